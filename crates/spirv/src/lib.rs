@@ -1,0 +1,1 @@
+//! The `spirv` crate.
