@@ -1,1 +1,17 @@
-//! The `source` crate.
+//! What every front end shares: files, spans, interned names, typed indices, diagnostics and limits.
+
+mod arena;
+mod diagnostic;
+mod interner;
+pub mod limits;
+mod render;
+mod sources;
+mod span;
+mod spelling;
+
+pub use arena::{Arena, Idx, List, Pool};
+pub use diagnostic::{Diagnostic, Label, Severity};
+pub use interner::{Interner, Name};
+pub use sources::{File, FileId, Location, Sources, decode};
+pub use span::Span;
+pub use spelling::{closest, describe_char};

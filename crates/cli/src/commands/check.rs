@@ -1,0 +1,3 @@
+//! `shadewright check`.
+
+pub use super::compile::{Args, run};

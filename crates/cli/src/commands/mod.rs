@@ -1,0 +1,71 @@
+//! The native commands: a file each, with its `Args` and a `run`.
+
+mod assemble;
+mod build;
+mod check;
+mod compile;
+mod completions;
+mod container;
+mod disassemble;
+mod link;
+mod link_names;
+mod man;
+mod optimize;
+mod reflect;
+mod run;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use crate::Outcome;
+
+/// Compile, check, optimise, reflect and run shaders
+#[derive(Parser)]
+#[command(name = "shadewright", version)]
+enum Command {
+    /// Compile GLSL or WGSL to SPIR-V
+    Compile(compile::Args),
+    /// Report the errors in GLSL, WGSL or SPIR-V, and write nothing
+    Check(check::Args),
+    /// Turn a SPIR-V listing into a module
+    Assemble(assemble::Args),
+    /// Print a SPIR-V module as a listing
+    Disassemble(disassemble::Args),
+    /// Make a SPIR-V module smaller and faster
+    Optimize(optimize::Args),
+    /// Join SPIR-V modules into one
+    Link(link::Args),
+    /// Print the entry points, descriptors and layouts of a shader
+    Reflect(reflect::Args),
+    /// Compile every permutation that a manifest lists
+    Build(build::Args),
+    /// Run a shader or an Amber script
+    Run(run::Args),
+    /// Inspect, edit, sign or disassemble a DirectX container
+    Container(container::Args),
+    /// Make links to this program under the old tools' names
+    LinkNames(link_names::Args),
+    /// Print a shell completion script
+    Completions(completions::Args),
+    /// Write the man pages
+    Man(man::Args),
+}
+
+pub fn run(args: Vec<OsString>) -> Outcome {
+    match Command::parse_from(args) {
+        Command::Compile(args) => compile::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Assemble(args) => assemble::run(args),
+        Command::Disassemble(args) => disassemble::run(args),
+        Command::Optimize(args) => optimize::run(args),
+        Command::Link(args) => link::run(args),
+        Command::Reflect(args) => reflect::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Run(args) => run::run(args),
+        Command::Container(args) => container::run(args),
+        Command::LinkNames(args) => link_names::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Man(args) => man::run(args),
+    }
+}

@@ -1,0 +1,8 @@
+//! `glslc`.
+
+use crate::Outcome;
+use crate::flags::Flags;
+
+pub fn run(_: Flags) -> Outcome {
+    anyhow::bail!("not built")
+}

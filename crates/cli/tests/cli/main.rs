@@ -1,0 +1,16 @@
+//! The binary, as users run it.
+#![allow(dead_code)]
+
+mod asm;
+mod build;
+mod compile;
+mod container;
+mod glslang;
+mod glslc;
+mod link_names;
+mod optimize;
+mod reflect;
+mod run;
+mod sandbox;
+mod tint;
+mod validate;

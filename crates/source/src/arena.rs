@@ -1,0 +1,214 @@
+//! Typed indices and the flat stores that they point into.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+/// A typed index; see [`define_id!`](crate::define_id).
+pub trait Idx: Copy {
+    fn from_index(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+/// Declares a typed index. It counts from one, so that an `Option` of it is four bytes too.
+#[macro_export]
+macro_rules! define_id {
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident;) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        $visibility struct $name(::std::num::NonZeroU32);
+
+        impl $name {
+            /// The id of the item at `index`, for items whose place in their arena is fixed.
+            #[inline]
+            pub const fn at(index: usize) -> Self {
+                Self(::std::num::NonZeroU32::MIN.saturating_add(index as u32))
+            }
+        }
+
+        impl $crate::Idx for $name {
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                Self::at(index)
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+    };
+}
+
+/// A vector indexed by a typed index. The limits on input keep its length within 32 bits.
+#[derive(Clone, Debug)]
+pub struct Arena<I, T> {
+    items: Vec<T>,
+    index: PhantomData<fn(I)>,
+}
+
+impl<I, T> Default for Arena<I, T> {
+    fn default() -> Self {
+        Vec::new().into()
+    }
+}
+
+impl<I, T> From<Vec<T>> for Arena<I, T> {
+    fn from(items: Vec<T>) -> Self {
+        Self { items, index: PhantomData }
+    }
+}
+
+impl<I: Idx, T> Arena<I, T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Vec::with_capacity(capacity).into()
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> I {
+        let id = self.next_id();
+        self.items.push(item);
+        id
+    }
+
+    #[inline]
+    pub fn next_id(&self) -> I {
+        I::from_index(self.items.len())
+    }
+
+    #[inline]
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.items.get(id.index())
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
+        (0..self.items.len()).map(I::from_index)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
+        self.items.iter().enumerate().map(|(index, item)| (I::from_index(index), item))
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn values_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+
+    /// The slot of `id` in a side table, which grows with default values to reach it.
+    #[inline]
+    pub fn slot(&mut self, id: I) -> &mut T
+    where
+        T: Default,
+    {
+        if id.index() >= self.items.len() {
+            self.items.resize_with(id.index() + 1, T::default);
+        }
+        &mut self.items[id.index()]
+    }
+}
+
+impl<I: Idx, T> Index<I> for Arena<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        &self.items[id.index()]
+    }
+}
+
+impl<I: Idx, T> IndexMut<I> for Arena<I, T> {
+    #[inline]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.items[id.index()]
+    }
+}
+
+/// A run of items in a [`Pool`]: what a node holds in place of a `Vec`.
+#[derive(Debug)]
+pub struct List<T> {
+    start: u32,
+    len: u32,
+    item: PhantomData<fn(T)>,
+}
+
+impl<T> List<T> {
+    pub const EMPTY: Self = Self { start: 0, len: 0, item: PhantomData };
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.len as usize
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+}
+
+impl<T> Clone for List<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for List<T> {}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+/// The storage of many [`List`]s.
+#[derive(Clone, Debug)]
+pub struct Pool<T>(Vec<T>);
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Pool<T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self(Vec::with_capacity(capacity))
+    }
+
+    #[inline]
+    pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
+        let start = self.0.len();
+        self.0.extend(items);
+        List { start: start as u32, len: (self.0.len() - start) as u32, item: PhantomData }
+    }
+
+    /// The number of items in all lists.
+    pub fn total(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl<T> Index<List<T>> for Pool<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: List<T>) -> &[T] {
+        &self.0[list.start as usize..][..list.len as usize]
+    }
+}
+
+impl<T> IndexMut<List<T>> for Pool<T> {
+    #[inline]
+    fn index_mut(&mut self, list: List<T>) -> &mut [T] {
+        &mut self.0[list.start as usize..][..list.len as usize]
+    }
+}

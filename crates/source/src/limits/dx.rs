@@ -1,0 +1,5 @@
+//! Limits of `dx`.
+
+use super::Limit;
+
+pub const ALL: &[Limit] = &[];

@@ -1,0 +1,5 @@
+//! Limits of `glsl`.
+
+use super::Limit;
+
+pub const ALL: &[Limit] = &[];

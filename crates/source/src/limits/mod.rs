@@ -1,0 +1,41 @@
+//! Every stated limit. Each is far above real use; past it, input is refused at once with its name.
+
+pub mod dx;
+pub mod glsl;
+pub mod opt;
+pub mod run;
+pub mod spirv;
+pub mod wgsl;
+
+use crate::Diagnostic;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    pub most: usize,
+    /// What is counted, in the plural: "words in an instruction".
+    pub what: &'static str,
+}
+
+impl Limit {
+    pub const fn new(most: usize, what: &'static str) -> Self {
+        Self { most, what }
+    }
+
+    #[inline]
+    pub fn check(self, count: usize) -> Result<(), Diagnostic> {
+        if count <= self.most { Ok(()) } else { Err(self.exceeded()) }
+    }
+
+    #[cold]
+    pub fn exceeded(self) -> Diagnostic {
+        Diagnostic::error("limit", format!("the limit of {} {} is exceeded", self.most, self.what))
+    }
+}
+
+pub const SOURCE_BYTES: Limit = Limit::new(1 << 28, "bytes of source text");
+pub const ERRORS: Limit = Limit::new(1000, "errors");
+pub const INSTRUCTION_WORDS: Limit = Limit::new(0xFFFF, "words in a SPIR-V instruction");
+pub const IDS: Limit = Limit::new(0x3F_FFFF, "ids in a SPIR-V module");
+
+/// The limits of this file. Each submodule has a list of its own.
+pub const ALL: &[Limit] = &[SOURCE_BYTES, ERRORS, INSTRUCTION_WORDS, IDS];

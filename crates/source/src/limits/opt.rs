@@ -1,0 +1,5 @@
+//! Limits of `opt`.
+
+use super::Limit;
+
+pub const ALL: &[Limit] = &[];

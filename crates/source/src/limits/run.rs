@@ -1,0 +1,5 @@
+//! Limits of `run`.
+
+use super::Limit;
+
+pub const ALL: &[Limit] = &[];

@@ -1,0 +1,5 @@
+//! Limits of `spirv`.
+
+use super::Limit;
+
+pub const ALL: &[Limit] = &[];

@@ -1,0 +1,5 @@
+//! Limits of `wgsl`.
+
+use super::Limit;
+
+pub const ALL: &[Limit] = &[];

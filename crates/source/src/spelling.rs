@@ -1,0 +1,34 @@
+//! Help with slips of the keyboard.
+
+/// The candidate that `wrong` is most likely a misspelling of. Ties go to the first.
+#[cold]
+pub fn closest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_NAME: usize = 100;
+    if wrong.len() > LONGEST_NAME {
+        return None;
+    }
+    let allowed = wrong.len() / 3;
+    let near = candidates.into_iter().filter(|it| *it != wrong && it.len().abs_diff(wrong.len()) <= allowed);
+    let distance = |it: &str| if it.eq_ignore_ascii_case(wrong) { 0 } else { strsim::osa_distance(wrong, it) };
+    near.map(|it| (distance(it), it)).filter(|&(cost, _)| cost <= allowed).min_by_key(|&(cost, _)| cost).map(|it| it.1)
+}
+
+/// Names a character that has no place in code, since the usual ones are invisible or look like another.
+#[cold]
+pub fn describe_char(character: char) -> String {
+    let name = match character {
+        '\0' => "null character",
+        '\u{a0}' | '\u{202f}' => "no-break space",
+        '\u{ad}' => "soft hyphen",
+        '\u{2000}'..='\u{200a}' | '\u{3000}' => "typographic space",
+        '\u{200b}'..='\u{200d}' | '\u{2060}' => "zero-width character",
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => "typographic dash",
+        '\u{2018}'..='\u{201f}' => "typographic quote",
+        '\u{feff}' => "byte-order mark",
+        '\u{fffd}' => return "a byte that is not UTF-8".to_owned(),
+        _ if character.is_control() => "control character",
+        _ if character.is_ascii() => return format!("`{character}`"),
+        _ => return format!("`{character}` (U+{:04X})", character as u32),
+    };
+    format!("a {name} (U+{:04X})", character as u32)
+}
