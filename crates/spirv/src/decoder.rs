@@ -1,0 +1,201 @@
+//! Splits instructions into operands, telling ids from literals.
+
+use crate::{
+    Category, ExtInstSet, FPEncoding, Id, IdMap, Instruction, Module, Op, OperandKind, Pattern, ReadError,
+    ReadErrorKind, string_words,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NumberKind {
+    Unsigned,
+    Signed,
+    Float,
+    /// A float whose format is not IEEE 754's.
+    Encoded(FPEncoding),
+}
+
+/// The type of a literal whose width depends on its context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NumberType {
+    pub kind: NumberKind,
+    pub width: u32,
+}
+
+impl NumberType {
+    pub fn word_count(self) -> usize {
+        self.width.div_ceil(32) as usize
+    }
+}
+
+/// The words `start..start + len` of an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operand {
+    pub kind: OperandKind,
+    pub start: usize,
+    pub len: usize,
+}
+
+/// What an id means for the encoding of later instructions. Numbers index `Decoder::number_types`.
+#[derive(Clone, Copy, Default)]
+enum Meaning {
+    #[default]
+    Nothing,
+    NumberType(u16),
+    Number(u16),
+    Set(ExtInstSet),
+    UnknownNonSemanticSet,
+}
+
+/// Remembers what the encoding of operands depends on: number types and imported sets.
+///
+/// Give it a module's instructions in order, through [`Decoder::decode`] or [`Decoder::observe`].
+#[derive(Clone, Default)]
+pub struct Decoder {
+    meanings: IdMap<Meaning>,
+    number_types: Vec<NumberType>,
+}
+
+impl Decoder {
+    pub fn new(module: &Module) -> Self {
+        Decoder { meanings: IdMap::for_module(module), number_types: Vec::new() }
+    }
+
+    /// A decoder for a module that is still being written, fastest for ids below `count`.
+    pub fn with_dense_ids(count: usize) -> Self {
+        Decoder { meanings: IdMap::with_dense_ids(count), number_types: Vec::new() }
+    }
+
+    /// Calls `visit` for each operand, the result type and result included, then observes the instruction.
+    #[inline]
+    pub fn decode(&mut self, instruction: Instruction, visit: impl FnMut(Operand)) -> Result<(), ReadError> {
+        self.walk(instruction, visit)?;
+        self.observe(instruction)
+    }
+
+    /// Notes what the instruction defines, without looking at its other operands.
+    #[inline]
+    pub fn observe(&mut self, instruction: Instruction) -> Result<(), ReadError> {
+        match instruction.op() {
+            Op::TypeInt | Op::TypeFloat => self.observe_number_type(instruction),
+            Op::ExtInstImport => return self.observe_import(instruction),
+            op if op.has_result_type() => {
+                if let Meaning::NumberType(index) = self.meanings.get(instruction.word(1)) {
+                    self.meanings.set(instruction.word(2), Meaning::Number(index));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn observe_number_type(&mut self, instruction: Instruction) {
+        let kind = match (instruction.op(), instruction.get(3)) {
+            (Op::TypeInt, Some(0)) => NumberKind::Unsigned,
+            (Op::TypeInt, _) => NumberKind::Signed,
+            (_, Some(encoding)) => NumberKind::Encoded(FPEncoding(encoding)),
+            (_, None) => NumberKind::Float,
+        };
+        if let Ok(index) = u16::try_from(self.number_types.len()) {
+            self.number_types.push(NumberType { kind, width: instruction.word(2) });
+            self.meanings.set(instruction.word(1), Meaning::NumberType(index));
+        }
+    }
+
+    fn observe_import(&mut self, instruction: Instruction) -> Result<(), ReadError> {
+        let name = instruction.string(2);
+        let meaning = match ExtInstSet::from_name(&name) {
+            Some(set) => Meaning::Set(set),
+            None if name.starts_with("NonSemantic.") => Meaning::UnknownNonSemanticSet,
+            None => {
+                return Err(ReadError { offset: instruction.offset(), kind: ReadErrorKind::UnknownSet(name.into()) });
+            }
+        };
+        self.meanings.set(instruction.word(1), meaning);
+        Ok(())
+    }
+
+    /// The set that `id` imports, if the grammar knows it.
+    #[inline]
+    pub fn set(&self, id: Id) -> Option<ExtInstSet> {
+        if let Meaning::Set(set) = self.meanings.get(id) { Some(set) } else { None }
+    }
+
+    /// Whether `id` imports a `NonSemantic.` set, known or not.
+    pub fn is_non_semantic_set(&self, id: Id) -> bool {
+        matches!(self.meanings.get(id), Meaning::UnknownNonSemanticSet)
+            || self.set(id).is_some_and(|set| set.is_non_semantic())
+    }
+
+    /// The type of the context-dependent literals of `instruction`: a constant's value, or a switch's cases.
+    pub fn literal_type(&self, instruction: Instruction) -> Option<NumberType> {
+        match (instruction.op(), self.meanings.get(instruction.word(1))) {
+            (Op::Switch, Meaning::Number(index)) => Some(self.number_types[usize::from(index)])
+                .filter(|ty| matches!(ty.kind, NumberKind::Signed | NumberKind::Unsigned)),
+            (op, Meaning::NumberType(index)) if op != Op::Switch => Some(self.number_types[usize::from(index)]),
+            _ => None,
+        }
+    }
+
+    /// The operands that follow instruction `number` of the set imported as `set`.
+    pub fn ext_inst_pattern(&self, set: Id, number: u32) -> Result<Pattern, ReadErrorKind> {
+        match self.set(set).map(|set| set.instruction(number)) {
+            Some(Some(row)) => Ok(Pattern::new(row.operands())),
+            _ if self.is_non_semantic_set(set) => Ok(Pattern::any_ids()),
+            Some(None) => Err(ReadErrorKind::UnknownExtInst(number)),
+            None => Err(ReadErrorKind::NotASet(set)),
+        }
+    }
+
+    /// Calls `visit` for each operand of an instruction whose context has been observed.
+    #[inline]
+    pub fn walk(&self, instruction: Instruction, mut visit: impl FnMut(Operand)) -> Result<(), ReadError> {
+        let fail = |kind| ReadError { offset: instruction.offset(), kind };
+        let (op, words) = (instruction.op(), instruction.words());
+        let row = op.row().ok_or_else(|| fail(ReadErrorKind::UnknownOpcode(op.into())))?;
+        let mut pattern = Pattern::new(row.operands());
+        let mut start = 1;
+        while start < words.len() {
+            let (kind, _) = pattern.advance().ok_or_else(|| fail(ReadErrorKind::ExtraWords(op)))?;
+            let len = match kind.is_id() {
+                true if words[start] == 0 => return Err(fail(ReadErrorKind::ZeroId(op))),
+                true => 1,
+                false => self.measure(instruction, kind, start, &mut pattern).map_err(fail)?,
+            };
+            visit(Operand { kind, start, len });
+            start += len;
+        }
+        match pattern.advance() {
+            Some((kind, false)) => Err(fail(ReadErrorKind::MissingOperand(op, kind))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The length of the literal or enumerant at word `start`, which may change what `pattern` expects.
+    fn measure(
+        &self,
+        instruction: Instruction,
+        kind: OperandKind,
+        start: usize,
+        pattern: &mut Pattern,
+    ) -> Result<usize, ReadErrorKind> {
+        let (op, rest) = (instruction.op(), instruction.words_from(start));
+        match kind {
+            OperandKind::LiteralString => return string_words(rest).ok_or(ReadErrorKind::UnterminatedString(op)),
+            OperandKind::LiteralContextDependentNumber => {
+                let count = self.literal_type(instruction).ok_or(ReadErrorKind::UntypedLiteral(op))?.word_count();
+                return (1..=rest.len())
+                    .contains(&count)
+                    .then_some(count)
+                    .ok_or(ReadErrorKind::MissingOperand(op, kind));
+            }
+            OperandKind::LiteralExtInstInteger => *pattern = self.ext_inst_pattern(instruction.word(3), rest[0])?,
+            OperandKind::LiteralSpecConstantOpInteger => {
+                let row = u16::try_from(rest[0]).ok().and_then(|op| Op(op).row());
+                *pattern = Pattern::embedded(row.ok_or(ReadErrorKind::UnknownOpcode(rest[0]))?);
+            }
+            _ if kind.category() == Category::Literal || pattern.expect_parameters(kind, rest[0]) => {}
+            _ => return Err(ReadErrorKind::UnknownEnumerant(kind, rest[0])),
+        }
+        Ok(1)
+    }
+}

@@ -1,0 +1,2 @@
+pub(crate) mod constants;
+pub(crate) mod tables;

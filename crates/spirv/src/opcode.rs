@@ -1,0 +1,61 @@
+//! Facts about opcodes that every consumer needs.
+
+use crate::{Class, Op, Row};
+
+impl Op {
+    /// The first word of an instruction of `word_count` words, itself included.
+    #[inline]
+    pub const fn word(self, word_count: usize) -> u32 {
+        (word_count as u32) << 16 | self.0 as u32
+    }
+
+    #[inline]
+    pub fn has_result(self) -> bool {
+        self.row().is_some_and(Row::has_result)
+    }
+
+    #[inline]
+    pub fn has_result_type(self) -> bool {
+        self.row().is_some_and(Row::has_result_type)
+    }
+
+    #[inline]
+    pub fn class(self) -> Class {
+        self.row().map_or(Class::Other, Row::class)
+    }
+
+    /// Whether the result is a type. Extensions file theirs under other classes, so the name decides.
+    pub fn is_type(self) -> bool {
+        self.row().is_some_and(|row| row.has_result() && row.name().starts_with("OpType"))
+    }
+
+    /// Whether the result is a constant or a specialization constant.
+    pub fn is_constant(self) -> bool {
+        let is_named_so = |name: &str| name.starts_with("OpConstant") || name.starts_with("OpSpecConstant");
+        self.row().is_some_and(|row| row.has_result() && is_named_so(row.name()))
+    }
+
+    pub fn is_spec_constant(self) -> bool {
+        self.row().is_some_and(|row| row.has_result() && row.name().starts_with("OpSpecConstant"))
+    }
+
+    /// Whether the instruction ends a block.
+    #[inline]
+    pub fn is_terminator(self) -> bool {
+        matches!(
+            self,
+            Op::Branch
+                | Op::BranchConditional
+                | Op::Switch
+                | Op::Return
+                | Op::ReturnValue
+                | Op::Kill
+                | Op::Unreachable
+                | Op::TerminateInvocation
+                | Op::IgnoreIntersectionKHR
+                | Op::TerminateRayKHR
+                | Op::EmitMeshTasksEXT
+                | Op::AbortKHR
+        )
+    }
+}

@@ -1,0 +1,80 @@
+//! Which kind of operand comes next. The decoder drives this with words, the assembler with tokens.
+
+use crate::grammar::{Run, set_bits};
+use crate::{Category, OperandKind, OperandSpec, Quantifier, Row};
+
+static ANY_IDS: [OperandSpec; 1] = [OperandSpec::new(OperandKind::IdRef, Quantifier::Any, Run(0, 0))];
+
+/// The operands that an instruction still expects. Pairs are split, so no composite kind comes out.
+#[derive(Clone)]
+pub struct Pattern {
+    operands: &'static [OperandSpec],
+    /// Of the enumerant just read; they come before the rest. No parameter has parameters itself.
+    parameters: &'static [OperandSpec],
+    /// Bits of the mask just read whose parameters are still to come.
+    mask: (OperandKind, u32),
+    second_of_pair: Option<OperandKind>,
+}
+
+impl Pattern {
+    #[inline]
+    pub fn new(operands: &'static [OperandSpec]) -> Self {
+        Pattern { operands, parameters: &[], mask: (OperandKind::IdRef, 0), second_of_pair: None }
+    }
+
+    /// Any number of ids: the operands of an unknown non-semantic instruction.
+    pub fn any_ids() -> Self {
+        Self::new(&ANY_IDS)
+    }
+
+    /// The operands that follow the opcode `row` inside `OpSpecConstantOp`.
+    pub fn embedded(row: &Row) -> Self {
+        Self::new(&row.operands()[usize::from(row.has_result_type()) + usize::from(row.has_result())..])
+    }
+
+    /// Advances to the next operand: its kind, and whether the instruction may end before it.
+    #[inline]
+    pub fn advance(&mut self) -> Option<(OperandKind, bool)> {
+        if let Some(kind) = self.second_of_pair.take() {
+            return Some((kind, false));
+        }
+        while self.parameters.is_empty()
+            && let Some(bit) = set_bits(self.mask.1).next()
+        {
+            self.mask.1 ^= bit;
+            self.parameters = self.mask.0.enumerant(bit).map_or(&[], Row::operands);
+        }
+        let list = if self.parameters.is_empty() { &mut self.operands } else { &mut self.parameters };
+        let (spec, rest) = list.split_first()?;
+        if spec.quantifier != Quantifier::Any {
+            *list = rest;
+        }
+        let (first, second) = match spec.kind {
+            // Only `OpSwitch` has this pair, and its literal is as wide as the selector.
+            OperandKind::PairLiteralIntegerIdRef => {
+                (OperandKind::LiteralContextDependentNumber, Some(OperandKind::IdRef))
+            }
+            OperandKind::PairIdRefLiteralInteger => (OperandKind::IdRef, Some(OperandKind::LiteralInteger)),
+            OperandKind::PairIdRefIdRef => (OperandKind::IdRef, Some(OperandKind::IdRef)),
+            kind => (kind, None),
+        };
+        self.second_of_pair = second;
+        Some((first, spec.quantifier != Quantifier::One))
+    }
+
+    /// Expects the parameters of the enumerant or mask just read. False if the grammar does not know it.
+    #[inline]
+    pub fn expect_parameters(&mut self, kind: OperandKind, value: u32) -> bool {
+        if kind.category() == Category::BitEnum {
+            if value != 0 {
+                self.mask = (kind, value);
+            }
+            return set_bits(value).all(|bit| kind.enumerant(bit).is_some());
+        }
+        let Some(row) = kind.enumerant(value) else { return false };
+        if !row.operands().is_empty() {
+            self.parameters = row.operands();
+        }
+        true
+    }
+}

@@ -1,0 +1,32 @@
+//! Literal strings: UTF-8, ended by a zero byte, packed from the low byte of each word up.
+
+use std::borrow::Cow;
+
+const _: () = assert!(cfg!(target_endian = "little"), "strings are borrowed straight from the words");
+
+/// Appends `text`, its terminator and padding.
+pub fn pack_string(text: impl AsRef<[u8]>, words: &mut Vec<u32>) {
+    let (text, start) = (text.as_ref(), words.len());
+    words.resize(start + text.len() / 4 + 1, 0);
+    bytemuck::cast_slice_mut(&mut words[start..])[..text.len()].copy_from_slice(text);
+}
+
+/// How many words the string at the start of `words` takes, or `None` if it has no terminator.
+#[inline]
+pub fn string_words(words: &[u32]) -> Option<usize> {
+    let has_zero_byte = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
+    words.iter().position(has_zero_byte).map(|last| last + 1)
+}
+
+/// The bytes of the string at the start of `words`, up to its terminator or else the end.
+pub fn string_bytes(words: &[u32]) -> &[u8] {
+    let bytes: &[u8] = bytemuck::cast_slice(words);
+    let Some(count) = string_words(words) else { return bytes };
+    let tail = words[count - 1].to_le_bytes().iter().take_while(|&&byte| byte != 0).count();
+    &bytes[..(count - 1) * 4 + tail]
+}
+
+/// The string at the start of `words`, with bytes that are not UTF-8 replaced.
+pub fn unpack_string(words: &[u32]) -> Cow<'_, str> {
+    String::from_utf8_lossy(string_bytes(words))
+}
