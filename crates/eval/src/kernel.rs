@@ -1,0 +1,138 @@
+//! Operations on scalars.
+//!
+//! Each is written once, as a closure over a [`Type`]. Given a [`Scalar`], the closure serves every width. Given a
+//! type that is fixed at compile time, it shrinks to a few instructions that a caller's loop can vectorise.
+
+use shadewright_spirv::{GlslStd450, Op};
+
+use crate::{Flagged, Flags, Scalar, convert, float, integer};
+
+/// An instruction that computes a value from values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    /// A core instruction; the first member, if it gives a structure (`OpIAddCarry`, `OpUMulExtended`...).
+    Core(Op),
+    /// A `GLSL.std.450` instruction; the fraction, for `Modf`, `Frexp` and their `Struct` forms.
+    Glsl(GlslStd450),
+    /// The second member: the carry, the borrow or the high half.
+    CoreSecond(Op),
+    /// The second result: `Modf`'s whole part or `Frexp`'s exponent.
+    GlslSecond(GlslStd450),
+}
+
+impl Operation {
+    /// The operation that gives this instruction's second result.
+    #[must_use]
+    pub fn second(self) -> Operation {
+        match self {
+            Operation::Core(op) => Operation::CoreSecond(op),
+            Operation::Glsl(instruction) => Operation::GlslSecond(instruction),
+            second => second,
+        }
+    }
+}
+
+impl From<Op> for Operation {
+    fn from(op: Op) -> Operation {
+        Operation::Core(op)
+    }
+}
+
+impl From<GlslStd450> for Operation {
+    fn from(instruction: GlslStd450) -> Operation {
+        Operation::Glsl(instruction)
+    }
+}
+
+/// An operation on up to four scalars, with the types of its first operand and of its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kernel {
+    pub operation: Operation,
+    pub from: Scalar,
+    pub to: Scalar,
+}
+
+/// Receives a kernel as a closure of its own type, so that a loop around it can be compiled for it.
+pub trait Visitor {
+    type Output;
+
+    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Copy + Send + Sync + 'static) -> Self::Output;
+}
+
+/// A scalar type, known at run time or at compile time.
+pub(crate) trait Type: Copy + Send + Sync + 'static {
+    fn get(self) -> Scalar;
+}
+
+impl Type for Scalar {
+    #[inline]
+    fn get(self) -> Scalar {
+        self
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Fixed<const FLOAT: bool>;
+
+impl<const FLOAT: bool> Type for Fixed<FLOAT> {
+    #[inline]
+    fn get(self) -> Scalar {
+        if FLOAT { Scalar::F32 } else { Scalar::U32 }
+    }
+}
+
+struct Apply([u64; 4]);
+
+impl Visitor for Apply {
+    type Output = Flagged;
+
+    #[inline]
+    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged) -> Flagged {
+        kernel(std::array::from_fn(|index| self.0[index]))
+    }
+}
+
+impl Kernel {
+    /// The result for these operands (spare ones are ignored), or `None` if there is no such kernel.
+    pub fn apply(self, operands: [u64; 4]) -> Option<Flagged> {
+        let (bits, flags) = self.dispatch(self.from, self.to, self.from, self.to, Apply(operands))?;
+        Some((bits & self.to.mask(), flags))
+    }
+
+    /// Hands `visitor` the kernel compiled for 32 bits, if its operands and result are 32-bit numbers or Booleans.
+    /// The closure gives [`Kernel::apply`]'s bits in its low half, but takes all integers as unsigned for its flags.
+    pub fn specialise<V: Visitor>(self, visitor: V) -> Option<V::Output> {
+        let is_word = |scalar| matches!(scalar, Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32);
+        let (single, word) = (Fixed::<true>, Fixed::<false>);
+        (is_word(self.from) && is_word(self.to)).then(|| self.dispatch(single, single, word, word, visitor))?
+    }
+
+    /// The operand and the result each come twice: as the type to use if a float, and as the one if an integer.
+    #[inline]
+    fn dispatch<F: Type, I: Type, V: Visitor>(self, from_float: F, to_float: F, from: I, to: I, visitor: V) -> Option<V::Output> {
+        let Operation::Core(op) = self.operation else {
+            return self.arithmetic(from_float, from, to, visitor);
+        };
+        let sign = |integer: I, signed| integer.get().with_sign(signed);
+        Some(match op {
+            Op::Select => visitor.visit(|[test, a, b]| (if test != 0 { a } else { b }, Flags::empty())),
+            Op::ConvertFToS => visitor.visit(move |[a]| convert(a, from_float.get(), sign(to, true))),
+            Op::ConvertFToU => visitor.visit(move |[a]| convert(a, from_float.get(), sign(to, false))),
+            Op::ConvertSToF => visitor.visit(move |[a]| convert(a, sign(from, true), to_float.get())),
+            Op::ConvertUToF => visitor.visit(move |[a]| convert(a, sign(from, false), to_float.get())),
+            Op::FConvert => visitor.visit(move |[a]| convert(a, from_float.get(), to_float.get())),
+            Op::SConvert => visitor.visit(move |[a]| convert(a, sign(from, true), sign(to, true))),
+            Op::UConvert => visitor.visit(move |[a]| convert(a, sign(from, false), sign(to, false))),
+            _ => return self.arithmetic(from_float, from, to, visitor),
+        })
+    }
+
+    #[inline]
+    fn arithmetic<V: Visitor>(self, float: impl Type, from: impl Type, to: impl Type, visitor: V) -> Option<V::Output> {
+        if self.from.is_float() {
+            float::visit(self.operation, float, visitor)
+        } else {
+            integer::visit(self.operation, from, to, visitor)
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The scalar types, and moving between their bits and Rust's numbers.
+
+use crate::format::Rounding;
+use crate::{Flagged, Flags};
+
+/// A scalar type. WGSL's abstract numbers are `I64` and `F64`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Scalar {
+    Bool,
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F16,
+    BF16,
+    E4M3,
+    E5M2,
+    E2M3,
+    E3M2,
+    E2M1,
+    /// An unsigned power of two.
+    E8M0,
+    /// A two's complement count of 64ths, which SPIR-V declares as a float.
+    MXInt8,
+    F32,
+    F64,
+}
+
+impl Scalar {
+    /// The type that `OpTypeInt` declares.
+    pub const fn integer(width: u32, signed: bool) -> Option<Scalar> {
+        let unsigned = match width {
+            8 => Scalar::U8,
+            16 => Scalar::U16,
+            32 => Scalar::U32,
+            64 => Scalar::U64,
+            _ => return None,
+        };
+        Some(unsigned.with_sign(signed))
+    }
+
+    /// The type that `OpTypeFloat` declares.
+    pub const fn float(width: u32, encoding: Option<shadewright_spirv::FPEncoding>) -> Option<Scalar> {
+        use shadewright_spirv::FPEncoding as Encoding;
+        Some(match (width, encoding) {
+            (16, None) => Scalar::F16,
+            (32, None) => Scalar::F32,
+            (64, None) => Scalar::F64,
+            (16, Some(Encoding::BFloat16KHR)) => Scalar::BF16,
+            (8, Some(Encoding::Float8E4M3EXT)) => Scalar::E4M3,
+            (8, Some(Encoding::Float8E5M2EXT)) => Scalar::E5M2,
+            (6, Some(Encoding::Float6E2M3EXT)) => Scalar::E2M3,
+            (6, Some(Encoding::Float6E3M2EXT)) => Scalar::E3M2,
+            (4, Some(Encoding::Float4E2M1EXT)) => Scalar::E2M1,
+            (8, Some(Encoding::Float8UnsignedE8M0EXT)) => Scalar::E8M0,
+            (8, Some(Encoding::MXInt8EXT)) => Scalar::MXInt8,
+            _ => return None,
+        })
+    }
+
+    /// The width in bits; 1 for `Bool`.
+    #[inline]
+    pub const fn width(self) -> u32 {
+        use Scalar::*;
+        match self {
+            Bool => 1,
+            E2M1 => 4,
+            E2M3 | E3M2 => 6,
+            I8 | U8 | E4M3 | E5M2 | E8M0 | MXInt8 => 8,
+            I16 | U16 | F16 | BF16 => 16,
+            I32 | U32 | F32 => 32,
+            I64 | U64 | F64 => 64,
+        }
+    }
+
+    #[inline]
+    pub const fn is_float(self) -> bool {
+        self as u8 >= Scalar::F16 as u8
+    }
+
+    #[inline]
+    pub const fn is_integer(self) -> bool {
+        !self.is_float() && !matches!(self, Scalar::Bool)
+    }
+
+    /// Whether this is a signed integer type.
+    #[inline]
+    pub const fn is_signed(self) -> bool {
+        matches!(self, Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64)
+    }
+
+    /// The integer type of this width with the given signedness. Other types stay as they are.
+    #[inline]
+    #[must_use]
+    pub const fn with_sign(self, signed: bool) -> Scalar {
+        use Scalar::*;
+        let (with, without) = match self {
+            I8 | U8 => (I8, U8),
+            I16 | U16 => (I16, U16),
+            I32 | U32 => (I32, U32),
+            I64 | U64 => (I64, U64),
+            _ => return self,
+        };
+        if signed { with } else { without }
+    }
+
+    /// Ones in every bit that the type has.
+    #[inline]
+    pub const fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.width())
+    }
+
+    /// The most significant bit.
+    #[inline]
+    pub const fn sign_bit(self) -> u64 {
+        1 << (self.width() - 1)
+    }
+
+    /// `bits` read as a two's complement number, whatever the type's signedness.
+    #[inline]
+    pub const fn sign_extend(self, bits: u64) -> i64 {
+        let spare = 64 - self.width();
+        (bits << spare) as i64 >> spare
+    }
+
+    /// The value of an integer or a Boolean. A `U64` above `i64::MAX` wraps.
+    #[inline]
+    pub const fn to_i64(self, bits: u64) -> i64 {
+        if self.is_signed() { self.sign_extend(bits) } else { bits as i64 }
+    }
+
+    /// The exact value of an integer or a Boolean.
+    #[inline]
+    pub const fn to_i128(self, bits: u64) -> i128 {
+        if self.is_signed() { self.sign_extend(bits) as i128 } else { bits as i128 }
+    }
+
+    /// The value of a number of any type. Only a 64-bit integer can be rounded.
+    #[inline]
+    pub fn to_f64(self, bits: u64) -> f64 {
+        match self {
+            Scalar::F32 => f32::from_bits(bits as u32).into(),
+            Scalar::F64 => f64::from_bits(bits),
+            _ if self.is_float() => self.decode(bits),
+            _ if self.is_signed() => self.sign_extend(bits) as f64,
+            _ => bits as f64,
+        }
+    }
+
+    /// `value` in this type: a float is rounded to nearest, an integer wraps, a Boolean is whether it is not zero.
+    #[inline]
+    pub fn of_i128(self, value: i128) -> Flagged {
+        if self.is_float() {
+            self.round(value < 0, value.unsigned_abs(), 0, Rounding::NearestEven)
+        } else if self == Scalar::Bool {
+            ((value != 0).into(), Flags::empty())
+        } else {
+            let bits = value as u64 & self.mask();
+            (bits, Flags::OVERFLOW.when(self.to_i128(bits) != value))
+        }
+    }
+
+    /// `value` in this type: a float is rounded to nearest; an integer is truncated and saturates, with NaN as zero.
+    #[inline]
+    pub fn of_f64(self, value: f64) -> Flagged {
+        match self {
+            Scalar::F64 => (value.to_bits(), Flags::NOT_FINITE.when(!value.is_finite())),
+            Scalar::F32 => {
+                let single = value as f32;
+                let flags = Flags::NOT_FINITE.when(!single.is_finite())
+                    | Flags::OVERFLOW.when(single.is_infinite() && value.is_finite())
+                    | Flags::INEXACT.when(f64::from(single) != value && !value.is_nan())
+                    | Flags::UNDERFLOW.when(single == 0.0 && value != 0.0);
+                (single.to_bits().into(), flags)
+            }
+            Scalar::Bool => ((value != 0.0).into(), Flags::empty()),
+            _ if self.is_float() => self.of_f64_rounded(value, Rounding::NearestEven),
+            _ => self.truncate(value),
+        }
+    }
+
+    #[inline]
+    fn truncate(self, value: f64) -> Flagged {
+        let (bits, least, beyond) = if self.is_signed() {
+            let most = (self.mask() >> 1) as i64;
+            ((value as i64).clamp(!most, most) as u64 & self.mask(), !most as f64, self.sign_bit() as f64)
+        } else {
+            ((value as u64).min(self.mask()), 0.0, self.sign_bit() as f64 * 2.0)
+        };
+        let whole = value.trunc();
+        (bits, Flags::OVERFLOW.when(!(least..beyond).contains(&whole)) | Flags::INEXACT.when(whole != value))
+    }
+
+    /// The bits of the number one, or of `true`.
+    #[inline]
+    pub fn one(self) -> u64 {
+        if self.is_float() { self.of_f64(1.0).0 } else { 1 }
+    }
+}
