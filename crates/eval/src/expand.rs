@@ -147,9 +147,8 @@ impl<M: Machine> Expander<'_, M> {
             (Op::SDotAccSat, [a, b, c]) => self.saturating_dot(Op::SDot, a, b, c)?,
             (Op::UDotAccSat, [a, b, c]) => self.saturating_dot(Op::UDot, a, b, c)?,
             (Op::SUDotAccSat, [a, b, c]) => self.saturating_dot(Op::SUDot, a, b, c)?,
-            (Op::VectorExtractDynamic, [vector, index]) => (1..vector.shape.count()).fold(component(vector, 0), |so_far, at| {
-                self.select_at(index, at, &component(vector, at), &so_far)
-            }),
+            (Op::VectorExtractDynamic, [vector, index]) => (1..vector.shape.count())
+                .fold(component(vector, 0), |so_far, at| self.select_at(index, at, &component(vector, at), &so_far)),
             (Op::VectorInsertDynamic, [vector, new, index]) => {
                 Value::from_fn(vector.shape, |at| self.select_at(index, at, new, &component(vector, at))[0])
             }

@@ -140,7 +140,9 @@ fn visit_extended<V: Visitor>(instruction: Glsl, t: impl Type, v: V) -> Option<V
         Glsl::InverseSqrt => checked(v, t, move |[x]| (1.0 / x.sqrt(), undefined(x <= 0.0))),
         Glsl::FMin | Glsl::NMin => number(v, t, |[a, b]| min(a, b)),
         Glsl::FMax | Glsl::NMax => number(v, t, |[a, b]| max(a, b)),
-        Glsl::FClamp | Glsl::NClamp => checked(v, t, move |[x, low, high]| (min(max(x, low), high), undefined(low > high))),
+        Glsl::FClamp | Glsl::NClamp => {
+            checked(v, t, move |[x, low, high]| (min(max(x, low), high), undefined(low > high)))
+        }
         Glsl::Step => number(v, t, |[edge, x]| if x < edge { 0.0 } else { 1.0 }),
         Glsl::SmoothStep => checked(v, t, smooth_step),
         Glsl::Modf | Glsl::ModfStruct => number(v, t, |[x]| libm::modf(x).0),

@@ -181,7 +181,10 @@ impl Scalar {
         let sign = if negative { format.sign_bit() } else { 0 };
         let (magnitude, inexact) = format.unbounded(negative, significand, exponent, rounding);
         if magnitude <= format.largest().into() {
-            return (sign | magnitude as u64, Flags::INEXACT.when(inexact) | Flags::UNDERFLOW.when(inexact && magnitude == 0));
+            return (
+                sign | magnitude as u64,
+                Flags::INEXACT.when(inexact) | Flags::UNDERFLOW.when(inexact && magnitude == 0),
+            );
         }
         let inward = if negative { Rounding::TowardPositive } else { Rounding::TowardNegative };
         let flags = Flags::OVERFLOW | Flags::INEXACT;

@@ -56,7 +56,8 @@ pub struct Kernel {
 pub trait Visitor {
     type Output;
 
-    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Copy + Send + Sync + 'static) -> Self::Output;
+    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Copy + Send + Sync + 'static)
+    -> Self::Output;
 }
 
 /// A scalar type, known at run time or at compile time.
@@ -109,7 +110,14 @@ impl Kernel {
 
     /// The operand and the result each come twice: as the type to use if a float, and as the one if an integer.
     #[inline]
-    fn dispatch<F: Type, I: Type, V: Visitor>(self, from_float: F, to_float: F, from: I, to: I, visitor: V) -> Option<V::Output> {
+    fn dispatch<F: Type, I: Type, V: Visitor>(
+        self,
+        from_float: F,
+        to_float: F,
+        from: I,
+        to: I,
+        visitor: V,
+    ) -> Option<V::Output> {
         let Operation::Core(op) = self.operation else {
             return self.arithmetic(from_float, from, to, visitor);
         };

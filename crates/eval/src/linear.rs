@@ -14,8 +14,9 @@ impl<M: Machine> Expander<'_, M> {
     pub fn product(&mut self, a: &Numbers<M>, b: &Numbers<M>) -> Option<Numbers<M>> {
         let shape = Shape::matrix(a.shape.scalar, b.shape.columns, a.shape.rows);
         let (rows, height) = (transpose(a), usize::from(shape.rows));
-        (a.shape.columns == b.shape.rows && shape.count() <= MAX_COMPONENTS)
-            .then(|| Value::from_fn(shape, |index| self.dot(&rows.column(index % height), &b.column(index / height))[0]))
+        (a.shape.columns == b.shape.rows && shape.count() <= MAX_COMPONENTS).then(|| {
+            Value::from_fn(shape, |index| self.dot(&rows.column(index % height), &b.column(index / height))[0])
+        })
     }
 
     pub fn length(&mut self, x: &Numbers<M>) -> Numbers<M> {

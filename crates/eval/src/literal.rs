@@ -5,9 +5,9 @@
 
 use std::fmt::{self, Write};
 
+use crate::Scalar;
 use crate::format::{DOUBLE, Format, Rounding, Top};
 use crate::parse::{decimal, hexadecimal, is_exact, split_sign};
-use crate::Scalar;
 
 /// The bits of an assembly literal of the floating-point type `scalar`; `None` if it is malformed or too large.
 pub fn parse_float_literal(text: &str, scalar: Scalar) -> Option<u64> {

@@ -37,7 +37,9 @@ pub fn parse_float(text: &str, scalar: Scalar) -> Option<Flagged> {
 
 fn is_tie(scalar: Scalar, significand: u64, exponent: i32) -> bool {
     let near = |step| {
-        scalar.round(false, (u128::from(significand) << 2).wrapping_add_signed(step), exponent - 2, Rounding::NearestEven).0
+        scalar
+            .round(false, (u128::from(significand) << 2).wrapping_add_signed(step), exponent - 2, Rounding::NearestEven)
+            .0
     };
     significand.trailing_zeros() >= 27 && near(-1) != near(1)
 }
@@ -57,7 +59,8 @@ pub(crate) fn decimal<T: std::str::FromStr>(text: &str) -> Option<T> {
 
 fn exponent_value(text: &str) -> Option<i64> {
     let (negative, digits) = split_sign(text);
-    let magnitude = digits.chars().try_fold(0, |sum: i64, c| Some((sum * 10 + i64::from(c.to_digit(10)?)).min(1 << 40)))?;
+    let magnitude =
+        digits.chars().try_fold(0, |sum: i64, c| Some((sum * 10 + i64::from(c.to_digit(10)?)).min(1 << 40)))?;
     (!digits.is_empty()).then_some(if negative { -magnitude } else { magnitude })
 }
 

@@ -182,7 +182,9 @@ impl Dominators {
     /// The immediate dominator; the root and the nodes that it does not reach have none.
     #[inline]
     pub fn parent(&self, node: u32) -> Option<u32> {
-        self.vertex(node).filter(|vertex| vertex.depth > 0).map(|vertex| self.walk.preorder()[vertex.dominator as usize])
+        self.vertex(node)
+            .filter(|vertex| vertex.depth > 0)
+            .map(|vertex| self.walk.preorder()[vertex.dominator as usize])
     }
 
     /// The number of strict dominators.
