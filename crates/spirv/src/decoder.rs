@@ -139,8 +139,10 @@ impl Decoder {
     /// The operands that follow instruction `number` of the set imported as `set`.
     pub fn ext_inst_pattern(&self, set: Id, number: u32) -> Result<Pattern, ReadErrorKind> {
         match self.set(set).map(|set| set.instruction(number)) {
+            row if self.is_non_semantic_set(set) => {
+                Ok(Pattern::non_semantic(row.flatten().map_or(&[], |row| row.operands())))
+            }
             Some(Some(row)) => Ok(Pattern::new(row.operands())),
-            _ if self.is_non_semantic_set(set) => Ok(Pattern::any_ids()),
             Some(None) => Err(ReadErrorKind::UnknownExtInst(number)),
             None => Err(ReadErrorKind::NotASet(set)),
         }

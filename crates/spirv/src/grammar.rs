@@ -246,6 +246,10 @@ impl OperandKind {
         row_by_value(self as u8, value)
     }
 
+    pub fn enumerants(self) -> &'static [Row] {
+        rows(self as u8)
+    }
+
     pub fn enumerant_named(self, name: &[u8]) -> Option<&'static Row> {
         row_by_name(self as u8, name)
     }
@@ -298,6 +302,10 @@ impl ExtInstSet {
     #[inline]
     pub fn instruction(self, number: u32) -> Option<&'static Row> {
         row_by_value(FIRST_SET_TABLE + self as u8, number)
+    }
+
+    pub fn instructions(self) -> &'static [Row] {
+        rows(FIRST_SET_TABLE + self as u8)
     }
 
     pub fn instruction_named(self, name: &[u8]) -> Option<&'static Row> {

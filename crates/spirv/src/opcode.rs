@@ -39,6 +39,31 @@ impl Op {
         self.row().is_some_and(|row| row.has_result() && row.name().starts_with("OpSpecConstant"))
     }
 
+    /// Whether `OpSpecConstantOp` can hold this opcode, under any capability.
+    pub fn is_spec_constant_operation(self) -> bool {
+        (Op::ConvertFToU..=Op::Bitcast).contains(&self)
+            && !matches!(self, Op::SatConvertSToU | Op::SatConvertUToS | Op::GenericCastToPtrExplicit)
+            || (Op::SNegate..=Op::FMod).contains(&self)
+            || (Op::LogicalEqual..=Op::SLessThanEqual).contains(&self)
+            || (Op::ShiftRightLogical..=Op::Not).contains(&self)
+            || matches!(
+                self,
+                Op::VectorShuffle
+                    | Op::CompositeExtract
+                    | Op::CompositeInsert
+                    | Op::AccessChain
+                    | Op::InBoundsAccessChain
+                    | Op::PtrAccessChain
+                    | Op::InBoundsPtrAccessChain
+                    | Op::UntypedAccessChainKHR
+                    | Op::UntypedInBoundsAccessChainKHR
+                    | Op::UntypedPtrAccessChainKHR
+                    | Op::UntypedInBoundsPtrAccessChainKHR
+                    | Op::CooperativeMatrixLengthNV
+                    | Op::CooperativeMatrixLengthKHR
+            )
+    }
+
     /// Whether the instruction ends a block.
     #[inline]
     pub fn is_terminator(self) -> bool {

@@ -14,17 +14,19 @@ pub struct Pattern {
     /// Bits of the mask just read whose parameters are still to come.
     mask: (OperandKind, u32),
     second_of_pair: Option<OperandKind>,
+    /// What may follow the last operand.
+    tail: &'static [OperandSpec],
 }
 
 impl Pattern {
     #[inline]
     pub fn new(operands: &'static [OperandSpec]) -> Self {
-        Pattern { operands, parameters: &[], mask: (OperandKind::IdRef, 0), second_of_pair: None }
+        Pattern { operands, parameters: &[], mask: (OperandKind::IdRef, 0), second_of_pair: None, tail: &[] }
     }
 
-    /// Any number of ids: the operands of an unknown non-semantic instruction.
-    pub fn any_ids() -> Self {
-        Self::new(&ANY_IDS)
+    /// The operands of a non-semantic instruction. A later revision of its set may add ids at the end.
+    pub fn non_semantic(operands: &'static [OperandSpec]) -> Self {
+        Pattern { tail: &ANY_IDS, ..Self::new(operands) }
     }
 
     /// The operands that follow the opcode `row` inside `OpSpecConstantOp`.
@@ -45,7 +47,7 @@ impl Pattern {
             self.parameters = self.mask.0.enumerant(bit).map_or(&[], Row::operands);
         }
         let list = if self.parameters.is_empty() { &mut self.operands } else { &mut self.parameters };
-        let (spec, rest) = list.split_first()?;
+        let (spec, rest) = list.split_first().or_else(|| self.tail.split_first())?;
         if spec.quantifier != Quantifier::Any {
             *list = rest;
         }

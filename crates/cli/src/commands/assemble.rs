@@ -1,10 +1,54 @@
 //! `shadewright assemble`.
 
-use crate::Outcome;
+use std::path::{Path, PathBuf};
+
+use shadewright::asm::{AssembleOptions, assemble};
+use shadewright::source::{Diagnostic, Sources};
+use shadewright::spirv::TargetEnv;
+
+use crate::report::{self, MessageFormat};
+use crate::{Outcome, files, status};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The listing, or - for standard input
+    input: PathBuf,
+    /// Where to write the module [default: the input with the extension .spv]
+    #[arg(short, long, required_if_eq("input", "-"))]
+    output: Option<PathBuf>,
+    /// The environment, which decides the SPIR-V version [default: the listing's `; Version:` comment, or spv1.6]
+    #[arg(long, value_name = "ENV")]
+    target_env: Option<TargetEnv>,
+    /// Keep the values of ids that are numbers
+    #[arg(long)]
+    preserve_numeric_ids: bool,
+    /// How to print errors
+    #[arg(long, value_enum, default_value_t)]
+    message_format: MessageFormat,
+}
 
-pub fn run(_: Args) -> Outcome {
-    anyhow::bail!("not built")
+pub fn run(args: Args) -> Outcome {
+    let options = AssembleOptions { target_env: args.target_env, preserve_numeric_ids: args.preserve_numeric_ids };
+    let output = args.output.unwrap_or_else(|| args.input.with_extension("spv"));
+    anyhow::ensure!(output != args.input || files::is_standard_stream(&output), "the output would replace the input");
+    assemble_file(&args.input, &output, &options, |error, sources| args.message_format.render(&[error], sources))
+}
+
+pub fn assemble_file(
+    input: &Path,
+    output: &Path,
+    options: &AssembleOptions,
+    render: impl FnOnce(Diagnostic, &Sources) -> String,
+) -> Outcome {
+    let bytes = files::read(input)?;
+    let text = shadewright::source::decode(&bytes);
+    match assemble(&text, options) {
+        Ok(words) => files::write_words(output, &words).map(|()| status(true)),
+        Err(error) => {
+            let mut sources = Sources::default();
+            let too_large = sources.add(input.to_string_lossy(), text).err();
+            report::to_stderr(&render(too_large.unwrap_or(error), &sources));
+            Ok(status(false))
+        }
+    }
 }

@@ -1,12 +1,12 @@
 //! The native commands: a file each, with its `Args` and a `run`.
 
-mod assemble;
+pub mod assemble;
 mod build;
 mod check;
 mod compile;
 mod completions;
 mod container;
-mod disassemble;
+pub mod disassemble;
 mod link;
 mod link_names;
 mod man;

@@ -9,6 +9,7 @@ mod spirv_as;
 mod spirv_dis;
 mod spirv_link;
 mod spirv_opt;
+mod spirv_tools;
 mod spirv_val;
 mod tint;
 mod yaml2obj;

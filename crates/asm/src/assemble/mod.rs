@@ -1,0 +1,190 @@
+//! The assembler: one pass over the text, led by the grammar.
+
+mod errors;
+mod ids;
+mod lexer;
+mod operand;
+
+use shadewright_eval::Scalar;
+use shadewright_source::{Diagnostic, limits};
+use shadewright_spirv::{Decoder, FPEncoding, Instruction, MAGIC, Op, OperandKind, Pattern, Row, TargetEnv, Version};
+
+use crate::number;
+use ids::Ids;
+use lexer::{Lexer, Token};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AssembleOptions {
+    /// Decides the header's version, and which opcodes exist. Without one, the version is that of
+    /// a `; Version: 1.3` line among the comments that open the text, or else the latest.
+    pub target_env: Option<TargetEnv>,
+    /// `%7` is id 7, and named ids fill the gaps. Otherwise all ids are numbered as they appear.
+    pub preserve_numeric_ids: bool,
+}
+
+/// Assembles a listing. It is not validated: any module that can be encoded can be written.
+///
+/// An error's span counts bytes of `text`, as for the first file of a `Sources`.
+pub fn assemble(text: &str, options: &AssembleOptions) -> Result<Vec<u32>> {
+    limits::SOURCE_BYTES.check(text.len())?;
+    // About one id a line; the estimate only affects speed.
+    let expected_ids = text.len() / 24;
+    let env =
+        options.target_env.unwrap_or_else(|| TargetEnv::universal(stated_version(text).unwrap_or(Version::LATEST)));
+    let mut assembler = Assembler {
+        lexer: Lexer::new(text),
+        ids: Ids::new(text, expected_ids, options.preserve_numeric_ids),
+        decoder: Decoder::with_dense_ids(expected_ids),
+        words: Vec::with_capacity(text.len() / 6),
+        start: 0,
+        env,
+    };
+    assembler.words.extend([MAGIC, env.spirv_version().word(), 0, 0, 0]);
+    while !assembler.lexer.current.text.is_empty() {
+        assembler.instruction()?;
+    }
+    assembler.words[3] = assembler.ids.bound;
+    Ok(assembler.words)
+}
+
+fn stated_version(text: &str) -> Option<Version> {
+    let mut comments = text.lines().map(str::trim).take_while(|line| line.is_empty() || line.starts_with(';'));
+    comments.find_map(|line| {
+        Version::parse(line.strip_prefix("; Version: ")?.split(|c: char| c != '.' && !c.is_ascii_digit()).next()?)
+    })
+}
+
+type Result<T = ()> = std::result::Result<T, Diagnostic>;
+
+struct Assembler<'a> {
+    lexer: Lexer<'a>,
+    ids: Ids<'a>,
+    decoder: Decoder,
+    words: Vec<u32>,
+    /// Where the current instruction starts in `words`.
+    start: usize,
+    env: TargetEnv,
+}
+
+impl<'a> Assembler<'a> {
+    fn instruction(&mut self) -> Result {
+        self.start = self.words.len();
+        let first = self.lexer.advance();
+        let (result, opcode) = match first.text.as_bytes()[0] {
+            b'!' => {
+                self.raw_operand(first)?;
+                return self.raw_operands();
+            }
+            b'%' => {
+                self.expect("=")?;
+                (Some(first), self.lexer.advance())
+            }
+            _ if first.is_opcode() => (None, first),
+            _ => return Err(errors::expected("an opcode or `%name =` to start an instruction", first)),
+        };
+        let row = match Op::from_name(opcode.text).and_then(Op::row) {
+            Some(row) => row,
+            None if opcode.text == "OpUnknown" && result.is_none() => return self.unknown_instruction(),
+            None if opcode.is_opcode() => return Err(errors::unknown_opcode(opcode)),
+            None => return Err(errors::expected("an opcode", opcode)),
+        };
+        self.check_opcode(opcode, row, result.is_some())?;
+        self.words.push(row.value());
+        self.operands(opcode, row, result)?;
+        let count = self.words.len() - self.start;
+        limits::INSTRUCTION_WORDS.check(count).map_err(|error| error.at(opcode.span()))?;
+        self.words[self.start] |= (count as u32) << 16;
+        self.observe(opcode, result)
+    }
+
+    fn expect(&mut self, text: &str) -> Result {
+        let token = self.lexer.advance();
+        if token.text == text { Ok(()) } else { Err(errors::expected(&format!("`{text}`"), token)) }
+    }
+
+    fn check_opcode(&self, opcode: Token, row: &Row, has_result: bool) -> Result {
+        let version = self.env.spirv_version();
+        let in_version = || {
+            row.first_version().is_some_and(|first| first <= version)
+                && row.last_version().is_none_or(|last| version <= last)
+        };
+        if !row.is_unconditional() && row.extensions().is_empty() && row.capabilities().is_empty() && !in_version() {
+            return Err(errors::unavailable(opcode, self.env));
+        }
+        match (row.has_result(), has_result) {
+            (true, false) => Err(errors::at(opcode, "result", "has a result, so `%name =` must come before it")),
+            (false, true) => Err(errors::at(opcode, "result", "has no result to name")),
+            _ => Ok(()),
+        }
+    }
+
+    fn operands(&mut self, opcode: Token, row: &Row, mut result: Option<Token<'a>>) -> Result {
+        let mut pattern = Pattern::new(row.operands());
+        while let Some((kind, optional)) = pattern.advance() {
+            if kind == OperandKind::IdResult
+                && let Some(result) = result.take()
+            {
+                self.id(result)?;
+            } else if self.lexer.at_instruction_end() {
+                return if optional { Ok(()) } else { Err(errors::missing_operand(opcode, row, kind)) };
+            } else if self.lexer.current.text.starts_with('!') {
+                // After a raw word the grammar no longer applies, but the result keeps its place.
+                let raw = self.lexer.advance();
+                self.raw_operand(raw)?;
+                result.map_or(Ok(()), |result| self.id(result))?;
+                return self.raw_operands();
+            } else {
+                let token = self.lexer.advance();
+                if kind.is_id() { self.id(token)? } else { self.literal(token, kind, &mut pattern)? }
+            }
+        }
+        Ok(())
+    }
+
+    /// `OpUnknown(OPCODE, WORD_COUNT) OPERANDS`
+    fn unknown_instruction(&mut self) -> Result {
+        let mut halves = [0; 2];
+        for (half, opener) in halves.iter_mut().zip(["(", ","]) {
+            self.expect(opener)?;
+            let token = self.lexer.advance();
+            let value = number::parse(token.text, number::UINT).and_then(|value| u16::try_from(value).ok());
+            *half = value
+                .filter(|&value| value > 0 || opener == "(")
+                .ok_or_else(|| errors::expected("a 16-bit number", token))?;
+        }
+        self.expect(")")?;
+        let count = usize::from(halves[1]);
+        self.words.push(Op(halves[0]).word(count));
+        while self.words.len() - self.start < count {
+            if self.lexer.at_instruction_end() {
+                return Err(errors::expected("another operand of `OpUnknown`", self.lexer.current));
+            }
+            let token = self.lexer.advance();
+            self.raw_operand(token)?;
+        }
+        Ok(())
+    }
+
+    /// Remembers what later literals depend on.
+    fn observe(&mut self, opcode: Token, result: Option<Token>) -> Result {
+        let instruction = Instruction::new(&self.words[self.start..]);
+        let (id, name) = (instruction.word(1), result.unwrap_or(opcode));
+        match instruction.op() {
+            Op::ExtInstImport if self.decoder.set(id).is_some() || self.decoder.is_non_semantic_set(id) => {
+                return Err(errors::at(name, "redefinition", "already names an imported set"));
+            }
+            Op::TypeFloat => {
+                if let Some(encoding) = instruction.get(3).map(FPEncoding)
+                    && encoding.row().is_some()
+                    && Scalar::float(instruction.word(2), Some(encoding)).is_none()
+                {
+                    return Err(errors::at(name, "float-width", &format!("does not have the width of {encoding}")));
+                }
+            }
+            _ => {}
+        }
+        self.decoder
+            .observe(instruction)
+            .map_err(|error| Diagnostic::error("unknown-set", error.kind.to_string()).at(opcode.span()))
+    }
+}

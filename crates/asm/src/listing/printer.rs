@@ -1,0 +1,162 @@
+//! The text of one instruction in spirv-dis's style.
+
+use shadewright_spirv::{
+    Decoder, ExtInstSet, Id, Instruction, Module, Op, Operand, OperandKind, ReadError, ReadErrorKind, string_bytes,
+};
+
+use super::names::Names;
+use crate::number::{FLOAT, push_decimal, push_number};
+
+pub(super) const GREY: &[u8] = b"\x1b[1;30m";
+pub(super) const BLUE: &[u8] = b"\x1b[34m";
+pub(super) const RESET: &[u8] = b"\x1b[0m";
+const RED: &[u8] = b"\x1b[31m";
+const GREEN: &[u8] = b"\x1b[32m";
+const YELLOW: &[u8] = b"\x1b[33m";
+
+/// Prints single instructions of a module with friendly names, as a message quotes them.
+pub struct Printer {
+    pub(super) names: Names,
+    pub(super) decoder: Decoder,
+    color: bool,
+}
+
+impl Printer {
+    pub fn new(module: &Module) -> Self {
+        Self::with(module, true, false)
+    }
+
+    pub(super) fn with(module: &Module, friendly_names: bool, color: bool) -> Self {
+        let mut decoder = Decoder::new(module);
+        let names = if friendly_names { Names::new(module, &mut decoder) } else { Names::default() };
+        for instruction in module.instructions().take_while(|_| !friendly_names) {
+            // An unknown set is reported where the listing reaches it.
+            let _ = decoder.observe(instruction);
+        }
+        Printer { names, decoder, color }
+    }
+
+    /// The friendly name of `id`, with its `%`.
+    pub fn name(&self, id: Id) -> String {
+        let mut out = vec![b'%'];
+        self.names.push(&mut out, id);
+        super::into_string(out)
+    }
+
+    /// One line, without indentation. A malformed instruction is printed as far as it can be read.
+    pub fn instruction(&self, instruction: Instruction) -> String {
+        let mut out = instruction.result().map_or_else(String::new, |id| self.name(id) + " = ").into_bytes();
+        if self.push_operation(&mut out, instruction).is_err() {
+            out.extend(b" ...");
+        }
+        super::into_string(out)
+    }
+
+    #[inline]
+    pub(super) fn paint(&self, out: &mut Vec<u8>, color: &[u8]) {
+        if self.color {
+            out.extend_from_slice(color);
+        }
+    }
+
+    /// The opcode and every operand but the result.
+    #[inline]
+    pub(super) fn push_operation(&self, out: &mut Vec<u8>, instruction: Instruction) -> Result<(), ReadError> {
+        let (op, ids) = (instruction.op(), instruction.words_from(1));
+        if let Some(row) = op.row() {
+            out.extend_from_slice(row.name().as_bytes());
+            if row.takes_only_ids(ids.len()) && !ids.contains(&0) {
+                let result = if row.has_result() { usize::from(row.has_result_type()) } else { usize::MAX };
+                ids.iter().enumerate().filter(|&(index, _)| index != result).for_each(|(_, &id)| self.push_id(out, id));
+                return Ok(());
+            }
+        }
+        if op == Op::ExtInstImport
+            && self.decoder.set(instruction.word(1)).is_none()
+            && !self.decoder.is_non_semantic_set(instruction.word(1))
+        {
+            return Err(ReadError {
+                offset: instruction.offset(),
+                kind: ReadErrorKind::UnknownSet(instruction.string(2).into()),
+            });
+        }
+        self.push_operands(out, instruction, 1)
+    }
+
+    /// The operands from word `first` on, each after a space.
+    #[inline]
+    pub(super) fn push_operands(
+        &self,
+        out: &mut Vec<u8>,
+        instruction: Instruction,
+        first: usize,
+    ) -> Result<(), ReadError> {
+        self.decoder.walk(instruction, |operand| match operand.kind {
+            OperandKind::IdResult => {}
+            _ if operand.start < first => {}
+            kind if kind.is_id() => self.push_id(out, instruction.word(operand.start)),
+            _ => self.push_literal(out, instruction, operand),
+        })
+    }
+
+    #[inline]
+    fn push_id(&self, out: &mut Vec<u8>, id: Id) {
+        out.push(b' ');
+        self.paint(out, YELLOW);
+        out.push(b'%');
+        self.names.push(out, id);
+        self.paint(out, RESET);
+    }
+
+    fn push_literal(&self, out: &mut Vec<u8>, instruction: Instruction, operand: Operand) {
+        let words = &instruction.words()[operand.start..][..operand.len];
+        out.push(b' ');
+        match operand.kind {
+            OperandKind::LiteralString => {
+                out.push(b'"');
+                self.paint(out, GREEN);
+                for &byte in string_bytes(words) {
+                    if matches!(byte, b'"' | b'\\') {
+                        out.push(b'\\');
+                    }
+                    out.push(byte);
+                }
+                self.paint(out, RESET);
+                out.push(b'"');
+            }
+            OperandKind::LiteralInteger | OperandKind::LiteralFloat | OperandKind::LiteralContextDependentNumber => {
+                self.paint(out, RED);
+                match operand.kind {
+                    OperandKind::LiteralInteger => push_decimal(out, words[0]),
+                    OperandKind::LiteralFloat => push_number(out, words, FLOAT),
+                    _ => push_number(
+                        out,
+                        words,
+                        self.decoder.literal_type(instruction).expect("the decoder measured it"),
+                    ),
+                }
+                self.paint(out, RESET);
+            }
+            OperandKind::LiteralExtInstInteger => {
+                self.paint(out, RED);
+                // spirv-dis has no name for this one, and spirv-as would not read it.
+                let set = self.decoder.set(instruction.word(3)).filter(|&set| set != ExtInstSet::DebugBreak);
+                match set.and_then(|set| set.instruction(words[0])) {
+                    Some(row) => out.extend_from_slice(row.name().as_bytes()),
+                    None => push_decimal(out, words[0]),
+                }
+            }
+            OperandKind::LiteralSpecConstantOpInteger => {
+                self.paint(out, RED);
+                out.extend_from_slice(Op(words[0] as u16).name()["Op".len()..].as_bytes());
+            }
+            kind => {
+                for (index, row) in kind.enumerants_in(words[0]).enumerate() {
+                    out.extend((index > 0).then_some(b'|'));
+                    out.extend_from_slice(row.map_or("None", |row| row.name()).as_bytes());
+                }
+            }
+        }
+        self.paint(out, RESET);
+    }
+}

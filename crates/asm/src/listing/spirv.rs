@@ -1,0 +1,197 @@
+//! The layout of a listing in spirv-dis's style: header, indentation, sections and comments.
+
+use rustc_hash::FxHashMap;
+use shadewright_spirv::{Class, Id, Instruction, Module, Op, ReadError, ReadErrorKind, generator_name};
+
+use super::printer::{BLUE, GREY, RESET};
+use super::{DisassembleOptions, Printer, nesting, push_spaces};
+use crate::number::push_formatted;
+
+const OPCODE_COLUMN: usize = 15;
+const COMMENT_COLUMN: usize = 50;
+
+struct Listing<'a> {
+    out: Vec<u8>,
+    printer: &'a Printer,
+    options: DisassembleOptions,
+    indent: usize,
+    /// Comments on consecutive lines line up.
+    comment_column: usize,
+    headings: Vec<&'static str>,
+    decorations: FxHashMap<Id, Vec<u8>>,
+}
+
+pub fn listing(module: &Module, options: &DisassembleOptions) -> Result<Vec<u8>, ReadError> {
+    let mut listing = Listing {
+        out: Vec::with_capacity(module.words().len() * 12),
+        printer: &Printer::with(module, !options.raw_ids, options.color),
+        options: *options,
+        indent: if options.no_indent { 0 } else { OPCODE_COLUMN },
+        comment_column: 0,
+        headings: Vec::new(),
+        decorations: FxHashMap::default(),
+    };
+    if !options.no_header {
+        listing.header(module);
+    }
+    let by_blocks = options.nested_indent || options.reorder_blocks;
+    let mut body = Vec::new();
+    for instruction in module.instructions() {
+        if by_blocks && instruction.op() == Op::FunctionEnd {
+            listing.body(&std::mem::take(&mut body))?;
+        }
+        if by_blocks && (instruction.op() == Op::Label || !body.is_empty()) {
+            body.push(instruction);
+        } else {
+            listing.line(instruction, 0)?;
+        }
+    }
+    listing.body(&body)?;
+    Ok(listing.out)
+}
+
+impl Listing<'_> {
+    fn header(&mut self, module: &Module) {
+        let tool = (module.generator() >> 16) as u16;
+        let generator = match generator_name(tool) {
+            Some((vendor, "")) => vendor.to_owned(),
+            Some((vendor, tool)) => format!("{vendor} {tool}"),
+            None => format!("Unknown({tool})"),
+        };
+        let (version, revision, bound, schema) =
+            (module.version(), module.generator() as u16, module.bound(), module.schema());
+        push_formatted(
+            &mut self.out,
+            format_args!(
+                "; SPIR-V\n; Version: {version}\n; Generator: {generator}; {revision}\n; Bound: {bound}\n; Schema: {schema}\n"
+            ),
+        );
+    }
+
+    fn body(&mut self, body: &[Instruction]) -> Result<(), ReadError> {
+        let mut blocks = nesting::blocks(body, &self.printer.decoder);
+        if self.options.reorder_blocks {
+            blocks.sort_by_key(|block| block.rank);
+        }
+        for block in blocks {
+            for (index, &instruction) in block.instructions.iter().enumerate() {
+                let depth = block.depth + usize::from(index > 0);
+                self.line(instruction, if self.options.nested_indent { 2 * depth } else { 0 })?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn line(&mut self, instruction: Instruction, nesting: usize) -> Result<(), ReadError> {
+        if self.options.comments {
+            self.heading(instruction);
+        }
+        if self.options.nested_indent && instruction.op() == Op::Label {
+            self.out.push(b'\n');
+        }
+        let (out, printer) = (&mut self.out, self.printer);
+        let start = out.len();
+        if let Some(id) = instruction.result() {
+            printer.paint(out, BLUE);
+            push_spaces(out, self.indent.saturating_sub(printer.names.length(id) + "% = ".len()));
+            out.push(b'%');
+            printer.names.push(out, id);
+            printer.paint(out, RESET);
+            out.extend_from_slice(b" = ");
+        } else {
+            push_spaces(out, self.indent);
+        }
+        if nesting > 0 {
+            push_spaces(out, nesting);
+        }
+        if let Err(error) = printer.push_operation(out, instruction) {
+            return self.unknown(instruction, start, error);
+        }
+        if self.options.comments || self.options.offsets {
+            self.comment(instruction, start)?;
+        }
+        self.out.push(b'\n');
+        Ok(())
+    }
+
+    /// Replaces the line that starts at `start` with raw words, if that was asked for.
+    #[cold]
+    fn unknown(&mut self, instruction: Instruction, start: usize, error: ReadError) -> Result<(), ReadError> {
+        use ReadErrorKind::{UnknownEnumerant, UnknownExtInst, UnknownOpcode};
+        if !self.options.unknown_opcodes
+            || !matches!(error.kind, UnknownOpcode(_) | UnknownExtInst(_) | UnknownEnumerant(..))
+        {
+            return Err(error);
+        }
+        self.out.truncate(start);
+        push_spaces(&mut self.out, self.indent);
+        push_formatted(&mut self.out, format_args!("OpUnknown({}, {})", instruction.op().0, instruction.words().len()));
+        instruction.words_from(1).iter().for_each(|word| push_formatted(&mut self.out, format_args!(" {word}")));
+        self.out.extend(b"  ; note: ID bound may be incorrect after reassembly\n");
+        Ok(())
+    }
+
+    fn heading(&mut self, instruction: Instruction) {
+        let op = instruction.op();
+        let heading = match op.class() {
+            _ if op == Op::Function => "Function ",
+            Class::Debug => "Debug Information",
+            Class::Annotation if op != Op::DecorationGroup => "Annotations",
+            _ if op.is_type() => "Types, variables and constants",
+            _ => return,
+        };
+        if op == Op::Function {
+            self.out.extend(self.options.nested_indent.then_some(b'\n'));
+        } else if self.headings.contains(&heading) {
+            return;
+        } else {
+            self.headings.push(heading);
+        }
+        push_formatted(&mut self.out, format_args!("\n{:1$}; {heading}", "", self.indent));
+        if op == Op::Function {
+            self.printer.names.push(&mut self.out, instruction.word(2));
+        }
+        self.out.push(b'\n');
+    }
+
+    fn comment(&mut self, instruction: Instruction, line_start: usize) -> Result<(), ReadError> {
+        let mut parts = Vec::new();
+        if self.options.offsets {
+            let mut offset = Vec::new();
+            self.printer.paint(&mut offset, GREY);
+            push_formatted(&mut offset, format_args!("{:#010x}", instruction.offset() * 4));
+            self.printer.paint(&mut offset, RESET);
+            parts.push(offset);
+        }
+        match instruction.op() {
+            _ if !self.options.comments => {}
+            Op::Name => parts.push(format!("id %{}", instruction.word(1)).into_bytes()),
+            Op::Decorate => {
+                let text = self.decorations.entry(instruction.word(1)).or_default();
+                text.extend((!text.is_empty()).then_some(b','));
+                self.printer.push_operands(text, instruction, 2)?;
+            }
+            _ => parts.extend(
+                instruction.result().and_then(|id| self.decorations.remove(&id)).map(|text| text[1..].to_vec()),
+            ),
+        }
+        if parts.is_empty() {
+            self.comment_column = 0;
+            return Ok(());
+        }
+        let length = visible_length(&self.out[line_start..]);
+        let column = (length + 2).max(self.comment_column).max(COMMENT_COLUMN).next_multiple_of(4);
+        // One very long line does not push all later comments out of sight.
+        self.comment_column = column.min(256);
+        push_spaces(&mut self.out, column - length);
+        self.out.extend(b"; ".iter().chain(&parts.join(&b", "[..])));
+        Ok(())
+    }
+}
+
+/// The length of a line without its colour codes.
+fn visible_length(line: &[u8]) -> usize {
+    let code_length = |start: usize| line[start..].iter().position(|&byte| byte == b'm').map_or(0, |end| end + 1);
+    line.len().saturating_sub(memchr::memchr_iter(0x1b, line).map(code_length).sum())
+}
