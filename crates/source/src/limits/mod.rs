@@ -36,6 +36,23 @@ pub const SOURCE_BYTES: Limit = Limit::new(1 << 28, "bytes of source text");
 pub const ERRORS: Limit = Limit::new(1000, "errors");
 pub const INSTRUCTION_WORDS: Limit = Limit::new(0xFFFF, "words in a SPIR-V instruction");
 pub const IDS: Limit = Limit::new(0x3F_FFFF, "ids in a SPIR-V module");
+pub const STRUCT_MEMBERS: Limit = Limit::new(16383, "members in a structure");
+pub const PARAMETERS: Limit = Limit::new(255, "parameters of a function");
+pub const GLOBAL_VARIABLES: Limit = Limit::new(65535, "global variables");
+pub const LOCAL_VARIABLES: Limit = Limit::new(524_287, "variables in a function");
+pub const SWITCH_CASES: Limit = Limit::new(16383, "cases in a switch");
+pub const CONTROL_FLOW_DEPTH: Limit = Limit::new(1023, "nested selections and loops (each `else if` is one)");
 
 /// The limits of this file. Each submodule has a list of its own.
-pub const ALL: &[Limit] = &[SOURCE_BYTES, ERRORS, INSTRUCTION_WORDS, IDS];
+pub const ALL: &[Limit] = &[
+    SOURCE_BYTES,
+    ERRORS,
+    INSTRUCTION_WORDS,
+    IDS,
+    STRUCT_MEMBERS,
+    PARAMETERS,
+    GLOBAL_VARIABLES,
+    LOCAL_VARIABLES,
+    SWITCH_CASES,
+    CONTROL_FLOW_DEPTH,
+];
