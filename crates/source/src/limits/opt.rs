@@ -1,5 +1,9 @@
-//! Limits of `opt`.
+//! Limits of `opt`. Past one of these nothing is refused: the call or the loop stays as it is.
 
 use super::Limit;
 
-pub const ALL: &[Limit] = &[];
+pub const COPIED_INSTRUCTIONS: Limit = Limit::new(500_000, "instructions copied by inlining and unrolling");
+pub const UNROLLED_ITERATIONS: Limit = Limit::new(1024, "iterations of an unrolled loop");
+pub const INLINED_NESTING: Limit = Limit::new(250, "levels of control flow around inlined code");
+
+pub const ALL: &[Limit] = &[COPIED_INSTRUCTIONS, UNROLLED_ITERATIONS, INLINED_NESTING];

@@ -1,0 +1,125 @@
+//! Names and decorations, as a list on each instruction.
+
+use shadewright_spirv::{Decoration, Id, Op, unpack_string};
+
+use crate::{Marks, Module};
+
+/// The decorations that are kept only as marks.
+pub(crate) const MARKS: [(Decoration, Marks); 3] = [
+    (Decoration::RelaxedPrecision, Marks::RELAXED_PRECISION),
+    (Decoration::NoContraction, Marks::NO_CONTRACTION),
+    (Decoration::NonUniform, Marks::NON_UNIFORM),
+];
+
+/// One item of a list. Items never change once added, so lists can share a tail.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Link {
+    op: Op,
+    len: u16,
+    start: u32,
+    next: u32,
+}
+
+/// An `OpName`, `OpDecorate` or one of their kin, without its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Annotation<'a> {
+    pub op: Op,
+    pub operands: &'a [u32],
+}
+
+impl<'a> Annotation<'a> {
+    pub fn is_name(self) -> bool {
+        matches!(self.op, Op::Name | Op::MemberName)
+    }
+
+    /// The member that it is about, and the operands after that.
+    pub fn split(self) -> (Option<u32>, &'a [u32]) {
+        match (self.op, self.operands) {
+            (
+                Op::MemberName | Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT,
+                [member, rest @ ..],
+            ) => (Some(*member), rest),
+            _ => (None, self.operands),
+        }
+    }
+
+    pub fn decoration(self) -> Option<Decoration> {
+        self.split().1.first().filter(|_| !self.is_name()).map(|&word| Decoration(word))
+    }
+
+    /// The parameters that are ids. They come last.
+    pub fn ids(self) -> &'a [Id] {
+        if matches!(self.op, Op::DecorateId | Op::MemberDecorateIdEXT) {
+            self.split().1.get(1..).unwrap_or(&[])
+        } else {
+            &[]
+        }
+    }
+}
+
+impl Module {
+    /// Adds a name or a decoration.
+    pub fn annotate(&mut self, target: Id, annotation: Annotation) {
+        let Annotation { op, operands } = annotation;
+        if let Some(decoration) = annotation.decoration() {
+            let mark = MARKS.iter().find(|mark| mark.0 == decoration && op == Op::Decorate);
+            self[target].marks |= match decoration {
+                Decoration::Volatile | Decoration::Coherent => Marks::DECORATED | Marks::SHARED,
+                _ => mark.map_or(Marks::DECORATED, |mark| mark.1),
+            };
+            if mark.is_some() {
+                return;
+            }
+        }
+        let next = std::mem::replace(&mut self.insts[target as usize].annotations, self.links.len() as u32);
+        self.links.push(Link { op, len: operands.len() as u16, start: self.pool.len() as u32, next });
+        self.pool.extend_from_slice(operands);
+    }
+
+    /// The names and decorations of `id`, the latest first. Those that [`Marks`] stand for are not among them.
+    pub fn annotations(&self, id: Id) -> impl Iterator<Item = Annotation<'_>> {
+        let link = |index: u32| (index != 0).then(|| self.links[index as usize]);
+        std::iter::successors(link(self[id].annotations), move |item| link(item.next))
+            .map(|item| Annotation { op: item.op, operands: &self.pool[item.start as usize..][..item.len.into()] })
+    }
+
+    /// Removes the annotations that `keep` refuses.
+    pub fn retain_annotations(&mut self, id: Id, keep: impl Fn(Annotation) -> bool) {
+        if self.annotations(id).all(&keep) {
+            return;
+        }
+        let kept: Vec<_> =
+            self.annotations(id).filter(|&item| keep(item)).map(|item| (item.op, item.operands.to_vec())).collect();
+        self[id].annotations = 0;
+        self[id].marks -= Marks::DECORATED | Marks::SHARED;
+        for (op, operands) in kept.iter().rev() {
+            self.annotate(id, Annotation { op: *op, operands });
+        }
+    }
+
+    /// The parameters of a decoration of `id`, or of one of its members.
+    pub fn member_decoration(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<&[u32]> {
+        if !self[id].marks.contains(Marks::DECORATED) {
+            return None;
+        }
+        let found =
+            self.annotations(id).find(|item| item.decoration() == Some(decoration) && item.split().0 == member)?;
+        Some(&found.split().1[1..])
+    }
+
+    /// The parameters of a decoration of `id` itself.
+    pub fn decoration(&self, id: Id, decoration: Decoration) -> Option<&[u32]> {
+        self.member_decoration(id, None, decoration)
+    }
+
+    /// The one parameter of a decoration such as `Binding`.
+    pub fn decoration_value(&self, id: Id, decoration: Decoration) -> Option<u32> {
+        self.decoration(id, decoration)?.first().copied()
+    }
+
+    /// What `OpName` calls `id`, if that is anything.
+    pub fn name(&self, id: Id) -> Option<std::borrow::Cow<'_, str>> {
+        let name = unpack_string(self.annotations(id).find(|item| item.op == Op::Name)?.operands);
+        (!name.is_empty()).then_some(name)
+    }
+}

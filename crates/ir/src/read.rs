@@ -1,0 +1,377 @@
+//! From words to a [`Module`].
+//!
+//! The reader checks only what it relies on; whether the module makes sense is the validator's question.
+
+use rustc_hash::FxHashMap;
+use shadewright_spirv::{
+    self as spirv, Decoder, ExecutionModel, ExtInstSet, Id, Instruction, Op, ShaderDebugInfo, string_words,
+};
+
+use crate::{Annotation, Block, BlockId, Construct, Edge, EntryPoint, Error, Function, Inst, Module, NO_BLOCK, Place};
+
+impl Module {
+    /// Reads a module. Its ids are kept, unless it has fewer words than ids.
+    pub fn read(words: &[u32]) -> Result<Module, Error> {
+        let mut module = Module::default();
+        module.append(words)?;
+        Ok(module)
+    }
+
+    /// Reads a further module, under new ids, and adds each of its sections to the end of this one's.
+    pub fn append(&mut self, words: &[u32]) -> Result<(), Error> {
+        let source = spirv::Module::new(words)?;
+        (self.version, self.generator) = (self.version.max(source.version()), source.generator());
+        let dense = (source.bound() as usize).min(words.len());
+        let base = self.insts.len() - 1;
+        self.insts.reserve(dense + words.len() / 4);
+        self.insts.resize(base + dense.max(1), Inst::default());
+        self.pool.reserve(words.len());
+        let mut reader = Reader {
+            module: self,
+            decoder: Decoder::new(&source),
+            base: base as Id,
+            dense: dense as Id,
+            sparse: FxHashMap::default(),
+            function: None,
+            block: None,
+            has_functions: false,
+            place: Place::default(),
+            incoming: FxHashMap::default(),
+            scratch: Vec::new(),
+        };
+        for instruction in source.instructions() {
+            reader.instruction(instruction)?;
+        }
+        if reader.function.is_some() {
+            return Err(Error::Invalid { offset: words.len(), reason: "a function has no end" });
+        }
+        Ok(())
+    }
+}
+
+struct Reader<'a> {
+    module: &'a mut Module,
+    decoder: Decoder,
+    /// An id below `dense` becomes `base + id`. Any other gets a new one.
+    base: Id,
+    dense: Id,
+    sparse: FxHashMap<Id, Id>,
+    /// Until its end, edges and merges hold the ids of labels, and each `OpLabel` holds its block's index.
+    function: Option<Function>,
+    block: Option<Block>,
+    has_functions: bool,
+    place: Place,
+    /// The value of an `OpPhi` for a label.
+    incoming: FxHashMap<(Id, Id), Id>,
+    scratch: Vec<u32>,
+}
+
+#[cold]
+fn invalid(instruction: Instruction, reason: &'static str) -> Error {
+    Error::Invalid { offset: instruction.offset(), reason }
+}
+
+impl Reader<'_> {
+    #[inline]
+    fn id(&mut self, word: u32) -> Id {
+        if word < self.dense { self.base + word } else { self.sparse_id(word) }
+    }
+
+    #[cold]
+    fn sparse_id(&mut self, word: u32) -> Id {
+        *self.sparse.entry(word).or_insert_with(|| self.module.add(Op::Nop, 0, &[]))
+    }
+
+    fn instruction(&mut self, instruction: Instruction) -> Result<(), Error> {
+        match instruction.op() {
+            Op::Nop => {}
+            Op::Name
+            | Op::MemberName
+            | Op::Decorate
+            | Op::MemberDecorate
+            | Op::DecorateString
+            | Op::MemberDecorateString => {
+                let target = self.id(instruction.word(1));
+                self.module.annotate(target, Annotation { op: instruction.op(), operands: instruction.words_from(2) });
+            }
+            Op::DecorateId | Op::MemberDecorateIdEXT => self.decorate_with_ids(instruction),
+            Op::GroupDecorate | Op::GroupMemberDecorate => self.apply_group(instruction),
+            Op::DecorationGroup => {}
+            Op::EntryPoint => self.entry_point(instruction)?,
+            Op::Line => {
+                let line = self.define(instruction)?;
+                self.set_place(Place { line, ..self.place });
+            }
+            Op::NoLine => self.set_place(Place { line: 0, ..self.place }),
+            Op::FunctionEnd => self.end_function(instruction)?,
+            _ if self.block.is_some() => self.in_block(instruction)?,
+            _ => self.outside_blocks(instruction)?,
+        }
+        Ok(())
+    }
+
+    fn set_place(&mut self, place: Place) {
+        if place != Place::default() {
+            self.module.places.push(place);
+        }
+        self.place = place;
+    }
+
+    /// Puts an instruction in the arena.
+    #[inline]
+    fn define(&mut self, instruction: Instruction) -> Result<Id, Error> {
+        let (op, words) = (instruction.op(), instruction.words());
+        let row = op.row().ok_or_else(|| invalid(instruction, "an opcode is unknown"))?;
+        let first = 1 + usize::from(row.has_result_type()) + usize::from(row.has_result());
+        let literals = if row.takes_only_ids(words.len() - 1) {
+            0
+        } else if matches!((op, words.len()), (Op::Load, 4) | (Op::Store, 3)) {
+            0
+        } else {
+            self.literals(instruction, first)?
+        };
+        self.decoder.observe(instruction)?;
+
+        let ty = if row.has_result_type() { self.id(words[1]) } else { 0 };
+        let place = if self.place == Place::default() { 0 } else { self.module.places.len() as u32 - 1 };
+        let (start, len) = (self.module.pool.len() as u32, (words.len() - first) as u16);
+        let inst = Inst { op, len, ty, start, literals, place, ..Inst::default() };
+        for (index, &word) in words[first..].iter().enumerate() {
+            let word = if inst.is_id(index) { self.id(word) } else { word };
+            self.module.pool.push(word);
+        }
+        if !row.has_result() {
+            self.module.insts.push(inst);
+            return Ok(self.module.insts.len() as Id - 1);
+        }
+        let id = self.id(words[first - 1]);
+        let slot = &mut self.module[id];
+        if slot.op != Op::Nop || words[first - 1] == 0 {
+            return Err(invalid(instruction, "an id is zero, or defined twice"));
+        }
+        *slot = Inst { marks: slot.marks, annotations: slot.annotations, ..inst };
+        Ok(id)
+    }
+
+    /// [`Inst::literals`], for operands that start at word `first`.
+    fn literals(&mut self, instruction: Instruction, first: usize) -> Result<u16, Error> {
+        let (mut literals, mut ids) = (0u16, 0u16);
+        self.decoder.walk(instruction, |operand| {
+            if let Some(index) = operand.start.checked_sub(first) {
+                let bits = (2u32 << (index + operand.len - 1).min(15)) - (1 << index.min(15));
+                *(if operand.kind.is_id() { &mut ids } else { &mut literals }) |= bits as u16;
+            }
+        })?;
+        match instruction.op() {
+            // Its labels are taken out at once.
+            Op::Switch => Ok(!1),
+            _ if literals & ids != 0 => Err(invalid(instruction, "ids and literals alternate beyond the 15th operand")),
+            _ => Ok(literals),
+        }
+    }
+
+    fn decorate_with_ids(&mut self, instruction: Instruction) {
+        let (op, target) = (instruction.op(), self.id(instruction.word(1)));
+        let mut operands = instruction.words_from(2).to_vec();
+        let first = operands.len() - Annotation { op, operands: &operands }.ids().len();
+        operands[first..].iter_mut().for_each(|word| *word = self.id(*word));
+        self.module.annotate(target, Annotation { op, operands: &operands });
+    }
+
+    /// Gives each target the group's decorations as its own.
+    fn apply_group(&mut self, instruction: Instruction) {
+        let group = self.id(instruction.word(1));
+        let marked = crate::annotation::MARKS.iter().filter(|mark| self.module[group].marks.contains(mark.1));
+        let listed = self.module.annotations(group).filter(|item| !item.is_name());
+        let decorations: Vec<_> = marked
+            .map(|mark| (Op::Decorate, vec![mark.0.0]))
+            .chain(listed.map(|item| (item.op, item.operands.to_vec())))
+            .collect();
+        let to_members = instruction.op() == Op::GroupMemberDecorate;
+        for target in instruction.words_from(2).chunks(1 + usize::from(to_members)) {
+            let id = self.id(target[0]);
+            for (op, operands) in &decorations {
+                let op = match (*op, to_members) {
+                    (op, false) => op,
+                    (Op::DecorateString, true) => Op::MemberDecorateString,
+                    (Op::DecorateId, true) => Op::MemberDecorateIdEXT,
+                    (_, true) => Op::MemberDecorate,
+                };
+                self.module.annotate(id, Annotation { op, operands: &[&target[1..], operands].concat() });
+            }
+        }
+    }
+
+    fn entry_point(&mut self, instruction: Instruction) -> Result<(), Error> {
+        let rest = instruction.words_from(3);
+        let (name, interface) =
+            rest.split_at(string_words(rest).ok_or_else(|| invalid(instruction, "a name has no end"))?);
+        let entry_point = EntryPoint {
+            model: ExecutionModel(instruction.word(1)),
+            function: self.id(instruction.word(2)),
+            name: name.to_vec(),
+            interface: interface.iter().map(|&word| self.id(word)).collect(),
+        };
+        self.module.entry_points.push(entry_point);
+        Ok(())
+    }
+
+    fn outside_blocks(&mut self, instruction: Instruction) -> Result<(), Error> {
+        let id = self.define(instruction)?;
+        if self.function.is_some() && self.moves_place(id) {
+            return Ok(());
+        }
+        let module = &mut *self.module;
+        match (instruction.op(), &mut self.function) {
+            (Op::FunctionParameter, Some(function)) => function.parameters.push(id),
+            (Op::Label, Some(function)) => {
+                module[id].start = function.blocks.len() as u32;
+                self.block = Some(Block { label: id, ..Block::default() });
+            }
+            (_, Some(_)) => return Err(invalid(instruction, "an instruction is in a function but in no block")),
+            (Op::Function, function) => {
+                *function = Some(Function { id, ..Function::default() });
+                self.has_functions = true;
+            }
+            (Op::Capability | Op::ConditionalCapabilityINTEL, _) => module.capabilities.push(id),
+            (Op::Extension | Op::ConditionalExtensionINTEL, _) => module.extensions.push(id),
+            (Op::ExtInstImport, _) => module.imports.push((id, ExtInstSet::from_name(&instruction.string(2)))),
+            (Op::MemoryModel | Op::SamplerImageAddressingModeNV | Op::ConditionalEntryPointINTEL, _) => {
+                module.models.push(id)
+            }
+            (Op::ExecutionMode | Op::ExecutionModeId, _) => module.execution_modes.push(id),
+            (Op::String | Op::Source | Op::SourceContinued | Op::SourceExtension, _) => module.sources.push(id),
+            (Op::ModuleProcessed, _) => module.processes.push(id),
+            (op, _) => {
+                self.has_functions |= matches!(op, Op::GraphEntryPointARM | Op::GraphARM);
+                // Types that refer to themselves, other than through a pointer, would send passes round for ever.
+                let is_aggregate = matches!(op, Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector | Op::TypeMatrix);
+                let element = module.argument(id, 0);
+                if is_aggregate && (element == id || module[element].op == Op::Nop) && !self.is_forward_pointer(element)
+                {
+                    return Err(invalid(instruction, "a type is used before it is defined"));
+                }
+                let list = if self.has_functions { &mut self.module.trailer } else { &mut self.module.globals };
+                list.push(id);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_forward_pointer(&self, ty: Id) -> bool {
+        let module = &*self.module;
+        module.globals.iter().rev().any(|&id| module[id].op == Op::TypeForwardPointer && module.operand(id, 0) == ty)
+    }
+
+    /// Whether `id` is a debug instruction that only sets the position of what follows, which it then does.
+    fn moves_place(&mut self, id: Id) -> bool {
+        self.set_place(match self.module.debug_instruction(id) {
+            Some(ShaderDebugInfo::DebugScope) => Place { scope: id, ..self.place },
+            Some(ShaderDebugInfo::DebugNoScope) => Place { scope: 0, ..self.place },
+            Some(ShaderDebugInfo::DebugLine) => Place { debug_line: id, ..self.place },
+            Some(ShaderDebugInfo::DebugNoLine) => Place { debug_line: 0, ..self.place },
+            _ => return false,
+        });
+        true
+    }
+
+    fn in_block(&mut self, instruction: Instruction) -> Result<(), Error> {
+        let (op, id) = (instruction.op(), self.define(instruction)?);
+        if op.is_terminator() {
+            return self.end_block(instruction, id);
+        } else if op == Op::ExtInst && self.moves_place(id) {
+            return Ok(());
+        }
+        let module = &mut *self.module;
+        let (Some(function), Some(block)) = (&mut self.function, &mut self.block) else { return Ok(()) };
+        match op {
+            Op::Variable | Op::UntypedVariableKHR => function.variables.push(id),
+            Op::Undef => module.globals.push(id),
+            Op::Phi => {
+                self.incoming.extend(module.operands(id).chunks_exact(2).map(|pair| ((id, pair[1]), pair[0])));
+                module[id].len = 0;
+                block.parameters.push(id);
+            }
+            Op::SelectionMerge | Op::LoopMerge => {
+                let labels = if op == Op::LoopMerge { 2 } else { 1 };
+                (block.construct, block.merge) = (Construct::If, module.operand(id, 0));
+                if op == Op::LoopMerge {
+                    (block.construct, block.continue_target) = (Construct::Loop, module.operand(id, 1));
+                }
+                let inst = &mut module[id];
+                (inst.start, inst.len, inst.literals) = (inst.start + u32::from(labels), inst.len - labels, !0);
+                block.control = id;
+            }
+            Op::Label | Op::Function | Op::FunctionParameter => {
+                return Err(invalid(instruction, "a block has no terminator"));
+            }
+            _ => block.body.push(id),
+        }
+        Ok(())
+    }
+
+    /// Moves a terminator's labels to the block's edges.
+    fn end_block(&mut self, instruction: Instruction, id: Id) -> Result<(), Error> {
+        let Some(mut block) = self.block.take() else { return Ok(()) };
+        block.exit = id;
+        let (labels, literals) = match instruction.op() {
+            Op::Branch => (1..2, 0),
+            Op::BranchConditional => (2..4, 0),
+            Op::Switch => (2..3, self.decoder.literal_type(instruction).map_or(1, |ty| ty.word_count())),
+            _ => (0..0, 0),
+        };
+        for index in labels.clone() {
+            block.edges.push(Edge::to(self.id(instruction.word(index))));
+        }
+        if labels.start == 1 {
+            block.exit = 0;
+        } else if labels.start == 2 {
+            let mut operands = std::mem::take(&mut self.scratch);
+            operands.clear();
+            operands.push(self.module.operand(id, 0));
+            for case in instruction.words_from(labels.end).chunks(literals + 1) {
+                if literals > 0 {
+                    block.edges.push(Edge::to(self.id(case[case.len() - 1])));
+                }
+                operands.extend(case.iter().take(literals.max(1)));
+            }
+            self.module.rewrite(id, instruction.op(), &operands);
+            self.scratch = operands;
+        }
+        if block.construct == Construct::If && instruction.op() != Op::BranchConditional {
+            block.construct = Construct::Switch;
+        }
+        self.place = Place::default();
+        self.function.iter_mut().for_each(|function| function.blocks.push(std::mem::take(&mut block)));
+        Ok(())
+    }
+
+    fn end_function(&mut self, instruction: Instruction) -> Result<(), Error> {
+        let (Some(mut function), None) = (self.function.take(), &self.block) else {
+            return Err(invalid(instruction, "OpFunctionEnd is out of place"));
+        };
+        let module = &mut *self.module;
+        let labels: Vec<Id> = function.blocks.iter().map(|block| block.label).collect();
+        let index = |label: Id| Some(module[label].start).filter(|&index| labels.get(index as usize) == Some(&label));
+        for id in function.block_ids() {
+            let block = &mut function[id];
+            let mut targets = block.edges.iter().map(|edge| edge.target).chain([block.merge, block.continue_target]);
+            if !targets.all(|label| label == NO_BLOCK || index(label).is_some_and(|index: BlockId| index > 0)) {
+                return Err(invalid(instruction, "a branch or merge names no block of its function, or the first"));
+            }
+            block.map_targets(|label| module[label].start);
+            for edge in 0..block.edges.len() {
+                let parameters = &function[function[id].edges[edge].target].parameters;
+                let arguments = parameters.iter().map(|&phi| self.incoming.get(&(phi, labels[id as usize])).copied());
+                function[id].edges[edge].arguments = arguments
+                    .collect::<Option<_>>()
+                    .ok_or_else(|| invalid(instruction, "OpPhi lacks a predecessor"))?;
+            }
+        }
+        self.incoming = FxHashMap::default();
+        self.place = Place::default();
+        function.arrange();
+        module.functions.push(function);
+        Ok(())
+    }
+}

@@ -1,0 +1,285 @@
+//! From a [`Module`] to words. Ids are numbered afresh, from one and without gaps.
+
+use shadewright_spirv::{Id, MAGIC, Op, ShaderDebugInfo};
+
+use crate::annotation::MARKS;
+use crate::{Block, Construct, Error, Function, Module, Place, Predecessors};
+
+impl Module {
+    /// The module's words. Its functions must be arranged.
+    pub fn write(mut self) -> Result<Vec<u32>, Error> {
+        let mut functions = std::mem::take(&mut self.functions);
+        functions.sort_by_key(|function| !function.blocks.is_empty());
+        let mut zero = 0;
+        for function in &mut functions {
+            function.complete(&mut self);
+            if function.blocks.iter().any(|block| block.construct == Construct::Switch && block.exit == 0) {
+                zero = self.word(0);
+            }
+        }
+        let mut writer = Writer {
+            module: &self,
+            words: Vec::with_capacity(self.pool.len()),
+            numbers: vec![0; self.bound()],
+            bound: 1,
+            annotated: Vec::new(),
+            place: Place::default(),
+            predecessors: Predecessors::default(),
+            too_long: None,
+            zero,
+        };
+        // Annotations stand before their targets, but only those whose targets were written are wanted.
+        writer.preamble();
+        let preamble = writer.words.len();
+        self.globals.iter().for_each(|&id| writer.placed(id));
+        functions.iter().for_each(|function| writer.function(function));
+        self.trailer.iter().for_each(|&id| writer.placed(id));
+        let code = writer.words.len();
+        writer.annotations();
+        writer.words[preamble..].rotate_left(code - preamble);
+        writer.words[3] = writer.bound;
+        writer.too_long.map_or(Ok(writer.words), |op| Err(Error::TooLong(op)))
+    }
+}
+
+struct Writer<'a> {
+    module: &'a Module,
+    words: Vec<u32>,
+    /// Each id's number in the output, once it has been mentioned.
+    numbers: Vec<u32>,
+    bound: u32,
+    /// The results written that have names or decorations, with their numbers.
+    annotated: Vec<(Id, u32)>,
+    /// The position in force.
+    place: Place,
+    predecessors: Predecessors,
+    too_long: Option<Op>,
+    /// The selector for a switch that has only a default.
+    zero: Id,
+}
+
+impl Writer<'_> {
+    #[inline]
+    fn fresh(&mut self, count: usize) -> u32 {
+        self.bound += count as u32;
+        self.bound - count as u32
+    }
+
+    #[inline]
+    fn id(&mut self, id: Id) -> u32 {
+        let id = self.module.resolve(id) as usize;
+        if self.numbers[id] == 0 {
+            self.numbers[id] = self.fresh(1);
+        }
+        self.words.push(self.numbers[id]);
+        self.numbers[id]
+    }
+
+    #[inline]
+    fn result(&mut self, id: Id) {
+        let number = self.id(id);
+        if self.module[id].annotations != 0 || !self.module[id].marks.is_empty() {
+            self.annotated.push((id, number));
+        }
+    }
+
+    /// Writes an instruction whose other words `rest` writes.
+    #[inline]
+    fn emit(&mut self, op: Op, rest: impl FnOnce(&mut Self)) {
+        let start = self.words.len();
+        self.words.push(0);
+        rest(self);
+        let count = self.words.len() - start;
+        if count > 0xffff {
+            self.too_long = Some(op);
+        }
+        self.words[start] = op.word(count);
+    }
+
+    #[inline]
+    fn operands(&mut self, id: Id) {
+        let inst = self.module[id];
+        for (index, &word) in self.module.operands(id).iter().enumerate() {
+            if inst.is_id(index) {
+                self.id(word);
+            } else {
+                self.words.push(word);
+            }
+        }
+    }
+
+    fn instruction(&mut self, id: Id) {
+        let inst = self.module[id];
+        self.emit(inst.op, |this| {
+            if inst.ty != 0 {
+                this.id(inst.ty);
+            }
+            if inst.ty != 0 || (inst.op != Op::Store && inst.op.has_result()) {
+                this.result(id);
+            }
+            this.operands(id);
+        });
+    }
+
+    /// Writes an instruction after its `OpLine`.
+    fn placed(&mut self, id: Id) {
+        if !self.module.is_replaced(id) {
+            self.move_to(Place { line: self.module.places[self.module[id].place as usize].line, ..self.place });
+            self.instruction(id);
+        }
+    }
+
+    #[inline]
+    fn move_to(&mut self, place: Place) {
+        if place == self.place {
+            return;
+        }
+        let (module, old) = (self.module, std::mem::replace(&mut self.place, place));
+        let differs = |new: Id, old: Id| module.operands(new) != module.operands(old);
+        for (new, old, ending) in [
+            (place.scope, old.scope, ShaderDebugInfo::DebugNoScope),
+            (place.debug_line, old.debug_line, ShaderDebugInfo::DebugNoLine),
+        ] {
+            if differs(new, old) {
+                self.emit(Op::ExtInst, |this| {
+                    this.id(module[new.max(old)].ty);
+                    let result = this.fresh(1);
+                    this.words.push(result);
+                    this.operands(new);
+                    if new == 0 {
+                        this.id(module.operand(old, 0));
+                        this.words.push(ending.0);
+                    }
+                });
+            }
+        }
+        if differs(place.line, old.line) {
+            self.emit(if place.line == 0 { Op::NoLine } else { Op::Line }, |this| this.operands(place.line));
+        }
+    }
+
+    fn preamble(&mut self) {
+        let module = self.module;
+        self.words.extend([MAGIC, module.version.word(), module.generator, 0, 0]);
+        let imports = module.imports.iter().map(|import| &import.0);
+        for &id in module.capabilities.iter().chain(&module.extensions).chain(imports).chain(&module.models) {
+            self.instruction(id);
+        }
+        for entry_point in &module.entry_points {
+            self.emit(Op::EntryPoint, |this| {
+                this.words.push(entry_point.model.0);
+                this.id(entry_point.function);
+                this.words.extend(&entry_point.name);
+                for &variable in &entry_point.interface {
+                    this.id(variable);
+                }
+            });
+        }
+        module.execution_modes.iter().chain(&module.sources).for_each(|&id| self.instruction(id));
+    }
+
+    fn annotations(&mut self) {
+        let (module, annotated) = (self.module, std::mem::take(&mut self.annotated));
+        let mut items = Vec::new();
+        for names in [true, false] {
+            for &(id, number) in &annotated {
+                items.extend(module.annotations(id).filter(|item| item.is_name() == names));
+                while let Some(item) = items.pop() {
+                    self.emit(item.op, |this| {
+                        this.words.push(number);
+                        this.words.extend(&item.operands[..item.operands.len() - item.ids().len()]);
+                        for &id in item.ids() {
+                            this.id(id);
+                        }
+                    });
+                }
+                for (decoration, _) in MARKS.iter().filter(|mark| !names && module[id].marks.contains(mark.1)) {
+                    self.words.extend([Op::Decorate.word(3), number, decoration.0]);
+                }
+            }
+            module.processes.iter().filter(|_| names).for_each(|&id| self.instruction(id));
+        }
+    }
+
+    fn function(&mut self, function: &Function) {
+        self.placed(function.id);
+        function.parameters.iter().for_each(|&id| self.instruction(id));
+        self.predecessors.compute(function);
+        let labels = self.fresh(function.blocks.len());
+        for (index, block) in (0..).zip(&function.blocks) {
+            self.words.extend([Op::Label.word(2), labels + index]);
+            if self.module[block.label].annotations != 0 {
+                self.annotated.push((block.label, labels + index));
+            }
+            self.phis(function, index, labels);
+            function.variables.iter().filter(|_| index == 0).for_each(|&id| self.placed(id));
+            for &id in &block.body {
+                self.move_to(self.module.places[self.module[id].place as usize]);
+                self.instruction(id);
+            }
+            self.ending(block, labels);
+            self.place = Place::default();
+        }
+        self.words.push(Op::FunctionEnd.word(1));
+    }
+
+    fn phis(&mut self, function: &Function, block: u32, labels: u32) {
+        if function[block].parameters.is_empty() {
+            return;
+        }
+        let predecessors = std::mem::take(&mut self.predecessors);
+        for (position, &parameter) in function[block].parameters.iter().enumerate() {
+            self.emit(Op::Phi, |this| {
+                this.id(this.module[parameter].ty);
+                this.result(parameter);
+                for edges in predecessors.of(block).chunk_by(|a, b| a.0 == b.0) {
+                    let (source, edge) = edges[0];
+                    this.id(function[source].edges[edge as usize].arguments[position]);
+                    this.words.push(labels + source);
+                }
+            });
+        }
+        self.predecessors = predecessors;
+    }
+
+    /// The merge instruction and the terminator.
+    fn ending(&mut self, block: &Block, labels: u32) {
+        let module = self.module;
+        // An exit that a pass made has no position, and is not worth ending the last one for.
+        if module[block.exit].place != 0 {
+            self.move_to(module.places[module[block.exit].place as usize]);
+        }
+        if block.construct != Construct::None {
+            let is_loop = block.construct == Construct::Loop;
+            self.emit(if is_loop { Op::LoopMerge } else { Op::SelectionMerge }, |this| {
+                this.words.push(labels + block.merge);
+                this.words.extend(is_loop.then(|| labels + block.continue_target));
+                this.words.push(module.operand(block.control, 0));
+                this.words.extend(module.operands_from(block.control, 1));
+            });
+        }
+        let mut targets = block.edges.iter().map(|edge| labels + edge.target);
+        let literals = module.operands_from(block.exit, 1);
+        match module[block.exit].op {
+            Op::Nop if block.construct == Construct::Switch => self.emit(Op::Switch, |this| {
+                this.id(this.zero);
+                this.words.extend(targets);
+            }),
+            Op::Nop => self.emit(Op::Branch, |this| this.words.extend(targets)),
+            Op::BranchConditional => self.emit(Op::BranchConditional, |this| {
+                this.id(module.operand(block.exit, 0));
+                this.words.extend(targets.chain(literals.iter().copied()));
+            }),
+            Op::Switch => self.emit(Op::Switch, |this| {
+                this.id(module.operand(block.exit, 0));
+                this.words.extend(targets.next());
+                let width = literals.len().checked_div(targets.len()).unwrap_or(1).max(1);
+                for (literal, target) in literals.chunks(width).zip(targets) {
+                    this.words.extend(literal);
+                    this.words.push(target);
+                }
+            }),
+            _ => self.instruction(block.exit),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Inlining, at a cost in proportion to the result.
+//!
+//! A function with one caller is moved into it as it is. One with several is optimised first, then copied.
+
+mod calls;
+mod repair;
+mod returns;
+mod scopes;
+
+use calls::{CallGraph, Node};
+use shadewright_ir::{Block, BlockId, Construct, Edge, Function, Id, Module};
+use shadewright_source::limits::opt::INLINED_NESTING;
+use shadewright_spirv::{Op, ShaderDebugInfo};
+
+use crate::copy::{copy_block, copy_instruction};
+use crate::facts::substitute;
+use crate::pipeline::Context;
+
+/// With `-Os`, the most instructions that the copies of one function may add.
+const MOST_FOR_SIZE: usize = 2000;
+
+struct Inliner<'a, 'b> {
+    context: &'a mut Context<'b>,
+    functions: &'a mut [Function],
+    graph: CallGraph,
+    /// Functions that stay after all, and whose own calls are still to be inlined.
+    pending: Vec<usize>,
+}
+
+/// Inlines every call that can be, and drops the functions that nothing needs any more.
+pub fn run(context: &mut Context, functions: &mut Vec<Function>) {
+    let graph = CallGraph::new(context.module, functions);
+    let order = graph.order.clone();
+    let mut inliner = Inliner { context, functions, graph, pending: Vec::new() };
+    for index in order {
+        let Node { calls, stays, .. } = inliner.graph.nodes[index];
+        if stays || calls > 1 {
+            inliner.pending.push(index);
+        }
+        while let Some(index) = inliner.pending.pop() {
+            inliner.expand(index);
+        }
+    }
+    let mut nodes = inliner.graph.nodes.into_iter();
+    functions.retain(|_| nodes.next().is_some_and(|node| node.stays));
+}
+
+fn is_return(module: &Module, block: &Block) -> bool {
+    matches!(module[block.exit].op, Op::Return | Op::ReturnValue)
+}
+
+impl Inliner<'_, '_> {
+    /// Inlines the calls in a function, and those that this brings in.
+    fn expand(&mut self, index: usize) {
+        let mut function = std::mem::take(&mut self.functions[index]);
+        let (mut block, count) = (0, function.blocks.len());
+        while (block as usize) < function.blocks.len() {
+            if function[block].body.iter().any(|&id| self.context.module[id].op == Op::FunctionCall) {
+                self.expand_block(&mut function, block);
+            }
+            block += 1;
+        }
+        if function.blocks.len() > count {
+            self.context.analysis.arrange(&mut function);
+            repair::sampled_images(self.context, &mut function);
+        }
+        let node = &mut self.graph.nodes[index];
+        if node.calls > 0 && !node.is_refused {
+            returns::unify(self.context, &mut function);
+            self.context.optimize(&mut function);
+        }
+        node.is_expanded = true;
+        self.functions[index] = function;
+    }
+
+    fn expand_block(&mut self, function: &mut Function, mut block: BlockId) {
+        let can_split = function[block].construct != Construct::Loop || separate_header(function, &mut block);
+        let Block { depth, in_continue, .. } = function[block];
+        let mut ending = Block::default();
+        ending.take_ending(&mut function[block]);
+        for id in std::mem::take(&mut function[block].body) {
+            let callee = self.graph.callee(self.context.module, id);
+            match callee.and_then(|callee| self.admit(callee, id, can_split, depth, in_continue)) {
+                Some(callee) => block = self.splice(function, block, id, callee),
+                None => function[block].body.push(id),
+            }
+        }
+        function[block].take_ending(&mut ending);
+    }
+
+    /// The body to put in place of `call`, with its parameters replaced, or `None` if the call stays.
+    fn admit(&mut self, index: usize, call: Id, can_split: bool, depth: u32, in_continue: bool) -> Option<Function> {
+        let (module, callee, node) = (&*self.context.module, &mut self.functions[index], &mut self.graph.nodes[index]);
+        if node.is_refused {
+            return None;
+        }
+        // A continue construct must run to its end.
+        let aborts = || callee.blocks.iter().any(|block| block.edges.is_empty() && !is_return(module, block));
+        let deepest = callee.blocks.iter().map(|block| block.depth).max().unwrap_or(0);
+        let fits = can_split && !(in_continue && aborts()) && (depth + deepest) as usize <= INLINED_NESTING.most;
+        let size = if node.is_expanded { callee.size() } else { 0 };
+        let is_wanted = !self.context.options.prefer_size || size * (node.calls - 1) <= MOST_FOR_SIZE;
+        if !(fits && is_wanted && self.context.afford(size)) {
+            if !node.is_expanded {
+                node.is_refused = true;
+                self.pending.push(index);
+            }
+            node.stays = true;
+            return None;
+        }
+        if !node.is_expanded {
+            returns::unify(self.context, callee);
+        }
+        let Context { module, tables: [copies, ..], .. } = self.context;
+        let arguments = (1..).map(|position| module.argument(call, position));
+        let bindings: Vec<(Id, Id)> = callee.parameters.iter().copied().zip(arguments).collect();
+        if !node.is_expanded {
+            bindings.into_iter().for_each(|(parameter, argument)| substitute(module, parameter, argument));
+            return Some(std::mem::take(callee));
+        }
+        copies.clear();
+        bindings.into_iter().for_each(|(parameter, argument)| copies.set(parameter, argument));
+        let variables = callee.variables.iter().map(|&id| copy_instruction(module, copies, id)).collect();
+        let blocks = callee.blocks.iter().map(|block| copy_block(module, copies, block)).collect();
+        Some(Function { variables, blocks, ..Function::default() })
+    }
+
+    /// Continues `block` with the body of `callee`, and gives the block that its returns lead to.
+    fn splice(&mut self, function: &mut Function, block: BlockId, call: Id, mut callee: Function) -> BlockId {
+        let module = &mut *self.context.module;
+        let Block { depth, in_continue, .. } = function[block];
+        if module[call].place != 0 {
+            scopes::nest(module, call, &callee);
+        }
+        callee[0].body.retain(|&id| module.debug_instruction(id) != Some(ShaderDebugInfo::DebugFunctionDefinition));
+        // The call may run many times, and each time starts its variables afresh.
+        for &variable in &callee.variables {
+            if let &[class, initializer] = module.operands(variable) {
+                module.rewrite(variable, Op::Variable, &[class]);
+                function[block].body.push(module.add_at(call, Op::Store, 0, &[variable, initializer]));
+            }
+        }
+        function.variables.append(&mut callee.variables);
+
+        let first = function.blocks.len() as BlockId;
+        let after = first + callee.blocks.len() as BlockId;
+        let has_result = module[module[call].ty].op != Op::TypeVoid;
+        function[block].branch(Edge::to(first));
+        for mut inlined in callee.blocks {
+            inlined.map_targets(|target| first + target);
+            if is_return(module, &inlined) {
+                let arguments = has_result.then(|| module.operand(inlined.exit, 0)).into_iter().collect();
+                inlined.branch(Edge { target: after, arguments });
+            }
+            (inlined.depth, inlined.in_continue) = (inlined.depth + depth, inlined.in_continue || in_continue);
+            function.push(inlined);
+        }
+        module.rewrite(call, Op::Phi, &[]);
+        let parameters = has_result.then_some(call).into_iter().collect();
+        function.push(Block { parameters, depth, in_continue, ..Block::default() })
+    }
+}
+
+/// Moves a loop header's instructions and branch to a new block, since the header itself cannot be split. That is
+/// impossible if the branch chooses between two blocks of the body, as it would need a merge of its own.
+fn separate_header(function: &mut Function, block: &mut BlockId) -> bool {
+    let (id, header) = (*block, &mut function[*block]);
+    let is_exit = |target| target == header.merge || target == header.continue_target || target == id;
+    let is_own_continue = header.continue_target == id;
+    if header.edges.iter().filter(|edge| !is_exit(edge.target)).count() > 1 {
+        return false;
+    }
+    let body = Block {
+        body: std::mem::take(&mut header.body),
+        exit: header.exit,
+        edges: std::mem::take(&mut header.edges),
+        depth: header.depth + 1,
+        in_continue: header.in_continue || is_own_continue,
+        ..Block::default()
+    };
+    *block = function.push(body);
+    function[id].branch(Edge::to(*block));
+    if is_own_continue {
+        function[id].continue_target = *block;
+    }
+    true
+}

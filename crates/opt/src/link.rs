@@ -1,0 +1,241 @@
+//! Joins modules into one, resolving each import to the export of the same name.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_ir::{Annotation, Id, Module};
+use shadewright_spirv::{Capability, Decoration, LinkageType, Op, Version, unpack_string};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LinkOptions {
+    /// Keep exports, so that the result can be linked again.
+    pub create_library: bool,
+    /// Let imports that nothing exports stay imports.
+    pub allow_partial_linkage: bool,
+    /// Accept modules of different SPIR-V versions, and give the result the highest.
+    pub use_highest_version: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LinkError {
+    #[error("there is no module to link")]
+    NoInput,
+    #[error(transparent)]
+    Module(#[from] shadewright_ir::Error),
+    #[error("one module is SPIR-V {0} and another {1}; `--use-highest-version` allows that")]
+    Versions(Version, Version),
+    #[error("the modules have different addressing or memory models")]
+    MemoryModels,
+    #[error("the entry point `{0}` is defined twice for one stage")]
+    DuplicateEntryPoint(String),
+    #[error("`{0}` is exported twice")]
+    DuplicateExport(String),
+    #[error("`{0}` is imported, but no module exports it")]
+    Unresolved(String),
+    #[error("`{0}` is imported with one type and exported with another")]
+    TypeMismatch(String),
+}
+
+/// Links valid modules. Types and constants that they share appear once in the result.
+pub fn link(modules: &[impl AsRef<[u32]>], options: &LinkOptions) -> Result<Vec<u32>, LinkError> {
+    let mut module = Module::default();
+    let mut versions = Vec::new();
+    for words in modules {
+        module.append(words.as_ref())?;
+        versions.push(Version::from_word(words.as_ref()[1]));
+    }
+    match versions.iter().min() {
+        None => return Err(LinkError::NoInput),
+        Some(&lowest) if lowest != module.version && !options.use_highest_version => {
+            return Err(LinkError::Versions(lowest, module.version));
+        }
+        Some(_) => {}
+    }
+    merge_preambles(&mut module)?;
+    merge_types(&mut module);
+    resolve_symbols(&mut module, options)?;
+    complete_interfaces(&mut module);
+    Ok(module.write()?)
+}
+
+/// Replaces each instruction of `list` that has the same words as an earlier one.
+fn without_repeats(module: &mut Module, mut list: Vec<Id>) -> Vec<Id> {
+    let mut seen = FxHashMap::default();
+    list.retain(|&id| {
+        let first = *seen.entry((module[id].op, module.operands(id).to_vec())).or_insert(id);
+        module.replace(id, first);
+        first == id
+    });
+    list
+}
+
+fn merge_preambles(module: &mut Module) -> Result<(), LinkError> {
+    module.capabilities = without_repeats(module, module.capabilities.clone());
+    module.extensions = without_repeats(module, module.extensions.clone());
+    module.models = without_repeats(module, module.models.clone());
+    let imports = without_repeats(module, module.imports.iter().map(|import| import.0).collect());
+    module.imports.retain(|import| imports.contains(&import.0));
+    if module.models.iter().filter(|&&id| module[id].op == Op::MemoryModel).count() > 1 {
+        return Err(LinkError::MemoryModels);
+    }
+    let mut seen = FxHashSet::default();
+    match module.entry_points.iter().find(|entry_point| !seen.insert((entry_point.model, &entry_point.name))) {
+        Some(repeated) => Err(LinkError::DuplicateEntryPoint(unpack_string(&repeated.name).into())),
+        None => Ok(()),
+    }
+}
+
+/// Two types or constants are the same if their words and decorations are. A pointer that is declared ahead is known
+/// by the shape of what it leads to, since its pointee does not exist yet.
+fn merge_types(module: &mut Module) {
+    let mut seen = FxHashMap::default();
+    let mut ahead = FxHashMap::default();
+    for id in module.take_globals() {
+        module.resolve_uses(id);
+        let op = module[id].op;
+        if op == Op::TypeForwardPointer {
+            let pointer = module.operand(id, 0);
+            let first = *ahead.entry(outline(module, pointer)).or_insert(pointer);
+            module.replace(pointer, first);
+            module.globals.extend((first == pointer).then_some(id));
+            continue;
+        }
+        let mut first = id;
+        if op.is_type() || module.is_constant(id) {
+            first = *seen
+                .entry((op, module.resolve(module[id].ty), module.operands(id).to_vec(), decorations(module, id)))
+                .or_insert(id);
+        }
+        module.replace(id, first);
+        module.globals.extend((first == id && !module.is_replaced(id)).then_some(id));
+    }
+}
+
+fn decorations(module: &Module, id: Id) -> Vec<(Op, Vec<u32>)> {
+    let mut list: Vec<_> =
+        module.annotations(id).filter(|item| !item.is_name()).map(|item| (item.op, item.operands.to_vec())).collect();
+    list.sort_unstable();
+    list
+}
+
+/// The words of everything that `ty` leads to, with each id given as the order in which it was met.
+fn outline(module: &Module, ty: Id) -> Vec<u32> {
+    let (mut met, mut order, mut words) = (FxHashMap::from_iter([(ty, 0)]), vec![ty], Vec::new());
+    let mut next = 0;
+    while let Some(&id) = order.get(next) {
+        next += 1;
+        words.extend([module[id].op.0.into(), module.operands(id).len() as u32]);
+        for (index, &word) in module.operands(id).iter().enumerate() {
+            words.push(if module[id].is_id(index) {
+                *met.entry(module.resolve(word)).or_insert_with_key(|&used| {
+                    order.push(used);
+                    order.len() as u32 - 1
+                })
+            } else {
+                word
+            });
+        }
+        words.extend(decorations(module, id).into_iter().flat_map(|(_, operands)| operands));
+    }
+    words
+}
+
+fn resolve_symbols(module: &mut Module, options: &LinkOptions) -> Result<(), LinkError> {
+    let declared = module.globals.iter().copied().chain(module.functions.iter().map(|function| function.id));
+    let mut symbols: Vec<(Id, String, LinkageType)> = declared
+        .filter_map(|id| {
+            let (&linkage, name) = module.decoration(id, Decoration::LinkageAttributes)?.split_last()?;
+            Some((id, unpack_string(name).into(), LinkageType(linkage)))
+        })
+        .collect();
+    // Exports come first, then definitions that may repeat, then imports.
+    symbols.sort_by_key(|symbol| (symbol.2 == LinkageType::Import, symbol.2 != LinkageType::Export));
+    let type_of = |module: &Module, id: Id| {
+        if module[id].op == Op::Function { module.argument(id, 1) } else { module.resolve(module[id].ty) }
+    };
+    let mut definitions = FxHashMap::default();
+    for (id, name, linkage) in symbols {
+        match definitions.entry(name.clone()) {
+            Entry::Occupied(_) if linkage == LinkageType::Export => return Err(LinkError::DuplicateExport(name)),
+            Entry::Occupied(entry) if type_of(module, *entry.get()) != type_of(module, id) => {
+                return Err(LinkError::TypeMismatch(name));
+            }
+            Entry::Occupied(entry) => module.replace(id, *entry.get()),
+            Entry::Vacant(entry) => {
+                let is_built_in = module.decoration(id, Decoration::BuiltIn).is_some();
+                if linkage == LinkageType::Import && !options.allow_partial_linkage && !is_built_in {
+                    return Err(LinkError::Unresolved(name));
+                } else if linkage != LinkageType::Import && !options.create_library {
+                    module.retain_annotations(id, |item: Annotation| {
+                        item.decoration() != Some(Decoration::LinkageAttributes)
+                    });
+                }
+                entry.insert(id);
+            }
+        }
+    }
+    let is_linkable = options.create_library
+        || definitions.values().any(|&id| module.decoration(id, Decoration::LinkageAttributes).is_some());
+    let (mut functions, mut capabilities) =
+        (std::mem::take(&mut module.functions), std::mem::take(&mut module.capabilities));
+    functions.retain(|function| !module.is_replaced(function.id));
+    // A module with no entry point is valid only as a library.
+    capabilities
+        .retain(|&id| is_linkable || module.entry_points.is_empty() || module.operand(id, 0) != Capability::Linkage.0);
+    (module.functions, module.capabilities) = (functions, capabilities);
+    order_variables(module);
+    Ok(())
+}
+
+/// An import may have stood before a global that points to it, and its export may stand after. This moves each such
+/// user behind what it uses.
+fn order_variables(module: &mut Module) {
+    let globals = module.take_globals();
+    let mut waiting: FxHashSet<Id> = globals.iter().copied().filter(|&id| module[id].op == Op::Variable).collect();
+    let mut late = Vec::new();
+    for id in globals.into_iter().filter(|&id| !module.is_replaced(id)).collect::<Vec<_>>() {
+        if module.uses(id).any(|used| waiting.contains(&module.resolve(used))) {
+            waiting.insert(id);
+            late.push(id);
+        } else {
+            waiting.remove(&id);
+            module.globals.push(id);
+        }
+    }
+    module.globals.append(&mut late);
+}
+
+/// An entry point must list the variables that the functions it now calls use: its inputs and outputs, and from
+/// SPIR-V 1.4 on, all of them.
+fn complete_interfaces(module: &mut Module) {
+    let functions: FxHashMap<Id, _> = module.functions.iter().map(|function| (function.id, function)).collect();
+    let is_listed = |id: Id| {
+        use shadewright_spirv::StorageClass as Class;
+        let class = module.storage_class(id).filter(|_| matches!(module[id].op, Op::Variable | Op::UntypedVariableKHR));
+        class.is_some_and(|class| {
+            matches!(class, Class::Input | Class::Output) || module.version >= Version::V1_4 && class != Class::Function
+        })
+    };
+    let mut entry_points = module.entry_points.clone();
+    for entry_point in &mut entry_points {
+        let (mut seen, mut interface) = (FxHashSet::default(), Vec::new());
+        let mut work: Vec<Id> =
+            [entry_point.function].into_iter().chain(entry_point.interface.iter().rev().copied()).collect();
+        while let Some(id) = work.pop().map(|id| module.resolve(id)) {
+            if !seen.insert(id) {
+                continue;
+            } else if is_listed(id) {
+                interface.push(id);
+            } else if let Some(function) = functions.get(&id) {
+                let arguments = function
+                    .blocks
+                    .iter()
+                    .flat_map(|block| &block.edges)
+                    .flat_map(|edge| edge.arguments.iter().copied());
+                work.extend(function.instructions().flat_map(|id| module.uses(id)).chain(arguments));
+            }
+        }
+        entry_point.interface = interface;
+    }
+    module.entry_points = entry_points;
+}

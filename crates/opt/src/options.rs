@@ -1,0 +1,58 @@
+//! What the optimiser is asked to do.
+
+bitflags::bitflags! {
+    /// Passes that change no behaviour. They run in a fixed order, as often as they help.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Passes: u16 {
+        const INLINE = 1;
+        const PRIVATE_TO_LOCAL = 1 << 1;
+        /// Scalar replacement of structures and arrays.
+        const SPLIT = 1 << 2;
+        /// Variables to SSA values.
+        const PROMOTE = 1 << 3;
+        const COPY_ARRAYS = 1 << 4;
+        /// Folding, value numbering, load forwarding and branch folding.
+        const SIMPLIFY = 1 << 5;
+        /// Dead instructions, lanes, stores and constructs.
+        const DEAD_CODE = 1 << 6;
+        const MERGE_BLOCKS = 1 << 7;
+        const IF_CONVERSION = 1 << 8;
+        const UNROLL = 1 << 9;
+        /// Dead functions, variables, constants and types.
+        const DEAD_GLOBALS = 1 << 10;
+        /// Operations on specialization constants whose operands are all fixed.
+        const FOLD_SPEC_CONSTANTS = 1 << 11;
+    }
+}
+
+/// The default changes nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub passes: Passes,
+    /// Do not copy large functions or loops.
+    pub prefer_size: bool,
+    /// Keep unused resources.
+    pub preserve_bindings: bool,
+    /// Keep every variable that an entry point lists. Inputs and outputs always stay.
+    pub preserve_interface: bool,
+    /// Remove names, sources, lines and debug information.
+    pub strip_debug: bool,
+    /// Remove non-semantic instructions and HLSL's reflection decorations.
+    pub strip_nonsemantic: bool,
+    /// New default values by `SpecId`, spelt as in assembly. Ids that the module lacks are skipped.
+    pub spec_constants: Vec<(u32, String)>,
+    /// Turn specialization constants into ordinary ones, with their default values.
+    pub freeze_spec_constants: bool,
+}
+
+impl Options {
+    /// `-O`.
+    pub fn performance() -> Options {
+        Options { passes: Passes::all(), ..Options::default() }
+    }
+
+    /// `-Os`.
+    pub fn size() -> Options {
+        Options { prefer_size: true, ..Options::performance() }
+    }
+}

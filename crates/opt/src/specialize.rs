@@ -1,0 +1,82 @@
+//! Setting, freezing and folding specialization constants.
+
+use shadewright_eval::{Flags, Scalar, parse_float_literal};
+use shadewright_ir::{Id, Ids, Marks, Module};
+use shadewright_spirv::{Decoration, Op};
+
+use crate::facts::Facts;
+use crate::fold::Folder;
+use crate::{Error, Options, Passes};
+
+/// Each kind of specialization constant beside the ordinary kind.
+const FROZEN: [(Op, Op); 5] = [
+    (Op::SpecConstant, Op::Constant),
+    (Op::SpecConstantTrue, Op::ConstantTrue),
+    (Op::SpecConstantFalse, Op::ConstantFalse),
+    (Op::SpecConstantComposite, Op::ConstantComposite),
+    (Op::SpecConstantCompositeReplicateEXT, Op::ConstantCompositeReplicateEXT),
+];
+
+pub fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
+    for index in 0..module.globals.len() {
+        let id = module.globals[index];
+        let (Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse) = module[id].op else { continue };
+        let number = module.decoration_value(id, Decoration::SpecId);
+        if let Some((number, text)) = options.spec_constants.iter().rfind(|given| Some(given.0) == number) {
+            set_default(module, id, text).ok_or_else(|| Error::SpecValue { id: *number, text: text.clone() })?;
+        }
+        if options.freeze_spec_constants {
+            freeze(module, id);
+            module.retain_annotations(id, |item| item.decoration() != Some(Decoration::SpecId));
+        }
+    }
+    if options.passes.contains(Passes::FOLD_SPEC_CONSTANTS) && module.globals.iter().any(|&id| is_foldable(module, id))
+    {
+        fold(module);
+    }
+    Ok(())
+}
+
+fn freeze(module: &mut Module, id: Id) {
+    module[id].op = FROZEN.iter().find(|pair| pair.0 == module[id].op).map_or(module[id].op, |pair| pair.1);
+}
+
+fn set_default(module: &mut Module, id: Id, text: &str) -> Option<()> {
+    let bits = match module.scalar(module[id].ty)? {
+        Scalar::Bool => text.parse::<bool>().ok()?.into(),
+        scalar if scalar.is_float() => parse_float_literal(text, scalar)?,
+        // Hexadecimal gives the bits, so it may set the sign.
+        scalar => match text.strip_prefix("0x") {
+            Some(digits) => u64::from_str_radix(digits, 16).ok().filter(|&bits| bits <= scalar.mask())?,
+            None => Some(scalar.of_i128(text.parse().ok()?)).filter(|result| result.1 == Flags::empty())?.0,
+        },
+    };
+    let (op, words, count) = module.spell_constant(module[id].ty, bits);
+    module.rewrite(id, FROZEN.iter().find(|pair| pair.1 == op)?.0, &words[..count]);
+    Some(())
+}
+
+fn is_foldable(module: &Module, id: Id) -> bool {
+    matches!(module[id].op, Op::SpecConstantOp | Op::SpecConstantComposite | Op::SpecConstantCompositeReplicateEXT)
+        && module.uses(id).all(|used| module.is_constant(module.resolve(used)))
+}
+
+/// Lists the globals afresh, so that each new constant stands before the types and constants that use it.
+fn fold(module: &mut Module) {
+    let facts = Facts::of(module);
+    for id in module.take_globals() {
+        module.resolve_uses(id);
+        if is_foldable(module, id) {
+            freeze(module, id);
+        }
+        if is_foldable(module, id) && !module[id].marks.contains(Marks::DECORATED) {
+            let (op, operands) = (Op(module.operand(id, 0) as u16), Ids::from_slice(module.operands_from(id, 1)));
+            let plain = module.add(op, module[id].ty, &operands);
+            if let Some(value) = (Folder { module, facts: &facts }).fold(plain) {
+                module.replace(id, value);
+                continue;
+            }
+        }
+        module.globals.push(id);
+    }
+}

@@ -1,0 +1,174 @@
+//! Full unrolling of loops that have one exit and a trip count that can be worked out.
+//!
+//! A loop is unrolled if its hint asks for that, or if it goes round so few times that nothing grows. The original
+//! blocks become the last, partial iteration, so that code after the loop keeps the values that it uses.
+
+use shadewright_eval::{Flags, Value, evaluate};
+use shadewright_ir::{Block, BlockId, Construct, Function, Id, Module, NO_BLOCK, Predecessors};
+use shadewright_source::limits::opt::UNROLLED_ITERATIONS;
+use shadewright_spirv::{LoopControl, Op};
+use smallvec::SmallVec;
+
+use crate::control;
+use crate::copy::copy_block;
+use crate::fold::operation;
+use crate::pipeline::Context;
+
+/// With `-Os`, the most instructions that unrolling one loop may copy.
+const MOST_FOR_SIZE: usize = 2000;
+/// How many operations deep a counter's step or test may be.
+const MOST_DEPTH: u32 = 5;
+
+struct Plan {
+    header: BlockId,
+    /// The block whose condition decides, and its edge that leaves the loop.
+    test: BlockId,
+    leaving: usize,
+    /// How often the back edge is taken.
+    trips: usize,
+}
+
+pub fn run(context: &mut Context, function: &mut Function) -> bool {
+    context.analysis.need_predecessors(function);
+    let plans: Vec<Plan> = function
+        .block_ids()
+        .filter_map(|header| plan(context.module, function, &context.analysis.predecessors, header))
+        .collect();
+    // Inner loops first, so that an outer one copies them unrolled.
+    let unrolled = plans.iter().rev().fold(false, |any, plan| any | unroll(context, function, plan));
+    if unrolled {
+        context.analysis.arrange(function);
+        control::tidy(context, function);
+    }
+    unrolled
+}
+
+fn plan(module: &Module, function: &Function, predecessors: &Predecessors, header: BlockId) -> Option<Plan> {
+    let Block { construct: Construct::Loop, merge, continue_target, control, is_irregular: false, .. } =
+        function[header]
+    else {
+        return None;
+    };
+    if merge == NO_BLOCK || continue_target == NO_BLOCK {
+        return None;
+    }
+    let (&[(test, leaving)], &[entry, back]) = (predecessors.of(merge), predecessors.of(header)) else { return None };
+    let is_at_top = |block: BlockId| {
+        block == header || function[block].parent == header && function[block].construct == Construct::None
+    };
+    // A `continue` would have nothing to leave once the loop is gone.
+    let falls_through = |source: BlockId| is_at_top(source) && (source == test || function[source].edges.len() == 1);
+    let is_straight = continue_target == header
+        || matches!(predecessors.of(continue_target), &[(source, _)] if falls_through(source));
+    let condition = module.argument(function[test].exit, 0);
+    if !is_at_top(test) || !is_straight || module[function[test].exit].op != Op::BranchConditional || entry.0 >= header
+    {
+        return None;
+    }
+
+    let hints = LoopControl(module.operand(control, 0));
+    let most = match (hints.contains(LoopControl::DontUnroll), hints.contains(LoopControl::Unroll)) {
+        (true, _) => return None,
+        (_, true) => UNROLLED_ITERATIONS.most,
+        _ => usize::from(test == header && back.0 != header),
+    };
+    let arguments = |(source, edge): (BlockId, u32)| {
+        function[source].edges[edge as usize].arguments.iter().map(|&id| module.resolve(id))
+    };
+    let mut counters: Counters = function[header]
+        .parameters
+        .iter()
+        .zip(arguments(entry).zip(arguments(back)))
+        .filter_map(|(&parameter, (first, next))| Some(Counter { parameter, next, value: module.value(first)? }))
+        .collect();
+    for trips in 0..=most {
+        if (compute(module, &counters, condition, MOST_DEPTH)?[0] == 0) == (leaving == 1) {
+            return Some(Plan { header, test, leaving: leaving as usize, trips });
+        }
+        let step = |counter: &Counter| {
+            Some(Counter { value: compute(module, &counters, counter.next, MOST_DEPTH)?, ..*counter })
+        };
+        counters = counters.iter().filter_map(step).collect();
+    }
+    None
+}
+
+/// A parameter of the header whose value is known in the current iteration.
+#[derive(Clone, Copy)]
+struct Counter {
+    parameter: Id,
+    next: Id,
+    value: Value,
+}
+
+type Counters = SmallVec<[Counter; 2]>;
+
+/// Only integers count: a driver may round floats otherwise, and so go round another time.
+fn compute(module: &Module, counters: &[Counter], id: Id, depth: u32) -> Option<Value> {
+    let shape = module.shape(module[id].ty).filter(|shape| !shape.scalar.is_float())?;
+    if let Some(counter) = counters.iter().find(|counter| counter.parameter == id) {
+        return Some(counter.value);
+    } else if module.is_constant(id) {
+        return module.value(id);
+    }
+    let ((operation, operands), depth) = (operation(module, id)?, depth.checked_sub(1)?);
+    let operands = operands.iter().map(|&operand| compute(module, counters, module.resolve(operand), depth));
+    let (value, flags) = evaluate(operation, shape, &operands.collect::<Option<SmallVec<[Value; 2]>>>()?)?;
+    (!flags.contains(Flags::UNDEFINED)).then_some(value)
+}
+
+fn unroll(context: &mut Context, function: &mut Function, plan: &Plan) -> bool {
+    let Plan { header, test, leaving, trips } = *plan;
+    let merge = function[header].merge;
+    // The loop's blocks, each after its dominators, and each one's place among them, counted from one.
+    let [places, ..] = &mut context.tables;
+    places.clear();
+    let (mut blocks, mut work) = (Vec::new(), vec![header]);
+    while let Some(block) = work.pop() {
+        if block != merge && places.get(block) == 0 {
+            blocks.push(block);
+            places.set(block, blocks.len() as u32);
+            work.extend(function[block].edges.iter().rev().map(|edge| edge.target));
+        }
+    }
+    let size = trips * blocks.iter().map(|&block| function[block].body.len() + 2).sum::<usize>();
+    // Copies of a loop, a barrier or a return seldom simplify. The hint stays, for a driver that knows more.
+    let is_complex = |&block: &BlockId| {
+        let Block { construct, edges, body, .. } = &function[block];
+        *construct == Construct::Loop && block != header
+            || edges.is_empty()
+            || body.iter().any(|&id| context.module[id].op == Op::ControlBarrier)
+    };
+    let is_unwanted = context.options.prefer_size && size > MOST_FOR_SIZE || blocks.iter().any(is_complex);
+    if trips > 1 && is_unwanted || !context.afford(size) {
+        return false;
+    }
+
+    let [places, copies, _] = &mut context.tables;
+    let (first, count) = (function.blocks.len() as BlockId, blocks.len() as BlockId);
+    let keep_edge = |block: &mut Block, edge: usize| block.branch(block.edges[edge].clone());
+    function[header].dissolve();
+    for trip in 0..trips as BlockId {
+        let start = first + trip * count;
+        // The original header is about to change places with the first copy.
+        let next = if trip + 1 == trips as BlockId { first } else { start + count };
+        copies.clear();
+        for &block in &blocks {
+            let mut copy = copy_block(context.module, copies, &function[block]);
+            if block == test {
+                keep_edge(&mut copy, 1 - leaving);
+            }
+            copy.map_targets(|target| match places.get(target) {
+                0 => NO_BLOCK,
+                1 => next,
+                place => start + place - 1,
+            });
+            function.push(copy);
+        }
+    }
+    keep_edge(&mut function[test], leaving);
+    if trips > 0 {
+        function.blocks.swap(header as usize, first as usize);
+    }
+    true
+}

@@ -1,0 +1,60 @@
+//! Getting values out of variables.
+
+mod copies;
+mod private;
+mod promote;
+mod split;
+mod unread;
+
+pub use copies::propagate_copies;
+pub use private::localize;
+pub use promote::promote;
+use shadewright_ir::{Block, Effect, Id, Marks, Module};
+use shadewright_spirv::{MemoryAccess, Op};
+pub use split::split;
+pub use unread::remove_unread;
+
+use crate::facts::is_chain;
+
+/// What an instruction does with the pointer that is its first operand. Any other use of a pointer lets it escape.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Chain,
+    Load,
+    Store,
+    /// A debug instruction, which does nothing with any of its operands.
+    Debug,
+    Other,
+}
+
+#[inline]
+fn access(module: &Module, id: Id) -> Access {
+    let is_plain = |operand| !MemoryAccess(module.operand(id, operand)).contains(MemoryAccess::Volatile);
+    match module[id].op {
+        Op::Load if is_plain(1) => Access::Load,
+        Op::Store if is_plain(2) => Access::Store,
+        Op::ExtInst if module.effect(id) == Effect::Debug => Access::Debug,
+        op if is_chain(op) => Access::Chain,
+        _ => Access::Other,
+    }
+}
+
+/// Calls `escape` for each operand of `id` that would escape if it were a pointer.
+#[inline]
+fn escaping(module: &Module, id: Id, access: Access, mut escape: impl FnMut(Id)) {
+    match access {
+        Access::Store => escape(module.argument(id, 1)),
+        Access::Other => module.uses(id).for_each(|used| escape(module.resolve(used))),
+        _ => {}
+    }
+}
+
+/// The same, for the way that a block ends.
+fn escaping_at_exit(module: &Module, block: &Block, mut escape: impl FnMut(Id)) {
+    let arguments = block.edges.iter().flat_map(|edge| &edge.arguments).copied();
+    arguments.chain(module.uses(block.exit)).for_each(|used| escape(module.resolve(used)));
+}
+
+fn is_ordinary(module: &Module, variable: Id) -> bool {
+    module[variable].op == Op::Variable && !module[variable].marks.contains(Marks::SHARED)
+}

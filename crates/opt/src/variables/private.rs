@@ -1,0 +1,102 @@
+//! Gives an entry point that nothing calls its own local copy of each `Private` variable that no function it may call
+//! mentions. Promotion can then take the copy apart.
+
+use shadewright_ir::{Function, Id, Marks, Module, Table};
+use shadewright_spirv::{Op, StorageClass};
+
+use super::{Access, access, escaping, escaping_at_exit};
+use crate::pipeline::Context;
+
+pub fn localize(context: &mut Context, functions: &mut [Function]) {
+    let Context { module, tables: [candidates, owners, copies], .. } = context;
+    let is_private = |&&id: &&Id| {
+        module[id].op == Op::Variable
+            && module.storage_class(id) == Some(StorageClass::Private)
+            && !module[id].marks.contains(Marks::DECORATED)
+    };
+    candidates.clear();
+    if module.globals.iter().filter(is_private).map(|&id| candidates.set(id, id)).count() == 0 {
+        return;
+    }
+    // An entry point is a candidate too, until something mentions it.
+    module.entry_points.iter().for_each(|entry_point| candidates.set(entry_point.function, entry_point.function));
+    for &id in module.globals.iter().chain(&module.trailer) {
+        module.uses(id).for_each(|used| candidates.set(used, 0));
+    }
+    for id in functions.iter().flat_map(Function::instructions).filter(|&id| module[id].op == Op::FunctionCall) {
+        candidates.set(module.operand(id, 0), 0);
+    }
+    for function in functions.iter() {
+        if candidates.get(function.id) == 0 {
+            function
+                .instructions()
+                .flat_map(|id| module.uses(id))
+                .for_each(|used| candidates.set(module.resolve(used), 0));
+            function.blocks.iter().for_each(|block| escaping_at_exit(module, block, |used| candidates.set(used, 0)));
+        } else {
+            refuse_escaping(module, function, candidates, owners);
+        }
+    }
+    for function in functions.iter_mut().filter(|function| candidates.get(function.id) != 0) {
+        copies.clear();
+        for id in function.blocks.iter().flat_map(|block| &block.body).copied() {
+            for index in 0..module.operands(id).len() {
+                let used = if module[id].is_id(index) { module.argument(id, index) } else { 0 };
+                if candidates.get(used) != 0 && module[used].op == Op::Variable {
+                    if copies.get(used) == 0 {
+                        copies.set(used, local_copy(module, used));
+                        function.variables.push(copies.get(used));
+                    }
+                    module.set_operand(id, index, copies.get(used));
+                }
+            }
+            if access(module, id) == Access::Chain {
+                follow_storage_class(module, id);
+            }
+        }
+    }
+}
+
+/// A pointer that is passed on cannot change its type.
+fn refuse_escaping(module: &Module, function: &Function, candidates: &mut Table<Id>, owners: &mut Table<Id>) {
+    owners.clear();
+    for block in &function.blocks {
+        for &id in &block.body {
+            let access = access(module, id);
+            let op = module[id].op;
+            if access == Access::Chain {
+                owners.set(id, owners.map(module.argument(id, 0)));
+            } else if op == Op::Store
+                || op == Op::FunctionCall
+                || module.storage_class(id).is_some()
+                || !is_local_operation(op)
+            {
+                escaping(module, id, access, |used| candidates.set(owners.map(used), 0));
+            }
+        }
+        escaping_at_exit(module, block, |used| candidates.set(owners.map(used), 0));
+    }
+}
+
+/// Whether an instruction that takes a pointer takes one to a local variable as well as to a private one.
+fn is_local_operation(op: Op) -> bool {
+    matches!(op, Op::ExtInst | Op::CopyMemory)
+        || op.name().starts_with("OpRayQuery")
+        || op.name().starts_with("OpHitObject")
+}
+
+fn local_copy(module: &mut Module, variable: Id) -> Id {
+    let copy = module.duplicate(variable);
+    module[copy].ty = module.pointer_type(StorageClass::Function, module.pointee(variable));
+    module.set_operand(copy, 0, StorageClass::Function.0);
+    copy
+}
+
+/// Gives an access chain the storage class of its base.
+fn follow_storage_class(module: &mut Module, chain: Id) {
+    if let Some(class) =
+        module.storage_class(module.argument(chain, 0)).filter(|&class| Some(class) != module.storage_class(chain))
+    {
+        module[chain].ty = module.pointer_type(class, module.pointee(chain));
+    }
+}

@@ -1,0 +1,240 @@
+//! Scalar replacement: a structure or array that is only indexed by constants becomes one variable a member.
+//!
+//! All levels are decided in one scan, on a tree that has a part for each member that is mentioned.
+
+use rustc_hash::FxHashMap;
+use shadewright_ir::{Annotation, Function, Id, Ids, Marks, Module, Table};
+use shadewright_spirv::{Decoration, Op, StorageClass};
+
+use super::{Access, access, escaping, escaping_at_exit, is_ordinary};
+use crate::facts::substitute;
+use crate::fold::constant_member;
+use crate::pipeline::Context;
+
+/// A composite that is also loaded or stored whole is split only if it is this small, or mostly used member by member.
+const SMALL: u32 = 16;
+const MOST_MEMBERS: u32 = 1024;
+
+#[derive(Clone, Copy, Default)]
+struct Part {
+    ty: Id,
+    /// The part that this is a member of; zero for a whole variable.
+    parent: u32,
+    /// Zero for a type that is not a structure or an array of known length.
+    count: u32,
+    members_used: u32,
+    initializer: Id,
+    marks: Marks,
+    /// Indexed dynamically, or its address escapes.
+    is_pinned: bool,
+    is_used_whole: bool,
+    is_split: bool,
+    /// The variable that holds it, once there is one.
+    variable: Id,
+}
+
+struct Splitter<'a> {
+    module: &'a mut Module,
+    /// Part zero is a dummy for every other pointer.
+    parts: Vec<Part>,
+    members: FxHashMap<(u32, u32), u32>,
+    /// The part that a pointer points to.
+    pointers: &'a mut Table<u32>,
+    variables: Vec<Id>,
+    body: Vec<Id>,
+}
+
+fn splittable_count(module: &Module, ty: Id) -> u32 {
+    module.member_count(ty).filter(|_| matches!(module[ty].op, Op::TypeStruct | Op::TypeArray)).unwrap_or(0)
+}
+
+pub fn split(context: &mut Context, function: &mut Function) -> bool {
+    let Context { module, tables: [pointers, ..], .. } = context;
+    pointers.clear();
+    let mut parts = vec![Part::default()];
+    for &variable in &function.variables {
+        let (ty, initializer) = (module.pointee(variable), module.argument(variable, 1));
+        let count = splittable_count(module, ty);
+        if count > 0 && is_ordinary(module, variable) && (initializer == 0 || module.is_constant(initializer)) {
+            pointers.set(variable, parts.len() as u32);
+            parts.push(Part { ty, count, initializer, variable, marks: module[variable].marks, ..Part::default() });
+        }
+    }
+    if parts.len() == 1 {
+        return false;
+    }
+    let mut splitter =
+        Splitter { module, parts, members: FxHashMap::default(), pointers, variables: Vec::new(), body: Vec::new() };
+    splitter.scan(function);
+    if !splitter.decide() {
+        return false;
+    }
+    for block in &mut function.blocks {
+        block.body.iter().for_each(|&id| splitter.rewrite(id));
+        std::mem::swap(&mut block.body, &mut splitter.body);
+        splitter.body.clear();
+    }
+    function.variables.retain(|&variable| splitter.split_part(variable).is_none());
+    function.variables.append(&mut splitter.variables);
+    true
+}
+
+impl Splitter<'_> {
+    fn member(&mut self, parent: u32, index: u32) -> u32 {
+        *self.members.entry((parent, index)).or_insert_with(|| {
+            let (module, whole) = (&mut *self.module, self.parts[parent as usize]);
+            let ty = module.member_type(whole.ty, index);
+            let is_relaxed = module.member_decoration(whole.ty, Some(index), Decoration::RelaxedPrecision).is_some();
+            let marks = if is_relaxed { Marks::RELAXED_PRECISION } else { whole.marks & Marks::RELAXED_PRECISION };
+            let initializer = constant_member(module, whole.initializer, index).unwrap_or(0);
+            self.parts[parent as usize].members_used += 1;
+            self.parts.push(Part {
+                ty,
+                parent,
+                count: splittable_count(module, ty),
+                initializer,
+                marks,
+                ..Part::default()
+            });
+            self.parts.len() as u32 - 1
+        })
+    }
+
+    /// The member of `part` that the operand `position` of an access chain picks, if it is a fixed one.
+    fn step(&mut self, part: u32, chain: Id, position: usize) -> Option<u32> {
+        let index = self.module.index(self.module.argument(chain, position))?;
+        (index < self.parts[part as usize].count).then(|| self.member(part, index))
+    }
+
+    fn scan(&mut self, function: &Function) {
+        for block in &function.blocks {
+            for &id in &block.body {
+                let access = access(self.module, id);
+                escaping(self.module, id, access, |used| self.parts[self.pointers.get(used) as usize].is_pinned = true);
+                let mut part = self.pointers.get(self.module.argument(id, 0));
+                match access {
+                    Access::Load | Access::Store => self.parts[part as usize].is_used_whole = true,
+                    Access::Chain if part != 0 => {
+                        for position in 1..self.module.operands(id).len() {
+                            let member = self.step(part, id, position);
+                            self.parts[part as usize].is_pinned |= member.is_none();
+                            part = member.unwrap_or(0);
+                        }
+                        self.pointers.set(id, part);
+                    }
+                    _ => {}
+                }
+            }
+            escaping_at_exit(self.module, block, |used| self.parts[self.pointers.get(used) as usize].is_pinned = true);
+        }
+    }
+
+    /// True if anything is to be split. Parents come before their members.
+    fn decide(&mut self) -> bool {
+        for index in 1..self.parts.len() {
+            let parent =
+                Some(self.parts[index].parent).filter(|&parent| parent != 0).map(|parent| self.parts[parent as usize]);
+            let part = &mut self.parts[index];
+            part.is_used_whole |= parent.is_some_and(|parent| parent.is_used_whole);
+            let is_worthwhile = !part.is_used_whole || part.count <= SMALL.max(2 * part.members_used).min(MOST_MEMBERS);
+            part.is_split = part.members_used > 0
+                && !part.is_pinned
+                && is_worthwhile
+                && parent.is_none_or(|parent| parent.is_split);
+        }
+        self.parts.iter().any(|part| part.is_split)
+    }
+
+    fn split_part(&self, pointer: Id) -> Option<u32> {
+        Some(self.pointers.get(pointer)).filter(|&part| self.parts[part as usize].is_split)
+    }
+
+    fn variable(&mut self, part: u32) -> Id {
+        let Part { ty, initializer, marks, variable: 0, .. } = self.parts[part as usize] else {
+            return self.parts[part as usize].variable;
+        };
+        let module = &mut *self.module;
+        let pointer = module.pointer_type(StorageClass::Function, ty);
+        let variable = module.add(
+            Op::Variable,
+            pointer,
+            &[StorageClass::Function.0, initializer][..1 + usize::from(initializer != 0)],
+        );
+        module[variable].marks = marks;
+        let element = module.innermost_element(ty);
+        if module[element].op == Op::TypePointer && module.operand(element, 0) == StorageClass::PhysicalStorageBuffer.0
+        {
+            module.annotate(variable, Annotation { op: Op::Decorate, operands: &[Decoration::AliasedPointer.0] });
+        }
+        self.parts[part as usize].variable = variable;
+        self.variables.push(variable);
+        variable
+    }
+
+    fn emit(&mut self, origin: Id, op: Op, ty: Id, operands: &[u32]) -> Id {
+        let id = self.module.add_at(origin, op, ty, operands);
+        self.body.push(id);
+        id
+    }
+
+    fn rewrite(&mut self, id: Id) {
+        let access = access(self.module, id);
+        let pointer = self.module.argument(id, if access == Access::Debug { 3 } else { 0 });
+        match (access, self.split_part(pointer)) {
+            (Access::Other, _) | (_, None) => self.body.push(id),
+            (Access::Debug, _) => {}
+            (Access::Load, Some(part)) => {
+                let value = self.load(id, part);
+                substitute(self.module, id, value);
+            }
+            (Access::Store, Some(part)) => self.store(id, part, self.module.operand(id, 1)),
+            (Access::Chain, Some(part)) => self.chain(id, part),
+        }
+    }
+
+    /// A chain that ends at a split part disappears: its users are rewritten in their turn.
+    fn chain(&mut self, id: Id, mut part: u32) {
+        let (mut position, length) = (1, self.module.operands(id).len());
+        while self.parts[part as usize].is_split {
+            let Some(member) = self.step(part, id, position) else { return };
+            (part, position) = (member, position + 1);
+        }
+        let mut operands = Ids::from_slice(self.module.operands_from(id, position - 1));
+        operands[0] = self.variable(part);
+        if position == length {
+            self.module.replace(id, operands[0]);
+        } else {
+            self.module.rewrite(id, self.module[id].op, &operands);
+            self.body.push(id);
+        }
+    }
+
+    // These two recurse only as deep as an access chain has indices.
+    fn load(&mut self, origin: Id, part: u32) -> Id {
+        let Part { ty, count, is_split, .. } = self.parts[part as usize];
+        if !is_split {
+            let variable = self.variable(part);
+            return self.emit(origin, Op::Load, ty, &[variable]);
+        }
+        let mut members = Ids::new();
+        for index in 0..count {
+            let member = self.member(part, index);
+            members.push(self.load(origin, member));
+        }
+        self.emit(origin, Op::CompositeConstruct, ty, &members)
+    }
+
+    fn store(&mut self, origin: Id, part: u32, value: Id) {
+        let Part { count, is_split, .. } = self.parts[part as usize];
+        if !is_split {
+            let variable = self.variable(part);
+            self.emit(origin, Op::Store, 0, &[variable, value]);
+            return;
+        }
+        for index in 0..count {
+            let member = self.member(part, index);
+            let extracted = self.emit(origin, Op::CompositeExtract, self.parts[member as usize].ty, &[value, index]);
+            self.store(origin, member, extracted);
+        }
+    }
+}
