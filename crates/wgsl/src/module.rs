@@ -1,0 +1,320 @@
+//! What the checker learns about a syntax tree, in side tables that the later passes read.
+
+use smallvec::SmallVec;
+
+use shadewright_source::{Arena, Idx, Span, define_id};
+
+use crate::builtins::{Overload, Role};
+use crate::constants::{Constant, Constants};
+use crate::resolve::Symbol;
+use crate::syntax::{self, ExprId, GlobalId, Ident, LocalId, Tree};
+use crate::types::{Kind, Texture, Type, Types};
+use crate::words::{Access, BuiltinValue, DepthMode, Interpolation, Sampling, Space, Stage};
+
+define_id! {
+    /// Functions are numbered so that a callee comes before its callers.
+    pub(crate) struct FunctionId;
+}
+define_id! {
+    /// A module-scope `var`.
+    pub(crate) struct VariableId;
+}
+define_id! {
+    /// Overrides are numbered so that each comes after those in its initializer.
+    pub(crate) struct OverrideId;
+}
+
+pub(crate) struct Module<'a> {
+    pub tree: &'a Tree,
+    /// What each identifier expression resolves to.
+    pub symbols: &'a [Symbol],
+    pub types: Types,
+    pub constants: Constants,
+    pub exprs: Vec<Info>,
+    pub locals: Vec<LocalInfo>,
+    pub globals: Vec<Meaning>,
+    /// The behavior of each statement, and of each block.
+    pub statements: Vec<Behavior>,
+    pub blocks: Vec<Behavior>,
+    pub functions: Arena<FunctionId, Function>,
+    pub variables: Arena<VariableId, Variable>,
+    pub overrides: Arena<OverrideId, Override>,
+    /// In source order.
+    pub entry_points: Vec<EntryPoint>,
+    /// Whether some buffer is read or written two bytes at a time.
+    pub has_narrow_views: bool,
+}
+
+/// The earliest time at which an expression can be evaluated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Phase {
+    Const,
+    Override,
+    Runtime,
+}
+
+/// The root identifier of a memory view, or the variable or parameter behind a texture or sampler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Root {
+    None,
+    Variable(VariableId),
+    Local(LocalId),
+}
+
+/// An expression, or what an identifier for a declaration is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Info {
+    /// After automatic conversion. For a reference, the store type.
+    pub ty: Type,
+    /// An override-expression has a value when its overrides were given theirs.
+    pub constant: Option<Constant>,
+    pub phase: Phase,
+    /// Set for a reference, and for a swizzle of one.
+    pub view: Option<(Space, Access)>,
+    pub root: Root,
+    pub detail: Detail,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Detail {
+    None,
+    Member(u16),
+    Swizzle(Swizzle),
+    Overload(u16),
+}
+
+/// Up to four component indices, two bits each; the result's type says how many.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Swizzle(u8);
+
+impl Swizzle {
+    pub fn new(components: impl Iterator<Item = u32>) -> Self {
+        Self(components.enumerate().map(|(at, component)| (component as u8) << (2 * at)).sum())
+    }
+
+    pub fn get(self, at: u32) -> u32 {
+        u32::from(self.0) >> (2 * at) & 3
+    }
+
+    pub fn components(self, count: u32) -> impl Iterator<Item = u32> {
+        (0..count).map(move |at| self.get(at))
+    }
+}
+
+impl Info {
+    pub const ERROR: Self = Self::runtime(Type::ERROR);
+
+    pub const fn new(ty: Type, phase: Phase, constant: Option<Constant>) -> Self {
+        Self { ty, constant, phase, view: None, root: Root::None, detail: Detail::None }
+    }
+
+    pub const fn runtime(ty: Type) -> Self {
+        Self::new(ty, Phase::Runtime, None)
+    }
+
+    pub const fn reference(ty: Type, space: Space, access: Access, root: Root) -> Self {
+        Self { view: Some((space, access)), root, ..Self::runtime(ty) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LocalInfo {
+    pub info: Info,
+    /// Whether the memory behind this root identifier is read.
+    pub is_read: bool,
+    /// How many places write it.
+    pub writes: u32,
+    /// Whether it is a value with an array or matrix in it that is indexed at run time.
+    pub is_indexed: bool,
+}
+
+/// What a module-scope declaration declares.
+#[derive(Clone, Copy)]
+pub(crate) enum Meaning {
+    /// An assertion, or a declaration whose error has been reported.
+    Nothing,
+    Value(Info),
+    Override(OverrideId),
+    Type(Type),
+    Function(FunctionId),
+}
+
+bitflags::bitflags! {
+    /// How control can leave a statement (section 9.7).
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Behavior: u8 {
+        const NEXT = 1;
+        const RETURN = 2;
+        const BREAK = 4;
+        const CONTINUE = 8;
+    }
+}
+
+pub(crate) struct Variable {
+    pub ident: Ident,
+    pub ty: Type,
+    pub space: Space,
+    pub access: Access,
+    /// The group and the binding.
+    pub binding: Option<(u32, u32)>,
+    pub initializer: Option<ExprId>,
+}
+
+pub(crate) struct Override {
+    pub global: GlobalId,
+    pub ident: Ident,
+    pub ty: Type,
+    pub id: Option<u32>,
+    pub initializer: Option<ExprId>,
+    /// Set when the value is settled while compiling.
+    pub value: Option<Constant>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct VariableSet(SmallVec<[u64; 2]>);
+
+impl VariableSet {
+    #[inline]
+    pub fn insert(&mut self, variable: VariableId) {
+        let word = variable.index() / 64;
+        if word >= self.0.len() {
+            self.0.resize(word + 1, 0);
+        }
+        self.0[word] |= 1 << (variable.index() % 64);
+    }
+
+    pub fn contains(&self, variable: VariableId) -> bool {
+        self.0.get(variable.index() / 64).is_some_and(|word| word >> (variable.index() % 64) & 1 != 0)
+    }
+
+    pub fn include(&mut self, other: &Self) {
+        if self.0.len() < other.0.len() {
+            self.0.resize(other.0.len(), 0);
+        }
+        self.0.iter_mut().zip(&other.0).for_each(|(word, more)| *word |= more);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = VariableId> {
+        self.0.iter().enumerate().flat_map(|(at, &word)| {
+            let remaining = std::iter::successors(Some(word), |&rest| Some(rest & rest.wrapping_sub(1)));
+            remaining.take_while(|&rest| rest != 0).map(move |rest| VariableId::at(64 * at + rest.trailing_zeros() as usize))
+        })
+    }
+}
+
+/// What a function does, itself or through the functions that it calls.
+#[derive(Clone, Default)]
+pub(crate) struct Effects {
+    pub uses: VariableSet,
+    pub reads: VariableSet,
+    pub writes: VariableSet,
+    /// For each [`Stage`], the first thing that it does not allow.
+    pub not_in: [Option<(Span, Restricted)>; 3],
+    pub discards: bool,
+    /// Whether it calls a collective operation of workgroup or draw scope, and one of subgroup scope.
+    pub collective: [bool; 2],
+}
+
+/// Something that only some stages can do.
+#[derive(Clone, Copy)]
+pub(crate) enum Restricted {
+    Discard,
+    Call(crate::builtins::Builtin),
+    Variable(VariableId),
+}
+
+pub(crate) struct Function {
+    pub global: GlobalId,
+    pub syntax: syntax::Function,
+    pub result: Type,
+    pub must_use: bool,
+    pub stage: Option<Stage>,
+    pub effects: Effects,
+    pub callees: Vec<FunctionId>,
+}
+
+/// The attributes that make a parameter, a result or a member a stage input or output.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Io {
+    pub builtin: Option<(BuiltinValue, Option<DepthMode>)>,
+    pub location: Option<u32>,
+    pub blend_src: Option<u8>,
+    pub interpolation: Option<(Interpolation, Option<Sampling>)>,
+    pub invariant: bool,
+}
+
+pub(crate) struct EntryPoint {
+    pub function: FunctionId,
+    pub stage: Stage,
+    /// Each parameter's own attributes; a structure has them on its members.
+    pub parameters: Vec<Io>,
+    pub result: Io,
+    pub workgroup_size: syntax::List<ExprId>,
+}
+
+impl Module<'_> {
+    #[inline]
+    pub fn info(&self, expr: ExprId) -> &Info {
+        &self.exprs[expr.index()]
+    }
+
+    #[inline]
+    pub fn ty(&self, expr: ExprId) -> Type {
+        self.info(expr).ty
+    }
+
+    #[inline]
+    pub fn symbol(&self, expr: ExprId) -> Symbol {
+        self.symbols[expr.index()]
+    }
+
+    /// The components of a basic expression whose value is known.
+    #[inline]
+    pub fn components(&self, expr: ExprId) -> Option<&[u64]> {
+        let info = self.info(expr);
+        info.constant.map(|constant| self.constants.components(constant, info.ty))
+    }
+
+    /// The value of an integer or Boolean scalar, if it is known.
+    #[inline]
+    pub fn integer(&self, expr: ExprId) -> Option<i64> {
+        let info = self.info(expr);
+        info.constant.map(|constant| info.ty.format().to_i64(self.constants.bits(constant)))
+    }
+
+    /// The user-defined function that a callee names.
+    pub fn callee(&self, callee: ExprId) -> Option<FunctionId> {
+        match self.meaning(callee)? {
+            Meaning::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// The module-scope declaration that an identifier names.
+    #[inline]
+    pub fn meaning(&self, ident: ExprId) -> Option<Meaning> {
+        if let Symbol::Global(global) = self.symbol(ident) { Some(self.globals[global.index()]) } else { None }
+    }
+
+    /// The overload that a call to a built-in function resolved to.
+    pub fn overload(&self, call: ExprId) -> Option<&'static Overload> {
+        if let Detail::Overload(index) = self.info(call).detail { Some(Overload::at(index)) } else { None }
+    }
+
+    /// The texture among a texture function's arguments.
+    pub fn texture(&self, arguments: &[ExprId]) -> Option<Texture> {
+        arguments.iter().find_map(|&argument| match self.types.kind(self.ty(argument)) {
+            Kind::Texture(texture) => Some(texture),
+            _ => None,
+        })
+    }
+
+    /// What each argument of a texture function is for.
+    pub fn roles(&self, overload: &Overload, arguments: &[ExprId]) -> SmallVec<[(Role, ExprId); 7]> {
+        overload.parameters(self.texture(arguments)).map(|(role, _)| role).zip(arguments.iter().copied()).collect()
+    }
+
+    pub fn show(&self, ty: Type) -> String {
+        self.types.show(ty, self.tree)
+    }
+}

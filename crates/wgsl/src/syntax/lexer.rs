@@ -1,0 +1,298 @@
+//! Splits text into tokens, and finds template lists (section 3.9) on the way.
+//!
+//! Tokens come in batches, so that the buffer stays in the cache. A batch never ends while a `<` is undecided.
+
+use shadewright_source::{Diagnostic, Idx, Interner, Name, Span};
+
+use super::BinaryOp as Op;
+use super::token::{Keyword, Kind, Token};
+use crate::errors;
+use crate::words::{Word, is_reserved};
+
+const BATCH: usize = 192;
+
+const IS_WORD_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+/// A `<` that may yet turn out to open a template list.
+struct Candidate {
+    token: usize,
+    depth: u32,
+}
+
+pub(super) struct Lexer<'a> {
+    text: &'a str,
+    base: u32,
+    at: usize,
+    pub names: Interner,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The token kind of each name, so that a word is classified only once.
+    kinds: Vec<Kind>,
+    candidates: Vec<Candidate>,
+    depth: u32,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str, base: u32) -> Self {
+        let expected_names = 16 + text.len().isqrt() * 2;
+        let (names, kinds) = (Interner::with_capacity(expected_names), Vec::with_capacity(expected_names));
+        let (diagnostics, candidates) = Default::default();
+        let mut lexer = Self { text, base, at: 0, names, diagnostics, kinds, candidates, depth: 0 };
+        if let Some(at) = memchr::memchr(0, text.as_bytes()) {
+            lexer.diagnostics.push(errors::invalid_character(lexer.span(at, at + 1), '\0'));
+            lexer.at = text.len();
+        }
+        lexer
+    }
+
+    pub fn spelling(&self, span: Span) -> &'a str {
+        &self.text[(span.start - self.base) as usize..(span.end - self.base) as usize]
+    }
+
+    /// Skips the rest of the text.
+    pub fn give_up(&mut self) {
+        self.at = self.text.len();
+    }
+
+    /// Replaces `tokens` by the next batch, which is never empty.
+    pub fn refill(&mut self, tokens: &mut Vec<Token>) {
+        tokens.clear();
+        loop {
+            self.skip_blanks();
+            let start = self.at;
+            let (kind, name) = match self.text.as_bytes().get(start) {
+                None => {
+                    self.candidates.clear();
+                    return tokens.push(Token { kind: Kind::End, name: None, span: self.span(start, start) });
+                }
+                Some(b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80..) => self.word(),
+                Some(b'0'..=b'9') => (self.number(), None),
+                Some(&byte) => (self.punctuation(byte, tokens), None),
+            };
+            tokens.push(Token { kind, name, span: self.span(start, self.at) });
+            if tokens.len() >= BATCH && name.is_none() && self.candidates.is_empty() {
+                return;
+            }
+        }
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span { start: self.base + start as u32, end: self.base + end as u32 }
+    }
+
+    #[inline]
+    fn peek(&self, ahead: usize) -> u8 {
+        self.text.as_bytes().get(self.at + ahead).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
+        let (bytes, mut at) = (self.text.as_bytes(), self.at);
+        while at < bytes.len() && wanted(bytes[at]) {
+            at += 1;
+        }
+        self.at = at;
+    }
+
+    #[inline]
+    fn skip_blanks(&mut self) {
+        loop {
+            self.skip_while(|byte| byte == b' ');
+            match self.peek(0) {
+                b'\t'..=b'\r' => self.at += 1,
+                b'/' if self.peek(1) == b'/' => self.skip_line_comment(),
+                b'/' if self.peek(1) == b'*' => self.skip_block_comment(),
+                0xC2 | 0xE2 => match self.text[self.at..].chars().next() {
+                    Some(c @ ('\u{85}' | '\u{200E}' | '\u{200F}' | '\u{2028}' | '\u{2029}')) => self.at += c.len_utf8(),
+                    _ => return,
+                },
+                _ => return,
+            }
+        }
+    }
+
+    fn skip_line_comment(&mut self) {
+        let rest = &self.text[self.at..];
+        let line = &rest[..memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len())];
+        let is_plain = line.bytes().fold(true, |plain, byte| plain & (byte as i8 >= b' ' as i8));
+        let rare_break = || line.find(['\u{B}', '\u{C}', '\u{85}', '\u{2028}', '\u{2029}']);
+        self.at += if is_plain { line.len() } else { rare_break().unwrap_or(line.len()) };
+    }
+
+    fn skip_block_comment(&mut self) {
+        let (start, mut depth) = (self.at, 0usize);
+        while let Some(skipped) = memchr::memchr2(b'/', b'*', &self.text.as_bytes()[self.at..]) {
+            self.at += skipped;
+            match [self.peek(0), self.peek(1)] {
+                [b'/', b'*'] => (depth, self.at) = (depth + 1, self.at + 2),
+                [b'*', b'/'] => (depth, self.at) = (depth - 1, self.at + 2),
+                _ => self.at += 1,
+            }
+            if depth == 0 {
+                return;
+            }
+        }
+        self.diagnostics.push(errors::unclosed_comment(self.span(start, start + 2)));
+        self.give_up();
+    }
+
+    #[inline]
+    fn word(&mut self) -> (Kind, Option<Name>) {
+        let start = self.at;
+        self.skip_while(|byte| IS_WORD_BYTE[byte as usize]);
+        if self.peek(0) >= 0x80 && !self.finish_unicode_word(start) {
+            return (self.invalid_character(), None);
+        }
+        let text = &self.text[start..self.at];
+        let name = self.names.intern(text);
+        if name.index() >= self.kinds.len() {
+            self.kinds.resize(name.index() + 1, classify(text));
+        }
+        (self.kinds[name.index()], Some(name))
+    }
+
+    #[cold]
+    fn finish_unicode_word(&mut self, start: usize) -> bool {
+        let rest = &self.text[self.at..];
+        if self.at == start && !rest.starts_with(unicode_ident::is_xid_start) {
+            return false;
+        }
+        self.at += rest.find(|c| !unicode_ident::is_xid_continue(c)).unwrap_or(rest.len());
+        true
+    }
+
+    #[cold]
+    fn invalid_character(&mut self) -> Kind {
+        let c = self.text[self.at..].chars().next().expect("the caller saw a byte");
+        self.diagnostics.push(errors::invalid_character(self.span(self.at, self.at + c.len_utf8()), c));
+        self.at += c.len_utf8();
+        Kind::Invalid
+    }
+
+    /// Takes the longest text that looks like a number. The parser reads it, and reports a malformed one.
+    fn number(&mut self) -> Kind {
+        let is_hex = self.peek(0) == b'0' && self.peek(1) | 0x20 == b'x';
+        self.at += 2 * usize::from(is_hex);
+        let is_digit = |byte: u8| byte.is_ascii_digit() || (is_hex && byte.is_ascii_hexdigit());
+        let mut kind = Kind::Int;
+        self.skip_while(is_digit);
+        if self.peek(0) == b'.' {
+            (kind, self.at) = (Kind::Float, self.at + 1);
+            self.skip_while(is_digit);
+        }
+        let has_exponent = self.peek(0) | 0x20 == if is_hex { b'p' } else { b'e' };
+        if has_exponent {
+            (kind, self.at) = (Kind::Float, self.at + 1 + usize::from(matches!(self.peek(1), b'+' | b'-')));
+            self.skip_while(|byte| byte.is_ascii_digit());
+        }
+        match self.peek(0) {
+            b'f' | b'h' if has_exponent || !is_hex => (kind, self.at) = (Kind::Float, self.at + 1),
+            b'i' | b'u' if kind == Kind::Int => self.at += 1,
+            _ => {}
+        }
+        kind
+    }
+
+    #[inline]
+    fn punctuation(&mut self, byte: u8, tokens: &mut [Token]) -> Kind {
+        let next = self.peek(1);
+        let (kind, length) = match (byte, next) {
+            (b'(', _) => (self.open(Kind::OpenParen), 1),
+            (b'[', _) => (self.open(Kind::OpenBracket), 1),
+            (b')', _) => (self.close(Kind::CloseParen), 1),
+            (b']', _) => (self.close(Kind::CloseBracket), 1),
+            (b'{', _) => (self.end_expression(Kind::OpenBrace), 1),
+            (b';', _) => (self.end_expression(Kind::Semicolon), 1),
+            (b':', _) => (self.end_expression(Kind::Colon), 1),
+            (b'}', _) => (Kind::CloseBrace, 1),
+            (b',', _) => (Kind::Comma, 1),
+            (b'@', _) => (Kind::At, 1),
+            (b'~', _) => (Kind::Tilde, 1),
+            (b'.', b'0'..=b'9') => return self.number(),
+            (b'.', _) => (Kind::Period, 1),
+            (b'=', b'=') => (Kind::Operator(Op::Equal), 2),
+            (b'=', _) => (self.end_expression(Kind::Assign), 1),
+            (b'!', b'=') => (Kind::Operator(Op::NotEqual), 2),
+            (b'!', _) => (Kind::Bang, 1),
+            (b'+', b'+') => (Kind::Increment, 2),
+            (b'-', b'-') => (Kind::Decrement, 2),
+            (b'-', b'>') => (Kind::Arrow, 2),
+            (b'&', b'&') => (self.drop_candidates(Kind::Operator(Op::LogicalAnd)), 2),
+            (b'|', b'|') => (self.drop_candidates(Kind::Operator(Op::LogicalOr)), 2),
+            (b'+', _) => self.operator(Op::Add, 1),
+            (b'-', _) => self.operator(Op::Subtract, 1),
+            (b'*', _) => self.operator(Op::Multiply, 1),
+            (b'/', _) => self.operator(Op::Divide, 1),
+            (b'%', _) => self.operator(Op::Remainder, 1),
+            (b'&', _) => self.operator(Op::And, 1),
+            (b'|', _) => self.operator(Op::Or, 1),
+            (b'^', _) => self.operator(Op::Xor, 1),
+            (b'<', b'<') => self.operator(Op::ShiftLeft, 2),
+            (b'<', b'=') => (Kind::Operator(Op::LessEqual), 2),
+            (b'<', _) => {
+                if tokens.last().is_some_and(|last| matches!(last.kind, Kind::Ident | Kind::Keyword(Keyword::Var))) {
+                    self.candidates.push(Candidate { token: tokens.len(), depth: self.depth });
+                }
+                (Kind::Operator(Op::Less), 1)
+            }
+            (b'>', _) => match self.candidates.pop_if(|candidate| candidate.depth == self.depth) {
+                Some(candidate) => {
+                    tokens[candidate.token].kind = Kind::OpenTemplate;
+                    (Kind::CloseTemplate, 1)
+                }
+                None if next == b'>' => self.operator(Op::ShiftRight, 2),
+                None if next == b'=' => (Kind::Operator(Op::GreaterEqual), 2),
+                None => (Kind::Operator(Op::Greater), 1),
+            },
+            _ => return self.invalid_character(),
+        };
+        self.at += length;
+        kind
+    }
+
+    fn operator(&mut self, op: Op, length: usize) -> (Kind, usize) {
+        match self.peek(length) {
+            b'=' => (self.end_expression(Kind::CompoundAssign(op)), length + 1),
+            _ => (Kind::Operator(op), length),
+        }
+    }
+
+    fn open(&mut self, kind: Kind) -> Kind {
+        self.depth += 1;
+        kind
+    }
+
+    fn close(&mut self, kind: Kind) -> Kind {
+        self.drop_candidates(kind);
+        self.depth = self.depth.saturating_sub(1);
+        kind
+    }
+
+    fn drop_candidates(&mut self, kind: Kind) -> Kind {
+        while self.candidates.pop_if(|candidate| candidate.depth >= self.depth).is_some() {}
+        kind
+    }
+
+    fn end_expression(&mut self, kind: Kind) -> Kind {
+        self.depth = 0;
+        self.candidates.clear();
+        kind
+    }
+}
+
+#[inline(never)]
+fn classify(word: &str) -> Kind {
+    match Keyword::from_name(word) {
+        Some(keyword) => Kind::Keyword(keyword),
+        None if word == "_" => Kind::Underscore,
+        None if is_reserved(word) || word.starts_with("__") => Kind::Reserved,
+        None => Kind::Ident,
+    }
+}
