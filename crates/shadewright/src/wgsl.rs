@@ -1,16 +1,26 @@
 //! Maps the library's options to the WGSL front end's.
 
 use shadewright_source::{Diagnostic, FileId, Sources};
+use shadewright_spirv::TargetEnv;
+use shadewright_wgsl::Options;
 
 use crate::CompileOptions;
 
-/// `file` is the first of `sources`, so it starts at position 0.
 pub(crate) fn compile(
-    _: &Sources,
-    _: FileId,
-    _: &CompileOptions,
+    sources: &Sources,
+    file: FileId,
+    options: &CompileOptions,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Vec<u32>> {
-    diagnostics.push(Diagnostic::error("not-built", "this build has no WGSL support"));
-    None
+    let target_env = options.target_env.unwrap_or(TargetEnv::VULKAN_1_1);
+    let options = Options {
+        target_env: options.spirv_version.map_or(target_env, |version| target_env.with_spirv_version(version)),
+        entry_point: options.entry_point.as_deref(),
+        overrides: &options.overrides,
+        debug_info: options.debug_info,
+        robustness: !options.disable_robustness,
+        workgroup_init: !options.disable_workgroup_init,
+        check_only: options.check_only,
+    };
+    shadewright_wgsl::compile(sources, file, &options, diagnostics)
 }

@@ -210,3 +210,15 @@ pub(crate) fn not_uniform(severity: Severity, span: Span, message: String, rule:
         None => diagnostic,
     }
 }
+
+#[cold]
+pub(crate) fn derived_override(span: Span, name: &str) -> Diagnostic {
+    Diagnostic::warning("override", format!("`{name}` follows its initializer, and is not a specialisation constant"))
+        .primary(span, "SPIR-V cannot compute a default from other overrides")
+        .help(format!("choose its value with `--override {name}=VALUE`"))
+}
+
+#[cold]
+pub(crate) fn wrong_target(target: &str) -> Diagnostic {
+    Diagnostic::error("target", format!("WGSL needs Vulkan 1.1 and SPIR-V 1.3, or later ones; the target is {target}"))
+}

@@ -1,15 +1,17 @@
 //! What the checker learns about a syntax tree, in side tables that the later passes read.
 
-use smallvec::SmallVec;
+use std::ops::Range;
 
-use shadewright_source::{Arena, Idx, Span, define_id};
+use shadewright_source::{Arena, Diagnostic, Idx, Span, define_id};
+use smallvec::SmallVec;
 
 use crate::builtins::{Overload, Role};
 use crate::constants::{Constant, Constants};
+use crate::errors;
 use crate::resolve::Symbol;
 use crate::syntax::{self, ExprId, GlobalId, Ident, LocalId, Tree};
 use crate::types::{Kind, Texture, Type, Types};
-use crate::words::{Access, BuiltinValue, DepthMode, Interpolation, Sampling, Space, Stage};
+use crate::words::{Access, BuiltinValue, DepthMode, Extension, Interpolation, Sampling, Space, Stage};
 
 define_id! {
     /// Functions are numbered so that a callee comes before its callers.
@@ -43,6 +45,10 @@ pub(crate) struct Module<'a> {
     pub entry_points: Vec<EntryPoint>,
     /// Whether some buffer is read or written two bytes at a time.
     pub has_narrow_views: bool,
+    /// Whether invocations synchronise through storage buffers or textures.
+    pub has_resource_barriers: bool,
+    /// One bit for each [`Extension`].
+    pub enabled: u32,
 }
 
 /// The earliest time at which an expression can be evaluated.
@@ -312,6 +318,34 @@ impl Module<'_> {
     /// What each argument of a texture function is for.
     pub fn roles(&self, overload: &Overload, arguments: &[ExprId]) -> SmallVec<[(Role, ExprId); 7]> {
         overload.parameters(self.texture(arguments)).map(|(role, _)| role).zip(arguments.iter().copied()).collect()
+    }
+
+    /// The type of an expression, or for a pointer the type that it points to.
+    #[inline]
+    pub fn store_type(&self, expr: ExprId) -> Type {
+        let ty = self.ty(expr);
+        if let Kind::Pointer(_, to, _) = self.types.kind(ty) { to } else { ty }
+    }
+
+    pub fn entry_point(&self, function: FunctionId) -> Option<&EntryPoint> {
+        let position = |function: FunctionId| self.functions[function].global.index();
+        let at = self.entry_points.binary_search_by_key(&position(function), |entry| position(entry.function));
+        at.ok().map(|at| &self.entry_points[at])
+    }
+
+    pub fn name_of(&self, function: FunctionId) -> &str {
+        &self.tree[self.functions[function].syntax.ident.name]
+    }
+
+    /// The positions of all the entry points, or of the one with a name.
+    pub fn select_entry_points(&self, name: Option<&str>) -> Result<Range<usize>, Diagnostic> {
+        let Some(name) = name else { return Ok(0..self.entry_points.len()) };
+        let names = || self.entry_points.iter().map(|entry| self.name_of(entry.function));
+        names().position(|it| it == name).map(|at| at..at + 1).ok_or_else(|| errors::unknown_entry_point(name, names()))
+    }
+
+    pub fn is_enabled(&self, extension: Extension) -> bool {
+        self.enabled >> extension as u32 & 1 != 0
     }
 
     pub fn show(&self, ty: Type) -> String {

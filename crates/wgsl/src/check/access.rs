@@ -108,10 +108,7 @@ impl Checker<'_> {
     /// Whether a checked reference is to components of a vector.
     fn is_within_vector(&self, id: ExprId) -> bool {
         let (ExprKind::Member(base, _) | ExprKind::Index(base, _)) = self.tree[id].kind else { return false };
-        match self.types.kind(self.ty(base)) {
-            Kind::Pointer(_, to, _) => to.is_vector(),
-            _ => self.ty(base).is_vector(),
-        }
+        self.store_type(base).is_vector()
     }
 
     pub(super) fn address_of(&mut self, id: ExprId, operand: ExprId) -> Checked<Info> {

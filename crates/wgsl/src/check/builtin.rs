@@ -112,6 +112,7 @@ impl Checker<'_> {
                 self.note_write(self.info(arguments[0]).root);
             }
         }
+        self.has_resource_barriers |= matches!(builtin, Builtin::StorageBarrier | Builtin::TextureBarrier);
         if let Some(body) = &mut self.body {
             let (fragment, compute) = (Properties::FRAGMENT, Properties::COMPUTE);
             let excluding = [fragment | compute | Properties::NOT_VERTEX, compute, fragment];

@@ -59,7 +59,6 @@ struct Checker<'a> {
     /// The caller's values that no override has taken yet.
     given: Vec<(String, f64)>,
     frozen: FxHashSet<GlobalId>,
-    enabled: u32,
     /// The function being checked.
     body: Option<function::Body>,
     /// Set in the operand that a constant `&&` or `||` never evaluates.
@@ -109,13 +108,14 @@ pub(crate) fn check<'a>(
         overrides: Arena::default(),
         entry_points: Vec::new(),
         has_narrow_views: false,
+        has_resource_barriers: false,
+        enabled: 0,
     };
     let mut checker = Checker {
         module,
         diagnostics: std::mem::take(diagnostics),
         given: settled.given.to_vec(),
         frozen: settled.frozen.iter().copied().collect(),
-        enabled: 0,
         body: None,
         unevaluated: false,
         member_indices: FxHashMap::default(),
@@ -155,10 +155,6 @@ impl Checker<'_> {
     #[inline]
     fn span(&self, expr: ExprId) -> Span {
         self.tree[expr].span
-    }
-
-    fn is_enabled(&self, extension: Extension) -> bool {
-        self.enabled >> extension as u32 & 1 != 0
     }
 
     fn needs(&mut self, extension: Extension, span: Span, what: &str) -> Checked<()> {

@@ -1,0 +1,157 @@
+//! Overrides that were given no value.
+//!
+//! One whose initializer is constant, or absent, is a specialisation constant. One that is derived from others is
+//! computed: at specialisation if SPIR-V can, else by a function of its own.
+
+use rustc_hash::FxHashSet;
+use shadewright_spirv::FunctionControl;
+
+use super::call::Job;
+use super::*;
+use crate::builtins::Builtin;
+use crate::syntax::UnaryOp;
+use crate::types::family;
+
+#[derive(Clone, Copy)]
+enum Form {
+    Constant(Id),
+    /// The function that computes it; 0 until it is needed.
+    Function(Id),
+}
+
+#[derive(Default)]
+pub(super) struct Overrides {
+    forms: Vec<Form>,
+    /// The sizes that must be known now.
+    unspecialisable: Vec<ExprId>,
+}
+
+impl Emitter<'_> {
+    /// The initializer of an override that follows other overrides.
+    fn derivation(&self, it: &Override) -> Option<ExprId> {
+        it.initializer.filter(|&initializer| it.value.is_none() && self.module.info(initializer).constant.is_none())
+    }
+
+    /// Overrides without an `@id` get the lowest free ones in source order, whichever have been given values.
+    fn specialisation_ids(&self) -> Vec<u32> {
+        let all = self.module.overrides.values();
+        let taken: FxHashSet<_> = all.iter().filter_map(|it| it.id).collect();
+        let mut order: Vec<_> = (0..all.len()).collect();
+        order.sort_by_key(|&at| all[at].global.index());
+        let (mut free, mut ids) = ((0..).filter(|id| !taken.contains(id)), vec![0; all.len()]);
+        order.into_iter().for_each(|at| ids[at] = all[at].id.or_else(|| free.next()).unwrap_or_default());
+        ids
+    }
+
+    pub(super) fn declare_overrides(&mut self) {
+        for (it, id) in self.module.overrides.values().iter().zip(self.specialisation_ids()) {
+            let form = match (it.value, self.derivation(it)) {
+                (Some(value), _) => Form::Constant(self.constant(value, it.ty)),
+                (None, Some(initializer)) => self.specialised(initializer).map_or(Form::Function(0), Form::Constant),
+                (None, None) => {
+                    // The host must supply one without a default. Until then an integer is a valid size.
+                    let placeholder = u64::from(it.ty.is_integer_scalar());
+                    let default = it.initializer.and_then(|it| self.module.components(it)).map_or(placeholder, |bits| bits[0]);
+                    let constant = self.b.spec_constant(it.ty.format(), default, Some(id));
+                    self.b.name(constant, &self.tree[it.ident.name]);
+                    Form::Constant(constant)
+                }
+            };
+            self.overrides.forms.push(form);
+        }
+    }
+
+    pub(super) fn warn_of_derived_overrides(&self, warnings: &mut Vec<Diagnostic>) {
+        let numbered = self.module.overrides.values().iter().filter(|it| it.id.is_some() && self.derivation(it).is_some());
+        warnings.extend(numbered.map(|it| errors::derived_override(it.ident.span, &self.tree[it.ident.name])));
+    }
+
+    pub(super) fn override_value(&mut self, id: OverrideId) -> Id {
+        let function = match self.overrides.forms[id.index()] {
+            Form::Constant(constant) => return constant,
+            Form::Function(0) => {
+                let function = self.b.id();
+                self.overrides.forms[id.index()] = Form::Function(function);
+                self.queue.push_back(Job::Override(function, id));
+                function
+            }
+            Form::Function(function) => function,
+        };
+        let ty = self.ty(self.module.overrides[id].ty);
+        self.b.call(ty, function, &[])
+    }
+
+    pub(super) fn override_function(&mut self, function: Id, id: OverrideId) {
+        let it = &self.module.overrides[id];
+        let ty = self.ty(it.ty);
+        self.locate(it.ident.span);
+        self.b.name(function, &self.tree[it.ident.name]);
+        self.b.begin_function(function, ty, &[], FunctionControl::NONE);
+        let value = self.value(it.initializer.expect("a derived override has one"));
+        self.b.return_(Some(value));
+        self.b.end_function();
+    }
+
+    /// An array's length or a workgroup's size, as a `u32` constant or specialisation constant.
+    pub(super) fn size(&mut self, expr: ExprId) -> Id {
+        let Some(value) = self.specialised(expr) else { return self.needs_value(expr) };
+        let enclosing = std::mem::replace(&mut self.b.specializing, true);
+        let size = self.unsigned(value);
+        self.b.specializing = enclosing;
+        size
+    }
+
+    /// Asks for another attempt, in which an expression is constant. Returns a stand-in.
+    pub(super) fn needs_value(&mut self, expr: ExprId) -> Id {
+        self.overrides.unspecialisable.push(expr);
+        self.b.uint(1)
+    }
+
+    fn specialised(&mut self, expr: ExprId) -> Option<Id> {
+        self.is_specialisable(expr).then(|| {
+            let enclosing = std::mem::replace(&mut self.b.specializing, true);
+            let value = self.value(expr);
+            self.b.specializing = enclosing;
+            value
+        })
+    }
+
+    /// Whether `OpSpecConstantOp` can compute it. For shaders that has integers and Booleans only.
+    fn is_specialisable(&self, id: ExprId) -> bool {
+        let module = self.module;
+        let is_whole = |id: ExprId| module.ty(id).is_scalar() && module.ty(id).is_in(family::INT32 | family::BOOL);
+        let all = |operands: &[ExprId]| is_whole(id) && operands.iter().all(|&it| is_whole(it) && self.is_specialisable(it));
+        match (self.tree[id].kind, module.meaning(id)) {
+            _ if module.info(id).constant.is_some() => true,
+            (_, Some(Meaning::Override(it))) => matches!(self.overrides.forms[it.index()], Form::Constant(_)),
+            (ExprKind::Unary(UnaryOp::Negate | UnaryOp::Not | UnaryOp::Complement, operand), _) => all(&[operand]),
+            (ExprKind::Binary(_, left, right), _) => all(&[left, right]),
+            (ExprKind::Call(_, arguments), _) => {
+                let is_simple = |builtin| matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Clamp | Builtin::Select);
+                module.overload(id).is_none_or(|overload| is_simple(overload.builtin)) && all(&self.tree[arguments])
+            }
+            _ => false,
+        }
+    }
+
+    /// The open overrides behind the sizes that could not be specialised, in source order.
+    pub(super) fn overrides_to_freeze(&mut self) -> Vec<GlobalId> {
+        let (tree, module) = (self.tree, self.module);
+        let (mut work, mut found) = (std::mem::take(&mut self.overrides.unspecialisable), FxHashSet::default());
+        while let Some(id) = work.pop() {
+            match (tree[id].kind, module.meaning(id)) {
+                _ if module.info(id).constant.is_some() => {}
+                (_, Some(Meaning::Override(it))) if found.insert(module.overrides[it].global) => {
+                    work.extend(module.overrides[it].initializer);
+                }
+                (ExprKind::Unary(_, operand) | ExprKind::Member(operand, _), _) => work.push(operand),
+                (ExprKind::Binary(_, a, b) | ExprKind::Index(a, b), _) => work.extend([a, b]),
+                (ExprKind::Call(_, arguments), _) => work.extend(&tree[arguments]),
+                _ => {}
+            }
+        }
+        let mut frozen: Vec<_> = found.into_iter().collect();
+        frozen.sort_by_key(|global| global.index());
+        frozen
+    }
+}
