@@ -4,7 +4,7 @@ use shadewright_source::{Diagnostic, Severity, Span, closest, describe_char};
 
 use crate::builtins::Builtin;
 use crate::syntax::{BinaryOp, UnaryOp};
-use crate::words::{AttributeName, Extension, Interpolation, Sampling, Space, Stage};
+use crate::words::{AttributeName, BuiltinValue, Extension, Interpolation, Sampling, Space, Stage};
 
 /// A failure whose diagnostic has been recorded.
 #[derive(Clone, Copy, Debug)]
@@ -104,6 +104,8 @@ catalogue! {
     bad_blend_sources() "interface" "dual-source blending needs exactly two locations, of one type"
         help "give one `@location(0) @blend_src(0)` and the other `@location(0) @blend_src(1)`";
     repeated_io(what: &str, earlier: Span) "interface" "this {what} is used twice" at earlier "first used here";
+    repeated_builtin(value: BuiltinValue, direction: &str, first: Span, second: Span) "interface"
+        "this entry point has the {direction} `{value}` twice" at first "here" at second "and here";
     no_io_attribute(direction: &str) "interface" "this {direction} needs `@location` or `@builtin`";
     io_not_in_stage(what: &str, stage: Stage, direction: &str) "interface" "{what} cannot be an {direction} of a {stage} shader";
     no_position() "interface" "a vertex shader must return `@builtin(position)`";
@@ -147,14 +149,24 @@ pub(crate) fn invalid_character(span: Span, character: char) -> Diagnostic {
 }
 
 #[cold]
-pub(crate) fn unknown_word(span: Span, what: &str, word: &str, names: impl Iterator<Item = &'static str>) -> Diagnostic {
+pub(crate) fn unknown_word(
+    span: Span,
+    what: &str,
+    word: &str,
+    names: impl Iterator<Item = &'static str>,
+) -> Diagnostic {
     let names: Vec<_> = names.collect();
     let error = Diagnostic::error("unknown-name", format!("`{word:.40}` is not {what}")).at(span);
     suggest(error.note(format!("it can be: {}", names.join(", "))), word, names.into_iter())
 }
 
 #[cold]
-pub(crate) fn unknown_name<'a>(span: Span, name: &str, wanted: &str, names: impl Iterator<Item = &'a str>) -> Diagnostic {
+pub(crate) fn unknown_name<'a>(
+    span: Span,
+    name: &str,
+    wanted: &str,
+    names: impl Iterator<Item = &'a str>,
+) -> Diagnostic {
     suggest(Diagnostic::error("unknown-name", format!("cannot find {wanted} named `{name:.80}`")).at(span), name, names)
 }
 

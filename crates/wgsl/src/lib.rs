@@ -64,7 +64,12 @@ impl Default for Options<'_> {
 }
 
 /// Compiles one file, and adds its errors and warnings to `diagnostics`. There is no module if there is an error.
-pub fn compile(sources: &Sources, file: FileId, options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Option<Vec<u32>> {
+pub fn compile(
+    sources: &Sources,
+    file: FileId,
+    options: &Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Vec<u32>> {
     let (tree, mut found) = syntax::parse(&sources[file].text, sources[file].start);
     let words = if found.is_empty() { translate(&tree, sources, file, options, &mut found) } else { None };
     // The first error must be among those that are kept.
@@ -74,7 +79,13 @@ pub fn compile(sources: &Sources, file: FileId, options: &Options, diagnostics: 
     words
 }
 
-fn translate(tree: &syntax::Tree, sources: &Sources, file: FileId, options: &Options, found: &mut Vec<Diagnostic>) -> Option<Vec<u32>> {
+fn translate(
+    tree: &syntax::Tree,
+    sources: &Sources,
+    file: FileId,
+    options: &Options,
+    found: &mut Vec<Diagnostic>,
+) -> Option<Vec<u32>> {
     let is_sound = |found: &[Diagnostic]| (!found.iter().any(Diagnostic::is_error)).then_some(());
     let resolution = resolve::resolve(tree, found);
     let mut module = check::check(tree, &resolution, &Settled { given: options.overrides, frozen: &[] }, found);

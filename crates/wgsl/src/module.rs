@@ -203,7 +203,9 @@ impl VariableSet {
     pub fn iter(&self) -> impl Iterator<Item = VariableId> {
         self.0.iter().enumerate().flat_map(|(at, &word)| {
             let remaining = std::iter::successors(Some(word), |&rest| Some(rest & rest.wrapping_sub(1)));
-            remaining.take_while(|&rest| rest != 0).map(move |rest| VariableId::at(64 * at + rest.trailing_zeros() as usize))
+            remaining
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| VariableId::at(64 * at + rest.trailing_zeros() as usize))
         })
     }
 }

@@ -151,7 +151,8 @@ impl Resolver<'_> {
         while let Some(local) = self.tree.locals.get(self.next_local).filter(|local| local.visible_from.index() <= at) {
             self.leave(|end, scope| scope != local.scope && end <= local.visible_from.index());
             let ident = local.declaration.ident;
-            let hidden = std::mem::replace(&mut self.bindings[ident.name.index()], Symbol::Local(Id::new(self.next_local)));
+            let hidden =
+                std::mem::replace(&mut self.bindings[ident.name.index()], Symbol::Local(Id::new(self.next_local)));
             if let Symbol::Local(earlier) = hidden
                 && self.tree[earlier].scope == local.scope
             {

@@ -4,8 +4,19 @@ use std::fmt::Write;
 
 const TABLE: &str = include_str!("../src/builtins/table.txt");
 const OUTPUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/builtins/generated/mod.rs");
-const ROLES: [&str; 11] =
-    ["coords", "array_index", "level", "sample_index", "bias", "depth_ref", "ddx", "ddy", "offset", "component", "value"];
+const ROLES: [&str; 11] = [
+    "coords",
+    "array_index",
+    "level",
+    "sample_index",
+    "bias",
+    "depth_ref",
+    "ddx",
+    "ddy",
+    "offset",
+    "component",
+    "value",
+];
 
 fn camel_case(name: &str) -> String {
     name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect()

@@ -1,8 +1,189 @@
 //! `tint`.
 
-use crate::Outcome;
-use crate::flags::Flags;
+use std::path::{Path, PathBuf};
 
-pub fn run(_: Flags) -> Outcome {
-    anyhow::bail!("not built")
+use anyhow::{Result, bail, ensure};
+use shadewright::asm::{DisassembleOptions, disassemble};
+use shadewright::source::Sources;
+use shadewright::spirv::Version;
+use shadewright::{Compilation, CompileOptions, Language};
+
+use super::spirv_tools::{print_help, print_version};
+use crate::flags::{Arg, Flags, Row, Takes};
+use crate::{Outcome, files, report, status};
+
+const HELP: &str = "\
+Usage: tint [OPTIONS] FILE
+
+Compiles the WGSL in FILE to SPIR-V.
+
+  -f, --format FORMAT        spirv, spvasm or none (default: from the output's extension, else spvasm)
+  -o, --output-name FILE     Write here (default: standard output)
+  -ep, --entry-point NAME    Keep only this entry point
+  --overrides NAME=VALUE,... Give `override` declarations their values, by name or id
+  --spirv-version VERSION    1.3 (the default), 1.4, 1.5 or 1.6
+  --parse-only               Stop after parsing
+  --validate                 Validate the module before writing it
+  --disable-robustness       Leave out bounds checks and loop bounds
+  --disable-workgroup-init   Leave workgroup variables uninitialised
+  --input-format wgsl
+  -h, --help, --version
+";
+
+#[derive(Clone, Copy)]
+enum Flag {
+    Help,
+    Version,
+    Format,
+    InputFormat,
+    Output,
+    EntryPoint,
+    Overrides,
+    SpirvVersion,
+    /// Takes an optional `true` or `false`.
+    Switch(fn(&mut Job) -> &mut bool),
+    Refused(&'static str),
+}
+
+const ONLY_SPIRV: &str = "it belongs to an output format other than SPIR-V";
+const INTERNALS: &str = "it shows or changes Tint's own internals";
+
+const FLAGS: &[Row<Flag>] = &[
+    ("-h --help", Takes::Nothing, Flag::Help),
+    ("--version", Takes::Nothing, Flag::Version),
+    ("-f --format", Takes::EqualsOrSeparate, Flag::Format),
+    ("-if --input-format", Takes::EqualsOrSeparate, Flag::InputFormat),
+    ("-o --output-name --output-file", Takes::EqualsOrSeparate, Flag::Output),
+    ("-ep --entry-point", Takes::EqualsOrSeparate, Flag::EntryPoint),
+    ("--overrides", Takes::EqualsOrSeparate, Flag::Overrides),
+    ("--spirv-version", Takes::EqualsOrSeparate, Flag::SpirvVersion),
+    ("--parse-only", Takes::Joined, Flag::Switch(|job| &mut job.parse_only)),
+    ("--validate", Takes::Joined, Flag::Switch(|job| &mut job.validate)),
+    ("--disable-robustness", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_robustness)),
+    ("--disable-workgroup-init", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_workgroup_init)),
+    (
+        "--dxc --fxc --xcrun --hlsl- --msl- --glsl- --use-argument-buffers --pixel-local",
+        Takes::Joined,
+        Flag::Refused(ONLY_SPIRV),
+    ),
+    ("--dump- --print-hash --skip-hash --transform --use-ir --ir- --verbose", Takes::Joined, Flag::Refused(INTERNALS)),
+    ("--rename-all --minify", Takes::Joined, Flag::Refused("use `spirv-opt --strip-debug` to drop names")),
+    ("--allow-non-uniform-derivatives --sampler-mapping", Takes::Joined, Flag::Refused("SPIR-V input cannot be read")),
+    ("--binding-remap --binding-remapping", Takes::Joined, Flag::Refused("groups and bindings are kept as written")),
+    ("--use-storage-input-output-16", Takes::Joined, Flag::Refused("`f16` inputs and outputs are always `f32`")),
+    ("--color -col", Takes::Joined, Flag::Refused("messages are always plain text")),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Binary,
+    Listing,
+    None,
+}
+
+impl Format {
+    fn named(name: &str) -> Result<Self> {
+        match name {
+            "spirv" | "spv" => Ok(Self::Binary),
+            "spvasm" => Ok(Self::Listing),
+            "none" => Ok(Self::None),
+            _ => bail!("the output format '{name}' is not supported: choose spirv, spvasm or none"),
+        }
+    }
+
+    fn of_file(output: &Path) -> Result<Self> {
+        match output.extension().and_then(|extension| extension.to_str()) {
+            Some(known @ ("spv" | "spvasm" | "wgsl" | "metal" | "msl" | "hlsl" | "glsl")) => Self::named(known),
+            _ => Ok(Self::Listing),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Job {
+    options: CompileOptions,
+    parse_only: bool,
+    validate: bool,
+}
+
+pub fn run(mut flags: Flags) -> Outcome {
+    let (mut job, mut inputs, mut output, mut format) = (Job::default(), Vec::new(), PathBuf::from("-"), None);
+    while let Some(arg) = flags.next(FLAGS)? {
+        match arg {
+            Arg::Path(path) => inputs.push(path),
+            Arg::Flag(Flag::Help, _) => return print_help(HELP),
+            Arg::Flag(Flag::Version, _) => return print_version(),
+            Arg::Flag(Flag::Format, name) => format = Some(Format::named(&name)?),
+            Arg::Flag(Flag::InputFormat, name) if name == "wgsl" => {}
+            Arg::Flag(Flag::InputFormat, _) => return Err(flags.refuse("only WGSL can be read")),
+            Arg::Flag(Flag::Output, path) => output = path.into(),
+            Arg::Flag(Flag::EntryPoint, name) => job.options.entry_point = Some(name),
+            Arg::Flag(Flag::Overrides, list) => {
+                for pair in list.split(',') {
+                    job.options.overrides.push(override_value(pair).ok_or_else(|| flags.invalid(pair))?);
+                }
+            }
+            Arg::Flag(Flag::SpirvVersion, text) => {
+                job.options.spirv_version = Some(Version::parse(&text).ok_or_else(|| flags.invalid(&text))?);
+            }
+            Arg::Flag(Flag::Switch(field), joined) => {
+                *field(&mut job) = match joined.as_str() {
+                    "" => flags.optional(|next| next.parse().ok()).unwrap_or(true),
+                    _ => {
+                        joined.strip_prefix('=').and_then(|it| it.parse().ok()).ok_or_else(|| flags.invalid(&joined))?
+                    }
+                };
+            }
+            Arg::Flag(Flag::Refused(reason), _) => return Err(flags.refuse(reason)),
+        }
+    }
+    let [input] = &inputs[..] else { bail!("exactly one input file is needed") };
+    let is_spirv = input.extension().is_some_and(|extension| extension == "spv" || extension == "spvasm");
+    ensure!(!is_spirv, "'{}' is SPIR-V, and only WGSL can be read", input.display());
+    job.run(input, &output, format.map_or_else(|| Format::of_file(&output), Ok)?)
+}
+
+fn override_value(pair: &str) -> Option<(String, f64)> {
+    let (name, value) = pair.split_once('=')?;
+    let number = value.parse::<bool>().map(f64::from).or_else(|_| value.parse()).ok()?;
+    Some((name.to_owned(), number))
+}
+
+impl Job {
+    fn run(mut self, input: &Path, output: &Path, format: Format) -> Outcome {
+        self.options.check_only = format == Format::None && !self.validate;
+        let (name, text) = (input.to_string_lossy(), files::read_text(input)?);
+        let result = if self.parse_only {
+            let mut sources = Sources::default();
+            sources.add(name, &*text)?;
+            Compilation { words: None, diagnostics: shadewright::wgsl::syntax::parse(&text, 0).1, sources }
+        } else {
+            shadewright::compile(Language::Wgsl, &name, &text, &self.options)
+        };
+        report::to_stderr(&messages(&result));
+        let Some(words) = &result.words else { return Ok(status(result.succeeded())) };
+        ensure!(!self.validate, "this build has no validator");
+        match format {
+            Format::Binary => files::write_words(output, words)?,
+            Format::Listing => files::write(output, disassemble(words, &DisassembleOptions::default())?)?,
+            Format::None => {}
+        }
+        Ok(status(true))
+    }
+}
+
+/// Tint's form, `FILE:LINE:COLUMN SEVERITY: MESSAGE`, with a note for each further place.
+fn messages(result: &Compilation) -> String {
+    let mut text = String::new();
+    for diagnostic in &result.diagnostics {
+        let first = (diagnostic.span(), diagnostic.severity.name(), &diagnostic.message);
+        let others = diagnostic.secondary.iter().map(|label| (Some(label.span), "note", &label.message));
+        let notes = diagnostic.notes.iter().chain(&diagnostic.help).map(|note| (None, "note", note));
+        for (span, severity, message) in [first].into_iter().chain(others).chain(notes) {
+            let place = span.map(|span| result.sources.locate(span.start));
+            let place = place.map_or(String::new(), |it| format!("{}:{}:{} ", it.name, it.line, it.column));
+            text += &format!("{place}{severity}: {message}\n");
+        }
+    }
+    text
 }

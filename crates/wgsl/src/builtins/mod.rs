@@ -47,7 +47,9 @@ pub(crate) enum Pattern {
     Atomic(Form, Element),
     /// A set of `TextureKind`s, and the type of a channel if it matters.
     Texture(u32, Option<Element>),
-    Sampler { comparison: bool },
+    Sampler {
+        comparison: bool,
+    },
     FrexpResult,
     ModfResult,
     AtomicCompareExchangeResult,

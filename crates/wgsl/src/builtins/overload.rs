@@ -76,7 +76,9 @@ fn scalar(element: Element, t: Type, argument: Type) -> Type {
 impl Bindings {
     fn bind(&mut self, pattern: Pattern, argument: Type, types: &Types) -> bool {
         match (pattern, types.kind(argument)) {
-            (Pattern::Basic(form, element), Kind::Basic) => self.form(form, argument) && self.element(element, argument),
+            (Pattern::Basic(form, element), Kind::Basic) => {
+                self.form(form, argument) && self.element(element, argument)
+            }
             (Pattern::Atomic(form, element), Kind::Pointer(_, to, _)) => {
                 matches!(types.kind(to), Kind::Atomic(inner) if self.form(form, inner) && self.element(element, inner))
             }

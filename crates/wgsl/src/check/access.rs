@@ -16,7 +16,11 @@ impl Checker<'_> {
         let (base, index) = (self.base(base_id), self.value(index_id));
         let (mut base, index) = (base?, index?);
         let span = self.span(index_id);
-        require!(self, index.ty.is_integer_scalar(), errors::wrong_type(span, "an index", "an integer", &self.show(index.ty)));
+        require!(
+            self,
+            index.ty.is_integer_scalar(),
+            errors::wrong_type(span, "an index", "an integer", &self.show(index.ty))
+        );
         self.concretize(index_id)?;
         if index.phase != Phase::Const && self.types.is_abstract(base.ty) {
             self.concretize(base_id)?;
@@ -35,7 +39,10 @@ impl Checker<'_> {
             None if base.view.is_none() && !base.ty.is_vector() => self.note_indexed(base_id),
             None => {}
         }
-        let constant = base.constant.zip(at).map(|(all, at)| all.part((at as u32).saturating_mul(self.types.facts(element).scalars)));
+        let constant = base
+            .constant
+            .zip(at)
+            .map(|(all, at)| all.part((at as u32).saturating_mul(self.types.facts(element).scalars)));
         Ok(Info { ty: element, constant, phase: base.phase.max(index.phase), ..base })
     }
 
@@ -84,7 +91,8 @@ impl Checker<'_> {
 
     #[cold]
     fn no_member(&mut self, id: ExprId, of: Type, name: Name) -> Reported {
-        let predeclared = if let Kind::Struct(it) = self.types.kind(of) { self.types.structs[it].origin.member_names() } else { &[] };
+        let predeclared =
+            if let Kind::Struct(it) = self.types.kind(of) { self.types.structs[it].origin.member_names() } else { &[] };
         let declared = self.types.members(of).iter().filter_map(|member| member.name).map(|name| &self.tree[name]);
         let names = declared.chain(predeclared.iter().copied());
         self.report(errors::no_member(self.member_span(id, name), &self.show(of), &self.tree[name], names))
@@ -95,7 +103,11 @@ impl Checker<'_> {
         let alphabet = if matches!(letters[0], b'r' | b'g' | b'b' | b'a') { b"rgba" } else { b"xyzw" };
         let component = |letter: &u8| alphabet.iter().position(|it| it == letter).map_or(u32::MAX, |at| at as u32);
         let is_valid = letters.len() <= 4 && letters.iter().all(|letter| component(letter) < base.ty.rows());
-        require!(self, is_valid, errors::bad_swizzle(self.member_span(id, name), &self.tree[name], &self.show(base.ty)));
+        require!(
+            self,
+            is_valid,
+            errors::bad_swizzle(self.member_span(id, name), &self.tree[name], &self.show(base.ty))
+        );
         let (swizzle, count) = (Swizzle::new(letters.iter().map(component)), letters.len() as u32);
         let constant = base.constant.map(|all| {
             let picked = self.constants.next();
@@ -125,7 +137,12 @@ impl Checker<'_> {
         let info = self.operand(operand)?;
         match self.types.kind(info.ty) {
             Kind::Pointer(space, to, access) => Ok(Info::reference(to, space, access, info.root)),
-            _ => Err(self.report(errors::wrong_type(self.span(operand), "the operand of `*`", "a pointer", &self.show(info.ty)))),
+            _ => Err(self.report(errors::wrong_type(
+                self.span(operand),
+                "the operand of `*`",
+                "a pointer",
+                &self.show(info.ty),
+            ))),
         }
     }
 }

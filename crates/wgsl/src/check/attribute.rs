@@ -39,9 +39,18 @@ impl<'a> Attributes<'a> {
 
 impl<'a> Checker<'a> {
     #[inline]
-    pub(super) fn attributes(&mut self, list: List<Attribute>, allowed: &[AttributeName], place: &str) -> Checked<Attributes<'a>> {
+    pub(super) fn attributes(
+        &mut self,
+        list: List<Attribute>,
+        allowed: &[AttributeName],
+        place: &str,
+    ) -> Checked<Attributes<'a>> {
         let attributes = Attributes { tree: self.tree, list: &self.tree[list] };
-        if list.is_empty() { Ok(attributes) } else { self.each_attribute(attributes.list, allowed, place).map(|()| attributes) }
+        if list.is_empty() {
+            Ok(attributes)
+        } else {
+            self.each_attribute(attributes.list, allowed, place).map(|()| attributes)
+        }
     }
 
     fn each_attribute(&mut self, list: &[Attribute], allowed: &[AttributeName], place: &str) -> Checked<()> {
@@ -78,7 +87,10 @@ impl<'a> Checker<'a> {
 
     /// The value of an attribute such as `@binding`.
     pub(super) fn number(&mut self, attributes: Attributes, name: AttributeName, least: i64) -> Checked<Option<u32>> {
-        attributes.argument(name).map(|argument| self.const_u32(argument, least, "the attribute's argument")).transpose()
+        attributes
+            .argument(name)
+            .map(|argument| self.const_u32(argument, least, "the attribute's argument"))
+            .transpose()
     }
 
     /// The rules for inputs and outputs that hold whatever the stage.
@@ -90,7 +102,11 @@ impl<'a> Checker<'a> {
                     self.builtin_value(value, ty, span)?;
                     require!(self, io.location.is_none(), errors::builtin_with_location(span));
                     let takes_mode = value == BuiltinValue::FragDepth;
-                    require!(self, mode.is_none() || takes_mode, errors::attribute_arguments(span, name, "one argument here"));
+                    require!(
+                        self,
+                        mode.is_none() || takes_mode,
+                        errors::attribute_arguments(span, name, "one argument here")
+                    );
                     io.builtin = Some((value, mode));
                 }
                 (_, AttributeArguments::Interpolate(interpolation, sampling)) => {
@@ -104,7 +120,8 @@ impl<'a> Checker<'a> {
                     io.interpolation = Some((interpolation, sampling));
                 }
                 (AttributeName::Location, _) => {
-                    let (fits, wanted) = (ty.is_scalar_or_vector() && ty.is_in(family::NUMBER), "a numeric scalar or vector");
+                    let (fits, wanted) =
+                        (ty.is_scalar_or_vector() && ty.is_in(family::NUMBER), "a numeric scalar or vector");
                     require!(self, fits, errors::wrong_type(span, "the type at a `@location`", wanted, &self.show(ty)));
                 }
                 (AttributeName::BlendSrc, _) => {
@@ -119,7 +136,11 @@ impl<'a> Checker<'a> {
         }
         if let Some(invariant) = attributes.get(AttributeName::Invariant) {
             let is_position = matches!(io.builtin, Some((BuiltinValue::Position, _)));
-            require!(self, is_position, errors::attribute_needs(invariant.span, invariant.name, "`@builtin(position)`"));
+            require!(
+                self,
+                is_position,
+                errors::attribute_needs(invariant.span, invariant.name, "`@builtin(position)`")
+            );
             io.invariant = true;
         }
         Ok(io)
@@ -135,7 +156,8 @@ impl<'a> Checker<'a> {
             None => matches!(self.types.kind(ty), Kind::Array(Type::F32, Count::Fixed(..=8))),
         };
         if !fits {
-            let wanted = row.ty.map_or("an `array<f32, N>` with N at most 8".to_owned(), |ty| format!("`{}`", self.show(ty)));
+            let wanted =
+                row.ty.map_or("an `array<f32, N>` with N at most 8".to_owned(), |ty| format!("`{}`", self.show(ty)));
             return Err(self.report(errors::wrong_type(span, &format!("`{value}`"), &wanted, &self.show(ty))));
         }
         Ok(())

@@ -28,7 +28,8 @@ impl Checker<'_> {
         } else {
             let [] = self.template(callee)?;
             let types: SmallVec<[_; 8]> = arguments.iter().map(|&argument| self.ty(argument)).collect();
-            let mut fit = |index| Some((index, Overload::at(index).fit(&types, phase == Phase::Const, &mut self.types)?));
+            let mut fit =
+                |index| Some((index, Overload::at(index).fit(&types, phase == Phase::Const, &mut self.types)?));
             let Some((found, fit)) = builtin.overloads().find_map(&mut fit) else {
                 return Err(self.no_overload(id, builtin, arguments));
             };
@@ -49,7 +50,14 @@ impl Checker<'_> {
         self.report(errors::no_overload(self.span(id), builtin, &self.show_all(arguments)))
     }
 
-    fn tabled_call(&mut self, id: ExprId, overload: &Overload, arguments: &[ExprId], result: Type, phase: Phase) -> Checked<Info> {
+    fn tabled_call(
+        &mut self,
+        id: ExprId,
+        overload: &Overload,
+        arguments: &[ExprId],
+        result: Type,
+        phase: Phase,
+    ) -> Checked<Info> {
         self.argument_values(id, overload, arguments)?;
         if overload.is(Properties::CONST) {
             Ok(Info::new(result, phase, self.fold_call(id, overload, arguments, result)?))
@@ -58,7 +66,14 @@ impl Checker<'_> {
         }
     }
 
-    fn custom_call(&mut self, id: ExprId, callee: ExprId, builtin: Builtin, arguments: &[ExprId], phase: Phase) -> Checked<Info> {
+    fn custom_call(
+        &mut self,
+        id: ExprId,
+        callee: ExprId,
+        builtin: Builtin,
+        arguments: &[ExprId],
+        phase: Phase,
+    ) -> Checked<Info> {
         let pointee = arguments.first().and_then(|&first| match self.types.kind(self.ty(first)) {
             Kind::Pointer(space, to, _) => Some((space, to, self.types.kind(to))),
             _ => None,
@@ -72,7 +87,11 @@ impl Checker<'_> {
             (Builtin::ArrayLength, [_], Some((.., Kind::Array(_, Count::Runtime))))
             | (Builtin::BufferLength, [_], Some((.., Kind::Buffer(_)))) => Type::U32,
             (Builtin::WorkgroupUniformLoad, [_], Some((Space::Workgroup, _, Kind::Atomic(inner)))) => inner,
-            (Builtin::WorkgroupUniformLoad, [_], Some((Space::Workgroup, to, _))) if self.types.is_constructible(to) => to,
+            (Builtin::WorkgroupUniformLoad, [_], Some((Space::Workgroup, to, _)))
+                if self.types.is_constructible(to) =>
+            {
+                to
+            }
             _ if Overload::at(builtin.overloads().start).is(Properties::MATRIX) => {
                 return self.subgroup_matrix_call(id, callee, builtin, arguments).map(Info::runtime);
             }
@@ -84,7 +103,9 @@ impl Checker<'_> {
     fn bitcast(&mut self, id: ExprId, callee: ExprId, operand: ExprId, phase: Phase) -> Checked<Info> {
         let [to] = self.template(callee)?;
         let (to, from) = (self.type_specifier(to)?, self.ty(operand));
-        if from.is_basic() && from.scalar() == Type::ABSTRACT_INT && from.with_scalar(Type::U32) == to {
+        let is_abstract = from.is_basic() && from.scalar() == Type::ABSTRACT_INT && from.with_scalar(Type::U32) == to;
+        // Chrome takes a negative number as `i32`, where the specification has an error.
+        if is_abstract && self.known_components(operand).iter().all(|&bits| bits as i64 >= 0) {
             self.convert(operand, to)?;
         }
         let from = self.concretize(operand)?;
@@ -100,7 +121,9 @@ impl Checker<'_> {
 
     fn builtin_effects(&mut self, id: ExprId, overload: &Overload, arguments: &[ExprId]) -> Checked<()> {
         let (span, builtin) = (self.span(id), overload.builtin);
-        for (property, extension) in [(Properties::SUBGROUP, Extension::Subgroups), (Properties::MATRIX, Extension::SubgroupMatrix)] {
+        for (property, extension) in
+            [(Properties::SUBGROUP, Extension::Subgroups), (Properties::MATRIX, Extension::SubgroupMatrix)]
+        {
             let is_missing = overload.is(property) && !self.is_enabled(extension);
             require!(self, !is_missing, errors::not_enabled(span, &format!("`{builtin}`"), extension));
         }
@@ -137,7 +160,11 @@ impl Checker<'_> {
                 require!(self, !self.any_pair(low, high, |low, high| low == high), errors::equal_edges(span));
             }
             (ExtractBits | InsertBits, &[.., offset, count]) => {
-                require!(self, !self.any_pair(offset, count, |offset, count| offset + count > 32.0), errors::bit_range(span));
+                require!(
+                    self,
+                    !self.any_pair(offset, count, |offset, count| offset + count > 32.0),
+                    errors::bit_range(span)
+                );
             }
             (Ldexp, &[fraction, exponent]) => {
                 let format = self.ty(fraction).format();
@@ -180,7 +207,9 @@ impl Checker<'_> {
     fn in_range(&mut self, id: ExprId, range: RangeInclusive<i64>, what: &str) -> Checked<()> {
         let format = self.ty(id).format();
         match self.known_components(id).iter().map(|&bits| format.to_i64(bits)).find(|value| !range.contains(value)) {
-            Some(value) if value < *range.start() => Err(self.report(errors::too_small(self.span(id), what, *range.start(), value))),
+            Some(value) if value < *range.start() => {
+                Err(self.report(errors::too_small(self.span(id), what, *range.start(), value)))
+            }
             Some(value) => Err(self.report(errors::too_large(self.span(id), what, *range.end(), value))),
             None => Ok(()),
         }

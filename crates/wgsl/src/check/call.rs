@@ -18,7 +18,9 @@ impl Checker<'_> {
         let (phase, arguments) = (self.values(list), &self.tree[list]);
         match (self.symbol(callee), self.meaning(callee)) {
             (Symbol::Builtin(builtin), _) => self.builtin_call(id, callee, builtin, arguments, phase?),
-            (_, Some(Meaning::Function(function))) => phase.and_then(|_| self.user_call(id, callee, function, arguments)),
+            (_, Some(Meaning::Function(function))) => {
+                phase.and_then(|_| self.user_call(id, callee, function, arguments))
+            }
             (Symbol::Basic(_) | Symbol::Shape(_) | Symbol::Generator(_) | Symbol::Texture(_), _)
             | (_, Some(Meaning::Type(_))) => self.constructor(id, callee, arguments, phase?),
             _ => Err(self.misused(callee, "a function or a type")),

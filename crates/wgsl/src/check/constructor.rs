@@ -5,7 +5,13 @@ use crate::resolve::Generator;
 
 impl Checker<'_> {
     /// The arguments have been checked; `phase` is the latest of theirs.
-    pub(super) fn constructor(&mut self, id: ExprId, callee: ExprId, arguments: &[ExprId], phase: Phase) -> Checked<Info> {
+    pub(super) fn constructor(
+        &mut self,
+        id: ExprId,
+        callee: ExprId,
+        arguments: &[ExprId],
+        phase: Phase,
+    ) -> Checked<Info> {
         let is_bare = matches!(self.tree[callee].kind, ExprKind::Ident(_, template) if template.is_empty());
         let ty = match self.symbol(callee) {
             Symbol::Shape(shape) if is_bare => self.infer_basic(id, callee, shape, arguments)?,
@@ -13,11 +19,17 @@ impl Checker<'_> {
             _ => self.type_specifier(callee)?,
         };
         let span = self.span(id);
-        require!(self, self.types.is_constructible(ty), errors::not_constructible(span, "the type of a constructor", &self.show(ty)));
+        require!(
+            self,
+            self.types.is_constructible(ty),
+            errors::not_constructible(span, "the type of a constructor", &self.show(ty))
+        );
         let phase = if !ty.is_basic() && self.types.holds(ty, Holds::SUBGROUP_MATRIX) { Phase::Runtime } else { phase };
         match self.types.kind(ty) {
             Kind::SubgroupMatrix(matrix) => self.fill_subgroup_matrix(id, callee, matrix, arguments)?,
-            _ if arguments.is_empty() => return Ok(Info::new(ty, phase, (phase == Phase::Const).then_some(Constant::ZERO))),
+            _ if arguments.is_empty() => {
+                return Ok(Info::new(ty, phase, (phase == Phase::Const).then_some(Constant::ZERO)));
+            }
             Kind::Basic => return self.basic_constructor(id, callee, ty, arguments, phase),
             Kind::Array(element, Count::Fixed(length)) => {
                 self.within(limits::CONSTRUCTOR_ELEMENTS, arguments.len(), span)?;
@@ -58,7 +70,13 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub(super) fn no_constructor(&mut self, id: ExprId, callee: ExprId, ty: Option<Type>, arguments: &[ExprId]) -> Reported {
+    pub(super) fn no_constructor(
+        &mut self,
+        id: ExprId,
+        callee: ExprId,
+        ty: Option<Type>,
+        arguments: &[ExprId],
+    ) -> Reported {
         let name = ty.map_or_else(|| self.spelling(callee).to_owned(), |ty| self.show(ty));
         self.report(errors::no_constructor(self.span(id), &name, &self.show_all(arguments)))
     }
@@ -83,16 +101,27 @@ impl Checker<'_> {
         let mut element = self.ty(first);
         for &argument in rest {
             let ty = self.ty(argument);
-            element = self.types.common(element, ty).ok_or_else(|| self.report(self.mismatch(argument, element, "an element")))?;
+            element = self
+                .types
+                .common(element, ty)
+                .ok_or_else(|| self.report(self.mismatch(argument, element, "an element")))?;
         }
         self.array_type(element, Count::Fixed(arguments.len() as u32), span)
     }
 
-    fn basic_constructor(&mut self, id: ExprId, callee: ExprId, ty: Type, arguments: &[ExprId], phase: Phase) -> Checked<Info> {
+    fn basic_constructor(
+        &mut self,
+        id: ExprId,
+        callee: ExprId,
+        ty: Type,
+        arguments: &[ExprId],
+        phase: Phase,
+    ) -> Checked<Info> {
         let first = self.ty(arguments[0]);
         if arguments.len() == 1 && first.is_basic() && first.with_scalar(ty) == ty {
             let constant = self.info(arguments[0]).constant.filter(|_| !self.unevaluated);
-            let converted = constant.map(|constant| self.convert_constant(constant, first, ty, self.span(arguments[0])));
+            let converted =
+                constant.map(|constant| self.convert_constant(constant, first, ty, self.span(arguments[0])));
             return Ok(Info::new(ty, phase, converted.transpose()?));
         }
         let is_splat = arguments.len() == 1 && first.is_scalar() && ty.is_vector();

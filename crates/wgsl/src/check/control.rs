@@ -37,7 +37,8 @@ impl Checker<'_> {
     pub(super) fn switch_statement(&mut self, span: Span, selector: ExprId, cases: List<Case>) -> Behavior {
         let _ = self.selectors(Span::new(span.start, self.span(selector).end), selector, &self.tree[cases]);
         let enclosing = std::mem::replace(&mut self.current().jumps.of_break, Target::Allowed);
-        let behavior = self.tree[cases].iter().fold(Behavior::empty(), |behavior, case| behavior | self.block(case.body));
+        let behavior =
+            self.tree[cases].iter().fold(Behavior::empty(), |behavior, case| behavior | self.block(case.body));
         self.current().jumps.of_break = enclosing;
         if behavior.contains(Behavior::BREAK) { (behavior - Behavior::BREAK) | Behavior::NEXT } else { behavior }
     }
@@ -49,17 +50,22 @@ impl Checker<'_> {
         self.within(limits::CASE_SELECTORS, all().count(), span)?;
         let mut common = self.value(selector)?.ty;
         let what = "the selector of a `switch`";
-        require!(self, common.is_integer_scalar(), errors::wrong_type(self.span(selector), what, "an integer", &self.show(common)));
+        require!(
+            self,
+            common.is_integer_scalar(),
+            errors::wrong_type(self.span(selector), what, "an integer", &self.show(common))
+        );
+        let mut given = 0;
         for value in all().filter_map(|it| it.value) {
-            let ty = self.early_value(value, Phase::Const, "a case selector")?.ty;
-            let shared = self.types.common(common, ty).filter(|it| it.is_integer_scalar());
-            common = shared.ok_or_else(|| self.report(self.mismatch(value, common, "a case selector")))?;
+            given |= self.early_value(value, Phase::Const, "a case selector")?.ty.family_bit();
         }
-        let common = self.types.concrete(common);
+        if common == Type::ABSTRACT_INT {
+            common = Type::first_of(given & family::INT32).unwrap_or(Type::I32);
+        }
         self.convert(selector, common)?;
         let mut seen = FxHashMap::default();
         for it in all() {
-            it.value.map(|value| self.convert(value, common)).transpose()?;
+            it.value.map(|value| self.coerce(value, common, "a case selector")).transpose()?;
             if let Some(earlier) = seen.insert(it.value.and_then(|value| self.integer(value)), it.span) {
                 return Err(self.report(errors::repeated_case(it.span, earlier)));
             }
@@ -79,7 +85,8 @@ impl Checker<'_> {
             self.statement(update);
         }
         let enclosing = self.current().jumps;
-        self.current().jumps = Jumps { of_break: Target::Allowed, of_continue: Target::Allowed, first_continue: None, ..enclosing };
+        self.current().jumps =
+            Jumps { of_break: Target::Allowed, of_continue: Target::Allowed, first_continue: None, ..enclosing };
         let mut behavior = self.block(it.body);
         if let Some(continuing) = it.continuing {
             let rest = self.continuing(it, continuing);

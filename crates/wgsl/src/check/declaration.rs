@@ -14,7 +14,9 @@ impl Checker<'_> {
             (Some(ty), None) => Ok(ty),
             (None, Some(initializer)) if declaration.kind == DeclarationKind::Const => Ok(self.ty(initializer)),
             (None, Some(initializer)) => self.concretize(initializer),
-            (None, None) => Err(self.report(errors::no_type(declaration.ident.span, &self.tree[declaration.ident.name]))),
+            (None, None) => {
+                Err(self.report(errors::no_type(declaration.ident.span, &self.tree[declaration.ident.name])))
+            }
         }
     }
 
@@ -48,7 +50,11 @@ impl Checker<'_> {
         };
         if let Some(written) = space {
             let space = self.address_space(written)?;
-            require!(self, space == Space::Function, errors::misplaced_variable(self.span(written), space, "in a function"));
+            require!(
+                self,
+                space == Space::Function,
+                errors::misplaced_variable(self.span(written), space, "in a function")
+            );
             self.access_mode(space, access)?;
         }
         let is_constructible = self.types.is_constructible(ty);
@@ -59,7 +65,9 @@ impl Checker<'_> {
 
     pub(super) fn global_value(&mut self, id: GlobalId, declaration: Declaration) -> Checked<Meaning> {
         match declaration.kind {
-            DeclarationKind::Var { space, access } => self.variable(id, &declaration, space, access).map(Meaning::Value),
+            DeclarationKind::Var { space, access } => {
+                self.variable(id, &declaration, space, access).map(Meaning::Value)
+            }
             DeclarationKind::Override => self.overridable(id, &declaration).map(Meaning::Override),
             _ => {
                 self.attributes(self.tree[id].attributes, &[], "a `const`")?;
@@ -68,7 +76,13 @@ impl Checker<'_> {
         }
     }
 
-    fn variable(&mut self, id: GlobalId, declaration: &Declaration, space: Option<ExprId>, access: Option<ExprId>) -> Checked<Info> {
+    fn variable(
+        &mut self,
+        id: GlobalId,
+        declaration: &Declaration,
+        space: Option<ExprId>,
+        access: Option<ExprId>,
+    ) -> Checked<Info> {
         let &Declaration { ident, initializer, .. } = declaration;
         let ty = self.effective_type(declaration, Phase::Override)?;
         let (span, type_span) = (ident.span, self.type_span(declaration));
@@ -92,7 +106,11 @@ impl Checker<'_> {
         require!(self, binding.is_some() == is_resource, errors::no_binding(span, &self.tree[ident.name]));
 
         let root = Root::Variable(self.variables.push(Variable { ident, ty, space, access, binding, initializer }));
-        Ok(if space == Space::Handle { Info { root, ..Info::runtime(ty) } } else { Info::reference(ty, space, access, root) })
+        Ok(if space == Space::Handle {
+            Info { root, ..Info::runtime(ty) }
+        } else {
+            Info::reference(ty, space, access, root)
+        })
     }
 
     fn overridable(&mut self, global: GlobalId, declaration: &Declaration) -> Checked<OverrideId> {
@@ -105,7 +123,11 @@ impl Checker<'_> {
         self.given.retain(|(key, _)| key != name && (id.is_none() || key.parse().ok() != id));
 
         let ty = self.effective_type(declaration, Phase::Override)?;
-        require!(self, ty.is_scalar(), errors::wrong_type(self.type_span(declaration), "an `override`", "a scalar", &self.show(ty)));
+        require!(
+            self,
+            ty.is_scalar(),
+            errors::wrong_type(self.type_span(declaration), "an `override`", "a scalar", &self.show(ty))
+        );
         if let Some(id) = id {
             require!(self, id <= 0xFFFF, errors::too_large(ident.span, "an override's id", 0xFFFF, id.into()));
             if let Some(earlier) = self.override_ids.insert(id, ident.span) {
@@ -126,7 +148,9 @@ impl Checker<'_> {
     /// As WebGPU converts a pipeline constant, except that an integer's fraction is an error rather than dropped.
     fn given_value(&mut self, number: f64, ty: Type, span: Span) -> Checked<Constant> {
         let bits = if ty.is_in(family::INTEGER) {
-            (number.fract() == 0.0).then(|| fold::convert_scalar(number as i64 as u64, Type::ABSTRACT_INT, ty)).flatten()
+            (number.fract() == 0.0)
+                .then(|| fold::convert_scalar(number as i64 as u64, Type::ABSTRACT_INT, ty))
+                .flatten()
         } else {
             fold::convert_scalar(number.to_bits(), Type::ABSTRACT_FLOAT, ty)
         };

@@ -6,6 +6,7 @@ use crate::words::{AttributeName, BuiltinValue};
 
 /// The inputs, or the outputs, seen so far.
 struct Slots {
+    entry_point: Span,
     stage: Stage,
     is_output: bool,
     builtins: Vec<(BuiltinValue, Span)>,
@@ -14,11 +15,19 @@ struct Slots {
 
 impl Checker<'_> {
     /// Checks `@workgroup_size` and `@subgroup_size`, and returns the arguments of the former.
-    pub(super) fn compute_attributes(&mut self, attributes: Attributes, stage: Option<Stage>, name: Span) -> Checked<List<ExprId>> {
+    pub(super) fn compute_attributes(
+        &mut self,
+        attributes: Attributes,
+        stage: Option<Stage>,
+        name: Span,
+    ) -> Checked<List<ExprId>> {
         if stage != Some(Stage::Compute) {
-            let misplaced = attributes.get(AttributeName::WorkgroupSize).or(attributes.get(AttributeName::SubgroupSize));
+            let misplaced =
+                attributes.get(AttributeName::WorkgroupSize).or(attributes.get(AttributeName::SubgroupSize));
             return match misplaced {
-                Some(attribute) => Err(self.report(errors::attribute_needs(attribute.span, attribute.name, "`@compute`"))),
+                Some(attribute) => {
+                    Err(self.report(errors::attribute_needs(attribute.span, attribute.name, "`@compute`")))
+                }
                 None => Ok(List::EMPTY),
             };
         }
@@ -29,7 +38,11 @@ impl Checker<'_> {
         let mut common = Type::ABSTRACT_INT;
         for &size in sizes {
             let ty = self.early_value(size, Phase::Override, what)?.ty;
-            require!(self, ty.is_integer_scalar(), errors::wrong_type(self.span(size), what, "an integer", &self.show(ty)));
+            require!(
+                self,
+                ty.is_integer_scalar(),
+                errors::wrong_type(self.span(size), what, "an integer", &self.show(ty))
+            );
             common = self.types.common(common, ty).ok_or_else(|| self.report(self.mismatch(size, common, what)))?;
         }
         let (common, mut invocations) = (self.types.concrete(common), 1i64);
@@ -38,7 +51,11 @@ impl Checker<'_> {
             let (value, span) = (self.integer(size).unwrap_or(1), self.span(size));
             require!(self, value >= 1, errors::too_small(span, what, 1, value));
             invocations = invocations.saturating_mul(value);
-            require!(self, invocations <= u32::MAX.into(), errors::too_large(span, "a workgroup", u32::MAX.into(), invocations));
+            require!(
+                self,
+                invocations <= u32::MAX.into(),
+                errors::too_large(span, "a workgroup", u32::MAX.into(), invocations)
+            );
         }
         if let Some(argument) = attributes.argument(AttributeName::SubgroupSize) {
             let (what, span) = ("a subgroup size", self.span(argument));
@@ -50,7 +67,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn interface(&mut self, entry: &EntryPoint, function: &syntax::Function, result: Type) -> Checked<()> {
-        let slots = |is_output| Slots { stage: entry.stage, is_output, builtins: Vec::new(), locations: FxHashMap::default() };
+        let slots = |is_output| Slots {
+            entry_point: function.ident.span,
+            stage: entry.stage,
+            is_output,
+            builtins: Vec::new(),
+            locations: FxHashMap::default(),
+        };
         let (mut inputs, mut outputs) = (slots(false), slots(true));
         for (parameter, &io) in function.parameters.ids().zip(&entry.parameters) {
             let (ty, span) = (self.locals[parameter.index()].info.ty, self.tree[parameter].declaration.ident.span);
@@ -78,9 +101,13 @@ impl Checker<'_> {
         let Slots { stage, is_output, .. } = *slots;
         let direction = if is_output { "output" } else { "input" };
         if let Some((value, _)) = io.builtin {
-            require!(self, value.row().exists_in(stage, is_output), errors::io_not_in_stage(span, &format!("`{value}`"), stage, direction));
+            require!(
+                self,
+                value.row().exists_in(stage, is_output),
+                errors::io_not_in_stage(span, &format!("`{value}`"), stage, direction)
+            );
             if let Some(&(_, earlier)) = slots.builtins.iter().find(|&&(seen, _)| seen == value) {
-                return Err(self.report(errors::repeated_io(span, "built-in value", earlier)));
+                return Err(self.report(errors::repeated_builtin(slots.entry_point, value, direction, earlier, span)));
             }
             slots.builtins.push((value, span));
             return Ok(());
@@ -119,7 +146,8 @@ impl Checker<'_> {
         bound.sort_by_key(|variable| variable.binding);
         match bound.windows(2).find(|pair| pair[0].binding == pair[1].binding) {
             Some(pair) => {
-                let what = if pair[0].binding.is_some() { "at the same group and binding" } else { "of immediate data" };
+                let what =
+                    if pair[0].binding.is_some() { "at the same group and binding" } else { "of immediate data" };
                 Err(self.report(errors::binding_collision(pair[1].ident.span, name, what, pair[0].ident.span)))
             }
             None => Ok(()),

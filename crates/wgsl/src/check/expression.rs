@@ -51,27 +51,28 @@ impl Checker<'_> {
         phase
     }
 
-    /// A value that is needed by the given phase, even inside an operand that is never evaluated.
+    /// A value that is needed by the given phase.
     pub(super) fn early_value(&mut self, id: ExprId, by: Phase, what: &str) -> Checked<Info> {
-        let unevaluated = std::mem::take(&mut self.unevaluated);
-        let info = self.value(id);
-        self.unevaluated = unevaluated;
-        let info = info?;
+        let info = self.value(id)?;
         require!(self, info.phase <= by, self.too_late(id, by, what));
         Ok(info)
     }
 
     #[cold]
     pub(super) fn too_late(&self, id: ExprId, by: Phase, what: &str) -> Diagnostic {
-        let wanted = if by == Phase::Const { "a const-expression" } else { "a const-expression or an override-expression" };
+        let wanted =
+            if by == Phase::Const { "a const-expression" } else { "a const-expression or an override-expression" };
         errors::not_constant(self.span(id), what, wanted)
     }
 
-    /// An integer scalar, made concrete, and its value if that is known.
+    /// An integer scalar, made concrete, and its value if that is known. A type can depend on it, so it is
+    /// evaluated even inside an operand that is not.
     pub(super) fn early_integer(&mut self, id: ExprId, by: Phase, what: &str) -> Checked<Option<i64>> {
-        let ty = self.early_value(id, by, what)?.ty;
+        let unevaluated = std::mem::take(&mut self.unevaluated);
+        let ty = self.early_value(id, by, what).and_then(|_| self.concretize(id));
+        self.unevaluated = unevaluated;
+        let ty = ty?;
         require!(self, ty.is_integer_scalar(), errors::wrong_type(self.span(id), what, "an integer", &self.show(ty)));
-        self.concretize(id)?;
         Ok(self.integer(id))
     }
 
@@ -171,7 +172,9 @@ impl Checker<'_> {
         let found = match self.symbol(id) {
             _ if self.has_given_up() => return Reported,
             _ if name.is_empty() => return self.report(errors::expected_name(span, wanted)),
-            Symbol::None => return self.report(errors::unknown_name(span, name, wanted, names_in_scope(self.tree, id))),
+            Symbol::None => {
+                return self.report(errors::unknown_name(span, name, wanted, names_in_scope(self.tree, id)));
+            }
             Symbol::Global(global) if matches!(self.globals[global.index()], Meaning::Nothing) => return Reported,
             Symbol::Global(_) | Symbol::Local(_) => self.declaration_of(id).map_or("", |(_, what)| what),
             Symbol::Basic(_) | Symbol::Shape(_) | Symbol::Generator(_) | Symbol::Texture(_) => "a type",
@@ -194,7 +197,8 @@ impl Checker<'_> {
         let Info { ty, constant, .. } = *self.info(id);
         if self.types.is_abstract(ty) {
             let constant = constant.filter(|_| !self.unevaluated);
-            let constant = constant.map(|constant| self.convert_constant(constant, ty, to, self.span(id))).transpose()?;
+            let constant =
+                constant.map(|constant| self.convert_constant(constant, ty, to, self.span(id))).transpose()?;
             let info = &mut self.exprs[id.index()];
             (info.ty, info.constant) = (to, constant);
         }

@@ -22,6 +22,7 @@ impl Folder {
         // Concrete integers wrap, and the most negative integer is its own absolute value.
         let wraps = result.scalar() != Type::ABSTRACT_INT || operation == GlslStd450::SAbs.into();
         self.out_of_range |= flags.contains(Flags::NOT_FINITE) || (flags.contains(Flags::OVERFLOW) && !wraps);
+        self.out_of_range |= flags.contains(Flags::UNDEFINED) && operation == GlslStd450::Pow.into();
         (value, flags)
     }
 }
@@ -93,7 +94,13 @@ impl Checker<'_> {
     }
 
     /// Converts each scalar of a constant to that of a type of the same structure.
-    pub(super) fn convert_constant(&mut self, constant: Constant, from: Type, to: Type, span: Span) -> Checked<Constant> {
+    pub(super) fn convert_constant(
+        &mut self,
+        constant: Constant,
+        from: Type,
+        to: Type,
+        span: Span,
+    ) -> Checked<Constant> {
         if constant == Constant::ZERO {
             return Ok(constant);
         }
@@ -147,10 +154,14 @@ impl Checker<'_> {
         if self.unevaluated || arguments.iter().any(|&argument| self.info(argument).constant.is_none()) {
             return Ok(None);
         }
-        let values: smallvec::SmallVec<[_; 4]> = arguments.iter().filter_map(|&argument| self.known(argument)).collect();
+        let values: smallvec::SmallVec<[_; 4]> =
+            arguments.iter().filter_map(|&argument| self.known(argument)).collect();
         let (mut folder, span) = (Folder::default(), self.span(id));
-        if let (Lowering::Instruction([operation, ..]), &[first, second]) = (overload.lowering, self.types.members(result)) {
-            let parts = [folder.apply(operation, first.ty, &values), folder.apply(operation.second(), second.ty, &values)];
+        if let (Lowering::Instruction([operation, ..]), &[first, second]) =
+            (overload.lowering, self.types.members(result))
+        {
+            let parts =
+                [folder.apply(operation, first.ty, &values), folder.apply(operation.second(), second.ty, &values)];
             let constant = self.keep(&folder, &parts[0], first.ty, span)?;
             self.constants.add(parts[1].components());
             return Ok(Some(constant));

@@ -5,7 +5,8 @@ use super::*;
 use crate::syntax::{DeclarationKind, LocalId};
 use crate::words::AttributeName::{self, *};
 
-const FUNCTION_ATTRIBUTES: [AttributeName; 7] = [Vertex, Fragment, Compute, WorkgroupSize, SubgroupSize, MustUse, Diagnostic];
+const FUNCTION_ATTRIBUTES: [AttributeName; 7] =
+    [Vertex, Fragment, Compute, WorkgroupSize, SubgroupSize, MustUse, Diagnostic];
 
 /// The state of checking one function's body.
 pub(super) struct Body {
@@ -32,8 +33,12 @@ impl Checker<'_> {
             self.report(errors::attribute_needs(attribute.span, MustUse, "a return type"));
         }
         let workgroup_size = self.compute_attributes(attributes, stage, syntax.ident.span);
-        let entry_point = stage.zip(workgroup_size.ok()).map(|(stage, workgroup_size)| {
-            EntryPoint { function: self.functions.next_id(), stage, parameters, result: result_io, workgroup_size }
+        let entry_point = stage.zip(workgroup_size.ok()).map(|(stage, workgroup_size)| EntryPoint {
+            function: self.functions.next_id(),
+            stage,
+            parameters,
+            result: result_io,
+            workgroup_size,
         });
         let header_is_sound = !self.diagnostics[errors_before..].iter().any(|diagnostic| diagnostic.is_error())
             && result != Type::ERROR
@@ -43,12 +48,24 @@ impl Checker<'_> {
         self.body = Some(Body { result, effects: Effects::default(), callees: Vec::new(), jumps: Default::default() });
         if self.block(syntax.body).contains(Behavior::NEXT) && !matches!(result, Type::VOID | Type::ERROR) {
             let end = self.tree[syntax.body].span.end;
-            self.report(errors::missing_return(Span::new(end - 1, end), &self.tree[syntax.ident.name], &self.show(result)));
+            self.report(errors::missing_return(
+                Span::new(end - 1, end),
+                &self.tree[syntax.ident.name],
+                &self.show(result),
+            ));
         }
         let Body { effects, mut callees, .. } = self.body.take().expect("set above");
         callees.sort_unstable();
         callees.dedup();
-        let id = self.functions.push(Function { global, syntax, result, must_use: must_use.is_some(), stage, effects, callees });
+        let id = self.functions.push(Function {
+            global,
+            syntax,
+            result,
+            must_use: must_use.is_some(),
+            stage,
+            effects,
+            callees,
+        });
         if let Some(entry_point) = entry_point {
             let _ = self.static_accesses(&entry_point);
             self.entry_points.push(entry_point);
@@ -75,7 +92,8 @@ impl Checker<'_> {
     }
 
     fn parameter(&mut self, id: LocalId, in_entry_point: bool) -> Checked<Io> {
-        let syntax::Declaration { kind: DeclarationKind::Parameter(attributes), ty: Some(specifier), .. } = self.tree[id].declaration
+        let syntax::Declaration { kind: DeclarationKind::Parameter(attributes), ty: Some(specifier), .. } =
+            self.tree[id].declaration
         else {
             unreachable!("the parser gives every parameter a type");
         };
@@ -84,7 +102,8 @@ impl Checker<'_> {
         let wanted = "constructible, a pointer, a texture or a sampler";
         let fits = is_view || self.types.is_constructible(ty);
         require!(self, fits, errors::wrong_type(self.span(specifier), "a parameter", wanted, &self.show(ty)));
-        self.locals[id.index()].info = Info { root: if is_view { Root::Local(id) } else { Root::None }, ..Info::runtime(ty) };
+        self.locals[id.index()].info =
+            Info { root: if is_view { Root::Local(id) } else { Root::None }, ..Info::runtime(ty) };
         self.io_attributes(attributes, ty, in_entry_point)
     }
 
@@ -92,7 +111,11 @@ impl Checker<'_> {
         let Some(specifier) = function.result else { return Ok((Type::VOID, Io::default())) };
         let ty = self.type_specifier(specifier)?;
         let is_constructible = self.types.is_constructible(ty);
-        require!(self, is_constructible, errors::not_constructible(self.span(specifier), "a return type", &self.show(ty)));
+        require!(
+            self,
+            is_constructible,
+            errors::not_constructible(self.span(specifier), "a return type", &self.show(ty))
+        );
         Ok((ty, self.io_attributes(function.result_attributes, ty, in_entry_point)?))
     }
 

@@ -9,7 +9,9 @@ impl Checker<'_> {
         require!(self, ty.is_integer_scalar(), errors::wrong_type(span, what, "an integer", &self.show(ty)));
         self.concretize(id)?;
         let value = self.integer(id).filter(|_| !self.unevaluated);
-        value.map(|value| u64::try_from(value).map_err(|_| self.report(errors::too_small(span, what, 0, value)))).transpose()
+        value
+            .map(|value| u64::try_from(value).map_err(|_| self.report(errors::too_small(span, what, 0, value))))
+            .transpose()
     }
 
     /// The arguments are a pointer to a buffer of `size` bytes, an offset and, for an array view, a size.
@@ -17,7 +19,9 @@ impl Checker<'_> {
         let [specifier] = self.template(callee)?;
         let (ty, span) = (self.type_specifier(specifier)?, self.span(specifier));
         let Info { ty: pointer, root, .. } = *self.info(arguments[0]);
-        let Kind::Pointer(space, _, access) = self.types.kind(pointer) else { unreachable!("the caller matched a pointer") };
+        let Kind::Pointer(space, _, access) = self.types.kind(pointer) else {
+            unreachable!("the caller matched a pointer")
+        };
         let unfit = Holds::NOT_PLAIN | Holds::BOOL | Holds::ATOMIC | Holds::OVERRIDE_SIZE | Holds::SUBGROUP_MATRIX;
         let wanted = "host-shareable and without atomics";
         require!(self, !self.types.holds(ty, unfit), errors::wrong_type(span, "a view's type", wanted, &self.show(ty)));
@@ -25,10 +29,19 @@ impl Checker<'_> {
 
         let (align, mut needed) = (self.types.facts(ty).align.into(), self.types.least_size(ty));
         let offset = self.extent(arguments[1], "the offset")?.unwrap_or(0);
-        require!(self, offset.is_multiple_of(align), errors::not_a_multiple(self.span(arguments[1]), "the offset", align));
+        require!(
+            self,
+            offset.is_multiple_of(align),
+            errors::not_a_multiple(self.span(arguments[1]), "the offset", align)
+        );
         if let Some(&length) = arguments.get(2) {
             let Some((start, stride)) = self.types.runtime_array(ty) else {
-                return Err(self.report(errors::wrong_type(span, "an array view's type", "runtime-sized", &self.show(ty))));
+                return Err(self.report(errors::wrong_type(
+                    span,
+                    "an array view's type",
+                    "runtime-sized",
+                    &self.show(ty),
+                )));
             };
             if let Some(bytes) = self.extent(length, "the size")? {
                 let span = self.span(length);
@@ -39,7 +52,11 @@ impl Checker<'_> {
             }
         }
         if let Some(size) = self.length(size) {
-            require!(self, offset + needed <= size as u64, errors::past_the_end(self.span(callee), offset + needed, size as u64));
+            require!(
+                self,
+                offset + needed <= size as u64,
+                errors::past_the_end(self.span(callee), offset + needed, size as u64)
+            );
         }
         Ok(Info { root, ..Info::runtime(self.types.intern(Kind::Pointer(space, ty, access))) })
     }

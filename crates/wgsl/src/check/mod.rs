@@ -167,7 +167,8 @@ impl Checker<'_> {
         for directive in &self.tree.directives {
             match directive.kind {
                 DirectiveKind::Enable(extension) => {
-                    let implies_subgroups = matches!(extension, Extension::SubgroupSizeControl | Extension::SubgroupMatrix);
+                    let implies_subgroups =
+                        matches!(extension, Extension::SubgroupSizeControl | Extension::SubgroupMatrix);
                     self.enabled |= 1 << extension as u32 | u32::from(implies_subgroups) << Extension::Subgroups as u32;
                 }
                 DirectiveKind::Requires(_) => {}

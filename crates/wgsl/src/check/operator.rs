@@ -65,7 +65,11 @@ impl Checker<'_> {
             UnaryOp::Complement => family::INTEGER,
         };
         let Info { ty, phase, constant, .. } = self.value(operand)?;
-        require!(self, ty.is_scalar_or_vector() && ty.is_in(allowed), errors::bad_operand(self.span(id), op, &self.show(ty)));
+        require!(
+            self,
+            ty.is_scalar_or_vector() && ty.is_in(allowed),
+            errors::bad_operand(self.span(id), op, &self.show(ty))
+        );
         Ok(Info::new(ty, phase, constant.and_then(|_| self.fold_unary(op, operand))))
     }
 
@@ -120,7 +124,14 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn fold_binary(&mut self, span: Span, op: BinaryOp, left: ExprId, right: ExprId, ty: Type) -> Checked<Option<Constant>> {
+    fn fold_binary(
+        &mut self,
+        span: Span,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        ty: Type,
+    ) -> Checked<Option<Constant>> {
         let (Some(a), Some(mut b)) = (self.known(left), self.known(right)) else { return Ok(None) };
         let is_shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
         let mut loses_bits = false;

@@ -49,11 +49,15 @@ impl Checker<'_> {
         match kind {
             StatementKind::Declare(local) => self.local(local),
             StatementKind::Assign { target, op, value } => self.assignment(span, target, op, value),
-            StatementKind::Phony(value) => self.value(value).and_then(|_| self.concretize(value)).map(drop),
+            StatementKind::Phony(value) => self.value(value).map(drop),
             StatementKind::Step { target, .. } => {
                 let info = self.target(target)?;
                 let what = "the operand of `++` or `--`";
-                require!(self, info.ty.is_integer_scalar(), errors::wrong_type(span, what, "i32 or u32", &self.show(info.ty)));
+                require!(
+                    self,
+                    info.ty.is_integer_scalar(),
+                    errors::wrong_type(span, what, "i32 or u32", &self.show(info.ty))
+                );
                 self.note_read(info.root);
                 Ok(())
             }
@@ -80,9 +84,14 @@ impl Checker<'_> {
         let Some((space, access)) = info.view else { return Err(self.not_assignable(id)) };
         require!(self, access != Access::Read, self.with_declaration(errors::read_only(span, space), id));
         let what = "the type of an assignment";
-        require!(self, self.types.is_constructible(info.ty), errors::not_constructible(span, what, &self.show(info.ty)));
+        require!(
+            self,
+            self.types.is_constructible(info.ty),
+            errors::not_constructible(span, what, &self.show(info.ty))
+        );
         let mut part = id;
-        while let (Detail::Swizzle(swizzle), ExprKind::Member(base, _)) = (self.info(part).detail, self.tree[part].kind) {
+        while let (Detail::Swizzle(swizzle), ExprKind::Member(base, _)) = (self.info(part).detail, self.tree[part].kind)
+        {
             let count = self.ty(part).rows();
             let written = swizzle.components(count).fold(0u32, |set, component| set | 1 << component);
             require!(self, written.count_ones() == count, errors::repeated_component(span));

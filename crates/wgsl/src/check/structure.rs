@@ -46,12 +46,20 @@ impl Checker<'_> {
         if let Some(argument) = attributes.argument(Align) {
             let (align, span) = (self.const_u32(argument, 1, "an alignment")?, self.span(argument));
             require!(self, align.is_power_of_two(), errors::not_a_power_of_two(span, "an alignment", align.into()));
-            require!(self, align >= facts.align, errors::not_a_multiple(span, "this type's alignment", facts.align.into()));
+            require!(
+                self,
+                align >= facts.align,
+                errors::not_a_multiple(span, "this type's alignment", facts.align.into())
+            );
             facts.align = align;
         }
         if let Some(argument) = attributes.argument(Size) {
             facts.size = self.const_u32(argument, facts.size as i64, "this member's size")?.into();
-            require!(self, !is_runtime_array, errors::misplaced_attribute(self.span(argument), Size, "a runtime-sized array"));
+            require!(
+                self,
+                !is_runtime_array,
+                errors::misplaced_attribute(self.span(argument), Size, "a runtime-sized array")
+            );
         }
         Ok((ty, facts, self.io(attributes, ty)?))
     }

@@ -12,7 +12,8 @@ impl Checker<'_> {
         self.needs(Extension::SubgroupMatrix, self.span(id), "a subgroup matrix")?;
         let [component, columns, rows] = self.template(id)?;
         let component = self.matrix_component(component)?;
-        let (columns, rows) = (self.const_u32(columns, 1, "the column count")?, self.const_u32(rows, 1, "the row count")?);
+        let (columns, rows) =
+            (self.const_u32(columns, 1, "the column count")?, self.const_u32(rows, 1, "the row count")?);
         Ok(self.types.intern(Kind::SubgroupMatrix(SubgroupMatrix { usage, component, columns, rows })))
     }
 
@@ -60,7 +61,8 @@ impl Checker<'_> {
             }
             (Builtin::SubgroupMatrixStore, &[pointer, offset, value, stride]) => {
                 let [majorness] = self.template(callee)?;
-                self.matrix_memory(self.ty(value), majorness, [pointer, offset, stride], Access::Write)?.then_some(Type::VOID)
+                self.matrix_memory(self.ty(value), majorness, [pointer, offset, stride], Access::Write)?
+                    .then_some(Type::VOID)
             }
             (Builtin::SubgroupMatrixMultiply, &[left, right]) => {
                 let [component] = self.template(callee)?;
@@ -70,7 +72,9 @@ impl Checker<'_> {
             (Builtin::SubgroupMatrixMultiplyAccumulate, &[left, right, sum]) => {
                 let ([], ty) = (self.template(callee)?, self.ty(sum));
                 let component = self.as_subgroup_matrix(ty).map(|matrix| matrix.component);
-                component.and_then(|component| self.matrix_product(left, right, component)).filter(|&product| product == ty)
+                component
+                    .and_then(|component| self.matrix_product(left, right, component))
+                    .filter(|&product| product == ty)
             }
             (Builtin::SubgroupMatrixScalarAdd | Builtin::SubgroupMatrixScalarSubtract, &[matrix, value])
             | (Builtin::SubgroupMatrixScalarMultiply, &[matrix, value]) => {
@@ -106,7 +110,10 @@ impl Checker<'_> {
         let Kind::Array(element, count) = self.types.kind(to) else { return Ok(false) };
         let element_bytes = self.types.facts(element).stride();
         let is_numeric = element.is_scalar_or_vector() && element.is_in(family::CONCRETE_NUMBER);
-        if !is_numeric || element_bytes * 8 < matrix.component.width().into() || (access, allowed) == (Access::Write, Access::Read) {
+        if !is_numeric
+            || element_bytes * 8 < matrix.component.width().into()
+            || (access, allowed) == (Access::Write, Access::Read)
+        {
             return Ok(false);
         }
         let (lines, line) = matrix.lines(majorness, element_bytes);
@@ -114,7 +121,8 @@ impl Checker<'_> {
         let step = self.extent(stride, "the stride")?.unwrap_or(line);
         require!(self, step >= line, errors::too_small(self.span(stride), "the stride", line as i64, step as i64));
         if let Some(length) = self.length(count) {
-            let [end, size] = [first + step * (lines - 1) + line, length as u64].map(|it| it.saturating_mul(element_bytes));
+            let [end, size] =
+                [first + step * (lines - 1) + line, length as u64].map(|it| it.saturating_mul(element_bytes));
             require!(self, end <= size, errors::past_the_end(self.span(pointer), end, size));
         }
         Ok(true)

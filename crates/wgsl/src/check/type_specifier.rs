@@ -14,7 +14,8 @@ impl Checker<'_> {
             (Symbol::Basic(ty), _) | (_, Some(Meaning::Type(ty))) => ty,
             (Symbol::Shape(shape), _) => {
                 let [scalar] = self.template(id)?;
-                let (allowed, wanted) = if shape.is_matrix() { (family::FLOAT, "f32 or f16") } else { (family::ANY, "a scalar") };
+                let (allowed, wanted) =
+                    if shape.is_matrix() { (family::FLOAT, "f32 or f16") } else { (family::ANY, "a scalar") };
                 return Ok(shape.with_scalar(self.scalar_argument(scalar, allowed, wanted)?));
             }
             (Symbol::Generator(generator), _) => return self.generated_type(id, generator),
@@ -35,7 +36,11 @@ impl Checker<'_> {
     fn template_with_option(&mut self, id: ExprId, least: usize) -> Checked<List<ExprId>> {
         let ExprKind::Ident(_, list) = self.tree[id].kind else { unreachable!("only identifiers have symbols") };
         let fits = (least..=least + 1).contains(&list.len());
-        require!(self, fits, errors::template_arity(self.span(id), self.spelling(id), &format!("{least} or {}", least + 1)));
+        require!(
+            self,
+            fits,
+            errors::template_arity(self.span(id), self.spelling(id), &format!("{least} or {}", least + 1))
+        );
         Ok(list)
     }
 
@@ -44,7 +49,8 @@ impl Checker<'_> {
         let kind = match generator {
             Generator::Array => {
                 let list = &tree[self.template_with_option(id, 1)?];
-                let (element, count) = (self.type_specifier(list[0]), self.count(list.get(1), "an array's element count"));
+                let (element, count) =
+                    (self.type_specifier(list[0]), self.count(list.get(1), "an array's element count"));
                 return self.array_type(element?, count?, span);
             }
             Generator::Ptr => {
@@ -77,7 +83,8 @@ impl Checker<'_> {
             Generator::Buffer => {
                 let list = &tree[self.template_with_option(id, 0)?];
                 let size = self.count(list.first(), "a buffer's size")?;
-                let (bytes, unit) = (self.length(size).unwrap_or(0), if self.is_enabled(Extension::F16) { 2 } else { 4 });
+                let (bytes, unit) =
+                    (self.length(size).unwrap_or(0), if self.is_enabled(Extension::F16) { 2 } else { 4 });
                 require!(self, bytes % unit == 0, errors::not_a_multiple(span, "a buffer's size", unit as u64));
                 self.has_narrow_views |= bytes % 4 != 0;
                 Kind::Buffer(size)
@@ -168,7 +175,11 @@ impl Checker<'_> {
             (Holds::HANDLE, space == Handle, "a texture or sampler"),
             (Holds::BOOL, !space.is_host_shared(), "a `bool`, which is not host-shareable"),
             (Holds::WIDE_ATOMIC, space == Storage, "an `atomic<vec2<u32>>`"),
-            (Holds::ATOMIC, is_writable_storage || space == Workgroup, "an atomic, which needs `workgroup` or `storage, read_write`"),
+            (
+                Holds::ATOMIC,
+                is_writable_storage || space == Workgroup,
+                "an atomic, which needs `workgroup` or `storage, read_write`",
+            ),
             (Holds::BUFFER, matches!(space, Storage | Uniform | Workgroup), "a buffer"),
             (Holds::RUNTIME_SIZE, matches!(space, Storage | Uniform | Workgroup), "a runtime-sized array"),
             (Holds::OVERRIDE_SIZE, space == Workgroup, "an override-sized array, which needs `workgroup`"),

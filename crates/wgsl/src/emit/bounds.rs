@@ -28,11 +28,15 @@ impl Emitter<'_> {
         }
         let bound = match (self.tree[id].kind, self.module.symbol(id)) {
             (_, Symbol::Local(local)) => match self.tree[local].declaration {
-                crate::syntax::Declaration { kind: DeclarationKind::Let, initializer, .. } => self.bound(initializer?, effort),
+                crate::syntax::Declaration { kind: DeclarationKind::Let, initializer, .. } => {
+                    self.bound(initializer?, effort)
+                }
                 _ => self.bounds.get(&local).map(|bounds| bounds[0]),
             },
             (ExprKind::Member(base, _), _) => match (self.module.symbol(base), self.module.info(id).detail) {
-                (Symbol::Local(local), Detail::Swizzle(swizzle)) => self.bounds.get(&local)?.get(swizzle.get(0) as usize).copied(),
+                (Symbol::Local(local), Detail::Swizzle(swizzle)) => {
+                    self.bounds.get(&local)?.get(swizzle.get(0) as usize).copied()
+                }
                 _ => None,
             },
             (ExprKind::Binary(op, left, right), _) => self.operation_bound(op, left, right, effort),
@@ -52,7 +56,8 @@ impl Emitter<'_> {
 
     fn operation_bound(&self, op: BinaryOp, left: ExprId, right: ExprId, effort: &mut u32) -> Option<u32> {
         let constant = || self.module.integer(right).and_then(|value| u32::try_from(value).ok());
-        let left_bound = |effort: &mut u32| self.bound(left, effort).or((self.module.ty(left) == Type::U32).then_some(u32::MAX));
+        let left_bound =
+            |effort: &mut u32| self.bound(left, effort).or((self.module.ty(left) == Type::U32).then_some(u32::MAX));
         match op {
             BinaryOp::And => self.least_bound(left, right, effort),
             BinaryOp::Add => self.bound(right, effort)?.checked_add(self.bound(left, effort)?),

@@ -15,7 +15,9 @@ impl Machine for Emitter<'_> {
         let ty = self.ty(result);
         match operation.into() {
             Operation::Core(op) => self.b.op(op, ty, operands),
-            Operation::Glsl(instruction) if self.b.specializing => self.specialised_extreme(instruction, result, operands),
+            Operation::Glsl(instruction) if self.b.specializing => {
+                self.specialised_extreme(instruction, result, operands)
+            }
             Operation::Glsl(instruction) => self.b.glsl(instruction, ty, operands),
             _ => unreachable!("second results come in a structure"),
         }
@@ -48,8 +50,12 @@ impl Emitter<'_> {
             }
             Lowering::Texture => self.texture_call(overload, arguments, result),
             Lowering::Atomic(choices) => self.atomic(choices, arguments, result),
-            Lowering::Subgroup(choices, scan) => self.subgroup(overload.builtin, result.pick(choices), scan, arguments, result),
-            Lowering::Special if overload.is(Properties::MATRIX) => self.subgroup_matrix_call(call, overload.builtin, arguments, result),
+            Lowering::Subgroup(choices, scan) => {
+                self.subgroup(overload.builtin, result.pick(choices), scan, arguments, result)
+            }
+            Lowering::Special if overload.is(Properties::MATRIX) => {
+                self.subgroup_matrix_call(call, overload.builtin, arguments, result)
+            }
             Lowering::Special => self.special(overload.builtin, arguments, result),
         }
     }
@@ -71,7 +77,11 @@ impl Emitter<'_> {
         match builtin {
             Builtin::Bitcast => {
                 let value = self.value(arguments[0]);
-                return if self.module.ty(arguments[0]) == result { value } else { self.op(Op::Bitcast, result, &[value]) };
+                return if self.module.ty(arguments[0]) == result {
+                    value
+                } else {
+                    self.op(Op::Bitcast, result, &[value])
+                };
             }
             Builtin::ArrayLength => {
                 let view = self.view(arguments[0]);
@@ -129,12 +139,14 @@ impl Emitter<'_> {
         let (op, mut operands) = (ty.pick(choices), self.atomic_operands(&view));
         match (op, &values[..]) {
             (Op::AtomicLoad, _) => return self.op(op, ty, &operands),
-            (Op::AtomicStore, &[value]) => self.unless_discarded(|it| it.b.effect(op, &[&operands[..], &[value]].concat())),
+            (Op::AtomicStore, &[value]) => {
+                self.unless_discarded(|it| it.b.effect(op, &[&operands[..], &[value]].concat()))
+            }
             (_, &[halves]) if ty.is_vector() => {
                 let wide = self.b.scalar(Scalar::U64);
                 self.b.require(Capability::Int64Atomics);
                 operands.push(self.b.op(Op::Bitcast, wide, &[halves]));
-                self.unless_discarded(|it| drop(it.b.op(op, wide, &operands)));
+                self.unless_discarded(|it| _ = it.b.op(op, wide, &operands));
             }
             (_, &[comparand, value]) => {
                 operands.extend([operands[2], value, comparand]);
@@ -156,7 +168,14 @@ impl Emitter<'_> {
     }
 
     #[inline(never)]
-    fn subgroup(&mut self, builtin: Builtin, op: Op, scan: Option<GroupOperation>, arguments: &[ExprId], result: Type) -> Id {
+    fn subgroup(
+        &mut self,
+        builtin: Builtin,
+        op: Op,
+        scan: Option<GroupOperation>,
+        arguments: &[ExprId],
+        result: Type,
+    ) -> Id {
         let mut values = self.values(arguments);
         if let Some(lane) = values.get_mut(1) {
             *lane = self.unsigned(*lane);

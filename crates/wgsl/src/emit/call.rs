@@ -82,7 +82,11 @@ impl Emitter<'_> {
 
     fn route(&mut self, view: &View, passed: &mut Words) -> Route {
         let base = view.place.base();
-        let start = if self.b.opcode(base) == Op::Variable { Start::Global(base) } else { Start::Parameter(self.b.type_of(base)) };
+        let start = if self.b.opcode(base) == Op::Variable {
+            Start::Global(base)
+        } else {
+            Start::Parameter(self.b.type_of(base))
+        };
         if let Start::Parameter(_) = start {
             passed.push(base);
         }
@@ -105,7 +109,8 @@ impl Emitter<'_> {
     /// The id of the copy of a function for these routes, which is queued if it is new.
     fn instance(&mut self, function: FunctionId, routes: Vec<Route>) -> Id {
         let (first, key) = (self.calls.first[function.index()], (function, routes));
-        let known = if key.1.is_empty() { Some(first).filter(|&id| id != 0) } else { self.calls.copies.get(&key).copied() };
+        let known =
+            if key.1.is_empty() { Some(first).filter(|&id| id != 0) } else { self.calls.copies.get(&key).copied() };
         if let Some(id) = known {
             return id;
         }
@@ -160,7 +165,8 @@ impl Emitter<'_> {
                 types.push(self.ty(ty));
             } else if let Some(route) = routes.next() {
                 types.extend(if let Start::Parameter(pointer) = route.start { Some(pointer) } else { None });
-                let numbers = route.steps.iter().filter(|step| step.is_none()).count() + 2 * usize::from(route.unit.is_some());
+                let numbers =
+                    route.steps.iter().filter(|step| step.is_none()).count() + 2 * usize::from(route.unit.is_some());
                 types.extend((0..numbers).map(|_| self.ty(Type::U32)));
             } else {
                 let (space, to) = self.viewed(ty);

@@ -67,7 +67,8 @@ impl Emitter<'_> {
         self.outputs = Some(outputs);
 
         self.initialise_private(&function.effects.uses);
-        let shared: Vec<_> = function.effects.uses.iter().filter(|&it| module.variables[it].space == Space::Workgroup).collect();
+        let shared: Vec<_> =
+            function.effects.uses.iter().filter(|&it| module.variables[it].space == Space::Workgroup).collect();
         if let Some(size) = workgroup_size.filter(|_| !shared.is_empty() && self.options.workgroup_init) {
             let index = self.builtin_input(&mut inputs, BuiltinValue::LocalInvocationIndex);
             let plane = self.arithmetic(Operator::Multiply, size[0], size[1]);
@@ -94,7 +95,9 @@ impl Emitter<'_> {
 
     /// Records how large an invocation's place in its workgroup can be.
     fn bound_input(&mut self, parameter: LocalId, io: Io, size: [Id; 3]) {
-        let [Some(x), Some(y), Some(z)] = size.map(|id| self.b.constant_bits(id).map(|bits| bits as u32)) else { return };
+        let [Some(x), Some(y), Some(z)] = size.map(|id| self.b.constant_bits(id).map(|bits| bits as u32)) else {
+            return;
+        };
         match io.builtin {
             Some((BuiltinValue::LocalInvocationId, _)) => self.bounds.insert(parameter, [x - 1, y - 1, z - 1]),
             Some((BuiltinValue::LocalInvocationIndex, _)) => self.bounds.insert(parameter, [x * y * z - 1; 3]),

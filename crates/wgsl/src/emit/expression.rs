@@ -16,7 +16,9 @@ impl Emitter<'_> {
         }
         match self.tree[id].kind {
             ExprKind::Ident(..) => self.identifier(id, ty),
-            ExprKind::Binary(op @ (BinaryOp::LogicalAnd | BinaryOp::LogicalOr), left, right) => self.short_circuit(op, left, right),
+            ExprKind::Binary(op @ (BinaryOp::LogicalAnd | BinaryOp::LogicalOr), left, right) => {
+                self.short_circuit(op, left, right)
+            }
             ExprKind::Binary(op, left, right) => {
                 let operands = [self.value(left), self.value(right)];
                 self.binary(op, operands, [left, right], ty)
@@ -77,7 +79,9 @@ impl Emitter<'_> {
             _ if self.module.info(id).constant.is_some() => true,
             ExprKind::Ident(..) => matches!(self.module.symbol(id), Symbol::Local(_)),
             ExprKind::Unary(UnaryOp::Not, operand) => depth > 0 && self.is_cheap(operand, depth - 1),
-            ExprKind::Member(base, _) => depth > 0 && self.module.ty(base).is_vector() && self.is_cheap(base, depth - 1),
+            ExprKind::Member(base, _) => {
+                depth > 0 && self.module.ty(base).is_vector() && self.is_cheap(base, depth - 1)
+            }
             ExprKind::Binary(op, left, right) => {
                 op.is_comparison() && depth > 0 && self.is_cheap(left, depth - 1) && self.is_cheap(right, depth - 1)
             }
@@ -98,10 +102,13 @@ impl Emitter<'_> {
         match (self.types.kind(ty), arguments) {
             (_, []) => self.zero(ty),
             (Kind::SubgroupMatrix(matrix), _) => self.fill_subgroup_matrix(ty, matrix, values[0]),
-            (Kind::Basic, &[only]) if self.module.ty(only).with_scalar(ty) == ty => self.convert(values[0], self.module.ty(only), ty),
+            (Kind::Basic, &[only]) if self.module.ty(only).with_scalar(ty) == ty => {
+                self.convert(values[0], self.module.ty(only), ty)
+            }
             (Kind::Basic, [_]) => self.composite(ty, &[values[0]; 4][..ty.rows() as usize]),
             (Kind::Basic, _) if ty.is_matrix() && values.len() as u32 > ty.columns() => {
-                let columns: Words = values.chunks(ty.rows() as usize).map(|column| self.composite(ty.column(), column)).collect();
+                let columns: Words =
+                    values.chunks(ty.rows() as usize).map(|column| self.composite(ty.column(), column)).collect();
                 self.composite(ty, &columns)
             }
             _ => self.composite(ty, &values),

@@ -42,7 +42,8 @@ fn is_sample_mask(io: Io) -> bool {
 
 impl Emitter<'_> {
     fn io_variable(&mut self, class: StorageClass, stage: Stage, ty: Type, io: Io, name: &str) -> Id {
-        let mut stored = self.ty(if ty.is_basic() && ty.scalar() == Type::F16 { ty.with_scalar(Type::F32) } else { ty });
+        let mut stored =
+            self.ty(if ty.is_basic() && ty.scalar() == Type::F16 { ty.with_scalar(Type::F32) } else { ty });
         if is_sample_mask(io) {
             let one = self.b.uint(1);
             stored = self.b.array(stored, Some(one), None);
@@ -51,13 +52,19 @@ impl Emitter<'_> {
         self.b.name(id, name);
         let is_fragment_input = (stage, class) == (Stage::Fragment, StorageClass::Input);
         let builtin = io.builtin.and_then(|(value, _)| value.row().decoration);
-        let builtin = builtin.map(|it| if it == BuiltIn::Position && is_fragment_input { BuiltIn::FragCoord } else { it });
-        let numbers = [(Decoration::BuiltIn, builtin.map(|it| it.0)), (Decoration::Location, io.location), (Decoration::Index, io.blend_src.map(u32::from))];
+        let builtin =
+            builtin.map(|it| if it == BuiltIn::Position && is_fragment_input { BuiltIn::FragCoord } else { it });
+        let numbers = [
+            (Decoration::BuiltIn, builtin.map(|it| it.0)),
+            (Decoration::Location, io.location),
+            (Decoration::Index, io.blend_src.map(u32::from)),
+        ];
         for (decoration, number) in numbers {
             number.into_iter().for_each(|number| self.b.decorate(id, decoration, &[number]));
         }
         let is_interpolated = is_fragment_input || (stage, class) == (Stage::Vertex, StorageClass::Output);
-        let (kind, sampling) = io.interpolation.filter(|_| is_interpolated).unwrap_or((Interpolation::Perspective, None));
+        let (kind, sampling) =
+            io.interpolation.filter(|_| is_interpolated).unwrap_or((Interpolation::Perspective, None));
         let flags = [
             (Decoration::Invariant, io.invariant && !is_fragment_input),
             (Decoration::Flat, kind == Interpolation::Flat || (is_fragment_input && ty == Type::U32)),
@@ -65,7 +72,10 @@ impl Emitter<'_> {
             (Decoration::Centroid, sampling == Some(Sampling::Centroid)),
             (Decoration::Sample, sampling == Some(Sampling::Sample)),
         ];
-        flags.into_iter().filter(|&(_, is_set)| is_set).for_each(|(decoration, _)| self.b.decorate(id, decoration, &[]));
+        flags
+            .into_iter()
+            .filter(|&(_, is_set)| is_set)
+            .for_each(|(decoration, _)| self.b.decorate(id, decoration, &[]));
         id
     }
 
@@ -73,7 +83,9 @@ impl Emitter<'_> {
     pub(super) fn read_input(&mut self, inputs: &mut Inputs, ty: Type, io: Io, name: &str) -> Id {
         let (tree, members) = (self.tree, self.types.members(ty));
         if !members.is_empty() {
-            let read = |it: &crate::types::StructMember| self.read_input(inputs, it.ty, it.io, it.name.map_or("", |name| &tree[name]));
+            let read = |it: &crate::types::StructMember| {
+                self.read_input(inputs, it.ty, it.io, it.name.map_or("", |name| &tree[name]))
+            };
             let parts: Words = members.iter().map(read).collect();
             return self.composite(ty, &parts);
         }
@@ -102,8 +114,13 @@ impl Emitter<'_> {
             return value;
         }
         let value = match builtin {
-            BuiltinValue::WorkgroupIndex => self.linear_index(inputs, BuiltinValue::WorkgroupId, [self.b.uint(1); 3]),
-            BuiltinValue::GlobalInvocationIndex => self.linear_index(inputs, BuiltinValue::GlobalInvocationId, inputs.workgroup_size),
+            BuiltinValue::WorkgroupIndex => {
+                let one = self.b.uint(1);
+                self.linear_index(inputs, BuiltinValue::WorkgroupId, [one; 3])
+            }
+            BuiltinValue::GlobalInvocationIndex => {
+                self.linear_index(inputs, BuiltinValue::GlobalInvocationId, inputs.workgroup_size)
+            }
             _ => {
                 let io = Io { builtin: Some((builtin, None)), ..Io::default() };
                 self.load_input(inputs.stage, builtin.row().ty.expect("inputs have one type"), io, name)
@@ -115,7 +132,8 @@ impl Emitter<'_> {
 
     /// A position in the dispatch as one number, where each workgroup has the extent `scale`.
     fn linear_index(&mut self, inputs: &mut Inputs, position: BuiltinValue, scale: [Id; 3]) -> Id {
-        let (position, groups) = (self.builtin_input(inputs, position), self.builtin_input(inputs, BuiltinValue::NumWorkgroups));
+        let (position, groups) =
+            (self.builtin_input(inputs, position), self.builtin_input(inputs, BuiltinValue::NumWorkgroups));
         let depth = self.b.extract(position, 2);
         [1, 0].into_iter().fold(depth, |index, axis| {
             let (coordinate, count) = (self.b.extract(position, axis), self.b.extract(groups, axis));
@@ -134,8 +152,13 @@ impl Emitter<'_> {
         for (ty, io, name) in parts.chain(whole) {
             outputs.results.push((self.io_variable(StorageClass::Output, entry.stage, ty, io, name), io));
             if let Some((BuiltinValue::FragDepth, mode)) = io.builtin {
-                let promise = mode.map(|mode| if mode == DepthMode::Less { ExecutionMode::DepthLess } else { ExecutionMode::DepthGreater });
-                promise.into_iter().chain([ExecutionMode::DepthReplacing]).for_each(|mode| self.b.execution_mode(function, mode, &[]));
+                let promise = mode.map(|mode| {
+                    if mode == DepthMode::Less { ExecutionMode::DepthLess } else { ExecutionMode::DepthGreater }
+                });
+                promise
+                    .into_iter()
+                    .chain([ExecutionMode::DepthReplacing])
+                    .for_each(|mode| self.b.execution_mode(function, mode, &[]));
             }
         }
         if entry.stage == Stage::Vertex {

@@ -92,7 +92,8 @@ impl Emitter<'_> {
 
     fn copy_elements(&mut self, target: &View, source: &View, array: Type) {
         let (element, _) = self.types.elements(array).expect("an array");
-        let (uint, length, [zero, one]) = (self.ty(Type::U32), self.length(source, array), [0, 1].map(|it| self.b.uint(it)));
+        let (uint, length, [zero, one]) =
+            (self.ty(Type::U32), self.length(source, array), [0, 1].map(|it| self.b.uint(it)));
         let counter = self.b.local_variable(uint, None);
         self.b.effect(Op::Store, &[counter, zero]);
         self.b.begin_loop(LoopControl::NONE, &[]);

@@ -56,7 +56,9 @@ impl Emitter<'_> {
         if is_signed && known.is_none_or(|components| components.contains(&MINUS_ONE)) {
             let both = [equals(self, dividend, 1 << 31), equals(self, divisor, MINUS_ONE)];
             let overflows = self.op(Op::LogicalAnd, conditions, &both);
-            is_undefined = Some(is_undefined.map_or(overflows, |is_zero| self.op(Op::LogicalOr, conditions, &[is_zero, overflows])));
+            is_undefined = Some(
+                is_undefined.map_or(overflows, |is_zero| self.op(Op::LogicalOr, conditions, &[is_zero, overflows])),
+            );
         }
         if let Some(is_undefined) = is_undefined {
             let one = self.filled(ty, 1);

@@ -51,7 +51,8 @@ impl Emitter<'_> {
                 (None, None) => {
                     // The host must supply one without a default. Until then an integer is a valid size.
                     let placeholder = u64::from(it.ty.is_integer_scalar());
-                    let default = it.initializer.and_then(|it| self.module.components(it)).map_or(placeholder, |bits| bits[0]);
+                    let default =
+                        it.initializer.and_then(|it| self.module.components(it)).map_or(placeholder, |bits| bits[0]);
                     let constant = self.b.spec_constant(it.ty.format(), default, Some(id));
                     self.b.name(constant, &self.tree[it.ident.name]);
                     Form::Constant(constant)
@@ -62,7 +63,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn warn_of_derived_overrides(&self, warnings: &mut Vec<Diagnostic>) {
-        let numbered = self.module.overrides.values().iter().filter(|it| it.id.is_some() && self.derivation(it).is_some());
+        let numbered =
+            self.module.overrides.values().iter().filter(|it| it.id.is_some() && self.derivation(it).is_some());
         warnings.extend(numbered.map(|it| errors::derived_override(it.ident.span, &self.tree[it.ident.name])));
     }
 
@@ -120,14 +122,16 @@ impl Emitter<'_> {
     fn is_specialisable(&self, id: ExprId) -> bool {
         let module = self.module;
         let is_whole = |id: ExprId| module.ty(id).is_scalar() && module.ty(id).is_in(family::INT32 | family::BOOL);
-        let all = |operands: &[ExprId]| is_whole(id) && operands.iter().all(|&it| is_whole(it) && self.is_specialisable(it));
+        let all =
+            |operands: &[ExprId]| is_whole(id) && operands.iter().all(|&it| is_whole(it) && self.is_specialisable(it));
         match (self.tree[id].kind, module.meaning(id)) {
             _ if module.info(id).constant.is_some() => true,
             (_, Some(Meaning::Override(it))) => matches!(self.overrides.forms[it.index()], Form::Constant(_)),
             (ExprKind::Unary(UnaryOp::Negate | UnaryOp::Not | UnaryOp::Complement, operand), _) => all(&[operand]),
             (ExprKind::Binary(_, left, right), _) => all(&[left, right]),
             (ExprKind::Call(_, arguments), _) => {
-                let is_simple = |builtin| matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Clamp | Builtin::Select);
+                let is_simple =
+                    |builtin| matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Clamp | Builtin::Select);
                 module.overload(id).is_none_or(|overload| is_simple(overload.builtin)) && all(&self.tree[arguments])
             }
             _ => false,

@@ -61,7 +61,9 @@ impl Emitter<'_> {
     pub(super) fn raw_unit(&self, space: Space, ty: Type) -> Option<Unit> {
         let holds = self.types.facts(ty).holds;
         match space {
-            Space::Uniform => holds.intersects(Holds::BUFFER | Holds::TIGHT_LAYOUT | Holds::RUNTIME_SIZE).then_some(Unit::Vec4U32),
+            Space::Uniform => {
+                holds.intersects(Holds::BUFFER | Holds::TIGHT_LAYOUT | Holds::RUNTIME_SIZE).then_some(Unit::Vec4U32)
+            }
             _ if !holds.contains(Holds::BUFFER) => None,
             _ => Some(if self.module.has_narrow_views { Unit::U16 } else { Unit::U32 }),
         }
@@ -91,14 +93,19 @@ impl Emitter<'_> {
             }
         });
         let words = self.b.array(word, length, space.is_host_shared().then_some(unit as u32));
-        if space.is_host_shared() { self.wrapper(shadewright_builder::Member { ty: words, offset: Some(0), matrix: None }) } else { words }
+        if space.is_host_shared() {
+            self.wrapper(shadewright_builder::Member { ty: words, offset: Some(0), matrix: None })
+        } else {
+            words
+        }
     }
 
     pub(super) fn raw_root(&mut self, place: Place, unit: Unit, ty: Type) -> View {
         let size = self.declared_size(ty).unwrap_or_else(|| {
             let (uint, unit) = (self.ty(Type::U32), self.b.uint(unit as u32));
             let is_runtime = self.b.opcode(place.ty()) == Op::TypeRuntimeArray;
-            let words = if is_runtime { self.b.array_length(&place, uint) } else { self.b.type_operands(place.ty())[1] };
+            let words =
+                if is_runtime { self.b.array_length(&place, uint) } else { self.b.type_operands(place.ty())[1] };
             self.arithmetic(Operator::Multiply, words, unit)
         });
         View { place, raw: Some(Raw::new(unit, self.b.uint(0), size)) }
@@ -156,7 +163,8 @@ impl Emitter<'_> {
     pub(super) fn load_raw(&mut self, view: &View, ty: Type) -> Option<Id> {
         let raw = view.raw?;
         let is_narrow = ty.scalar() == Type::F16;
-        let fills_word = raw.unit == Unit::Vec4U32 && ty.is_vector() && ty.rows() > 2 && !is_narrow && raw.lanes == in_order();
+        let fills_word =
+            raw.unit == Unit::Vec4U32 && ty.is_vector() && ty.rows() > 2 && !is_narrow && raw.lanes == in_order();
         if !ty.is_scalar() && !fills_word {
             return None;
         }

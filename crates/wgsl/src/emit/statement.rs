@@ -69,7 +69,8 @@ impl Emitter<'_> {
             }
             (DeclarationKind::Let, Some(initializer)) => {
                 let value = self.value(initializer);
-                let is_new = !matches!(self.tree[initializer].kind, ExprKind::Ident(..)) && self.b.opcode(value) == Op::Nop;
+                let is_new =
+                    !matches!(self.tree[initializer].kind, ExprKind::Ident(..)) && self.b.opcode(value) == Op::Nop;
                 self.bind_value(local, value, is_new);
             }
             _ => {}

@@ -1,7 +1,9 @@
 //! Subgroup matrices, as `SPV_KHR_cooperative_matrix`.
 
 use shadewright_builder::{Operator, Words};
-use shadewright_spirv::{CooperativeMatrixLayout, CooperativeMatrixOperands, CooperativeMatrixUse, GlslStd450, MemoryAccess, Scope};
+use shadewright_spirv::{
+    CooperativeMatrixLayout, CooperativeMatrixOperands, CooperativeMatrixUse, GlslStd450, MemoryAccess, Scope,
+};
 
 use super::*;
 use crate::builtins::Builtin;
@@ -17,7 +19,8 @@ impl Emitter<'_> {
             MatrixUse::Result => CooperativeMatrixUse::MatrixAccumulatorKHR,
         };
         let component = self.b.scalar(matrix.component);
-        let [scope, rows, columns, usage] = [Scope::Subgroup.0, matrix.rows, matrix.columns, usage.0].map(|it| self.b.uint(it));
+        let [scope, rows, columns, usage] =
+            [Scope::Subgroup.0, matrix.rows, matrix.columns, usage.0].map(|it| self.b.uint(it));
         self.b.ty(Op::TypeCooperativeMatrixKHR, &[component, scope, rows, columns, usage])
     }
 
@@ -40,7 +43,13 @@ impl Emitter<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn subgroup_matrix_call(&mut self, call: ExprId, builtin: Builtin, arguments: &[ExprId], result: Type) -> Id {
+    pub(super) fn subgroup_matrix_call(
+        &mut self,
+        call: ExprId,
+        builtin: Builtin,
+        arguments: &[ExprId],
+        result: Type,
+    ) -> Id {
         if matches!(builtin, Builtin::SubgroupMatrixLoad | Builtin::SubgroupMatrixStore) {
             return self.matrix_access(call, arguments, result);
         }
@@ -81,7 +90,8 @@ impl Emitter<'_> {
             true => (Majorness::Row, CooperativeMatrixLayout::RowMajorKHR),
             false => (Majorness::Column, CooperativeMatrixLayout::ColumnMajorKHR),
         };
-        let (mut view, array, values) = (self.view(arguments[0]), module.store_type(arguments[0]), self.values(&arguments[1..]));
+        let (mut view, array, values) =
+            (self.view(arguments[0]), module.store_type(arguments[0]), self.values(&arguments[1..]));
         let stored = (values.len() == 3).then(|| values[1]);
         let matrix = self.matrix_of(if stored.is_some() { module.ty(arguments[2]) } else { result });
         let element_bytes = self.types.facts(self.types.elements(array).expect("checked").0).stride();
@@ -93,7 +103,8 @@ impl Emitter<'_> {
         self.element(&mut view, array, offset);
         if let Some(raw) = view.raw {
             let words_in_element = self.b.uint(element_bytes as u32 / raw.unit as u32);
-            (view.place, stride) = (self.word(&view, 0).0, self.arithmetic(Operator::Multiply, stride, words_in_element));
+            (view.place, stride) =
+                (self.word(&view, 0).0, self.arithmetic(Operator::Multiply, stride, words_in_element));
         }
         let mut words = Words::from_slice(&[self.b.address(&view.place)]);
         words.extend(stored.into_iter().chain([self.b.uint(layout.0), stride, MemoryAccess::NonPrivatePointer.0]));

@@ -117,7 +117,8 @@ impl Emitter<'_> {
         let coordinates = it.get(Role::Coords).expect("every access has coordinates");
         let Some(layer) = it.get(Role::ArrayIndex) else { return coordinates };
         let scalar = self.b.component_type(coordinates);
-        let (ty, layer) = (self.b.vector(scalar, it.texture.kind.dimension().coordinates() + 1), self.b.convert(layer, scalar));
+        let (ty, layer) =
+            (self.b.vector(scalar, it.texture.kind.dimension().coordinates() + 1), self.b.convert(layer, scalar));
         self.b.composite(ty, &[coordinates, layer])
     }
 
@@ -197,7 +198,9 @@ impl Emitter<'_> {
             Builtin::TextureGatherCompare => self.op(Op::ImageDrefGather, result, &words),
             Builtin::TextureSampleCompare => self.op(Op::ImageSampleDrefImplicitLod, result, &words),
             Builtin::TextureSampleCompareLevel => self.op(Op::ImageSampleDrefExplicitLod, result, &words),
-            Builtin::TextureSample | Builtin::TextureSampleBias => self.texel(Op::ImageSampleImplicitLod, &words, result),
+            Builtin::TextureSample | Builtin::TextureSampleBias => {
+                self.texel(Op::ImageSampleImplicitLod, &words, result)
+            }
             _ => self.texel(Op::ImageSampleExplicitLod, &words, result),
         }
     }

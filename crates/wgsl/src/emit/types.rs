@@ -20,7 +20,9 @@ fn image_format(format: TexelFormat) -> ImageFormat {
         TexelFormat::Rg11B10Ufloat => ImageFormat::R11fG11fB10f,
         _ => suffixes
             .into_iter()
-            .find_map(|(ours, theirs)| ImageFormat::from_name(&format!("R{}{theirs}", &format.name().strip_suffix(ours)?[1..])))
+            .find_map(|(ours, theirs)| {
+                ImageFormat::from_name(&format!("R{}{theirs}", &format.name().strip_suffix(ours)?[1..]))
+            })
             .expect("the other formats differ from SPIR-V's only in how the suffix is spelt"),
     }
 }
@@ -81,12 +83,17 @@ impl Emitter<'_> {
             innermost = element;
         }
         let layout = MatrixLayout { stride: self.types.facts(innermost).align, row_major: false };
-        Member { ty: self.type_in(ty, offset.is_some()), offset, matrix: offset.filter(|_| innermost.is_matrix()).map(|_| layout) }
+        Member {
+            ty: self.type_in(ty, offset.is_some()),
+            offset,
+            matrix: offset.filter(|_| innermost.is_matrix()).map(|_| layout),
+        }
     }
 
     fn structure(&mut self, ty: Type, id: StructId, has_layout: bool) -> Id {
         let declared = &self.types.structs[id];
-        let members: Vec<_> = declared.members.iter().map(|it| self.member(it.ty, has_layout.then_some(it.offset))).collect();
+        let members: Vec<_> =
+            declared.members.iter().map(|it| self.member(it.ty, has_layout.then_some(it.offset))).collect();
         let (structure, _) = self.b.structure(ty.index() as u64, &members);
         if let Origin::Declared(_) = declared.origin {
             self.b.name(structure, &self.module.show(ty));
@@ -140,7 +147,11 @@ impl Emitter<'_> {
 
     #[inline]
     pub(super) fn constant(&mut self, constant: Constant, ty: Type) -> Id {
-        if ty.is_scalar() { self.b.constant(ty.format(), self.module.constants.bits(constant)) } else { self.composite_constant(constant, ty) }
+        if ty.is_scalar() {
+            self.b.constant(ty.format(), self.module.constants.bits(constant))
+        } else {
+            self.composite_constant(constant, ty)
+        }
     }
 
     fn composite_constant(&mut self, constant: Constant, ty: Type) -> Id {
@@ -156,7 +167,11 @@ impl Emitter<'_> {
                 let scalars = types.facts(element).scalars;
                 (0..length).map(|at| self.constant(constant.part(at * scalars), element)).collect()
             }
-            _ => types.members(ty).iter().map(|member| self.constant(constant.part(member.first_scalar), member.ty)).collect(),
+            _ => types
+                .members(ty)
+                .iter()
+                .map(|member| self.constant(constant.part(member.first_scalar), member.ty))
+                .collect(),
         };
         let id = self.composite(ty, &parts);
         if !ty.is_basic() {

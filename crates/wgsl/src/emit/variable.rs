@@ -69,7 +69,8 @@ impl Emitter<'_> {
     fn declare_variable(&mut self, variable: &Variable) -> Id {
         let &Variable { ident, ty, space, access, binding, initializer } = variable;
         let constant = initializer.and_then(|it| self.module.info(it).constant).unwrap_or(Constant::ZERO);
-        let (root_type, first_value) = (self.root_type(space, ty), (space == Space::Private).then(|| self.constant(constant, ty)));
+        let (root_type, first_value) =
+            (self.root_type(space, ty), (space == Space::Private).then(|| self.constant(constant, ty)));
         let id = self.b.global_variable(storage_class(space), root_type, first_value);
         self.b.name(id, &self.tree[ident.name]);
         if let Some((group, binding)) = binding {

@@ -136,7 +136,8 @@ impl Emitter<'_> {
         let (element, count) = self.types.elements(array).expect("an array");
         self.count(count).unwrap_or_else(|| match view.raw {
             Some(raw) => {
-                let (start, stride) = (self.b.uint(raw.since_start()), self.b.uint(self.types.facts(element).stride() as u32));
+                let (start, stride) =
+                    (self.b.uint(raw.since_start()), self.b.uint(self.types.facts(element).stride() as u32));
                 let bytes = self.arithmetic(Operator::Subtract, raw.size, start);
                 self.arithmetic(Operator::Divide, bytes, stride)
             }

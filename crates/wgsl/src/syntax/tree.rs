@@ -320,14 +320,28 @@ pub enum StatementKind {
     Block(Id<Block>),
     Declare(LocalId),
     /// `target = value`, or with an operator `target += value`.
-    Assign { target: ExprId, op: Option<BinaryOp>, value: ExprId },
+    Assign {
+        target: ExprId,
+        op: Option<BinaryOp>,
+        value: ExprId,
+    },
     /// `_ = value`
     Phony(ExprId),
     /// `target++` (`Add`) or `target--` (`Subtract`).
-    Step { target: ExprId, op: BinaryOp },
+    Step {
+        target: ExprId,
+        op: BinaryOp,
+    },
     Call(ExprId),
-    If { clauses: List<Clause>, otherwise: Option<Id<Block>> },
-    Switch { selector: ExprId, body_attributes: List<Attribute>, cases: List<Case> },
+    If {
+        clauses: List<Clause>,
+        otherwise: Option<Id<Block>>,
+    },
+    Switch {
+        selector: ExprId,
+        body_attributes: List<Attribute>,
+        cases: List<Case>,
+    },
     Loop(Id<Loop>),
     Return(Option<ExprId>),
     Break,

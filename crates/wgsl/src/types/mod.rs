@@ -197,7 +197,8 @@ impl SubgroupMatrix {
 
     /// How many rows or columns it takes in memory, and how many array elements each one covers.
     pub fn lines(self, majorness: Majorness, element_bytes: u64) -> (u64, u64) {
-        let (major, minor) = if majorness == Majorness::Row { (self.rows, self.columns) } else { (self.columns, self.rows) };
+        let (major, minor) =
+            if majorness == Majorness::Row { (self.rows, self.columns) } else { (self.columns, self.rows) };
         (major.into(), (u64::from(minor) * u64::from(self.component.width() / 8)).div_ceil(element_bytes))
     }
 }
@@ -212,7 +213,9 @@ pub(crate) enum Kind {
     Array(Type, Count),
     Struct(StructId),
     Pointer(Space, Type, Access),
-    Sampler { comparison: bool },
+    Sampler {
+        comparison: bool,
+    },
     Texture(Texture),
     BindingArray(Type, u32),
     Buffer(Count),
@@ -460,10 +463,13 @@ impl Types {
                 let mut holds = element.holds | sizing | Holds::ARRAY;
                 holds.set(Holds::PADDING, holds.contains(Holds::PADDING) || element.stride() != element.size);
                 holds.set(Holds::TIGHT_LAYOUT, holds.contains(Holds::TIGHT_LAYOUT) || element.stride() % 16 != 0);
-                let (size, scalars) = (element.stride().saturating_mul(length.into()), element.scalars.saturating_mul(length));
+                let (size, scalars) =
+                    (element.stride().saturating_mul(length.into()), element.scalars.saturating_mul(length));
                 Facts { holds, depth: element.depth + 1, align: element.align, size, scalars }
             }
-            Kind::Buffer(count) => Facts { size: sized(count).0.into(), ..Facts::opaque(Holds::BUFFER | sized(count).1) },
+            Kind::Buffer(count) => {
+                Facts { size: sized(count).0.into(), ..Facts::opaque(Holds::BUFFER | sized(count).1) }
+            }
             Kind::Pointer(..) => Facts::opaque(Holds::POINTER),
             Kind::SubgroupMatrix(_) => Facts::opaque(Holds::SUBGROUP_MATRIX),
             Kind::Sampler { .. } | Kind::Texture(_) | Kind::BindingArray(..) => Facts::opaque(Holds::HANDLE),
@@ -473,6 +479,8 @@ impl Types {
 
     pub fn add_struct(&mut self, origin: Origin, layout: StructLayout) -> Type {
         let StructLayout { members, mut facts, .. } = layout;
+        // Every member may have had an error.
+        facts.align = facts.align.max(1);
         facts.holds.set(Holds::PADDING, facts.holds.contains(Holds::PADDING) || facts.stride() != facts.size);
         facts.size = facts.stride();
         let id = self.structs.push(Struct { origin, members });
@@ -485,7 +493,9 @@ impl Types {
             return ty;
         }
         let members = match origin {
-            Origin::Frexp(ty) => [ty, ty.with_scalar(if self.is_abstract(ty) { Type::ABSTRACT_INT } else { Type::I32 })],
+            Origin::Frexp(ty) => {
+                [ty, ty.with_scalar(if self.is_abstract(ty) { Type::ABSTRACT_INT } else { Type::I32 })]
+            }
             Origin::Modf(ty) => [ty, ty],
             Origin::CompareExchange(ty) => [ty, Type::BOOL],
             Origin::Declared(_) => unreachable!("a declared structure has members of its own"),
@@ -537,7 +547,9 @@ impl Types {
     }
 
     fn composite_converts(&mut self, from: Type, to: Type) -> bool {
-        if let (Kind::Pointer(space, from, access), Kind::Pointer(to_space, to, to_access)) = (self.kind(from), self.kind(to)) {
+        if let (Kind::Pointer(space, from, access), Kind::Pointer(to_space, to, to_access)) =
+            (self.kind(from), self.kind(to))
+        {
             let fits = match (self.kind(from), self.kind(to)) {
                 (Kind::Buffer(_), Kind::Buffer(Count::Runtime)) => true,
                 (Kind::Buffer(Count::Fixed(size)), Kind::Buffer(Count::Fixed(wanted))) => wanted <= size,

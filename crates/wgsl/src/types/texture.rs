@@ -52,7 +52,10 @@ impl TextureKind {
     }
 
     pub(crate) fn is_arrayed(self) -> bool {
-        matches!(self, Self::D2Array | Self::CubeArray | Self::Depth2dArray | Self::DepthCubeArray | Self::Storage2dArray)
+        matches!(
+            self,
+            Self::D2Array | Self::CubeArray | Self::Depth2dArray | Self::DepthCubeArray | Self::Storage2dArray
+        )
     }
 
     pub(crate) fn is_multisampled(self) -> bool {

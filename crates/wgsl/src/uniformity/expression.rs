@@ -35,7 +35,9 @@ impl Analysis<'_> {
                 return self.address(base);
             }
             ExprKind::Unary(_, operand) => return self.value(operand),
-            ExprKind::Binary(BinaryOp::LogicalAnd | BinaryOp::LogicalOr, left, right) => self.short_circuit(left, right),
+            ExprKind::Binary(BinaryOp::LogicalAnd | BinaryOp::LogicalOr, left, right) => {
+                self.short_circuit(left, right)
+            }
             ExprKind::Binary(_, left, right) => (self.value(left), self.value(right)),
             ExprKind::Index(base, index) => (self.address(base), self.value(index)),
         };
@@ -87,7 +89,9 @@ impl Analysis<'_> {
             Some(overload) if overload.is(Properties::CONST) => all,
             Some(overload) => self.builtin_call(id, overload, arguments, &values).unwrap_or(all),
             None => {
-                if matches!(self.module.types.kind(self.module.ty(id)), Kind::SubgroupMatrix(_)) && self.scope == Scope::Subgroup {
+                if matches!(self.module.types.kind(self.module.ty(id)), Kind::SubgroupMatrix(_))
+                    && self.scope == Scope::Subgroup
+                {
                     self.demand(Some(Rule::SubgroupMatrix), id, None);
                     self.demand_arguments(Some(Rule::SubgroupMatrix), id, arguments, &values);
                 }
@@ -159,12 +163,19 @@ impl Analysis<'_> {
             let node = self.graph.noted(node, span, "this call leads to the operation");
             self.demands.push((node, demand));
         }
-        let gather = |graph: &mut Graph, from: &[Node]| from.iter().fold(Node::UNIFORM, |all, it| graph.both(all, inputs[it.0 as usize]));
+        let gather = |graph: &mut Graph, from: &[Node]| {
+            from.iter().fold(Node::UNIFORM, |all, it| graph.both(all, inputs[it.0 as usize]))
+        };
         for (at, from) in &summary.outputs {
             if let Root::Local(variable) = module.info(arguments[*at]).root {
                 let value = gather(&mut self.graph, from);
                 let value = self.graph.both(value, values[*at]);
-                self.store(variable, self.is_whole(arguments[*at]), value, (span, "this call may leave a non-uniform value behind its pointer"));
+                self.store(
+                    variable,
+                    self.is_whole(arguments[*at]),
+                    value,
+                    (span, "this call may leave a non-uniform value behind its pointer"),
+                );
             }
         }
         let result = gather(&mut self.graph, &summary.result);

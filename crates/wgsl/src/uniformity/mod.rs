@@ -178,7 +178,8 @@ impl<'a> Analysis<'a> {
         };
         summary.result = inputs_of(self.result);
         let position = |parameter: LocalId| parameter.index() - parameters.range().start;
-        summary.outputs = self.outputs.drain(..).map(|(parameter, node)| (position(parameter), inputs_of(node))).collect();
+        summary.outputs =
+            self.outputs.drain(..).map(|(parameter, node)| (position(parameter), inputs_of(node))).collect();
         summary
     }
 
@@ -220,10 +221,14 @@ impl<'a> Analysis<'a> {
             inherited.remove(at);
             let causes = self.graph.causes();
             let mut reported = rustc_hash::FxHashSet::default();
-            let failures = demands.iter().filter(|(node, demand)| causes[node.0 as usize].is_some() && reported.insert(demand.call));
+            let failures = demands
+                .iter()
+                .filter(|(node, demand)| causes[node.0 as usize].is_some() && reported.insert(demand.call));
             let room = limits::ERRORS.most.saturating_sub(diagnostics.len());
             // Warnings must not crowd out an error.
-            for (node, demand) in failures.take(room.max(1)).filter(|(_, demand)| room > 0 || demand.severity == Severity::Error) {
+            for (node, demand) in
+                failures.take(room.max(1)).filter(|(_, demand)| room > 0 || demand.severity == Severity::Error)
+            {
                 diagnostics.push(self.failure(demand, self.graph.explain(*node, &causes)));
             }
         }
@@ -234,7 +239,8 @@ impl<'a> Analysis<'a> {
     fn failure(&self, demand: &Demand, mut notes: Vec<graph::Note>) -> Diagnostic {
         let ExprKind::Call(callee, _) = self.tree[demand.call].kind else { unreachable!("only calls make demands") };
         let ExprKind::Ident(name, _) = self.tree[callee].kind else { unreachable!("a callee is an identifier") };
-        let (name, across) = (&self.tree[name], if self.scope == Scope::Subgroup { " across the subgroup" } else { "" });
+        let (name, across) =
+            (&self.tree[name], if self.scope == Scope::Subgroup { " across the subgroup" } else { "" });
         let message = match demand.argument {
             Some(_) => format!("this argument of `{name}` must be uniform{across}"),
             None => format!("`{name}` must be called in control flow that is uniform{across}"),
@@ -242,7 +248,7 @@ impl<'a> Analysis<'a> {
         let severity = match demand.severity {
             Severity::Error => shadewright_source::Severity::Error,
             Severity::Warning => shadewright_source::Severity::Warning,
-            _ => shadewright_source::Severity::Note,
+            _ => shadewright_source::Severity::Info,
         };
         let span = self.tree[demand.argument.unwrap_or(demand.call)].span;
         // Of a long chain, the two ends say the most.

@@ -85,7 +85,11 @@ impl Analysis<'_> {
     fn assign(&mut self, span: Span, target: ExprId, value: Option<ExprId>, uses_old: bool) {
         let mut stored = self.address(target);
         let info = self.module.info(target);
-        let variable = if let (Root::Local(local), Some((Space::Function, _))) = (info.root, info.view) { Some(local) } else { None };
+        let variable = if let (Root::Local(local), Some((Space::Function, _))) = (info.root, info.view) {
+            Some(local)
+        } else {
+            None
+        };
         if let Some(variable) = variable.filter(|_| uses_old) {
             stored = self.graph.both(stored, self.variables.get(variable));
         }
@@ -116,7 +120,11 @@ impl Analysis<'_> {
         let (mut join, mut after) = (Join::new(), Node::UNIFORM);
         // An `else if` is a statement of its own, so divergence in it ends with it if it can only be left by its end.
         let leaves = |block: Id<Block>| self.module.blocks[block.index()] != Behavior::NEXT;
-        let last_leaving = if otherwise.is_some_and(leaves) { Some(clauses.len()) } else { clauses.iter().rposition(|it| leaves(it.body)) };
+        let last_leaving = if otherwise.is_some_and(leaves) {
+            Some(clauses.len())
+        } else {
+            clauses.iter().rposition(|it| leaves(it.body))
+        };
         for (at, clause) in clauses.iter().enumerate() {
             self.branch_on(clause.condition);
             let (mark, control) = (self.variables.mark(), self.control);

@@ -34,7 +34,8 @@ impl Parser<'_> {
         self.braces -= 1;
         tail?;
         self.expect(Kind::CloseBrace, "a statement or `}`")?;
-        Ok(push(&mut self.tree.blocks, Block { attributes, statements, span: self.since(start) }))
+        let span = self.since(start);
+        Ok(push(&mut self.tree.blocks, Block { attributes, statements, span }))
     }
 
     fn statement_list(&mut self) -> List<Statement> {
@@ -82,7 +83,11 @@ impl Parser<'_> {
         } else if self.eat_keyword(Keyword::Return) {
             StatementKind::Return(if self.at_expression() { Some(self.expression()?) } else { None })
         } else if self.eat_keyword(Keyword::Break) {
-            if self.eat_keyword(Keyword::If) { StatementKind::BreakIf(self.expression()?) } else { StatementKind::Break }
+            if self.eat_keyword(Keyword::If) {
+                StatementKind::BreakIf(self.expression()?)
+            } else {
+                StatementKind::Break
+            }
         } else if self.eat_keyword(Keyword::Continue) {
             StatementKind::Continue
         } else if self.eat_keyword(Keyword::Discard) {
@@ -174,7 +179,8 @@ impl Parser<'_> {
             let start = self.token.span.start;
             let value = if self.eat_keyword(Keyword::Default) { None } else { Some(self.expression()?) };
             self.tree.selectors.push(Selector { value, span: self.since(start) });
-            if !is_list || !self.eat(Kind::Comma) || matches!(self.token.kind, Kind::Colon | Kind::OpenBrace | Kind::At) {
+            if !is_list || !self.eat(Kind::Comma) || matches!(self.token.kind, Kind::Colon | Kind::OpenBrace | Kind::At)
+            {
                 break;
             }
         }
