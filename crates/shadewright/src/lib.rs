@@ -4,7 +4,7 @@
 
 mod compile;
 #[cfg(feature = "wgsl")]
-mod wgsl;
+pub mod wgsl;
 
 pub use compile::{Compilation, CompileOptions, Language, compile};
 #[cfg(feature = "asm")]

@@ -1,8 +1,9 @@
-//! Maps the library's options to the WGSL front end's.
+//! WGSL. [`compile`](crate::compile) does the whole job; [`syntax`] is for tools that edit source text.
 
 use shadewright_source::{Diagnostic, FileId, Sources};
 use shadewright_spirv::TargetEnv;
 use shadewright_wgsl::Options;
+pub use shadewright_wgsl::syntax;
 
 use crate::CompileOptions;
 
