@@ -24,19 +24,20 @@ impl Op {
         self.row().map_or(Class::Other, Row::class)
     }
 
-    /// Whether the result is a type. Extensions file theirs under other classes, so the name decides.
+    /// Whether the result is a type.
+    #[inline]
     pub fn is_type(self) -> bool {
-        self.row().is_some_and(|row| row.has_result() && row.name().starts_with("OpType"))
+        self.class() == Class::TypeDeclaration && self.has_result()
     }
 
     /// Whether the result is a constant or a specialization constant.
+    #[inline]
     pub fn is_constant(self) -> bool {
-        let is_named_so = |name: &str| name.starts_with("OpConstant") || name.starts_with("OpSpecConstant");
-        self.row().is_some_and(|row| row.has_result() && is_named_so(row.name()))
+        self.class() == Class::ConstantCreation && self.has_result()
     }
 
     pub fn is_spec_constant(self) -> bool {
-        self.row().is_some_and(|row| row.has_result() && row.name().starts_with("OpSpecConstant"))
+        self.is_constant() && self.name().starts_with("OpSpecConstant")
     }
 
     /// Whether `OpSpecConstantOp` can hold this opcode, under any capability.

@@ -1,1 +1,37 @@
-//! The `validate` crate.
+//! Checks a SPIR-V module against the universal rules and those of its target environment.
+//!
+//! Any words get a verdict, and the first fault found is reported. There are three stages, each of which may
+//! rely on those before it: the module's structure, then each instruction alone, then rules that span instructions.
+//!
+//! ```
+//! use shadewright_spirv::{MAGIC, TargetEnv};
+//! use shadewright_validate::{Options, validate};
+//!
+//! let error = validate(&[MAGIC, 0x10000, 0, 1, 0], &Options::new(TargetEnv::VULKAN_1_0)).unwrap_err();
+//! assert_eq!(error.to_string(), "the module has no OpMemoryModel");
+//! ```
+
+#[macro_use]
+mod fault;
+mod context;
+mod cursor;
+mod decorations;
+mod instructions;
+mod module;
+mod options;
+mod report;
+mod stages;
+mod structure;
+mod types;
+
+pub use options::{DescriptorLayout, Limits, Options};
+pub use report::{Error, SourceLine};
+
+pub fn validate(words: &[u32], options: &Options) -> Result<(), Error> {
+    let check = || {
+        let context = structure::read(words, options)?;
+        instructions::check(&context)?;
+        module::check(&context)
+    };
+    check().map_err(|fault| Error::new(*fault, words))
+}

@@ -53,6 +53,7 @@ const RENAMED: &[(Kind, &str, &str)] = &[
 
 pub fn opcode_name(op: Op) -> &'static str {
     match op {
+        Op::DemoteToHelperInvocation => "DemoteToHelperInvocationEXT",
         Op::TypeVectorIdEXT => "TypeCooperativeVectorNV",
         Op::GroupNonUniformPartitionEXT => "GroupNonUniformPartitionNV",
         Op::HitObjectGetHitKindNV => "HitObjectGetFrontFaceNV",

@@ -29,8 +29,13 @@ const EXTENDED_SETS: [(&str, &str, &str); 17] = [
 ];
 
 /// Extensions that add no token, and so appear nowhere in the grammar.
-const TOKENLESS_EXTENSIONS: [&str; 3] =
-    ["SPV_KHR_non_semantic_info", "SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_int16"];
+const TOKENLESS_EXTENSIONS: [&str; 5] = [
+    "SPV_KHR_non_semantic_info",
+    "SPV_AMD_gpu_shader_half_float",
+    "SPV_AMD_gpu_shader_int16",
+    "SPV_EXT_relaxed_printf_string_address_space",
+    "SPV_AMD_gpu_shader_half_float_fetch",
+];
 
 pub struct Operand {
     pub kind: String,
@@ -85,6 +90,18 @@ fn number(value: &Value) -> Result<u32> {
     })
 }
 
+/// Extensions file their types and constants under any class, so for those the name decides.
+fn class(instruction: &Value) -> String {
+    let (name, class) = (text(&instruction["opname"]), text(&instruction["class"]));
+    if name.starts_with("OpType") {
+        "TypeDeclaration".to_owned()
+    } else if name.starts_with("OpConstant") || name.starts_with("OpSpecConstant") {
+        "ConstantCreation".to_owned()
+    } else {
+        class.replace("_and_", "").replace(['-', '_'], "").replace("@exclude", "Other")
+    }
+}
+
 /// One grammar file, with the prefix for the operand kinds that it declares.
 struct File {
     json: Value,
@@ -119,10 +136,7 @@ impl File {
             rows.push(Row {
                 value: number(&item[value])?,
                 names: [vec![text(&item[name])], texts(item, "aliases")].concat(),
-                class: text(&item["class"])
-                    .replace("_and_", "")
-                    .replace(['-', '_', '@'], "")
-                    .replace("exclude", "Other"),
+                class: class(item),
                 operands: list(item, operands).iter().map(|operand| self.operand(operand)).collect(),
                 capabilities: texts(item, "capabilities"),
                 extensions: texts(item, "extensions"),

@@ -1,0 +1,116 @@
+//! The decorations of each id and member, with groups expanded.
+
+use rustc_hash::FxHashMap;
+use shadewright_source::limits::spirv::GROUP_DECORATIONS;
+use shadewright_spirv::{BuiltIn, Decoration, Id, IdMap, Instruction, Module, Op};
+
+use crate::fault::{Result, fault};
+
+#[derive(Clone, Copy)]
+pub struct Applied<'a> {
+    pub target: Id,
+    pub member: Option<u32>,
+    pub decoration: Decoration,
+    pub parameters: &'a [u32],
+}
+
+impl<'a> Applied<'a> {
+    /// What an `OpDecorate` or `OpMemberDecorate` of any form applies.
+    pub fn by(it: Instruction<'a>) -> Option<Self> {
+        let member = match it.op() {
+            Op::Decorate | Op::DecorateId | Op::DecorateString => None,
+            Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT => Some(it.word(2)),
+            _ => return None,
+        };
+        let at = 2 + usize::from(member.is_some());
+        Some(Applied {
+            target: it.word(1),
+            member,
+            decoration: Decoration(it.word(at)),
+            parameters: it.words_from(at + 1),
+        })
+    }
+
+    pub fn value(&self) -> u32 {
+        self.parameters.first().copied().unwrap_or(0)
+    }
+}
+
+#[derive(Default)]
+pub struct Decorations<'a> {
+    /// Sorted by target, member and decoration.
+    all: Vec<Applied<'a>>,
+    ranges: IdMap<(u32, u32)>,
+}
+
+impl<'a> Decorations<'a> {
+    pub fn new(module: &Module<'a>, annotations: &[Instruction<'a>]) -> Result<Self> {
+        let mut all: Vec<_> = annotations.iter().copied().filter_map(Applied::by).collect();
+        let mut groups: FxHashMap<Id, Vec<Applied>> =
+            annotations.iter().filter(|it| it.op() == Op::DecorationGroup).map(|it| (it.word(1), Vec::new())).collect();
+        if !groups.is_empty() {
+            all.retain(|applied| groups.get_mut(&applied.target).map(|group| group.push(*applied)).is_none());
+        }
+        let direct = all.len();
+        for it in annotations.iter().filter(|it| matches!(it.op(), Op::GroupDecorate | Op::GroupMemberDecorate)) {
+            for target in it.words_from(2).chunks(if it.op() == Op::GroupDecorate { 1 } else { 2 }) {
+                let group = groups.get(&it.word(1)).into_iter().flatten();
+                all.extend(group.map(|applied| Applied {
+                    target: target[0],
+                    member: target.get(1).copied(),
+                    ..*applied
+                }));
+                GROUP_DECORATIONS
+                    .check(all.len() - direct)
+                    .map_err(|error| fault(it.offset(), "", format_args!("{}", error.message)))?;
+            }
+        }
+        all.sort_by_key(|applied| (applied.target, applied.member, applied.decoration));
+        let mut ranges = IdMap::for_module(module);
+        let mut start = 0;
+        for run in all.chunk_by(|a, b| a.target == b.target) {
+            ranges.set(run[0].target, (start, start + run.len() as u32));
+            start += run.len() as u32;
+        }
+        Ok(Decorations { all, ranges })
+    }
+
+    pub fn all(&self) -> &[Applied<'a>] {
+        &self.all
+    }
+
+    /// Those of `id` itself, then those of its members.
+    #[inline]
+    pub fn of(&self, id: Id) -> &[Applied<'a>] {
+        let (start, end) = self.ranges.get(id);
+        &self.all[start as usize..end as usize]
+    }
+
+    #[inline]
+    pub fn find(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<u32> {
+        let all = self.of(id);
+        let found = all.binary_search_by_key(&(member, decoration), |applied| (applied.member, applied.decoration));
+        found.ok().map(|index| all[index].value())
+    }
+
+    /// The first parameter of the decoration (0 if it has none), if `id` itself has it.
+    pub fn get(&self, id: Id, decoration: Decoration) -> Option<u32> {
+        self.find(id, None, decoration)
+    }
+
+    pub fn has(&self, id: Id, decoration: Decoration) -> bool {
+        self.get(id, decoration).is_some()
+    }
+
+    pub fn on_any_member(&self, id: Id, decoration: Decoration) -> bool {
+        self.of(id).iter().any(|applied| applied.member.is_some() && applied.decoration == decoration)
+    }
+
+    pub fn is_block(&self, id: Id) -> bool {
+        self.has(id, Decoration::Block) || self.has(id, Decoration::BufferBlock)
+    }
+
+    pub fn built_in(&self, id: Id) -> Option<BuiltIn> {
+        self.get(id, Decoration::BuiltIn).map(BuiltIn)
+    }
+}

@@ -1,0 +1,317 @@
+//! Cooperative matrices, of both the KHR and the NV kind.
+
+use shadewright_spirv::{
+    Capability as C, CooperativeMatrixLayout as Layout, CooperativeMatrixReduce as Reduce, CooperativeMatrixUse as Use,
+    Decoration, ExecutionMode, Id, MemoryAccess, Op, Scope, StorageClass as S, TensorAddressingOperands as Addressing,
+};
+
+use super::memory;
+use crate::cursor::At;
+use crate::fault::Result;
+use crate::types::*;
+
+/// Each is `None` if a specialization constant decides it.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub scope: Option<u64>,
+    pub rows: Option<u64>,
+    pub columns: Option<u64>,
+    pub usage: Option<Use>,
+}
+
+pub fn shape(at: &At, ty: &Type) -> Shape {
+    let [scope, rows, columns, usage] = [3, 4, 5, 6].map(|index| at.constant(at.def(ty.id).word(index)));
+    Shape { scope, rows, columns, usage: usage.map(|usage| Use(usage as u32)) }
+}
+
+fn agree<T: PartialEq>(left: Option<T>, right: Option<T>) -> bool {
+    left.is_none() || right.is_none() || left == right
+}
+
+pub fn declaration(at: &At) -> Result {
+    let component = at.ty(at.word(2));
+    ensure!(at, component.is(NUMBER), "the component type %{} must be {NUMBER}", at.word(2));
+    for (holds, capability) in
+        [(Holds::BFLOAT16, C::BFloat16CooperativeMatrixKHR), (Holds::FLOAT8, C::Float8CooperativeMatrixEXT)]
+    {
+        if component.holds.contains(holds) {
+            at.needs(capability, "this component type")?;
+        }
+    }
+    (3..at.len()).try_for_each(|index| at.expect_constant(index, INT).map(drop))?;
+    let Some(scope) = at.constant(at.word(3)).map(|scope| Scope(scope as u32)) else { return Ok(()) };
+    if at.op() == Op::TypeCooperativeMatrixKHR {
+        vulkan!(
+            at,
+            "Scope-12243",
+            matches!(scope, Scope::Workgroup | Scope::Subgroup),
+            "the scope must be Workgroup or Subgroup"
+        );
+    }
+    // The size of a workgroup's matrix depends on the workgroup's, which must therefore be known by now.
+    for entry in at.entry_points.iter().filter(|_| scope == Scope::Workgroup) {
+        let by_id = at.mode(entry.function, ExecutionMode::LocalSizeId);
+        ensure!(
+            at,
+            by_id.is_some() || at.mode(entry.function, ExecutionMode::LocalSize).is_some(),
+            "the Workgroup scope needs LocalSize or LocalSizeId"
+        );
+        for &size in by_id.map_or(&[][..], |mode| mode.words_from(3)) {
+            ensure!(
+                at,
+                (at.defs.get(size).offset as usize) < at.offset,
+                "%{size}, the workgroup's size, must be defined before this"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn compare(at: &At, model: &Type, other: &Type, is_transposed: bool) -> Result<(Shape, Shape)> {
+    ensure!(at, model.op == other.op, "either both types are cooperative matrices of one kind, or neither is");
+    let (left, right) = (shape(at, model), shape(at, other));
+    let (rows, columns) = if is_transposed { (right.columns, right.rows) } else { (right.rows, right.columns) };
+    ensure!(at, agree(left.scope, right.scope), "%{} and %{} differ in scope", model.id, other.id);
+    ensure!(
+        at,
+        agree(left.rows, rows) && agree(left.columns, columns),
+        "%{} and %{} differ in size",
+        model.id,
+        other.id
+    );
+    Ok((left, right))
+}
+
+pub fn same_shape(at: &At, model: &Type, other: &Type) -> Result {
+    let (left, right) = compare(at, model, other, false)?;
+    ensure!(at, agree(left.usage, right.usage), "%{} and %{} differ in use", model.id, other.id);
+    Ok(())
+}
+
+/// A conversion may also transpose, and turn an accumulator into a factor or back.
+pub fn convertible(at: &At, result: &Type, input: &Type) -> Result {
+    let is_transposed = at.op() == Op::CooperativeMatrixTransposeNV
+        || at.decorations.has(at.word(2), Decoration::CooperativeMatrixTransposeEXT);
+    let (to, from) = compare(at, result, input, is_transposed)?;
+    let is_accumulator = |shape: Shape| shape.usage == Some(Use::MatrixAccumulatorKHR);
+    let may_change = is_accumulator(from) && at.has(C::CooperativeMatrixConversionsNV)
+        || (is_accumulator(from) || is_accumulator(to)) && at.has(C::CooperativeMatrixConversionsEXT);
+    ensure!(at, agree(to.usage, from.usage) || may_change, "%{} and %{} differ in use", result.id, input.id);
+    Ok(())
+}
+
+pub fn check(at: &At) -> Result {
+    let op = at.op();
+    let is_nv = matches!(
+        op,
+        Op::CooperativeMatrixLoadNV
+            | Op::CooperativeMatrixStoreNV
+            | Op::CooperativeMatrixMulAddNV
+            | Op::CooperativeMatrixLengthNV
+    );
+    let kind = if is_nv { Op::TypeCooperativeMatrixNV } else { Op::TypeCooperativeMatrixKHR };
+    match op {
+        Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixLoadNV => transfer(at, at.result_is_a(kind)?, 3, 4),
+        Op::CooperativeMatrixStoreKHR | Op::CooperativeMatrixStoreNV => transfer(at, at.expect_a(2, kind)?, 1, 3),
+        Op::CooperativeMatrixLoadTensorNV => {
+            at.expect_type(4, at.word(1)).and(tensor_transfer(at, at.result_is_a(kind)?, 3))
+        }
+        Op::CooperativeMatrixStoreTensorNV => tensor_transfer(at, at.expect_a(2, kind)?, 1),
+        Op::CooperativeMatrixMulAddKHR | Op::CooperativeMatrixMulAddNV => multiply(at, kind),
+        Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV => {
+            at.result_is(U32).and(at.expect_def(3, kind)).map(drop)
+        }
+        Op::CooperativeMatrixGetCoordinateEXT => {
+            at.result_is(I32.vector(2)).and(at.expect_a(3, kind)).and(at.expect(4, I32)).map(drop)
+        }
+        Op::CooperativeMatrixReduceEXT => reduce(at, at.result_is_a(kind)?, at.expect_a(3, kind)?),
+        Op::CooperativeMatrixPerElementOpEXT => per_element(at, at.expect_a(3, kind)?),
+        Op::CooperativeMatrixConvertUseEXT | Op::CooperativeMatrixTransposeNV => {
+            let (result, input) = (at.result_is_a(kind)?, at.expect_a(3, kind)?);
+            ensure!(at, result.scalar == input.scalar, "the component type cannot change");
+            convertible(at, result, input)?;
+            let uses = [result, input].map(|ty| shape(at, ty).usage);
+            let accumulators = uses.iter().filter(|&&usage| usage == Some(Use::MatrixAccumulatorKHR)).count();
+            ensure!(at, accumulators == 1 || uses.contains(&None), "exactly one of the types must be an accumulator");
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The pointer of a cooperative load or store.
+pub fn buffer_pointer<'c>(at: &At<'c>, index: usize, vuid: &str) -> Result<&'c Type> {
+    let pointer = memory::pointer(at, index)?;
+    let is_shared = pointer.points_into(&[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer]);
+    ensure_vu!(
+        at,
+        vuid,
+        is_shared || !at.has(C::Shader),
+        "%{} must point into Workgroup, StorageBuffer or PhysicalStorageBuffer",
+        at.word(index)
+    );
+    Ok(pointer)
+}
+
+pub fn forbidden_access(at: &At) -> MemoryAccess {
+    if at.op().has_result() { MemoryAccess::MakePointerAvailable } else { MemoryAccess::MakePointerVisible }
+}
+
+/// The pointer is word `index`; the layout and the stride start at word `rest`.
+fn transfer(at: &At, matrix: &Type, index: usize, rest: usize) -> Result {
+    let pointer =
+        buffer_pointer(at, index, if matrix.op == Op::TypeCooperativeMatrixKHR { "Pointer-08973" } else { "" })?;
+    let pointee = at.element(pointer);
+    ensure!(
+        at,
+        pointer.op != Op::TypePointer || at.without_arrays(pointee).is(NUMBERS),
+        "%{} must point to {NUMBERS}",
+        at.word(index)
+    );
+    if matrix.op == Op::TypeCooperativeMatrixNV {
+        at.expect(rest, INT)?;
+        at.expect_constant(rest + 1, BOOL)?;
+    } else {
+        let layout = at.expect_constant(rest, I32)?.map(|layout| Layout(layout as u32));
+        ensure!(
+            at,
+            at.len() > rest + 1 || layout.is_none_or(|layout| layout.row().is_none()),
+            "this layout needs a stride"
+        );
+        at.expect_if_present(rest + 1, INT)?;
+        if let Some(layout @ (Layout::RowBlockedInterleavedARM | Layout::ColumnBlockedInterleavedARM)) = layout {
+            let stride = at.expect_constant(rest + 1, INT)?;
+            ensure!(
+                at,
+                stride.is_none_or(|stride| matches!(stride, 1 | 2 | 4)),
+                "the stride of {layout} must be 1, 2 or 4"
+            );
+            let size = if layout == Layout::RowBlockedInterleavedARM {
+                shape(at, matrix).columns
+            } else {
+                shape(at, matrix).rows
+            };
+            let block = stride.map_or(1, |stride| (stride * 128 / u64::from(matrix.width)).max(1));
+            ensure!(
+                at,
+                size.is_none_or(|size| size % block == 0),
+                "{layout} with this stride needs a size that is a multiple of {block}"
+            );
+        }
+    }
+    if at.len() > rest + 2 {
+        memory::access(at, rest + 2, &[(pointer, pointee)], forbidden_access(at))?;
+    }
+    Ok(())
+}
+
+fn tensor_transfer(at: &At, matrix: &Type, index: usize) -> Result {
+    let (pointer, layout) =
+        (buffer_pointer(at, index, "Pointer-08973")?, at.expect_a(index + 2, Op::TypeTensorLayoutNV)?);
+    let mut next = memory::access(at, index + 3, &[(pointer, at.ty(0))], forbidden_access(at))?;
+    for bit in Addressing(at.word(next)).bits() {
+        next += 1;
+        if bit == Addressing::TensorView {
+            at.expect_a(next, Op::TypeTensorViewNV)?;
+            continue;
+        }
+        ensure!(at, at.op().has_result(), "a store has no {bit}");
+        let (returned, parameters) = callback(at, at.word(next))?;
+        let returned = at.ty(returned);
+        let fits = returned.scalar == matrix.scalar
+            && if bit == Addressing::DecodeFunc { !returned.is_vector() } else { matches!(returned.count, 2 | 4 | 8) };
+        ensure!(
+            at,
+            fits,
+            "%{} must return the matrix's component type; for DecodeVectorFunc, a vector of 2, 4 or 8",
+            at.word(next)
+        );
+        let dimensions = at.constant(at.def(layout.id).word(2));
+        let is_coordinate = |id: Id| {
+            at.ty(id).op == Op::TypeArray
+                && at.element(at.ty(id)).is(I32)
+                && agree(dimensions, at.constant(at.def(id).word(3)))
+        };
+        let takes = matches!(*parameters, [block, outer, inner] if at.ty(block).points_into(&[S::PhysicalStorageBuffer]) && is_coordinate(outer) && is_coordinate(inner));
+        ensure!(
+            at,
+            takes,
+            "%{} must take a PhysicalStorageBuffer pointer and two arrays with a 32-bit integer for each dimension",
+            at.word(next)
+        );
+    }
+    Ok(())
+}
+
+fn callback<'c>(at: &At<'c>, function: Id) -> Result<(Id, &'c [Id])> {
+    at.context.signature(function).map_or_else(|| fail!(at, "%{function} is not a function"), Ok)
+}
+
+fn multiply(at: &At, kind: Op) -> Result {
+    let types = [at.expect_a(3, kind)?, at.expect_a(4, kind)?, at.expect_a(5, kind)?, at.result_is_a(kind)?];
+    let [a, b, c, d] = types.map(|ty| shape(at, ty));
+    let all_agree = |values: &[Option<u64>]| values.iter().all(|&left| values.iter().all(|&right| agree(left, right)));
+    ensure!(at, all_agree(&[a.scope, b.scope, c.scope, d.scope]), "the matrices differ in scope");
+    ensure!(at, all_agree(&[a.rows, c.rows, d.rows]), "A, C and the result must have the same number of rows");
+    ensure!(
+        at,
+        all_agree(&[b.columns, c.columns, d.columns]),
+        "B, C and the result must have the same number of columns"
+    );
+    ensure!(at, agree(a.columns, b.rows), "A must have as many columns as B has rows");
+    for (shape, usage) in
+        [(a, Use::MatrixAKHR), (b, Use::MatrixBKHR), (c, Use::MatrixAccumulatorKHR), (d, Use::MatrixAccumulatorKHR)]
+    {
+        ensure!(at, agree(shape.usage, Some(usage)), "the uses must be MatrixA, MatrixB and two accumulators");
+    }
+    Ok(())
+}
+
+fn reduce(at: &At, result: &Type, matrix: &Type) -> Result {
+    let (to, from, how) = (shape(at, result), shape(at, matrix), Reduce(at.word(4)));
+    ensure!(
+        at,
+        result.scalar == matrix.scalar && agree(to.scope, from.scope),
+        "the component type and the scope cannot change"
+    );
+    ensure!(
+        at,
+        [to, from].iter().all(|it| agree(it.usage, Some(Use::MatrixAccumulatorKHR))),
+        "both types must be accumulators"
+    );
+    let half = |size: Option<u64>| size.map(|size| size / 2);
+    let fits = match how {
+        Reduce::Row => agree(to.rows, from.rows),
+        Reduce::Column => agree(to.columns, from.columns),
+        Reduce::CooperativeMatrixReduce2x2 => agree(to.rows, half(from.rows)) && agree(to.columns, half(from.columns)),
+        _ if how == Reduce::Row | Reduce::Column => true,
+        _ => fail!(at, "Reduce must be Row, Column, both, or 2x2"),
+    };
+    ensure!(at, fits, "the result's size does not fit a {how} reduction");
+    ensure!(
+        at,
+        callback(at, at.word(5))? == (matrix.scalar, &[matrix.scalar; 2][..]),
+        "%{} must take two components and return one",
+        at.word(5)
+    );
+    Ok(())
+}
+
+fn per_element(at: &At, matrix: &Type) -> Result {
+    ensure!(at, at.word(1) == matrix.id, "the result type must be the matrix's");
+    let (function, (returned, parameters)) = (at.word(4), callback(at, at.word(4))?);
+    ensure!(at, returned == matrix.scalar, "%{function} must return the component type");
+    ensure!(at, parameters.len() == at.len() - 2, "%{function} must have {} parameters", at.len() - 2);
+    let starts_well = at.ty(parameters[0]).is(I32) && at.ty(parameters[1]).is(I32) && parameters[2] == matrix.scalar;
+    ensure!(at, starts_well, "%{function} must first take a 32-bit row and column, and a component");
+    for (index, &parameter) in (5..).zip(&parameters[3..]) {
+        let is_matrix = at.operand(index).is_cooperative_matrix();
+        at.expect_type(index, if is_matrix { matrix.id } else { parameter })?;
+        ensure!(
+            at,
+            !is_matrix || parameter == matrix.scalar,
+            "%{function} must take a component for each further matrix"
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! The second stage: each instruction alone, dispatched once.
+
+mod access_chain;
+mod annotation;
+mod atomic;
+mod composite;
+mod constant;
+mod control;
+mod conversion;
+mod cooperative_matrix;
+mod cooperative_vector;
+mod extended;
+mod function;
+mod group;
+mod image;
+mod image_operands;
+mod image_type;
+mod kernel;
+mod memory;
+mod misc;
+mod mode;
+mod product;
+mod qcom;
+mod ray;
+mod scope;
+mod signature;
+mod tensor;
+mod type_declaration;
+mod variable;
+
+use rustc_hash::FxHashSet;
+use shadewright_spirv::{Class, Op, StorageClass};
+
+use crate::context::Context;
+use crate::cursor::At;
+use crate::fault::Result;
+
+pub use access_chain::is_untyped as is_untyped_chain;
+pub use image_type::ImageType;
+pub use memory::base_of;
+pub use mode::INTERLOCKS;
+pub use scope::execution as execution_scope;
+
+pub fn check(context: &Context) -> Result {
+    let mut declared_types = FxHashSet::default();
+    let mut sources = extended::Sources::default();
+    let (mut functions, mut function) = (context.functions.iter(), None);
+    for index in 0..context.records.len() {
+        let mut at = context.record(index);
+        if at.op() == Op::Function {
+            function = functions.next();
+        }
+        at.function = function;
+        match at.op() {
+            Op::FunctionEnd => function = None,
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => extended::check(&at, &mut sources)?,
+            Op::FunctionParameter => function::parameter(&at, index)?,
+            Op::SourceContinued => misc::source_continued(&at, index)?,
+            op if op.is_type() => type_declaration::check(&at, &mut declared_types)?,
+            _ => operation(&at)?,
+        }
+    }
+    for function in &context.functions {
+        for &(variable, offset) in &function.globals {
+            let at = At { function: Some(function), ..context.at(context.module.instruction_at(offset as usize)) };
+            variable::restrict_stages(&at, StorageClass(context.def(variable).word(3)));
+        }
+    }
+    Ok(())
+}
+
+/// Any instruction that needs no memory of those before it.
+fn operation(at: &At) -> Result {
+    let op = at.op();
+    match op {
+        Op::Label => Ok(()),
+        Op::Load => memory::load(at),
+        Op::Store => memory::store(at),
+        Op::AccessChain
+        | Op::InBoundsAccessChain
+        | Op::PtrAccessChain
+        | Op::InBoundsPtrAccessChain
+        | Op::UntypedAccessChainKHR
+        | Op::UntypedInBoundsAccessChainKHR
+        | Op::UntypedPtrAccessChainKHR
+        | Op::UntypedInBoundsPtrAccessChainKHR => access_chain::check(at),
+        Op::Variable | Op::UntypedVariableKHR => variable::check(at),
+        Op::Select => composite::select(at),
+        Op::TypeForwardPointer => type_declaration::forward_pointer(at),
+        Op::Function => function::definition(at),
+        Op::FunctionCall => function::call(at),
+        _ => match signature::of(op) {
+            Some(signature) => signature::check(at, signature),
+            None => irregular(at),
+        },
+    }
+}
+
+fn irregular(at: &At) -> Result {
+    let op = at.op();
+    let within = |first: Op, last: Op| (first..=last).contains(&op);
+    match op.class() {
+        _ if op.0 > Op::PtrDiff.0
+            && let Some(check) = of_extension(op) =>
+        {
+            check(at)
+        }
+        Class::ControlFlow => control::check(at),
+        Class::ConstantCreation => constant::check(at),
+        Class::Annotation => annotation::check(at),
+        Class::Composite => composite::check(at),
+        Class::Conversion => conversion::check(at),
+        Class::Arithmetic => product::check(at),
+        Class::Image => image::check(at),
+        Class::Memory if op == Op::ImageTexelPointer => image::texel_pointer(at),
+        Class::Memory => memory::check(at),
+        Class::Atomic | Class::Barrier => atomic::check(at),
+        Class::ModeSetting => mode::check(at),
+        Class::Group if within(Op::GroupAsyncCopy, Op::GroupWaitEvents) => kernel::check(at),
+        Class::Group | Class::NonUniform => group::check(at),
+        Class::Pipe => kernel::check(at),
+        _ => misc::check(at),
+    }
+}
+
+/// The grammar's classes say little about extensions, so those with a topic of their own go by name.
+fn of_extension(op: Op) -> Option<fn(&At) -> Result> {
+    let name = &op.name()["Op".len()..];
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    Some(match op {
+        Op::MemberDecorateIdEXT => annotation::check,
+        Op::UntypedImageTexelPointerEXT => image::texel_pointer,
+        Op::ImageGatherQCOM => image::check,
+        Op::AbortKHR => control::check,
+        Op::FDot2MixAcc32VALVE | Op::FDot2MixAcc16VALVE | Op::FDot4MixAcc32VALVE => product::check,
+        _ if starts(&["CooperativeMatrix"]) => cooperative_matrix::check,
+        _ if starts(&["CooperativeVector"]) => cooperative_vector::check,
+        _ if starts(&["Tensor", "CreateTensor"]) => tensor::check,
+        _ if starts(&[
+            "RayQuery",
+            "HitObject",
+            "ReorderThread",
+            "TraceRayKHR",
+            "ExecuteCallableKHR",
+            "ReportIntersection",
+        ]) =>
+        {
+            ray::check
+        }
+        _ if name.ends_with("QCOM") => qcom::check,
+        _ => return None,
+    })
+}

@@ -1,0 +1,229 @@
+//! Checks each built-in against its row: its type and storage class where it is declared, its stage where it is used.
+
+use shadewright_spirv::{
+    BuiltIn as B, Capability as C, Decoration as D, ExecutionMode as E, Id, Op, StorageClass as S,
+};
+
+use super::built_in_table::{Row, Shape, Vu, row};
+use super::entry::Reach;
+use super::interface::storage_of;
+use crate::context::{Context, EntryPoint};
+use crate::cursor::At;
+use crate::decorations::Applied;
+use crate::fault::Result;
+use crate::stages::{Stages, stages};
+use crate::types::*;
+
+fn vuid(built_in: B, number: Vu) -> String {
+    if number == 0 { String::new() } else { format!("{built_in}-{built_in}-{number:05}") }
+}
+
+/// The built-ins that a variable is, or has as members of its block.
+fn built_ins_of<'c>(context: &'c Context, id: Id) -> impl Iterator<Item = &'c Applied<'c>> {
+    let block = context.without_arrays(context.pointee(id)).id;
+    context.decorations.of(id).iter().chain(context.decorations.of(block)).filter(|it| it.decoration == D::BuiltIn)
+}
+
+fn fits(context: &Context, ty: &Type, shape: Shape) -> bool {
+    match shape {
+        Shape::Plain(want) => ty.is(want),
+        Shape::Array(want, length) => ty.op == Op::TypeArray && ty.has_count(length) && context.element(ty).is(want),
+        Shape::Transform => ty.is(F32.matrix()) && ty.count == 4 && context.element(ty).count == 3,
+    }
+}
+
+fn describe(shape: Shape) -> String {
+    match shape {
+        Shape::Plain(want) => want.to_string(),
+        Shape::Array(want, 0) => format!("an array, each element {want}"),
+        Shape::Array(want, length) => format!("an array of {length}, each {want}"),
+        Shape::Transform => "a matrix of 32-bit floats with 4 columns of 3".to_owned(),
+    }
+}
+
+fn type_of<'c>(context: &'c Context, applied: &Applied) -> &'c Type {
+    match applied.member {
+        Some(member) => {
+            context.ty(context.members(context.ty(applied.target)).get(member as usize).copied().unwrap_or(0))
+        }
+        None if context.is_variable(applied.target) => context.pointee(applied.target),
+        None => context.type_of(applied.target),
+    }
+}
+
+/// These have an element for each vertex in the stages that see several.
+fn is_per_vertex(built_in: B) -> bool {
+    matches!(built_in, B::Position | B::PointSize | B::ClipDistance | B::CullDistance)
+}
+
+pub fn check_declarations(context: &Context) -> Result {
+    if !context.env.is_vulkan() {
+        return Ok(());
+    }
+    let has_mesh = context.has_any(&[C::MeshShadingEXT, C::MeshShadingNV]);
+    for applied in context.decorations.all().iter().filter(|it| it.decoration == D::BuiltIn) {
+        let (at, built_in, ty) = (context.at_def(applied.target), B(applied.value()), type_of(context, applied));
+        ensure!(at, built_in != B::VertexId, "Vulkan has VertexIndex instead of VertexId");
+        let stands_alone =
+            matches!(built_in, B::SubgroupId | B::NumSubgroups | B::SubgroupSize | B::SubgroupLocalInvocationId);
+        ensure!(at, applied.member.is_none() || !stands_alone, "{built_in} cannot be a member");
+        let Some(Row { shape: (shape, number), per_primitive, .. }) = row(built_in) else { continue };
+        let may_be_arrayed =
+            applied.member.is_none() && (is_per_vertex(built_in) || per_primitive.is_some() && has_mesh);
+        let is_right = fits(context, ty, shape) || may_be_arrayed && fits(context, context.without_array(ty), shape);
+        let number = per_primitive.filter(|_| context.has(C::MeshShadingEXT)).map_or(number, |it| it.1);
+        ensure_vu!(at, &vuid(built_in, number), is_right, "{built_in} must be {}", describe(shape));
+    }
+    for &id in &context.globals {
+        built_ins_of(context, id).try_for_each(|applied| storage_class(&context.at_def(id), id, applied))?;
+    }
+    Ok(())
+}
+
+fn storage_class(at: &At, id: Id, applied: &Applied) -> Result {
+    let (built_in, storage) = (B(applied.value()), storage_of(at, id));
+    if let Some((_, number)) =
+        [(B::SamplerHeapEXT, 11239), (B::ResourceHeapEXT, 11241)].into_iter().find(|it| it.0 == built_in)
+    {
+        ensure_vu!(at, &vuid(built_in, number), storage == S::UniformConstant, "{built_in} must be in UniformConstant");
+    }
+    let Some(row) = row(built_in) else { return Ok(()) };
+    let is_allowed = storage == S::Input && !row.output.0.is_all() || storage == S::Output && !row.input.0.is_all();
+    ensure_vu!(at, &vuid(built_in, row.storage), is_allowed, "{built_in} cannot be in {storage}");
+    Ok(())
+}
+
+pub fn check_entry(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
+    if entry.stage == Stages::MESH_EXT {
+        let mut has_culling = false;
+        for &id in entry.interface.iter().filter(|&&id| storage_of(context, id) == S::Output) {
+            let at = context.at_def(id);
+            for applied in built_ins_of(context, id).filter(|_| context.env.is_vulkan()) {
+                let is_second = B(applied.value()) == B::CullPrimitiveEXT && std::mem::replace(&mut has_culling, true);
+                ensure_vu!(
+                    at,
+                    &vuid(B::CullPrimitiveEXT, 10591),
+                    !is_second,
+                    "the interface has CullPrimitiveEXT twice"
+                );
+                mesh_output(&at, entry, id, applied)?;
+            }
+            ensure!(at, context.pointee(id).is_array(), "%{id} is an output of a mesh shader, so it must be an array");
+        }
+    }
+    if !context.env.is_vulkan() {
+        return Ok(());
+    }
+    for &(id, offset) in &reach.globals {
+        let at = context.at(context.module.instruction_at(offset as usize));
+        built_ins_of(context, id).try_for_each(|applied| in_stage(&at, entry, id, applied))?;
+    }
+    if !Stages::WORKGROUP.contains(entry.stage) {
+        workgroup_size(context, reach)?;
+    }
+    Ok(())
+}
+
+fn in_stage(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result {
+    let (built_in, stage, storage) = (B(applied.value()), entry.stage, storage_of(at, id));
+    let Some(row) = row(built_in) else { return Ok(()) };
+    ensure_vu!(
+        at,
+        &vuid(built_in, row.stages.1),
+        row.stages.0.contains(stage),
+        "%{id} holds {built_in}, which is only for {}, not {stage}",
+        row.stages.0
+    );
+    let (stages, number) = if storage == S::Input { row.output } else { row.input };
+    ensure_vu!(
+        at,
+        &vuid(built_in, number),
+        !stages.contains(stage),
+        "%{id} holds {built_in}, which cannot be in {storage} for {stage}"
+    );
+    match built_in {
+        B::FragDepth => ensure_vu!(
+            at,
+            &vuid(built_in, 4216),
+            at.mode(entry.function, E::DepthReplacing).is_some(),
+            "FragDepth needs the DepthReplacing execution mode"
+        ),
+        B::Layer | B::ViewportIndex if stages!(VERTEX | EVALUATION).contains(stage) => {
+            let (capability, number) =
+                if built_in == B::Layer { (C::ShaderLayer, 4273) } else { (C::ShaderViewportIndex, 4405) };
+            ensure_vu!(
+                at,
+                &vuid(built_in, number),
+                at.has_any(&[capability, C::ShaderViewportIndexLayerEXT]),
+                "{built_in} in {stage} needs the {capability} capability"
+            );
+        }
+        B::TessLevelOuter | B::TessLevelInner => {
+            let is_patch = at.decorations.has(id, D::Patch)
+                || at.decorations.find(applied.target, applied.member, D::Patch).is_some();
+            ensure_vu!(at, "TessLevelInner-10880", is_patch, "{built_in} must also be decorated with Patch");
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn mesh_output(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result {
+    let built_in = B(applied.value());
+    let Some(row) = row(built_in) else { return Ok(()) };
+    let topology = match built_in {
+        B::PrimitivePointIndicesEXT => Some(E::OutputPoints),
+        B::PrimitiveLineIndicesEXT => Some(E::OutputLinesEXT),
+        B::PrimitiveTriangleIndicesEXT => Some(E::OutputTrianglesEXT),
+        _ => None,
+    };
+    let size_rule = if let Some(mode) = topology {
+        ensure_vu!(
+            at,
+            &vuid(built_in, row.stages.1 + 1),
+            at.mode(entry.function, mode).is_some(),
+            "{built_in} needs the {mode} execution mode"
+        );
+        row.stages.1 + 5
+    } else if let Some((number, type_rule)) = row.per_primitive {
+        let is_decorated = at.decorations.has(id, D::PerPrimitiveEXT)
+            || at.decorations.find(applied.target, applied.member, D::PerPrimitiveEXT).is_some();
+        ensure_vu!(at, &vuid(built_in, number), is_decorated, "{built_in} must also be decorated with PerPrimitiveEXT");
+        let is_in_block = applied.member.is_none() || at.decorations.has(applied.target, D::Block);
+        ensure_vu!(
+            at,
+            &vuid(built_in, type_rule),
+            at.pointee(id).is_array() && is_in_block,
+            "{built_in} must be an array, or a member of an array of blocks"
+        );
+        (if built_in == B::CullPrimitiveEXT { 10589 } else { type_rule + 1 }) + u16::from(applied.member.is_some())
+    } else {
+        return Ok(());
+    };
+    let primitives = at.mode(entry.function, E::OutputPrimitivesEXT).map_or(0, |mode| mode.word(3));
+    ensure_vu!(
+        at,
+        &vuid(built_in, size_rule),
+        at.pointee(id).has_count(primitives),
+        "the array of {built_in} must have {primitives} elements, as OutputPrimitivesEXT says"
+    );
+    Ok(())
+}
+
+/// `WorkgroupSize` is a constant, so it is not among the variables that an entry point reaches.
+fn workgroup_size(context: &Context, reach: &Reach) -> Result {
+    let size =
+        context.decorations.all().iter().find(|it| it.decoration == D::BuiltIn && B(it.value()) == B::WorkgroupSize);
+    let Some(size) = size else { return Ok(()) };
+    for index in reach.functions.iter().flat_map(|function| function.records.clone()) {
+        let is_used = context.ids_used_by(index).any(|id| id == size.target);
+        ensure_vu!(
+            context.record(index),
+            &vuid(B::WorkgroupSize, 4425),
+            !is_used,
+            "WorkgroupSize is only for {}",
+            Stages::WORKGROUP
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,177 @@
+//! Entry points, and the functions that each reaches.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_flow::Graph;
+use shadewright_spirv::{Capability, Decoration, ExecutionMode as E, FPFastMathMode, Id, Op};
+
+use crate::context::{Context, EntryPoint, Function};
+use crate::cursor::At;
+use crate::fault::Result;
+use crate::instructions::INTERLOCKS;
+use crate::stages::Stages;
+
+/// Over the indexes of `Context::functions`.
+pub fn call_graph(context: &Context) -> Graph {
+    let mut calls = Graph::default();
+    for function in &context.functions {
+        calls.push(function.callees.iter().filter_map(|&callee| context.function_index(callee)));
+    }
+    calls
+}
+
+pub fn check_declarations(context: &Context, calls: &Graph) -> Result {
+    let may_have_none = context.has(Capability::Linkage) || context.has(Capability::GraphARM);
+    ensure!(
+        context,
+        may_have_none || !context.entry_points.is_empty(),
+        "a module without the Linkage capability needs an entry point"
+    );
+    for (_, callee) in calls.edges() {
+        let id = context.functions[callee as usize].id;
+        ensure!(
+            context.at_def(id),
+            !context.entries.contains_key(&id),
+            "%{id} is an entry point, so it cannot be called"
+        );
+    }
+    let (mut names, mut modes) = (FxHashSet::default(), FxHashSet::default());
+    for entry in context.entry_points.iter().filter(|entry| entry.instruction.op() == Op::EntryPoint) {
+        ensure!(
+            context.at(entry.instruction),
+            names.insert((entry.stage.bits(), entry.name)),
+            "another entry point has this name and execution model"
+        );
+        for mode in context.modes(entry.function) {
+            let is_per_type = matches!(
+                E(mode.word(2)),
+                E::DenormPreserve
+                    | E::DenormFlushToZero
+                    | E::SignedZeroInfNanPreserve
+                    | E::RoundingModeRTE
+                    | E::RoundingModeRTZ
+                    | E::FPFastMathDefault
+                    | E::RoundingModeRTPINTEL
+                    | E::RoundingModeRTNINTEL
+                    | E::FloatingPointModeALTINTEL
+                    | E::FloatingPointModeIEEEINTEL
+            );
+            let key = (entry.instruction.offset(), mode.word(2), is_per_type.then(|| mode.word(3)));
+            ensure!(context.at(*mode), modes.insert(key), "%{} already has {}", entry.function, E(mode.word(2)));
+        }
+    }
+    Ok(())
+}
+
+/// What one entry point statically uses.
+#[derive(Default)]
+pub struct Reach<'c> {
+    pub functions: Vec<&'c Function>,
+    /// Module-scope variables, each with the offset of a use.
+    pub globals: Vec<(Id, u32)>,
+    /// Whether the walk has left each function that it has entered.
+    finished: FxHashMap<u32, bool>,
+}
+
+impl<'c> Reach<'c> {
+    pub fn compute(&mut self, context: &'c Context, calls: &Graph, entry: &EntryPoint) -> Result {
+        self.functions.clear();
+        self.finished.clear();
+        let mut stack = Vec::from_iter(context.function_index(entry.function).map(|root| (root, false)));
+        while let Some((node, is_leaving)) = stack.pop() {
+            match self.finished.insert(node, true) {
+                Some(false) if !is_leaving => {
+                    vulkan!(
+                        context.at_def(entry.function),
+                        "None-04634",
+                        false,
+                        "%{} calls itself, directly or not",
+                        context.functions[node as usize].id
+                    );
+                }
+                Some(_) => {}
+                None => {
+                    self.finished.insert(node, false);
+                    self.functions.push(&context.functions[node as usize]);
+                    stack.push((node, true));
+                    stack.extend(calls.successors(node).iter().map(|&callee| (callee, false)));
+                }
+            }
+        }
+        self.globals = self.functions.iter().flat_map(|function| &function.globals).copied().collect();
+        // A variable that only initializes another is used with it.
+        let initializers = self.globals.iter().map(|&(id, offset)| (context.def(id).word(4), offset));
+        let initializers: Vec<_> = initializers.filter(|&(id, _)| context.is_variable(id)).collect();
+        self.globals.extend(initializers);
+        self.globals.sort_unstable();
+        self.globals.dedup_by_key(|global| global.0);
+        Ok(())
+    }
+}
+
+pub fn check_reach(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
+    let has = |mode| context.mode(entry.function, mode).is_some();
+    let (reconverges, has_fast_math) = (has(E::MaximallyReconvergesKHR), has(E::FPFastMathDefault));
+    let at = |offset| context.at(context.module.instruction_at(offset));
+    for function in &reach.functions {
+        if let Some(broken) = function.restrictions.borrow().iter().find(|it| !it.stages.contains(entry.stage)) {
+            let (id, stage) = (entry.function, entry.stage);
+            ensure_vu!(
+                at(broken.offset),
+                broken.vuid,
+                false,
+                "the {stage} entry point %{id} reaches this, but {} is only for {}",
+                broken.what,
+                broken.stages
+            );
+        }
+        function.mode_dependent.borrow().iter().try_for_each(|&offset| check_modes(&at(offset), entry))?;
+        if reconverges {
+            super::flow::check_reconvergence(context, function)?;
+        }
+        for at in function.records.clone().filter(|_| has_fast_math).map(|index| context.record(index)) {
+            let id = at.it.result().unwrap_or(0);
+            let is_fast = context
+                .decorations
+                .get(id, Decoration::FPFastMathMode)
+                .is_some_and(|mode| FPFastMathMode(mode).contains(FPFastMathMode::Fast));
+            ensure!(
+                at,
+                !is_fast && !context.decorations.has(id, Decoration::NoContraction),
+                "with FPFastMathDefault, %{id} can be neither NoContraction nor Fast"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn check_modes(at: &At, entry: &EntryPoint) -> Result {
+    let (id, mode) = (entry.function, |mode| at.mode(entry.function, mode));
+    match at.op() {
+        Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {
+            ensure!(
+                at,
+                INTERLOCKS.iter().any(|&it| mode(it).is_some()),
+                "the entry point %{id} needs an interlock execution mode"
+            );
+        }
+        Op::SetMeshOutputsEXT => {
+            for (index, limit) in [(1, E::OutputVertices), (2, E::OutputPrimitivesEXT)] {
+                let fits = at
+                    .constant(at.word(index))
+                    .zip(mode(limit))
+                    .is_none_or(|(count, most)| count <= most.word(3).into());
+                ensure!(at, fits, "the count is over the {limit} of the entry point %{id}");
+            }
+        }
+        _ => {
+            let has_quads = entry.stage == Stages::FRAGMENT
+                || mode(E::DerivativeGroupQuadsKHR).or(mode(E::DerivativeGroupLinearKHR)).is_some();
+            ensure!(
+                at,
+                has_quads,
+                "for derivatives, the entry point %{id} needs DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR"
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,249 @@
+//! A function's control-flow graph: the order within and among blocks, phis, and that definitions dominate uses.
+
+use rustc_hash::FxHashMap;
+use shadewright_flow::{Dominators, Graph};
+use shadewright_spirv::{Capability, Id, Instruction, Op};
+
+use super::constructs::Constructs;
+use crate::context::{Block, Context, Function, NOWHERE, Role};
+use crate::cursor::At;
+use crate::fault::Result;
+
+/// The blocks of one function, numbered from 0.
+#[derive(Clone, Copy)]
+pub struct Blocks<'c> {
+    pub context: &'c Context<'c>,
+    pub function: &'c Function,
+}
+
+impl<'c> Blocks<'c> {
+    pub fn len(&self) -> u32 {
+        self.function.blocks.len() as u32
+    }
+
+    fn block(&self, node: u32) -> Block {
+        self.context.blocks[self.function.blocks.start + node as usize]
+    }
+
+    pub fn label(&self, node: u32) -> Id {
+        self.block(node).label
+    }
+
+    pub fn at_label(&self, node: u32) -> At<'c> {
+        self.context.at_def(self.label(node))
+    }
+
+    /// The block that `id` is or is in, if that is in this function.
+    #[inline]
+    pub fn node(&self, id: Id) -> Option<u32> {
+        Some(self.context.defs.get(id).block.wrapping_sub(self.function.blocks.start as u32))
+            .filter(|&node| node < self.len())
+    }
+
+    pub fn terminator(&self, node: u32) -> Instruction<'c> {
+        self.context.module.instruction_at(self.block(node).terminator as usize)
+    }
+
+    pub fn merge(&self, node: u32) -> Option<Instruction<'c>> {
+        Some(self.block(node).merge)
+            .filter(|&offset| offset != 0)
+            .map(|offset| self.context.module.instruction_at(offset as usize))
+    }
+
+    /// The labels that the block's terminator names.
+    pub fn targets(&self, node: u32) -> impl Iterator<Item = Id> + use<'c> {
+        let it = self.terminator(node);
+        let (labels, step) = match it.op() {
+            Op::Branch => (it.words_from(1), 1),
+            Op::BranchConditional => (&it.words()[2..4], 1),
+            Op::Switch => (it.words_from(2), self.context.type_of(it.word(1)).width.div_ceil(32) as usize + 1),
+            _ => (&[][..], 1),
+        };
+        labels.iter().copied().step_by(step)
+    }
+
+    /// The merge block, then a loop's continue target.
+    pub fn merge_targets(&self, node: u32) -> &'c [Id] {
+        self.merge(node).map_or(&[], |it| &it.words()[1..if it.op() == Op::LoopMerge { 3 } else { 2 }])
+    }
+}
+
+/// Buffers that one function after another reuses.
+#[derive(Default)]
+pub struct Flow {
+    graph: Graph,
+    dominators: Dominators,
+    constructs: Constructs,
+    /// For each block, the last phi that had it as a possible parent, and whether that phi has named it.
+    parents: Vec<(usize, bool)>,
+}
+
+impl Flow {
+    pub fn check(&mut self, context: &Context, function: &Function) -> Result {
+        let blocks = Blocks { context, function };
+        if blocks.len() == 0 {
+            return Ok(());
+        }
+        self.graph.clear();
+        for node in 0..blocks.len() {
+            for label in blocks.targets(node).chain(blocks.merge_targets(node).iter().copied()) {
+                ensure!(
+                    context.at_def(function.id),
+                    blocks.node(label).is_some(),
+                    "%{label} is not a block of %{}",
+                    function.id
+                );
+            }
+            ensure!(
+                context.at_def(function.id),
+                blocks.targets(node).all(|label| label != blocks.label(0)),
+                "%{} is the first block, so nothing may branch to it",
+                blocks.label(0)
+            );
+            self.graph.push(blocks.targets(node).filter_map(|label| blocks.node(label)));
+        }
+        self.dominators.compute(&self.graph, 0);
+        self.parents.clear();
+        self.parents.resize(blocks.len() as usize, (0, false));
+        let undominated = self.check_instructions(blocks)?;
+        for node in 0..blocks.len() {
+            if let Some(dominator) = self.dominators.parent(node) {
+                ensure!(
+                    blocks.at_label(dominator),
+                    dominator < node,
+                    "%{} comes before %{}, which dominates it",
+                    blocks.label(node),
+                    blocks.label(dominator)
+                );
+            }
+        }
+        if context.has(Capability::Shader) && blocks.len() > 1 {
+            self.constructs.check(blocks, &self.graph)?;
+        }
+        if let Some((index, id, user)) = undominated {
+            fail!(context.record(index), "%{id} is defined in a block that does not dominate %{user}");
+        }
+        Ok(())
+    }
+
+    /// Returns the first use that its definition does not dominate. A broken structure explains that better, if there is one.
+    fn check_instructions(&mut self, blocks: Blocks) -> Result<Option<(usize, Id, Id)>> {
+        let (context, mut node, mut undominated) = (blocks.context, NOWHERE, None);
+        let (mut in_prologue, mut merge) = (false, None::<At>);
+        for index in blocks.function.records.clone() {
+            let at = context.record(index);
+            if let Some(merge) = merge.take() {
+                let branch = if merge.op() == Op::LoopMerge { Op::Branch } else { Op::Switch };
+                ensure!(
+                    merge,
+                    at.op() == branch || at.op() == Op::BranchConditional,
+                    "a {branch} or an OpBranchConditional must follow at once"
+                );
+            }
+            match at.op() {
+                Op::Label => (node, in_prologue) = (node.wrapping_add(1), true),
+                Op::Phi => {
+                    ensure!(at, in_prologue && node > 0, "phis must open a block other than the first");
+                    self.check_phi(&at, blocks, node)?;
+                    continue;
+                }
+                Op::Variable | Op::UntypedVariableKHR => {
+                    ensure!(at, in_prologue && node == 0, "variables must open the function's first block")
+                }
+                Op::SelectionMerge | Op::LoopMerge => merge = Some(at),
+                Op::Line | Op::NoLine => {}
+                Op::ExtInst | Op::ExtInstWithForwardRefsKHR if in_prologue => in_prologue = is_transparent(&at, node),
+                _ => in_prologue = false,
+            }
+            for id in context.ids_used_by(index) {
+                if !self.is_available(&at, blocks, id, node)? {
+                    undominated.get_or_insert((index, id, blocks.label(node)));
+                }
+            }
+        }
+        Ok(undominated)
+    }
+
+    /// Whether the definition of `id` dominates block `node`, or need not.
+    #[inline]
+    fn is_available(&self, at: &At, blocks: Blocks, id: Id, node: u32) -> Result<bool> {
+        let def = at.defs.get(id);
+        if def.op == Op::FunctionParameter {
+            let start = at.records[blocks.function.records.start].offset;
+            ensure!(
+                at,
+                def.offset > start && (def.offset as usize) < at.offset,
+                "%{id} is a parameter of another function than %{}",
+                blocks.function.id
+            );
+        }
+        if def.block == NOWHERE || def.role == Role::Other || node == NOWHERE {
+            return Ok(true);
+        }
+        let home = blocks.node(id);
+        Ok(home == Some(node)
+            || !self.dominators.reaches(node)
+            || home.is_some_and(|home| self.dominators.dominates(home, node)))
+    }
+
+    fn check_phi(&mut self, at: &At, blocks: Blocks, node: u32) -> Result {
+        let mut count = 0;
+        for &parent in self.dominators.predecessors().successors(node) {
+            count +=
+                usize::from(std::mem::replace(&mut self.parents[parent as usize], (at.offset, false)).0 != at.offset);
+        }
+        let pairs = at.it.words_from(3).chunks(2);
+        ensure!(at, pairs.len() == count, "the block has {count} predecessors, but {} are named", pairs.len());
+        for pair in pairs {
+            let (value, label) = (pair[0], pair[1]);
+            let Some(parent) = blocks.node(label).filter(|&parent| self.parents[parent as usize].0 == at.offset) else {
+                fail!(at, "%{label} does not branch to this block")
+            };
+            ensure!(at, !std::mem::replace(&mut self.parents[parent as usize].1, true), "%{label} is named twice");
+            ensure!(
+                at,
+                self.is_available(at, blocks, value, parent)?,
+                "%{value} is defined in a block that does not dominate %{label}"
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Whether an extended instruction may stand among the variables or phis that open block `node`.
+fn is_transparent(at: &At, node: u32) -> bool {
+    use shadewright_spirv::ExtInstSet::{DebugInfo, OpenClDebugInfo, ShaderDebugInfo};
+    match at.decoder.set(at.word(3)) {
+        Some(DebugInfo | OpenClDebugInfo) => true,
+        Some(ShaderDebugInfo) => node == 0,
+        _ => false,
+    }
+}
+
+/// Under maximal reconvergence, paths may meet only where the structure says so.
+pub fn check_reconvergence(context: &Context, function: &Function) -> Result {
+    let blocks = Blocks { context, function };
+    let mut joins = rustc_hash::FxHashSet::default();
+    for node in 0..blocks.len() {
+        let it = blocks.terminator(node);
+        ensure!(
+            context.at(it),
+            it.op() != Op::BranchConditional || it.word(2) != it.word(3),
+            "under MaximallyReconvergesKHR, the two labels must differ"
+        );
+        joins.extend(blocks.merge_targets(node).iter().copied());
+        joins.extend((blocks.merge_targets(node).len() == 2).then(|| blocks.label(node)));
+        joins.extend(blocks.targets(node).filter(|_| it.op() == Op::Switch));
+    }
+    let mut predecessors = FxHashMap::default();
+    for node in 0..blocks.len() {
+        for label in blocks.targets(node).filter(|label| !joins.contains(label)) {
+            ensure!(
+                context.at_def(label),
+                *predecessors.entry(label).or_insert(node) == node,
+                "under MaximallyReconvergesKHR, %{label} can have only one predecessor"
+            );
+        }
+    }
+    Ok(())
+}

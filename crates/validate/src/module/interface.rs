@@ -1,0 +1,206 @@
+//! The interface of one entry point: which variables it lists, and how they are decorated.
+
+use rustc_hash::FxHashSet;
+use shadewright_spirv::{BuiltIn, Capability as C, Decoration as D, Id, StorageClass as S, Version};
+
+use super::entry::Reach;
+use super::location;
+use crate::context::{Context, EntryPoint};
+use crate::cursor::At;
+use crate::fault::Result;
+use crate::stages::Stages;
+use crate::types::Holds;
+
+/// Storage classes of which an interface has at most one variable.
+const SINGLE: [(S, &str); 4] = [
+    (S::PushConstant, "OpVariable-06673"),
+    (S::IncomingRayPayloadKHR, "IncomingRayPayloadKHR-04700"),
+    (S::HitAttributeKHR, "HitAttributeKHR-04702"),
+    (S::IncomingCallableDataKHR, "IncomingCallableDataKHR-04706"),
+];
+
+pub fn storage_of(context: &Context, variable: Id) -> S {
+    S(context.def(variable).word(3))
+}
+
+pub fn check(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
+    let (at, lists_all) = (context.at(entry.instruction), context.version >= Version::V1_4);
+    let is_listable = |id| {
+        if lists_all {
+            storage_of(context, id) != S::Function
+        } else {
+            matches!(storage_of(context, id), S::Input | S::Output)
+        }
+    };
+    let (mut listed, mut variables) = (FxHashSet::default(), Vec::new());
+    for &id in entry.interface {
+        ensure!(at, context.is_variable(id), "%{id} is in the interface, but is not a variable");
+        ensure!(
+            at,
+            is_listable(id),
+            "%{id} cannot be in the interface: SPIR-V {} lists no {} variables",
+            context.version,
+            storage_of(context, id)
+        );
+        ensure!(at, !listed.contains(&id) || !lists_all, "%{id} is listed twice");
+        variables.extend(listed.insert(id).then_some(id));
+    }
+    built_ins(&at, &variables)?;
+    variables.iter().try_for_each(|&id| variable(&context.at_def(id), entry, id))?;
+    workgroup_blocks(&at, &variables)?;
+    bindings(context, entry, reach)?;
+    for &(id, _) in &reach.globals {
+        ensure!(
+            context.at_def(id),
+            listed.contains(&id) || !is_listable(id),
+            "%{id} is used by the entry point %{}, but is not in its interface",
+            entry.function
+        );
+    }
+    let count = |storage| variables.iter().filter(|&&id| storage_of(context, id) == storage).count();
+    ensure!(at, count(S::TaskPayloadWorkgroupEXT) <= 1, "the interface has more than one task payload");
+    for (storage, vuid) in
+        SINGLE.into_iter().filter(|it| it.0 != S::PushConstant || !context.has(C::PushConstantBanksNV))
+    {
+        vulkan!(at, vuid, count(storage) <= 1, "the interface has more than one variable in {storage}");
+    }
+    if context.env.is_vulkan() { location::check(context, entry, &variables) } else { Ok(()) }
+}
+
+fn built_ins(at: &At, variables: &[Id]) -> Result {
+    let (mut blocks, mut seen) = (FxHashSet::default(), FxHashSet::default());
+    for &id in variables {
+        let (storage, ty) = (storage_of(at, id), at.without_arrays(at.pointee(id)));
+        let vuid = match storage {
+            S::Input => "OpEntryPoint-09658",
+            S::Output => "OpEntryPoint-09659",
+            _ => continue,
+        };
+        let is_block = at.decorations.on_any_member(ty.id, D::BuiltIn);
+        ensure!(
+            at,
+            !is_block || at.pointee(id).is_array() || blocks.insert(storage),
+            "the interface has more than one block of built-ins in {storage}"
+        );
+        for applied in
+            at.decorations.of(id).iter().chain(at.decorations.of(ty.id)).filter(|it| it.decoration == D::BuiltIn)
+        {
+            vulkan!(
+                at,
+                vuid,
+                seen.insert((storage, applied.value())),
+                "the interface has {} twice in {storage}",
+                BuiltIn(applied.value())
+            );
+        }
+    }
+    Ok(())
+}
+
+fn variable(at: &At, entry: &EntryPoint, id: Id) -> Result {
+    let (storage, ty, has) = (storage_of(at, id), at.pointee(id), |decoration| at.decorations.has(id, decoration));
+    if !matches!(storage, S::Input | S::Output) {
+        return Ok(());
+    }
+    let (is_fragment, is_input) = (entry.stage == Stages::FRAGMENT, storage == S::Input);
+    vulkan!(
+        at,
+        "Location-04915",
+        !has(D::BuiltIn) || !has(D::Location) && !has(D::Component),
+        "the built-in %{id} cannot have a Location or a Component"
+    );
+    if let Some(decoration) = [D::Flat, D::NoPerspective, D::Sample, D::Centroid].into_iter().find(|&it| has(it)) {
+        vulkan!(at, "Flat-06201", !is_fragment || is_input, "%{id} is a fragment output, so it cannot be {decoration}");
+        vulkan!(
+            at,
+            "Flat-06202",
+            entry.stage != Stages::VERTEX || !is_input,
+            "%{id} is a vertex input, so it cannot be {decoration}"
+        );
+    }
+    let needs_flat = is_fragment && is_input && !ty.class.is_empty() && ty.holds.contains(Holds::INTEGER_OR_DOUBLE);
+    vulkan!(
+        at,
+        "Flat-04744",
+        !needs_flat || has(D::Flat),
+        "%{id} is an integer or a double, so as a fragment input it must be Flat"
+    );
+    if has(D::PerVertexKHR) {
+        vulkan!(at, "PerVertexKHR-06777", is_fragment, "PerVertexKHR is for fragment shaders");
+        vulkan!(at, "Input-06778", ty.is_array(), "%{id} is PerVertexKHR, so it must be an array");
+    }
+    vulkan!(
+        at,
+        "Input-09557",
+        !ty.holds.contains(Holds::PHYSICAL_POINTER),
+        "%{id} cannot hold a PhysicalStorageBuffer pointer: pass it as a number"
+    );
+    if has(D::PerPrimitiveEXT) {
+        ensure!(at, !is_fragment || is_input, "in a fragment shader, only an input can be PerPrimitiveEXT");
+        ensure_vu!(
+            at,
+            "PrimitiveId-PrimitiveId-04336",
+            entry.stage != Stages::MESH_EXT || !is_input,
+            "in a mesh shader, only an output can be PerPrimitiveEXT"
+        );
+    }
+    Ok(())
+}
+
+fn workgroup_blocks(at: &At, variables: &[Id]) -> Result {
+    let shared = || variables.iter().copied().filter(|&id| storage_of(at, id) == S::Workgroup);
+    let blocks: Vec<_> = shared().filter(|&id| at.decorations.has(at.pointee(id).id, D::Block)).collect();
+    if blocks.is_empty() {
+        return Ok(());
+    }
+    at.needs(C::WorkgroupMemoryExplicitLayoutKHR, "a Block in Workgroup")?;
+    if !at.has(C::UntypedPointersKHR) {
+        ensure!(
+            at,
+            blocks.len() == shared().count(),
+            "either all Workgroup variables of an entry point are blocks, or none"
+        );
+        ensure!(
+            at,
+            blocks.len() == 1 || blocks.iter().all(|&id| at.decorations.has(id, D::Aliased)),
+            "several Workgroup blocks overlap, so each must be Aliased"
+        );
+    }
+    Ok(())
+}
+
+fn bindings(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
+    let mut push_constants = 0;
+    for &(id, _) in &reach.globals {
+        let (at, has) = (context.at_def(id), |decoration| context.decorations.has(id, decoration));
+        match storage_of(context, id) {
+            S::PushConstant if !context.has(C::PushConstantBanksNV) => {
+                push_constants += 1;
+                vulkan!(
+                    at,
+                    "OpEntryPoint-06674",
+                    push_constants == 1,
+                    "the entry point %{} uses more than one push constant block",
+                    entry.function
+                );
+            }
+            S::Uniform | S::StorageBuffer if context.env.is_opengl() => {
+                ensure!(
+                    at,
+                    has(D::Binding) || !context.decorations.is_block(context.without_array(context.pointee(id)).id),
+                    "%{id} needs a Binding"
+                );
+            }
+            S::Uniform | S::StorageBuffer | S::UniformConstant => {
+                vulkan!(
+                    at,
+                    "UniformConstant-06677",
+                    has(D::DescriptorSet) && has(D::Binding) || has(D::BuiltIn),
+                    "%{id} needs a DescriptorSet and a Binding"
+                );
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! Results that only some instructions may use.
+
+use shadewright_spirv::{Capability, Class, Decoration as D, Id, Op, StorageClass as S};
+
+use crate::context::{Context, Role};
+use crate::cursor::At;
+use crate::fault::Result;
+use crate::types::{FLOAT, Holds};
+
+pub fn check(context: &Context) -> Result {
+    let rounds = context.has(Capability::Shader)
+        && context.decorations.all().iter().any(|it| it.decoration == D::FPRoundingMode);
+    let processes_images = context.has_any(&[
+        Capability::TextureSampleWeightedQCOM,
+        Capability::TextureBlockMatchQCOM,
+        Capability::TextureBlockMatch2QCOM,
+    ]);
+    let has_rare_rules = rounds || processes_images || !context.storage_only.is_empty();
+    let mut block = 0;
+    for index in 0..context.records.len() {
+        let offset = context.records[index].offset;
+        if context.blocks.get(block).is_some_and(|it| it.terminator < offset) {
+            block += 1;
+        }
+        for id in context.ids_used_by(index) {
+            let op = context.op_of(id);
+            if !has_rare_rules
+                && !matches!(op, Op::Function | Op::TypeFunction | Op::DecorationGroup | Op::SampledImage)
+            {
+                continue;
+            }
+            let at = context.record(index);
+            if matches!(at.op().class(), Class::Debug | Class::Annotation) && op != Op::DecorationGroup
+                || is_non_semantic(&at)
+            {
+                continue;
+            }
+            special_result(&at, id, op, block as u32)?;
+            if context.type_of(id).holds.intersects(context.storage_only) && op != Op::Function {
+                let converts_or_moves =
+                    matches!(at.op(), Op::CopyObject | Op::Store | Op::FConvert | Op::UConvert | Op::SConvert);
+                ensure!(
+                    at,
+                    converts_or_moves,
+                    "without its arithmetic capability, the 8-bit or 16-bit %{id} can only be stored or converted"
+                );
+            }
+            if rounds && op == Op::FConvert && context.decorations.has(id, D::FPRoundingMode) {
+                rounded(&at, id)?;
+            }
+            if processes_images
+                && at.op().class() == Class::Image
+                && at.op() < Op::ImageSampleWeightedQCOM
+                && at.op() != Op::SampledImage
+            {
+                processed_image(&at, id)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_non_semantic(at: &At) -> bool {
+    use shadewright_spirv::ExtInstSet::{DebugInfo, OpenClDebugInfo};
+    at.it.result().is_some_and(|id| at.defs.get(id).role == Role::NonSemantic)
+        || matches!(at.ext_inst(at.it), Some((DebugInfo | OpenClDebugInfo, _)))
+}
+
+fn special_result(at: &At, id: Id, op: Op, block: u32) -> Result {
+    let user = at.op();
+    match op {
+        Op::Function => {
+            let takes_functions = matches!(user.class(), Class::ModeSetting | Class::DeviceSideEnqueue)
+                || matches!(
+                    user,
+                    Op::FunctionCall
+                        | Op::ConditionalEntryPointINTEL
+                        | Op::ConstantFunctionPointerINTEL
+                        | Op::CooperativeMatrixPerElementOpEXT
+                        | Op::CooperativeMatrixReduceEXT
+                        | Op::CooperativeMatrixLoadTensorNV
+                        | Op::TaskSequenceCreateALTERA
+                );
+            ensure!(
+                at,
+                takes_functions && (user != Op::FunctionCall || !at.it.words_from(4).contains(&id)),
+                "the function %{id} is not a value"
+            );
+        }
+        Op::TypeFunction => {
+            let is_allowed = matches!(user, Op::Function | Op::AsmINTEL)
+                || user == Op::TypePointer && at.has(Capability::FunctionPointersINTEL);
+            ensure!(at, is_allowed, "the function type %{id} is only for OpFunction");
+        }
+        Op::DecorationGroup => {
+            let is_allowed = matches!(
+                user,
+                Op::Name
+                    | Op::Decorate
+                    | Op::DecorateId
+                    | Op::DecorateString
+                    | Op::GroupDecorate
+                    | Op::GroupMemberDecorate
+            );
+            ensure!(at, is_allowed, "the group %{id} can only be named, decorated or applied");
+        }
+        Op::SampledImage => {
+            ensure!(
+                at,
+                at.defs.get(id).block == block,
+                "the sampled image %{id} must be used in the block that makes it"
+            );
+            let is_allowed = user.class() == Class::Image
+                || user == Op::CopyObject
+                || user > Op::PtrDiff
+                || user == Op::Store && at.has(Capability::BindlessTextureNV);
+            ensure!(at, is_allowed, "the sampled image %{id} is only for image instructions");
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// A shader can choose a rounding mode only for a half that it stores.
+fn rounded(at: &At, id: Id) -> Result {
+    let pointer = at.operand(1);
+    let is_shared = pointer.points_into(&[
+        S::StorageBuffer,
+        S::PhysicalStorageBuffer,
+        S::Uniform,
+        S::PushConstant,
+        S::Input,
+        S::Output,
+    ]);
+    let stores_half = at.op() == Op::Store && is_shared && at.element(pointer).is(FLOAT.bits(16).or_vector());
+    ensure!(
+        at,
+        stores_half || at.op() == Op::FConvert || at.type_of(id).holds.contains(Holds::FLOAT8),
+        "%{id} has an FPRoundingMode, so it can only be stored as a 16-bit float in a buffer or an output"
+    );
+    Ok(())
+}
+
+fn processed_image(at: &At, id: Id) -> Result {
+    let def = at.def(id);
+    let loads = if def.op() == Op::SampledImage { def.words_from(3) } else { std::slice::from_ref(&id) };
+    for load in loads.iter().map(|&id| at.def(id)).filter(|it| it.op() == Op::Load) {
+        let decoration = [D::WeightTextureQCOM, D::BlockMatchTextureQCOM, D::BlockMatchSamplerQCOM]
+            .into_iter()
+            .find(|&it| at.decorations.has(load.word(3), it));
+        decoration
+            .map_or(Ok(()), |decoration| fail!(at, "%{id} is a {decoration}, which is only for image processing"))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,302 @@
+//! What is known of each type at a glance, and the vocabulary for asking about it.
+
+use std::fmt;
+
+use shadewright_spirv::{FPEncoding, Id, Instruction, Op, StorageClass};
+
+use crate::context::Context;
+
+bitflags::bitflags! {
+    /// A scalar kind and a shape; other types have neither.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Class: u16 {
+        const BOOL = 1;
+        const SIGNED = 1 << 1;
+        const UNSIGNED = 1 << 2;
+        const FLOAT = 1 << 3;
+        /// A float with an encoding, such as bfloat16, on which there is almost no arithmetic.
+        const ENCODED = 1 << 4;
+        const KINDS = 0x1f;
+        const SCALAR = 1 << 5;
+        const VECTOR = 1 << 6;
+        const MATRIX = 1 << 7;
+        const COOPERATIVE = 1 << 8;
+    }
+
+    /// What a type is or has inside it, not looking through pointers.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Holds: u32 {
+        const BOOL = 1;
+        const INT8 = 1 << 1;
+        const INT16 = 1 << 2;
+        const FLOAT16 = 1 << 3;
+        const BFLOAT16 = 1 << 4;
+        const FLOAT8 = 1 << 5;
+        const SUB_BYTE_FLOAT = 1 << 6;
+        const MICROSCALING = 1 << 7;
+        const RUNTIME_ARRAY = 1 << 8;
+        const MATRIX = 1 << 9;
+        const COOPERATIVE_MATRIX = 1 << 10;
+        const VECTOR_ID = 1 << 11;
+        const LONG_VECTOR = 1 << 12;
+        const SPEC_SIZED_VECTOR = 1 << 13;
+        const DESCRIPTOR = 1 << 14;
+        /// Any opaque type but a descriptor.
+        const OPAQUE = 1 << 15;
+        const PHYSICAL_POINTER = 1 << 16;
+        const LOGICAL_POINTER = 1 << 17;
+        const NO_NULL = 1 << 18;
+        const INTEGER_OR_DOUBLE = 1 << 19;
+        const BLOCK = 1 << 20;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Type {
+    pub id: Id,
+    pub op: Op,
+    pub class: Class,
+    /// Of the scalar that a scalar, vector or matrix is made of; `width` is in bits.
+    pub scalar: Id,
+    pub width: u32,
+    /// Components, columns, elements or members; 1 for a scalar; 0 if a specialization constant decides.
+    pub count: u32,
+    /// The component, column, element, pointee or image type.
+    pub element: Id,
+    pub storage: Option<StorageClass>,
+    pub holds: Holds,
+    /// In bytes, counting a physical pointer as 8.
+    pub largest_scalar: u32,
+    pub struct_depth: u32,
+    pub depth: u32,
+}
+
+impl Type {
+    /// Describes the type that `it` declares, from what has been declared before it.
+    pub fn new(it: Instruction, context: &Context) -> Type {
+        let (id, op) = (it.word(1), it.op());
+        let mut ty = Type { id, op, ..Type::default() };
+        let length = |id| context.constant(id).map_or(0, |length| length.min(u32::MAX.into()) as u32);
+        match op {
+            Op::TypeBool | Op::TypeInt | Op::TypeFloat => ty.describe_scalar(it),
+            Op::TypeVector => ty.wrap(context, it, Class::VECTOR, it.word(3)),
+            Op::TypeVectorIdEXT => ty.wrap(context, it, Class::VECTOR, length(it.word(3))),
+            Op::TypeMatrix => ty.wrap(context, it, Class::MATRIX, it.word(3)),
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => ty.wrap(context, it, Class::COOPERATIVE, 0),
+            Op::TypeArray => ty.wrap(context, it, Class::empty(), length(it.word(3))),
+            Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX => ty.wrap(context, it, Class::empty(), 0),
+            Op::TypeSampledImage | Op::TypeImage | Op::TypeTensorARM => ty.element = it.word(2),
+            Op::TypePointer | Op::TypeUntypedPointerKHR => {
+                (ty.storage, ty.element) = (Some(StorageClass(it.word(2))), it.word(3))
+            }
+            Op::TypeStruct => {
+                it.words_from(2).iter().for_each(|&member| ty.include(context, member));
+                (ty.count, ty.struct_depth) = (it.words_from(2).len() as u32, ty.struct_depth + 1);
+            }
+            _ => {}
+        }
+        ty.holds |= ty.own_holds(it);
+        if ty.storage == Some(StorageClass::PhysicalStorageBuffer) {
+            ty.largest_scalar = 8;
+        }
+        ty
+    }
+
+    fn describe_scalar(&mut self, it: Instruction) {
+        (self.scalar, self.width, self.count, self.largest_scalar) = (self.id, it.word(2), 1, it.word(2) / 8);
+        let (kind, holds) = match (self.op, self.width, it.get(3)) {
+            (Op::TypeBool, ..) => (Class::BOOL, Holds::BOOL),
+            (Op::TypeInt, width, signed) => {
+                let small = [(8, Holds::INT8), (16, Holds::INT16)].iter().find(|it| it.0 == width).map(|it| it.1);
+                (
+                    if signed == Some(0) { Class::UNSIGNED } else { Class::SIGNED },
+                    small.unwrap_or_default() | Holds::INTEGER_OR_DOUBLE,
+                )
+            }
+            (_, 16, None) => (Class::FLOAT, Holds::FLOAT16),
+            (_, 64, None) => (Class::FLOAT, Holds::INTEGER_OR_DOUBLE),
+            (_, _, None) => (Class::FLOAT, Holds::empty()),
+            (_, width, Some(encoding)) => match FPEncoding(encoding) {
+                FPEncoding::BFloat16KHR => (Class::ENCODED, Holds::BFLOAT16),
+                FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT => (Class::ENCODED, Holds::FLOAT8),
+                _ if width < 8 => (Class::ENCODED, Holds::MICROSCALING | Holds::SUB_BYTE_FLOAT),
+                _ => (Class::ENCODED, Holds::MICROSCALING),
+            },
+        };
+        (self.class, self.holds) = (kind | Class::SCALAR, holds);
+    }
+
+    fn wrap(&mut self, context: &Context, it: Instruction, shape: Class, count: u32) {
+        let element = context.ty(it.word(2));
+        (self.element, self.count) = (it.word(2), count);
+        if !shape.is_empty() {
+            (self.class, self.scalar, self.width) =
+                (element.class & Class::KINDS | shape, element.scalar, element.width);
+        }
+        self.include(context, self.element);
+    }
+
+    fn include(&mut self, context: &Context, part: Id) {
+        let ty = context.ty(part);
+        if ty.id == 0 {
+            // Only a pointer can be used before it is declared.
+            (self.holds, self.largest_scalar) = (self.holds | Holds::PHYSICAL_POINTER, self.largest_scalar.max(8));
+        }
+        self.holds |= ty.holds;
+        self.largest_scalar = self.largest_scalar.max(ty.largest_scalar);
+        self.struct_depth = self.struct_depth.max(ty.struct_depth);
+        self.depth = self.depth.max(ty.depth + 1);
+    }
+
+    fn own_holds(&self, it: Instruction) -> Holds {
+        let when = |condition: bool, holds| if condition { holds } else { Holds::empty() };
+        match self.op {
+            Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeArray | Op::TypeStruct => Holds::empty(),
+            Op::TypeVector => when(self.count > 4, Holds::LONG_VECTOR),
+            Op::TypeVectorIdEXT => {
+                Holds::VECTOR_ID
+                    | when(self.count > 4, Holds::LONG_VECTOR)
+                    | when(self.count == 0, Holds::SPEC_SIZED_VECTOR)
+            }
+            Op::TypeMatrix => Holds::MATRIX,
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => Holds::COOPERATIVE_MATRIX,
+            Op::TypeRuntimeArray => Holds::RUNTIME_ARRAY | Holds::NO_NULL,
+            _ if self.storage == Some(StorageClass::PhysicalStorageBuffer) => Holds::PHYSICAL_POINTER | Holds::NO_NULL,
+            Op::TypePointer | Op::TypeUntypedPointerKHR => Holds::LOGICAL_POINTER,
+            Op::TypeTensorARM => Holds::DESCRIPTOR | when(it.get(4).is_none(), Holds::NO_NULL),
+            Op::TypeImage
+            | Op::TypeSampler
+            | Op::TypeSampledImage
+            | Op::TypeAccelerationStructureKHR
+            | Op::TypeBufferEXT => Holds::DESCRIPTOR | Holds::NO_NULL,
+            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => Holds::OPAQUE,
+            Op::TypeOpaque | Op::TypePipe | Op::TypePipeStorage | Op::TypeNamedBarrier => {
+                Holds::OPAQUE | Holds::NO_NULL
+            }
+            _ => Holds::NO_NULL,
+        }
+    }
+
+    #[inline]
+    pub fn is(&self, want: Want) -> bool {
+        let common = self.class & want.class;
+        common.intersects(Class::KINDS)
+            && common.intersects(!Class::KINDS)
+            && (want.widths == 0 || self.width.is_power_of_two() && self.width & u32::from(want.widths) != 0)
+            && (want.count == 0 || self.has_count(want.count.into()))
+    }
+
+    /// A count that is not yet known may be any.
+    #[inline]
+    pub fn has_count(&self, count: u32) -> bool {
+        self.count == count || self.count == 0 || count == 0
+    }
+
+    #[inline]
+    pub fn is_pointer(&self) -> bool {
+        self.storage.is_some()
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.op, Op::TypeArray | Op::TypeRuntimeArray)
+    }
+
+    pub fn is_vector(&self) -> bool {
+        self.class.contains(Class::VECTOR)
+    }
+
+    pub fn is_cooperative_matrix(&self) -> bool {
+        self.class.contains(Class::COOPERATIVE)
+    }
+
+    pub fn points_into(&self, classes: &[StorageClass]) -> bool {
+        self.storage.is_some_and(|class| classes.contains(&class))
+    }
+}
+
+/// A set of scalar, vector or matrix types.
+#[derive(Clone, Copy, Debug)]
+pub struct Want {
+    class: Class,
+    /// The allowed widths, or-ed together; 0 for any.
+    widths: u8,
+    count: u8,
+}
+
+impl Want {
+    const fn scalar(kinds: Class) -> Want {
+        Want { class: kinds.union(Class::SCALAR), widths: 0, count: 0 }
+    }
+
+    const fn shaped(self, shape: Class) -> Want {
+        Want { class: self.class.intersection(Class::KINDS).union(shape), ..self }
+    }
+
+    pub const fn or(self, other: Want) -> Want {
+        Want { class: self.class.union(other.class), ..self }
+    }
+
+    pub const fn bits(self, widths: u8) -> Want {
+        Want { widths, ..self }
+    }
+
+    /// A vector of these scalars; of any length if `count` is 0.
+    pub const fn vector(self, count: u8) -> Want {
+        Want { count, ..self.shaped(Class::VECTOR) }
+    }
+
+    pub const fn matrix(self) -> Want {
+        self.shaped(Class::MATRIX)
+    }
+
+    pub const fn or_vector(self) -> Want {
+        self.or(self.shaped(Class::VECTOR))
+    }
+
+    pub const fn or_cooperative(self) -> Want {
+        self.or(self.shaped(Class::COOPERATIVE))
+    }
+}
+
+pub const BOOL: Want = Want::scalar(Class::BOOL);
+pub const UINT: Want = Want::scalar(Class::UNSIGNED);
+pub const INT: Want = UINT.or(Want::scalar(Class::SIGNED));
+pub const FLOAT: Want = Want::scalar(Class::FLOAT);
+pub const ANY_FLOAT: Want = FLOAT.or(Want::scalar(Class::ENCODED));
+pub const NUMBER: Want = INT.or(ANY_FLOAT);
+pub const SCALAR: Want = NUMBER.or(BOOL);
+pub const I32: Want = INT.bits(32);
+pub const U32: Want = UINT.bits(32);
+pub const F32: Want = FLOAT.bits(32);
+pub const BOOLS: Want = BOOL.or_vector();
+pub const UINTS: Want = UINT.or_vector();
+pub const INTS: Want = INT.or_vector();
+pub const FLOATS: Want = FLOAT.or_vector();
+pub const NUMBERS: Want = NUMBER.or_vector();
+
+/// "a scalar or vector of 32-bit integers"
+impl fmt::Display for Want {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let list =
+            |names: &[(bool, &str)]| names.iter().filter(|it| it.0).map(|it| it.1).collect::<Vec<_>>().join(" or ");
+        let has = |class| self.class.contains(class);
+        let kinds = list(&[
+            (has(Class::BOOL), "boolean"),
+            (has(Class::SIGNED), "integer"),
+            (has(Class::UNSIGNED) && !has(Class::SIGNED), "unsigned integer"),
+            (has(Class::FLOAT), if has(Class::ENCODED) { "float" } else { "IEEE float" }),
+        ]);
+        let shapes = list(&[
+            (has(Class::SCALAR), "scalar"),
+            (has(Class::VECTOR), "vector"),
+            (has(Class::MATRIX), "matrix"),
+            (has(Class::COOPERATIVE), "cooperative matrix"),
+        ]);
+        let widths = list(
+            &[(8, "8-bit"), (16, "16-bit"), (32, "32-bit"), (64, "64-bit")]
+                .map(|(bits, name)| (self.widths & bits != 0, name)),
+        );
+        let count = if self.count == 0 { String::new() } else { format!("{}-component ", self.count) };
+        write!(f, "a {count}{shapes} of {widths}{}{kinds} type", if widths.is_empty() { "" } else { " " })
+    }
+}
