@@ -184,7 +184,10 @@ impl Decoder {
         match kind {
             OperandKind::LiteralString => return string_words(rest).ok_or(ReadErrorKind::UnterminatedString(op)),
             OperandKind::LiteralContextDependentNumber => {
-                let count = self.literal_type(instruction).ok_or(ReadErrorKind::UntypedLiteral(op))?.word_count();
+                let count = self
+                    .literal_type(instruction)
+                    .ok_or(ReadErrorKind::UntypedLiteral(instruction.word(1)))?
+                    .word_count();
                 return (1..=rest.len())
                     .contains(&count)
                     .then_some(count)

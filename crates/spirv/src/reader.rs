@@ -45,8 +45,8 @@ pub enum ReadErrorKind {
     UnknownSet(String),
     #[error("the extended instruction set has no instruction {0}")]
     UnknownExtInst(u32),
-    #[error("{0} has a literal whose type is not a scalar number declared earlier")]
-    UntypedLiteral(Op),
+    #[error("a literal takes its type from id {0}, which is not a suitable number declared earlier")]
+    UntypedLiteral(Id),
 }
 
 /// The words of a file of either byte order.

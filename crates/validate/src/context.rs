@@ -104,6 +104,8 @@ pub struct Context<'a> {
     pub extensions: [u64; 8],
     pub addressing: AddressingModel,
     pub memory_model: MemoryModel,
+    /// The width of a bindless handle, or 0.
+    pub sampler_address_bits: u32,
     /// The types that can only be stored and converted, for want of a capability.
     pub storage_only: Holds,
     /// Each with the offset of its `OpTypeForwardPointer`.
@@ -113,6 +115,8 @@ pub struct Context<'a> {
     /// The stages and the execution modes of each function that is an entry point.
     pub entries: FxHashMap<Id, (Stages, Vec<Instruction<'a>>)>,
     pub globals: Vec<Id>,
+    /// What is decorated as the `WorkgroupSize` built-in, which overrides any execution mode.
+    pub workgroup_size: Option<Id>,
     pub functions: Vec<Function>,
     pub blocks: Vec<Block>,
 }
@@ -133,12 +137,14 @@ impl<'a> Context<'a> {
             extensions: [0; 8],
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::Simple,
+            sampler_address_bits: 0,
             storage_only: Holds::empty(),
             forward_pointers: FxHashMap::default(),
             decorations: Decorations::default(),
             entry_points: Vec::new(),
             entries: FxHashMap::default(),
             globals: Vec::new(),
+            workgroup_size: None,
             functions: Vec::new(),
             blocks: Vec::new(),
         }

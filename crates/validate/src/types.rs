@@ -46,7 +46,7 @@ bitflags::bitflags! {
         const PHYSICAL_POINTER = 1 << 16;
         const LOGICAL_POINTER = 1 << 17;
         const NO_NULL = 1 << 18;
-        const INTEGER_OR_DOUBLE = 1 << 19;
+        const SAMPLED_IMAGE = 1 << 19;
         const BLOCK = 1 << 20;
     }
 }
@@ -108,13 +108,10 @@ impl Type {
             (Op::TypeBool, ..) => (Class::BOOL, Holds::BOOL),
             (Op::TypeInt, width, signed) => {
                 let small = [(8, Holds::INT8), (16, Holds::INT16)].iter().find(|it| it.0 == width).map(|it| it.1);
-                (
-                    if signed == Some(0) { Class::UNSIGNED } else { Class::SIGNED },
-                    small.unwrap_or_default() | Holds::INTEGER_OR_DOUBLE,
-                )
+                (if signed == Some(0) { Class::UNSIGNED } else { Class::SIGNED }, small.unwrap_or_default())
             }
             (_, 16, None) => (Class::FLOAT, Holds::FLOAT16),
-            (_, 64, None) => (Class::FLOAT, Holds::INTEGER_OR_DOUBLE),
+
             (_, _, None) => (Class::FLOAT, Holds::empty()),
             (_, width, Some(encoding)) => match FPEncoding(encoding) {
                 FPEncoding::BFloat16KHR => (Class::ENCODED, Holds::BFLOAT16),
@@ -164,11 +161,10 @@ impl Type {
             _ if self.storage == Some(StorageClass::PhysicalStorageBuffer) => Holds::PHYSICAL_POINTER | Holds::NO_NULL,
             Op::TypePointer | Op::TypeUntypedPointerKHR => Holds::LOGICAL_POINTER,
             Op::TypeTensorARM => Holds::DESCRIPTOR | when(it.get(4).is_none(), Holds::NO_NULL),
-            Op::TypeImage
-            | Op::TypeSampler
-            | Op::TypeSampledImage
-            | Op::TypeAccelerationStructureKHR
-            | Op::TypeBufferEXT => Holds::DESCRIPTOR | Holds::NO_NULL,
+            Op::TypeSampledImage => Holds::DESCRIPTOR | Holds::SAMPLED_IMAGE | Holds::NO_NULL,
+            Op::TypeImage | Op::TypeSampler | Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT => {
+                Holds::DESCRIPTOR | Holds::NO_NULL
+            }
             Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => Holds::OPAQUE,
             Op::TypeOpaque | Op::TypePipe | Op::TypePipeStorage | Op::TypeNamedBarrier => {
                 Holds::OPAQUE | Holds::NO_NULL

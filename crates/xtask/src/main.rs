@@ -1,12 +1,16 @@
 //! Maintenance tasks: `cargo xtask TASK`.
 
+mod compare_validators;
 mod grammar;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-const USAGE: &str = "usage: cargo xtask grammar DIR [--check]   the SPIR-V tables, from Khronos's grammar files in DIR";
+const USAGE: &str = "usage: cargo xtask TASK
+
+  grammar DIR [--check]                         Write the SPIR-V tables from Khronos's grammar files in DIR
+  compare-validators SPIRV_VAL DIR COUNT SEED   Compare verdicts on COUNT small changes to the modules in DIR";
 
 fn workspace_root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -17,6 +21,9 @@ fn main() -> Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["grammar", directory] => grammar::write(Path::new(directory)),
         ["grammar", directory, "--check"] => grammar::check(Path::new(directory)),
+        ["compare-validators", program, folder, count, seed] => {
+            compare_validators::run(Path::new(program), Path::new(folder), count.parse()?, seed.parse()?)
+        }
         _ => bail!(USAGE),
     }
 }

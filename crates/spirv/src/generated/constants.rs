@@ -3050,7 +3050,8 @@ impl Extension {
     pub const SPV_QCOM_multiple_wait_queues: Self = Self(197);
     pub const SPV_QCOM_tile_shading: Self = Self(198);
     pub const SPV_SAMSUNG_intrinsic: Self = Self(199);
-    pub const SPV_VALVE_mixed_float_dot_product: Self = Self(200);
+    pub const SPV_VALIDATOR_ignore_type_decl_unique: Self = Self(200);
+    pub const SPV_VALVE_mixed_float_dot_product: Self = Self(201);
 }
 
 enumeration!(GlslStd450, u32, 93);

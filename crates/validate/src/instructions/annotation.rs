@@ -1,5 +1,6 @@
 //! Annotation instructions: which decoration may be put on what.
 
+use rustc_hash::FxHashSet;
 use shadewright_spirv::{
     BuiltIn, Capability, Decoration as D, FPFastMathMode, FPRoundingMode, Id, Op, StorageClass as S,
 };
@@ -15,8 +16,12 @@ pub fn check(at: &At) -> Result {
         (_, Some(applied)) => on_id(at, &applied),
         (Op::GroupDecorate, _) => {
             at.expect_def(1, Op::DecorationGroup)?;
-            let group = at.it.words_from(2).iter().find(|&&target| at.op_of(target) == Op::DecorationGroup);
-            group.map_or(Ok(()), |group| fail!(at, "the group %{group} cannot be a target"))
+            let mut seen = FxHashSet::default();
+            for &target in at.it.words_from(2) {
+                ensure!(at, at.op_of(target) != Op::DecorationGroup, "the group %{target} cannot be a target");
+                ensure!(at, seen.insert(target), "%{target} is listed twice");
+            }
+            Ok(())
         }
         (Op::GroupMemberDecorate, _) => {
             at.expect_def(1, Op::DecorationGroup)?;
@@ -217,7 +222,7 @@ fn wrong_target(at: &At, applied: &Applied) -> Option<&'static str> {
 }
 
 fn storage_class(at: &At, applied: &Applied) -> Result {
-    let Some(storage) = at.type_of(applied.target).storage else { return Ok(()) };
+    let storage = at.type_of(applied.target).storage;
     let (vuid, classes): (_, &[S]) = match applied.decoration {
         D::Location | D::Component => (
             "Location-06672",
@@ -247,8 +252,8 @@ fn storage_class(at: &At, applied: &Applied) -> Result {
     vulkan!(
         at,
         vuid,
-        classes.contains(&storage),
-        "{} cannot decorate %{}, which is in {storage}",
+        storage.is_some_and(|it| classes.contains(&it)),
+        "{} decorates %{}, which must be in one of {classes:?}",
         applied.decoration,
         applied.target
     );

@@ -11,15 +11,18 @@ use crate::types::*;
 pub fn check(at: &At) -> Result {
     match at.op() {
         Op::ControlBarrier | Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT => {
-            if at.version < Version::V1_3 && at.op() == Op::ControlBarrier {
+            scope::execution(at, at.word(1))?;
+            ordering(at, 2)?;
+            if at.op() != Op::ControlBarrier && at.env.is_vulkan() {
+                at.only_in(stages!(COMPUTE), "SplitBarrierEXT-13552", "a split barrier");
+            } else if at.version < Version::V1_3 && at.op() == Op::ControlBarrier {
                 at.only_in(
                     stages!(CONTROL | COMPUTE | KERNEL | TASK_NV | MESH_NV),
                     "",
                     "before SPIR-V 1.3, OpControlBarrier",
                 );
             }
-            scope::execution(at, at.word(1))?;
-            ordering(at, 2)
+            Ok(())
         }
         Op::MemoryBarrier => ordering(at, 1),
         Op::MemoryNamedBarrier => at.expect_a(1, Op::TypeNamedBarrier).and(ordering(at, 2)),

@@ -95,7 +95,11 @@ fn construct(at: &At) -> Result {
     if !result.is_vector() {
         return constituents(at);
     }
-    ensure!(at, count >= 2 || result.op == Op::TypeVectorIdEXT, "a vector needs at least two constituents");
+    ensure!(
+        at,
+        count >= 2 || result.op == Op::TypeVectorIdEXT || at.has(Capability::LongVectorEXT),
+        "a vector needs at least two constituents"
+    );
     let (mut given, mut is_known) = (0u64, result.count != 0);
     for index in 3..at.len() {
         let part = at.operand(index);

@@ -12,7 +12,7 @@ pub fn check(at: &At) -> Result {
     match at.op() {
         Op::Constant | Op::SpecConstant => literal(at)?,
         Op::ConstantTrue | Op::ConstantFalse | Op::SpecConstantTrue | Op::SpecConstantFalse => {
-            drop(at.result_is(BOOL)?)
+            _ = at.result_is(BOOL)?;
         }
         Op::ConstantComposite | Op::SpecConstantComposite => {
             if result.op == Op::TypeTensorARM {
@@ -26,8 +26,8 @@ pub fn check(at: &At) -> Result {
             composite::replicate(at)?;
             constant_operands(at)?;
         }
-        Op::ConstantSampler => drop(at.result_is_a(Op::TypeSampler)?),
-        Op::ConstantPipeStorage => drop(at.result_is_a(Op::TypePipeStorage)?),
+        Op::ConstantSampler => _ = at.result_is_a(Op::TypeSampler)?,
+        Op::ConstantPipeStorage => _ = at.result_is_a(Op::TypePipeStorage)?,
         Op::ConstantNull => ensure!(at, !result.holds.contains(Holds::NO_NULL), "%{} has no null value", result.id),
         Op::SpecConstantOp => operation(at)?,
         Op::ConstantSizeOfEXT => {

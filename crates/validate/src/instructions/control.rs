@@ -11,7 +11,7 @@ use crate::types::*;
 pub fn check(at: &At) -> Result {
     let returned = || at.ty(at.def(at.function.map_or(0, |function| function.id)).word(1));
     match at.op() {
-        Op::Branch | Op::SelectionMerge => drop(at.expect_def(1, Op::Label)?),
+        Op::Branch | Op::SelectionMerge => _ = at.expect_def(1, Op::Label)?,
         Op::BranchConditional => {
             ensure!(at, matches!(at.len(), 4 | 6), "there must be two branch weights, or none");
             at.expect(1, BOOL)?;
@@ -26,7 +26,7 @@ pub fn check(at: &At) -> Result {
         Op::Switch => switch(at)?,
         Op::LoopMerge => loop_merge(at)?,
         Op::Phi => phi(at)?,
-        Op::Return => ensure!(at, returned().op == Op::TypeVoid, "the function must return a %{}", returned().id),
+
         Op::ReturnValue => {
             let value = at.operand(1);
             ensure!(at, value.id != 0 && value.op != Op::TypeVoid, "%{} is not a value", at.word(1));

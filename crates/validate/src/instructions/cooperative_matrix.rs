@@ -128,7 +128,13 @@ pub fn check(at: &At) -> Result {
         Op::CooperativeMatrixPerElementOpEXT => per_element(at, at.expect_a(3, kind)?),
         Op::CooperativeMatrixConvertUseEXT | Op::CooperativeMatrixTransposeNV => {
             let (result, input) = (at.result_is_a(kind)?, at.expect_a(3, kind)?);
-            ensure!(at, result.scalar == input.scalar, "the component type cannot change");
+            let is_same_integer =
+                [result, input].iter().all(|ty| ty.is(INT.or_cooperative())) && result.width == input.width;
+            ensure!(
+                at,
+                result.scalar == input.scalar || is_same_integer,
+                "the component type cannot change, but for its signedness"
+            );
             convertible(at, result, input)?;
             let uses = [result, input].map(|ty| shape(at, ty).usage);
             let accumulators = uses.iter().filter(|&&usage| usage == Some(Use::MatrixAccumulatorKHR)).count();
@@ -186,11 +192,14 @@ fn transfer(at: &At, matrix: &Type, index: usize, rest: usize) -> Result {
                 stride.is_none_or(|stride| matches!(stride, 1 | 2 | 4)),
                 "the stride of {layout} must be 1, 2 or 4"
             );
-            let size = if layout == Layout::RowBlockedInterleavedARM {
-                shape(at, matrix).columns
-            } else {
-                shape(at, matrix).rows
-            };
+            let Shape { rows, columns, .. } = shape(at, matrix);
+            let (size, across) =
+                if layout == Layout::RowBlockedInterleavedARM { (columns, rows) } else { (rows, columns) };
+            ensure!(
+                at,
+                across.is_none_or(|across| across % 4 == 0),
+                "{layout} interleaves four rows or columns at a time"
+            );
             let block = stride.map_or(1, |stride| (stride * 128 / u64::from(matrix.width)).max(1));
             ensure!(
                 at,
@@ -219,7 +228,11 @@ fn tensor_transfer(at: &At, matrix: &Type, index: usize) -> Result {
         let (returned, parameters) = callback(at, at.word(next))?;
         let returned = at.ty(returned);
         let fits = returned.scalar == matrix.scalar
-            && if bit == Addressing::DecodeFunc { !returned.is_vector() } else { matches!(returned.count, 2 | 4 | 8) };
+            && if bit == Addressing::DecodeFunc {
+                !returned.is_vector()
+            } else {
+                returned.is_vector() && matches!(returned.count, 0 | 2 | 4 | 8)
+            };
         ensure!(
             at,
             fits,
@@ -279,11 +292,13 @@ fn reduce(at: &At, result: &Type, matrix: &Type) -> Result {
         [to, from].iter().all(|it| agree(it.usage, Some(Use::MatrixAccumulatorKHR))),
         "both types must be accumulators"
     );
-    let half = |size: Option<u64>| size.map(|size| size / 2);
+    let twice = |size: Option<u64>| size.map(|size| size.saturating_mul(2));
     let fits = match how {
         Reduce::Row => agree(to.rows, from.rows),
         Reduce::Column => agree(to.columns, from.columns),
-        Reduce::CooperativeMatrixReduce2x2 => agree(to.rows, half(from.rows)) && agree(to.columns, half(from.columns)),
+        Reduce::CooperativeMatrixReduce2x2 => {
+            agree(twice(to.rows), from.rows) && agree(twice(to.columns), from.columns)
+        }
         _ if how == Reduce::Row | Reduce::Column => true,
         _ => fail!(at, "Reduce must be Row, Column, both, or 2x2"),
     };

@@ -28,13 +28,13 @@ pub fn check(at: &At) -> Result {
                     at.named(index)
                 );
             }
-            "Input" | "Object" | "A" | "B" | "V" => drop(at.expect_a(index, Op::TypeVectorIdEXT)?),
-            "Offset" | "MatrixOffset" | "BiasOffset" if !is_transfer => drop(at.expect(index, INT.bits(32 | 64))?),
-            "MatrixStride" => drop(at.expect(index, I32)?),
+            "Input" | "Object" | "A" | "B" | "V" => _ = at.expect_a(index, Op::TypeVectorIdEXT)?,
+            "Offset" | "MatrixOffset" | "BiasOffset" if !is_transfer => _ = at.expect(index, INT.bits(32 | 64))?,
+            "MatrixStride" => _ = at.expect(index, I32)?,
             "InputInterpretation" | "MatrixInterpretation" | "BiasInterpretation" | "M" | "K" | "MemoryLayout" => {
-                drop(at.expect_constant(index, I32)?)
+                _ = at.expect_constant(index, I32)?;
             }
-            "Transpose" => drop(at.expect_constant(index, BOOL)?),
+            "Transpose" => _ = at.expect_constant(index, BOOL)?,
             "MemoryAccess" => return memory::access(at, index, &[(pointer, at.ty(0))], forbidden_access(at)).map(drop),
             _ => {}
         }

@@ -5,6 +5,7 @@ use shadewright_spirv::{Capability, Id, Op, StorageClass as S};
 use super::composite::logically_match;
 use crate::cursor::At;
 use crate::fault::Result;
+use crate::types::Type;
 
 pub fn definition(at: &At) -> Result {
     let ty = at.expect_def(4, Op::TypeFunction)?;
@@ -15,15 +16,7 @@ pub fn definition(at: &At) -> Result {
         ty.word(2),
         at.word(4)
     );
-    let result = at.result();
-    let is_logical = at.is_logical() && result.is_pointer() && !result.points_into(&[S::PhysicalStorageBuffer]);
-    let may_return = !is_logical || at.options.relaxes_pointers() || at.has_variable_pointers(result.storage);
-    ensure!(
-        at,
-        may_return,
-        "%{} returns a logical pointer, which needs a variable pointers capability for its storage class",
-        at.word(2)
-    );
+
     Ok(())
 }
 
@@ -55,12 +48,21 @@ pub fn call(at: &At) -> Result {
         parameters.len(),
         at.len() - 4
     );
+    if at.is_logical() && !at.options.relaxes_pointers() {
+        let storage = at.result().storage.filter(|&storage| storage != S::PhysicalStorageBuffer);
+        ensure!(
+            at,
+            storage.is_none() || at.has_variable_pointers(storage),
+            "%{callee} returns a logical pointer, which needs a variable pointers capability for its storage class"
+        );
+    }
     for (index, &parameter) in (4..).zip(parameters) {
         let (given, wanted) = (at.operand(index), at.ty(parameter));
         let is_legalizable = at.options.before_hlsl_legalization
             && given.is_pointer()
             && wanted.is_pointer()
-            && logically_match(at, given.element, wanted.element);
+            && logically_match(at, given.element, wanted.element)
+            && decorated_alike(at, given, wanted);
         if !is_legalizable {
             at.expect_type(index, parameter)?;
         }
@@ -69,6 +71,16 @@ pub fn call(at: &At) -> Result {
         }
     }
     Ok(())
+}
+
+/// Whether the argument's pointer and pointee types have every decoration of the parameter's.
+fn decorated_alike(at: &At, given: &Type, wanted: &Type) -> bool {
+    [(given.id, wanted.id), (given.element, wanted.element)].into_iter().all(|(given, wanted)| {
+        at.decorations
+            .of(wanted)
+            .iter()
+            .all(|it| at.decorations.find(given, it.member, it.decoration) == Some(it.value()))
+    })
 }
 
 fn pointer_argument(at: &At, argument: Id, storage: S) -> Result {

@@ -69,6 +69,7 @@ pub fn float_operand(at: &At) -> Want {
 
 fn depth_reference(at: &At, image: &ImageType) -> Result {
     at.expect(5, F32)?;
+    ensure!(at, image.texel.op != Op::TypeVoid, "an image without a Sampled Type has no depth to compare");
     vulkan!(at, "OpImage-04777", image.dim != Dim::Dim3D, "a 3D image has no depth to compare");
     Ok(())
 }
@@ -156,7 +157,7 @@ fn storage_access(at: &At, image: &ImageType, texel: &Type, index: usize, withou
         .iter()
         .filter(|it| it.0 && image.sampled == 2)
         .try_for_each(|it| at.needs(it.1, "this kind of storage image"))?;
-    coordinate(at, index, I32, if image.dim == Dim::Cube { 3 } else { image.plane_size() + image.arrayed })?;
+    coordinate(at, index, I32.or(F32), if image.dim == Dim::Cube { 3 } else { image.plane_size() + image.arrayed })?;
     if at.env.is_vulkan() && image.format == F::Unknown && image.dim != Dim::SubpassData {
         at.needs(without_format, "an image of Unknown format")?;
     }
@@ -216,8 +217,8 @@ fn query(at: &At) -> Result {
         Op::ImageQuerySize | Op::ImageQuerySizeLod => {
             ensure!(at, at.result_is(INTS)?.count == size, "the size of this image has {size} components")
         }
-        Op::ImageQueryLod => drop(at.result_is(FLOAT.vector(2))?),
-        _ => drop(at.result_is(INT)?),
+        Op::ImageQueryLod => _ = at.result_is(FLOAT.vector(2))?,
+        _ => _ = at.result_is(INT)?,
     }
     if matches!(op, Op::ImageQuerySizeLod | Op::ImageQueryLod | Op::ImageQueryLevels) {
         ensure!(at, image.has_levels(), "the image must be 1D, 2D, 3D or Cube");
@@ -225,7 +226,7 @@ fn query(at: &At) -> Result {
         vulkan!(at, "OpImageQuerySizeLod-04659", image.sampled == 1, "the image's Sampled must be 1");
     }
     match op {
-        Op::ImageQuerySizeLod => drop(at.expect(4, I32)?),
+        Op::ImageQuerySizeLod => _ = at.expect(4, I32)?,
         Op::ImageQuerySize if image.has_levels() => ensure!(
             at,
             image.multisampled == 1 || image.sampled != 1,
@@ -234,7 +235,7 @@ fn query(at: &At) -> Result {
         Op::ImageQuerySize => ensure!(at, matches!(image.dim, Dim::Buffer | Dim::Rect), "{} has no size", image.dim),
         Op::ImageQueryLod => {
             misc::takes_derivatives(at);
-            coordinate(at, 4, if at.has(C::Kernel) { F32.or(I32) } else { float_operand(at) }, image.plane_size())?;
+            coordinate(at, 4, float_operand(at), image.plane_size())?;
         }
         Op::ImageQuerySamples => {
             ensure!(at, image.dim == Dim::Dim2D && image.multisampled == 1, "the image must be 2D and multisampled")
@@ -250,8 +251,8 @@ fn query(at: &At) -> Result {
 fn attachment(at: &At) -> Result {
     at.only_in(Stages::FRAGMENT, "", at.op());
     match at.op() {
-        Op::DepthAttachmentReadEXT => drop(at.result_is(F32)?),
-        Op::StencilAttachmentReadEXT => drop(at.result_is(I32)?),
+        Op::DepthAttachmentReadEXT => _ = at.result_is(F32)?,
+        Op::StencilAttachmentReadEXT => _ = at.result_is(I32)?,
         _ => {
             let (texel, image) = (at.result_is(TEXELS.or_vector())?, ImageType::operand(at, 3, Op::TypeImage)?);
             ensure!(at, image.dim == Dim::TileImageDataEXT, "the image must be TileImageDataEXT");

@@ -1,6 +1,6 @@
 //! The optional operands of image instructions.
 
-use shadewright_spirv::{Capability as C, Dim, ImageOperands as I, Op};
+use shadewright_spirv::{Capability as C, Dim, ImageFormat, ImageOperands as I, Op};
 
 use super::image::float_operand;
 use super::{ImageType, scope};
@@ -33,17 +33,23 @@ pub fn check(at: &At, mut index: usize, image: &ImageType, texel: &Type, access:
         "there can be only one kind of offset"
     );
     ensure!(at, !mask.contains(I::Lod | I::Grad), "Lod and Grad cannot go together");
-    ensure!(
-        at,
-        access != Access::Explicit || mask.intersects(I::Lod | I::Grad),
-        "an explicit level of detail needs Lod or Grad"
-    );
+
     ensure!(at, !at.env.is_opencl() || !mask.contains(I::ConstOffset), "OpenCL has no ConstOffset");
     ensure!(
         at,
         !mask.contains(I::ZeroExtend) || !texel.class.contains(Class::SIGNED),
         "ZeroExtend cannot give a signed texel"
     );
+    if image.format != ImageFormat::Unknown && mask.intersects(I::SignExtend | I::ZeroExtend) {
+        let is_signed = !image.format.name().ends_with("ui");
+        vulkan!(
+            at,
+            "Image-04965",
+            is_signed == mask.contains(I::SignExtend),
+            "the way that the texel is extended does not fit the format {}",
+            image.format
+        );
+    }
     index += 1;
     for bit in mask.bits() {
         ensure!(at, applies(at, bit, mask, access), "{bit} does not apply to this instruction");

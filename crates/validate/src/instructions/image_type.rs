@@ -60,9 +60,7 @@ impl<'c> ImageType<'c> {
 pub fn declaration(at: &At) -> Result {
     let image = ImageType::of(at, at.ty(at.word(1))).expect("this declares it");
     let texel = image.texel;
-    if texel.is(INT.bits(64)) {
-        at.needs(Capability::Int64ImageEXT, "a 64-bit Sampled Type")?;
-    }
+
     let is_half = texel.is(FLOAT.bits(16)) && at.has_extension(Extension::SPV_AMD_gpu_shader_half_float_fetch);
     vulkan!(
         at,

@@ -56,10 +56,10 @@ fn async_copy(at: &At) -> Result {
 fn pipe(at: &At) -> Result {
     let (op, name) = (at.op(), at.op().name());
     match op {
-        Op::IsValidReserveId => drop(at.result_is(BOOL)?),
-        Op::CreatePipeFromPipeStorage => drop(at.result_is_a(Op::TypePipe)?),
-        _ if name.ends_with("PipePackets") && name.contains("Reserve") => drop(at.result_is_a(Op::TypeReserveId)?),
-        _ if op.has_result() => drop(at.result_is(I32)?),
+        Op::IsValidReserveId => _ = at.result_is(BOOL)?,
+        Op::CreatePipeFromPipeStorage => _ = at.result_is_a(Op::TypePipe)?,
+        _ if name.ends_with("PipePackets") && name.contains("Reserve") => _ = at.result_is_a(Op::TypeReserveId)?,
+        _ if op.has_result() => _ = at.result_is(I32)?,
         _ => {}
     }
     for index in 1..at.len() {
@@ -79,9 +79,9 @@ fn pipe(at: &At) -> Result {
                 "{} must be a pointer into Generic",
                 at.named(index)
             ),
-            "Reserve Id" => drop(at.expect_a(index, Op::TypeReserveId)?),
-            "Pipe Storage" => drop(at.expect_a(index, Op::TypePipeStorage)?),
-            "Index" | "Num Packets" | "Packet Size" | "Packet Alignment" => drop(at.expect(index, I32)?),
+            "Reserve Id" => _ = at.expect_a(index, Op::TypeReserveId)?,
+            "Pipe Storage" => _ = at.expect_a(index, Op::TypePipeStorage)?,
+            "Index" | "Num Packets" | "Packet Size" | "Packet Alignment" => _ = at.expect(index, I32)?,
             _ => {}
         }
     }

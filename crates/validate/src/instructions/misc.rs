@@ -11,7 +11,7 @@ use crate::types::{BOOL, FLOAT, Holds, INT, U32, UINT};
 pub fn check(at: &At) -> Result {
     let op = at.op();
     match op {
-        Op::Line => drop(at.expect_def(1, Op::String)?),
+        Op::Line => _ = at.expect_def(1, Op::String)?,
         Op::MemberName => annotation::has_member(at, at.word(1), at.word(2))?,
         Op::Extension => extension(at)?,
         Op::ExtInstImport => extended::import(at)?,
@@ -55,7 +55,7 @@ pub fn check(at: &At) -> Result {
             );
         }
         Op::ReadClockKHR => clock(at)?,
-        Op::AssumeTrueKHR => drop(at.expect(1, BOOL)?),
+        Op::AssumeTrueKHR => _ = at.expect(1, BOOL)?,
         Op::SamplerImageAddressingModeNV => ensure!(at, matches!(at.word(1), 32 | 64), "the width must be 32 or 64"),
         _ => {}
     }

@@ -1,7 +1,7 @@
 //! Mode-setting instructions: the memory model, entry points and execution modes.
 
 use shadewright_spirv::{
-    AddressingModel as A, BuiltIn, Capability as C, Decoration, ExecutionMode as E, FPFastMathMode, Id, MemoryModel, Op,
+    AddressingModel as A, Capability as C, ExecutionMode as E, FPFastMathMode, Id, MemoryModel, Op,
 };
 
 use super::annotation::fast_math_mode;
@@ -121,7 +121,12 @@ fn entry_point(at: &At) -> Result {
     let takes_nothing =
         stage == Stages::KERNEL || at.signature(id).is_some_and(|(_, parameters)| parameters.is_empty());
     ensure_vu!(at, "None-04633", takes_nothing, "the entry point %{id} cannot have parameters");
-    ensure_vu!(at, "None-04633", at.type_of(id).op == Op::TypeVoid, "the entry point %{id} cannot return a value");
+    ensure_vu!(
+        at,
+        "None-04633",
+        at.type_of(id).op == Op::TypeVoid || at.type_of(id).id == 0,
+        "the entry point %{id} cannot return a value"
+    );
     let has = |mode| at.mode(id, mode).is_some();
     for &(_, is_required, modes) in ALTERNATIVES.iter().filter(|row| row.0.contains(stage) && at.has(C::Shader)) {
         let count = modes.iter().filter(|&&mode| has(mode)).count();
@@ -129,13 +134,16 @@ fn entry_point(at: &At) -> Result {
         ensure!(at, count == 1 || !is_required, "%{id} needs one of the execution modes {modes:?}");
     }
     let has_size = has(E::LocalSize) || has(E::LocalSizeId);
-    if stage == Stages::COMPUTE && !has_size && !has(E::TileShadingRateQCOM) {
-        let has_constant = at
-            .decorations
-            .all()
-            .iter()
-            .any(|it| it.decoration == Decoration::BuiltIn && BuiltIn(it.value()) == BuiltIn::WorkgroupSize);
-        vulkan!(at, "None-10685", has_constant, "%{id} needs LocalSize, LocalSizeId or a WorkgroupSize constant");
+    if let Some(size) = at.workgroup_size.map(|id| at.def(id)).filter(|it| it.op() == Op::ConstantComposite) {
+        local_size(&at.at(size), id, [3, 4, 5].map(|index| at.constant(size.word(index))))?;
+    }
+    if stages!(COMPUTE | MESH_EXT | TASK_EXT).contains(stage) && !has_size && !has(E::TileShadingRateQCOM) {
+        vulkan!(
+            at,
+            "None-10685",
+            at.workgroup_size.is_some(),
+            "%{id} needs LocalSize, LocalSizeId or a WorkgroupSize constant"
+        );
     }
     vulkan!(
         at,
@@ -173,7 +181,7 @@ fn execution_mode(at: &At) -> Result {
         takes_ids == (at.op() == Op::ExecutionModeId),
         "OpExecutionModeId is for the modes that take ids, and only for those"
     );
-    if takes_ids && mode != E::FPFastMathDefault {
+    if takes_ids && !matches!(mode, E::FPFastMathDefault | E::SharesInputWithAMDX) {
         for &operand in at.it.words_from(3) {
             ensure!(at, at.is_constant(operand), "%{operand} must be a constant");
         }
@@ -194,13 +202,19 @@ fn execution_mode(at: &At) -> Result {
             "the rates in x and y must be powers of two"
         ),
         E::OpacityMicromapIdKHR => ensure!(at, at.operand(3).is(BOOL), "%{} must be a boolean", at.word(3)),
-        E::LocalSize => local_size(at, id, [3, 4, 5].map(|index| Some(at.word(index).into())))?,
+        E::LocalSize if at.workgroup_size.is_none() => {
+            local_size(at, id, [3, 4, 5].map(|index| Some(at.word(index).into())))?
+        }
         E::LocalSizeId => {
             let is_allowed = !at.env.is_vulkan()
                 || at.env.api_version() >= shadewright_spirv::Version::V1_3
                 || at.options.allow_local_size_id;
             ensure!(at, is_allowed, "LocalSizeId needs Vulkan 1.3 or maintenance4 (--allow-localsizeid)");
-            local_size(at, id, [3, 4, 5].map(|index| at.constant(at.word(index))))?;
+            local_size(
+                at,
+                id,
+                [3, 4, 5].map(|index| at.constant(at.word(index)).filter(|_| at.workgroup_size.is_none())),
+            )?;
         }
         E::FPFastMathDefault => fast_math_default(at, id)?,
         _ => {}

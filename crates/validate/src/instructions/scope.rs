@@ -2,7 +2,6 @@
 
 use shadewright_spirv::{Capability as C, Class, Id, MemoryModel, MemorySemantics as M, Op, Scope, Version};
 
-use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::{Stages, stages};
@@ -13,15 +12,11 @@ const ACQUIRES: M = M(M::Acquire.0 | M::AcquireRelease.0);
 const RELEASES: M = M(M::Release.0 | M::AcquireRelease.0);
 const VULKAN_STORAGE: M = M(M::UniformMemory.0 | M::WorkgroupMemory.0 | M::ImageMemory.0 | M::OutputMemory.0);
 
-fn has_cooperative_matrices(context: &Context) -> bool {
-    context.has(C::CooperativeMatrixNV) || context.has(C::CooperativeMatrixKHR)
-}
-
 /// The value of a scope or of semantics, if it is known. A shader's must be.
 fn value(at: &At, id: Id, what: &str) -> Result<Option<u32>> {
     ensure!(at, at.type_of(id).is(I32), "the {what} %{id} must be {I32}");
     let value = at.constant(id);
-    let is_allowed = value.is_some() || !at.has(C::Shader) || has_cooperative_matrices(at) && at.is_constant(id);
+    let is_allowed = value.is_some() || !at.has(C::Shader) || at.has(C::CooperativeMatrixNV) && at.is_constant(id);
     ensure!(at, is_allowed, "in a shader, the {what} %{id} must be an OpConstant");
     Ok(value.map(|value| value as u32))
 }

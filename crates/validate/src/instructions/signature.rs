@@ -106,7 +106,13 @@ pub const fn of(op: Op) -> Option<Signature> {
 #[inline]
 pub fn check(at: &At, signature: Signature) -> Result {
     let op = at.op();
-    if (Op::BitFieldInsert..=Op::BitCount).contains(&op) {
+    if matches!(op, Op::FMul | Op::IMul) {
+        ensure!(
+            at,
+            at.result().op != Op::TypeCooperativeMatrixNV,
+            "this kind of cooperative matrix has no product by elements"
+        );
+    } else if (Op::BitFieldInsert..=Op::BitCount).contains(&op) {
         let base = at.expect(3, INTS)?;
         let is_allowed = base.width == 32 || at.options.allow_non_32_bit_bitwise;
         vulkan!(
@@ -125,7 +131,7 @@ pub fn check_from(at: &At, signature: Signature, first: usize) -> Result {
     let result = at.result_is(signature.result)?;
     for (index, &rule) in (first..at.len()).zip(signature.operands) {
         match rule {
-            OneOf(want) => drop(at.expect(index, want)?),
+            OneOf(want) => _ = at.expect(index, want)?,
             SameAsResult if result.is_cooperative_matrix() && at.op().class() == Class::Arithmetic => {
                 let operand = at.expect(index, signature.result)?;
                 cooperative_matrix::same_shape(at, result, operand)?;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use shadewright_spirv::{Capability as C, Decoration, Extension, FPEncoding, Op, StorageClass};
 
-use super::{cooperative_matrix, image_type, tensor};
+use super::{cooperative_matrix, image_type, tensor, variable};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::types::*;
@@ -14,7 +14,9 @@ pub fn check<'c>(at: &At<'c>, declared: &mut FxHashSet<(Op, &'c [u32])>) -> Resu
         || ty.is_pointer();
     ensure!(
         at,
-        may_repeat || declared.insert((op, at.it.words_from(2))),
+        may_repeat
+            || declared.insert((op, at.it.words_from(2)))
+            || at.has_extension(Extension::SPV_VALIDATOR_ignore_type_decl_unique),
         "%{} repeats an earlier type; only aggregates and pointers may",
         ty.id
     );
@@ -142,7 +144,7 @@ fn vector(at: &At, ty: &Type) -> Result {
     let is_allowed = match ty.count {
         2..=4 => true,
         8 | 16 if at.has(C::Vector16) => true,
-        count => count > 1 && at.has_any(&[C::LongVectorEXT, C::VectorAnyINTEL]),
+        count => count > 0 && at.has_any(&[C::LongVectorEXT, C::VectorAnyINTEL]),
     };
     ensure_vu!(
         at,
@@ -243,7 +245,7 @@ fn structure(at: &At, ty: &Type) -> Result {
         vulkan!(
             at,
             "DescriptorHeapEXT-11482",
-            !ty.holds.contains(Holds::OPAQUE),
+            !ty.holds.intersects(Holds::OPAQUE | Holds::SAMPLED_IMAGE),
             "a structure cannot contain an opaque type other than a descriptor"
         );
     } else if !at.options.before_hlsl_legalization && !at.has(C::BindlessTextureNV) {
@@ -261,7 +263,13 @@ fn pointer(at: &At, ty: &Type) -> Result {
     use StorageClass as S;
     let storage = StorageClass(at.word(2));
     if ty.op == Op::TypePointer {
-        at.type_operand(3)?;
+        let is_function = at.type_operand(3)?.op == Op::TypeFunction;
+        ensure!(
+            at,
+            !is_function || at.has(C::FunctionPointersINTEL),
+            "the function type %{} is only for OpFunction",
+            ty.element
+        );
     } else if at.env.is_vulkan() {
         if storage == S::Workgroup {
             at.needs(C::WorkgroupMemoryExplicitLayoutKHR, "an untyped pointer into Workgroup")?;
@@ -278,17 +286,7 @@ fn pointer(at: &At, ty: &Type) -> Result {
         );
         vulkan!(at, "OpTypeUntypedPointerKHR-11417", has_layout, "an untyped pointer cannot point into {storage}");
     }
-    let is_foreign = matches!(
-        storage,
-        S::CrossWorkgroup
-            | S::Generic
-            | S::AtomicCounter
-            | S::CodeSectionINTEL
-            | S::DeviceOnlyALTERA
-            | S::HostOnlyALTERA
-    );
-    vulkan!(at, "None-04643", !is_foreign, "Vulkan has no {storage} storage class");
-    Ok(())
+    variable::vulkan_storage_class(at, storage)
 }
 
 fn function(at: &At) -> Result {

@@ -1,6 +1,6 @@
 //! Variables, and which stages may touch each storage class.
 
-use shadewright_spirv::{AddressingModel, BuiltIn, Capability as C, Decoration, Dim, Op, StorageClass as S};
+use shadewright_spirv::{BuiltIn, Capability as C, Decoration, Dim, Op, StorageClass as S};
 
 use super::ImageType;
 use crate::cursor::At;
@@ -11,6 +11,10 @@ use crate::types::*;
 pub fn check(at: &At) -> Result {
     let (id, storage, pointer, is_untyped) =
         (at.word(2), S(at.word(3)), at.result(), at.op() == Op::UntypedVariableKHR);
+    if at.len() > 4 + usize::from(is_untyped) {
+        may_be_initialized(at, storage)?;
+    }
+    vulkan_storage_class(at, storage)?;
     match at.function {
         Some(_) => {
             ensure!(at, storage == S::Function, "a variable in a function must be in the Function storage class")
@@ -45,9 +49,9 @@ pub fn check(at: &At) -> Result {
     }
     let ty = if is_untyped { at.type_operand(4)? } else { at.element(pointer) };
     if let Some(value) = at.it.get(4 + usize::from(is_untyped)) {
-        initializer(at, value, ty, storage)?;
+        initializer(at, value, ty)?;
     }
-    if ty.holds.intersects(!(Holds::INTEGER_OR_DOUBLE | Holds::MATRIX)) {
+    if ty.holds.intersects(!Holds::MATRIX) {
         contents(at, ty, storage)?;
     }
     if at.env.is_vulkan() && storage != S::Function {
@@ -59,7 +63,7 @@ pub fn check(at: &At) -> Result {
     Ok(())
 }
 
-fn initializer(at: &At, value: u32, ty: &Type, storage: S) -> Result {
+fn initializer(at: &At, value: u32, ty: &Type) -> Result {
     let is_global = at.is_variable(value) && !at.type_of(value).points_into(&[S::Function]);
     ensure!(
         at,
@@ -67,6 +71,25 @@ fn initializer(at: &At, value: u32, ty: &Type, storage: S) -> Result {
         "the initializer %{value} must be a constant or a module-scope variable"
     );
     ensure!(at, at.type_of(value).id == ty.id, "the initializer %{value} must have type %{}", ty.id);
+    Ok(())
+}
+
+pub fn vulkan_storage_class(at: &At, storage: S) -> Result {
+    let is_foreign = matches!(
+        storage,
+        S::CrossWorkgroup
+            | S::Generic
+            | S::AtomicCounter
+            | S::CodeSectionINTEL
+            | S::DeviceOnlyALTERA
+            | S::HostOnlyALTERA
+    );
+    vulkan!(at, "None-04643", !is_foreign, "Vulkan has no {storage} storage class");
+    Ok(())
+}
+
+fn may_be_initialized(at: &At, storage: S) -> Result {
+    let value = at.word(at.len() - 1);
     let may_be_initialized = matches!(storage, S::Output | S::Private | S::Function | S::Workgroup);
     vulkan!(at, "OpVariable-04651", may_be_initialized, "a variable in {storage} cannot have an initializer");
     vulkan!(
@@ -95,13 +118,7 @@ fn contents(at: &At, ty: &Type, storage: S) -> Result {
     }
     let is_external = matches!(
         storage,
-        S::Uniform
-            | S::UniformConstant
-            | S::StorageBuffer
-            | S::PushConstant
-            | S::Image
-            | S::AtomicCounter
-            | S::ShaderRecordBufferKHR
+        S::Uniform | S::StorageBuffer | S::PushConstant | S::Image | S::AtomicCounter | S::ShaderRecordBufferKHR
     );
     ensure!(at, !(holds(Holds::BOOL) && is_external), "a boolean has no representation in {storage}");
     ensure!(
@@ -140,10 +157,13 @@ fn contents(at: &At, ty: &Type, storage: S) -> Result {
     if holds(Holds::RUNTIME_ARRAY) {
         runtime_array(at, ty, storage)?;
     }
-    let pointer = at.without_arrays(ty);
-    let is_logical = at.addressing == AddressingModel::Logical
-        || at.is_logical() && !pointer.points_into(&[S::PhysicalStorageBuffer]);
-    if pointer.is_pointer() && is_logical && !at.options.relaxes_pointers() {
+    if holds(Holds::LOGICAL_POINTER) && at.is_logical() && !at.options.relaxes_pointers() {
+        let mut pointer = at.without_arrays(ty);
+        while let Some(&member) =
+            at.members(pointer).iter().find(|&&member| at.ty(member).holds.contains(Holds::LOGICAL_POINTER))
+        {
+            pointer = at.without_arrays(at.ty(member));
+        }
         ensure!(
             at,
             at.has_variable_pointers(pointer.storage),

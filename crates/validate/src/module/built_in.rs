@@ -7,6 +7,7 @@ use shadewright_spirv::{
 use super::built_in_table::{Row, Shape, Vu, row};
 use super::entry::Reach;
 use super::interface::storage_of;
+
 use crate::context::{Context, EntryPoint};
 use crate::cursor::At;
 use crate::decorations::Applied;
@@ -51,7 +52,7 @@ fn type_of<'c>(context: &'c Context, applied: &Applied) -> &'c Type {
     }
 }
 
-/// These have an element for each vertex in the stages that see several.
+/// These have an element for each vertex in the stages that see several, so their type is checked where they are used.
 fn is_per_vertex(built_in: B) -> bool {
     matches!(built_in, B::Position | B::PointSize | B::ClipDistance | B::CullDistance)
 }
@@ -64,12 +65,21 @@ pub fn check_declarations(context: &Context) -> Result {
     for applied in context.decorations.all().iter().filter(|it| it.decoration == D::BuiltIn) {
         let (at, built_in, ty) = (context.at_def(applied.target), B(applied.value()), type_of(context, applied));
         ensure!(at, built_in != B::VertexId, "Vulkan has VertexIndex instead of VertexId");
-        let stands_alone =
-            matches!(built_in, B::SubgroupId | B::NumSubgroups | B::SubgroupSize | B::SubgroupLocalInvocationId);
+        let stands_alone = matches!(
+            built_in,
+            B::SubgroupId
+                | B::NumSubgroups
+                | B::SubgroupSize
+                | B::SubgroupLocalInvocationId
+                | B::ResourceHeapEXT
+                | B::SamplerHeapEXT
+        );
         ensure!(at, applied.member.is_none() || !stands_alone, "{built_in} cannot be a member");
         let Some(Row { shape: (shape, number), per_primitive, .. }) = row(built_in) else { continue };
-        let may_be_arrayed =
-            applied.member.is_none() && (is_per_vertex(built_in) || per_primitive.is_some() && has_mesh);
+        if applied.member.is_none() && is_per_vertex(built_in) {
+            continue;
+        }
+        let may_be_arrayed = applied.member.is_none() && per_primitive.is_some() && has_mesh;
         let is_right = fits(context, ty, shape) || may_be_arrayed && fits(context, context.without_array(ty), shape);
         let number = per_primitive.filter(|_| context.has(C::MeshShadingEXT)).map_or(number, |it| it.1);
         ensure_vu!(at, &vuid(built_in, number), is_right, "{built_in} must be {}", describe(shape));
@@ -89,23 +99,21 @@ fn storage_class(at: &At, id: Id, applied: &Applied) -> Result {
     }
     let Some(row) = row(built_in) else { return Ok(()) };
     let is_allowed = storage == S::Input && !row.output.0.is_all() || storage == S::Output && !row.input.0.is_all();
-    ensure_vu!(at, &vuid(built_in, row.storage), is_allowed, "{built_in} cannot be in {storage}");
+    ensure_vu!(
+        at,
+        &vuid(built_in, row.storage),
+        is_allowed,
+        "%{} is {built_in}, which cannot be in {storage}",
+        applied.target
+    );
     Ok(())
 }
 
 pub fn check_entry(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
     if entry.stage == Stages::MESH_EXT {
-        let mut has_culling = false;
         for &id in entry.interface.iter().filter(|&&id| storage_of(context, id) == S::Output) {
             let at = context.at_def(id);
             for applied in built_ins_of(context, id).filter(|_| context.env.is_vulkan()) {
-                let is_second = B(applied.value()) == B::CullPrimitiveEXT && std::mem::replace(&mut has_culling, true);
-                ensure_vu!(
-                    at,
-                    &vuid(B::CullPrimitiveEXT, 10591),
-                    !is_second,
-                    "the interface has CullPrimitiveEXT twice"
-                );
                 mesh_output(&at, entry, id, applied)?;
             }
             ensure!(at, context.pointee(id).is_array(), "%{id} is an output of a mesh shader, so it must be an array");
@@ -142,6 +150,12 @@ fn in_stage(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result {
         "%{id} holds {built_in}, which cannot be in {storage} for {stage}"
     );
     match built_in {
+        _ if applied.member.is_none() && is_per_vertex(built_in) => {
+            let (ty, (shape, number)) = (at.pointee(id), row.shape);
+            let is_right = fits(at, ty, shape)
+                || !stages!(VERTEX | FRAGMENT).contains(stage) && fits(at, at.without_array(ty), shape);
+            ensure_vu!(at, &vuid(built_in, number), is_right, "%{id} is {built_in}, so it must be {}", describe(shape));
+        }
         B::FragDepth => ensure_vu!(
             at,
             &vuid(built_in, 4216),
@@ -212,11 +226,9 @@ fn mesh_output(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result
 
 /// `WorkgroupSize` is a constant, so it is not among the variables that an entry point reaches.
 fn workgroup_size(context: &Context, reach: &Reach) -> Result {
-    let size =
-        context.decorations.all().iter().find(|it| it.decoration == D::BuiltIn && B(it.value()) == B::WorkgroupSize);
-    let Some(size) = size else { return Ok(()) };
+    let Some(size) = context.workgroup_size else { return Ok(()) };
     for index in reach.functions.iter().flat_map(|function| function.records.clone()) {
-        let is_used = context.ids_used_by(index).any(|id| id == size.target);
+        let is_used = context.ids_used_by(index).any(|id| id == size);
         ensure_vu!(
             context.record(index),
             &vuid(B::WorkgroupSize, 4425),

@@ -162,7 +162,7 @@ impl Constructs {
                 }
                 ensure!(
                     at,
-                    target == node || self.post_dominators.dominates(back, target),
+                    self.post_dominators.dominates(back, target),
                     "not every path from the continue target %{first} passes the back-edge block %{last}"
                 );
             }
@@ -184,7 +184,11 @@ impl Constructs {
                 self.dominators.parent(node).map_or((0, NOWHERE), |parent| self.surroundings(blocks, node, parent));
             let around = self.constructs[outer as usize];
             let limit = blocks.context.options.limits.control_flow_depth;
-            ensure!(blocks.context, around.depth <= limit, "control flow nests deeper than the limit of {limit}");
+            ensure!(
+                blocks.at_label(node),
+                around.depth <= limit,
+                "control flow nests deeper than the limit of {limit}"
+            );
             let [_, switch_merge, loop_merge, loop_continue] = around.exits;
             let inner = match named(blocks, node) {
                 [Some(merge), Some(target)] => self.open(Kind::Loop, node, [merge, NOWHERE, merge, target], outer),

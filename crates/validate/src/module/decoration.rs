@@ -1,7 +1,7 @@
 //! What decorations demand of each other and of their targets, once groups are expanded.
 
 use shadewright_spirv::{
-    BuiltIn, Capability as C, Decoration as D, ExtInstSet, GlslStd450, Id, LinkageType, MemoryModel, Op, OpenClStd,
+    Capability as C, Decoration as D, ExtInstSet, GlslStd450, Id, LinkageType, MemoryModel, Op, OpenClStd,
     StorageClass as S, Version,
 };
 
@@ -92,8 +92,12 @@ fn linkage(context: &Context) -> Result {
 
 fn resource(at: &At, id: Id) -> Result {
     let (storage, ty, decorations) = (S(at.word(3)), at.without_array(at.pointee(id)), &at.decorations);
-    if storage == S::Workgroup && at.op() == Op::UntypedVariableKHR && at.has(C::Shader) {
-        ensure!(at, decorations.has(at.word(4), D::Block), "an untyped Workgroup variable must be a Block");
+    if storage == S::Workgroup && at.op() == Op::UntypedVariableKHR && at.has(C::WorkgroupMemoryExplicitLayoutKHR) {
+        ensure!(
+            at,
+            decorations.has(ty.id, D::Block) || decorations.has(id, D::BuiltIn),
+            "an untyped Workgroup variable must be a Block"
+        );
     }
     if ty.op == Op::TypeStruct {
         let (is_block, is_buffer_block) = (decorations.has(ty.id, D::Block), decorations.has(ty.id, D::BufferBlock));
@@ -156,13 +160,7 @@ fn single(at: &At, applied: &Applied) -> Result {
                 "FPRoundingMode decorates %{target}, which is not a conversion of floats"
             );
         }
-        D::BuiltIn if BuiltIn(applied.value()) == BuiltIn::WorkgroupSize && op == Op::ConstantComposite => {
-            ensure!(
-                at,
-                at.it.words_from(3).iter().all(|&size| at.constant(size) != Some(0)),
-                "a workgroup cannot be empty"
-            );
-        }
+
         _ => {}
     }
     Ok(())

@@ -24,7 +24,7 @@ pub fn check_declarations(context: &Context, calls: &Graph) -> Result {
     ensure!(
         context,
         may_have_none || !context.entry_points.is_empty(),
-        "a module without the Linkage capability needs an entry point"
+        "a module without the Linkage capability needs an OpEntryPoint"
     );
     for (_, callee) in calls.edges() {
         let id = context.functions[callee as usize].id;
@@ -65,6 +65,7 @@ pub fn check_declarations(context: &Context, calls: &Graph) -> Result {
 /// What one entry point statically uses.
 #[derive(Default)]
 pub struct Reach<'c> {
+    root: Id,
     pub functions: Vec<&'c Function>,
     /// Module-scope variables, each with the offset of a use.
     pub globals: Vec<(Id, u32)>,
@@ -74,6 +75,9 @@ pub struct Reach<'c> {
 
 impl<'c> Reach<'c> {
     pub fn compute(&mut self, context: &'c Context, calls: &Graph, entry: &EntryPoint) -> Result {
+        if std::mem::replace(&mut self.root, entry.function) == entry.function {
+            return Ok(());
+        }
         self.functions.clear();
         self.finished.clear();
         let mut stack = Vec::from_iter(context.function_index(entry.function).map(|root| (root, false)));

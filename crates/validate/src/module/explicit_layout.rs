@@ -71,14 +71,20 @@ pub fn check(context: &Context) -> Result {
     for it in context.module.instructions() {
         let (id, ty) = match it.op() {
             op if is_untyped_chain(op) => (it.word(2), context.ty(it.word(3))),
+            op if op.has_result_type() && context.ty(it.word(1)).op == Op::TypePointer => {
+                (it.word(2), context.pointee(it.word(2)))
+            }
             Op::UntypedArrayLengthKHR => (it.word(4), context.ty(it.word(3))),
             Op::Load => (it.word(3), context.ty(it.word(1))),
             Op::Store => (it.word(1), context.type_of(it.word(2))),
-            Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain => (it.word(3), context.pointee(it.word(3))),
+
             _ => continue,
         };
         let pointer = context.type_of(id);
-        if pointer.op == Op::TypeUntypedPointerKHR || pointer.storage == Some(S::PhysicalStorageBuffer) {
+        if pointer.op == Op::TypeUntypedPointerKHR
+            || pointer.storage == Some(S::PhysicalStorageBuffer)
+            || it.op() == Op::BufferPointerEXT
+        {
             layout.instance(id, pointer, ty)?;
         }
     }
@@ -107,7 +113,7 @@ fn check_absence(context: &Context) -> Result {
         laid_out.extend(found.map(|decoration| (ty.id, decoration)));
     }
     let forbids = |pointer: &Type| match pointer.storage {
-        Some(S::UniformConstant) => !context.has(Capability::DescriptorHeapEXT),
+        Some(S::UniformConstant) => true,
         Some(S::Workgroup) => !context.has(Capability::WorkgroupMemoryExplicitLayoutKHR),
         Some(S::Function | S::Private) => context.version > Version::V1_4,
         _ => false,
@@ -175,10 +181,14 @@ impl Layout<'_> {
 
     fn descriptor(&self, ty: &Type) -> Option<(DescriptorLayout, &'static str)> {
         let options = self.context.options;
+        let handle = self.context.sampler_address_bits / 8;
+        let bindless = (handle > 0).then_some(DescriptorLayout { size: handle, alignment: handle });
         match ty.op {
-            Op::TypeSampler => options.sampler_descriptor.zip(Some("RuntimeSpirv-samplerDescriptorAlignment-11476")),
+            Op::TypeSampler => {
+                bindless.or(options.sampler_descriptor).zip(Some("RuntimeSpirv-samplerDescriptorAlignment-11476"))
+            }
             Op::TypeImage | Op::TypeSampledImage => {
-                options.image_descriptor.zip(Some("RuntimeSpirv-imageDescriptorAlignment-11477"))
+                bindless.or(options.image_descriptor).zip(Some("RuntimeSpirv-imageDescriptorAlignment-11477"))
             }
             Op::TypeBufferEXT => options.buffer_descriptor.zip(Some("RuntimeSpirv-bufferDescriptorAlignment-11478")),
             Op::TypeAccelerationStructureKHR => {
@@ -332,6 +342,13 @@ impl Layout<'_> {
             members.extend(offset.map(|offset| (offset, member, context.ty(id))));
         }
         members.sort_by_key(|it| it.0);
+        if members.iter().rev().skip(1).any(|it| it.2.op == Op::TypeRuntimeArray) {
+            return self.fail(
+                ty,
+                "OpTypeRuntimeArray-04680",
+                format_args!("another member lies after the runtime array"),
+            );
+        }
         let mut free = 0;
         for (offset, member, part) in members {
             let matrices = self.matrices(ty, member);

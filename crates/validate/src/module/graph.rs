@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use shadewright_spirv::{Id, Op, StorageClass, string_bytes, string_words};
 
+use super::uses::is_non_semantic;
 use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
@@ -22,7 +23,7 @@ pub fn check(context: &Context) -> Result {
         (Ports::default(), Ports::default(), FxHashSet::default(), Op::Nop);
     for at in (0..context.records.len())
         .map(|index| context.record(index))
-        .filter(|at| !matches!(at.op(), Op::Line | Op::NoLine))
+        .filter(|at| !matches!(at.op(), Op::Line | Op::NoLine) && !is_non_semantic(at))
     {
         let op = at.op();
         ensure!(
@@ -36,7 +37,7 @@ pub fn check(context: &Context) -> Result {
                 let stray = at.it.words_from(3).iter().find(|&&id| at.without_array(at.ty(id)).op != Op::TypeTensorARM);
                 stray.map_or(Ok(()), |id| fail!(at, "%{id} must be a tensor, or an array of tensors"))?;
             }
-            Op::GraphConstantARM => drop(at.result_is_a(Op::TypeTensorARM)?),
+            Op::GraphConstantARM => _ = at.result_is_a(Op::TypeTensorARM)?,
             Op::GraphEntryPointARM => {
                 ensure!(at, names.insert(string_bytes(at.it.words_from(2))), "another graph entry point has this name");
                 entry_point(&at)?;

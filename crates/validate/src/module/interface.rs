@@ -9,7 +9,7 @@ use crate::context::{Context, EntryPoint};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::Stages;
-use crate::types::Holds;
+use crate::types::{FLOAT, Holds, INTS};
 
 /// Storage classes of which an interface has at most one variable.
 const SINGLE: [(S, &str); 4] = [
@@ -23,36 +23,39 @@ pub fn storage_of(context: &Context, variable: Id) -> S {
     S(context.def(variable).word(3))
 }
 
-pub fn check(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
+/// Before SPIR-V 1.4, an interface has only inputs and outputs.
+fn is_listable(context: &Context, id: Id) -> bool {
+    let storage = storage_of(context, id);
+    if context.version >= Version::V1_4 { storage != S::Function } else { matches!(storage, S::Input | S::Output) }
+}
+
+pub fn check_decorations(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
     let (at, lists_all) = (context.at(entry.instruction), context.version >= Version::V1_4);
-    let is_listable = |id| {
-        if lists_all {
-            storage_of(context, id) != S::Function
-        } else {
-            matches!(storage_of(context, id), S::Input | S::Output)
-        }
-    };
-    let (mut listed, mut variables) = (FxHashSet::default(), Vec::new());
+    let mut listed = FxHashSet::default();
     for &id in entry.interface {
         ensure!(at, context.is_variable(id), "%{id} is in the interface, but is not a variable");
         ensure!(
             at,
-            is_listable(id),
+            is_listable(context, id),
             "%{id} cannot be in the interface: SPIR-V {} lists no {} variables",
             context.version,
             storage_of(context, id)
         );
-        ensure!(at, !listed.contains(&id) || !lists_all, "%{id} is listed twice");
-        variables.extend(listed.insert(id).then_some(id));
+        ensure!(at, listed.insert(id) || !lists_all, "%{id} is listed twice");
     }
-    built_ins(&at, &variables)?;
-    variables.iter().try_for_each(|&id| variable(&context.at_def(id), entry, id))?;
-    workgroup_blocks(&at, &variables)?;
-    bindings(context, entry, reach)?;
+    built_ins(&at, entry.interface)?;
+    entry.interface.iter().try_for_each(|&id| variable(&context.at_def(id), entry, id))?;
+    workgroup_blocks(&at, entry.interface)?;
+    bindings(context, entry, reach)
+}
+
+pub fn check_listing(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
+    let (at, mut listed) = (context.at(entry.instruction), FxHashSet::default());
+    let variables: Vec<_> = entry.interface.iter().copied().filter(|&id| listed.insert(id)).collect();
     for &(id, _) in &reach.globals {
         ensure!(
             context.at_def(id),
-            listed.contains(&id) || !is_listable(id),
+            listed.contains(&id) || !is_listable(context, id),
             "%{id} is used by the entry point %{}, but is not in its interface",
             entry.function
         );
@@ -76,7 +79,16 @@ fn built_ins(at: &At, variables: &[Id]) -> Result {
             S::Output => "OpEntryPoint-09659",
             _ => continue,
         };
+        // The same decoration twice on one target is a fault of its own.
+        let mut previous = (0, None);
         let is_block = at.decorations.on_any_member(ty.id, D::BuiltIn);
+        vulkan!(
+            at,
+            "Location-04919",
+            !is_block || at.decorations.has(ty.id, D::Block),
+            "%{} has built-in members, so it must be a Block",
+            ty.id
+        );
         ensure!(
             at,
             !is_block || at.pointee(id).is_array() || blocks.insert(storage),
@@ -85,10 +97,14 @@ fn built_ins(at: &At, variables: &[Id]) -> Result {
         for applied in
             at.decorations.of(id).iter().chain(at.decorations.of(ty.id)).filter(|it| it.decoration == D::BuiltIn)
         {
+            let is_culling = BuiltIn(applied.value()) == BuiltIn::CullPrimitiveEXT;
+            let is_new =
+                seen.insert((storage, applied.value())) || applied.target == previous.0 && applied.member == previous.1;
+            previous = (applied.target, applied.member);
             vulkan!(
                 at,
-                vuid,
-                seen.insert((storage, applied.value())),
+                if is_culling { "CullPrimitiveEXT-CullPrimitiveEXT-10591" } else { vuid },
+                is_new,
                 "the interface has {} twice in {storage}",
                 BuiltIn(applied.value())
             );
@@ -118,7 +134,7 @@ fn variable(at: &At, entry: &EntryPoint, id: Id) -> Result {
             "%{id} is a vertex input, so it cannot be {decoration}"
         );
     }
-    let needs_flat = is_fragment && is_input && !ty.class.is_empty() && ty.holds.contains(Holds::INTEGER_OR_DOUBLE);
+    let needs_flat = is_fragment && is_input && (ty.is(INTS) || ty.is(FLOAT.bits(64)));
     vulkan!(
         at,
         "Flat-04744",
@@ -171,10 +187,11 @@ fn workgroup_blocks(at: &At, variables: &[Id]) -> Result {
 
 fn bindings(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
     let mut push_constants = 0;
-    for &(id, _) in &reach.globals {
+    let used = reach.globals.iter().map(|&(id, _)| (id, true));
+    for (id, is_used) in used.chain(entry.interface.iter().map(|&id| (id, false))) {
         let (at, has) = (context.at_def(id), |decoration| context.decorations.has(id, decoration));
         match storage_of(context, id) {
-            S::PushConstant if !context.has(C::PushConstantBanksNV) => {
+            S::PushConstant if is_used && !context.has(C::PushConstantBanksNV) => {
                 push_constants += 1;
                 vulkan!(
                     at,

@@ -1,6 +1,6 @@
 //! Vulkan's assignment of locations and components to inputs and outputs.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_spirv::{Decoration as D, Id, Op, StorageClass as S};
 
 use super::interface::storage_of;
@@ -19,6 +19,7 @@ struct Space {
     storage: S,
     is_patch: bool,
     index: u32,
+    stream: u32,
 }
 
 struct Slots<'c> {
@@ -28,14 +29,13 @@ struct Slots<'c> {
 }
 
 /// Whether a stage sees the variable as an array, with an element for each vertex or primitive.
-pub fn is_arrayed(context: &Context, stage: Stages, id: Id) -> bool {
+fn is_arrayed(context: &Context, stage: Stages, id: Id) -> bool {
     let (is_input, has) = (storage_of(context, id) == S::Input, |decoration| context.decorations.has(id, decoration));
     match stage {
         Stages::CONTROL => !has(D::Patch),
         Stages::EVALUATION => is_input && !has(D::Patch),
         Stages::GEOMETRY => is_input,
         Stages::FRAGMENT => is_input && has(D::PerVertexKHR),
-        Stages::MESH_NV | Stages::MESH_EXT => !is_input && !has(D::PerTaskNV),
         _ => false,
     }
 }
@@ -43,6 +43,15 @@ pub fn is_arrayed(context: &Context, stage: Stages, id: Id) -> bool {
 pub fn check(context: &Context, entry: &EntryPoint, variables: &[Id]) -> Result {
     if !stages!(VERTEX | TESSELLATION | GEOMETRY | FRAGMENT).contains(entry.stage) {
         return Ok(());
+    }
+    let mut tiles = FxHashSet::default();
+    for &id in variables.iter().filter(|&&id| storage_of(context, id) == S::TileImageEXT) {
+        ensure_vu!(
+            context.at_def(id),
+            "TileImageEXT-08723",
+            tiles.insert(context.decorations.get(id, D::Location)),
+            "another tile image has the Location of %{id}"
+        );
     }
     let mut slots = Slots { entry: context.at(entry.instruction), taken: FxHashMap::default() };
     variables
@@ -63,7 +72,12 @@ impl Slots<'_> {
             get(D::Index).is_none() || stage == Stages::FRAGMENT && storage == S::Output,
             "only a fragment output can have an Index"
         );
-        let space = Space { storage, is_patch: get(D::Patch).is_some(), index: get(D::Index).unwrap_or(0) };
+        let space = Space {
+            storage,
+            is_patch: get(D::Patch).is_some(),
+            index: get(D::Index).unwrap_or(0),
+            stream: get(D::Stream).unwrap_or(0),
+        };
         if let Some(location) = get(D::Location) {
             return self.assign(at, space, ty, &mut location.into(), get(D::Component).unwrap_or(0));
         }

@@ -15,7 +15,7 @@ mod uses;
 
 use shadewright_spirv::Capability;
 
-use crate::context::Context;
+use crate::context::{Context, EntryPoint};
 use crate::fault::Result;
 
 pub fn check(context: &Context) -> Result {
@@ -24,16 +24,20 @@ pub fn check(context: &Context) -> Result {
     let mut flow = flow::Flow::default();
     context.functions.iter().try_for_each(|function| flow.check(context, function))?;
     uses::check(context)?;
-    decoration::check(context)?;
-    built_in::check_declarations(context)?;
     let mut reach = entry::Reach::default();
-    for entry in &context.entry_points {
-        reach.compute(context, &calls, entry)?;
-        interface::check(context, entry, &reach)?;
-        built_in::check_entry(context, entry, &reach)?;
-        entry::check_reach(context, entry, &reach)?;
-    }
+    let mut each_entry = |check: fn(&Context, &EntryPoint, &entry::Reach) -> Result| {
+        context.entry_points.iter().try_for_each(|entry| {
+            reach.compute(context, &calls, entry)?;
+            check(context, entry, &reach)
+        })
+    };
+    each_entry(interface::check_decorations)?;
+    decoration::check(context)?;
     explicit_layout::check(context)?;
+    each_entry(interface::check_listing)?;
+    built_in::check_declarations(context)?;
+    each_entry(built_in::check_entry)?;
+    each_entry(entry::check_reach)?;
     pointers::check(context)?;
     if context.has(Capability::GraphARM) { graph::check(context) } else { Ok(()) }
 }

@@ -1,6 +1,6 @@
 //! What logical addressing allows of pointers, and of variable pointers in particular (section 2.16.1).
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use shadewright_spirv::{Capability, Class, Id, Op, StorageClass as S};
 
 use crate::context::Context;
@@ -54,6 +54,7 @@ pub fn check(context: &Context) -> Result {
                     | Op::UntypedPtrAccessChainKHR
                     | Op::Load
                     | Op::ConstantNull
+                    | Op::Function
             );
             ensure!(at, needs_capability, "this cannot give a logical pointer");
             ensure!(
@@ -61,7 +62,7 @@ pub fn check(context: &Context) -> Result {
                 context.has_variable_pointers(at.result().storage),
                 "this result needs a variable pointers capability for its storage class"
             );
-            variable.push(at.word(2));
+            variable.extend((op != Op::Function).then(|| at.word(2)));
         }
     }
     if variable.is_empty() { Ok(()) } else { Sources::new(context).check(context, variable) }
@@ -97,7 +98,6 @@ fn makes_pointers(op: Op) -> bool {
         Op::Variable
             | Op::AccessChain
             | Op::InBoundsAccessChain
-            | Op::Function
             | Op::FunctionParameter
             | Op::ImageTexelPointer
             | Op::CopyObject
@@ -170,12 +170,13 @@ impl Sources {
             .map(|edge| edge.1)
     }
 
-    /// The pointers that are among `seeds`, or derived from them.
-    fn closure(&self, mut seeds: Vec<Id>) -> FxHashSet<Id> {
-        let mut reached = FxHashSet::default();
-        while let Some(id) = seeds.pop() {
-            if reached.insert(id) {
-                seeds.extend(self.derived(id));
+    /// The pointers that are among `seeds` or derived from them, each with such a seed.
+    fn closure(&self, seeds: Vec<Id>) -> FxHashMap<Id, Id> {
+        let (mut reached, mut pending) =
+            (FxHashMap::default(), Vec::from_iter(seeds.into_iter().map(|seed| (seed, seed))));
+        while let Some((id, seed)) = pending.pop() {
+            if reached.insert(id, seed).is_none() {
+                pending.extend(self.derived(id).map(|next| (next, seed)));
             }
         }
         reached
@@ -202,10 +203,33 @@ impl Sources {
         for at in (0..context.records.len()).map(|index| context.record(index)) {
             if let Op::ArrayLength | Op::UntypedArrayLengthKHR = at.op() {
                 let pointer = at.word(if at.op() == Op::ArrayLength { 3 } else { 4 });
-                ensure!(at, !variable.contains(&pointer), "%{pointer} cannot be a variable pointer");
+                ensure!(at, !variable.contains_key(&pointer), "%{pointer} cannot be a variable pointer");
             }
-            let Some(id) = at.it.result().filter(|id| variable.contains(id)) else { continue };
-            let pointee = context.element(at.result());
+            if let Some((pointer, moved)) = match at.op() {
+                Op::Load => Some((at.word(3), at.result())),
+                Op::Store => Some((at.word(1), at.operand(2))),
+                _ => None,
+            } {
+                ensure!(
+                    at,
+                    !moved.holds.contains(Holds::MATRIX) || !variable.contains_key(&pointer),
+                    "a matrix cannot be moved through the variable pointer %{pointer}"
+                );
+            }
+            let Some(id) = at.it.result().filter(|id| variable.contains_key(id)) else { continue };
+            if let Some(&chain) = in_matrix.get(&id) {
+                fail!(
+                    context.at_def(chain),
+                    "%{chain} points into a matrix, so it cannot become the variable pointer %{id}"
+                );
+            }
+            let root =
+                roots.get(&id).filter(|_| at.result().op != Op::TypePointer && matches!(at.op(), Op::Select | Op::Phi));
+            let pointee = root
+                .filter(|&&root| at.it.words_from(3).contains(&root))
+                .map(|&root| context.pointee(root))
+                .filter(|ty| ty.is_array())
+                .unwrap_or(context.element(at.result()));
             ensure!(
                 at,
                 !pointee.is_array() || !context.decorations.is_block(pointee.element),
@@ -213,8 +237,8 @@ impl Sources {
             );
             ensure!(
                 at,
-                !pointee.holds.contains(Holds::MATRIX) && !in_matrix.contains(&id),
-                "the variable pointer %{id} cannot point to or into a matrix"
+                !pointee.holds.contains(Holds::MATRIX),
+                "the variable pointer %{id} cannot point to a matrix, or to what contains one"
             );
             let chooses = matches!(at.op(), Op::Select | Op::Phi) && !context.has(Capability::VariablePointers);
             ensure!(

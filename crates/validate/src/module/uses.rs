@@ -60,7 +60,7 @@ pub fn check(context: &Context) -> Result {
     Ok(())
 }
 
-fn is_non_semantic(at: &At) -> bool {
+pub fn is_non_semantic(at: &At) -> bool {
     use shadewright_spirv::ExtInstSet::{DebugInfo, OpenClDebugInfo};
     at.it.result().is_some_and(|id| at.defs.get(id).role == Role::NonSemantic)
         || matches!(at.ext_inst(at.it), Some((DebugInfo | OpenClDebugInfo, _)))
@@ -88,8 +88,7 @@ fn special_result(at: &At, id: Id, op: Op, block: u32) -> Result {
             );
         }
         Op::TypeFunction => {
-            let is_allowed = matches!(user, Op::Function | Op::AsmINTEL)
-                || user == Op::TypePointer && at.has(Capability::FunctionPointersINTEL);
+            let is_allowed = matches!(user, Op::Function | Op::AsmINTEL | Op::TypePointer);
             ensure!(at, is_allowed, "the function type %{id} is only for OpFunction");
         }
         Op::DecorationGroup => {

@@ -57,7 +57,7 @@ pub fn check_opcode(at: &At, row: &Row) -> Result {
     if !(is_amd_group && at.has_extension(Extension::SPV_AMD_shader_ballot)) {
         check_capabilities(at, row)?;
     }
-    check_version(at, row, !row.capabilities().is_empty())
+    check_version(at, row, !row.capabilities().is_empty() && op != Op::TerminateInvocation)
 }
 
 pub fn check_enumerant(at: &At, kind: OperandKind, word: u32) -> Result {

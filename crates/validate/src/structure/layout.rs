@@ -68,13 +68,8 @@ fn section_of(op: Op, row: &Row) -> Option<Section> {
         Op::Name | Op::MemberName => Section::Names,
         Op::ModuleProcessed => Section::Processes,
         Op::MemberDecorateIdEXT => Section::Annotations,
-        Op::TypeForwardPointer
-        | Op::GraphConstantARM
-        | Op::AsmTargetINTEL
-        | Op::AsmINTEL
-        | Op::AliasDomainDeclINTEL
-        | Op::AliasScopeDeclINTEL
-        | Op::AliasScopeListDeclINTEL => Section::Declarations,
+        Op::TypeForwardPointer | Op::GraphConstantARM | Op::AsmTargetINTEL | Op::AsmINTEL => Section::Declarations,
+        Op::ConstantPipeStorage => return None,
         Op::GraphEntryPointARM | Op::GraphARM => Section::Graphs,
         _ if row.class() == Class::Annotation => Section::Annotations,
         _ if op.is_type() || op.is_constant() => Section::Declarations,
@@ -116,9 +111,15 @@ impl Layout {
         let section = match it.op() {
             Op::Function => self.section.clamp(Section::FunctionDeclarations, Section::FunctionDefinitions),
             Op::Line | Op::NoLine => self.section.max(Section::Declarations),
-            Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::PoisonKHR | Op::ConditionalCopyObjectINTEL => {
-                Section::Declarations
+            Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
+                self.section.clamp(Section::Annotations, Section::Declarations)
             }
+            Op::Variable
+            | Op::UntypedVariableKHR
+            | Op::Undef
+            | Op::PoisonKHR
+            | Op::ConstantPipeStorage
+            | Op::ConditionalCopyObjectINTEL => Section::Declarations,
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => match is_local_debug(&at) {
                 Some(false) => Section::Declarations,
                 None if at.decoder.is_non_semantic_set(it.word(3)) => self.section.max(Section::Declarations),
@@ -231,6 +232,13 @@ impl Layout {
                 self.local_variables += 1;
                 let limit = context.options.limits.local_variables;
                 ensure!(context.at(it), self.local_variables <= limit, "the function has more than {limit} variables");
+            }
+            Op::Return if context.type_of(context.functions[function].id).op != Op::TypeVoid => {
+                fail!(
+                    context.at(it),
+                    "the function must return a %{}",
+                    context.type_of(context.functions[function].id).id
+                );
             }
             op if op.is_terminator() => {
                 (context.blocks[block].terminator, self.place) = (it.offset() as u32, Place::BetweenBlocks)

@@ -6,8 +6,8 @@ mod layout;
 
 use shadewright_source::limits::spirv::TYPE_NESTING;
 use shadewright_spirv::{
-    AddressingModel, Capability, Category, Class, Extension, Instruction, MemoryModel, Module, Op, OperandKind, Row,
-    Version,
+    AddressingModel, BuiltIn, Capability, Category, Class, Decoration, Extension, Instruction, MemoryModel, Module, Op,
+    OperandKind, Row, Version,
 };
 
 use crate::Options;
@@ -39,6 +39,8 @@ pub fn read<'a>(words: &'a [u32], options: &'a Options) -> Result<Context<'a>> {
         }
     }
     context.decorations = Decorations::new(&context.module, &annotations)?;
+    let mut built_ins = context.decorations.all().iter().filter(|it| it.decoration == Decoration::BuiltIn);
+    context.workgroup_size = built_ins.find(|it| BuiltIn(it.value()) == BuiltIn::WorkgroupSize).map(|it| it.target);
     note_small_types_and_blocks(&mut context);
 
     let mut layout = layout::Layout::default();
@@ -103,7 +105,7 @@ fn decode(context: &mut Context, it: Instruction, enumerants: &mut Vec<Enumerant
 #[inline]
 fn define(context: &mut Context, it: Instruction, row: &Row) -> Result {
     let (op, id) = (it.op(), it.word(1 + usize::from(row.has_result_type())));
-    ensure!(context.at(it), context.defs.get(id).offset == 0, "%{id} is defined more than once");
+    ensure!(context.at(it), context.defs.get(id).offset == 0, "id {id} is defined more than once");
     let (role, type_index) = if row.has_result_type() {
         let role = match op {
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR if context.decoder.is_non_semantic_set(it.word(3)) => {
@@ -140,6 +142,7 @@ fn declare(context: &mut Context, it: Instruction) {
         Op::MemoryModel => {
             (context.addressing, context.memory_model) = (AddressingModel(it.word(1)), MemoryModel(it.word(2)))
         }
+        Op::SamplerImageAddressingModeNV => context.sampler_address_bits = it.word(1),
         Op::TypeForwardPointer => _ = context.forward_pointers.entry(it.word(1)).or_insert(it.offset()),
         _ => {}
     }

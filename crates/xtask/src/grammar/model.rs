@@ -29,10 +29,11 @@ const EXTENDED_SETS: [(&str, &str, &str); 17] = [
 ];
 
 /// Extensions that add no token, and so appear nowhere in the grammar.
-const TOKENLESS_EXTENSIONS: [&str; 5] = [
+const TOKENLESS_EXTENSIONS: [&str; 6] = [
     "SPV_KHR_non_semantic_info",
     "SPV_AMD_gpu_shader_half_float",
     "SPV_AMD_gpu_shader_int16",
+    "SPV_VALIDATOR_ignore_type_decl_unique",
     "SPV_EXT_relaxed_printf_string_address_space",
     "SPV_AMD_gpu_shader_half_float_fetch",
 ];

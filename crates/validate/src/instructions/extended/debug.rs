@@ -137,7 +137,7 @@ fn operand(at: &At, index: usize, instruction: D, referent: Referent) -> Result 
         return Ok(());
     }
     match referent {
-        Referent::Core(op) => drop(at.expect_def(index, op)?),
+        Referent::Core(op) => _ = at.expect_def(index, op)?,
         Referent::Debug(kinds) => {
             ensure!(at, kind.is_some_and(|kind| kinds.contains(&kind)), "{} must be one of {kinds:?}", at.named(index))
         }
@@ -148,7 +148,7 @@ fn operand(at: &At, index: usize, instruction: D, referent: Referent) -> Result 
             };
             ensure!(at, kind.is_some_and(is_type), "{} must be a debug type", at.named(index));
         }
-        Referent::SpecializableNumber => drop(at.expect_constant(index, U32)?),
+        Referent::SpecializableNumber => _ = at.expect_constant(index, U32)?,
         Referent::Anything | Referent::Number => {}
     }
     Ok(())

@@ -54,7 +54,7 @@ pub fn clspv(at: &At, number: u32) -> Result {
             "Kernel" if instruction == R::Kernel => kernel(at, version)?,
             "Kernel" | "Decl" => is_instruction(at, index, R::Kernel.0)?,
             "ArgInfo" => is_instruction(at, index, R::ArgumentInfo.0)?,
-            "Name" | "Type Name" | "Attributes" | "Data" | "FormatString" => drop(at.expect_def(index, Op::String)?),
+            "Name" | "Type Name" | "Attributes" | "Data" | "FormatString" => _ = at.expect_def(index, Op::String)?,
             "Variable" | "" => {}
             _ => literal(at, index)?,
         }
@@ -85,7 +85,7 @@ pub fn graph(at: &At, number: u32) -> Result {
     at.result_is_a(Op::TypeVoid)?;
     at.expect_def(6, Op::String)?;
     match G(number) {
-        G::DebugGraph => drop(at.expect_def(5, Op::GraphARM)?),
+        G::DebugGraph => _ = at.expect_def(5, Op::GraphARM)?,
         G::DebugOperation => {
             is_instruction(at, 5, G::DebugGraph.0)?;
             let graph = at.def(at.def(at.word(5)).word(5));
