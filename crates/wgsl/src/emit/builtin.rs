@@ -1,8 +1,8 @@
-//! Built-in functions, other than those of textures and subgroup matrices.
+//! Built-in functions, other than those of textures and subgroups.
 
 use shadewright_builder::Words;
 use shadewright_eval::{Operation, Scalar};
-use shadewright_spirv::{Capability, GlslStd450, GroupOperation, MemorySemantics, Scope, StorageClass};
+use shadewright_spirv::{Capability, GlslStd450, MemorySemantics, Scope, StorageClass};
 
 use super::*;
 use crate::builtins::formula::{self, Call, Machine};
@@ -165,29 +165,5 @@ impl Emitter<'_> {
             }
         }
         0
-    }
-
-    #[inline(never)]
-    fn subgroup(
-        &mut self,
-        builtin: Builtin,
-        op: Op,
-        scan: Option<GroupOperation>,
-        arguments: &[ExprId],
-        result: Type,
-    ) -> Id {
-        let mut values = self.values(arguments);
-        if let Some(lane) = values.get_mut(1) {
-            *lane = self.unsigned(*lane);
-        }
-        let mut operands = Words::from_slice(&[self.b.scope(Scope::Subgroup)]);
-        operands.extend(scan.map(|scan| scan.0));
-        operands.extend(values);
-        let swaps = [Builtin::QuadSwapX, Builtin::QuadSwapY, Builtin::QuadSwapDiagonal];
-        operands.extend(swaps.iter().position(|&swap| swap == builtin).map(|direction| self.b.uint(direction as u32)));
-        if scan.is_some() {
-            self.b.require(Capability::GroupNonUniformArithmetic);
-        }
-        self.op(op, result, &operands)
     }
 }

@@ -13,6 +13,7 @@ mod operator;
 mod overrides;
 mod raw;
 mod statement;
+mod subgroup;
 mod subgroup_matrix;
 mod texture;
 mod types;
