@@ -35,6 +35,10 @@ pub(crate) struct Debug {
 }
 
 impl Debug {
+    pub fn new() -> Self {
+        Self { names: Vec::with_capacity(512), ..Self::default() }
+    }
+
     /// A location ends with its block.
     #[inline]
     pub fn start_block(&mut self) {

@@ -43,6 +43,10 @@ impl Builder {
             self.functions.interrupted.push(std::mem::take(&mut self.function));
         }
         let mut head = std::mem::take(&mut self.function.head);
+        head.reserve(128);
+        self.function.body.reserve(512);
+        self.function.uses.reserve(16);
+        self.functions.definitions.reserve(1024);
         self.write_function_location(&mut head);
         let ids = self.write_signature(&mut head, id, result, parameters, control);
         let block = self.id();

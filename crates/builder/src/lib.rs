@@ -125,7 +125,7 @@ impl Builder {
             imports: Vec::new(),
             entry_points: Vec::new(),
             modes: Interned::with_capacity(4),
-            debug: Default::default(),
+            debug: debug::Debug::new(),
             annotations: Interned::with_capacity(96),
             globals: Interned::with_capacity(192),
             scalar_types: [0; 32],

@@ -62,7 +62,8 @@ impl Builder {
         self.require_row(self.addressing_model.row());
         self.require_row(self.memory_model.row());
         self.within(limits::IDS, self.ids.len());
-        let mut head = vec![MAGIC, self.version.word(), GENERATOR, self.ids.len() as u32, 0];
+        let mut head = Vec::with_capacity(128);
+        head.extend([MAGIC, self.version.word(), GENERATOR, self.ids.len() as u32, 0]);
         self.write_requirements(&mut head);
         for (set, id) in std::mem::take(&mut self.imports) {
             let length = push_with_text(&mut head, Op::ExtInstImport, &[id], &set, &[]);
@@ -95,9 +96,9 @@ impl Builder {
     }
 
     fn interface(&self, entry: &EntryPoint) -> Vec<Id> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let (mut work, mut variables) = (entry.interface.clone(), Vec::new());
-        work.push(entry.function);
+        let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(28, Default::default());
+        let (mut work, mut variables) = (Vec::with_capacity(64), Vec::with_capacity(16));
+        work.extend(entry.interface.iter().chain([&entry.function]));
         while let Some(id) = work.pop() {
             if !seen.insert(id) {
                 continue;

@@ -10,6 +10,8 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy::Restrict};
 use shadewright_source::Sources;
 
 const TIME_FOR_EACH_SHADER: Duration = Duration::from_secs(3);
+/// Several, so that neither is timed only while it tidies the heap and refills the caches after the other.
+const RUNS_IN_A_TURN: usize = 8;
 const STAGES: usize = 40;
 
 fn large_shader() -> String {
@@ -58,9 +60,11 @@ fn main() {
         let (start, mut best) = (Instant::now(), [Duration::MAX; 2]);
         while start.elapsed() < TIME_FOR_EACH_SHADER {
             for (best, compile) in best.iter_mut().zip([theirs, ours]) {
-                let lap = Instant::now();
-                black_box(compile(black_box(&text)));
-                *best = lap.elapsed().min(*best);
+                for _ in 0..RUNS_IN_A_TURN {
+                    let lap = Instant::now();
+                    black_box(compile(black_box(&text)));
+                    *best = lap.elapsed().min(*best);
+                }
             }
         }
         let ratio = best[0].div_duration_f64(best[1]);

@@ -47,6 +47,8 @@ pub(crate) struct Module<'a> {
     pub has_narrow_views: bool,
     /// Whether invocations synchronise through storage buffers or textures.
     pub has_resource_barriers: bool,
+    /// Whether there is a `&&`, a `||`, or a call that needs a uniform argument.
+    pub has_divergent_expressions: bool,
     /// One bit for each [`Extension`].
     pub enabled: u32,
 }

@@ -107,10 +107,10 @@ struct Resolver<'a> {
 
 pub(crate) fn resolve(tree: &Tree, diagnostics: &mut Vec<Diagnostic>) -> Resolution {
     let bindings = vec![Symbol::None; tree.names.len()];
-    let mut resolver = Resolver { tree, diagnostics, bindings, hidden: Vec::new(), next_local: 0 };
+    let mut resolver = Resolver { tree, diagnostics, bindings, hidden: Vec::with_capacity(32), next_local: 0 };
     resolver.declare_globals();
     let mut symbols = Vec::with_capacity(tree.exprs.len());
-    let mut mentions = Vec::new();
+    let mut mentions = Vec::with_capacity(tree.exprs.len() / 8);
     let mut next_change = 0;
     for (at, expr) in tree.exprs.iter().enumerate() {
         let ExprKind::Ident(name, _) = expr.kind else {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use shadewright::asm::{DisassembleOptions, disassemble};
 use shadewright::source::Sources;
 use shadewright::spirv::Version;
@@ -162,7 +162,12 @@ impl Job {
         };
         report::to_stderr(&messages(&result));
         let Some(words) = &result.words else { return Ok(status(result.succeeded())) };
-        ensure!(!self.validate, "this build has no validator");
+        if self.validate {
+            let env = shadewright::spirv::TargetEnv::VULKAN_1_1;
+            let env = self.options.spirv_version.map_or(env, |version| env.with_spirv_version(version));
+            shadewright::validate::validate(words, &shadewright::validate::Options::new(env))
+                .context("the module is invalid")?;
+        }
         match format {
             Format::Binary => files::write_words(output, words)?,
             Format::Listing => files::write(output, disassemble(words, &DisassembleOptions::default())?)?,

@@ -136,6 +136,8 @@ impl Checker<'_> {
             }
         }
         self.has_resource_barriers |= matches!(builtin, Builtin::StorageBarrier | Builtin::TextureBarrier);
+        self.has_divergent_expressions |=
+            !arguments.is_empty() && overload.is(Properties::BARRIER | Properties::SUBGROUP | Properties::MATRIX);
         if let Some(body) = &mut self.body {
             let (fragment, compute) = (Properties::FRAGMENT, Properties::COMPUTE);
             let excluding = [fragment | compute | Properties::NOT_VERTEX, compute, fragment];

@@ -140,7 +140,10 @@ impl Checker<'_> {
                 let default = initializer.and_then(|initializer| self.info(initializer).constant);
                 Some(default.ok_or_else(|| self.report(errors::override_needs_value(ident.span, name)))?)
             }
-            None => None,
+            // One that is derived from others has its value as soon as they have theirs.
+            None => {
+                initializer.map(|it| self.info(it)).filter(|it| it.phase == Phase::Override).and_then(|it| it.constant)
+            }
         };
         Ok(self.overrides.push(Override { global, ident, ty, id, initializer, value }))
     }

@@ -83,7 +83,9 @@ impl Checker<'_> {
 
     pub(super) fn binary(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> Checked<Info> {
         let checked = self.value(left);
-        let decides = matches!(op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr)
+        let short_circuits = matches!(op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr);
+        self.has_divergent_expressions |= short_circuits;
+        let decides = short_circuits
             && self.ty(left) == Type::BOOL
             && self.known_components(left) == [u64::from(op == BinaryOp::LogicalOr)];
         self.unevaluated |= decides;

@@ -35,6 +35,7 @@ impl Checker<'_> {
         let span = self.span(id);
         let Some(body) = &mut self.body else { return Err(self.report(errors::call_at_module_scope(span))) };
         body.effects.collective[1] = true;
+        self.has_divergent_expressions = true;
         match *arguments {
             [] => Ok(()),
             [value] => self.coerce(value, matrix.shader_scalar(), "the value of each component"),

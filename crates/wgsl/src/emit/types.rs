@@ -95,8 +95,10 @@ impl Emitter<'_> {
         let members: Vec<_> =
             declared.members.iter().map(|it| self.member(it.ty, has_layout.then_some(it.offset))).collect();
         let (structure, _) = self.b.structure(ty.index() as u64, &members);
-        if let Origin::Declared(_) = declared.origin {
-            self.b.name(structure, &self.module.show(ty));
+        if let Origin::Declared(global) = declared.origin
+            && let Some(ident) = self.tree[global].ident()
+        {
+            self.b.name(structure, &self.tree[ident.name]);
         }
         for (index, name) in (0..).zip(declared.members.iter().filter_map(|member| member.name)) {
             self.b.member_name(structure, index, &self.tree[name]);

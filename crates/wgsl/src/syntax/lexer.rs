@@ -41,7 +41,7 @@ pub(super) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, base: u32) -> Self {
-        let expected_names = 16 + text.len().isqrt() * 2;
+        let expected_names = 32 + text.len().isqrt() * 2;
         let (names, kinds) = (Interner::with_capacity(expected_names), Vec::with_capacity(expected_names));
         let (diagnostics, candidates) = Default::default();
         let mut lexer = Self { text, base, at: 0, names, diagnostics, kinds, candidates, depth: 0 };
@@ -152,8 +152,8 @@ impl<'a> Lexer<'a> {
         }
         let text = &self.text[start..self.at];
         let name = self.names.intern(text);
-        if name.index() >= self.kinds.len() {
-            self.kinds.resize(name.index() + 1, classify(text));
+        if name.index() == self.kinds.len() {
+            self.kinds.push(classify(text));
         }
         (self.kinds[name.index()], Some(name))
     }

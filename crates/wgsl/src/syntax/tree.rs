@@ -157,6 +157,27 @@ tree! {
     arguments: ExprId,
 }
 
+impl Tree {
+    /// Room for what so many bytes of text usually hold, so that few vectors ever grow.
+    pub(super) fn with_room_for(bytes: usize) -> Self {
+        fn room<T>(nodes: usize) -> Vec<T> {
+            Vec::with_capacity(nodes + 16)
+        }
+        Self {
+            globals: room(bytes / 512),
+            members: room(bytes / 512),
+            attributes: room(bytes / 128),
+            locals: room(bytes / 96),
+            scopes: room(bytes / 192),
+            blocks: room(bytes / 192),
+            statements: room(bytes / 48),
+            exprs: room(bytes / 6),
+            arguments: room(bytes / 24),
+            ..Self::default()
+        }
+    }
+}
+
 impl Index<Name> for Tree {
     type Output = str;
 

@@ -366,7 +366,8 @@ pub(crate) struct Types {
 
 impl Default for Types {
     fn default() -> Self {
-        let interned = [Kind::Void, Kind::Error].map(|kind| (kind, Facts::opaque(Holds::NOTHING))).to_vec();
+        let mut interned = Vec::with_capacity(16);
+        interned.extend([Kind::Void, Kind::Error].map(|kind| (kind, Facts::opaque(Holds::NOTHING))));
         Self { interned, by_kind: FxHashMap::default(), results: FxHashMap::default(), structs: Arena::default() }
     }
 }

@@ -43,8 +43,10 @@ impl Graph {
     pub fn reset(&mut self, parameters: usize) {
         self.inputs = Node::parameter(parameters).0;
         self.latest.clear();
+        self.latest.reserve(64);
         self.latest.resize(self.inputs as usize, NO_EDGE);
         self.edges.clear();
+        self.edges.reserve(64);
         self.notes.clear();
     }
 

@@ -84,6 +84,10 @@ struct Analysis<'a> {
 }
 
 pub(crate) fn analyse(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
+    let Tree { clauses, cases, loops, .. } = module.tree;
+    if clauses.is_empty() && cases.is_empty() && loops.is_empty() && !module.has_divergent_expressions {
+        return;
+    }
     for scope in [Scope::Whole, Scope::Subgroup] {
         let functions = module.functions.values();
         let mut needed: Vec<_> = functions.iter().map(|function| function.effects.collective[scope as usize]).collect();
@@ -172,6 +176,9 @@ impl<'a> Analysis<'a> {
         self.severities = enclosing;
 
         let mut summary = Summary { demands: self.settle_demands(diagnostics), ..Summary::default() };
+        if function.stage.is_some() {
+            return summary;
+        }
         let mut inputs_of = |node| {
             self.graph.forget_visits();
             self.graph.new_inputs(node)

@@ -19,7 +19,7 @@ type Parsed<T> = Result<T, Reported>;
 /// Parses `text`, whose first byte has the address `base` in spans. Any diagnostic is an error.
 pub fn parse(text: &str, base: u32) -> (Tree, Vec<Diagnostic>) {
     let mut lexer = Lexer::new(text, base);
-    let mut tokens = Vec::with_capacity(256.min(text.len() / 2));
+    let mut tokens = Vec::with_capacity(256);
     lexer.refill(&mut tokens);
     let mut parser = Parser {
         lexer,
@@ -27,18 +27,16 @@ pub fn parse(text: &str, base: u32) -> (Tree, Vec<Diagnostic>) {
         tokens,
         next: 1,
         previous_end: base,
-        tree: Tree::default(),
+        tree: Tree::with_room_for(text.len()),
         heights: Vec::with_capacity(text.len() / 6),
-        arguments: Vec::new(),
-        statements: Vec::new(),
+        arguments: Vec::with_capacity(32),
+        statements: Vec::with_capacity(32),
         scope: Id::new(0),
         nesting: 0,
         braces: 0,
         branches: 0,
         gave_up: false,
     };
-    parser.tree.exprs.reserve(text.len() / 6);
-    parser.tree.statements.reserve(text.len() / 48);
     parser.translation_unit();
     let Parser { mut tree, lexer: Lexer { names, mut diagnostics, .. }, .. } = parser;
     tree.names = names;
@@ -159,7 +157,7 @@ impl Parser<'_> {
         match kind {
             Kind::Invalid => Reported,
             // A brace that is missing because of an earlier error is no news.
-            Kind::End if !self.lexer.diagnostics.is_empty() => Reported,
+            Kind::End if !self.lexer.diagnostics.is_empty() && wanted.ends_with("`}`") => Reported,
             Kind::End => self.report(errors::unexpected_end(span, wanted)),
             Kind::Reserved => self.report(errors::reserved_word(span, found)),
             Kind::OpenTemplate => self.report(errors::unexpected_template(span, wanted)),
