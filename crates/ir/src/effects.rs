@@ -32,11 +32,7 @@ impl Module {
             Op::ImageRead | Op::ImageSparseRead if ImageOperands(self.operand(id, 2)).intersects(ORDERED_TEXEL) => {
                 Effect::Impure
             }
-            Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixLoadNV
-                if MemoryAccess(self.operand(id, 3)).intersects(ORDERED_ACCESS) =>
-            {
-                Effect::Impure
-            }
+
             op => effect(op),
         }
     }
@@ -71,8 +67,6 @@ fn effect(op: Op) -> Effect {
     match op {
         Op::CooperativeMatrixMulAddKHR
         | Op::CooperativeMatrixMulAddNV
-        | Op::CooperativeMatrixLoadKHR
-        | Op::CooperativeMatrixLoadNV
         | Op::CooperativeMatrixConvertUseEXT
         | Op::CooperativeMatrixTransposeNV
         | Op::CompositeConstructCoopMatQCOM

@@ -1,10 +1,56 @@
 //! `shadewright link`.
 
-use crate::Outcome;
+use std::path::PathBuf;
 
-#[derive(clap::Args)]
-pub struct Args {}
+use anyhow::{Context, Result};
+use shadewright::opt::{self, LinkOptions};
+use shadewright::spirv::{TargetEnv, words_from_bytes};
+use shadewright::validate;
 
-pub fn run(_: Args) -> Outcome {
-    anyhow::bail!("not built")
+use crate::{Outcome, files, status};
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// The modules
+    #[arg(required = true)]
+    pub inputs: Vec<PathBuf>,
+    /// Where to write the result
+    #[arg(short, long)]
+    pub output: PathBuf,
+    /// Keep exports, so that the result can be linked again
+    #[arg(long)]
+    pub create_library: bool,
+    /// Let imports that nothing exports stay imports
+    #[arg(long)]
+    pub allow_partial_linkage: bool,
+    /// Accept modules of different SPIR-V versions, and give the result the highest
+    #[arg(long)]
+    pub use_highest_version: bool,
+    /// Refuse modules that are newer than this environment takes
+    #[arg(long, value_name = "ENV")]
+    pub target_env: Option<TargetEnv>,
+    /// Validate the result too
+    #[arg(long)]
+    pub validate: bool,
+}
+
+pub fn run(args: Args) -> Outcome {
+    // Vulkan has no linkage, and layouts are a matter for the device, so only the universal rules apply.
+    let version = args.target_env.unwrap_or(TargetEnv::UNIVERSAL).spirv_version();
+    let validation =
+        validate::Options { skip_block_layout: true, ..validate::Options::new(TargetEnv::universal(version)) };
+    let check = |bytes: &[u8]| -> Result<Vec<u32>> {
+        let words = words_from_bytes(bytes)?;
+        validate::validate(&words, &validation)?;
+        Ok(words.into_owned())
+    };
+    let read = |path: &PathBuf| check(&files::read(path)?).with_context(|| path.display().to_string());
+    let modules = args.inputs.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let Args { create_library, allow_partial_linkage, use_highest_version, .. } = args;
+    let linked = opt::link(&modules, &LinkOptions { create_library, allow_partial_linkage, use_highest_version })?;
+    if args.validate {
+        validate::validate(&linked, &validation).context("the linked module is invalid")?;
+    }
+    files::write_words(&args.output, &linked)?;
+    Ok(status(true))
 }

@@ -7,10 +7,10 @@ mod compile;
 mod completions;
 mod container;
 pub mod disassemble;
-mod link;
+pub mod link;
 mod link_names;
 mod man;
-mod optimize;
+pub mod optimize;
 mod reflect;
 mod run;
 

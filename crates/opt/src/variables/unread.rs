@@ -43,10 +43,8 @@ pub fn remove_unread(context: &mut Context, functions: &mut [Function]) -> Vec<u
         return Vec::new();
     }
     let count = functions.len();
-    let is_needless = |id: &mut u32| {
-        (module[*id].op == Op::Store || is_matrix_store(module[*id].op))
-            && unread.get(owners.map(module.argument(*id, 0))) != 0
-    };
+    let is_needless =
+        |id: &mut u32| module[*id].op == Op::Store && unread.get(owners.map(module.argument(*id, 0))) != 0;
     let mut remove = |index: &usize| {
         functions[*index].blocks.iter_mut().map(|block| block.body.extract_if(.., is_needless).count()).sum::<usize>()
             > 0
@@ -54,6 +52,7 @@ pub fn remove_unread(context: &mut Context, functions: &mut [Function]) -> Vec<u
     (0..count).filter(&mut remove).collect()
 }
 
+/// Such a store reads nothing. It stays all the same, since the whole subgroup takes part in it.
 fn is_matrix_store(op: Op) -> bool {
     matches!(op, Op::CooperativeMatrixStoreKHR | Op::CooperativeMatrixStoreNV)
 }

@@ -2,4 +2,13 @@
 
 use super::Limit;
 
-pub const ALL: &[Limit] = &[];
+pub const OPERATIONS: Limit = Limit::new(1 << 21, "scalar operations in a shader, with its calls expanded");
+pub const CALL_DEPTH: Limit = Limit::new(128, "nested calls on the CPU");
+pub const TYPE_DEPTH: Limit = Limit::new(128, "nested types in a shader that is run");
+pub const VALUE_WORDS: Limit = Limit::new(1 << 18, "words in one value or variable of an invocation");
+pub const WORKGROUP_INVOCATIONS: Limit = Limit::new(1 << 12, "invocations in a workgroup");
+pub const WORKGROUP_BYTES: Limit = Limit::new(1 << 30, "bytes of variables in a workgroup");
+pub const RESOURCE_BYTES: Limit = Limit::new(1 << 31, "bytes in a buffer or an image");
+
+pub const ALL: &[Limit] =
+    &[OPERATIONS, CALL_DEPTH, TYPE_DEPTH, VALUE_WORDS, WORKGROUP_INVOCATIONS, WORKGROUP_BYTES, RESOURCE_BYTES];

@@ -1,0 +1,137 @@
+//! From `ir` to a [`Program`].
+
+mod control;
+mod emit;
+mod inputs;
+mod memory;
+mod subgroup;
+mod texture;
+mod value;
+
+use memory::Pointer;
+use rustc_hash::FxHashMap;
+use shadewright_ir::{Function, Id, Module};
+use shadewright_spirv::{Class, Op, Scope};
+
+use super::Launch;
+use super::objects::Objects;
+use super::program::{Action, HELPER, Program, Rows};
+use crate::layout::Types;
+use crate::{Error, Location, Result, Shader};
+
+/// What an id stands for in the call being decoded.
+#[derive(Clone, Default)]
+enum Meaning {
+    #[default]
+    Unknown,
+    Data(Rows),
+    Pointer(Pointer),
+}
+
+struct Decoder<'a> {
+    shader: &'a Shader,
+    module: &'a Module,
+    types: &'a Types,
+    objects: &'a Objects,
+    launch: &'a Launch,
+    functions: FxHashMap<Id, &'a Function>,
+    program: Program,
+    meanings: Vec<Meaning>,
+    /// The segment that each label stands for, once it has been placed.
+    labels: Vec<u32>,
+    segments: u32,
+    depth: usize,
+    /// The instruction in hand.
+    origin: Id,
+}
+
+pub fn decode(shader: &Shader, objects: &Objects, launch: &Launch) -> Result<Program> {
+    let module = shader.module();
+    let mut decoder = Decoder {
+        shader,
+        module,
+        types: &shader.types,
+        objects,
+        launch,
+        functions: module.functions.iter().map(|function| (function.id, function)).collect(),
+        program: Program::default(),
+        meanings: vec![Meaning::Unknown; module.bound()],
+        labels: Vec::new(),
+        segments: 0,
+        depth: 0,
+        origin: shader.function,
+    };
+    decoder.prologue()?;
+    decoder.call(shader.function, Vec::new())?;
+    decoder.epilogue()?;
+    Ok(decoder.finish())
+}
+
+impl Decoder<'_> {
+    #[cold]
+    fn unsupported(&self, what: impl ToString) -> Error {
+        Error::Unsupported { what: what.to_string(), location: Location::of(self.module, self.origin) }
+    }
+
+    /// The rows of an operand of the instruction in hand.
+    fn operand(&mut self, index: usize) -> Result<Rows> {
+        self.data(self.module.argument(self.origin, index))
+    }
+
+    fn instruction(&mut self, id: Id) -> Result<()> {
+        self.origin = id;
+        let (module, op) = (self.module, self.module[id].op);
+        let rows = match op {
+            Op::FunctionCall => {
+                let arguments = module
+                    .operands_from(id, 1)
+                    .iter()
+                    .map(|&argument| self.meaning(argument))
+                    .collect::<Result<_>>()?;
+                self.call(module.operand(id, 0), arguments)?
+            }
+            Op::CopyObject | Op::CopyLogical | Op::ExpectKHR => {
+                self.meanings[id as usize] = self.meaning(module.operand(id, 0))?;
+                return Ok(());
+            }
+            Op::AccessChain
+            | Op::InBoundsAccessChain
+            | Op::PtrAccessChain
+            | Op::InBoundsPtrAccessChain
+            | Op::ImageTexelPointer => {
+                self.meanings[id as usize] = Meaning::Pointer(if op == Op::ImageTexelPointer {
+                    self.texel_pointer(id)?
+                } else {
+                    self.chain(id)?
+                });
+                return Ok(());
+            }
+            Op::ControlBarrier => {
+                let is_for_workgroup = module.bits(module.argument(id, 0)) != Some(Scope::Subgroup.0.into());
+                self.program.uses_subgroups |= !is_for_workgroup;
+                return Ok(self.effect(Action::Barrier { is_for_workgroup }, &[]));
+            }
+            Op::MemoryBarrier | Op::AssumeTrueKHR => return Ok(()),
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR
+                if module.debug_instruction(id).is_some() || module.is_non_semantic(id) =>
+            {
+                return Ok(());
+            }
+            Op::DemoteToHelperInvocation => {
+                let one = self.program.constant(1);
+                return Ok(self.assign(HELPER..HELPER + 1, &[one]));
+            }
+            Op::IsHelperInvocationEXT => self.copy(HELPER..HELPER + 1),
+            _ => match op.class() {
+                Class::Memory => self.memory(id)?,
+                Class::Atomic => self.atomic(id)?,
+                Class::Image => self.texture(id)?,
+                Class::NonUniform | Class::Group | Class::Derivative => self.subgroup(id)?,
+                Class::Composite => self.composite(id)?,
+                _ => self.arithmetic(id)?,
+            },
+        };
+        self.meanings[id as usize] = Meaning::Data(rows);
+        Ok(())
+    }
+}

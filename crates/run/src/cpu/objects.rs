@@ -1,0 +1,132 @@
+//! The memory that a shader can point into.
+//!
+//! An object is a view of a store. A pointer is an offset and the number of an object, which is also what a device
+//! address means here. Object zero is empty, so null and wild pointers are simply out of bounds.
+
+use rustc_hash::FxHashMap;
+use shadewright_ir::Id;
+use shadewright_source::limits::run::WORKGROUP_BYTES;
+use shadewright_spirv::{Decoration, StorageClass};
+
+use crate::error::within;
+use crate::layout::Layout;
+use crate::{Image, Job, Result, Sampler, Shader};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Backing {
+    #[default]
+    Nothing,
+    /// A resource, or after those the push constants, from this word on.
+    Store { store: usize, start: usize },
+    /// Each workgroup has its own.
+    Workgroup { is_zeroed: bool },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Object {
+    /// For a report.
+    pub name: String,
+    pub backing: Backing,
+    /// In bytes.
+    pub size: u32,
+    pub image: Option<Image>,
+    pub base_level: u32,
+    pub sampler: Sampler,
+}
+
+pub struct Objects {
+    /// After object zero comes each resource as a whole, then what the variables see.
+    pub list: Vec<Object>,
+    /// Each variable's first object, and how many it has.
+    variables: FxHashMap<Id, (u32, u32)>,
+    /// Workgroup variables are blocks with a layout, and overlay one another.
+    has_workgroup_blocks: bool,
+}
+
+/// The object that is the whole of a resource.
+pub fn whole(resource: usize) -> u32 {
+    resource as u32 + 1
+}
+
+impl Objects {
+    /// The job must have passed [`Shader::check`].
+    pub fn new(shader: &Shader, job: &Job) -> Result<Objects> {
+        let module = shader.module();
+        let is_block = |variable| module.decoration(module.pointee(variable), Decoration::Block).is_some();
+        let has_workgroup_blocks = shader.variables_in(StorageClass::Workgroup).any(is_block);
+        let nothing =
+            Object { name: "a null or wild pointer, or a descriptor beyond its array".into(), ..Object::default() };
+        let mut objects = Objects { list: vec![nothing], variables: FxHashMap::default(), has_workgroup_blocks };
+        let view = |name: String, store: usize, bytes: std::ops::Range<usize>| {
+            let image = job.resources.get(store).and_then(|resource| resource.image);
+            Object {
+                name,
+                backing: Backing::Store { store, start: bytes.start / 4 },
+                size: bytes.len() as u32,
+                image,
+                ..Object::default()
+            }
+        };
+        objects.list.extend(
+            job.resources
+                .iter()
+                .enumerate()
+                .map(|(store, resource)| view("a buffer reference".into(), store, 0..resource.bytes.len())),
+        );
+        for binding in shader.bindings.iter().filter(|binding| binding.is_used) {
+            let elements = job.bindings[&binding.slot].iter().map(|descriptor| {
+                let data = descriptor
+                    .resource
+                    .zip(job.range(descriptor))
+                    .map(|(store, bytes)| view(binding.to_string(), store, bytes));
+                Object {
+                    base_level: descriptor.base_level,
+                    sampler: descriptor.sampler.unwrap_or_default(),
+                    ..data.unwrap_or_default()
+                }
+            });
+            objects.add(binding.variable, elements);
+        }
+        for variable in shader.variables_in(StorageClass::PushConstant) {
+            objects
+                .add(variable, [view("the push constants".into(), job.resources.len(), 0..job.push_constants.len())]);
+        }
+        let (first, mut total) = (objects.list.len(), 0);
+        for variable in shader.variables_in(StorageClass::Workgroup) {
+            let size = shader.types.extent(objects.layout_in(Some(StorageClass::Workgroup), module.pointee(variable)));
+            total = within(WORKGROUP_BYTES, total as u64 + size)?;
+            if let Some(overlaid) = objects.list.get_mut(first).filter(|_| has_workgroup_blocks) {
+                overlaid.size = overlaid.size.max(size as u32);
+                objects.variables.insert(variable, (first as u32, 1));
+                continue;
+            }
+            let name =
+                module.name(variable).map_or("workgroup memory".into(), |name| format!("workgroup variable `{name}`"));
+            let backing = Backing::Workgroup { is_zeroed: module.operand(variable, 1) != 0 };
+            objects.add(variable, [Object { name, backing, size: size as u32, ..Object::default() }]);
+        }
+        Ok(objects)
+    }
+
+    fn add(&mut self, variable: Id, objects: impl IntoIterator<Item = Object>) {
+        let first = self.list.len();
+        self.list.extend(objects);
+        self.variables.insert(variable, (first as u32, (self.list.len() - first) as u32));
+    }
+
+    pub fn get(&self, object: u32) -> &Object {
+        self.list.get(object as usize).unwrap_or(&self.list[0])
+    }
+
+    pub fn of_variable(&self, variable: Id) -> Option<(u32, u32)> {
+        self.variables.get(&variable).copied()
+    }
+
+    pub fn layout_in(&self, class: Option<StorageClass>, ty: Id) -> Layout {
+        if class == Some(StorageClass::Workgroup) && !self.has_workgroup_blocks {
+            Layout::packed(ty)
+        } else {
+            Layout::explicit(ty)
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Spreads batches over the cores, with the result that running them in order would give.
+//!
+//! Threads share the buffers, and each notes which words it reads and writes. If one wrote a word that another
+//! touched, the shader has a race and timing may have mattered, so the work is done again on one thread.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use super::execute::{Batch, Findings, Footprint, Plan};
+use crate::{Job, Report, Result};
+
+/// Threads start once this many steps on a chunk of invocations have been done without them: about a millisecond.
+const WORK_BEFORE_THREADS: u64 = 300_000;
+/// How many times each thread comes back for more batches.
+const SHARES: u64 = 64;
+
+pub fn run(plan: &Plan, job: &mut Job) -> Result<Vec<Report>> {
+    let contents = job.resources.iter().map(|resource| &resource.bytes).chain([&job.push_constants]);
+    let word = |bytes: &[u8]| AtomicU32::new(bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
+    let stores: Vec<Vec<AtomicU32>> = contents.map(|bytes| bytes.chunks(4).map(word).collect()).collect();
+
+    let mut batch = Batch::new(plan, &stores, false);
+    let mut next = 0;
+    while next < plan.batches && (batch.work < WORK_BEFORE_THREADS || !plan.is_parallel) {
+        batch.run(next)?;
+        next += 1;
+    }
+    let mut findings = match in_parallel(plan, &stores, next) {
+        Some(findings) => findings,
+        None => (next..plan.batches).try_for_each(|index| batch.run(index)).map(|()| Findings::default())?,
+    };
+    findings.merge(batch.findings);
+
+    for (index, (resource, store)) in job.resources.iter_mut().zip(&stores).enumerate() {
+        for (bytes, word) in resource.bytes.chunks_mut(4).zip(store).take_while(|_| plan.writes(index)) {
+            bytes.copy_from_slice(&word.load(Relaxed).to_le_bytes()[..bytes.len()]);
+        }
+    }
+    Ok(findings.into_reports())
+}
+
+/// Runs the batches from `first` on. Gives `None`, with the stores as they were, if they are to be run in order.
+fn in_parallel(plan: &Plan, stores: &[Vec<AtomicU32>], first: u64) -> Option<Findings> {
+    let left = Some(plan.batches - first).filter(|&left| left > 1)?;
+    let cores = plan.options.threads.or_else(|| std::thread::available_parallelism().ok().map(usize::from))?;
+    let threads = Some(left.min(cores as u64)).filter(|&threads| threads > 1)?;
+    let written = || stores.iter().enumerate().filter(|&(index, _)| plan.writes(index)).flat_map(|(_, store)| store);
+    let before: Vec<u32> = written().map(|word| word.load(Relaxed)).collect();
+
+    let (next, share) = (AtomicU64::new(first), (left / (threads * SHARES)).max(1));
+    let work = || {
+        let mut batch = Batch::new(plan, stores, true);
+        let shares =
+            std::iter::repeat_with(|| next.fetch_add(share, Relaxed)).take_while(|&start| start < plan.batches);
+        let result =
+            shares.flat_map(|start| start..plan.batches.min(start + share)).try_for_each(|index| batch.run(index));
+        result
+            .inspect_err(|_| next.store(plan.batches, Relaxed))
+            .ok()
+            .map(|()| (batch.findings, batch.memory.footprints))
+    };
+    let results: Vec<_> = std::thread::scope(|scope| {
+        let others: Vec<_> =
+            (1..threads).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
+        let join = |other: std::thread::ScopedJoinHandle<_>| {
+            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        [work()].into_iter().chain(others.into_iter().map(join)).collect()
+    });
+
+    let merged = results.into_iter().reduce(|all, next| {
+        let ((mut findings, mut footprints), (more, others)) = (all?, next?);
+        findings.merge(more);
+        footprints
+            .iter_mut()
+            .zip(&others)
+            .all(|(all, other): (&mut Footprint, _)| all.absorb(other))
+            .then_some((findings, footprints))
+    });
+    let findings = merged.flatten().map(|merged| merged.0);
+    if findings.is_none() {
+        written().zip(before).for_each(|(word, old)| word.store(old, Relaxed));
+    }
+    findings
+}

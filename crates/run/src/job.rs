@@ -1,0 +1,171 @@
+//! What a shader works on: buffers and images, and where they are bound.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use shadewright_source::limits::run::RESOURCE_BYTES;
+
+use crate::error::{input, within};
+use crate::{Format, Result, Sampler};
+
+/// A descriptor set and a binding in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slot {
+    pub set: u32,
+    pub binding: u32,
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}", self.set, self.binding)
+    }
+}
+
+impl std::str::FromStr for Slot {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> Result<Slot> {
+        let slot = text
+            .split_once(':')
+            .and_then(|(set, binding)| Some(Slot { set: set.parse().ok()?, binding: binding.parse().ok()? }));
+        slot.ok_or_else(|| input!("expected SET:BINDING, not `{text}`"))
+    }
+}
+
+/// How a resource's bytes form texels: level after level, then by slice or layer, row, texel and sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Image {
+    pub format: Format,
+    /// The third is the depth, or for a shader that takes an array or a cube, the number of layers.
+    pub size: [u32; 3],
+    pub levels: u32,
+    pub samples: u32,
+    /// Whether the third size halves from level to level.
+    pub is_volume: bool,
+}
+
+impl Image {
+    pub fn new(format: Format, width: u32, height: u32) -> Image {
+        Image { format, size: [width, height, 1], levels: 1, samples: 1, is_volume: false }
+    }
+
+    pub fn level_size(&self, level: u32) -> [u32; 3] {
+        let [width, height, depth] = self.size.map(|size| (size >> level.min(31)).max(1));
+        [width, height, if self.is_volume { depth } else { self.size[2] }]
+    }
+
+    /// The byte at which a level starts. For `self.levels`, the size of the whole.
+    pub fn level_start(&self, level: u32) -> u64 {
+        let texel = u64::from(self.samples) * self.format.size() as u64;
+        let bytes =
+            |level| self.level_size(level).iter().fold(texel, |product, &size| product.saturating_mul(size.into()));
+        (0..level.min(32)).map(bytes).fold(0, u64::saturating_add)
+    }
+}
+
+/// A buffer, or with `image` an image or a buffer of texels.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Resource {
+    pub bytes: Vec<u8>,
+    pub image: Option<Image>,
+}
+
+impl Resource {
+    pub fn buffer(bytes: impl Into<Vec<u8>>) -> Resource {
+        Resource { bytes: bytes.into(), image: None }
+    }
+
+    /// An image of zeros.
+    pub fn blank(image: Image) -> Result<Resource> {
+        if image.size.contains(&0) {
+            return Err(input!("an image cannot be empty"));
+        }
+        Ok(Resource { bytes: vec![0; within(RESOURCE_BYTES, image.level_start(image.levels))?], image: Some(image) })
+    }
+}
+
+/// What one element of a binding refers to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Descriptor {
+    /// An index into the job's resources; a sampler alone has none.
+    pub resource: Option<usize>,
+    pub sampler: Option<Sampler>,
+    /// The part of a buffer, in bytes; without a range, to its end.
+    pub offset: usize,
+    pub range: Option<usize>,
+    pub base_level: u32,
+}
+
+/// A place that gets the device address of a resource while the shader runs, for a buffer reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Address {
+    /// The resource that holds the address; `None` for the push constants.
+    pub holder: Option<usize>,
+    pub offset: usize,
+    pub target: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Job {
+    pub resources: Vec<Resource>,
+    /// One descriptor a slot, or one for each element of an array.
+    pub bindings: BTreeMap<Slot, Vec<Descriptor>>,
+    pub push_constants: Vec<u8>,
+    pub addresses: Vec<Address>,
+}
+
+impl Job {
+    /// Adds a resource as the next element at `slot`, and gives its index.
+    pub fn bind(&mut self, slot: Slot, resource: Resource, sampler: Option<Sampler>) -> usize {
+        let index = self.resources.len();
+        self.resources.push(resource);
+        self.bindings.entry(slot).or_default().push(Descriptor {
+            resource: Some(index),
+            sampler,
+            ..Descriptor::default()
+        });
+        index
+    }
+
+    /// The index of the first resource at `slot`.
+    pub fn resource_at(&self, slot: Slot) -> Option<usize> {
+        self.bindings.get(&slot)?.first()?.resource
+    }
+
+    /// The bytes of its resource that a descriptor covers, if they exist.
+    pub(crate) fn range(&self, descriptor: &Descriptor) -> Option<std::ops::Range<usize>> {
+        let length = self.resources.get(descriptor.resource?)?.bytes.len();
+        let end = descriptor.range.map_or(Some(length), |range| descriptor.offset.checked_add(range))?;
+        (descriptor.offset <= end && end <= length).then_some(descriptor.offset..end)
+    }
+
+    /// Runs `work` with each address filled in by `address_of`, then puts back what was there, so that the results
+    /// are the same on every device.
+    pub(crate) fn with_addresses<T>(
+        &mut self,
+        address_of: impl Fn(usize) -> u64,
+        work: impl FnOnce(&mut Job) -> Result<T>,
+    ) -> Result<T> {
+        let addresses = self.addresses.clone();
+        let old: Option<Vec<[u8; 8]>> = addresses.iter().map(|address| self.place(address).copied()).collect();
+        let old = old.ok_or_else(|| input!("an address does not fit the buffer that is to hold it"))?;
+        addresses.iter().for_each(|address| {
+            self.place(address).into_iter().for_each(|place| *place = address_of(address.target).to_le_bytes())
+        });
+        let result = work(self);
+        addresses
+            .iter()
+            .zip(old)
+            .for_each(|(address, old)| self.place(address).into_iter().for_each(|place| *place = old));
+        result
+    }
+
+    fn place(&mut self, address: &Address) -> Option<&mut [u8; 8]> {
+        self.resources.get(address.target)?;
+        let bytes = match address.holder {
+            Some(holder) => &mut self.resources.get_mut(holder)?.bytes,
+            None => &mut self.push_constants,
+        };
+        bytes.get_mut(address.offset..)?.first_chunk_mut()
+    }
+}

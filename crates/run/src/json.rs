@@ -1,0 +1,153 @@
+//! Buffers as JSON, typed by the shader's declarations.
+//!
+//! A structure is an object, or an array of its members; arrays, vectors and matrices (by column) are arrays. A block
+//! with one member may be written as that member. What is left out is zero.
+
+use serde_json::{Map, Value};
+use shadewright_eval::Scalar;
+use shadewright_ir::{Id, Module};
+use shadewright_source::limits::run::RESOURCE_BYTES;
+use shadewright_spirv::{Op, unpack_string};
+
+use crate::error::{input, within};
+use crate::layout::{Layout, Types};
+use crate::specialize::parse_scalar;
+use crate::{Result, Shader, Slot};
+
+impl Shader {
+    /// The block at `slot`, or the push constants.
+    fn block(&self, slot: Option<Slot>) -> Result<Layout> {
+        let ty = match slot {
+            Some(slot) => self
+                .binding(slot)
+                .filter(|binding| binding.kind.is_buffer())
+                .map(|binding| binding.ty)
+                .ok_or_else(|| input!("the shader declares no buffer {slot}")),
+            None => self.push_constant_block().ok_or_else(|| input!("the shader declares no push constants")),
+        };
+        ty.map(Layout::explicit)
+    }
+
+    /// The bytes that `value` spells for the buffer at `slot`, or with `None` for the push constants.
+    pub fn bytes_from_json(&self, slot: Option<Slot>, value: &Value) -> Result<Vec<u8>> {
+        let layout = self.block(slot)?;
+        let mut bytes = vec![0; within(RESOURCE_BYTES, self.types.extent(layout))?];
+        let (offset, layout) = match (self.module().member_count(layout.ty), value) {
+            (Some(1), Value::Object(object)) if object.contains_key(&member_name(self.module(), layout.ty, 0)) => {
+                (0, layout)
+            }
+            (Some(1), _) => self.types.member(layout, 0),
+            _ => (0, layout),
+        };
+        write(&self.types, layout, offset as usize, value, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// The contents of the buffer at `slot`. Infinities and NaNs, which JSON lacks, are strings.
+    pub fn bytes_to_json(&self, slot: Slot, bytes: &[u8]) -> Result<Value> {
+        let layout = self.block(Some(slot))?;
+        match self.types.extent(layout) {
+            needed if needed > bytes.len() as u64 => {
+                Err(input!("buffer {slot} needs at least {needed} bytes, but has {}", bytes.len()))
+            }
+            _ => Ok(read(&self.types, layout, bytes)),
+        }
+    }
+}
+
+fn member_name(module: &Module, ty: Id, index: u32) -> String {
+    let name = module.annotations(ty).find(|item| item.op == Op::MemberName && item.split().0 == Some(index));
+    name.map(|name| unpack_string(name.split().1).into_owned())
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| index.to_string())
+}
+
+/// A buffer reference is a 64-bit number.
+fn scalar_of(module: &Module, ty: Id) -> Scalar {
+    module.scalar(ty).unwrap_or(Scalar::U64)
+}
+
+fn write(types: &Types, layout: Layout, start: usize, value: &Value, bytes: &mut Vec<u8>) -> Result<()> {
+    let (module, op) = (&types.module, types.module[layout.ty].op);
+    let members: Vec<(u32, &Value)> = match (module.member_count(layout.ty), value) {
+        (None, Value::Array(items)) if op == Op::TypeRuntimeArray => {
+            let end = start as u64 + items.len() as u64 * u64::from(types.stride(layout));
+            bytes.resize(within(RESOURCE_BYTES, end)?.max(bytes.len()), 0);
+            (0..).zip(items).collect()
+        }
+        (Some(count), Value::Array(items)) if items.len() <= count as usize => (0..).zip(items).collect(),
+        (Some(count), Value::Array(items)) => {
+            return Err(input!("{} values were given where {count} fit", items.len()));
+        }
+        (Some(count), Value::Object(object)) if op == Op::TypeStruct => {
+            let names: Vec<String> = (0..count).map(|index| member_name(module, layout.ty, index)).collect();
+            let index = |key: &String| {
+                names
+                    .iter()
+                    .position(|name| name == key)
+                    .ok_or_else(|| input!("there is no member `{key}`, only {}", names.join(", ")))
+            };
+            object.iter().map(|(key, value)| Ok((index(key)? as u32, value))).collect::<Result<_>>()?
+        }
+        (None, _) if op != Op::TypeRuntimeArray => {
+            let scalar = scalar_of(module, layout.ty);
+            let bits = match value {
+                Value::String(text) if scalar.is_float() => text.parse().ok().map(|number| scalar.of_f64(number).0),
+                Value::String(text) => parse_scalar(text, scalar),
+                Value::Bool(truth) => Some(scalar.of_i128((*truth).into()).0),
+                _ => parse_scalar(&value.to_string(), scalar),
+            };
+            let (bits, size) = (
+                bits.ok_or_else(|| input!("{value:.40} is not a value of type {scalar:?}"))?,
+                types.scalar_size(layout.ty) as usize,
+            );
+            bytes.iter_mut().skip(start).zip(&bits.to_le_bytes()[..size]).for_each(|(byte, new)| *byte = *new);
+            return Ok(());
+        }
+        _ => {
+            return Err(input!(
+                "expected {}, not {:.40}",
+                if op == Op::TypeStruct { "an object" } else { "an array" },
+                value.to_string()
+            ));
+        }
+    };
+    members.into_iter().try_for_each(|(index, value)| {
+        let (offset, member) = types.member(layout, index);
+        write(types, member, start + offset as usize, value, bytes)
+    })
+}
+
+fn read(types: &Types, layout: Layout, bytes: &[u8]) -> Value {
+    let module = &types.module;
+    let member = |index: u32| {
+        let (offset, member) = types.member(layout, index);
+        read(types, member, bytes.get(offset as usize..).unwrap_or(&[]))
+    };
+    match (module[layout.ty].op, module.member_count(layout.ty)) {
+        (Op::TypeStruct, Some(count)) => Value::Object(
+            (0..count).map(|index| (member_name(module, layout.ty, index), member(index))).collect::<Map<_, _>>(),
+        ),
+        (_, Some(count)) => (0..count).map(member).collect(),
+        (Op::TypeRuntimeArray, _) => (0..bytes.len() as u32 / types.stride(layout).max(1)).map(member).collect(),
+        _ => {
+            let size = types.scalar_size(layout.ty) as usize;
+            number(
+                scalar_of(module, layout.ty),
+                bytes.iter().take(size).rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)),
+            )
+        }
+    }
+}
+
+fn number(scalar: Scalar, bits: u64) -> Value {
+    let value = scalar.to_f64(bits);
+    match scalar {
+        _ if scalar.is_signed() => scalar.to_i64(bits).into(),
+        _ if !scalar.is_float() => bits.into(),
+        _ if !value.is_finite() => value.to_string().into(),
+        Scalar::F64 => value.into(),
+        // The shortest digits that give this float back, not those of the double that equals it.
+        _ => (value as f32).to_string().parse().unwrap_or(value).into(),
+    }
+}

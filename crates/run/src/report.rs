@@ -1,0 +1,71 @@
+//! What the CPU notices while it runs a shader.
+
+use std::fmt;
+
+use shadewright_ir::{Id, Module};
+
+/// An instruction, by its source line if the module has lines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Location {
+    Line {
+        file: String,
+        line: u32,
+    },
+    /// As a listing with raw ids shows it: `%12 = OpLoad`, or `OpStore %7`.
+    Instruction(String),
+}
+
+impl Location {
+    pub(crate) fn of(module: &Module, id: Id) -> Location {
+        let place = module.places[module[id].place as usize];
+        let (file, line) = match place.debug_line {
+            0 => (module.operand(place.line, 0), Some(module.operand(place.line, 1)).filter(|_| place.line != 0)),
+            line => (module.operand(module.operand(line, 2), 2), module.index(module.operand(line, 3))),
+        };
+        match (line, module[id].op, module.uses(id).next()) {
+            (Some(line), ..) => Location::Line { file: module.string(file, 0).into(), line },
+            (_, op, _) if op.has_result() => Location::Instruction(format!("%{id} = {op}")),
+            (_, op, Some(operand)) => Location::Instruction(format!("{op} %{operand}")),
+            (_, op, None) => Location::Instruction(op.to_string()),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Location::Line { file, line } => write!(out, "{file}:{line}"),
+            Location::Instruction(text) => out.write_str(text),
+        }
+    }
+}
+
+/// A kind of undefined behaviour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Fault {
+    /// The read gave zero, or the write was dropped.
+    OutOfBounds,
+    /// The value was taken to be zero.
+    Uninitialized,
+    /// The invocation named is one that did not arrive.
+    DivergentBarrier,
+    Race,
+}
+
+/// The first time that an instruction went wrong in some way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub fault: Fault,
+    pub location: Location,
+    /// The global invocation id, or the pixel.
+    pub invocation: [u32; 3],
+    /// What the invocation does, as the rest of a sentence.
+    pub message: String,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y, z] = self.invocation;
+        write!(out, "invocation ({x}, {y}, {z}) {}", self.message)
+    }
+}
