@@ -53,15 +53,24 @@ pub fn parse(text: &str, ty: NumberType) -> Option<u64> {
 }
 
 #[inline]
-pub fn push_decimal(out: &mut Vec<u8>, mut value: u32) {
-    // Writing a fixed ten bytes and cutting back is cheaper than a copy of varying length.
-    let (start, count) = (out.len(), value.checked_ilog10().unwrap_or(0) as usize + 1);
-    out.extend_from_slice(&[0; 10]);
-    out.truncate(start + count);
-    for digit in out[start..].iter_mut().rev() {
-        *digit = b'0' + (value % 10) as u8;
-        value /= 10;
+pub fn push_decimal(out: &mut Vec<u8>, value: u32) {
+    if value >= 10_000 {
+        push_decimal(out, value / 10_000);
+        let low = value % 10_000;
+        return out.extend([low / 1000, low / 100 % 10, low / 10 % 10, low % 10].map(|digit| b'0' + digit as u8));
     }
+    let digits =
+        u32::from_le_bytes([value / 1000, value / 100 % 10, value / 10 % 10, value % 10].map(|digit| digit as u8));
+    let zeros = (digits | 1 << 24).trailing_zeros() / 8;
+    push_prefix(out, &((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes(), 4 - zeros as usize);
+}
+
+/// Appending a fixed number of bytes and cutting back is cheaper than a copy of varying length.
+#[inline]
+pub fn push_prefix<const N: usize>(out: &mut Vec<u8>, bytes: &[u8; N], count: usize) {
+    let end = out.len() + count;
+    out.extend_from_slice(bytes);
+    out.truncate(end);
 }
 
 pub fn push_formatted(out: &mut Vec<u8>, text: std::fmt::Arguments) {

@@ -1,7 +1,7 @@
 //! Splits instructions into operands, telling ids from literals.
 
 use crate::{
-    Category, ExtInstSet, FPEncoding, Id, IdMap, Instruction, Module, Op, OperandKind, Pattern, ReadError,
+    Category, ExtInstSet, FPEncoding, Id, IdMap, Instruction, Module, Op, OperandKind, Pattern, Quantifier, ReadError,
     ReadErrorKind, string_words,
 };
 
@@ -73,7 +73,7 @@ impl Decoder {
     }
 
     /// Notes what the instruction defines, without looking at its other operands.
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, instruction: Instruction) -> Result<(), ReadError> {
         match instruction.op() {
             Op::TypeInt | Op::TypeFloat => self.observe_number_type(instruction),
@@ -88,6 +88,7 @@ impl Decoder {
         Ok(())
     }
 
+    #[cold]
     fn observe_number_type(&mut self, instruction: Instruction) {
         let kind = match (instruction.op(), instruction.get(3)) {
             (Op::TypeInt, Some(0)) => NumberKind::Unsigned,
@@ -101,6 +102,7 @@ impl Decoder {
         }
     }
 
+    #[cold]
     fn observe_import(&mut self, instruction: Instruction) -> Result<(), ReadError> {
         let name = instruction.string(2);
         let meaning = match ExtInstSet::from_name(&name) {
@@ -154,8 +156,17 @@ impl Decoder {
         let fail = |kind| ReadError { offset: instruction.offset(), kind };
         let (op, words) = (instruction.op(), instruction.words());
         let row = op.row().ok_or_else(|| fail(ReadErrorKind::UnknownOpcode(op.into())))?;
-        let mut pattern = Pattern::new(row.operands());
-        let mut start = 1;
+        let (mut specs, mut start) = (row.operands(), 1);
+        // Most operands are ids at the front, which need no pattern.
+        while let [spec, rest @ ..] = specs
+            && spec.kind.is_id()
+            && spec.quantifier == Quantifier::One
+            && instruction.word(start) != 0
+        {
+            visit(Operand { kind: spec.kind, start, len: 1 });
+            (specs, start) = (rest, start + 1);
+        }
+        let mut pattern = Pattern::new(specs);
         while start < words.len() {
             let (kind, _) = pattern.advance().ok_or_else(|| fail(ReadErrorKind::ExtraWords(op)))?;
             let len = match kind.is_id() {
@@ -173,6 +184,7 @@ impl Decoder {
     }
 
     /// The length of the literal or enumerant at word `start`, which may change what `pattern` expects.
+    #[inline]
     fn measure(
         &self,
         instruction: Instruction,

@@ -82,7 +82,7 @@ pub struct Row {
     class: Class,
     has_result_type: bool,
     has_result: bool,
-    /// The least and most operands (255: any number), if they are all ids; else an empty range.
+    /// The least and most operands (255: any number), with which all are ids; it may be an empty range.
     id_counts: (u8, u8),
 }
 
@@ -159,7 +159,7 @@ impl Row {
         self.has_result
     }
 
-    /// Whether all operands are ids and `count` is a right number of them, so that none needs decoding.
+    /// Whether `count` words are a right number of operands and all ids, so that none needs decoding.
     #[inline]
     pub fn takes_only_ids(&self, count: usize) -> bool {
         (usize::from(self.id_counts.0)..=usize::from(self.id_counts.1)).contains(&count.min(255))
@@ -183,6 +183,7 @@ pub(crate) fn row_by_value(table: u8, value: u32) -> Option<&'static Row> {
     dense.or_else(|| rows.binary_search_by_key(&value, Row::value).ok().map(|index| &rows[index]))
 }
 
+#[inline]
 pub(crate) fn row_by_name(table: u8, name: &[u8]) -> Option<&'static Row> {
     let (first, rows) = (TABLES[usize::from(table)].first, rows(table));
     let mut slot = name_hash(table, name);

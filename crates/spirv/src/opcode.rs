@@ -10,6 +10,11 @@ impl Op {
     }
 
     #[inline]
+    pub fn row_named(name: &[u8]) -> Option<&'static Row> {
+        crate::grammar::row_by_name(crate::generated::tables::OP_TABLE, name)
+    }
+
+    #[inline]
     pub fn has_result(self) -> bool {
         self.row().is_some_and(Row::has_result)
     }

@@ -26,10 +26,24 @@ pub struct Def {
     pub offset: u32,
     pub op: Op,
     pub role: Role,
+    pub marks: Marks,
     /// In `Context::types`: the type that this is, or that this has.
     pub type_index: u32,
     /// The index in `Context::blocks` of the block that this is, or is in.
     pub block: u32,
+}
+
+bitflags::bitflags! {
+    /// What about an id calls for a later look at the instructions that use it. Most have no mark, and are skipped.
+    #[derive(Clone, Copy, Default)]
+    pub struct Marks: u8 {
+        /// Only some instructions may use it.
+        const RESTRICTED = 1;
+        const LOGICAL_POINTER = 1 << 1;
+        const GLOBAL_VARIABLE = 1 << 2;
+        /// It is a parameter, or is defined in another block than its use.
+        const DISTANT = 1 << 3;
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -87,6 +101,9 @@ pub struct EntryPoint<'a> {
 pub struct Record {
     pub offset: u32,
     pub uses_end: u32,
+    pub op: Op,
+    /// Those of all the ids that it uses, and `LOGICAL_POINTER` if its result is one.
+    pub marks: Marks,
 }
 
 pub struct Context<'a> {
@@ -131,7 +148,7 @@ impl<'a> Context<'a> {
             decoder: Decoder::new(&module),
             defs: IdMap::for_module(&module),
             types: vec![Type::default()],
-            records: Vec::with_capacity(module.words().len() / 3),
+            records: Vec::with_capacity(module.words().len() / 4),
             uses: Vec::with_capacity(module.words().len() / 2),
             capabilities: [0; 128],
             extensions: [0; 8],
@@ -303,6 +320,15 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn at<'c>(&'c self, it: Instruction<'c>) -> At<'c> {
         At { context: self, it, offset: it.offset(), function: None }
+    }
+
+    /// The instructions that have any of these marks, by number.
+    pub fn marked(&self, marks: Marks) -> impl Iterator<Item = usize> {
+        self.records
+            .iter()
+            .enumerate()
+            .filter(move |(_, record)| record.marks.intersects(marks))
+            .map(|(index, _)| index)
     }
 
     pub fn at_def(&self, id: Id) -> At<'_> {

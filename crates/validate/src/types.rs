@@ -193,6 +193,11 @@ impl Type {
         self.storage.is_some()
     }
 
+    /// Under logical addressing.
+    pub fn is_logical_pointer(&self) -> bool {
+        self.storage.is_some_and(|storage| storage != StorageClass::PhysicalStorageBuffer)
+    }
+
     pub fn is_array(&self) -> bool {
         matches!(self.op, Op::TypeArray | Op::TypeRuntimeArray)
     }

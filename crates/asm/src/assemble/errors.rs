@@ -7,7 +7,7 @@ use super::lexer::Token;
 
 /// A token in a message: its first line, cut short.
 fn quote(token: Token) -> String {
-    match token.text.lines().next() {
+    match token.text().lines().next() {
         Some(line) => format!(
             "`{}`",
             line.chars()
@@ -32,7 +32,7 @@ pub fn at(token: Token, code: &'static str, problem: &str) -> Diagnostic {
 #[cold]
 pub fn unknown_name(token: Token, what: &str, rows: &'static [Row]) -> Diagnostic {
     let diagnostic = at(token, "unknown-name", &format!("is not {what}"));
-    match closest(token.text, rows.iter().map(Row::name)) {
+    match closest(token.text(), rows.iter().map(Row::name)) {
         Some(name) => diagnostic.help(format!("did you mean `{name}`?")),
         None => diagnostic,
     }
@@ -41,7 +41,7 @@ pub fn unknown_name(token: Token, what: &str, rows: &'static [Row]) -> Diagnosti
 #[cold]
 pub fn unknown_opcode(token: Token) -> Diagnostic {
     let diagnostic = at(token, "unknown-name", "is not an opcode");
-    match closest(token.text, Op::all().map(Op::name)) {
+    match closest(token.text(), Op::all().map(Op::name)) {
         Some(name) => diagnostic.help(format!("did you mean `{name}`?")),
         None => diagnostic,
     }

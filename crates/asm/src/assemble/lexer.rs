@@ -1,117 +1,134 @@
 //! Splits assembly into words. Line ends mean nothing: an instruction ends where the next begins.
+//!
+//! Nearly all of a listing is short words and runs of spaces, so both are measured eight bytes at a time.
 
 use shadewright_source::Span;
 
 /// A word, which is empty at the end of the text.
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
-    pub text: &'a str,
+    pub bytes: &'a [u8],
     pub start: usize,
 }
 
-impl Token<'_> {
+impl<'a> Token<'a> {
+    pub fn text(self) -> &'a str {
+        str::from_utf8(self.bytes).expect("words end at ASCII characters")
+    }
+
     pub fn span(self) -> Span {
-        Span::new(self.start as u32, (self.start + self.text.len()) as u32)
+        Span::new(self.start as u32, (self.start + self.bytes.len()) as u32)
     }
 
     #[inline]
     pub fn is_opcode(self) -> bool {
-        matches!(self.text.as_bytes(), [b'O', b'p', b'A'..=b'Z', ..])
+        starts_opcode(self.bytes)
     }
 }
 
-const PLAIN: u8 = 0;
-const BLANK: u8 = 1;
-const PUNCTUATION: u8 = 2;
-const QUOTING: u8 = 3;
+#[inline]
+fn starts_opcode(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'O', b'p', b'A'..=b'Z', ..])
+}
 
-const CLASSES: [u8; 256] = {
-    let mut classes = [PLAIN; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        classes[byte] = match byte as u8 {
-            b' ' | b'\t' | b'\n' | b'\r' => BLANK,
-            b';' | b',' | b'(' | b')' => PUNCTUATION,
-            b'"' | b'\\' => QUOTING,
-            _ => PLAIN,
-        };
-        byte += 1;
-    }
-    classes
-};
+#[inline]
+fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b';' | b',' | b'(' | b')')
+}
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Lexer<'a> {
-    text: &'a str,
-    position: usize,
-    pub current: Token<'a>,
-    pub following: Token<'a>,
+    /// From the next word to the end of the text.
+    rest: &'a [u8],
+    length: usize,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        let empty = Token { text: "", start: 0 };
-        let mut lexer = Lexer { text, position: 0, current: empty, following: empty };
-        lexer.advance();
-        lexer.advance();
-        lexer
+        Lexer { rest: skip_blanks_slowly(text.as_bytes()), length: text.len() }
     }
 
-    /// Returns the current token and moves past it.
     #[inline]
+    pub fn is_done(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    #[inline]
+    pub fn starts_with(&self, byte: u8) -> bool {
+        self.rest.first() == Some(&byte)
+    }
+
+    #[inline(always)]
     pub fn advance(&mut self) -> Token<'a> {
-        let token = self.current;
-        self.current = self.following;
-        self.following = self.scan();
-        token
+        let start = self.length - self.rest.len();
+        let (bytes, rest) = self.rest.split_at(word_length(self.rest));
+        self.rest = skip_blanks(rest);
+        Token { bytes, start }
     }
 
-    /// Whether the instruction being read has no more operands.
-    #[inline]
-    pub fn at_instruction_end(&self) -> bool {
-        match self.current.text.as_bytes() {
-            [] => true,
-            [b'%', ..] => self.following.text == "=",
-            _ => self.current.is_opcode(),
+    /// Moves past a word that is `=`, if that is next.
+    #[inline(always)]
+    pub fn skip_equals(&mut self) -> bool {
+        match self.rest {
+            [b'=', rest @ ..] if rest.first().is_none_or(|&byte| is_separator(byte)) => self.rest = skip_blanks(rest),
+            _ => return false,
         }
+        true
     }
 
-    #[inline]
-    fn scan(&mut self) -> Token<'a> {
-        let bytes = self.text.as_bytes();
-        let class = |at: usize| bytes.get(at).map_or(PUNCTUATION, |&byte| CLASSES[usize::from(byte)]);
-        let mut start = self.position;
-        loop {
-            while class(start) == BLANK {
-                start += 1;
-            }
-            if bytes.get(start) != Some(&b';') {
-                break;
-            }
-            start = memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+    /// The next word, unless the instruction being read has no more.
+    #[inline(always)]
+    pub fn operand(&mut self) -> Option<Token<'a>> {
+        if self.is_done() || starts_opcode(self.rest) {
+            return None;
         }
-        let mut end = start;
-        while class(end) == PLAIN {
-            end += 1;
+        let before = self.rest;
+        let token = self.advance();
+        if self.starts_with(b'=') && token.bytes[0] == b'%' && self.skip_equals() {
+            self.rest = before;
+            return None;
         }
-        if class(end) == QUOTING {
-            end = quoted_end(bytes, end);
-        } else if end == start {
-            end = bytes.len().min(start + 1);
-        }
-        self.position = end;
-        Token { text: &self.text[start..end], start }
+        Some(token)
     }
 }
 
-/// The end of a word that has quotes or backslashes, which hide separators.
-fn quoted_end(bytes: &[u8], mut at: usize) -> usize {
-    let mut in_quotes = false;
+pub const fn splat(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
+}
+
+/// The lowest set bit is in the first byte that is below `limit`.
+#[inline]
+fn below(chunk: u64, limit: u8) -> u64 {
+    chunk.wrapping_sub(splat(limit)) & !chunk & splat(0x80)
+}
+
+#[inline(always)]
+fn word_length(bytes: &[u8]) -> usize {
+    let mut length = usize::from(bytes.first() == Some(&b'%'));
+    while let Some(&chunk) = bytes[length..].first_chunk() {
+        let chunk = u64::from_le_bytes(chunk);
+        let stops = below(chunk, b'-') | below(chunk ^ splat(b';'), 1) | below(chunk ^ splat(b'\\'), 1);
+        if stops != 0 {
+            length += stops.trailing_zeros() as usize / 8;
+            if matches!(bytes[length], b' ' | b'\n' | b'\r') {
+                return length;
+            }
+            break;
+        }
+        length += 8;
+    }
+    word_length_slowly(bytes)
+}
+
+/// Quotes and backslashes hide separators. A bracket or a comma is a word of its own.
+#[inline(never)]
+fn word_length_slowly(bytes: &[u8]) -> usize {
+    let (mut at, mut in_quotes) = (0, false);
     while let Some(&byte) = bytes.get(at) {
         match byte {
             b'\\' => at += 1,
             b'"' => in_quotes = !in_quotes,
-            _ if !in_quotes && CLASSES[usize::from(byte)] != PLAIN => return at,
+            _ if !in_quotes && is_separator(byte) => return at.max(1),
             _ => {}
         }
         at += 1;
@@ -119,12 +136,41 @@ fn quoted_end(bytes: &[u8], mut at: usize) -> usize {
     bytes.len()
 }
 
+#[inline(always)]
+fn skip_blanks(bytes: &[u8]) -> &[u8] {
+    let rest = match bytes {
+        [b' ', rest @ ..] => rest,
+        [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => match rest.first_chunk() {
+            Some(&chunk) => {
+                &rest[(u128::from_le_bytes(chunk) ^ u128::from_le_bytes([b' '; 16])).trailing_zeros() as usize / 8..]
+            }
+            None => rest,
+        },
+        _ => bytes,
+    };
+    if rest.first().is_some_and(|&byte| byte > b' ' && byte != b';') { rest } else { skip_blanks_slowly(rest) }
+}
+
+#[inline(never)]
+fn skip_blanks_slowly(mut bytes: &[u8]) -> &[u8] {
+    loop {
+        bytes = match bytes {
+            [b' ' | b'\t' | b'\n' | b'\r', rest @ ..] => rest,
+            [b';', ..] => &bytes[memchr::memchr(b'\n', bytes).unwrap_or(bytes.len())..],
+            _ => return bytes,
+        };
+    }
+}
+
 /// The contents of a quoted string, in which a backslash makes the next byte ordinary.
-pub fn unquote(text: &str) -> Option<Vec<u8>> {
-    let mut bytes = text.strip_prefix('"')?.strip_suffix('"')?.bytes();
-    let mut contents = Vec::with_capacity(text.len());
+pub fn unquote(word: &[u8]) -> Option<std::borrow::Cow<'_, [u8]>> {
+    let inside = word.strip_prefix(b"\"")?.strip_suffix(b"\"")?;
+    if !inside.contains(&b'\\') {
+        return Some(inside.into());
+    }
+    let (mut bytes, mut contents) = (inside.iter().copied(), Vec::with_capacity(inside.len()));
     while let Some(byte) = bytes.next() {
         contents.push(if byte == b'\\' { bytes.next()? } else { byte });
     }
-    Some(contents)
+    Some(contents.into())
 }

@@ -7,7 +7,9 @@ mod operand;
 
 use shadewright_eval::Scalar;
 use shadewright_source::{Diagnostic, limits};
-use shadewright_spirv::{Decoder, FPEncoding, Instruction, MAGIC, Op, OperandKind, Pattern, Row, TargetEnv, Version};
+use shadewright_spirv::{
+    Category, Decoder, FPEncoding, Instruction, MAGIC, Op, OperandKind, Pattern, Quantifier, Row, TargetEnv, Version,
+};
 
 use crate::number;
 use ids::Ids;
@@ -28,19 +30,19 @@ pub struct AssembleOptions {
 pub fn assemble(text: &str, options: &AssembleOptions) -> Result<Vec<u32>> {
     limits::SOURCE_BYTES.check(text.len())?;
     // About one id a line; the estimate only affects speed.
-    let expected_ids = text.len() / 24;
+    let expected_ids = text.len() / 32;
     let env =
         options.target_env.unwrap_or_else(|| TargetEnv::universal(stated_version(text).unwrap_or(Version::LATEST)));
     let mut assembler = Assembler {
         lexer: Lexer::new(text),
         ids: Ids::new(text, expected_ids, options.preserve_numeric_ids),
         decoder: Decoder::with_dense_ids(expected_ids),
-        words: Vec::with_capacity(text.len() / 6),
+        words: Vec::with_capacity(text.len() / 8),
         start: 0,
         env,
     };
     assembler.words.extend([MAGIC, env.spirv_version().word(), 0, 0, 0]);
-    while !assembler.lexer.current.text.is_empty() {
+    while !assembler.lexer.is_done() {
         assembler.instruction()?;
     }
     assembler.words[3] = assembler.ids.bound;
@@ -70,21 +72,25 @@ impl<'a> Assembler<'a> {
     fn instruction(&mut self) -> Result {
         self.start = self.words.len();
         let first = self.lexer.advance();
-        let (result, opcode) = match first.text.as_bytes()[0] {
+        let (result, opcode) = match first.bytes[0] {
             b'!' => {
                 self.raw_operand(first)?;
                 return self.raw_operands();
             }
+            b'%' if self.lexer.skip_equals() => (Some(first), self.lexer.advance()),
             b'%' => {
-                self.expect("=")?;
-                (Some(first), self.lexer.advance())
+                return Err(errors::at(
+                    first,
+                    "syntax",
+                    "is one operand too many, or lacks the `=` that starts an instruction",
+                ));
             }
             _ if first.is_opcode() => (None, first),
             _ => return Err(errors::expected("an opcode or `%name =` to start an instruction", first)),
         };
-        let row = match Op::from_name(opcode.text).and_then(Op::row) {
+        let row = match Op::row_named(opcode.bytes) {
             Some(row) => row,
-            None if opcode.text == "OpUnknown" && result.is_none() => return self.unknown_instruction(),
+            None if opcode.bytes == b"OpUnknown" && result.is_none() => return self.unknown_instruction(),
             None if opcode.is_opcode() => return Err(errors::unknown_opcode(opcode)),
             None => return Err(errors::expected("an opcode", opcode)),
         };
@@ -99,7 +105,7 @@ impl<'a> Assembler<'a> {
 
     fn expect(&mut self, text: &str) -> Result {
         let token = self.lexer.advance();
-        if token.text == text { Ok(()) } else { Err(errors::expected(&format!("`{text}`"), token)) }
+        if token.text() == text { Ok(()) } else { Err(errors::expected(&format!("`{text}`"), token)) }
     }
 
     fn check_opcode(&self, opcode: Token, row: &Row, has_result: bool) -> Result {
@@ -118,24 +124,51 @@ impl<'a> Assembler<'a> {
         }
     }
 
+    #[inline(always)]
     fn operands(&mut self, opcode: Token, row: &Row, mut result: Option<Token<'a>>) -> Result {
-        let mut pattern = Pattern::new(row.operands());
-        while let Some((kind, optional)) = pattern.advance() {
-            if kind == OperandKind::IdResult
-                && let Some(result) = result.take()
+        // Most operands are ids at the front, which need no pattern.
+        let mut specs = row.operands();
+        while let [spec, rest @ ..] = specs
+            && spec.kind.is_id()
+        {
+            let token = match spec.kind {
+                OperandKind::IdResult => result.take(),
+                _ if self.lexer.starts_with(b'%') => self.lexer.operand(),
+                _ => None,
+            };
+            let Some(token) = token else { break };
+            self.id(token)?;
+            if spec.quantifier != Quantifier::Any {
+                specs = rest;
+            }
+        }
+        match specs {
+            [] => Ok(()),
+            // An id here starts the next instruction, or is an error there.
+            [spec]
+                if spec.quantifier != Quantifier::One
+                    && spec.kind.category() != Category::Composite
+                    && self.lexer.starts_with(b'%') =>
             {
-                self.id(result)?;
-            } else if self.lexer.at_instruction_end() {
-                return if optional { Ok(()) } else { Err(errors::missing_operand(opcode, row, kind)) };
-            } else if self.lexer.current.text.starts_with('!') {
-                // After a raw word the grammar no longer applies, but the result keeps its place.
-                let raw = self.lexer.advance();
-                self.raw_operand(raw)?;
-                result.map_or(Ok(()), |result| self.id(result))?;
-                return self.raw_operands();
-            } else {
-                let token = self.lexer.advance();
-                if kind.is_id() { self.id(token)? } else { self.literal(token, kind, &mut pattern)? }
+                Ok(())
+            }
+            _ => self.other_operands(opcode, row, Pattern::new(specs), result),
+        }
+    }
+
+    fn other_operands(&mut self, opcode: Token, row: &Row, mut pattern: Pattern, result: Option<Token<'a>>) -> Result {
+        while let Some((kind, optional)) = pattern.advance() {
+            match self.lexer.operand() {
+                None if optional => break,
+                None => return Err(errors::missing_operand(opcode, row, kind)),
+                Some(raw) if raw.bytes[0] == b'!' => {
+                    // After a raw word the grammar no longer applies, but the result keeps its place.
+                    self.raw_operand(raw)?;
+                    result.map_or(Ok(()), |result| self.any_id(result))?;
+                    return self.raw_operands();
+                }
+                Some(token) if kind.is_id() => self.any_id(token)?,
+                Some(token) => self.literal(token, kind, &mut pattern)?,
             }
         }
         Ok(())
@@ -147,7 +180,7 @@ impl<'a> Assembler<'a> {
         for (half, opener) in halves.iter_mut().zip(["(", ","]) {
             self.expect(opener)?;
             let token = self.lexer.advance();
-            let value = number::parse(token.text, number::UINT).and_then(|value| u16::try_from(value).ok());
+            let value = number::parse(token.text(), number::UINT).and_then(|value| u16::try_from(value).ok());
             *half = value
                 .filter(|&value| value > 0 || opener == "(")
                 .ok_or_else(|| errors::expected("a 16-bit number", token))?;
@@ -156,10 +189,9 @@ impl<'a> Assembler<'a> {
         let count = usize::from(halves[1]);
         self.words.push(Op(halves[0]).word(count));
         while self.words.len() - self.start < count {
-            if self.lexer.at_instruction_end() {
-                return Err(errors::expected("another operand of `OpUnknown`", self.lexer.current));
-            }
-            let token = self.lexer.advance();
+            let Some(token) = self.lexer.operand() else {
+                return Err(errors::expected("another operand of `OpUnknown`", self.lexer.advance()));
+            };
             self.raw_operand(token)?;
         }
         Ok(())

@@ -7,14 +7,22 @@ use super::{Assembler, Result, errors};
 use crate::number::{self, FLOAT, INT, UINT};
 
 impl<'a> Assembler<'a> {
-    #[inline]
-    pub(super) fn id(&mut self, token: Token<'a>) -> Result {
-        let name =
-            token.text.strip_prefix('%').ok_or_else(|| errors::expected("an id, which starts with `%`", token))?;
+    /// A word that starts with `%`.
+    #[inline(always)]
+    pub(super) fn id(&mut self, token: Token) -> Result {
         let id =
-            self.ids.get(name).ok_or_else(|| errors::expected("an id of letters, digits and underscores", token))?;
+            self.ids.get(token).ok_or_else(|| errors::expected("an id of letters, digits and underscores", token))?;
         self.words.push(id);
         Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn any_id(&mut self, token: Token) -> Result {
+        if token.bytes[0] == b'%' {
+            self.id(token)
+        } else {
+            Err(errors::expected("an id, which starts with `%`", token))
+        }
     }
 
     /// Anything but an id. It may change what `pattern` expects.
@@ -31,7 +39,7 @@ impl<'a> Assembler<'a> {
             }
             OperandKind::LiteralExtInstInteger => self.ext_inst(token, pattern)?,
             OperandKind::LiteralSpecConstantOpInteger => {
-                let op = Op::from_name(&format!("Op{}", token.text)).filter(|op| op.is_spec_constant_operation());
+                let op = Op::from_name(&format!("Op{}", token.text())).filter(|op| op.is_spec_constant_operation());
                 let row = op.and_then(Op::row);
                 let row =
                     row.ok_or_else(|| errors::expected("an operation of `OpSpecConstantOp`, without `Op`", token))?;
@@ -49,7 +57,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn number(&mut self, token: Token, ty: NumberType) -> Result {
-        let bits = number::parse(token.text, ty).ok_or_else(|| errors::expected(&number::describe(ty), token))?;
+        let bits = number::parse(token.text(), ty).ok_or_else(|| errors::expected(&number::describe(ty), token))?;
         self.words.push(bits as u32);
         if ty.width > 32 {
             self.words.push((bits >> 32) as u32);
@@ -58,7 +66,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn string(&mut self, token: Token) -> Result {
-        let contents = unquote(token.text).ok_or_else(|| errors::expected("a string in double quotes", token))?;
+        let contents = unquote(token.bytes).ok_or_else(|| errors::expected("a string in double quotes", token))?;
         pack_string(contents, &mut self.words);
         Ok(())
     }
@@ -66,11 +74,11 @@ impl<'a> Assembler<'a> {
     fn ext_inst(&self, token: Token, pattern: &mut Pattern) -> Result<u32> {
         let import = Instruction::new(&self.words[self.start..]).word(3);
         let set = self.decoder.set(import);
-        if let Some(row) = set.and_then(|set| set.instruction_named(token.text.as_bytes())) {
+        if let Some(row) = set.and_then(|set| set.instruction_named(token.bytes)) {
             *pattern = self.decoder.ext_inst_pattern(import, row.value()).expect("the set has this row");
             return Ok(row.value());
         }
-        match (number::parse(token.text, UINT), set) {
+        match (number::parse(token.text(), UINT), set) {
             (Some(number), _) if self.decoder.is_non_semantic_set(import) => {
                 *pattern = Pattern::non_semantic(&[]);
                 Ok(number as u32)
@@ -85,9 +93,9 @@ impl<'a> Assembler<'a> {
 
     /// An operand that means the same anywhere: `!word`, a 32-bit number, a string or an id.
     pub(super) fn raw_operand(&mut self, token: Token<'a>) -> Result {
-        match token.text.as_bytes() {
-            [b'!', ..] => self.number(Token { text: &token.text[1..], start: token.start + 1 }, UINT),
-            [b'%', ..] => self.id(token),
+        match token.bytes {
+            [b'!', ..] => self.number(Token { bytes: &token.bytes[1..], start: token.start + 1 }, UINT),
+            [b'%', ..] => self.any_id(token),
             [b'"', ..] => self.string(token),
             text if text.contains(&b'.') => self.number(token, FLOAT),
             [b'-', ..] => self.number(token, INT),
@@ -96,8 +104,7 @@ impl<'a> Assembler<'a> {
     }
 
     pub(super) fn raw_operands(&mut self) -> Result {
-        while !self.lexer.at_instruction_end() {
-            let token = self.lexer.advance();
+        while let Some(token) = self.lexer.operand() {
             self.raw_operand(token)?;
         }
         Ok(())
@@ -108,9 +115,9 @@ fn enumerant(token: Token, kind: OperandKind) -> Result<u32> {
     let value = |name: &[u8]| kind.enumerant_named(name).map(|row| row.value());
     let word = match kind.category() {
         Category::BitEnum => {
-            token.text.as_bytes().split(|&byte| byte == b'|').try_fold(0, |mask, name| Some(mask | value(name)?))
+            token.bytes.split(|&byte| byte == b'|').try_fold(0, |mask, name| Some(mask | value(name)?))
         }
-        _ => value(token.text.as_bytes()),
+        _ => value(token.bytes),
     };
     word.ok_or_else(|| errors::unknown_enumerant(token, kind))
 }

@@ -61,5 +61,5 @@ fn into_string(bytes: Vec<u8>) -> String {
 
 #[inline]
 fn push_spaces(out: &mut Vec<u8>, count: usize) {
-    out.resize(out.len() + count, b' ');
+    if count <= 16 { crate::number::push_prefix(out, &[b' '; 16], count) } else { out.resize(out.len() + count, b' ') }
 }

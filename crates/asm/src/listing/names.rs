@@ -9,7 +9,7 @@ use shadewright_spirv::{
     string_bytes,
 };
 
-use crate::number::{push_decimal, push_formatted, push_number};
+use crate::number::{push_decimal, push_formatted, push_number, push_prefix};
 
 /// A type's name holds those of its parts, so without a limit names could double at each level.
 const LONGEST_DERIVED_NAME: usize = 4096;
@@ -38,7 +38,16 @@ impl Names {
         let mut name = Vec::new();
         for instruction in module.instructions() {
             let _ = decoder.observe(instruction);
-            let (id, source) = match instruction.op() {
+            let op = instruction.op();
+            if op > Op::Function && op != Op::Decorate && !op.is_type() {
+                instruction
+                    .result()
+                    .filter(|&id| names.by_id.get(id) == Name::default())
+                    .into_iter()
+                    .for_each(|id| names.number(id));
+                continue;
+            }
+            let (id, source) = match op {
                 Op::Name | Op::Decorate => (instruction.word(1), None),
                 _ => (instruction.result().unwrap_or(0), Some(instruction)),
             };
@@ -61,7 +70,10 @@ impl Names {
     pub fn push(&self, out: &mut Vec<u8>, id: Id) {
         match self.by_id.get(id) {
             Name(start, end) if start == end => push_decimal(out, id),
-            name => out.extend_from_slice(text_of(&self.text, name)),
+            Name(start, end) => match self.text[start as usize..].first_chunk::<32>() {
+                Some(chunk) if end - start <= 32 => push_prefix(out, chunk, (end - start) as usize),
+                _ => out.extend_from_slice(text_of(&self.text, Name(start, end))),
+            },
         }
     }
 
@@ -73,6 +85,7 @@ impl Names {
         }
     }
 
+    #[inline]
     fn number(&mut self, id: Id) {
         if self.has_numeric_name {
             self.save(id, &mut id.to_string().into_bytes());

@@ -65,7 +65,7 @@ impl Printer {
         let (op, ids) = (instruction.op(), instruction.words_from(1));
         if let Some(row) = op.row() {
             out.extend_from_slice(row.name().as_bytes());
-            if row.takes_only_ids(ids.len()) && !ids.contains(&0) {
+            if row.takes_only_ids(ids.len()) && ids.iter().all(|&id| id != 0) {
                 let result = if row.has_result() { usize::from(row.has_result_type()) } else { usize::MAX };
                 ids.iter().enumerate().filter(|&(index, _)| index != result).for_each(|(_, &id)| self.push_id(out, id));
                 return Ok(());
@@ -101,6 +101,10 @@ impl Printer {
 
     #[inline]
     fn push_id(&self, out: &mut Vec<u8>, id: Id) {
+        if !self.color {
+            out.extend_from_slice(b" %");
+            return self.names.push(out, id);
+        }
         out.push(b' ');
         self.paint(out, YELLOW);
         out.push(b'%');

@@ -23,7 +23,9 @@ fn flags_reach_the_compiler() {
     let sandbox = sandbox();
     let plain = sandbox.ok("tint a.wgsl --disable-robustness false");
     assert!(plain.contains("%second") && plain.contains("UMin") && plain.contains("OpControlBarrier"));
-    let text = sandbox.ok("tint a.wgsl -ep first --overrides n=4 --spirv-version 1.4 --disable-robustness --disable-workgroup-init=true");
+    let text = sandbox.ok(
+        "tint a.wgsl -ep first --overrides n=4 --spirv-version 1.4 --disable-robustness --disable-workgroup-init=true",
+    );
     assert!(text.contains("Version: 1.4") && text.contains("LocalSize 4 1 1"));
     assert!(!text.contains("%second") && !text.contains("UMin") && !text.contains("OpControlBarrier"));
 }

@@ -56,6 +56,9 @@ pub fn check(context: &Context) -> Result {
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => extended::check(&at, &mut sources)?,
             Op::FunctionParameter => function::parameter(&at, index)?,
             Op::SourceContinued => misc::source_continued(&at, index)?,
+            Op::Load => memory::load(&at)?,
+            Op::Store => memory::store(&at)?,
+            Op::Label | Op::Name => {}
             op if op.is_type() => type_declaration::check(&at, &mut declared_types)?,
             _ => operation(&at)?,
         }
@@ -73,9 +76,6 @@ pub fn check(context: &Context) -> Result {
 fn operation(at: &At) -> Result {
     let op = at.op();
     match op {
-        Op::Label => Ok(()),
-        Op::Load => memory::load(at),
-        Op::Store => memory::store(at),
         Op::AccessChain
         | Op::InBoundsAccessChain
         | Op::PtrAccessChain

@@ -137,7 +137,7 @@ fn entry_point(at: &At) -> Result {
     if let Some(size) = at.workgroup_size.map(|id| at.def(id)).filter(|it| it.op() == Op::ConstantComposite) {
         local_size(&at.at(size), id, [3, 4, 5].map(|index| at.constant(size.word(index))))?;
     }
-    if stages!(COMPUTE | MESH_EXT | TASK_EXT).contains(stage) && !has_size && !has(E::TileShadingRateQCOM) {
+    if Stages::WORKGROUP.contains(stage) && !has_size && !has(E::TileShadingRateQCOM) {
         vulkan!(
             at,
             "None-10685",

@@ -56,6 +56,12 @@ pub fn check<'c>(at: &At<'c>, declared: &mut FxHashSet<(Op, &'c [u32])>) -> Resu
 pub fn forward_pointer(at: &At) -> Result {
     let (pointer, storage) = (at.ty(at.word(1)), StorageClass(at.word(2)));
     ensure!(at, pointer.is_pointer(), "%{} must be a pointer type", at.word(1));
+    ensure!(
+        at,
+        at.forward_pointers.get(&pointer.id) == Some(&at.offset),
+        "%{} is already declared as a forward pointer",
+        pointer.id
+    );
     ensure!(at, pointer.storage == Some(storage), "the storage class differs from that of %{}", pointer.id);
     ensure!(
         at,

@@ -57,6 +57,8 @@ const UNPLACED: Place = Place {
 
 #[derive(Default)]
 pub struct Constructs {
+    /// The merge block and the continue target that each block names.
+    pub named: Vec<[Option<u32>; 2]>,
     graph: Graph,
     dominators: Dominators,
     post_dominators: Dominators,
@@ -68,18 +70,13 @@ pub struct Constructs {
     falls_from: FxHashMap<u32, u32>,
 }
 
-/// The merge block and the continue target that a block names.
-fn named(blocks: Blocks, node: u32) -> [Option<u32>; 2] {
-    [0, 1].map(|index| blocks.merge_targets(node).get(index).and_then(|&label| blocks.node(label)))
-}
-
 impl Constructs {
     pub fn check(&mut self, blocks: Blocks, branches: &Graph) -> Result {
         self.graph.clear();
         self.places.clear();
         self.places.resize(blocks.len() as usize, UNPLACED);
         for node in 0..blocks.len() {
-            let targets = named(blocks, node);
+            let targets = self.named[node as usize];
             self.graph.push(targets.into_iter().flatten().chain(branches.successors(node).iter().copied()));
             if let Some(merge) = targets[0] {
                 let earlier = std::mem::replace(&mut self.places[merge as usize].merged_by, node);
@@ -117,7 +114,7 @@ impl Constructs {
                 let (from, to) = (blocks.label(node), blocks.label(header));
                 ensure!(
                     blocks.at_label(node),
-                    named(blocks, header)[1].is_some(),
+                    self.named[header as usize][1].is_some(),
                     "%{from} branches back to %{to}, which is not a loop header"
                 );
                 let earlier = std::mem::replace(&mut self.places[header as usize].back_edge_block, node);
@@ -134,12 +131,12 @@ impl Constructs {
     fn check_headers(&mut self, blocks: Blocks) -> Result {
         let mut has_post_dominators = false;
         for &node in &self.order {
-            let [Some(merge), target] = named(blocks, node) else { continue };
+            let [Some(merge), target] = self.named[node as usize] else { continue };
             let (at, header, back) =
-                (blocks.at_label(node), blocks.label(node), self.places[node as usize].back_edge_block);
-            ensure!(at, target.is_none() || back != NOWHERE, "the loop %{header} has no back edge");
+                (|| blocks.at_label(node), blocks.label(node), self.places[node as usize].back_edge_block);
+            ensure!(at(), target.is_none() || back != NOWHERE, "the loop %{header} has no back edge");
             ensure!(
-                at,
+                at(),
                 self.dominators.strictly_dominates(node, merge),
                 "the header %{header} does not strictly dominate its merge block %{}",
                 blocks.label(merge)
@@ -147,12 +144,12 @@ impl Constructs {
             let Some(target) = target else { continue };
             let (first, last) = (blocks.label(target), blocks.label(back));
             ensure!(
-                at,
+                at(),
                 self.dominators.dominates(node, target),
                 "the continue target %{first} is reached from outside the loop %{header}"
             );
             ensure!(
-                at,
+                at(),
                 self.dominators.dominates(target, back),
                 "the continue target %{first} does not dominate the back-edge block %{last}"
             );
@@ -161,7 +158,7 @@ impl Constructs {
                     self.post_dominators.compute_post(&self.graph);
                 }
                 ensure!(
-                    at,
+                    at(),
                     self.post_dominators.dominates(back, target),
                     "not every path from the continue target %{first} passes the back-edge block %{last}"
                 );
@@ -181,7 +178,7 @@ impl Constructs {
         for index in 0..self.order.len() {
             let node = self.order[index];
             let (outer, case) =
-                self.dominators.parent(node).map_or((0, NOWHERE), |parent| self.surroundings(blocks, node, parent));
+                self.dominators.parent(node).map_or((0, NOWHERE), |parent| self.surroundings(node, parent));
             let around = self.constructs[outer as usize];
             let limit = blocks.context.options.limits.control_flow_depth;
             ensure!(
@@ -190,7 +187,7 @@ impl Constructs {
                 "control flow nests deeper than the limit of {limit}"
             );
             let [_, switch_merge, loop_merge, loop_continue] = around.exits;
-            let inner = match named(blocks, node) {
+            let inner = match self.named[node as usize] {
                 [Some(merge), Some(target)] => self.open(Kind::Loop, node, [merge, NOWHERE, merge, target], outer),
                 [Some(merge), None] if blocks.terminator(node).op() == Op::Switch => {
                     self.mark_cases(blocks, branches, node, merge)?;
@@ -208,9 +205,9 @@ impl Constructs {
     }
 
     /// The construct and the case around `node`, from those of its immediate dominator.
-    fn surroundings(&mut self, blocks: Blocks, node: u32, parent: u32) -> (u32, u32) {
+    fn surroundings(&mut self, node: u32, parent: u32) -> (u32, u32) {
         let above = self.places[parent as usize];
-        match named(blocks, parent) {
+        match self.named[parent as usize] {
             [Some(merge), _] if merge == node => (above.outer, above.case),
             [Some(merge), Some(target)] if target == node => {
                 (self.open(Kind::Continue, node, [NOWHERE, NOWHERE, merge, parent], above.outer), above.case)
@@ -236,10 +233,10 @@ impl Constructs {
     fn check_branch(&mut self, blocks: Blocks, node: u32, target: u32) -> Result {
         let (from, to) = (self.places[node as usize], self.places[target as usize]);
         let construct = self.constructs[from.inner as usize];
-        let (label, destination) = (blocks.label(node), blocks.label(target));
         if construct.exits.contains(&target) || to.back_edge_block == node {
             return Ok(());
         }
+        let (label, destination) = (blocks.label(node), blocks.label(target));
         if to.outer != from.inner {
             let entered = self.constructs[to.outer as usize];
             let is_entry = !self.dominators.dominates(entered.header, node) || entered.depth >= construct.depth;
@@ -274,7 +271,7 @@ impl Constructs {
 
     /// A block that chooses between two paths that are not exits must head a selection.
     fn check_selection(&mut self, blocks: Blocks, branches: &Graph, node: u32) -> Result {
-        let (targets, at) = (named(blocks, node), blocks.context.at(blocks.terminator(node)));
+        let (targets, at) = (self.named[node as usize], blocks.context.at(blocks.terminator(node)));
         let is_selection = matches!(targets, [Some(_), None]);
         let mut see = |target: u32| !std::mem::replace(&mut self.places[target as usize].is_seen, true);
         targets.into_iter().flatten().for_each(|target| _ = see(target));

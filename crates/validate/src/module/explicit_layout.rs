@@ -287,14 +287,20 @@ impl Layout<'_> {
         match ty.op {
             Op::TypeStruct if self.checked.insert((ty.id, self.rules, phase)) => self.structure(ty, phase),
             Op::TypeArray | Op::TypeRuntimeArray => self.array(ty, phase, matrices),
-            Op::TypeMatrix => match self.extent(ty, matrices).alignment {
-                alignment if matrices.stride.is_multiple_of(alignment) => Ok(()),
-                alignment => self.fail(
+            Op::TypeMatrix if matrices.stride != 0 => {
+                let (stride, alignment) = (matrices.stride, self.extent(ty, matrices).alignment);
+                let size = u64::from(
+                    ty.width / 8 * if matrices.is_row_major { ty.count } else { self.context.element(ty).count },
+                );
+                if stride.is_multiple_of(alignment) && stride >= size {
+                    return Ok(());
+                }
+                self.fail(
                     ty,
                     "",
-                    format_args!("the MatrixStride {} is not a multiple of {alignment}", matrices.stride),
-                ),
-            },
+                    format_args!("the MatrixStride {stride} is not a multiple of {alignment} that is at least {size}"),
+                )
+            }
             _ => Ok(()),
         }
     }
@@ -331,7 +337,7 @@ impl Layout<'_> {
                 return self.fail(ty, "", format_args!("member {member} has no Offset"));
             };
             if context.without_arrays(context.ty(id)).op == Op::TypeMatrix
-                && !(has(D::MatrixStride) && (has(D::RowMajor) || has(D::ColMajor)))
+                && !(self.matrices(ty, member).stride != 0 && (has(D::RowMajor) || has(D::ColMajor)))
             {
                 return self.fail(
                     ty,

@@ -5,7 +5,7 @@ use shadewright_flow::{Dominators, Graph};
 use shadewright_spirv::{Capability, Id, Instruction, Op};
 
 use super::constructs::Constructs;
-use crate::context::{Block, Context, Function, NOWHERE, Role};
+use crate::context::{Block, Context, Function, Marks, NOWHERE, Role};
 use crate::cursor::At;
 use crate::fault::Result;
 
@@ -72,6 +72,7 @@ impl<'c> Blocks<'c> {
 #[derive(Default)]
 pub struct Flow {
     graph: Graph,
+    targets: Vec<u32>,
     dominators: Dominators,
     constructs: Constructs,
     /// For each block, the last phi that had it as a possible parent, and whether that phi has named it.
@@ -85,22 +86,27 @@ impl Flow {
             return Ok(());
         }
         self.graph.clear();
+        self.constructs.named.clear();
         for node in 0..blocks.len() {
-            for label in blocks.targets(node).chain(blocks.merge_targets(node).iter().copied()) {
+            let local = |label| match blocks.node(label) {
+                Some(node) => Ok(node),
+                None => fail!(context.at_def(function.id), "%{label} is not a block of %{}", function.id),
+            };
+            self.targets.clear();
+            for label in blocks.targets(node) {
                 ensure!(
                     context.at_def(function.id),
-                    blocks.node(label).is_some(),
-                    "%{label} is not a block of %{}",
-                    function.id
+                    label != blocks.label(0),
+                    "%{label} is the first block, so nothing may branch to it"
                 );
+                self.targets.push(local(label)?);
             }
-            ensure!(
-                context.at_def(function.id),
-                blocks.targets(node).all(|label| label != blocks.label(0)),
-                "%{} is the first block, so nothing may branch to it",
-                blocks.label(0)
-            );
-            self.graph.push(blocks.targets(node).filter_map(|label| blocks.node(label)));
+            self.graph.push(self.targets.iter().copied());
+            let mut named = [None; 2];
+            for (slot, &label) in named.iter_mut().zip(blocks.merge_targets(node)) {
+                *slot = Some(local(label)?);
+            }
+            self.constructs.named.push(named);
         }
         self.dominators.compute(&self.graph, 0);
         self.parents.clear();
@@ -131,6 +137,14 @@ impl Flow {
         let (context, mut node, mut undominated) = (blocks.context, NOWHERE, None);
         let (mut in_prologue, mut merge) = (false, None::<At>);
         for index in blocks.function.records.clone() {
+            let record = context.records[index];
+            let shapes_blocks = matches!(
+                record.op,
+                Op::Label | Op::Phi | Op::Variable | Op::UntypedVariableKHR | Op::SelectionMerge | Op::LoopMerge
+            );
+            if !in_prologue && !shapes_blocks && merge.is_none() && !record.marks.contains(Marks::DISTANT) {
+                continue;
+            }
             let at = context.record(index);
             if let Some(merge) = merge.take() {
                 let branch = if merge.op() == Op::LoopMerge { Op::Branch } else { Op::Switch };
@@ -155,7 +169,7 @@ impl Flow {
                 Op::ExtInst | Op::ExtInstWithForwardRefsKHR if in_prologue => in_prologue = is_transparent(&at, node),
                 _ => in_prologue = false,
             }
-            for id in context.ids_used_by(index) {
+            for id in context.ids_used_by(index).filter(|_| record.marks.contains(Marks::DISTANT)) {
                 if !self.is_available(&at, blocks, id, node)? {
                     undominated.get_or_insert((index, id, blocks.label(node)));
                 }

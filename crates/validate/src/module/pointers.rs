@@ -1,30 +1,29 @@
 //! What logical addressing allows of pointers, and of variable pointers in particular (section 2.16.1).
 
 use rustc_hash::FxHashMap;
-use shadewright_spirv::{Capability, Class, Id, Op, StorageClass as S};
+use shadewright_spirv::{Capability, Class, Id, Op};
 
-use crate::context::Context;
+use crate::context::{Context, Marks};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::instructions::is_untyped_chain;
-use crate::types::{Holds, Type};
-
-fn is_logical(ty: &Type) -> bool {
-    ty.storage.is_some_and(|storage| storage != S::PhysicalStorageBuffer)
-}
+use crate::types::Holds;
 
 pub fn check(context: &Context) -> Result {
     if !context.is_logical() || context.options.relaxes_pointers() {
         return Ok(());
     }
     let mut variable = Vec::new();
-    for index in 0..context.records.len() {
+    for index in context.marked(Marks::LOGICAL_POINTER) {
+        if is_plain(context.records[index].op) {
+            continue;
+        }
         let at = context.record(index);
         let op = at.op();
         if !takes_pointers(op) {
             for id in context
                 .ids_used_by(index)
-                .filter(|&id| is_logical(context.type_of(id)) && context.op_of(id) != Op::Function)
+                .filter(|&id| context.type_of(id).is_logical_pointer() && context.op_of(id) != Op::Function)
             {
                 let needs_capability = matches!(
                     op,
@@ -44,7 +43,7 @@ pub fn check(context: &Context) -> Result {
                 );
             }
         }
-        if op.has_result_type() && is_logical(at.result()) && !makes_pointers(op) {
+        if op.has_result_type() && at.result().is_logical_pointer() && !makes_pointers(op) {
             let needs_capability = matches!(
                 op,
                 Op::Select
@@ -66,6 +65,11 @@ pub fn check(context: &Context) -> Result {
         }
     }
     if variable.is_empty() { Ok(()) } else { Sources::new(context).check(context, variable) }
+}
+
+/// Nearly every use of a pointer is one of these, which need no look.
+fn is_plain(op: Op) -> bool {
+    matches!(op, Op::Store | Op::AccessChain | Op::Variable)
 }
 
 #[inline]
@@ -124,10 +128,12 @@ impl Sources {
             for at in function.records.clone().map(|index| context.record(index)) {
                 let (result, from) = (at.word(2), |index| at.word(index));
                 match at.op() {
-                    Op::Store if is_logical(at.operand(2)) => {
+                    Op::Store if at.operand(2).is_logical_pointer() => {
                         edges.push((from(2), contents(crate::instructions::base_of(context, from(1)))))
                     }
-                    Op::ReturnValue if is_logical(at.operand(1)) => edges.push((from(1), contents(function.id))),
+                    Op::ReturnValue if at.operand(1).is_logical_pointer() => {
+                        edges.push((from(1), contents(function.id)))
+                    }
                     Op::FunctionCall => {
                         let callee = context
                             .function_index(from(3))
@@ -141,12 +147,12 @@ impl Sources {
                                 .words_from(4)
                                 .iter()
                                 .zip(parameters)
-                                .filter(|it| is_logical(it.1.result()))
+                                .filter(|it| it.1.result().is_logical_pointer())
                                 .map(|(&argument, it)| (argument, it.word(2))),
                         );
-                        edges.extend(is_logical(at.result()).then_some((contents(from(3)), result)));
+                        edges.extend(at.result().is_logical_pointer().then_some((contents(from(3)), result)));
                     }
-                    op if !op.has_result_type() || !is_logical(at.result()) => {}
+                    op if !op.has_result_type() || !at.result().is_logical_pointer() => {}
                     Op::Select => edges.extend([(from(4), result), (from(5), result)]),
                     Op::Phi => edges.extend((3..at.len()).step_by(2).map(|index| (from(index), result))),
                     Op::Load => edges.push((contents(crate::instructions::base_of(context, from(3))), result)),

@@ -2,7 +2,7 @@
 
 use shadewright_spirv::{Capability, Class, Decoration as D, Id, Op, StorageClass as S};
 
-use crate::context::{Context, Role};
+use crate::context::{Context, Marks, Role};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::types::{FLOAT, Holds};
@@ -15,27 +15,20 @@ pub fn check(context: &Context) -> Result {
         Capability::TextureBlockMatchQCOM,
         Capability::TextureBlockMatch2QCOM,
     ]);
-    let has_rare_rules = rounds || processes_images || !context.storage_only.is_empty();
-    let mut block = 0;
-    for index in 0..context.records.len() {
-        let offset = context.records[index].offset;
-        if context.blocks.get(block).is_some_and(|it| it.terminator < offset) {
-            block += 1;
+    for (index, record) in context.records.iter().enumerate() {
+        if !(rounds || processes_images || record.marks.contains(Marks::RESTRICTED)) {
+            continue;
         }
+        let at = context.record(index);
         for id in context.ids_used_by(index) {
             let op = context.op_of(id);
-            if !has_rare_rules
-                && !matches!(op, Op::Function | Op::TypeFunction | Op::DecorationGroup | Op::SampledImage)
-            {
-                continue;
-            }
-            let at = context.record(index);
+
             if matches!(at.op().class(), Class::Debug | Class::Annotation) && op != Op::DecorationGroup
                 || is_non_semantic(&at)
             {
                 continue;
             }
-            special_result(&at, id, op, block as u32)?;
+            special_result(&at, id, op)?;
             if context.type_of(id).holds.intersects(context.storage_only) && op != Op::Function {
                 let converts_or_moves =
                     matches!(at.op(), Op::CopyObject | Op::Store | Op::FConvert | Op::UConvert | Op::SConvert);
@@ -66,7 +59,7 @@ pub fn is_non_semantic(at: &At) -> bool {
         || matches!(at.ext_inst(at.it), Some((DebugInfo | OpenClDebugInfo, _)))
 }
 
-fn special_result(at: &At, id: Id, op: Op, block: u32) -> Result {
+fn special_result(at: &At, id: Id, op: Op) -> Result {
     let user = at.op();
     match op {
         Op::Function => {
@@ -104,9 +97,10 @@ fn special_result(at: &At, id: Id, op: Op, block: u32) -> Result {
             ensure!(at, is_allowed, "the group %{id} can only be named, decorated or applied");
         }
         Op::SampledImage => {
+            let block = at.blocks.get(at.defs.get(id).block as usize);
             ensure!(
                 at,
-                at.defs.get(id).block == block,
+                block.is_some_and(|block| at.offset <= block.terminator as usize),
                 "the sampled image %{id} must be used in the block that makes it"
             );
             let is_allowed = user.class() == Class::Image

@@ -2,14 +2,15 @@
 
 use shadewright_spirv::{Class, DebugInfo, ExtInstSet, Id, Op, Row};
 
-use crate::context::Role;
+use crate::context::{Marks, NOWHERE, Role};
 use crate::cursor::At;
 use crate::fault::Result;
 
 /// A forward reference to an id that nothing defines is kept in `undefined`, since what is missing usually
 /// breaks a rule that explains it better.
 #[inline]
-pub fn check(at: &At, index: usize, row: &Row, undefined: &mut Option<(usize, Id)>) -> Result {
+pub fn check(at: &At, index: usize, row: &Row, undefined: &mut Option<(usize, Id)>) -> Result<Marks> {
+    let (mut marks, block) = (Marks::empty(), (at.blocks.len() as u32).wrapping_sub(1));
     let is_earlier = |offset: u32| offset != 0 && (offset as usize) < at.offset;
     if row.has_result_type() {
         let ty = at.defs.get(at.word(1));
@@ -23,6 +24,10 @@ pub fn check(at: &At, index: usize, row: &Row, undefined: &mut Option<(usize, Id
     for &offset in at.uses_of(index) {
         let id = at.module.words()[offset as usize];
         let def = at.defs.get(id);
+        marks |= def.marks;
+        if def.block != block && def.block != NOWHERE && def.role != Role::Other {
+            marks |= Marks::DISTANT;
+        }
         match def.role {
             _ if !is_earlier(def.offset) => {
                 ensure!(
@@ -43,7 +48,7 @@ pub fn check(at: &At, index: usize, row: &Row, undefined: &mut Option<(usize, Id
             }
         }
     }
-    Ok(())
+    Ok(marks)
 }
 
 fn takes_types(at: &At, row: &Row) -> bool {

@@ -7,7 +7,7 @@ use shadewright_spirv::{
     string_bytes, string_words,
 };
 
-use crate::context::{Block, Context, EntryPoint, Function, NOWHERE};
+use crate::context::{Block, Context, EntryPoint, Function, Marks};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::Stages;
@@ -68,13 +68,27 @@ fn section_of(op: Op, row: &Row) -> Option<Section> {
         Op::Name | Op::MemberName => Section::Names,
         Op::ModuleProcessed => Section::Processes,
         Op::MemberDecorateIdEXT => Section::Annotations,
-        Op::TypeForwardPointer | Op::GraphConstantARM | Op::AsmTargetINTEL | Op::AsmINTEL => Section::Declarations,
+        Op::GraphConstantARM | Op::AsmTargetINTEL | Op::AsmINTEL => Section::Declarations,
         Op::ConstantPipeStorage => return None,
         Op::GraphEntryPointARM | Op::GraphARM => Section::Graphs,
         _ if row.class() == Class::Annotation => Section::Annotations,
-        _ if op.is_type() || op.is_constant() => Section::Declarations,
+        _ if matches!(row.class(), Class::TypeDeclaration | Class::ConstantCreation) => Section::Declarations,
         _ => return None,
     })
+}
+
+/// Whether the instruction is of a common class that belongs in blocks and shapes none.
+#[inline]
+fn is_ordinary(row: &Row) -> bool {
+    matches!(
+        row.class(),
+        Class::Memory
+            | Class::Arithmetic
+            | Class::Composite
+            | Class::RelationalLogical
+            | Class::Bit
+            | Class::Conversion
+    )
 }
 
 /// For a debug instruction, whether it belongs in a function.
@@ -90,8 +104,7 @@ fn is_local_debug(at: &At) -> Option<bool> {
 
 impl Layout {
     #[inline]
-    pub fn advance(&mut self, context: &mut Context, index: usize, row: &Row) -> Result {
-        let it = context.module.instruction_at(context.records[index].offset as usize);
+    pub fn advance<'a>(&mut self, context: &mut Context<'a>, it: Instruction<'a>, index: usize, row: &Row) -> Result {
         match self.place {
             Place::Module => self.in_module(context, it, index, row),
             Place::Graph => self.in_graph(&context.at(it)),
@@ -179,6 +192,7 @@ impl Layout {
     fn in_function(&mut self, context: &mut Context, it: Instruction, index: usize, row: &Row) -> Result {
         let (at, op, function) = (context.at(it), it.op(), context.functions.len() - 1);
         match op {
+            _ if self.place == Place::Block && is_ordinary(row) => self.in_block(context, it, index, row)?,
             Op::Function => fail!(at, "the function before this has no OpFunctionEnd"),
             Op::FunctionParameter => {
                 ensure!(at, self.place == Place::Parameters, "parameters must come straight after OpFunction")
@@ -217,10 +231,10 @@ impl Layout {
         if row.has_result() {
             context.defs.get_mut(it.word(1 + usize::from(row.has_result_type()))).block = block as u32;
         }
-        for position in 0..context.uses_of(index).len() {
+        let has_globals = context.records[index].marks.contains(Marks::GLOBAL_VARIABLE);
+        for position in 0..if has_globals { context.uses_of(index).len() } else { 0 } {
             let id = context.module.words()[context.uses_of(index)[position] as usize];
-            let def = context.defs.get(id);
-            let is_global = matches!(def.op, Op::Variable | Op::UntypedVariableKHR) && def.block == NOWHERE;
+            let is_global = context.defs.get(id).marks.contains(Marks::GLOBAL_VARIABLE);
             if is_global && std::mem::replace(self.last_user.get_mut(id), function as u32 + 1) != function as u32 + 1 {
                 context.functions[function].globals.push((id, it.offset() as u32));
             }

@@ -7,11 +7,11 @@ mod layout;
 use shadewright_source::limits::spirv::TYPE_NESTING;
 use shadewright_spirv::{
     AddressingModel, BuiltIn, Capability, Category, Class, Decoration, Extension, Instruction, MemoryModel, Module, Op,
-    OperandKind, Row, Version,
+    OperandKind, Row, StorageClass, Version,
 };
 
 use crate::Options;
-use crate::context::{Context, Def, NOWHERE, Record, Role};
+use crate::context::{Context, Def, Marks, NOWHERE, Record, Role};
 use crate::decorations::Decorations;
 use crate::fault::Result;
 use crate::types::{Holds, Type};
@@ -41,18 +41,19 @@ pub fn read<'a>(words: &'a [u32], options: &'a Options) -> Result<Context<'a>> {
     context.decorations = Decorations::new(&context.module, &annotations)?;
     let mut built_ins = context.decorations.all().iter().filter(|it| it.decoration == Decoration::BuiltIn);
     context.workgroup_size = built_ins.find(|it| BuiltIn(it.value()) == BuiltIn::WorkgroupSize).map(|it| it.target);
-    note_small_types_and_blocks(&mut context);
+    note_blocks(&mut context);
 
     let mut layout = layout::Layout::default();
     let mut enumerants = enumerants.iter().peekable();
     let mut undefined = None;
     for index in 0..context.records.len() {
-        let at = context.record(index);
-        let row = at.op().row().expect("the decoder knew it");
-        ids::check(&at, index, row, &mut undefined)?;
-        capabilities::check_environment(&at)?;
-        layout.advance(&mut context, index, row)?;
-        let at = context.record(index);
+        let it = context.module.instruction_at(context.records[index].offset as usize);
+        let row = it.op().row().expect("the decoder knew it");
+        let marks = ids::check(&context.at(it), index, row, &mut undefined)?;
+        context.records[index].marks |= marks;
+        capabilities::check_environment(&context.at(it))?;
+        layout.advance(&mut context, it, index, row)?;
+        let at = context.at(it);
         capabilities::check_opcode(&at, row)?;
         while let Some(enumerant) = enumerants.next_if(|it| it.record == index) {
             capabilities::check_enumerant(&at, enumerant.kind, enumerant.word)?;
@@ -86,9 +87,9 @@ fn decode(context: &mut Context, it: Instruction, enumerants: &mut Vec<Enumerant
     let (offset, operands) = (it.offset() as u32, it.words_from(1));
     let row = it.op().row();
     match row {
-        Some(row) if row.takes_only_ids(operands.len()) && !operands.contains(&0) => {
+        Some(row) if row.takes_only_ids(operands.len()) && operands.iter().all(|&id| id != 0) => {
             let first = 1 + u32::from(row.has_result_type()) + u32::from(row.has_result());
-            context.uses.extend(offset + first..=offset + operands.len() as u32);
+            (offset + first..offset + 1 + operands.len() as u32).for_each(|word| context.uses.push(word));
         }
         _ => context.decoder.walk(it, |operand| match operand.kind {
             OperandKind::IdResult | OperandKind::IdResultType => {}
@@ -98,7 +99,7 @@ fn decode(context: &mut Context, it: Instruction, enumerants: &mut Vec<Enumerant
         })?,
     }
     context.decoder.observe(it)?;
-    context.records.push(Record { offset, uses_end: context.uses.len() as u32 });
+    context.records.push(Record { offset, uses_end: context.uses.len() as u32, op: it.op(), marks: Marks::empty() });
     Ok(row.expect("the decoder refuses unknown opcodes"))
 }
 
@@ -111,12 +112,12 @@ fn define(context: &mut Context, it: Instruction, row: &Row) -> Result {
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR if context.decoder.is_non_semantic_set(it.word(3)) => {
                 Role::NonSemantic
             }
-            _ if op.is_constant() => Role::Constant,
+            _ if row.class() == Class::ConstantCreation => Role::Constant,
             _ => Role::Value,
         };
         let ty = context.defs.get(it.word(1));
         (role, if ty.role == Role::Type { ty.type_index } else { 0 })
-    } else if op.is_type() {
+    } else if row.class() == Class::TypeDeclaration {
         let ty = Type::new(it, context);
         ensure!(context.at(it), ty.depth as usize <= TYPE_NESTING.most, "{}", TYPE_NESTING.exceeded().message);
         context.types.push(ty);
@@ -124,14 +125,33 @@ fn define(context: &mut Context, it: Instruction, row: &Row) -> Result {
     } else {
         (Role::Other, 0)
     };
-    context.defs.set(id, Def { offset: it.offset() as u32, op, role, type_index, block: NOWHERE });
+    let ty = &context.types[if role == Role::Type { 0 } else { type_index as usize }];
+    let mut marks = match op {
+        Op::Function | Op::TypeFunction | Op::DecorationGroup | Op::SampledImage => Marks::RESTRICTED,
+        Op::Variable | Op::UntypedVariableKHR if StorageClass(it.word(3)) != StorageClass::Function => {
+            Marks::GLOBAL_VARIABLE
+        }
+        Op::FunctionParameter => Marks::DISTANT,
+        _ => Marks::empty(),
+    };
+    if ty.holds.intersects(context.storage_only) {
+        marks |= Marks::RESTRICTED;
+    }
+    if ty.is_logical_pointer() {
+        marks |= Marks::LOGICAL_POINTER;
+        context.records.last_mut().expect("it has been recorded").marks = Marks::LOGICAL_POINTER;
+    }
+    context.defs.set(id, Def { offset: it.offset() as u32, op, role, marks, type_index, block: NOWHERE });
     Ok(())
 }
 
 fn declare(context: &mut Context, it: Instruction) {
     let last = it.words().len() - 1;
     match it.op() {
-        Op::Capability | Op::ConditionalCapabilityINTEL => enable(context, Capability(it.word(last))),
+        Op::Capability | Op::ConditionalCapabilityINTEL => {
+            enable(context, Capability(it.word(last)));
+            note_storage_only_types(context);
+        }
         Op::Extension | Op::ConditionalExtensionINTEL => {
             if let Some(Extension(index)) =
                 Extension::from_name(&it.string(if it.op() == Op::Extension { 1 } else { 2 }))
@@ -156,7 +176,8 @@ fn enable(context: &mut Context, capability: Capability) {
     }
 }
 
-fn note_small_types_and_blocks(context: &mut Context) {
+fn note_storage_only_types(context: &mut Context) {
+    context.storage_only = Holds::empty();
     for (holds, capability) in
         [(Holds::INT8, Capability::Int8), (Holds::INT16, Capability::Int16), (Holds::FLOAT16, Capability::Float16)]
     {
@@ -164,6 +185,9 @@ fn note_small_types_and_blocks(context: &mut Context) {
             context.storage_only |= holds;
         }
     }
+}
+
+fn note_blocks(context: &mut Context) {
     for index in 1..context.types.len() {
         let ty = &context.types[index];
         let has_block = |&id: &u32| context.ty(id).holds.contains(Holds::BLOCK);

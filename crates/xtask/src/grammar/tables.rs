@@ -33,13 +33,11 @@ fn version(version: Option<&str>) -> String {
     version.map_or("NEVER".to_owned(), |version| version["1.".len()..].to_owned())
 }
 
-/// The least and most operands of an instruction that takes nothing but ids, or an empty range.
+/// The least and most operands with which an instruction has nothing but ids, or an empty range.
 fn id_counts(operands: &[Operand]) -> (usize, usize) {
-    if !operands.iter().all(|operand| operand.kind.starts_with("Id")) {
-        return (1, 0);
-    }
+    let ids = &operands[..operands.iter().take_while(|operand| operand.kind.starts_with("Id")).count()];
     let least = operands.iter().filter(|operand| operand.quantifier == "One").count();
-    (least, if operands.iter().any(|operand| operand.quantifier == "Any") { 255 } else { operands.len() })
+    (least, if ids.iter().any(|operand| operand.quantifier == "Any") { 255 } else { ids.len() })
 }
 
 impl Pools {

@@ -43,11 +43,22 @@ fn referent(instruction: D, operand: &str) -> Referent {
             | D::DebugOperation
             | D::DebugTypeTemplateTemplateParameter
             | D::DebugTypeTemplateParameterPack
-            | D::DebugLexicalBlockDiscriminator
-            | D::DebugEntryPoint,
+            | D::DebugLexicalBlockDiscriminator,
             _,
         ) => Anything,
-        (_, "Name" | "Linkage Name" | "File" | "Text" | "Path" | "Identifier") => Core(Op::String),
+        (_, "Entry Point") => Debug(&[D::DebugFunction]),
+        (_, "Compilation Unit") => Debug(&[D::DebugCompilationUnit]),
+        (
+            _,
+            "Name"
+            | "Linkage Name"
+            | "File"
+            | "Text"
+            | "Path"
+            | "Identifier"
+            | "Compiler Signature"
+            | "Command-line Arguments",
+        ) => Core(Op::String),
         (_, "Source") => Debug(&[D::DebugSource]),
         (D::DebugTypeMember | D::DebugTypeInheritance, "Parent" | "Child") => Debug(&[D::DebugTypeComposite]),
         (D::DebugTypeCooperativeMatrixKHR | D::DebugTypeVectorIdEXT, "Component Type")

@@ -53,6 +53,7 @@ pub fn check(at: &At, sources: &mut Sources) -> Result {
         Some((ExtInstSet::GlslStd450, number)) => glsl::check(at, GlslStd450(number)),
         Some((ExtInstSet::OpenClStd, number)) => opencl::check(at, OpenClStd(number)),
         Some((set @ (ExtInstSet::ShaderDebugInfo | ExtInstSet::OpenClDebugInfo), _)) => debug::check(at, set, sources),
+        Some((ExtInstSet::DebugPrintf, 1)) => at.expect_def(5, Op::String).map(drop),
         Some((ExtInstSet::ClspvReflection, number)) => reflection::clspv(at, number),
         Some((ExtInstSet::GraphDebugInfo, number)) => reflection::graph(at, number),
         _ => Ok(()),
