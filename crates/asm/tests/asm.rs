@@ -164,7 +164,10 @@ fn blocks_can_be_nested_and_reordered() {
 #[test]
 fn comments_head_sections_and_repeat_decorations() {
     let text = listing(SHADER, DisassembleOptions { comments: true, ..Default::default() });
-    assert!(text.contains("\n\n               ; Annotations\n") && text.contains("Output  ; Location 0\n"), "{text}");
+    assert!(
+        text.contains("\n\n               ; Annotations\n") && text.contains("Output     ; Location 0\n"),
+        "{text}"
+    );
 }
 
 #[test]

@@ -168,7 +168,7 @@ impl Names {
             | Op::TypeQueue
             | Op::TypePipeStorage
             | Op::TypeNamedBarrier) => {
-                out.extend(op.name()["OpType".len()..].as_bytes());
+                out.extend(&op.name().as_bytes()["OpType".len()..]);
             }
             Op::Constant => {
                 let Some(ty) = decoder.literal_type(instruction) else { return };

@@ -152,7 +152,7 @@ impl Printer {
             }
             OperandKind::LiteralSpecConstantOpInteger => {
                 self.paint(out, RED);
-                out.extend_from_slice(Op(words[0] as u16).name()["Op".len()..].as_bytes());
+                out.extend_from_slice(&Op(words[0] as u16).name().as_bytes()["Op".len()..]);
             }
             kind => {
                 for (index, row) in kind.enumerants_in(words[0]).enumerate() {
