@@ -175,7 +175,7 @@ fn transcendental(instruction: Glsl) -> Option<fn(f64) -> f64> {
         Glsl::Cosh => libm::cosh,
         Glsl::Tanh => libm::tanh,
         Glsl::Asinh => libm::asinh,
-        Glsl::Acosh => libm::acosh,
+        Glsl::Acosh => |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) },
         Glsl::Atanh => libm::atanh,
         Glsl::Exp => libm::exp,
         Glsl::Exp2 => libm::exp2,

@@ -23,6 +23,8 @@ pub enum Error {
     Limit(Limit),
     #[error("{0}")]
     Vulkan(String),
+    #[error("line {line}: {error}")]
+    Script { line: usize, error: Box<Error> },
 }
 
 /// An [`Error::Input`].

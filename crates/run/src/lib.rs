@@ -3,6 +3,7 @@
 //! A [`Shader`] is an entry point of a valid module. A [`Job`] holds the buffers and images that it works on. A
 //! [`Device`] runs the one on the other, and the CPU also gives [`Report`]s of what a GPU would hide.
 
+pub mod amber;
 mod cpu;
 mod error;
 mod format;
@@ -14,6 +15,8 @@ mod report;
 mod sampler;
 mod shader;
 mod specialize;
+#[allow(unsafe_code)]
+mod vulkan;
 
 pub use cpu::Cpu;
 pub use error::{Error, Result};
@@ -22,6 +25,7 @@ pub use job::{Address, Descriptor, Image, Job, Resource, Slot};
 pub use report::{Fault, Location, Report};
 pub use sampler::{AddressMode, Border, Compare, Filter, Sampler};
 pub use shader::{Binding, BindingKind, Shader};
+pub use vulkan::Vulkan;
 
 /// Somewhere to run shaders. After an error, the job's resources are as they were.
 pub trait Device {

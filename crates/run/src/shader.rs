@@ -10,7 +10,7 @@ use shadewright_spirv::{
 use crate::error::{input, within};
 use crate::layout::{Layout, Types};
 use crate::specialize::{Specialization, specialize};
-use crate::{Descriptor, Format, Job, Result, Slot};
+use crate::{Descriptor, Format, Image, Job, Result, Slot};
 
 /// A descriptor type, in Vulkan's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +67,15 @@ impl std::fmt::Display for Binding {
     }
 }
 
+/// What a script asks of a shader's subgroups.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SubgroupControl {
+    pub is_full: bool,
+    pub may_vary: bool,
+    /// Zero is the device's smallest, and `u32::MAX` its largest.
+    pub size: Option<u32>,
+}
+
 pub struct Shader {
     pub(crate) words: Vec<u32>,
     pub(crate) types: Types,
@@ -75,6 +84,7 @@ pub struct Shader {
     /// The global variables that the entry point can reach.
     pub(crate) variables: Vec<Id>,
     pub(crate) specializations: Vec<Specialization>,
+    pub(crate) subgroups: SubgroupControl,
     pub stage: ExecutionModel,
     pub bindings: Vec<Binding>,
 }
@@ -122,6 +132,7 @@ impl Shader {
             function,
             variables,
             specializations,
+            subgroups: SubgroupControl::default(),
             stage,
             bindings,
         })
@@ -233,13 +244,37 @@ impl Shader {
         Ok(())
     }
 
-    /// For a binding of an image with layers or slices, how many a picture of this size holds, one below another.
-    pub fn layers_in(&self, binding: &Binding, width: u32, height: u32) -> u32 {
+    /// `image` as `binding` takes it: where that has layers or slices, a tall picture is squares one below another.
+    pub fn stacked(&self, binding: &Binding, image: Image) -> Image {
         let (dim, is_array) = (Dim(self.module().operand(binding.ty, 1)), self.module().operand(binding.ty, 3) != 0);
-        if (is_array || matches!(dim, Dim::Dim3D | Dim::Cube)) && height.is_multiple_of(width) {
-            height / width
-        } else {
-            1
+        let size = match image.size {
+            [width, height, 1] if is_array && dim == Dim::Dim1D => [width, 1, height],
+            [width, height, 1]
+                if (is_array || matches!(dim, Dim::Dim3D | Dim::Cube)) && height.is_multiple_of(width) =>
+            {
+                [width, width, height / width]
+            }
+            size => size,
+        };
+        Image { size, is_volume: dim == Dim::Dim3D, ..image }
+    }
+
+    /// The name of an 8-bit format for an image that declares none.
+    pub fn texel_format(&self, binding: &Binding) -> &'static str {
+        self.byte_format(self.module().operand(binding.ty, 0))
+    }
+
+    /// The name of an 8-bit format for a fragment shader's output.
+    pub fn color_format(&self) -> &'static str {
+        let output = self.fragment_variable(StorageClass::Output).ok().flatten().unwrap_or(0);
+        self.byte_format(self.module().innermost_element(self.module().pointee(output)))
+    }
+
+    fn byte_format(&self, ty: Id) -> &'static str {
+        match self.module().shape(ty).map(|shape| shape.scalar) {
+            Some(scalar) if scalar.is_signed() => "R8G8B8A8_SINT",
+            Some(scalar) if scalar.is_integer() => "R8G8B8A8_UINT",
+            _ => "R8G8B8A8_UNORM",
         }
     }
 

@@ -8,7 +8,7 @@ mod obj2yaml;
 mod spirv_as;
 mod spirv_dis;
 mod spirv_link;
-mod spirv_opt;
+pub mod spirv_opt;
 mod spirv_tools;
 mod spirv_val;
 mod tint;

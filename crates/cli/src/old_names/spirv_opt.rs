@@ -228,3 +228,10 @@ fn config(path: &Path) -> Result<Flags> {
             .map(OsString::from),
     ))
 }
+
+/// What a list of flags asks of the optimiser, for a script that names its passes.
+pub fn options(flags: &[String]) -> Result<shadewright::opt::Options> {
+    let mut line = Line::default();
+    line.read(Flags::new(flags.iter().map(OsString::from)), true)?;
+    Ok(line.job.options)
+}

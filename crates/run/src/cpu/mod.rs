@@ -64,7 +64,8 @@ impl Device for Cpu {
         {
             return Err(input!("the workgroup size {group_size:?} is empty"));
         }
-        self.run(shader, &Launch { groups, group_size, subgroup_size: self.subgroup_size, target: None }, job)
+        let subgroup_size = shader.subgroups.size.map_or(self.subgroup_size, |size| size.clamp(4, 128));
+        self.run(shader, &Launch { groups, group_size, subgroup_size, target: None }, job)
     }
 
     fn render(&mut self, shader: &Shader, target: usize, job: &mut Job) -> Result<Vec<Report>> {

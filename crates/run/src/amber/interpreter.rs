@@ -1,0 +1,240 @@
+//! Carries out a script's commands.
+
+use std::time::Instant;
+
+use ash::vk;
+use shadewright_spirv::ExecutionModel;
+
+use super::commands::{ClearValue, Command, Work};
+use super::pipelines::{Attached, Pipeline};
+use super::{Engine, Failure, Host, Outcome, Script, at};
+use crate::error::input;
+use crate::vulkan::{Attachment, Draw, VertexInput};
+use crate::{Cpu, Device, Error, Format, Job, Location, Report, Result, Shader, Texel, Vulkan};
+
+/// The corners of a rectangle as a strip, and of a grid's cell as two triangles. Scripts depend on this order, through
+/// `gl_VertexIndex` and flat inputs.
+const RECTANGLE: [[u32; 2]; 4] = [[0, 1], [0, 0], [1, 1], [1, 0]];
+const CELL: [[u32; 2]; 6] = [[1, 1], [0, 1], [0, 0], [1, 1], [0, 0], [1, 0]];
+
+enum Runner {
+    Cpu(Cpu),
+    Vulkan(Box<Vulkan>),
+}
+
+#[derive(Clone, Copy)]
+struct ClearValues {
+    color: [u8; 4],
+    depth: f64,
+    stencil: u8,
+}
+
+struct Interpreter<'a> {
+    script: &'a Script,
+    runner: Runner,
+    /// By pipeline.
+    shaders: Vec<Vec<Shader>>,
+    clears: Vec<ClearValues>,
+    job: Job,
+    outcome: Outcome,
+}
+
+pub fn run(script: &Script, host: &dyn Host, engine: &Engine) -> Result<Outcome> {
+    let modules = script
+        .shaders
+        .iter()
+        .map(|shader| shader.compile(host).map_err(at(shader.line)))
+        .collect::<Result<Vec<_>>>()?;
+    let prepare = |attached: &Attached| {
+        let optimized = (!attached.passes.is_empty())
+            .then(|| host.optimize(&modules[attached.shader], &attached.passes))
+            .transpose()
+            .map_err(Error::Input)?;
+        let words = optimized.as_ref().unwrap_or(&modules[attached.shader]);
+        Ok(Shader {
+            subgroups: attached.subgroups,
+            ..Shader::for_stage(words, attached.entry_point.as_deref(), Some(attached.stage), &attached.constants)?
+        })
+    };
+    let stages = |pipeline: &Pipeline| {
+        pipeline.shaders.iter().map(|attached| prepare(attached).map_err(at(attached.line))).collect()
+    };
+    let shaders = script.pipelines.iter().map(stages).collect::<Result<_>>()?;
+    let runner = match engine {
+        Engine::Cpu(_) if script.needs_vulkan() => return Err(input!("a graphics pipeline runs only on Vulkan")),
+        Engine::Cpu(cpu) => Runner::Cpu(cpu.clone()),
+        Engine::Vulkan(timeout) => Runner::Vulkan(Box::new(
+            Vulkan::with(&script.features, &script.extensions)?.with_timeout(script.timeout.unwrap_or(*timeout)),
+        )),
+    };
+    let clears = vec![ClearValues { color: [0; 4], depth: 1.0, stencil: 0 }; script.pipelines.len()];
+    let job = Job { resources: script.resources.clone(), ..Job::default() };
+    let mut interpreter = Interpreter { script, runner, shaders, clears, job, outcome: Outcome::default() };
+    interpreter.commands(&script.commands)?;
+    Ok(interpreter.outcome)
+}
+
+impl Interpreter<'_> {
+    fn commands(&mut self, commands: &[(usize, Command)]) -> Result<()> {
+        commands.iter().try_for_each(|(line, command)| self.command(*line, command).map_err(at(*line)))
+    }
+
+    fn command(&mut self, line: usize, command: &Command) -> Result<()> {
+        match *command {
+            Command::Run { pipeline, ref work, is_timed } => {
+                let start = Instant::now();
+                self.run(pipeline, work)?;
+                self.outcome.timings.extend(is_timed.then(|| (line, start.elapsed())));
+            }
+            Command::SetClear(pipeline, ClearValue::Color(color)) => self.clears[pipeline].color = color,
+            Command::SetClear(pipeline, ClearValue::Depth(depth)) => self.clears[pipeline].depth = depth,
+            Command::SetClear(pipeline, ClearValue::Stencil(stencil)) => self.clears[pipeline].stencil = stencil,
+            Command::Clear(pipeline) => self.clear(pipeline),
+            Command::Copy { from, to } => {
+                let (source, target) = (self.job.resources[from].clone(), &mut self.job.resources[to]);
+                match target.bytes.len() {
+                    0 => *target = source,
+                    size if size == source.bytes.len() => target.bytes = source.bytes,
+                    size => return Err(input!("COPY cannot put {} bytes in a buffer of {size}", source.bytes.len())),
+                }
+            }
+            Command::Expect(ref expectation) if self.outcome.failures.iter().all(|failure| failure.line != line) => {
+                self.outcome.failures.extend(
+                    expectation.check(self.script, &self.job.resources).map(|message| Failure { line, message }),
+                );
+            }
+            Command::Expect(_) => {}
+            Command::Repeat(count, ref body) => (0..count).try_for_each(|_| self.commands(body))?,
+        }
+        Ok(())
+    }
+
+    fn clear(&mut self, pipeline: usize) {
+        let (ClearValues { color, depth, stencil }, state) =
+            (self.clears[pipeline], &self.script.pipelines[pipeline].state);
+        for attachment in state.colors.iter().chain(&state.resolves) {
+            self.fill(attachment, |format| {
+                color.map(|channel| f64::from(channel) / if format.is_integer() { 1.0 } else { 255.0 })
+            });
+        }
+        if let Some(attachment) = &state.depth_stencil {
+            self.fill(attachment, |format| {
+                [if format.channel(b'D').is_some() { depth } else { stencil.into() }, stencil.into(), 0.0, 0.0]
+            });
+        }
+    }
+
+    fn fill(&mut self, attachment: &Attachment, texel: impl Fn(Format) -> Texel) {
+        let resource = &mut self.job.resources[attachment.resource];
+        let Some(image) = resource.image else { return };
+        let mut bytes = vec![0; image.format.size()];
+        image.format.encode(texel(image.format), &mut bytes);
+        let level = image.level_start(attachment.level) as usize..image.level_start(attachment.level + 1) as usize;
+        resource.bytes[level].chunks_mut(bytes.len()).for_each(|texel| texel.copy_from_slice(&bytes));
+        if let Runner::Vulkan(vulkan) = &mut self.runner {
+            vulkan.forget(attachment.resource);
+        }
+    }
+
+    fn run(&mut self, index: usize, work: &Work) -> Result<()> {
+        let (pipeline, shaders, job) = (&self.script.pipelines[index], &self.shaders[index], &mut self.job);
+        job.bindings = pipeline.bindings.clone();
+        job.push_constants =
+            pipeline.push_constants.map(|buffer| job.resources[buffer].bytes.clone()).unwrap_or_default();
+        let reports = match (work, &mut self.runner) {
+            (Work::Groups(groups), Runner::Cpu(cpu)) => cpu.dispatch(&shaders[0], *groups, job)?,
+            (Work::Groups(groups), Runner::Vulkan(vulkan)) => vulkan.dispatch(&shaders[0], *groups, job)?,
+            (_, Runner::Vulkan(vulkan)) => {
+                return vulkan
+                    .draw(&Draw { shaders: shaders.iter().collect(), ..draw(self.script, pipeline, work, job)? }, job);
+            }
+            (_, Runner::Cpu(_)) => Vec::new(),
+        };
+        let first_line = self.script.shaders[pipeline.shaders[0].shader].first_line;
+        for mut report in reports {
+            if let (Location::Line { line, .. }, Some(first)) = (&report.location, first_line) {
+                report.location = Location::Line { file: self.script.name.clone(), line: line + first as u32 - 1 };
+            }
+            let is_repeat = |earlier: &Report| (earlier.fault, &earlier.location) == (report.fault, &report.location);
+            if !self.outcome.reports.iter().any(is_repeat) {
+                self.outcome.reports.push(report);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn draw<'a>(script: &Script, pipeline: &'a Pipeline, work: &Work, job: &Job) -> Result<Draw<'a>> {
+    let mut draw = Draw::new(&pipeline.state);
+    match *work {
+        Work::Groups(_) => {}
+        Work::Grid { position, size, cells } => {
+            let ([columns, rows], pattern) = cells.map_or(([1; 2], &RECTANGLE[..]), |cells| (cells, &CELL[..]));
+            let corners = (0..rows * columns)
+                .flat_map(|cell| pattern.iter().map(move |[x, y]| [cell % columns + x, cell / columns + y]));
+            let clip = |corner: [u32; 2]| {
+                [0, 1].map(|axis| {
+                    (position[axis] + size[axis] * corner[axis] as f32 / [columns, rows][axis] as f32)
+                        / pipeline.state.size[axis] as f32
+                        * 2.0
+                        - 1.0
+                })
+            };
+            let bytes = corners.flat_map(clip).flat_map(f32::to_le_bytes).collect();
+            draw.inputs.extend(Format::from_name("R32G32_SFLOAT").map(|format| VertexInput {
+                location: 0,
+                format,
+                stride: 8,
+                is_per_instance: false,
+                bytes,
+            }));
+            draw.count = pattern.len() as u32 * rows * columns;
+            if pipeline.shaders.iter().any(|shader| shader.stage == ExecutionModel::TessellationControl) {
+                draw.topology = vk::PrimitiveTopology::PATCH_LIST;
+            } else if cells.is_none() {
+                draw.topology = vk::PrimitiveTopology::TRIANGLE_STRIP;
+            }
+        }
+        Work::Array { topology, is_indexed, first, count, first_instance, instances } => {
+            for data in &pipeline.vertices {
+                let bytes = job.resources[data.buffer].bytes.get(data.offset..).unwrap_or(&[]).to_vec();
+                draw.inputs.push(VertexInput {
+                    location: data.location,
+                    format: data.format,
+                    stride: data.stride,
+                    is_per_instance: data.is_per_instance,
+                    bytes,
+                });
+            }
+            if is_indexed {
+                let buffer = pipeline.indices.ok_or_else(|| input!("an INDEXED draw needs INDEX_DATA"))?;
+                let bytes = &job.resources[buffer].bytes;
+                draw.indices = Some(
+                    script.buffers[buffer]
+                        .ty
+                        .fields_in(bytes.len())
+                        .filter_map(|field| Some(field.read(bytes)? as u32))
+                        .collect(),
+                );
+            }
+            let held = |input: &VertexInput| {
+                input
+                    .bytes
+                    .len()
+                    .checked_sub(input.format.size())
+                    .map_or(0, |last| last.checked_div(input.stride as usize).map_or(usize::MAX, |more| more + 1))
+            };
+            let vertices = draw.inputs.iter().filter(|input| !input.is_per_instance).map(held).min();
+            let available =
+                draw.indices.as_ref().map(Vec::len).or(vertices).map(|count| count.min(u32::MAX as usize) as u32);
+            let count = count
+                .or(available.map(|available| available.saturating_sub(first)))
+                .ok_or_else(|| input!("a draw without VERTEX_DATA needs a COUNT"))?;
+            if let Some(available) = available.filter(|&available| first.saturating_add(count) > available) {
+                return Err(input!("the draw goes past the end of its data, which has {available} items"));
+            }
+            draw = Draw { topology, first, count, first_instance, instances, ..draw };
+        }
+    }
+    Ok(draw)
+}

@@ -1,0 +1,108 @@
+//! AmberScript: shaders, buffers, pipelines, and what they are expected to leave, in one file.
+//!
+//! A script is parsed whole before anything runs. Beyond Amber's own language, a shader's format may be `WGSL`.
+
+mod buffers;
+mod commands;
+mod data;
+mod expect;
+mod interpreter;
+mod parser;
+mod pipelines;
+mod render_state;
+mod shaders;
+mod words;
+
+use std::time::Duration;
+
+use shadewright_spirv::{ExecutionModel, TargetEnv};
+
+use crate::{Cpu, Report, Resource, Result};
+
+/// What a script needs from its surroundings. Errors are messages for the user.
+pub trait Host {
+    /// Reads a file that the script names.
+    fn read(&self, path: &str) -> std::result::Result<Vec<u8>, String>;
+
+    /// Compiles GLSL or WGSL, with source lines.
+    fn compile(&self, source: &Source) -> std::result::Result<Vec<u32>, String>;
+
+    /// Applies the passes that spirv-opt's `flags` name.
+    fn optimize(&self, words: &[u32], flags: &[String]) -> std::result::Result<Vec<u32>, String>;
+}
+
+/// A shader to be compiled.
+pub struct Source<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub is_wgsl: bool,
+    /// `None` for a module with several stages.
+    pub stage: Option<ExecutionModel>,
+    pub target_env: Option<TargetEnv>,
+}
+
+/// Where a script's pipelines run.
+#[derive(Clone, Debug)]
+pub enum Engine {
+    Cpu(Cpu),
+    /// With the time that one command may take, unless the script sets its own.
+    Vulkan(Duration),
+}
+
+#[derive(Default)]
+pub struct Script {
+    name: String,
+    shaders: Vec<shaders::Declaration>,
+    /// In step with `resources`.
+    buffers: Vec<buffers::Buffer>,
+    resources: Vec<Resource>,
+    pipelines: Vec<pipelines::Pipeline>,
+    /// Each with its line.
+    commands: Vec<(usize, commands::Command)>,
+    features: Vec<String>,
+    extensions: Vec<String>,
+    timeout: Option<Duration>,
+}
+
+/// An `EXPECT` that did not hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub line: usize,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub failures: Vec<Failure>,
+    pub reports: Vec<Report>,
+    /// The line of each `RUN TIMED_EXECUTION`, and how long it took with its transfers.
+    pub timings: Vec<(usize, Duration)>,
+}
+
+impl Script {
+    /// `name` is what reports call the script.
+    pub fn parse(name: &str, text: &str, host: &dyn Host) -> Result<Script> {
+        parser::parse(name, text, host)
+    }
+
+    /// Whether it has a graphics pipeline, which only Vulkan can run.
+    pub fn needs_vulkan(&self) -> bool {
+        self.pipelines.iter().any(|pipeline| pipeline.is_graphics)
+    }
+
+    /// Runs every command. A failed expectation does not stop the script; any other error does.
+    pub fn run(&self, host: &dyn Host, engine: &Engine) -> Result<Outcome> {
+        interpreter::run(self, host, engine)
+    }
+}
+
+/// Puts an error at a line, unless it has one.
+fn at(line: usize) -> impl Fn(crate::Error) -> crate::Error {
+    move |error| {
+        if let crate::Error::Script { .. } = error {
+            error
+        } else {
+            crate::Error::Script { line, error: Box::new(error) }
+        }
+    }
+}

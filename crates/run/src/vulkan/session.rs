@@ -1,0 +1,207 @@
+//! One command buffer, from upload to read-back, and the objects that it needs.
+
+use std::collections::{BTreeMap, HashMap};
+
+use ash::vk;
+
+use super::Vulkan;
+use super::device::Context;
+use super::images::DeviceImage;
+use crate::{Error, Job, Result};
+
+/// A Vulkan object that must be destroyed.
+pub struct Owned(Box<dyn FnOnce(&ash::Device)>);
+
+impl Owned {
+    pub fn new<T: 'static>(handle: T, destroy: Destroy<T>) -> Owned {
+        Owned(Box::new(move |device| unsafe { destroy(device, handle, None) }))
+    }
+
+    pub fn destroy(self, context: &Context) {
+        if !context.is_hung.get() {
+            self.0(&context.device);
+        }
+    }
+}
+
+type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks>);
+
+/// A buffer that the host can read and write.
+#[derive(Clone, Copy)]
+pub struct Mapped {
+    pub buffer: vk::Buffer,
+    memory: *mut u8,
+    size: usize,
+}
+
+impl Mapped {
+    pub fn write(&self, bytes: &[u8]) {
+        unsafe { self.memory.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len().min(self.size)) };
+    }
+
+    pub fn read(&self) -> Vec<u8> {
+        unsafe { std::slice::from_raw_parts(self.memory, self.size) }.to_vec()
+    }
+}
+
+pub struct Session<'a> {
+    pub context: &'a Context,
+    pub device: &'a ash::Device,
+    pub commands: vk::CommandBuffer,
+    pub multisampled: &'a mut HashMap<usize, (vk::Image, [Owned; 2])>,
+    /// By resource.
+    buffers: BTreeMap<usize, Mapped>,
+    pub images: BTreeMap<usize, DeviceImage>,
+    owned: Vec<Owned>,
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        self.owned.drain(..).rev().for_each(|owned| owned.destroy(self.context));
+    }
+}
+
+impl Session<'_> {
+    /// Runs the commands that `record` records, and brings what they wrote back into the job.
+    pub fn run(
+        vulkan: &mut Vulkan,
+        job: &mut Job,
+        record: impl FnOnce(&mut Session, &Job) -> Result<()>,
+    ) -> Result<()> {
+        let Vulkan { context, multisampled, timeout } = vulkan;
+        if context.is_hung.get() {
+            return Err(Error::Vulkan("the device is still busy with a command that hung".into()));
+        }
+        let (device, commands) = (&context.device, vk::CommandBuffer::null());
+        let mut session = Session {
+            context,
+            device,
+            commands,
+            multisampled,
+            buffers: BTreeMap::new(),
+            images: BTreeMap::new(),
+            owned: Vec::new(),
+        };
+        let pool = unsafe {
+            device.create_command_pool(&vk::CommandPoolCreateInfo::default().queue_family_index(context.family), None)
+        }?;
+        session.own(pool, ash::Device::destroy_command_pool);
+        session.commands = unsafe {
+            device.allocate_command_buffers(
+                &vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1),
+            )
+        }?[0];
+        unsafe { device.begin_command_buffer(session.commands, &vk::CommandBufferBeginInfo::default()) }?;
+
+        let addresses = session.addresses(job)?;
+        job.with_addresses(
+            |resource| addresses[&resource],
+            |job| {
+                record(&mut session, job)?;
+                session.buffers.iter().for_each(|(&resource, buffer)| buffer.write(&job.resources[resource].bytes));
+                session.barrier();
+                session.download_images();
+                session.barrier();
+                session.submit(*timeout)?;
+                session.buffers.iter().for_each(|(&resource, buffer)| job.resources[resource].bytes = buffer.read());
+                session
+                    .images
+                    .iter()
+                    .for_each(|(&resource, image)| image.read_back(&mut job.resources[resource].bytes));
+                Ok(())
+            },
+        )
+    }
+
+    fn addresses(&mut self, job: &Job) -> Result<BTreeMap<usize, u64>> {
+        let targets = job.addresses.iter().map(|address| address.target).filter(|&target| target < job.resources.len());
+        let address = |target| {
+            let buffer = Some(self.buffer(job, target)?.buffer).filter(|_| self.context.has_addresses);
+            let info = vk::BufferDeviceAddressInfo::default().buffer(
+                buffer.ok_or_else(|| Error::Vulkan("the device lacks the feature bufferDeviceAddress".into()))?,
+            );
+            Ok((target, unsafe { self.device.get_buffer_device_address(&info) }))
+        };
+        targets.map(address).collect()
+    }
+
+    fn submit(&mut self, timeout: std::time::Duration) -> Result<()> {
+        let (device, commands) = (self.device, [self.commands]);
+        let fence = self
+            .own(unsafe { device.create_fence(&vk::FenceCreateInfo::default(), None) }?, ash::Device::destroy_fence);
+        let waited = unsafe {
+            device.end_command_buffer(self.commands)?;
+            device.queue_submit(
+                device.get_device_queue(self.context.family, 0),
+                &[vk::SubmitInfo::default().command_buffers(&commands)],
+                fence,
+            )?;
+            device.wait_for_fences(&[fence], true, timeout.as_nanos().try_into().unwrap_or(u64::MAX))
+        };
+        self.context.is_hung.set(waited == Err(vk::Result::TIMEOUT));
+        match waited {
+            Err(vk::Result::TIMEOUT) => {
+                Err(Error::Vulkan(format!("the Vulkan driver hung: no result after {timeout:?}")))
+            }
+            _ => Ok(waited?),
+        }
+    }
+
+    /// Has `handle` destroyed when the session ends.
+    pub fn own<T: Copy + 'static>(&mut self, handle: T, destroy: Destroy<T>) -> T {
+        self.owned.push(Owned::new(handle, destroy));
+        handle
+    }
+
+    pub fn adopt(&mut self, objects: impl IntoIterator<Item = Owned>) {
+        self.owned.extend(objects);
+    }
+
+    /// Orders everything before against everything after, the host included.
+    pub fn barrier(&self) {
+        let access = vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE | vk::AccessFlags::HOST_READ;
+        let barrier =
+            [vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::MEMORY_WRITE).dst_access_mask(access)];
+        let all = vk::PipelineStageFlags::ALL_COMMANDS;
+        unsafe {
+            self.device.cmd_pipeline_barrier(
+                self.commands,
+                all,
+                all | vk::PipelineStageFlags::HOST,
+                vk::DependencyFlags::empty(),
+                &barrier,
+                &[],
+                &[],
+            )
+        };
+    }
+
+    /// A buffer for any use, holding `bytes`.
+    pub fn upload(&mut self, bytes: &[u8]) -> Result<Mapped> {
+        // Transfers, texels, uniforms, storage, indices and vertices.
+        let mut usage = vk::BufferUsageFlags::from_raw(0xff);
+        if self.context.has_addresses {
+            usage |= vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
+        }
+        let (device, info) =
+            (self.device, vk::BufferCreateInfo::default().size(bytes.len().max(4) as u64).usage(usage));
+        let buffer = self.own(unsafe { device.create_buffer(&info, None) }?, ash::Device::destroy_buffer);
+        let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+        let memory = self.context.allocate(unsafe { device.get_buffer_memory_requirements(buffer) }, visible)?;
+        self.own(memory, ash::Device::free_memory);
+        unsafe { device.bind_buffer_memory(buffer, memory, 0) }?;
+        let memory = unsafe { device.map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?.cast();
+        let mapped = Mapped { buffer, memory, size: bytes.len() };
+        mapped.write(bytes);
+        Ok(mapped)
+    }
+
+    /// The buffer that stands for a resource, and is read back into it.
+    pub fn buffer(&mut self, job: &Job, resource: usize) -> Result<Mapped> {
+        if !self.buffers.contains_key(&resource) {
+            let mapped = self.upload(&job.resources[resource].bytes)?;
+            self.buffers.insert(resource, mapped);
+        }
+        Ok(self.buffers[&resource])
+    }
+}
