@@ -98,7 +98,7 @@ pub enum Action {
     Narrow(Kernel),
     /// Any other kernel. Each operand is two rows, the low one first.
     Wide(Kernel),
-    /// `base + index * stride`, or `u32::MAX` if the index is not below `count` or the base is already that.
+    /// `base + index * stride`, or `u32::MAX` if the index is not below `count` or the base is beyond every object.
     Index {
         stride: u32,
         count: u32,

@@ -16,8 +16,7 @@ const SHARES: u64 = 64;
 
 pub fn run(plan: &Plan, job: &mut Job) -> Result<Vec<Report>> {
     let contents = job.resources.iter().map(|resource| &resource.bytes).chain([&job.push_constants]);
-    let word = |bytes: &[u8]| AtomicU32::new(bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
-    let stores: Vec<Vec<AtomicU32>> = contents.map(|bytes| bytes.chunks(4).map(word).collect()).collect();
+    let stores: Vec<_> = contents.map(|bytes| words(bytes)).collect();
 
     let mut batch = Batch::new(plan, &stores, false);
     let mut next = 0;
@@ -33,10 +32,16 @@ pub fn run(plan: &Plan, job: &mut Job) -> Result<Vec<Report>> {
 
     for (index, (resource, store)) in job.resources.iter_mut().zip(&stores).enumerate() {
         for (bytes, word) in resource.bytes.chunks_mut(4).zip(store).take_while(|_| plan.writes(index)) {
-            bytes.copy_from_slice(&word.load(Relaxed).to_le_bytes()[..bytes.len()]);
+            bytes.iter_mut().zip(word.load(Relaxed).to_le_bytes()).for_each(|(byte, new)| *byte = new);
         }
     }
     Ok(findings.into_reports())
+}
+
+fn words(bytes: &[u8]) -> Vec<AtomicU32> {
+    let (whole, rest) = bytes.as_chunks();
+    let last = (!rest.is_empty()).then(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
+    whole.iter().copied().chain(last).map(|word| AtomicU32::new(u32::from_le_bytes(word))).collect()
 }
 
 /// Runs the batches from `first` on. Gives `None`, with the stores as they were, if they are to be run in order.

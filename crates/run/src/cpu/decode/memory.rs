@@ -80,9 +80,11 @@ impl Decoder<'_> {
             } else {
                 u32::MAX
             }),
-            _ => {
-                self.compute(Action::Index { stride, count: count.min(u32::MAX / stride.max(1)) }, &[base, index], 1)[0]
-            }
+            _ => self.compute(
+                Action::Index { stride, count: count.min(i32::MAX as u32 / stride.max(1) + 1) },
+                &[base, index],
+                1,
+            )[0],
         }
     }
 

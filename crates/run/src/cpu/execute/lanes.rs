@@ -32,7 +32,9 @@ impl Visitor for Compile {
     type Output = Compiled;
 
     fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Copy + Send + Sync + 'static) -> Compiled {
-        Box::new(move |lanes, step| lanes.map(step, move |words: [u32; N]| kernel(words.map(u64::from)).0 as u32))
+        Box::new(move |lanes, step| {
+            lanes.map(step, move |words: [u32; N]| kernel(std::array::from_fn(|index| words[index].into())).0 as u32)
+        })
     }
 }
 
@@ -44,10 +46,26 @@ pub fn set_bits(mask: Mask) -> impl Iterator<Item = usize> {
         .map(|mask| mask.trailing_zeros() as usize)
 }
 
-/// A bit for each word that is not zero.
+/// For each four bits of a mask, a word of ones where a bit is set.
+static SPREAD: [[u32; 4]; 16] = {
+    let (mut table, mut index) = ([[0; 4]; 16], 0);
+    while index < 64 {
+        table[index / 4][index % 4] = (((index / 4) >> (index % 4)) as u32 & 1).wrapping_neg();
+        index += 1;
+    }
+    table
+};
+
+/// A bit for each of a chunk of Booleans. Doubling needs no table and no shift that differs from lane to lane.
 #[inline]
-pub fn truths(chunk: Chunk) -> Mask {
-    (0..LANES).fold(0, |mask, lane| mask | if chunk[lane] != 0 { 1u32 << lane } else { 0 }) as Mask
+fn truths(chunk: Chunk) -> Mask {
+    let mut columns = [0; 4];
+    for quarter in chunk.as_chunks::<4>().0.iter().rev() {
+        for (column, truth) in columns.iter_mut().zip(quarter) {
+            *column = *column << 4 | truth;
+        }
+    }
+    (columns[0] | columns[1] << 1 | columns[2] << 2 | columns[3] << 3) as Mask
 }
 
 impl Lanes {
@@ -131,7 +149,7 @@ impl Lanes {
         let (output, inputs) =
             (self.part(step.outputs[0]), std::array::from_fn::<_, N, _>(|index| self.part(step.inputs[index])));
         for (index, output) in output.iter().enumerate() {
-            let inputs = inputs.map(|input| input[index].get());
+            let inputs: [Chunk; N] = std::array::from_fn(|operand| inputs[operand][index].get());
             let mut words = [0; LANES];
             for (lane, word) in words.iter_mut().enumerate() {
                 *word = function(std::array::from_fn(|operand| inputs[operand][lane]));
@@ -148,10 +166,16 @@ impl Lanes {
         }
     }
 
+    /// All good offsets are below 2^31, so the sign of a difference does the work of an unsigned comparison.
     pub fn index(&self, step: &Step, stride: u32, count: u32) {
-        self.map(step, |[base, index]| {
-            base.saturating_add(if index < count { index.wrapping_mul(stride) } else { u32::MAX })
-        });
+        let last = count.wrapping_sub(1);
+        let checked = move |base: u32, index: u32, distance| {
+            base.wrapping_add(distance) | ((base | index | last.wrapping_sub(index)) as i32 >> 31) as u32
+        };
+        match stride.trailing_zeros() {
+            shift if stride.is_power_of_two() => self.map(step, |[base, index]| checked(base, index, index << shift)),
+            _ => self.map(step, |[base, index]| checked(base, index, index.wrapping_mul(stride))),
+        }
     }
 
     pub fn copy(&self, to: Row, from: Row) {
@@ -160,8 +184,16 @@ impl Lanes {
 
     pub fn assign(&self, to: Row, from: Row) {
         for ((to, from), &mask) in self.part(to).iter().zip(self.part(from)).zip(&self.masks[self.span.clone()]) {
-            let (old, new) = (to.get(), from.get());
-            to.set(std::array::from_fn(|lane| if u32::from(mask) & 1 << lane != 0 { new[lane] } else { old[lane] }));
+            let (old, mut new) = (to.get(), from.get());
+            if mask != Mask::MAX {
+                for (quarter, words) in new.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                    let kept = SPREAD[usize::from(!mask >> (4 * quarter) & 15)];
+                    for lane in 0..4 {
+                        words[lane] ^= (words[lane] ^ old[4 * quarter + lane]) & kept[lane];
+                    }
+                }
+            }
+            to.set(new);
         }
     }
 

@@ -5,7 +5,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::lanes::{Chunk, LANES, Mask, set_bits};
+use super::lanes::{LANES, Lanes, set_bits};
 use super::{Batch, Plan};
 use crate::cpu::objects::Backing;
 use crate::cpu::program::{Access, Action, Atomic, HELPER, Step};
@@ -57,6 +57,8 @@ struct View<'a> {
     own: Vec<AtomicU32>,
     /// Whether each of `own` has been written.
     is_written: Vec<bool>,
+    /// At least as many as have not.
+    unwritten: usize,
 }
 
 pub struct Memory<'a> {
@@ -81,7 +83,7 @@ impl<'a> Memory<'a> {
             }
             (Backing::Workgroup { .. }, words) => {
                 let own = (0..words * plan.groups_per_batch).map(|_| AtomicU32::new(0)).collect();
-                View { shared: &[], own, is_written: vec![false; words * plan.groups_per_batch] }
+                View { own, is_written: vec![false; words * plan.groups_per_batch], ..View::default() }
             }
             (Backing::Nothing, _) => View::default(),
         });
@@ -94,7 +96,9 @@ impl<'a> Memory<'a> {
     pub fn start_workgroups(&mut self) {
         for (view, object) in self.views.iter_mut().zip(&self.plan.objects.list) {
             view.own.iter_mut().for_each(|word| *word.get_mut() = 0);
-            view.is_written.fill(object.backing == Backing::Workgroup { is_zeroed: true });
+            let is_zeroed = object.backing == Backing::Workgroup { is_zeroed: true };
+            view.is_written.fill(is_zeroed);
+            view.unwritten = if is_zeroed { 0 } else { view.own.len() };
         }
     }
 
@@ -118,51 +122,57 @@ impl<'a> Memory<'a> {
         word.store(word.load(Relaxed) & !mask | value << shift & mask, Relaxed);
     }
 
-    /// Loads or stores a whole word for each active lane of a chunk, at once. False, with nothing done, if any lane,
-    /// even an inactive one, is out of bounds or would read what was never written.
-    #[inline]
-    fn transfer(
-        &mut self,
-        object: usize,
-        first_lane: usize,
-        mask: Mask,
-        offsets: Chunk,
-        values: &mut Chunk,
-        usage: Use,
-    ) -> bool {
-        let (Some(view), Some(description)) = (self.views.get_mut(object), self.plan.objects.list.get(object)) else {
-            return false;
+    /// Loads or stores a whole word for each active lane of as many chunks as it can do at once, from `first` on. It
+    /// stops at one where any lane, even an inactive one, is out of bounds or would read what was never written.
+    fn transfer(&mut self, lanes: &Lanes, step: &Step, access: Access, first: usize, usage: Use) -> usize {
+        let object = access.object.unwrap_or_else(|| lanes.get(step.inputs[0], first * LANES));
+        let (description, plan) = (self.plan.objects.get(object), self.plan);
+        let last =
+            description.size.checked_sub(access.offset.saturating_add(4)).filter(|_| access.offset.is_multiple_of(4));
+        let (Some(view), Some(last)) = (self.views.get_mut(object as usize), last) else { return first };
+        let (start, mut footprint) = match description.backing {
+            Backing::Store { store, start } => {
+                (start, Some(&mut self.footprints[store]).filter(|footprint| !footprint.0.is_empty()))
+            }
+            _ => (0, None),
         };
-        // A misaligned offset becomes a huge index.
-        let indices = offsets.map(|offset| offset.rotate_right(2));
-        if indices.iter().fold(0, |most, &index| most.max(index)) >= description.size / 4 {
-            return false;
-        }
-        let (mut indices, mut words) = (indices.map(|index| index as usize), view.shared);
-        if let Backing::Store { store, start } = description.backing {
-            let footprint = &mut self.footprints[store];
-            if !footprint.0.is_empty() {
-                set_bits(mask).for_each(|lane| footprint.note(start + indices[lane], usage));
+        let [objects, offsets, values] =
+            [step.inputs[0], step.inputs[1], *step.outputs.first().unwrap_or_else(|| &step.inputs[2])]
+                .map(|row| lanes.row(row));
+        for (chunk, &mask) in lanes.masks().iter().enumerate().skip(first).filter(|(_, mask)| **mask != 0) {
+            let offsets = offsets[chunk].get();
+            let (mut signs, mut low_bits) = (0, 0);
+            for offset in offsets {
+                (signs, low_bits) = (signs | last.wrapping_sub(offset), low_bits | offset);
             }
-        } else {
-            let slot = first_lane / self.plan.group_lanes;
-            let base = slot * description.size.div_ceil(4) as usize;
-            (indices, words) = (indices.map(|index| base + index), &view.own);
-            if slot != (first_lane + LANES - 1) / self.plan.group_lanes && self.plan.groups_per_batch > 1
-                || slot >= self.plan.groups_per_batch
+            if (signs | low_bits) >> 31 != 0
+                || low_bits & 3 != 0
+                || access.object.is_none() && objects[chunk].get() != [object; LANES]
             {
-                return false;
-            } else if usage == Use::Write {
-                set_bits(mask).for_each(|lane| view.is_written[indices[lane]] = true);
-            } else if !indices.iter().fold(true, |all, &index| all & view.is_written[index]) {
-                return false;
+                return chunk;
+            }
+            let (mut base, mut words) = (access.offset as usize / 4, view.shared);
+            let index = |lane: usize| offsets[lane] as usize / 4;
+            if let Some(footprint) = &mut footprint {
+                set_bits(mask).for_each(|lane| footprint.note(start + base + index(lane), usage));
+            } else if words.is_empty() {
+                let Some(slot) = plan.chunk_slots[chunk] else { return chunk };
+                (base, words) = (base + slot * description.size.div_ceil(4) as usize, &view.own);
+                if view.unwritten > 0 && usage == Use::Write {
+                    view.unwritten -= set_bits(mask)
+                        .filter(|&lane| !std::mem::replace(&mut view.is_written[base + index(lane)], true))
+                        .count();
+                } else if view.unwritten > 0 && !set_bits(mask).all(|lane| view.is_written[base + index(lane)]) {
+                    return chunk;
+                }
+            }
+            let (words, cells) = (&words[base..], values[chunk].as_array_of_cells());
+            match usage {
+                Use::Read => (0..LANES).for_each(|lane| cells[lane].set(words[index(lane)].load(Relaxed))),
+                _ => set_bits(mask).for_each(|lane| words[index(lane)].store(cells[lane].get(), Relaxed)),
             }
         }
-        match usage {
-            Use::Read => *values = indices.map(|index| words[index].load(Relaxed)),
-            _ => set_bits(mask).for_each(|lane| words[indices[lane]].store(values[lane], Relaxed)),
-        }
-        true
+        plan.chunks
     }
 }
 
@@ -255,51 +265,25 @@ impl Batch<'_> {
         self.touch(step, lane, (self.lanes.get(step.inputs[0], lane), offset), access.size.into(), usage)
     }
 
-    /// The object and the offsets of a chunk, if it can take the quick way.
-    #[inline]
-    fn whole_words(&self, step: &Step, access: Access, chunk: usize) -> Option<(usize, Chunk)> {
-        let objects =
-            || Some(self.lanes.row(step.inputs[0])[chunk].get()).filter(|objects| *objects == [objects[0]; LANES]);
-        let object =
-            access.object.or_else(|| Some(objects()?[0])).filter(|_| access.size == 4 && self.races.is_none())?;
-        Some((
-            object as usize,
-            self.lanes.row(step.inputs[1])[chunk].get().map(|offset| offset.saturating_add(access.offset)),
-        ))
-    }
-
-    pub(super) fn load(&mut self, step: &Step, access: Access) {
-        for chunk in 0..self.plan.chunks {
-            let (mask, mut values) = (self.lanes.masks()[chunk], [0; LANES]);
-            if mask == 0 {
-                continue;
+    /// A load or a store. Chunks that cannot be done at once are done lane by lane.
+    pub(super) fn transfer(&mut self, step: &Step, access: Access, usage: Use) {
+        let has_helpers = usage == Use::Write && self.plan.launch.target.is_some();
+        let (is_plain, size, mut chunk) =
+            (access.size == 4 && self.races.is_none() && !has_helpers, access.size.into(), 0);
+        while chunk < self.plan.chunks {
+            if is_plain {
+                chunk = self.memory.transfer(&self.lanes, step, access, chunk, usage);
             }
-            let quick = self.whole_words(step, access, chunk);
-            if !quick.is_some_and(|(object, offsets)| {
-                self.memory.transfer(object, chunk * LANES, mask, offsets, &mut values, Use::Read)
-            }) {
-                for lane in set_bits(mask) {
-                    let place = self.touch_word(step, chunk * LANES + lane, access, Use::Read);
-                    values[lane] = place.map_or(0, |place| self.memory.read(place, access.size.into()));
+            for lane in set_bits(self.lanes.masks().get(chunk).copied().unwrap_or(0)).map(|lane| chunk * LANES + lane) {
+                match (self.touch_word(step, lane, access, usage), usage) {
+                    (place, Use::Read) => {
+                        self.lanes.set(step.outputs[0], lane, place.map_or(0, |place| self.memory.read(place, size)))
+                    }
+                    (Some(place), _) => self.memory.write(place, size, self.lanes.get(step.inputs[2], lane)),
+                    (None, _) => {}
                 }
             }
-            self.lanes.row(step.outputs[0])[chunk].set(values);
-        }
-    }
-
-    pub(super) fn store(&mut self, step: &Step, access: Access) {
-        for chunk in 0..self.plan.chunks {
-            let (mask, mut values) = (self.lanes.masks()[chunk], self.lanes.row(step.inputs[2])[chunk].get());
-            let quick =
-                self.whole_words(step, access, chunk).filter(|_| mask != 0 && self.plan.launch.target.is_none());
-            if !quick.is_some_and(|(object, offsets)| {
-                self.memory.transfer(object, chunk * LANES, mask, offsets, &mut values, Use::Write)
-            }) {
-                for lane in set_bits(mask) {
-                    let place = self.touch_word(step, chunk * LANES + lane, access, Use::Write);
-                    place.into_iter().for_each(|place| self.memory.write(place, access.size.into(), values[lane]));
-                }
-            }
+            chunk += 1;
         }
     }
 

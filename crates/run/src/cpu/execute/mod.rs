@@ -14,7 +14,7 @@ use std::sync::atomic::AtomicU32;
 pub use findings::Findings;
 use lanes::{LANES, Lanes, Mask};
 pub use memory::Footprint;
-use memory::Memory;
+use memory::{Memory, Use};
 pub use plan::Plan;
 use races::Races;
 
@@ -132,8 +132,8 @@ impl<'a> Batch<'a> {
                     });
                 }
             }
-            Action::Load(access) => self.load(step, access),
-            Action::Store(access) => self.store(step, access),
+            Action::Load(access) => self.transfer(step, access, Use::Read),
+            Action::Store(access) => self.transfer(step, access, Use::Write),
             Action::Atomic(access, atomic) => self.atomic(step, access, atomic),
             Action::Size => lanes.active().for_each(|lane| {
                 lanes.set(step.outputs[0], lane, self.plan.objects.get(lanes.get(step.inputs[0], lane)).size)

@@ -31,6 +31,8 @@ pub struct Plan<'a> {
     pub(super) group_lanes: usize,
     pub(super) groups_per_batch: usize,
     pub(super) chunks: usize,
+    /// By chunk, the place in the batch of its workgroup, unless it has parts of several.
+    pub(super) chunk_slots: Vec<Option<usize>>,
     groups: u64,
     pub batches: u64,
     /// Whether batches may run at the same time.
@@ -112,6 +114,8 @@ impl<'a> Plan<'a> {
             Action::Narrow(kernel) => (step, kernel.specialise(Compile)),
             _ => (step, None),
         };
+        let chunks = (groups_per_batch * group_lanes).div_ceil(LANES);
+        let slot = |lane: usize| (lane / group_lanes).min(groups_per_batch - 1);
         Ok(Plan {
             options,
             module,
@@ -123,7 +127,10 @@ impl<'a> Plan<'a> {
             group_invocations,
             group_lanes,
             groups_per_batch,
-            chunks: (groups_per_batch * group_lanes).div_ceil(LANES),
+            chunks,
+            chunk_slots: (0..chunks)
+                .map(|chunk| Some(slot(chunk * LANES)).filter(|&first| first == slot(chunk * LANES + LANES - 1)))
+                .collect(),
             groups,
             batches: groups.div_ceil(groups_per_batch as u64),
             is_parallel: !is_in_order && !effects.depends_on_order,
