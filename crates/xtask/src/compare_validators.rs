@@ -95,9 +95,7 @@ fn compare(program: &Path, modules: &[PathBuf], seed: u64, kept: &Path) -> Resul
 }
 
 pub fn run(program: &Path, folder: &Path, count: u64, first_seed: u64) -> Result<()> {
-    let mut modules = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    modules.retain(|path| path.extension().is_some_and(|it| it == "spv"));
-    modules.sort();
+    let modules = crate::modules_in(folder)?;
     let kept = crate::workspace_root().join("target/disagreements");
     fs::create_dir_all(&kept)?;
     let seeds = (first_seed..first_seed + count).into_par_iter();

@@ -1,5 +1,6 @@
 //! Maintenance tasks: `cargo xtask TASK`.
 
+mod compare_reflection;
 mod compare_validators;
 mod grammar;
 
@@ -10,10 +11,18 @@ use anyhow::{Result, bail};
 const USAGE: &str = "usage: cargo xtask TASK
 
   grammar DIR [--check]                         Write the SPIR-V tables from Khronos's grammar files in DIR
-  compare-validators SPIRV_VAL DIR COUNT SEED   Compare verdicts on COUNT small changes to the modules in DIR";
+  compare-validators SPIRV_VAL DIR COUNT SEED   Compare verdicts on COUNT small changes to the modules in DIR
+  compare-reflection SPIRV_CROSS DIR            Compare the reflection of the modules in DIR";
 
 fn workspace_root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn modules_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut modules = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    modules.retain(|path| path.extension().is_some_and(|it| it == "spv"));
+    modules.sort();
+    Ok(modules)
 }
 
 fn main() -> Result<()> {
@@ -24,6 +33,7 @@ fn main() -> Result<()> {
         ["compare-validators", program, folder, count, seed] => {
             compare_validators::run(Path::new(program), Path::new(folder), count.parse()?, seed.parse()?)
         }
+        ["compare-reflection", program, folder] => compare_reflection::run(Path::new(program), Path::new(folder)),
         _ => bail!(USAGE),
     }
 }

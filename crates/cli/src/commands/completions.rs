@@ -1,10 +1,18 @@
 //! `shadewright completions`.
 
-use crate::Outcome;
+use clap::CommandFactory;
+
+use crate::{Outcome, files, status};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The shell to write the script for
+    shell: clap_complete::Shell,
+}
 
-pub fn run(_: Args) -> Outcome {
-    anyhow::bail!("not built")
+pub fn run(args: Args) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut super::Command::command(), "shadewright", &mut script);
+    files::print(script)?;
+    Ok(status(true))
 }

@@ -1,0 +1,334 @@
+//! The report of `glslang -q`: the active uniforms, blocks, inputs and outputs of a program, as OpenGL would list them.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+use shadewright_source::limits::spirv::REFLECTED_MEMBERS;
+use shadewright_spirv::{ExecutionModel as E, Id, StorageClass};
+
+use crate::gl_type::gl_type;
+use crate::{Error, Kind, Reflection, Struct, Type, Variable};
+
+/// glslang's `--reflect-` flags.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GlslangOptions {
+    pub strict_array_suffix: bool,
+    pub basic_array_suffix: bool,
+    pub intermediate_io: bool,
+    pub separate_buffers: bool,
+    pub all_block_variables: bool,
+    pub unwrap_io_blocks: bool,
+}
+
+/// In the order of glslang's stage bits.
+const STAGES: [&[E]; 14] = [
+    &[E::Vertex],
+    &[E::TessellationControl],
+    &[E::TessellationEvaluation],
+    &[E::Geometry],
+    &[E::Fragment],
+    &[E::GLCompute],
+    &[E::RayGenerationKHR],
+    &[E::IntersectionKHR],
+    &[E::AnyHitKHR],
+    &[E::ClosestHitKHR],
+    &[E::MissKHR],
+    &[E::CallableKHR],
+    &[E::TaskEXT, E::TaskNV],
+    &[E::MeshEXT, E::MeshNV],
+];
+
+const TITLES: [&str; 6] =
+    ["Uniform", "Uniform block", "Buffer variable", "Buffer block", "Pipeline input", "Pipeline output"];
+const UNIFORMS: usize = 0;
+const BUFFER_VARIABLES: usize = 2;
+const INPUTS: usize = 4;
+const OUTPUTS: usize = 5;
+
+/// -1 stands for none, as it does in the report.
+#[derive(Clone, Default)]
+struct Line {
+    name: String,
+    offset: i64,
+    gl_type: u32,
+    size: u64,
+    index: i64,
+    binding: i64,
+    stages: u32,
+    members: Option<u64>,
+    array_stride: u32,
+    top_level_stride: u32,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Line { name, offset, gl_type, size, index, binding, stages, .. } = self;
+        write!(
+            f,
+            "{name}: offset {offset}, type {gl_type:x}, size {size}, index {index}, binding {binding}, stages {stages}"
+        )?;
+        self.members.iter().try_for_each(|count| write!(f, ", numMembers {count}"))?;
+        let strides = [("arrayStride", self.array_stride), ("topLevelArrayStride", self.top_level_stride)];
+        strides.iter().filter(|it| it.1 != 0).try_for_each(|(label, stride)| write!(f, ", {label} {stride}"))
+    }
+}
+
+struct Report {
+    options: GlslangOptions,
+    sections: [Vec<Line>; 6],
+    places: FxHashMap<(usize, String), usize>,
+    fuel: usize,
+}
+
+/// What is being expanded into lines.
+#[derive(Clone, Copy)]
+struct Walk<'r> {
+    module: &'r Reflection,
+    section: usize,
+    in_block: bool,
+}
+
+/// The report on the stages of one program. Lines are in order of first use in the modules' code.
+pub fn glslang_report(modules: &[Reflection], options: &GlslangOptions) -> Result<String, Error> {
+    let bit = |stage: E| STAGES.iter().position(|it| it.contains(&stage)).map_or(0, |bit| 1u32 << bit);
+    let mut entry_points: Vec<_> = modules
+        .iter()
+        .flat_map(|module| module.entry_points.iter().map(move |it| (bit(it.stage), module, it)))
+        .collect();
+    entry_points.sort_by_key(|it| it.0);
+    let ends = entry_points.first().zip(entry_points.last()).filter(|_| options.intermediate_io);
+    let (first, last) = ends.map_or((bit(E::Vertex), bit(E::Fragment)), |(first, last)| (first.0, last.0));
+
+    let mut report = Report {
+        options: *options,
+        sections: Default::default(),
+        places: FxHashMap::default(),
+        fuel: REFLECTED_MEMBERS.most,
+    };
+    for &(stage, module, entry_point) in &entry_points {
+        let variables: FxHashMap<Id, &Variable> = module.variables.iter().map(|it| (it.id, it)).collect();
+        for access in &entry_point.accesses {
+            let variable = variables[&access.variable];
+            match variable.kind {
+                Kind::Input if stage == first => report.interface(module, variable, INPUTS, stage)?,
+                Kind::Output if stage == last => report.interface(module, variable, OUTPUTS, stage)?,
+                Kind::UniformBuffer | Kind::StorageBuffer | Kind::PushConstant => {
+                    report.block(module, variable, &access.indexes, stage)?
+                }
+                kind if kind.is_descriptor() || kind == Kind::Other(StorageClass::UniformConstant) => {
+                    let line = Line {
+                        name: variable.name.clone(),
+                        offset: -1,
+                        index: -1,
+                        binding: binding(variable),
+                        stages: stage,
+                        ..Line::default()
+                    };
+                    report.expand(
+                        Walk { module, section: UNIFORMS, in_block: false },
+                        variable.ty,
+                        &access.indexes,
+                        line,
+                    )?;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    let section = |(title, lines): (&&str, &Vec<Line>)| {
+        format!("{title} reflection:\n{}\n", lines.iter().map(|line| format!("{line}\n")).collect::<String>())
+    };
+    let mut text: String = TITLES.iter().zip(&report.sections).map(section).collect();
+    let workgroup = entry_points
+        .iter()
+        .find(|it| it.2.stage == E::GLCompute)
+        .and_then(|it| it.2.workgroup_size)
+        .unwrap_or_default();
+    let sizes = "XYZ"
+        .chars()
+        .zip(workgroup)
+        .filter_map(|(axis, size)| Some(format!("Local size {axis}: {}\n", size.value.filter(|&it| it > 1)?)));
+    let sizes: String = sizes.collect();
+    if !sizes.is_empty() {
+        text += &(sizes + "\n");
+    }
+    Ok(text)
+}
+
+fn binding(variable: &Variable) -> i64 {
+    variable.binding.map_or(-1, i64::from)
+}
+
+impl Report {
+    /// Returns the line's place in its section. A name that is there already only gains stages and size.
+    fn add(&mut self, section: usize, line: Line) -> usize {
+        let lines = &mut self.sections[section];
+        let place = *self.places.entry((section, line.name.clone())).or_insert(lines.len());
+        match lines.get_mut(place) {
+            Some(known) => (known.stages, known.size) = (known.stages | line.stages, known.size.max(line.size)),
+            None => lines.push(line),
+        }
+        place
+    }
+
+    fn spend(&mut self) -> Result<(), Error> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Error::Limit(REFLECTED_MEMBERS))?;
+        Ok(())
+    }
+
+    fn interface(
+        &mut self,
+        module: &Reflection,
+        variable: &Variable,
+        section: usize,
+        stages: u32,
+    ) -> Result<(), Error> {
+        let (block, is_anonymous) = (module.block(variable.ty), variable.name.is_empty());
+        let mut line = Line { name: variable.name.clone(), size: 1, binding: -1, stages, ..Line::default() };
+        let (element, lengths) = module.unwrap_arrays(variable.ty);
+        if !self.options.unwrap_io_blocks {
+            line.name = if is_anonymous { "anon@0".to_owned() } else { line.name };
+            line.size = lengths.first().and_then(|it| it.value).unwrap_or(1).into();
+            self.add(section, Line { gl_type: gl_type(module.ty(element)), ..line });
+            return Ok(());
+        }
+        if let Some(block) = block.filter(|_| !is_anonymous) {
+            line.name.clone_from(&block.name);
+        }
+        self.expand(
+            Walk { module, section, in_block: false },
+            if block.is_some() { element } else { variable.ty },
+            &[],
+            line,
+        )
+    }
+
+    fn block(
+        &mut self,
+        module: &Reflection,
+        variable: &Variable,
+        indexes: &[Option<u32>],
+        stages: u32,
+    ) -> Result<(), Error> {
+        let (Some(block), (id, lengths)) = (module.block(variable.ty), module.unwrap_arrays(variable.ty)) else {
+            return Ok(());
+        };
+        let section = if self.options.separate_buffers && variable.kind == Kind::StorageBuffer {
+            BUFFER_VARIABLES
+        } else {
+            UNIFORMS
+        };
+        let members = Some(self.count_members(module, id)?);
+        let mut first = None;
+        for element in 0..lengths.first().map_or(1, |length| length.value.unwrap_or(1)) {
+            self.spend()?;
+            let name = if lengths.is_empty() { block.name.clone() } else { format!("{}[{element}]", block.name) };
+            let (size, index) = (block_size(module, block), self.sections[section + 1].len() as i64);
+            let line = Line {
+                name,
+                offset: -1,
+                gl_type: u32::MAX,
+                size,
+                index,
+                binding: binding(variable),
+                stages,
+                members,
+                ..Line::default()
+            };
+            first = first.or(Some(self.add(section + 1, line) as i64));
+        }
+        let name = if variable.name.is_empty() { String::new() } else { block.name.clone() };
+        let (walk, line) = (
+            Walk { module, section, in_block: true },
+            Line { name, index: first.unwrap_or(-1), binding: -1, ..Line::default() },
+        );
+        if self.options.all_block_variables {
+            self.expand(walk, id, &[], line.clone())?;
+        }
+        self.expand(walk, id, indexes.get(lengths.len()..).unwrap_or(&[]), Line { stages, ..line })
+    }
+
+    fn count_members(&mut self, module: &Reflection, id: Id) -> Result<u64, Error> {
+        let (element, lengths) = module.unwrap_arrays(id);
+        let Type::Struct(structure) = module.ty(element) else { return Ok(1) };
+        self.spend()?;
+        let one = structure.members.iter().try_fold(0u64, |count, member| {
+            Ok::<_, Error>(count.saturating_add(self.count_members(module, member.ty)?))
+        })?;
+        Ok(lengths.iter().fold(one, |count, length| count.saturating_mul(length.value.unwrap_or(1).into())))
+    }
+
+    /// Adds a line for each basic type or array of those, in the part of `id` that `indexes` select.
+    fn expand(&mut self, walk: Walk, id: Id, indexes: &[Option<u32>], mut line: Line) -> Result<(), Error> {
+        self.spend()?;
+        let (index, rest) = indexes.split_first().map_or((None, &[][..]), |(&index, rest)| (index, rest));
+        let (element, length, stride) = match *walk.module.ty(id) {
+            Type::Struct(ref structure) => return self.expand_members(walk, structure, index, rest, &line),
+            Type::Array { element, length, stride } => {
+                (element, length.value, stride.unwrap_or(if walk.section == UNIFORMS { 4 } else { 0 }))
+            }
+            ref ty => {
+                self.add(walk.section, Line { gl_type: gl_type(ty), size: 1, ..line });
+                return Ok(());
+            }
+        };
+        if line.top_level_stride == 0 {
+            line.top_level_stride = stride;
+        }
+        let inner = walk.module.ty(element);
+        if !matches!(inner, Type::Struct(_) | Type::Array { .. }) {
+            line.name += if self.options.basic_array_suffix { "[0]" } else { "" };
+            let size = index.map(|index| u64::from(index) + 1).or(length.map(u64::from)).unwrap_or(0);
+            self.add(walk.section, Line { gl_type: gl_type(inner), size, array_stride: stride, ..line });
+            return Ok(());
+        }
+        // Without strict suffixes, glslang names and places an indexed part of a block as if it were the first.
+        if walk.in_block && !indexes.is_empty() && !self.options.strict_array_suffix {
+            return self.expand(walk, element, rest, line);
+        }
+        let is_first_only =
+            walk.section == BUFFER_VARIABLES && self.options.strict_array_suffix && line.top_level_stride == stride;
+        let range = if is_first_only {
+            0..1
+        } else {
+            index.map_or(0..length.unwrap_or(1), |index| index..index.saturating_add(1))
+        };
+        for index in range {
+            let offset = if walk.in_block {
+                line.offset.saturating_add(i64::from(index).saturating_mul(stride.into()))
+            } else {
+                line.offset
+            };
+            self.expand(walk, element, rest, Line { name: format!("{}[{index}]", line.name), offset, ..line.clone() })?;
+        }
+        Ok(())
+    }
+
+    fn expand_members(
+        &mut self,
+        walk: Walk,
+        structure: &Struct,
+        index: Option<u32>,
+        rest: &[Option<u32>],
+        line: &Line,
+    ) -> Result<(), Error> {
+        let skipped = index.unwrap_or(0) as usize;
+        for member in structure.members.iter().skip(skipped).take(if index.is_some() { 1 } else { usize::MAX }) {
+            let name =
+                if line.name.is_empty() { member.name.clone() } else { format!("{}.{}", line.name, member.name) };
+            let offset = line.offset.saturating_add(member.offset.filter(|_| walk.in_block).unwrap_or(0).into());
+            self.expand(walk, member.ty, rest, Line { name, offset, ..line.clone() })?;
+        }
+        Ok(())
+    }
+}
+
+/// glslang counts one element of a runtime array.
+fn block_size(module: &Reflection, block: &Struct) -> u64 {
+    let tail = match block.members.last().map(|member| module.ty(member.ty)) {
+        Some(Type::Array { length, stride, .. }) if length.value.is_none() => stride.unwrap_or(0),
+        _ => 0,
+    };
+    block.size.unwrap_or(0).saturating_add(tail.into())
+}

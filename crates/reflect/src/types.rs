@@ -1,0 +1,171 @@
+//! Types, their sizes, and their names in GLSL's notation.
+
+use shadewright_eval::Scalar;
+use shadewright_spirv::{BuiltIn, Dim, Id, ImageFormat, Op};
+
+use crate::{Reflection, Size};
+
+/// An `Id` here is a key of [`Reflection::types`]. Only a pointer can lead back to a type that contains it.
+#[derive(Clone, Debug)]
+pub enum Type {
+    /// A scalar has one row and one column, and a vector one column.
+    Numeric {
+        scalar: Scalar,
+        rows: u32,
+        columns: u32,
+    },
+    Array {
+        element: Id,
+        length: Size,
+        stride: Option<u32>,
+    },
+    Struct(Struct),
+    Pointer {
+        pointee: Id,
+    },
+    Image(Image),
+    Sampler,
+    Other(Op),
+}
+
+#[derive(Clone, Debug)]
+pub struct Struct {
+    pub name: String,
+    pub members: Vec<Member>,
+    /// To the end of the last member, if it has an explicit layout. A runtime array counts as empty.
+    pub size: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub name: String,
+    pub ty: Id,
+    pub offset: Option<u32>,
+    pub size: Option<u64>,
+    pub matrix_stride: Option<u32>,
+    pub is_row_major: bool,
+    pub location: Option<u32>,
+    pub built_in: Option<BuiltIn>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Image {
+    pub texel: Scalar,
+    pub dim: Dim,
+    pub is_depth: bool,
+    pub is_arrayed: bool,
+    pub is_multisampled: bool,
+    pub is_storage: bool,
+    pub has_sampler: bool,
+    pub format: ImageFormat,
+}
+
+/// GLSL's name for a scalar, and the prefix of its vectors.
+pub(crate) fn scalar_names(scalar: Scalar) -> (&'static str, &'static str) {
+    match scalar {
+        Scalar::Bool => ("bool", "b"),
+        Scalar::I8 => ("int8_t", "i8"),
+        Scalar::U8 => ("uint8_t", "u8"),
+        Scalar::I16 => ("int16_t", "i16"),
+        Scalar::U16 => ("uint16_t", "u16"),
+        Scalar::I32 => ("int", "i"),
+        Scalar::U32 => ("uint", "u"),
+        Scalar::I64 => ("int64_t", "i64"),
+        Scalar::U64 => ("uint64_t", "u64"),
+        Scalar::F16 => ("float16_t", "f16"),
+        Scalar::BF16 => ("bfloat16_t", "bf16"),
+        Scalar::E4M3 => ("floate4m3_t", "fe4m3"),
+        Scalar::E5M2 => ("floate5m2_t", "fe5m2"),
+        Scalar::E2M3 => ("floate2m3_t", "fe2m3"),
+        Scalar::E3M2 => ("floate3m2_t", "fe3m2"),
+        Scalar::E2M1 => ("floate2m1_t", "fe2m1"),
+        Scalar::E8M0 => ("floatue8m0_t", "fue8m0"),
+        Scalar::MXInt8 => ("floatmxint8_t", "fmxint8"),
+        Scalar::F32 => ("float", ""),
+        Scalar::F64 => ("double", "d"),
+    }
+}
+
+impl Image {
+    fn name(&self) -> String {
+        let when = |condition, text| if condition { text } else { "" };
+        let (noun, dim) = match self.dim {
+            Dim::SubpassData => ("subpassInput", ""),
+            Dim::TileImageDataEXT => ("attachmentEXT", ""),
+            dim => (
+                if self.has_sampler {
+                    "sampler"
+                } else if self.is_storage {
+                    "image"
+                } else {
+                    "texture"
+                },
+                if dim == Dim::Rect { "2DRect" } else { dim.name() },
+            ),
+        };
+        let suffixes = [
+            when(self.is_multisampled, "MS"),
+            when(self.is_arrayed, "Array"),
+            when(self.is_depth && self.has_sampler, "Shadow"),
+        ];
+        [scalar_names(self.texel).1, noun, dim, &suffixes.concat()].concat()
+    }
+}
+
+impl Reflection {
+    pub fn ty(&self, id: Id) -> &Type {
+        self.types.get(&id).unwrap_or(&Type::Other(Op::Nop))
+    }
+
+    /// The element type inside all arrays, and their lengths, outermost first.
+    pub fn unwrap_arrays(&self, mut id: Id) -> (Id, Vec<Size>) {
+        let mut lengths = Vec::new();
+        while let &Type::Array { element, length, .. } = self.ty(id) {
+            lengths.push(length);
+            id = element;
+        }
+        (id, lengths)
+    }
+
+    /// The structure that `id` is, or is an array of.
+    pub fn block(&self, id: Id) -> Option<&Struct> {
+        if let Type::Struct(block) = self.ty(self.unwrap_arrays(id).0) { Some(block) } else { None }
+    }
+
+    /// Without array lengths. A structure without a name is called `_` and its id, and a pointer ends with `*`.
+    pub fn type_name(&self, id: Id) -> String {
+        let id = self.unwrap_arrays(id).0;
+        match self.ty(id) {
+            &Type::Numeric { scalar, rows, columns } => match (scalar_names(scalar), rows, columns) {
+                ((name, _), 1, 1) => name.to_owned(),
+                ((_, prefix), _, 1) => format!("{prefix}vec{rows}"),
+                ((_, prefix), ..) if rows == columns => format!("{prefix}mat{rows}"),
+                ((_, prefix), ..) => format!("{prefix}mat{columns}x{rows}"),
+            },
+            Type::Struct(it) if it.name.is_empty() => format!("_{id}"),
+            Type::Struct(it) => it.name.clone(),
+            &Type::Pointer { pointee } if matches!(self.ty(pointee), Type::Struct(_) | Type::Numeric { .. }) => {
+                self.type_name(pointee) + "*"
+            }
+            Type::Pointer { .. } => "void*".to_owned(),
+            Type::Image(image) => image.name(),
+            Type::Sampler => "sampler".to_owned(),
+            Type::Other(Op::TypeAccelerationStructureKHR) => "accelerationStructureEXT".to_owned(),
+            Type::Other(Op::Nop) | Type::Array { .. } => "void".to_owned(),
+            Type::Other(op) => op.name().trim_start_matches("OpType").to_owned(),
+        }
+    }
+
+    /// The bytes that a member of this type takes in an explicit layout, an array's last padding included.
+    pub(crate) fn size(&self, id: Id, matrix_stride: Option<u32>, is_row_major: bool) -> Option<u64> {
+        let product = |left: u32, right: u32| Some(u64::from(left) * u64::from(right));
+        match *self.ty(id) {
+            Type::Numeric { scalar, rows, columns: 1 } => product(scalar.width().div_ceil(8), rows),
+            Type::Numeric { rows, columns, .. } => product(matrix_stride?, if is_row_major { rows } else { columns }),
+            Type::Array { length, stride, .. } => product(stride?, length.value.unwrap_or(0)),
+            Type::Struct(ref it) => it.size,
+            Type::Pointer { .. } => Some(8),
+            _ => None,
+        }
+    }
+}
