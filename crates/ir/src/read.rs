@@ -2,9 +2,9 @@
 //!
 //! The reader checks only what it relies on; whether the module makes sense is the validator's question.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_spirv::{
-    self as spirv, Decoder, ExecutionModel, ExtInstSet, Id, Instruction, Op, ShaderDebugInfo, string_words,
+    self as spirv, Class, Decoder, ExecutionModel, ExtInstSet, Id, Instruction, Op, ShaderDebugInfo, string_words,
 };
 
 use crate::{Annotation, Block, BlockId, Construct, Edge, EntryPoint, Error, Function, Inst, Module, NO_BLOCK, Place};
@@ -34,7 +34,9 @@ impl Module {
             sparse: FxHashMap::default(),
             function: None,
             block: None,
-            has_functions: false,
+            early: Vec::new(),
+forward_pointers: FxHashSet::default(),
+has_functions: false,
             place: Place::default(),
             incoming: FxHashMap::default(),
             scratch: Vec::new(),
@@ -59,6 +61,9 @@ struct Reader<'a> {
     /// Until its end, edges and merges hold the ids of labels, and each `OpLabel` holds its block's index.
     function: Option<Function>,
     block: Option<Block>,
+    /// Debug instructions between the parameters and the first block, which move into it.
+    early: Vec<Id>,
+    forward_pointers: FxHashSet<Id>,
     has_functions: bool,
     place: Place,
     /// The value of an `OpPhi` for a label.
@@ -138,6 +143,9 @@ impl Reader<'_> {
         let inst = Inst { op, len, ty, start, literals, place, ..Inst::default() };
         for (index, &word) in words[first..].iter().enumerate() {
             let word = if inst.is_id(index) { self.id(word) } else { word };
+            if inst.is_id(index) && self.module[word].op == Op::Nop && !self.may_look_ahead(op, word) {
+                return Err(invalid(instruction, "an id is used before it is defined"));
+            }
             self.module.pool.push(word);
         }
         if !row.has_result() {
@@ -223,10 +231,11 @@ impl Reader<'_> {
         }
         let module = &mut *self.module;
         match (instruction.op(), &mut self.function) {
-            (Op::FunctionParameter, Some(function)) => function.parameters.push(id),
+            (Op::ExtInst, Some(_)) => self.early.push(id),
+(Op::FunctionParameter, Some(function)) => function.parameters.push(id),
             (Op::Label, Some(function)) => {
                 module[id].start = function.blocks.len() as u32;
-                self.block = Some(Block { label: id, ..Block::default() });
+                self.block = Some(Block { label: id, body: std::mem::take(&mut self.early), ..Block::default() });
             }
             (_, Some(_)) => return Err(invalid(instruction, "an instruction is in a function but in no block")),
             (Op::Function, function) => {
@@ -244,13 +253,7 @@ impl Reader<'_> {
             (Op::ModuleProcessed, _) => module.processes.push(id),
             (op, _) => {
                 self.has_functions |= matches!(op, Op::GraphEntryPointARM | Op::GraphARM);
-                // Types that refer to themselves, other than through a pointer, would send passes round for ever.
-                let is_aggregate = matches!(op, Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector | Op::TypeMatrix);
-                let element = module.argument(id, 0);
-                if is_aggregate && (element == id || module[element].op == Op::Nop) && !self.is_forward_pointer(element)
-                {
-                    return Err(invalid(instruction, "a type is used before it is defined"));
-                }
+self.forward_pointers.extend((op == Op::TypeForwardPointer).then(|| module.operand(id, 0)));
                 let list = if self.has_functions { &mut self.module.trailer } else { &mut self.module.globals };
                 list.push(id);
             }
@@ -258,9 +261,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn is_forward_pointer(&self, ty: Id) -> bool {
-        let module = &*self.module;
-        module.globals.iter().rev().any(|&id| module[id].op == Op::TypeForwardPointer && module.operand(id, 0) == ty)
+    /// Whether `op` may use an id that is not defined yet. Refusing the rest keeps passes from going round in circles.
+    #[cold]
+    fn may_look_ahead(&self, op: Op, id: Id) -> bool {
+        let is_cyclic = matches!(op.class(), Class::TypeDeclaration | Class::ConstantCreation | Class::Arithmetic | Class::Bit | Class::Conversion | Class::Composite);
+        let is_access = matches!(op, Op::Load | Op::Store | Op::Variable | Op::AccessChain | Op::InBoundsAccessChain | Op::Select | Op::LogicalNot | Op::ReturnValue);
+        !(is_cyclic || is_access) || matches!(op, Op::TypeForwardPointer | Op::ConstantFunctionPointerINTEL) || self.forward_pointers.contains(&id)
     }
 
     /// Whether `id` is a debug instruction that only sets the position of what follows, which it then does.
@@ -323,7 +329,7 @@ impl Reader<'_> {
         for index in labels.clone() {
             block.edges.push(Edge::to(self.id(instruction.word(index))));
         }
-        if labels.start == 1 {
+        if labels.start == 1 || instruction.op() == Op::Switch && instruction.words().len() == 3 {
             block.exit = 0;
         } else if labels.start == 2 {
             let mut operands = std::mem::take(&mut self.scratch);

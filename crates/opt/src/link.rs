@@ -53,6 +53,7 @@ pub fn link(modules: &[impl AsRef<[u32]>], options: &LinkOptions) -> Result<Vec<
     }
     merge_preambles(&mut module)?;
     merge_types(&mut module);
+    relax_copies(&mut module);
     resolve_symbols(&mut module, options)?;
     complete_interfaces(&mut module);
     Ok(module.write()?)
@@ -108,6 +109,15 @@ fn merge_types(module: &mut Module) {
         }
         module.replace(id, first);
         module.globals.extend((first == id && !module.is_replaced(id)).then_some(id));
+    }
+}
+
+/// `OpCopyLogical` needs two types, and those may have become one.
+fn relax_copies(module: &mut Module) {
+    for id in 0..module.bound() as Id {
+        if module[id].op == Op::CopyLogical && module.resolve(module[id].ty) == module.resolve(module[module.argument(id, 0)].ty) {
+            module[id].op = Op::CopyObject;
+        }
     }
 }
 
@@ -211,7 +221,7 @@ fn complete_interfaces(module: &mut Module) {
     let functions: FxHashMap<Id, _> = module.functions.iter().map(|function| (function.id, function)).collect();
     let is_listed = |id: Id| {
         use shadewright_spirv::StorageClass as Class;
-        let class = module.storage_class(id).filter(|_| matches!(module[id].op, Op::Variable | Op::UntypedVariableKHR));
+        let class = matches!(module[id].op, Op::Variable | Op::UntypedVariableKHR).then(|| Class(module.operand(id, 0)));
         class.is_some_and(|class| {
             matches!(class, Class::Input | Class::Output) || module.version >= Version::V1_4 && class != Class::Function
         })

@@ -9,7 +9,7 @@ use shadewright_spirv::{Op, StorageClass};
 
 use super::{Access, access, escaping, escaping_at_exit, is_ordinary};
 use crate::analysis::Analysis;
-use crate::facts::{Facts, Memory, root};
+use crate::facts::{Facts, Memory, is_chain, root};
 use crate::pipeline::Context;
 
 /// How a variable is used. Positions count instructions in block order.
@@ -166,6 +166,9 @@ fn rewrite(
             if module[*id].op == Op::Store && usages[owner as usize].is_removed {
                 let Some(chain) = chains.remove(&owner) else { return false };
                 *id = chain;
+            }
+            if access(module, *id) == Access::Debug && is_chain(module[module.argument(*id, 3)].op) {
+                return false;
             }
             if access(module, *id) == Access::Chain && (owner != 0 || module[*id].ty == 0) {
                 retype(module, *id);

@@ -56,13 +56,13 @@ static SPREAD: [[u32; 4]; 16] = {
     table
 };
 
-/// A bit for each of a chunk of Booleans. Doubling needs no table and no shift that differs from lane to lane.
+/// A bit for each of a chunk of Booleans, whose inactive lanes may hold anything.
 #[inline]
 fn truths(chunk: Chunk) -> Mask {
     let mut columns = [0; 4];
     for quarter in chunk.as_chunks::<4>().0.iter().rev() {
         for (column, truth) in columns.iter_mut().zip(quarter) {
-            *column = *column << 4 | truth;
+            *column = *column << 4 | truth & 1;
         }
     }
     (columns[0] | columns[1] << 1 | columns[2] << 2 | columns[3] << 3) as Mask
