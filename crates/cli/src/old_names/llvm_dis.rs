@@ -1,8 +1,79 @@
-//! `llvm-dis`.
+//! `llvm-dis`, for DXIL.
 
-use crate::Outcome;
-use crate::flags::Flags;
+use std::path::{Path, PathBuf};
 
-pub fn run(_: Flags) -> Outcome {
-    anyhow::bail!("not built")
+use anyhow::ensure;
+use shadewright::dx::{ListingOptions, disassemble};
+
+use super::spirv_tools::{print_help, print_version};
+use crate::commands::container::with_file;
+use crate::flags::{Arg, Flags, Row, Takes};
+use crate::{Outcome, files, status};
+
+const HELP: &str = "\
+Usage: llvm-dis [OPTIONS] [FILE]...
+
+Lists the DXIL in each bitcode file or DirectX container, or on standard input, in LLVM 3.7's syntax.
+
+  -o FILE             Write here (default: NAME.ll for NAME.bc; standard output for standard input)
+  --show-annotations  Name the operation of each dx.op call in a comment
+  --disable-output    Only check that the input can be read
+  -f                  Write to a terminal, which is always allowed
+";
+
+#[derive(Clone, Copy)]
+enum Flag {
+    Help,
+    Version,
+    Output,
+    Annotate,
+    NoOutput,
+    Force,
+    Refused(&'static str),
+}
+
+const FLAGS: &[Row<Flag>] = &[
+    ("-h -help --help --help-list", Takes::Nothing, Flag::Help),
+    ("-version --version", Takes::Nothing, Flag::Version),
+    ("-o --o", Takes::EqualsOrSeparate, Flag::Output),
+    ("-show-annotations --show-annotations", Takes::Nothing, Flag::Annotate),
+    ("-disable-output --disable-output", Takes::Nothing, Flag::NoOutput),
+    ("-f", Takes::Nothing, Flag::Force),
+    ("-color --color", Takes::Joined, Flag::Refused("messages are always plain text")),
+    ("-materialize-metadata --materialize-metadata", Takes::Joined, Flag::Refused("the whole module is always read")),
+    ("-preserve-ll-uselistorder --preserve-ll-uselistorder", Takes::Joined, Flag::Refused("use-list orders are not kept")),
+];
+
+fn default_output(input: &Path) -> PathBuf {
+    match input.extension() {
+        _ if files::is_standard_stream(input) => input.to_owned(),
+        Some(extension) if extension == "bc" => input.with_extension("ll"),
+        _ => input.with_added_extension("ll"),
+    }
+}
+
+pub fn run(mut flags: Flags) -> Outcome {
+    let (mut inputs, mut output, mut name_operations, mut writes) = (Vec::new(), None, false, true);
+    while let Some(arg) = flags.next(FLAGS)? {
+        match arg {
+            Arg::Path(path) => inputs.push(path),
+            Arg::Flag(Flag::Help, _) => return print_help(HELP),
+            Arg::Flag(Flag::Version, _) => return print_version(),
+            Arg::Flag(Flag::Output, path) => output = Some(PathBuf::from(path)),
+            Arg::Flag(Flag::Annotate, _) => name_operations = true,
+            Arg::Flag(Flag::NoOutput, _) => writes = false,
+            Arg::Flag(Flag::Force, _) => {}
+            Arg::Flag(Flag::Refused(reason), _) => return Err(flags.refuse(reason)),
+        }
+    }
+    ensure!(inputs.len() <= 1 || output.is_none(), "-o cannot be used with several input files");
+    inputs.extend(inputs.is_empty().then(|| "-".into()));
+    for input in &inputs {
+        let module_id = if files::is_standard_stream(input) { "<stdin>".into() } else { input.to_string_lossy() };
+        let listing = with_file(input, |file| disassemble(file, ListingOptions { module_id: &module_id, name_operations }))?;
+        if writes {
+            files::write(&output.clone().unwrap_or_else(|| default_output(input)), listing)?;
+        }
+    }
+    Ok(status(true))
 }

@@ -1,0 +1,195 @@
+//! The container: a header, a table of offsets, and named parts.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use shadewright_source::limits::dx as limits;
+
+use crate::digest::{self, DigestStatus};
+use crate::error::ensure;
+use crate::reader::{Reader, number, push_number};
+use crate::{Error, Result, parts};
+
+pub(crate) const MAGIC: &[u8; 4] = b"DXBC";
+pub(crate) const HEADER_SIZE: usize = 32;
+pub(crate) const PART_HEADER_SIZE: usize = 8;
+
+/// A part's four-character code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PartName(pub [u8; 4]);
+
+impl fmt::Display for PartName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.escape_ascii().fmt(f)
+    }
+}
+
+impl std::str::FromStr for PartName {
+    type Err = Error;
+
+    /// Each character stands for the byte of its number.
+    fn from_str(text: &str) -> Result<Self> {
+        let bytes: Option<Vec<u8>> = text.chars().take(5).map(|c| u8::try_from(c).ok()).collect();
+        let name = bytes.and_then(|bytes| bytes.try_into().ok()).map(Self);
+        name.ok_or_else(|| Error::new(format!("'{text:.40}' is not a part's name, which has four characters")))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Part<'a> {
+    pub name: PartName,
+    /// Where its header was in the file that it came from.
+    pub offset: usize,
+    pub data: Cow<'a, [u8]>,
+}
+
+impl Part<'_> {
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader::new(&self.data, Some(self.name), self.offset + PART_HEADER_SIZE)
+    }
+
+    /// The bitcode alone of a part that holds a program, and all of any other. It is an error if that is nothing.
+    pub fn contents(&self) -> Result<&[u8]> {
+        let contents = if parts::program::holds_program(self) { parts::program::bitcode(&self.reader())? } else { &self.data };
+        ensure!(!contents.is_empty(), "part {} is empty", self.name);
+        Ok(contents)
+    }
+}
+
+/// A container's parts. Those that this crate does not know are kept byte for byte.
+#[derive(Clone, Debug)]
+pub struct Container<'a> {
+    /// The major and the minor version of the format.
+    pub version: [u16; 2],
+    pub parts: Vec<Part<'a>>,
+    /// The file that it was read from; empty for a new container.
+    pub(crate) file: &'a [u8],
+}
+
+impl Default for Container<'_> {
+    fn default() -> Self {
+        Self { version: [1, 0], parts: Vec::new(), file: &[] }
+    }
+}
+
+/// Says what a file that is not a container looks like instead.
+#[cold]
+fn not_a_container(file: &[u8]) -> Error {
+    let formats: [(&[u8], &str); 9] = [
+        (b"\x7fELF", "an ELF file"),
+        (b"MZ", "a Windows executable"),
+        (b"\xcf\xfa\xed\xfe", "a Mach-O file"),
+        (b"\0asm", "a WebAssembly module"),
+        (b"!<arch>", "an archive"),
+        (b"BC\xc0\xde", "bare bitcode"),
+        (b"\x03\x02\x23\x07", "a SPIR-V module"),
+        (b"Microsoft C/C++ MSF", "a PDB file"),
+        (b"--- !", "YAML"),
+    ];
+    let seen = formats.iter().find(|(magic, _)| file.starts_with(magic)).map(|(_, name)| format!("; this is {name}"));
+    let seen = seen.unwrap_or_else(|| if file.is_empty() { "; this file is empty" } else { "" }.to_owned());
+    Error::new(format!("container header, offset 0: a DirectX container starts with 'DXBC'{seen}"))
+}
+
+impl<'a> Container<'a> {
+    /// Reads a file, and checks every part that has a known format. Parts need not be aligned.
+    pub fn parse(file: &'a [u8]) -> Result<Self> {
+        if !file.starts_with(MAGIC) {
+            return Err(not_a_container(file));
+        }
+        let reader = Reader::new(file, None, 0);
+        let header = reader.take(HEADER_SIZE, "the header")?;
+        let offsets = reader.records(number(header, 28), 4, 4, "the table of parts")?;
+        let (mut parts, mut end) = (Vec::with_capacity(offsets.len()), reader.position());
+        for (index, offset) in offsets.map(|entry| number(entry, 0)).enumerate() {
+            if offset < end {
+                let message = format!("part {index} starts at {offset}, inside what comes before it, which ends at {end}");
+                return Err(reader.fault(HEADER_SIZE + 4 * index, message));
+            }
+            let header = reader.seek(offset).take(PART_HEADER_SIZE, &format!("the header of part {index}"))?;
+            let (name, size) = (PartName(*header.first_chunk().expect("eight bytes")), number(header, 4));
+            let Some(data) = file[reader.position()..].get(..size) else {
+                let length = file.len();
+                return Err(Error::new(format!("part {name}, offset {offset}: its {size} bytes run past the end of the file, at {length}")));
+            };
+            parts.push(Part { name, offset, data: data.into() });
+            end = reader.position() + size;
+        }
+        let version = [20, 22].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
+        let container = Self { version, parts, file };
+        parts::check(&container)?;
+        Ok(container)
+    }
+
+    /// What the digest of the file that this was read from says.
+    pub fn digest_status(&self) -> DigestStatus {
+        digest::status(self.file)
+    }
+
+    pub(crate) fn find(&self, name: &[u8; 4]) -> Option<&Part<'a>> {
+        self.parts.iter().find(|part| part.name.0 == *name)
+    }
+
+    /// The first part with a name.
+    pub fn part(&self, name: PartName) -> Result<&Part<'a>> {
+        self.find(&name.0).ok_or_else(|| {
+            let names: Vec<_> = self.parts.iter().take(24).map(|part| part.name.to_string()).collect();
+            Error::new(format!("there is no part {name}; the parts are [{}]", names.join(", ")))
+        })
+    }
+
+    /// A container with the same header, and one of the parts.
+    pub fn only(&self, name: PartName) -> Result<Self> {
+        Ok(Self { parts: vec![self.part(name)?.clone()], ..*self })
+    }
+
+    /// Appends a part, which must be new and, if its format is known, sound.
+    pub fn add(&mut self, name: PartName, data: impl Into<Cow<'a, [u8]>>) -> Result<()> {
+        ensure!(self.find(&name.0).is_none(), "there is a part {name} already");
+        self.parts.push(Part { name, offset: 0, data: data.into() });
+        parts::check(self).inspect_err(|_| drop(self.parts.pop()))
+    }
+
+    /// Gives a part other contents, in the same place.
+    pub fn replace(&mut self, name: PartName, data: impl Into<Cow<'a, [u8]>>) -> Result<()> {
+        self.part(name)?;
+        let at = self.parts.iter().position(|part| part.name == name).expect("found above");
+        let old = std::mem::replace(&mut self.parts[at].data, data.into());
+        parts::check(self).inspect_err(|_| self.parts[at].data = old)
+    }
+
+    /// The file, with no gaps. It is signed again if the original was validly signed, and else keeps its digest.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        if self.digest_status() == DigestStatus::Valid { self.to_signed_bytes() } else { self.write() }
+    }
+
+    /// The file, with no gaps, and signed.
+    pub fn to_signed_bytes(&self) -> Result<Vec<u8>> {
+        let mut file = self.write()?;
+        digest::stamp(&mut file);
+        Ok(file)
+    }
+
+    fn write(&self) -> Result<Vec<u8>> {
+        let (mut offsets, mut size) = (Vec::new(), HEADER_SIZE + 4 * self.parts.len());
+        for part in &self.parts {
+            offsets.push(size);
+            size += PART_HEADER_SIZE + part.data.len();
+        }
+        limits::CONTAINER_BYTES.check(size)?;
+        let mut file = header(&digest::stored(self.file), self.version, size, &offsets);
+        for part in &self.parts {
+            file.extend(part.name.0);
+            push_number(&mut file, part.data.len());
+            file.extend_from_slice(&part.data);
+        }
+        Ok(file)
+    }
+}
+
+/// Everything before the first part.
+pub(crate) fn header(digest: &[u8], version: [u16; 2], size: usize, offsets: &[usize]) -> Vec<u8> {
+    let mut file = [MAGIC, digest, &version[0].to_le_bytes(), &version[1].to_le_bytes()].concat();
+    [size, offsets.len()].iter().chain(offsets).for_each(|&number| push_number(&mut file, number));
+    file
+}

@@ -1,0 +1,42 @@
+//! What a part says, as a tree that can be printed as YAML, as JSON or as tables.
+
+/// Keys and values, in the order in which they are printed.
+pub(crate) type Map<'a> = Vec<(&'static str, Value<'a>)>;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value<'a> {
+    Bool(bool),
+    Number(i64),
+    Hex(u32),
+    Float(f32),
+    /// The name of an enumerant.
+    Word(&'static str),
+    Text(String),
+    /// A list of hexadecimal numbers.
+    Bytes(&'a [u8]),
+    /// Hexadecimal digits with nothing between them.
+    Data(&'a [u8]),
+    /// A list that YAML shows on one line.
+    Row(Vec<Value<'a>>),
+    List(Vec<Value<'a>>),
+    Map(Map<'a>),
+    /// Shown to the reader of YAML, but not read back.
+    Remark(Box<Value<'a>>),
+}
+
+impl From<usize> for Value<'_> {
+    fn from(number: usize) -> Self {
+        Self::Number(number as i64)
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn get(&self, key: &str) -> Option<&Value<'a>> {
+        let Self::Map(map) = self else { return None };
+        map.iter().find(|(known, _)| *known == key).map(|(_, value)| value)
+    }
+}
+
+pub(crate) fn hex_digits(bytes: &[u8]) -> String {
+    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])).collect()
+}
