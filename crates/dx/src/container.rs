@@ -50,7 +50,8 @@ impl Part<'_> {
 
     /// The bitcode alone of a part that holds a program, and all of any other. It is an error if that is nothing.
     pub fn contents(&self) -> Result<&[u8]> {
-        let contents = if parts::program::holds_program(self) { parts::program::bitcode(&self.reader())? } else { &self.data };
+        let contents =
+            if parts::program::holds_program(self) { parts::program::bitcode(&self.reader())? } else { &self.data };
         ensure!(!contents.is_empty(), "part {} is empty", self.name);
         Ok(contents)
     }
@@ -103,14 +104,17 @@ impl<'a> Container<'a> {
         let (mut parts, mut end) = (Vec::with_capacity(offsets.len()), reader.position());
         for (index, offset) in offsets.map(|entry| number(entry, 0)).enumerate() {
             if offset < end {
-                let message = format!("part {index} starts at {offset}, inside what comes before it, which ends at {end}");
+                let message =
+                    format!("part {index} starts at {offset}, inside what comes before it, which ends at {end}");
                 return Err(reader.fault(HEADER_SIZE + 4 * index, message));
             }
             let header = reader.seek(offset).take(PART_HEADER_SIZE, &format!("the header of part {index}"))?;
             let (name, size) = (PartName(*header.first_chunk().expect("eight bytes")), number(header, 4));
             let Some(data) = file[reader.position()..].get(..size) else {
                 let length = file.len();
-                return Err(Error::new(format!("part {name}, offset {offset}: its {size} bytes run past the end of the file, at {length}")));
+                return Err(Error::new(format!(
+                    "part {name}, offset {offset}: its {size} bytes run past the end of the file, at {length}"
+                )));
             };
             parts.push(Part { name, offset, data: data.into() });
             end = reader.position() + size;

@@ -75,7 +75,10 @@ pub(crate) fn stamp(file: &mut [u8]) {
 fn check_whole(file: &[u8]) -> Result<()> {
     Container::parse(file)?;
     let (claimed, length) = (number(file, 24), file.len());
-    ensure!(claimed == length, "container header, offset 24: it gives the size as {claimed}, but the file has {length} bytes");
+    ensure!(
+        claimed == length,
+        "container header, offset 24: it gives the size as {claimed}, but the file has {length} bytes"
+    );
     Ok(())
 }
 

@@ -11,7 +11,8 @@ pub(crate) struct Names(pub &'static str);
 impl Names {
     pub fn iter(self) -> impl Iterator<Item = (&'static str, u32)> {
         self.0.split_ascii_whitespace().scan(0, |next, word| {
-            let (name, value) = word.split_once('=').map_or((word, *next), |(name, value)| (name, value.parse().expect("a number")));
+            let (name, value) =
+                word.split_once('=').map_or((word, *next), |(name, value)| (name, value.parse().expect("a number")));
             *next = value + 1;
             Some((name, value))
         })
@@ -92,7 +93,8 @@ impl Field {
     }
 
     pub fn get(&self, record: &[u8]) -> u64 {
-        record[self.bytes()].iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)) >> (self.first_bit % 8) & self.largest()
+        record[self.bytes()].iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)) >> (self.first_bit % 8)
+            & self.largest()
     }
 
     /// The field's bits must still be zero.
@@ -109,7 +111,9 @@ impl Field {
             Kind::Enum(known) => node.enumerant(known, self.largest()),
             Kind::Name => Ok(names(node.text()?) as u64),
             Kind::NestedFlags(known) => node.with_keys(|keys| flags(keys, known, true)),
-            Kind::Numbers => Ok(node.padded_bytes(self.bits / 8)?.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))),
+            Kind::Numbers => {
+                Ok(node.padded_bytes(self.bits / 8)?.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+            }
             _ => node.number(self.largest()),
         }
     }
@@ -128,7 +132,11 @@ pub(crate) fn read(fields: &[Field], record: &[u8]) -> Map<'static> {
 }
 
 /// The same for a record with names, which `name_at` looks up.
-pub(crate) fn read_named(fields: &[Field], record: &[u8], name_at: &dyn Fn(usize) -> Result<String>) -> Result<Map<'static>> {
+pub(crate) fn read_named(
+    fields: &[Field],
+    record: &[u8],
+    name_at: &dyn Fn(usize) -> Result<String>,
+) -> Result<Map<'static>> {
     let mut map = Map::with_capacity(fields.len());
     for field in fields {
         let bits = field.get(record);
@@ -160,7 +168,12 @@ pub(crate) fn write(fields: &[Field], keys: &mut Keys, record: &mut [u8]) -> Res
 }
 
 /// The same for a record with names, whose offsets `names` gives.
-pub(crate) fn write_named(fields: &[Field], keys: &mut Keys, record: &mut [u8], names: &mut dyn FnMut(&str) -> usize) -> Result<()> {
+pub(crate) fn write_named(
+    fields: &[Field],
+    keys: &mut Keys,
+    record: &mut [u8],
+    names: &mut dyn FnMut(&str) -> usize,
+) -> Result<()> {
     for field in fields {
         let bits = match (field.kind, field.default) {
             (Kind::AllFlags(known), _) => flags(keys, known, true)?,

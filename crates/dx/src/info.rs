@@ -9,8 +9,11 @@ use crate::{Container, Result, digest};
 /// The parts, stage, shader model, signatures, resources and root signature. It displays as tables.
 pub struct Info<'a>(Map<'a>);
 
-const SIGNATURES: [(&str, &[&[u8; 4]]); 3] =
-    [("Inputs", &[b"ISG1", b"ISGN"]), ("Outputs", &[b"OSG1", b"OSG5", b"OSGN"]), ("PatchConstants", &[b"PSG1", b"PCSG"])];
+const SIGNATURES: [(&str, &[&[u8; 4]]); 3] = [
+    ("Inputs", &[b"ISG1", b"ISGN"]),
+    ("Outputs", &[b"OSG1", b"OSG5", b"OSGN"]),
+    ("PatchConstants", &[b"PSG1", b"PCSG"]),
+];
 
 impl Container<'_> {
     pub fn info(&self) -> Result<Info<'_>> {
@@ -37,7 +40,11 @@ impl Container<'_> {
         map.extend(fields(b"SFI0")?.map(|flags| ("Features", set_flags(&flags))));
 
         let row = |part: &crate::Part| {
-            Value::Map(vec![("Name", Value::Text(part.name.to_string())), ("Offset", part.offset.into()), ("Size", part.data.len().into())])
+            Value::Map(vec![
+                ("Name", Value::Text(part.name.to_string())),
+                ("Offset", part.offset.into()),
+                ("Size", part.data.len().into()),
+            ])
         };
         lists.push(("Parts", Value::List(self.parts.iter().map(row).collect())));
         for (key, names) in SIGNATURES {
@@ -59,7 +66,13 @@ impl Container<'_> {
 /// The keys that are true.
 fn set_flags(flags: &Value) -> Value<'static> {
     let Value::Map(flags) = flags else { return Value::Row(Vec::new()) };
-    Value::Row(flags.iter().filter(|(_, value)| matches!(value, Value::Bool(true))).map(|&(key, _)| Value::Word(key)).collect())
+    Value::Row(
+        flags
+            .iter()
+            .filter(|(_, value)| matches!(value, Value::Bool(true)))
+            .map(|&(key, _)| Value::Word(key))
+            .collect(),
+    )
 }
 
 impl Info<'_> {
@@ -132,7 +145,9 @@ fn section(map: &Map, indent: usize, out: &mut impl Write) -> fmt::Result {
         writeln!(out, "{:indent$}{key:width$}  {}", "", cell(value))?;
     }
     map.iter().try_for_each(|(key, value)| match value {
-        Value::List(rows) if !rows.is_empty() => writeln!(out, "\n{:indent$}{key}", "").and_then(|()| table(rows, indent + 2, out)),
+        Value::List(rows) if !rows.is_empty() => {
+            writeln!(out, "\n{:indent$}{key}", "").and_then(|()| table(rows, indent + 2, out))
+        }
         Value::Map(inner) => writeln!(out, "\n{:indent$}{key}", "").and_then(|()| section(inner, indent + 2, out)),
         _ => Ok(()),
     })

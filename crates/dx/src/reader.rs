@@ -63,7 +63,13 @@ impl<'a> Reader<'a> {
     }
 
     /// The next `count` records of `size` bytes each, where `size` is at least `least`.
-    pub fn records(&self, count: usize, size: usize, least: usize, what: &str) -> Result<std::slice::ChunksExact<'a, u8>> {
+    pub fn records(
+        &self,
+        count: usize,
+        size: usize,
+        least: usize,
+        what: &str,
+    ) -> Result<std::slice::ChunksExact<'a, u8>> {
         if count > 0 && size < least {
             return Err(self.fault(self.position(), format!("the items of {what} have {size} bytes, and need {least}")));
         }

@@ -30,14 +30,17 @@ impl Selection {
     pub fn new(patterns: &[impl AsRef<str>], syntax: Syntax) -> Result<Self> {
         let mut selection = Self::default();
         for text in patterns.iter().map(AsRef::as_ref) {
-            let invalid = |error: &dyn std::fmt::Display| Error::new(format!("'{text}' is not a valid pattern: {error}"));
+            let invalid =
+                |error: &dyn std::fmt::Display| Error::new(format!("'{text}' is not a valid pattern: {error}"));
             let negated = text.strip_prefix('!').filter(|_| syntax == Syntax::Wildcard);
             let pattern = match syntax {
                 Syntax::Exact => Pattern::Exact(text.to_owned()),
-                Syntax::Wildcard => {
-                    Pattern::Wildcard(glob::Pattern::new(&negated.unwrap_or(text).replace("[^", "[!")).map_err(|it| invalid(&it))?)
+                Syntax::Wildcard => Pattern::Wildcard(
+                    glob::Pattern::new(&negated.unwrap_or(text).replace("[^", "[!")).map_err(|it| invalid(&it))?,
+                ),
+                Syntax::Regex => {
+                    Pattern::Regex(regex_lite::Regex::new(&format!("^(?:{text})$")).map_err(|it| invalid(&it))?)
                 }
-                Syntax::Regex => Pattern::Regex(regex_lite::Regex::new(&format!("^(?:{text})$")).map_err(|it| invalid(&it))?),
             };
             if negated.is_some() { &mut selection.excluded } else { &mut selection.included }.push(pattern);
         }

@@ -168,7 +168,11 @@ pub fn run(args: Args) -> Outcome {
             let contents = files::read(&contents)?;
             files.run(|file| {
                 let mut container = Container::parse(file)?;
-                if replace && container.part(part).is_ok() { container.replace(part, contents) } else { container.add(part, contents) }?;
+                if replace && container.part(part).is_ok() {
+                    container.replace(part, contents)
+                } else {
+                    container.add(part, contents)
+                }?;
                 container.to_bytes()
             })
         }

@@ -5,7 +5,7 @@ mod build;
 mod check;
 mod compile;
 mod completions;
-mod container;
+pub mod container;
 pub mod disassemble;
 pub mod link;
 mod link_names;

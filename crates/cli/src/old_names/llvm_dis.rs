@@ -41,7 +41,11 @@ const FLAGS: &[Row<Flag>] = &[
     ("-f", Takes::Nothing, Flag::Force),
     ("-color --color", Takes::Joined, Flag::Refused("messages are always plain text")),
     ("-materialize-metadata --materialize-metadata", Takes::Joined, Flag::Refused("the whole module is always read")),
-    ("-preserve-ll-uselistorder --preserve-ll-uselistorder", Takes::Joined, Flag::Refused("use-list orders are not kept")),
+    (
+        "-preserve-ll-uselistorder --preserve-ll-uselistorder",
+        Takes::Joined,
+        Flag::Refused("use-list orders are not kept"),
+    ),
 ];
 
 fn default_output(input: &Path) -> PathBuf {
@@ -70,7 +74,8 @@ pub fn run(mut flags: Flags) -> Outcome {
     inputs.extend(inputs.is_empty().then(|| "-".into()));
     for input in &inputs {
         let module_id = if files::is_standard_stream(input) { "<stdin>".into() } else { input.to_string_lossy() };
-        let listing = with_file(input, |file| disassemble(file, ListingOptions { module_id: &module_id, name_operations }))?;
+        let listing =
+            with_file(input, |file| disassemble(file, ListingOptions { module_id: &module_id, name_operations }))?;
         if writes {
             files::write(&output.clone().unwrap_or_else(|| default_output(input)), listing)?;
         }

@@ -106,13 +106,17 @@ pub fn run(mut flags: Flags) -> Outcome {
                 job.transfers.push((transfer, name.parse()?, file.into()));
             }
             Arg::Flag(Flag::Select(list), pattern) => job.patterns[list].push(pattern),
-            Arg::Flag(Flag::Syntax(syntax), _) if job.syntax == Syntax::Exact || job.syntax == syntax => job.syntax = syntax,
+            Arg::Flag(Flag::Syntax(syntax), _) if job.syntax == Syntax::Exact || job.syntax == syntax => {
+                job.syntax = syntax
+            }
             Arg::Flag(Flag::Syntax(_), _) => bail!("--regex and --wildcard cannot be used together"),
             Arg::Flag(Flag::StripDebug, _) => job.strips_debug = true,
             Arg::Flag(Flag::Refused(reason), _) => return Err(flags.refuse(reason)),
         }
     }
-    let ([input, output] | [input @ output]) = &paths[..] else { bail!("expected an input file, and at most one output file") };
+    let ([input, output] | [input @ output]) = &paths[..] else {
+        bail!("expected an input file, and at most one output file")
+    };
     let contents = job.transfers.iter().map(|(transfer, _, path)| match transfer {
         Transfer::Add | Transfer::Update => files::read(path),
         Transfer::Dump | Transfer::Extract => Ok(Vec::new()),
@@ -134,8 +138,10 @@ impl Job {
         let (removed, only, kept, mut edited) = (removed?, only?, kept?, original.clone());
         edited.parts.retain(|part| {
             let is_debug = self.strips_debug && part.name.category() == Some(Category::Debug);
-            let is_wanted = if only.is_empty() { !is_debug } else { only.contains(part.name) };
-            kept.contains(part.name) || (is_wanted && !removed.contains(part.name))
+            // As in LLVM, -j overrules -R.
+            let is_wanted =
+                if only.is_empty() { !is_debug && !removed.contains(part.name) } else { only.contains(part.name) };
+            is_wanted || kept.contains(part.name)
         });
         for ((transfer, name, path), contents) in self.transfers.iter().zip(contents) {
             match transfer {

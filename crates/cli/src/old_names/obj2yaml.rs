@@ -47,7 +47,9 @@ pub fn run(mut flags: Flags) -> Outcome {
     if !description.lost.is_empty() {
         let names: Vec<_> = description.lost.iter().take(24).map(ToString::to_string).collect();
         let names = names.join(", ");
-        report::to_stderr(&format!("obj2yaml: warning: LLVM's schema leaves out the contents of {names}; `shadewright container to-yaml` keeps them\n"));
+        report::to_stderr(&format!(
+            "obj2yaml: warning: LLVM's schema leaves out the contents of {names}; `shadewright container to-yaml` keeps them\n"
+        ));
     }
     Ok(status(true))
 }

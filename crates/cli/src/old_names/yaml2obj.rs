@@ -54,7 +54,8 @@ pub fn run(mut flags: Flags) -> Outcome {
             Arg::Flag(Flag::Version, _) => return print_version(),
             Arg::Flag(Flag::Output, path) => output = path.into(),
             Arg::Flag(Flag::Define, text) => {
-                let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or_else(|| flags.invalid(&text))?;
+                let (name, value) =
+                    text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or_else(|| flags.invalid(&text))?;
                 ensure!(macros.iter().all(|(known, _)| known != name), "'{name}' is defined twice");
                 macros.push((name.to_owned(), value.to_owned()));
             }
@@ -67,6 +68,10 @@ pub fn run(mut flags: Flags) -> Outcome {
         let text = expand_macros(&shadewright::source::decode(text), &macros);
         if only_preprocess { Ok(text.into_bytes()) } else { from_yaml(&text, document, Dialect::Llvm) }
     })?;
-    ensure!(max_size == 0 || bytes.len() <= max_size, "the output has {} bytes, more than --max-size allows", bytes.len());
+    ensure!(
+        max_size == 0 || bytes.len() <= max_size,
+        "the output has {} bytes, more than --max-size allows",
+        bytes.len()
+    );
     files::write(&output, bytes).map(|()| status(true))
 }

@@ -76,7 +76,8 @@ impl Attributes {
                 return Err(record.fault("these attributes are from an earlier LLVM than 3.7"));
             }
             for &group in record.operands {
-                let slot = slot_of.get(&group).ok_or_else(|| record.fault(format!("there is no attribute group {group}")))?;
+                let slot =
+                    slot_of.get(&group).ok_or_else(|| record.fault(format!("there is no attribute group {group}")))?;
                 attributes.slots.insert((list, *slot), group);
             }
         }
@@ -102,7 +103,7 @@ impl Attributes {
 
     pub fn print_groups(&self, out: &mut Listing) {
         for (number, group) in self.numbered.iter().enumerate() {
-            write!(out, "{}attributes #{number} = {{ {} }}\n", if number == 0 { "\n" } else { "" }, self.groups[group]);
+            writeln!(out, "{}attributes #{number} = {{ {} }}", if number == 0 { "\n" } else { "" }, self.groups[group]);
         }
     }
 }

@@ -142,14 +142,17 @@ impl<'a> Module<'a> {
     fn print_expression(&self, ty: TypeId, record: Record, depth: usize, out: &mut Listing) -> Result<()> {
         let (mut pointee, mut target) = (None, None);
         let (name, operands) = match (record.code, record.operands) {
-            (10, &[op, a, b, ..]) => (binary_operator(op, record.optional(3), self.types.scalar(ty), record)?, vec![a, b]),
+            (10, &[op, a, b, ..]) => {
+                (binary_operator(op, record.optional(3), self.types.scalar(ty), record)?, vec![a, b])
+            }
             (11, &[op, _, value]) => {
                 target = Some(ty);
                 (cast_operator(op, record)?.to_owned(), vec![value])
             }
             (12 | 20, [_, _, ..]) => {
                 // Types and values come by turns, perhaps after the type that is pointed to.
-                let operands: Vec<_> = record.operands.iter().skip(record.operands.len() % 2 + 1).step_by(2).copied().collect();
+                let operands: Vec<_> =
+                    record.operands.iter().skip(record.operands.len() % 2 + 1).step_by(2).copied().collect();
                 pointee = Some(self.types.pointee(self.value(operands[0], record)?.ty, record)?);
                 (if record.code == 20 { "getelementptr inbounds" } else { "getelementptr" }.to_owned(), operands)
             }
@@ -158,7 +161,9 @@ impl<'a> Module<'a> {
             (15, &[vector, element, .., index]) => ("insertelement".to_owned(), vec![vector, element, index]),
             (16, &[a, b, mask]) | (19, &[_, a, b, mask]) => ("shufflevector".to_owned(), vec![a, b, mask]),
             (17, &[_, a, b, predicate]) => (comparison(predicate, 0, record)?, vec![a, b]),
-            (code, _) => return Err(record.fault(format!("a constant with code {code} is malformed, or has no place in DXIL"))),
+            (code, _) => {
+                return Err(record.fault(format!("a constant with code {code} is malformed, or has no place in DXIL")));
+            }
         };
         out.push(&name).push(" (");
         if let Some(pointee) = pointee {

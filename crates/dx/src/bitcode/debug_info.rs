@@ -13,6 +13,9 @@ use crate::field::Names;
 pub(super) struct Schema(&'static str, &'static str);
 
 const GENERIC: u64 = 12;
+const BASE_TYPE: u64 = 0x24;
+const TEMPLATE_VALUE_PARAMETER: u64 = 0x30;
+const ARG_VARIABLE: u64 = 0x101;
 
 #[rustfmt::skip]
 const SCHEMAS: [Schema; 21] = [
@@ -54,8 +57,10 @@ const TAGS: Names = Names(
      unspecified_type rvalue_reference_type=66 auto_variable=256 arg_variable GNU_template_template_param=16646
      GNU_template_parameter_pack",
 );
-const ENCODINGS: Names = Names("address=1 boolean complex_float float signed signed_char unsigned unsigned_char UTF=16");
-const LANGUAGES: Names = Names("C89=1 C C_plus_plus=4 C99=12 C_plus_plus_03=25 C_plus_plus_11 C11=29 C_plus_plus_14=33");
+const ENCODINGS: Names =
+    Names("address=1 boolean complex_float float signed signed_char unsigned unsigned_char UTF=16");
+const LANGUAGES: Names =
+    Names("C89=1 C C_plus_plus=4 C99=12 C_plus_plus_03=25 C_plus_plus_11 C11=29 C_plus_plus_14=33");
 const VIRTUALITIES: Names = Names("none virtual pure_virtual");
 /// By bit. The two lowest bits are the accessibility.
 const FLAGS: Names = Names(
@@ -63,7 +68,8 @@ const FLAGS: Names = Names(
      StaticMember LValueReference RValueReference",
 );
 /// Each operation of an expression, its name, and how many arguments it has.
-const OPERATIONS: [(u64, &str, usize); 4] = [(0x06, "deref", 0), (0x1C, "minus", 1), (0x22, "plus", 1), (0x9D, "bit_piece", 2)];
+const OPERATIONS: [(u64, &str, usize); 4] =
+    [(0x06, "deref", 0), (0x1C, "minus", 1), (0x22, "plus", 1), (0x9D, "bit_piece", 2)];
 
 impl Schema {
     pub const LOCATION: Self = Self("DILocation", "line:n! column:n scope:M! inlinedAt:m");
@@ -77,7 +83,9 @@ impl Schema {
     /// Each field's name, kind and value, and whether it is shown even if that is zero.
     fn fields(self, operands: &[u64]) -> impl Iterator<Item = (&'static str, u8, u64, bool)> {
         let fields = self.1.split_ascii_whitespace().filter_map(|field| field.split_once(':'));
-        fields.zip(operands.iter().skip(1)).map(|((name, kind), &value)| (name, kind.as_bytes()[0], value, kind.ends_with('!')))
+        fields
+            .zip(operands.iter().skip(1))
+            .map(|((name, kind), &value)| (name, kind.as_bytes()[0], value, kind.ends_with('!')))
     }
 
     /// The metadata that a record refers to, counted from 1.
@@ -102,7 +110,8 @@ fn print_flags(flags: u64, out: &mut Listing) {
     let access = [None, Some("Private"), Some("Protected"), Some("Public")][flags as usize & 3];
     let named = access.into_iter().chain(FLAGS.iter().filter(|(_, bit)| flags >> bit & 1 != 0).map(|(name, _)| name));
     let unnamed = FLAGS.iter().fold(flags & !3, |rest, (_, bit)| rest & !(1 << bit));
-    let words: Vec<_> = named.map(|name| format!("DIFlag{name}")).chain((unnamed != 0).then(|| unnamed.to_string())).collect();
+    let words: Vec<_> =
+        named.map(|name| format!("DIFlag{name}")).chain((unnamed != 0).then(|| unnamed.to_string())).collect();
     out.push(&words.join(" | "));
 }
 
@@ -117,9 +126,25 @@ fn print_expression(elements: &[u64], out: &mut Listing) {
 }
 
 impl<'a> Module<'a> {
-    pub(super) fn print_debug_node(&mut self, schema: Schema, operands: &[u64], record: Record<'a>, out: &mut Listing) -> Result<()> {
-        write!(out, "{}!{}(", if operands.first().is_some_and(|first| first & 1 != 0) { "distinct " } else { "" }, schema.0);
-        let shown = schema.fields(operands).filter(|&(_, kind, value, is_required)| kind != b'-' && (is_required || value != 0));
+    pub(super) fn print_debug_node(
+        &mut self,
+        schema: Schema,
+        operands: &[u64],
+        record: Record<'a>,
+        out: &mut Listing,
+    ) -> Result<()> {
+        write!(
+            out,
+            "{}!{}(",
+            if operands.first().is_some_and(|first| first & 1 != 0) { "distinct " } else { "" },
+            schema.0
+        );
+        let shown = schema.fields(operands).filter(|&(name, kind, value, is_required)| match (schema.0, name) {
+            ("DIBasicType", "tag") => value != BASE_TYPE,
+            ("DITemplateValueParameter", "tag") => value != TEMPLATE_VALUE_PARAMETER,
+            ("DILocalVariable", "arg") => value != 0 || operands[1] == ARG_VARIABLE,
+            _ => kind != b'-' && (is_required || value != 0),
+        });
         for (at, (name, kind, value, _)) in shown.enumerate() {
             out.separate(at).push(name).push(": ");
             match kind {
@@ -127,7 +152,10 @@ impl<'a> Module<'a> {
                 b'i' => write!(out, "{}", value as i64),
                 b'r' => write!(out, "{}", (value >> 1) as i64 ^ -((value & 1) as i64)),
                 b'b' => write!(out, "{}", value != 0),
-                b's' => _ = out.push(&quoted(value.checked_sub(1).and_then(|id| self.metadata_string(id)).unwrap_or_default())),
+                b's' => {
+                    _ = out
+                        .push(&quoted(value.checked_sub(1).and_then(|id| self.metadata_string(id)).unwrap_or_default()))
+                }
                 b'm' => self.print_metadata_operand(value.checked_sub(1), record, out)?,
                 b'M' => self.print_metadata_operand(Some(value), record, out)?,
                 b'f' => print_flags(value, out),

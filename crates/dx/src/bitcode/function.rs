@@ -89,7 +89,10 @@ impl<'a> Module<'a> {
         for instruction in body.instructions.iter().rev() {
             for piece in &body.pieces[instruction.pieces.clone()] {
                 let (&Piece::Successor(target) | &Piece::Predecessor(target)) = piece else { continue };
-                let target = body.blocks.get_mut(target as usize).ok_or_else(|| instruction.record.fault("there is no such block"))?;
+                let target = body
+                    .blocks
+                    .get_mut(target as usize)
+                    .ok_or_else(|| instruction.record.fault("there is no such block"))?;
                 target.1.extend(matches!(piece, Piece::Successor(_)).then_some(instruction.block));
             }
         }

@@ -14,7 +14,8 @@ const LINKAGES: &str = "- weak appending internal linkonce - - extern_weak commo
     available_externally private private linkonce_odr weak weak_odr linkonce linkonce_odr";
 const VISIBILITIES: &str = "- hidden protected";
 const STORAGE_CLASSES: &str = "- dllimport dllexport";
-const THREAD_LOCAL_MODES: &str = "- thread_local thread_local(localdynamic) thread_local(initialexec) thread_local(localexec)";
+const THREAD_LOCAL_MODES: &str =
+    "- thread_local thread_local(localdynamic) thread_local(initialexec) thread_local(localexec)";
 
 #[derive(Default)]
 pub(super) struct Globals<'a> {
@@ -29,7 +30,11 @@ pub(super) struct Globals<'a> {
 }
 
 pub(super) fn alignment(encoded: u64, record: Record) -> Result<Option<u64>> {
-    if encoded > 32 { Err(record.fault("an alignment is too large")) } else { Ok(encoded.checked_sub(1).map(|power| 1 << power)) }
+    if encoded > 32 {
+        Err(record.fault("an alignment is too large"))
+    } else {
+        Ok(encoded.checked_sub(1).map(|power| 1 << power))
+    }
 }
 
 /// With a space before it, unless it is the default.
@@ -56,7 +61,9 @@ fn print_words(record: Record, choices: &[(&'static str, usize)], out: &mut List
 /// The item of a list that an operand numbers from 1, if it is not 0.
 fn listed<'l, T>(list: &'l [T], record: Record, operand: usize) -> Result<Option<&'l T>> {
     let index = record.optional(operand).checked_sub(1);
-    index.map(|index| list.get(index as usize).ok_or_else(|| record.fault("a global's section or comdat is missing"))).transpose()
+    index
+        .map(|index| list.get(index as usize).ok_or_else(|| record.fault("a global's section or comdat is missing")))
+        .transpose()
 }
 
 impl<'a> Module<'a> {
@@ -72,7 +79,8 @@ impl<'a> Module<'a> {
                 (5, text) => globals.sections.push(quoted(text)),
                 (11, text) => globals.collectors.push(quoted(text)),
                 (12, [kind, _, name @ ..]) => {
-                    let kind = record.choose("any any exactmatch largest noduplicates samesize", *kind, "a kind of comdat")?;
+                    let kind =
+                        record.choose("any any exactmatch largest noduplicates samesize", *kind, "a kind of comdat")?;
                     globals.comdats.push((text::name(name), kind));
                 }
                 (VARIABLE | FUNCTION_HEADER | ALIAS, &[ty, flags, ..]) => {
@@ -112,7 +120,7 @@ impl<'a> Module<'a> {
     }
 
     pub(super) fn print_target(&self, out: &mut Listing) {
-        write!(out, "; ModuleID = '{}'\n", self.options.module_id.escape_debug());
+        writeln!(out, "; ModuleID = '{}'", self.options.module_id.escape_debug());
         self.globals.target.iter().for_each(|line| _ = out.push(line).push("\n"));
     }
 
@@ -125,7 +133,13 @@ impl<'a> Module<'a> {
             if record.code == VARIABLE {
                 self.print_variable(self.values[id].ty, record, out)?;
             } else {
-                let words = [(LINKAGES, 2), (VISIBILITIES, 3), (STORAGE_CLASSES, 4), (THREAD_LOCAL_MODES, 5), ("- unnamed_addr", 6)];
+                let words = [
+                    (LINKAGES, 2),
+                    (VISIBILITIES, 3),
+                    (STORAGE_CLASSES, 4),
+                    (THREAD_LOCAL_MODES, 5),
+                    ("- unnamed_addr", 6),
+                ];
                 print_words(record, &words, out)?;
                 self.print_typed(record.optional(1), record, 0, out.push(" alias "))?;
             }
@@ -137,13 +151,17 @@ impl<'a> Module<'a> {
     fn print_variable(&self, pointer: TypeId, record: Record, out: &mut Listing) -> Result<()> {
         let ([_, flags, initializer, linkage], _) = record.split()?;
         out.push(if initializer == 0 && matches!(linkage, 0 | 5 | 6) { " external" } else { "" });
-        let words = [(LINKAGES, 3), (VISIBILITIES, 6), (STORAGE_CLASSES, 10), (THREAD_LOCAL_MODES, 7), ("- unnamed_addr", 8)];
+        let words =
+            [(LINKAGES, 3), (VISIBILITIES, 6), (STORAGE_CLASSES, 10), (THREAD_LOCAL_MODES, 7), ("- unnamed_addr", 8)];
         print_words(record, &words, out)?;
         if let Type::Pointer(_, space @ 1..) = self.types[pointer] {
             write!(out, " addrspace({space})");
         }
         print_words(record, &[("- externally_initialized", 9)], out)?;
-        self.types.print(self.types.pointee(pointer, record)?, out.push(if flags & 1 == 0 { " global " } else { " constant " }));
+        self.types.print(
+            self.types.pointee(pointer, record)?,
+            out.push(if flags & 1 == 0 { " global " } else { " constant " }),
+        );
         if initializer != 0 {
             self.print_value(initializer - 1, record, 0, out.push(" "))?;
         }
@@ -151,7 +169,13 @@ impl<'a> Module<'a> {
     }
 
     /// The section, the comdat and the alignment, which are these operands.
-    fn print_placement(&self, record: Record, [section, comdat, align]: [usize; 3], separator: &str, out: &mut Listing) -> Result<()> {
+    fn print_placement(
+        &self,
+        record: Record,
+        [section, comdat, align]: [usize; 3],
+        separator: &str,
+        out: &mut Listing,
+    ) -> Result<()> {
         if let Some(section) = listed(&self.globals.sections, record, section)? {
             write!(out, "{separator} section {section}");
         }
@@ -172,7 +196,8 @@ impl<'a> Module<'a> {
             let Type::Function { result, parameters, is_variadic } = self.types[signature].clone() else {
                 return Err(record.fault("a function's type is not that of a function"));
             };
-            let block = (is_declaration == 0).then(|| bodies.next().ok_or_else(|| record.fault("a function's body is missing")));
+            let block = (is_declaration == 0)
+                .then(|| bodies.next().ok_or_else(|| record.fault("a function's body is missing")));
             let first_value = self.values.len();
             let body = block.transpose()?.map(|block| self.read_function(block, &parameters)).transpose()?;
 
@@ -209,7 +234,11 @@ impl<'a> Module<'a> {
             write!(out, " gc {collector}");
         }
         for (word, operand) in [(" prefix ", 13), (" prologue ", 10), (" personality ", 14)] {
-            record.optional(operand).checked_sub(1).map(|id| self.print_typed(id, record, 0, out.push(word))).transpose()?;
+            record
+                .optional(operand)
+                .checked_sub(1)
+                .map(|id| self.print_typed(id, record, 0, out.push(word)))
+                .transpose()?;
         }
         Ok(())
     }

@@ -34,7 +34,8 @@ fn fast_math(flags: u64) -> String {
 /// The name and the flags of an operator on this type of scalar.
 pub(super) fn binary_operator(op: u64, flags: u64, scalar: &Type, record: Record) -> Result<String> {
     if let Type::Simple(_) = scalar {
-        return Ok(record.choose("fadd fsub fmul fdiv fdiv frem frem", op, "a floating-point operator")?.to_owned() + &fast_math(flags));
+        return Ok(record.choose("fadd fsub fmul fdiv fdiv frem frem", op, "a floating-point operator")?.to_owned()
+            + &fast_math(flags));
     }
     let name = record.choose("add sub mul udiv sdiv urem srem shl lshr ashr and or xor", op, "an operator")?;
     let suffix = match name {
@@ -53,7 +54,9 @@ pub(super) fn cast_operator(op: u64, record: Record) -> Result<&'static str> {
 pub(super) fn comparison(predicate: u64, flags: u64, record: Record) -> Result<String> {
     const OF_FLOATS: &str = "false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true";
     Ok(match predicate.checked_sub(32) {
-        Some(index) => format!("icmp {}", record.choose("eq ne ugt uge ult ule sgt sge slt sle", index, "a comparison")?),
+        Some(index) => {
+            format!("icmp {}", record.choose("eq ne ugt uge ult ule sgt sge slt sle", index, "a comparison")?)
+        }
         None => format!("fcmp{} {}", fast_math(flags), record.choose(OF_FLOATS, predicate, "a comparison")?),
     })
 }
@@ -170,8 +173,12 @@ impl<'m, 'a> Decoder<'m, 'a> {
         let record = self.record;
         let is_in_bounds = if record.code == 43 { (self.number()?, self.ty()?).0 != 0 } else { record.code == 30 };
         let (base, base_type) = self.typed_value()?;
-        let &Type::Pointer(mut ty, space) = self.module.types.scalar(base_type) else { return Err(record.fault("expected a pointer")) };
-        self.text(if is_in_bounds { "getelementptr inbounds " } else { "getelementptr " }).put(Piece::Type(ty)).operation(",", &[base]);
+        let &Type::Pointer(mut ty, space) = self.module.types.scalar(base_type) else {
+            return Err(record.fault("expected a pointer"));
+        };
+        self.text(if is_in_bounds { "getelementptr inbounds " } else { "getelementptr " })
+            .put(Piece::Type(ty))
+            .operation(",", &[base]);
         let mut is_first = true;
         while !self.rest.is_empty() {
             let (index, _) = self.typed_value()?;
@@ -224,7 +231,11 @@ impl<'m, 'a> Decoder<'m, 'a> {
         self.text("phi ").put(Piece::Type(ty));
         for (at, &[value, block]) in self.rest.as_chunks().0.iter().enumerate() {
             let value = if self.module.has_relative_ids { next.wrapping_sub(signed(value) as u64) } else { value };
-            self.text(if at == 0 { " [ " } else { ", [ " }).put(Piece::Value(value)).text(", ").put(Piece::Predecessor(block)).text(" ]");
+            self.text(if at == 0 { " [ " } else { ", [ " })
+                .put(Piece::Value(value))
+                .text(", ")
+                .put(Piece::Predecessor(block))
+                .text(" ]");
         }
         Ok(ty)
     }
@@ -272,19 +283,25 @@ impl<'m, 'a> Decoder<'m, 'a> {
         let (pointer, pointer_type) = self.typed_value()?;
         let comparand = if comparand_has_type { self.typed_value()?.0 } else { self.value()? };
         let (value, is_volatile) = (self.value()?, self.number()? != 0);
-        let &[.., on_failure, is_weak] = self.rest.get(2..).unwrap_or_default() else { return Err(self.record.too_short()) };
+        let &[.., on_failure, is_weak] = self.rest.get(2..).unwrap_or_default() else {
+            return Err(self.record.too_short());
+        };
         self.text(if is_weak == 0 { "cmpxchg" } else { "cmpxchg weak" });
         self.operation(if is_volatile { " volatile" } else { "" }, &[pointer, comparand, value]).ordering()?;
         let on_failure = self.record.choose(ORDERINGS, on_failure, "an ordering")?;
         self.text(" ").text(on_failure);
-        let members = vec![self.module.types.pointee(pointer_type, self.record)?, self.module.types.derive(Type::Integer(1))];
+        let members =
+            vec![self.module.types.pointee(pointer_type, self.record)?, self.module.types.derive(Type::Integer(1))];
         Ok(self.module.types.derive(Type::Struct { name: None, members: Some(members), is_packed: false }))
     }
 
     fn read_modify_write(&mut self) -> Result<TypeId> {
-        let ((pointer, ty), value, op, is_volatile) = (self.typed_value()?, self.value()?, self.number()?, self.number()? != 0);
+        let ((pointer, ty), value, op, is_volatile) =
+            (self.typed_value()?, self.value()?, self.number()?, self.number()? != 0);
         let op = self.record.choose("xchg add sub and nand or xor max min umax umin", op, "an atomic operation")?;
-        self.text(if is_volatile { "atomicrmw volatile " } else { "atomicrmw " }).operation(op, &[pointer, value]).ordering()?;
+        self.text(if is_volatile { "atomicrmw volatile " } else { "atomicrmw " })
+            .operation(op, &[pointer, value])
+            .ordering()?;
         self.module.types.pointee(ty, self.record)
     }
 
@@ -315,7 +332,11 @@ impl<'m, 'a> Decoder<'m, 'a> {
             (11, &[target]) => self.text("br ").put(Piece::Successor(target)),
             (11, _) => {
                 let (if_true, if_false, condition) = (self.number()?, self.number()?, self.value()?);
-                self.operation("br", &[condition]).text(", ").put(Piece::Successor(if_true)).text(", ").put(Piece::Successor(if_false))
+                self.operation("br", &[condition])
+                    .text(", ")
+                    .put(Piece::Successor(if_true))
+                    .text(", ")
+                    .put(Piece::Successor(if_false))
             }
             (12, _) => {
                 let (_, selector, default) = (self.ty()?, self.value()?, self.number()?);
@@ -353,7 +374,10 @@ impl<'m, 'a> Decoder<'m, 'a> {
         };
         let parameters = parameters.get(..=self.rest.len()).unwrap_or(parameters).to_vec();
         self.text(name).text(calling_convention(convention)).put(Piece::Attributes(attributes, 0)).text(" ");
-        self.put(Piece::Type(if is_variadic { signature } else { result })).text(" ").put(Piece::Value(callee)).text("(");
+        self.put(Piece::Type(if is_variadic { signature } else { result }))
+            .text(" ")
+            .put(Piece::Value(callee))
+            .text("(");
         self.arguments(callee, &parameters, is_variadic, attributes)?;
         self.text(")").put(Piece::Attributes(attributes, FUNCTION));
         if let Some([normal, unwind]) = targets {

@@ -52,7 +52,9 @@ impl<'a> Metadata<'a> {
         let mut work = vec![(root, used_in)];
         while let Some((node, used_in)) = work.pop() {
             let record = if let Node::Entry(id) = node { self.entry(id, used_in)? } else { used_in };
-            if self.numbers.contains_key(&node) || (matches!(node, Node::Entry(_)) && matches!(record.code, STRING | VALUE)) {
+            if self.numbers.contains_key(&node)
+                || (matches!(node, Node::Entry(_)) && matches!(record.code, STRING | VALUE))
+            {
                 continue;
             }
             self.numbers.insert(node, self.numbered.len());
@@ -62,7 +64,9 @@ impl<'a> Metadata<'a> {
                 (_, NODE | DISTINCT_NODE) => record.operands.to_vec(),
                 _ => Schema::of(record)?.references(record),
             };
-            work.extend(operands.into_iter().rev().filter_map(|id| id.checked_sub(1)).map(|id| (Node::Entry(id), record)));
+            work.extend(
+                operands.into_iter().rev().filter_map(|id| id.checked_sub(1)).map(|id| (Node::Entry(id), record)),
+            );
         }
         self.numbers.get(&root).copied().ok_or_else(|| used_in.fault("expected a metadata node"))
     }
@@ -75,7 +79,9 @@ impl<'a> Module<'a> {
             match (record.code, record.operands) {
                 (NAME, characters) => name = escaped(characters, is_name_character),
                 (NAMED_NODE, _) => metadata.named.push((std::mem::take(&mut name), record)),
-                (KIND, [kind, characters @ ..]) => _ = metadata.kinds.insert(*kind, escaped(characters, is_name_character)),
+                (KIND, [kind, characters @ ..]) => {
+                    _ = metadata.kinds.insert(*kind, escaped(characters, is_name_character))
+                }
                 _ => metadata.entries.push(record),
             }
         }
@@ -95,7 +101,12 @@ impl<'a> Module<'a> {
         self.metadata.entries.get(id as usize).filter(|entry| entry.code == STRING).map(|entry| entry.operands)
     }
 
-    pub(super) fn print_metadata_operand(&mut self, id: Option<u64>, used_in: Record<'a>, out: &mut Listing) -> Result<()> {
+    pub(super) fn print_metadata_operand(
+        &mut self,
+        id: Option<u64>,
+        used_in: Record<'a>,
+        out: &mut Listing,
+    ) -> Result<()> {
         let Some(id) = id else { return out.push("null").check() };
         let entry = self.metadata.entry(id, used_in)?;
         match entry.code {
@@ -113,9 +124,19 @@ impl<'a> Module<'a> {
         Ok(())
     }
 
-    pub(super) fn print_attachments(&mut self, pairs: &[u64], separator: &str, used_in: Record<'a>, out: &mut Listing) -> Result<()> {
+    pub(super) fn print_attachments(
+        &mut self,
+        pairs: &[u64],
+        separator: &str,
+        used_in: Record<'a>,
+        out: &mut Listing,
+    ) -> Result<()> {
         for &[kind, node] in pairs.as_chunks().0 {
-            let name = self.metadata.kinds.get(&kind).ok_or_else(|| used_in.fault(format!("there is no kind {kind} of metadata")))?;
+            let name = self
+                .metadata
+                .kinds
+                .get(&kind)
+                .ok_or_else(|| used_in.fault(format!("there is no kind {kind} of metadata")))?;
             write!(out, "{separator}!{name} ");
             self.print_metadata_operand(Some(node), used_in, out)?;
         }
@@ -136,7 +157,11 @@ impl<'a> Module<'a> {
                     self.print_debug_node(Schema::LOCATION, &operands, record, out)?;
                 }
                 (_, record @ Record { code: NODE | DISTINCT_NODE, .. }) => {
-                    self.print_tuple(record, |id| id.checked_sub(1), out.push(if record.code == NODE { "" } else { "distinct " }))?;
+                    self.print_tuple(
+                        record,
+                        |id| id.checked_sub(1),
+                        out.push(if record.code == NODE { "" } else { "distinct " }),
+                    )?;
                 }
                 (_, record) => self.print_debug_node(Schema::of(record)?, record.operands, record, out)?,
             }

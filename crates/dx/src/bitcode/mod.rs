@@ -76,7 +76,8 @@ pub fn disassemble(file: &[u8], options: ListingOptions) -> Result<String> {
         let reason = if is_fxc { "; FXC's bytecode cannot be listed" } else { "" };
         return Err(Error::new(format!("the container has no DXIL part{reason}")));
     };
-    list(part.contents()?, options).map_err(|error| Error::new(format!("part {}, offset {}: {error}", part.name, part.offset)))
+    list(part.contents()?, options)
+        .map_err(|error| Error::new(format!("part {}, offset {}: {error}", part.name, part.offset)))
 }
 
 fn list(bitcode: &[u8], options: ListingOptions) -> Result<String> {

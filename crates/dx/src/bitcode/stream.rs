@@ -115,7 +115,8 @@ impl Stream {
             return Err(fault(0, "this is neither LLVM bitcode nor a DirectX container"));
         }
         let numbers = Vec::with_capacity(bytes.len().min(1 << 20));
-        let mut decoder = Decoder { bytes, position: 32, end: 8 * bytes.len(), numbers, inherited: FxHashMap::default() };
+        let mut decoder =
+            Decoder { bytes, position: 32, end: 8 * bytes.len(), numbers, inherited: FxHashMap::default() };
         let mut root = StoredBlock::default();
         // A part may be padded with zeros.
         while bytes[decoder.position / 8..].iter().any(|&byte| byte != 0) {
@@ -155,7 +156,8 @@ impl Decoder<'_> {
             return Err(self.fault("the bitcode ends in the middle of a block"));
         }
         let rest = &self.bytes[self.position / 8..];
-        let window = rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0)));
+        let window =
+            rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0)));
         let value = u64::from_le_bytes(window) >> (self.position % 8) & ((1 << width) - 1);
         self.position += width as usize;
         Ok(value)
@@ -182,7 +184,11 @@ impl Decoder<'_> {
     /// The length of a list, which cannot be more than the bits that are left.
     fn length(&mut self, width: u32) -> Result<usize> {
         let length = self.variable(width)?;
-        if length <= (self.end - self.position) as u64 { Ok(length as usize) } else { Err(self.fault("a list is longer than its block")) }
+        if length <= (self.end - self.position) as u64 {
+            Ok(length as usize)
+        } else {
+            Err(self.fault("a list is longer than its block"))
+        }
     }
 
     fn block(&mut self, depth: usize) -> Result<StoredBlock> {
@@ -212,7 +218,9 @@ impl Decoder<'_> {
                 3 => self.plain_record()?,
                 _ => {
                     let abbreviation = inherited.get(code - 4).or_else(|| own.get(code - 4 - inherited.len()));
-                    self.abbreviated_record(abbreviation.ok_or_else(|| self.fault("a record uses an unknown abbreviation"))?)?;
+                    self.abbreviated_record(
+                        abbreviation.ok_or_else(|| self.fault("a record uses an unknown abbreviation"))?,
+                    )?;
                 }
             }
             match self.numbers[start..] {
@@ -233,7 +241,11 @@ impl Decoder<'_> {
             [scalars @ .., Encoding::Array, element] if is_scalar(element) => scalars,
             [scalars @ .., Encoding::Blob] | scalars => scalars,
         };
-        if !scalars.is_empty() && scalars.iter().all(is_scalar) { Ok(encodings) } else { Err(self.fault("an abbreviation is malformed")) }
+        if !scalars.is_empty() && scalars.iter().all(is_scalar) {
+            Ok(encodings)
+        } else {
+            Err(self.fault("an abbreviation is malformed"))
+        }
     }
 
     fn encoding(&mut self) -> Result<Encoding> {

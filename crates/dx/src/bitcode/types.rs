@@ -23,9 +23,17 @@ pub(super) enum Type {
     Integer(u32),
     /// What it points to, and the address space.
     Pointer(TypeId, u64),
-    Function { result: TypeId, parameters: Vec<TypeId>, is_variadic: bool },
+    Function {
+        result: TypeId,
+        parameters: Vec<TypeId>,
+        is_variadic: bool,
+    },
     /// Without members, it is opaque.
-    Struct { name: Option<String>, members: Option<Vec<TypeId>>, is_packed: bool },
+    Struct {
+        name: Option<String>,
+        members: Option<Vec<TypeId>>,
+        is_packed: bool,
+    },
     Array(u64, TypeId),
     Vector(u64, TypeId),
 }
@@ -61,9 +69,9 @@ impl Types {
             let mut depth = 0;
             let mut part = |&id: &u64| match (types.table.get(id as usize), is_named.get(id as usize)) {
                 (Some(&(_, deep)), _) => {
- depth = depth.max(deep + 1);
- Ok(TypeId(id as usize))
- }
+                    depth = depth.max(deep + 1);
+                    Ok(TypeId(id as usize))
+                }
                 (None, Some(true)) => Ok(TypeId(id as usize)),
                 _ => Err(record.fault(format!("the type {id} is used before it is defined"))),
             };
@@ -78,7 +86,11 @@ impl Types {
     }
 
     pub fn id(&self, number: u64, used_in: Record) -> Result<TypeId> {
-        if number < self.declared as u64 { Ok(TypeId(number as usize)) } else { Err(used_in.fault(format!("there is no type {number}"))) }
+        if number < self.declared as u64 {
+            Ok(TypeId(number as usize))
+        } else {
+            Err(used_in.fault(format!("there is no type {number}")))
+        }
     }
 
     /// A type that is made of others, and that the table need not have.
@@ -203,9 +215,11 @@ fn decode(record: Record, part: &mut dyn FnMut(&u64) -> Result<TypeId>) -> Resul
         (8, [to, ..]) => Type::Pointer(part(to)?, record.optional(1)),
         (11, [length, element, ..]) => Type::Array(*length, part(element)?),
         (12, [length, element, ..]) => Type::Vector(*length, part(element)?),
-        (18 | NAMED_STRUCT, [is_packed, members @ ..]) => {
-            Type::Struct { name: None, members: Some(members.iter().map(part).collect::<Result<_>>()?), is_packed: *is_packed != 0 }
-        }
+        (18 | NAMED_STRUCT, [is_packed, members @ ..]) => Type::Struct {
+            name: None,
+            members: Some(members.iter().map(part).collect::<Result<_>>()?),
+            is_packed: *is_packed != 0,
+        },
         (21, [is_variadic, result, parameters @ ..]) => Type::Function {
             result: part(result)?,
             parameters: parameters.iter().map(part).collect::<Result<_>>()?,

@@ -37,7 +37,8 @@ pub(crate) fn resource_definitions(reader: &Reader) -> Result<Map<'static>> {
     let (model, name_at) = ((header[17], header[16]), |offset| reader.text_at(offset));
     let (fields, size) = if model >= (5, 1) { (&BINDING[..], 40) } else { (&BINDING[..5], 32) };
     let bindings = reader.seek(number(header, 12)).records(number(header, 8), size, 0, "the list of bindings")?;
-    let bindings = bindings.map(|record| field::read_named(fields, record, &name_at).map(Value::Map)).collect::<Result<_>>()?;
+    let bindings =
+        bindings.map(|record| field::read_named(fields, record, &name_at).map(Value::Map)).collect::<Result<_>>()?;
     let mut variables = Vec::new();
     for buffer in reader.seek(number(header, 4)).records(number(header, 0), 24, 0, "the list of constant buffers")? {
         let size = if model.0 >= 5 { 40 } else { 24 };

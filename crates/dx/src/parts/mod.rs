@@ -67,7 +67,10 @@ pub(crate) fn check(container: &Container) -> Result<()> {
     let is_needed = |name: PartName| Format::of(name).is_some() && !matches!(&name.0, b"ILDB" | b"ILDN" | b"STAT");
     for part in container.parts.iter().filter(|part| is_needed(part.name)) {
         if seen.contains(&part.name) {
-            return Err(Error::new(format!("part {}, offset {}: a container can have only one such part", part.name, part.offset)));
+            return Err(Error::new(format!(
+                "part {}, offset {}: a container can have only one such part",
+                part.name, part.offset
+            )));
         }
         seen.push(part.name);
         describe(part, context)?;

@@ -24,15 +24,17 @@ pub(super) const SYSTEM_VALUES: Names = Names(
      CullPrimitive Target=64 Depth Coverage DepthGE DepthLE StencilRef InnerCoverage",
 );
 
-pub(super) const COMPONENT_TYPES: Names = Names("Unknown UInt32 SInt32 Float32 UInt16 SInt16 Float16 UInt64 SInt64 Float64");
+pub(super) const COMPONENT_TYPES: Names =
+    Names("Unknown UInt32 SInt32 Float32 UInt16 SInt16 Float16 UInt64 SInt64 Float64");
 
 pub(super) const MIN_PRECISIONS: Names = Names("Default Float16 Float2_8 Reserved SInt16 UInt16 Any16=240 Any10");
 
+/// LLVM gives `Invalid` the number of `CullPrimitive`. DXC's own `Invalid` is shown as a number, which reads back.
 pub(super) const SEMANTICS: Names = Names(
     "Arbitrary VertexID InstanceID Position RenderTargetArrayIndex ViewPortArrayIndex ClipDistance CullDistance
      OutputControlPointID DomainLocation PrimitiveID GSInstanceID SampleIndex IsFrontFace Coverage InnerCoverage Target
      Depth DepthLessEqual DepthGreaterEqual StencilRef DispatchThreadID GroupID GroupIndex GroupThreadID TessFactor
-     InsideTessFactor ViewID Barycentrics ShadingRate CullPrimitive Invalid",
+     InsideTessFactor ViewID Barycentrics ShadingRate CullPrimitive Invalid=30",
 );
 
 pub(super) const INTERPOLATIONS: Names = Names(
@@ -88,4 +90,5 @@ pub(super) const ADDRESS_MODES: Names = Names("Wrap=1 Mirror Clamp Border Mirror
 
 pub(super) const COMPARISONS: Names = Names("Never=1 Less Equal LessEqual Greater NotEqual GreaterEqual Always");
 
-pub(super) const BORDER_COLORS: Names = Names("TransparentBlack OpaqueBlack OpaqueWhite OpaqueBlackUint OpaqueWhiteUint");
+pub(super) const BORDER_COLORS: Names =
+    Names("TransparentBlack OpaqueBlack OpaqueWhite OpaqueBlackUint OpaqueWhiteUint");

@@ -118,12 +118,13 @@ pub(super) fn read<'a>(reader: &Reader<'a>, context: Context) -> Result<Option<V
     let size = reader.number("the size of the runtime information")?;
     let info = reader.take(size, "the runtime information")?;
     let version = INFO_SIZES.iter().rposition(|&known| known <= size);
-    let version = version.ok_or_else(|| reader.fault(0, format!("{size} bytes are too few for the runtime information")))?;
+    let version =
+        version.ok_or_else(|| reader.fault(0, format!("{size} bytes are too few for the runtime information")))?;
     // Version 0 does not say its stage, without which it cannot be understood.
     let Some(stage) = (if version == 0 { context.shader_kind } else { Some(info[STAGE_AT]) }) else { return Ok(None) };
 
     let (fields, count) = (resource_fields(version), reader.number("the number of resources")?);
-    let stride = if count == 0 { 4 * fields.len() } else { reader.number("the size of a resource")? };
+    let stride = if count == 0 { 4 * resource_fields(2).len() } else { reader.number("the size of a resource")? };
     let read_resource = |record: &[u8]| Value::Map(field::read(fields, &[record, &[0; 8]].concat()));
     let resources = reader.records(count, stride, 16, "the list of resources")?.map(read_resource).collect();
 
@@ -132,7 +133,9 @@ pub(super) fn read<'a>(reader: &Reader<'a>, context: Context) -> Result<Option<V
     reader.take(names_size, "the table of names")?;
     let name_at = |offset: usize| match offset {
         0 if names_size == 0 => Ok(String::new()),
-        _ if offset >= names_size => Err(reader.fault(names_at, format!("a name starts at {offset}, outside this table"))),
+        _ if offset >= names_size => {
+            Err(reader.fault(names_at, format!("a name starts at {offset}, outside this table")))
+        }
         _ => reader.text_at(names_at + offset),
     };
     let mut map: Map = vec![("Version", version.into()), ("ShaderStage", usize::from(stage).into())];
@@ -147,11 +150,13 @@ pub(super) fn read<'a>(reader: &Reader<'a>, context: Context) -> Result<Option<V
 
 fn read_elements(reader: &Reader, info: &[u8], name_at: &dyn Fn(usize) -> Result<String>) -> Result<Map<'static>> {
     let (count, at) = (reader.number("the number of indices")?, reader.position());
-    let indices: Vec<_> = reader.records(count, 4, 4, "the table of indices")?.map(|index| Value::from(number(index, 0))).collect();
+    let indices: Vec<_> =
+        reader.records(count, 4, 4, "the table of indices")?.map(|index| Value::from(number(index, 0))).collect();
     let counts = &info[ELEMENT_COUNTS_AT..][..3];
     let size = if counts == [0; 3] { ELEMENT_SIZE } else { reader.number("the size of an element")? };
     let read_element = |record: &[u8]| {
-        let own = indices.get(FIRST_INDEX.get(record) as usize..).and_then(|rest| rest.get(..ROWS.get(record) as usize));
+        let own =
+            indices.get(FIRST_INDEX.get(record) as usize..).and_then(|rest| rest.get(..ROWS.get(record) as usize));
         let own = own.ok_or_else(|| reader.fault(at, "an element's indices lie outside this table"))?;
         let mut map = field::read_named(&ELEMENT_NAME, record, name_at)?;
         map.push(("Indices", Value::Row(own.to_vec())));
@@ -177,30 +182,35 @@ fn read_masks(reader: &Reader, info: &[u8]) -> Result<Map<'static>> {
     mask_tables(info).into_iter().map(read_table).collect()
 }
 
-/// Names as LLVM stores them: after a NUL, in descending order of their reversed bytes, each sharing the end of the one
-/// before it if it can.
-fn name_table<'a>(mut names: Vec<&'a str>) -> (Vec<u8>, FxHashMap<&'a str, usize>) {
-    names.sort_by(|a, b| b.bytes().rev().cmp(a.bytes().rev()));
+/// Names after a NUL. DXC keeps them in order; LLVM sorts them by their ends, so that one can share another's.
+fn name_table(mut names: Vec<&str>, dialect: Dialect) -> (Vec<u8>, FxHashMap<&str, usize>) {
     let (mut table, mut offsets, mut previous) = (vec![0], FxHashMap::default(), "");
+    if dialect == Dialect::Llvm {
+        names.sort_by(|a, b| b.bytes().rev().cmp(a.bytes().rev()));
+    } else {
+        offsets.insert("", 0);
+    }
     for name in names {
-        if !previous.ends_with(name) {
-            table.extend(name.bytes().chain([0]));
-            previous = name;
-        }
-        offsets.insert(name, table.len() - name.len() - 1);
+        offsets.entry(name).or_insert_with(|| {
+            if dialect != Dialect::Llvm || !previous.ends_with(name) {
+                table.extend(name.bytes().chain([0]));
+                previous = name;
+            }
+            table.len() - name.len() - 1
+        });
     }
     table.resize(table.len().next_multiple_of(4), 0);
     (table, offsets)
 }
 
-pub(super) fn write(node: Node, _: Dialect) -> Result<Vec<u8>> {
+pub(super) fn write(node: Node, dialect: Dialect) -> Result<Vec<u8>> {
     node.with_keys(|keys| {
         let version = keys.required("Version")?.number(INFO_SIZES.len() as u64 - 1)? as usize;
         let stage = keys.required("ShaderStage")?.number(u8::MAX.into())? as u8;
         let lists = ELEMENT_LISTS.iter().filter(|_| version > 0).map(|key| keys.required(key)?.at_most(u8::MAX.into()));
         let lists = lists.collect::<Result<Vec<_>>>()?;
         let names = lists.iter().flatten().filter_map(|element| element.get("Name")).chain(node.get("EntryName"));
-        let (name_bytes, offsets) = name_table(names.map(Node::text).collect::<Result<_>>()?);
+        let (name_bytes, offsets) = name_table(names.map(Node::text).collect::<Result<_>>()?, dialect);
         let offset_of = &mut |name: &str| offsets[name];
 
         let mut info = vec![0; INFO_SIZES[version]];
@@ -238,7 +248,12 @@ fn write_elements(elements: &[Node], offset_of: &mut dyn FnMut(&str) -> usize, o
     let (mut indices, mut records) = (Vec::new(), vec![[0; ELEMENT_SIZE]; elements.len()]);
     for (element, record) in elements.iter().zip(&mut records) {
         element.with_keys(|keys| {
-            let own = keys.required("Indices")?.at_most(u8::MAX.into())?.into_iter().map(Node::size).collect::<Result<Vec<_>>>()?;
+            let own = keys
+                .required("Indices")?
+                .at_most(u8::MAX.into())?
+                .into_iter()
+                .map(Node::size)
+                .collect::<Result<Vec<_>>>()?;
             let first = (0..=indices.len()).find(|&at| indices[at..].starts_with(&own)).unwrap_or_else(|| {
                 indices.extend(&own);
                 indices.len() - own.len()

@@ -11,7 +11,8 @@ const HEADER_SIZE: usize = 24;
 const BITCODE_HEADER: usize = 8;
 const MAGIC: &[u8; 4] = b"DXIL";
 
-const MODEL: [Field; 3] = [byte("MajorVersion", 0).bits(4, 4), byte("MinorVersion", 0).bits(0, 4), field("ShaderKind", 2, 2, Kind::Number)];
+const MODEL: [Field; 3] =
+    [byte("MajorVersion", 0).bits(4, 4), byte("MinorVersion", 0).bits(0, 4), field("ShaderKind", 2, 2, Kind::Number)];
 const DXIL_VERSION: [Field; 2] = [byte("DXILMajorVersion", 13), byte("DXILMinorVersion", 12)];
 
 /// FXC's STAT is a list of counts instead.
@@ -49,7 +50,9 @@ pub(super) fn write(node: Node, dialect: Dialect) -> Result<Vec<u8>> {
         let unit = if dialect == Dialect::Llvm { 1 } else { 4 };
         let size = keys.size("Size")?.unwrap_or((HEADER_SIZE + bitcode_size).div_ceil(unit));
         out[BITCODE_HEADER..][..4].copy_from_slice(MAGIC);
-        [(4, size), (16, offset), (20, bitcode_size)].into_iter().for_each(|(at, value)| set_number(&mut out, at, value));
+        [(4, size), (16, offset), (20, bitcode_size)]
+            .into_iter()
+            .for_each(|(at, value)| set_number(&mut out, at, value));
         limits::CONTAINER_BYTES.check(offset)?;
         out.resize((BITCODE_HEADER + offset).max(HEADER_SIZE), 0);
         out.extend(bitcode);

@@ -13,8 +13,10 @@ const TABLE: usize = 0;
 const CONSTANTS: usize = 1;
 
 const FLAGS: [Field; 1] = [field("Flags", 20, 4, Kind::SetFlags(ROOT_FLAGS))];
-const PARAMETER: [Field; 2] =
-    [field("ParameterType", 0, 4, Kind::Enum(PARAMETER_TYPES)), field("ShaderVisibility", 4, 4, Kind::Enum(VISIBILITIES))];
+const PARAMETER: [Field; 2] = [
+    field("ParameterType", 0, 4, Kind::Enum(PARAMETER_TYPES)),
+    field("ShaderVisibility", 4, 4, Kind::Enum(VISIBILITIES)),
+];
 const ROOT_CONSTANTS: [Field; 3] = [word("Num32BitValues", 8), word("RegisterSpace", 4), word("ShaderRegister", 0)];
 const DESCRIPTOR: [Field; 3] =
     [word("RegisterSpace", 4), word("ShaderRegister", 0), field("Flags", 8, 4, Kind::SetFlags(DESCRIPTOR_FLAGS))];
@@ -56,7 +58,10 @@ struct Layout {
 
 impl Layout {
     fn of_range(version: usize) -> Self {
-        Self { fields: if version == 1 { &const { range(16, 20) } } else { &const { range(20, 16) } }, has_last: version > 1 }
+        Self {
+            fields: if version == 1 { &const { range(16, 20) } } else { &const { range(20, 16) } },
+            has_last: version > 1,
+        }
     }
 
     fn of_sampler(version: usize) -> Self {
@@ -93,12 +98,19 @@ pub(super) fn read<'a>(reader: &Reader<'a>, _: Context) -> Result<Option<Value<'
     let header = reader.take(HEADER_SIZE, "the root signature's header")?;
     let keys = ["Version", "NumRootParameters", "RootParametersOffset", "NumStaticSamplers", "StaticSamplersOffset"];
     let numbers = [0, 4, 8, 12, 16].map(|at| number(header, at));
-    let [version @ 1..=3, parameter_count, parameters_at, sampler_count, samplers_at] = numbers else { return Ok(None) };
+    let [version @ 1..=3, parameter_count, parameters_at, sampler_count, samplers_at] = numbers else {
+        return Ok(None);
+    };
     let mut map: Map = keys.into_iter().zip(numbers.map(Value::from)).collect();
-    let parameters = reader.seek(parameters_at).records(parameter_count, PARAMETER_SIZE, 0, "the list of parameters")?;
-    map.push(("Parameters", Value::List(parameters.map(|record| read_parameter(reader, record, version)).collect::<Result<_>>()?)));
+    let parameters =
+        reader.seek(parameters_at).records(parameter_count, PARAMETER_SIZE, 0, "the list of parameters")?;
+    map.push((
+        "Parameters",
+        Value::List(parameters.map(|record| read_parameter(reader, record, version)).collect::<Result<_>>()?),
+    ));
     if sampler_count > 0 {
-        let samplers = Layout::of_sampler(version).read(reader.seek(samplers_at), sampler_count, "the list of samplers")?;
+        let samplers =
+            Layout::of_sampler(version).read(reader.seek(samplers_at), sampler_count, "the list of samplers")?;
         map.push(("Samplers", Value::List(samplers)));
     }
     map.extend(field::read(&FLAGS, header));
@@ -113,7 +125,8 @@ fn read_parameter(reader: &Reader, record: &[u8], version: usize) -> Result<Valu
     if kind == TABLE {
         let (count, ranges_at) = (reader.seek(at).number("a descriptor table")?, reader.number("a descriptor table")?);
         let ranges = Layout::of_range(version).read(reader.seek(ranges_at), count, "the list of ranges")?;
-        let table = vec![("NumRanges", count.into()), ("RangesOffset", ranges_at.into()), ("Ranges", Value::List(ranges))];
+        let table =
+            vec![("NumRanges", count.into()), ("RangesOffset", ranges_at.into()), ("Ranges", Value::List(ranges))];
         map.push(("Table", Value::Map(table)));
     } else {
         let (key, layout) = Layout::of_parameter(kind, version);
@@ -138,9 +151,13 @@ pub(super) fn write(node: Node, dialect: Dialect) -> Result<Vec<u8>> {
         let mut out = vec![0; HEADER_SIZE + PARAMETER_SIZE * parameters.len()];
         field::write(&FLAGS, keys, &mut out)?;
         for (index, parameter) in parameters.iter().enumerate() {
-            parameter.with_keys(|keys| write_parameter(keys, HEADER_SIZE + PARAMETER_SIZE * index, version, dialect, &mut out))?;
+            parameter.with_keys(|keys| {
+                write_parameter(keys, HEADER_SIZE + PARAMETER_SIZE * index, version, dialect, &mut out)
+            })?;
         }
-        for (index, value) in [version, parameters.len(), HEADER_SIZE, samplers.len(), out.len()].into_iter().enumerate() {
+        for (index, value) in
+            [version, parameters.len(), HEADER_SIZE, samplers.len(), out.len()].into_iter().enumerate()
+        {
             set_number(&mut out, 4 * index, value);
         }
         samplers.into_iter().try_for_each(|sampler| Layout::of_sampler(version).write(sampler, dialect, &mut out))?;

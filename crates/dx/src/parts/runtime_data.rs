@@ -16,21 +16,31 @@ const SUBOBJECT_KINDS: Names = Names(
 
 /// Each table's type, its key, the least size of a record, and the fields that are shown.
 const TABLES: [(usize, &str, usize, &[Field]); 3] = [
-    (4, "Functions", 28, &[
-        field("Name", 4, 4, Kind::Name),
-        field("Stage", 16, 4, Kind::Enum(SHADER_KINDS)),
-        word("PayloadSize", 20),
-        word("AttributeSize", 24),
-        field("MangledName", 0, 4, Kind::Name),
-    ]),
-    (3, "Resources", 28, &[
-        field("Name", 24, 4, Kind::Name),
-        field("Class", 0, 4, Kind::Enum(RESOURCE_CLASSES)),
-        field("Kind", 4, 4, Kind::Enum(RESOURCE_KINDS)),
-        word("Space", 12),
-        word("LowerBound", 16),
-        word("UpperBound", 20),
-    ]),
+    (
+        4,
+        "Functions",
+        28,
+        &[
+            field("Name", 4, 4, Kind::Name),
+            field("Stage", 16, 4, Kind::Enum(SHADER_KINDS)),
+            word("PayloadSize", 20),
+            word("AttributeSize", 24),
+            field("MangledName", 0, 4, Kind::Name),
+        ],
+    ),
+    (
+        3,
+        "Resources",
+        28,
+        &[
+            field("Name", 24, 4, Kind::Name),
+            field("Class", 0, 4, Kind::Enum(RESOURCE_CLASSES)),
+            field("Kind", 4, 4, Kind::Enum(RESOURCE_KINDS)),
+            word("Space", 12),
+            word("LowerBound", 16),
+            word("UpperBound", 20),
+        ],
+    ),
     (6, "Subobjects", 8, &[field("Name", 4, 4, Kind::Name), field("Kind", 0, 4, Kind::Enum(SUBOBJECT_KINDS))]),
 ];
 

@@ -53,7 +53,8 @@ impl<'t> Document<'t> {
         // The size of everything so far with its aliases expanded, and how much of that the aliases add.
         let (mut weight, mut repeated) = (0, 0);
         for event in Parser::new_from_str(text) {
-            let (event, span) = event.map_err(|error| fault_at(error.marker().line(), error.marker().col(), error.info()))?;
+            let (event, span) =
+                event.map_err(|error| fault_at(error.marker().line(), error.marker().col(), error.info()))?;
             let here = |anchor| Open { start: span.start, anchor, first_child: pending.len(), weight_before: weight };
             let (content, node) = match event {
                 Event::DocumentStart(_) => {
@@ -71,7 +72,8 @@ impl<'t> Document<'t> {
                 }
                 Event::Alias(anchor) => {
                     let fault = |message: &str| fault_at(span.start.line(), span.start.col(), message);
-                    let &(index, size) = anchors.get(&anchor).ok_or_else(|| fault("this alias is inside its own anchor"))?;
+                    let &(index, size) =
+                        anchors.get(&anchor).ok_or_else(|| fault("this alias is inside its own anchor"))?;
                     (weight, repeated) = (weight + size, repeated + size);
                     limits::SHARED_ITEMS.check(repeated).map_err(|exceeded| fault(&exceeded.message))?;
                     pending.push(index);
@@ -86,7 +88,14 @@ impl<'t> Document<'t> {
                     let (node, start) = (open.pop().expect("the parser pairs them"), document.children.len() as u32);
                     document.children.extend(pending.drain(node.first_child..));
                     let children = start..document.children.len() as u32;
-                    (if event == Event::SequenceEnd { Content::Sequence(children) } else { Content::Mapping(children) }, node)
+                    (
+                        if event == Event::SequenceEnd {
+                            Content::Sequence(children)
+                        } else {
+                            Content::Mapping(children)
+                        },
+                        node,
+                    )
                 }
                 _ => continue,
             };
@@ -122,7 +131,9 @@ impl<'d> Node<'d> {
     }
 
     fn children(self, range: &Range<u32>) -> impl Iterator<Item = Self> {
-        self.document.children[range.start as usize..range.end as usize].iter().map(move |&index| Self { index, ..self })
+        self.document.children[range.start as usize..range.end as usize]
+            .iter()
+            .map(move |&index| Self { index, ..self })
     }
 
     /// Nothing at all stands for an empty sequence or mapping.
@@ -168,7 +179,9 @@ impl<'d> Node<'d> {
         let value = read(&mut keys)?;
         match keys.entries.first() {
             None => Ok(value),
-            Some(&(key, node, _)) if keys.known.contains(&key) => Err(node.fault(format!("the key '{key}' is given twice"))),
+            Some(&(key, node, _)) if keys.known.contains(&key) => {
+                Err(node.fault(format!("the key '{key}' is given twice")))
+            }
             Some(&(key, node, _)) => Err(node.fault(format!("unknown key '{key:.40}'{}", suggestion(key, keys.known)))),
         }
     }
@@ -208,7 +221,9 @@ impl<'d> Node<'d> {
     pub fn enumerant(self, names: Names, largest: u64) -> Result<u64> {
         let text = self.text()?;
         let named = names.iter().find(|&(name, _)| name == text).map(|(_, value)| value.into());
-        let unknown = || self.fault(format!("unknown value '{text:.40}'{}", suggestion(text, names.iter().map(|(name, _)| name))));
+        let unknown = || {
+            self.fault(format!("unknown value '{text:.40}'{}", suggestion(text, names.iter().map(|(name, _)| name))))
+        };
         named.or_else(|| self.number(largest).ok()).ok_or_else(unknown)
     }
 
@@ -226,7 +241,8 @@ impl<'d> Node<'d> {
 
     /// Hexadecimal digits, with blanks anywhere.
     pub fn data(self) -> Result<Vec<u8>> {
-        let digits: Option<Vec<_>> = self.text()?.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_digit(16)).collect();
+        let digits: Option<Vec<_>> =
+            self.text()?.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_digit(16)).collect();
         match digits.as_deref().map(<[u32]>::as_chunks) {
             Some((pairs, [])) => Ok(pairs.iter().map(|[high, low]| (high << 4 | low) as u8).collect()),
             _ => Err(self.fault("expected pairs of hexadecimal digits")),
@@ -251,7 +267,8 @@ impl<'d> Keys<'d> {
         self.known.push(key);
         let at = self.entries.iter().position(|&(text, ..)| text == key)?;
         // This is how a macro's default leaves a key out.
-        Some(self.entries.remove(at).2).filter(|value| !matches!(value.content(), Content::Scalar(text) if text == "<none>"))
+        Some(self.entries.remove(at).2)
+            .filter(|value| !matches!(value.content(), Content::Scalar(text) if text == "<none>"))
     }
 
     pub fn required(&mut self, key: &'static str) -> Result<Node<'d>> {

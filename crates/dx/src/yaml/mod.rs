@@ -41,7 +41,10 @@ pub fn to_yaml(file: &[u8], dialect: Dialect) -> Result<Description> {
     let (context, mut end) = (Context::of(&container), HEADER_SIZE + 4 * container.parts.len());
     let (mut described, mut lost) = (Vec::new(), Vec::new());
     for part in &container.parts {
-        let mut map: Map = vec![("Name", Value::Text(String::from_iter(part.name.0.map(char::from)))), ("Size", part.data.len().into())];
+        let mut map: Map = vec![
+            ("Name", Value::Text(String::from_iter(part.name.0.map(char::from)))),
+            ("Size", part.data.len().into()),
+        ];
         if dialect == Dialect::Lossless {
             let gap = &file[end..part.offset];
             map.extend((!is_zero(gap)).then_some(("Gap", Value::Data(gap))));
@@ -74,7 +77,8 @@ fn exact_contents<'a>(part: &'a Part, context: Context) -> Map<'a> {
     let Ok(Some((format, value))) = parts::describe(part, context) else { return Map::from_iter(data) };
     let mut map = vec![(format.key, value)];
     let text = output::document(&map, Dialect::Lossless);
-    let rebuilt = Document::parse(&text, 1).and_then(|document| document.root().with_keys(|keys| contents(keys, part.name, Dialect::Lossless)));
+    let rebuilt = Document::parse(&text, 1)
+        .and_then(|document| document.root().with_keys(|keys| contents(keys, part.name, Dialect::Lossless)));
     if rebuilt.is_ok_and(|bytes| part.data.strip_prefix(&bytes[..]).is_some_and(is_zero)) {
         return map;
     }
@@ -129,7 +133,9 @@ fn lay_out(parts: &[PlannedPart], given: Option<Node>) -> Result<(Vec<usize>, us
         let least = end + part.gap.len();
         let offset = listed.as_ref().map_or(Ok(least), |listed| listed[index].size())?;
         if offset < least {
-            return Err(part.node.fault(format!("part {} is placed at {offset}, but what comes before it ends at {least}", part.name)));
+            return Err(part
+                .node
+                .fault(format!("part {} is placed at {offset}, but what comes before it ends at {least}", part.name)));
         }
         offsets.push(offset);
         end = offset.saturating_add(PART_HEADER_SIZE).saturating_add(part.size);
@@ -144,10 +150,13 @@ pub fn from_yaml(text: &str, document: usize, dialect: Dialect) -> Result<Vec<u8
     let root = document.root();
     match document.tag.as_deref() {
         Some(TAG) => {}
-        Some(other) => return Err(root.fault(format!("the document is '!{other:.40}', and only '!{TAG}' is supported"))),
+        Some(other) => {
+            return Err(root.fault(format!("the document is '!{other:.40}', and only '!{TAG}' is supported")));
+        }
         None => return Err(root.fault(format!("the document must start with '--- !{TAG}'"))),
     }
-    let (header, parts, trailer) = root.with_keys(|keys| Ok((keys.required("Header")?, keys.required("Parts")?, keys.optional("Trailer"))))?;
+    let (header, parts, trailer) =
+        root.with_keys(|keys| Ok((keys.required("Header")?, keys.required("Parts")?, keys.optional("Trailer"))))?;
     let parts = parts.items()?.into_iter().map(|part| plan_part(part, dialect)).collect::<Result<Vec<_>>>()?;
     let trailer = trailer.map_or(Ok(Vec::new()), Node::data)?;
     let (mut file, offsets) = header.with_keys(|keys| {

@@ -39,7 +39,8 @@ impl Writer {
         if let Value::Remark(value) = value {
             let mut inner = Writer { text: String::new(), dialect: self.dialect };
             inner.entry(key, value, 0);
-            self.text += "# These fields would not give back the same bytes. To edit them, use them in place of 'Data'.\n";
+            self.text +=
+                "# These fields would not give back the same bytes. To edit them, use them in place of 'Data'.\n";
             return inner.text.lines().for_each(|line| _ = writeln!(self.text, "{:indent$}# {line}", ""));
         }
         self.text.extend([key, ":"]);
@@ -117,7 +118,9 @@ fn six_digits(value: f32) -> String {
     let scientific = format!("{:.5e}", f64::from(value));
     let Some((digits, exponent)) = scientific.split_once('e') else { return scientific.to_lowercase() };
     let exponent: i32 = exponent.parse().expect("Rust wrote it");
-    let trimmed = |digits: &str| if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.to_owned();
+    let trimmed = |digits: &str| {
+        if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.to_owned()
+    };
     match exponent {
         -4..6 => trimmed(&format!("{:.*}", (5 - exponent) as usize, f64::from(value))),
         _ => format!("{}e{exponent:+03}", trimmed(digits)),
@@ -136,9 +139,14 @@ fn quoted(text: &str) -> String {
         return format!("\"{}\"", String::from_iter(escaped));
     }
     let is_word = ["true", "false", "null", ".inf", ".nan"].iter().any(|word| text.eq_ignore_ascii_case(word));
-    let is_number = text.starts_with(|c: char| !c.is_alphabetic()) && (text.parse::<f64>().is_ok() || text.starts_with("0x"));
+    let is_number =
+        text.starts_with(|c: char| !c.is_alphabetic()) && (text.parse::<f64>().is_ok() || text.starts_with("0x"));
     let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "_-^., ".contains(c))
         && !text.starts_with([' ', '-', ','])
         && !text.ends_with(' ');
-    if is_plain && !text.is_empty() && !is_word && !is_number { text.to_owned() } else { format!("'{}'", text.replace('\'', "''")) }
+    if is_plain && !text.is_empty() && !is_word && !is_number {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', "''"))
+    }
 }
