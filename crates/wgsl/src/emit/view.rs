@@ -101,6 +101,9 @@ impl Emitter<'_> {
                 }
             };
             at = self.min(at, last);
+        } else if self.b.is_constant(at) {
+            // A `let` can hold a negative number, which is not a valid constant index in SPIR-V.
+            at = self.unsigned(at);
         }
         self.element(view, of, at);
     }
