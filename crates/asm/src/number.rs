@@ -52,15 +52,17 @@ pub fn parse(text: &str, ty: NumberType) -> Option<u64> {
     }
 }
 
-#[inline]
+#[inline(never)]
 pub fn push_decimal(out: &mut Vec<u8>, value: u32) {
     if value >= 10_000 {
         push_decimal(out, value / 10_000);
         let low = value % 10_000;
         return out.extend([low / 1000, low / 100 % 10, low / 10 % 10, low % 10].map(|digit| b'0' + digit as u8));
     }
-    let digits =
-        u32::from_le_bytes([value / 1000, value / 100 % 10, value / 10 % 10, value % 10].map(|digit| digit as u8));
+    // Two pairs of digits are split at once, one in each half of the word.
+    let pairs = (value / 100) | ((value % 100) << 16);
+    let tens = ((pairs * 103) >> 10) & 0x000f_000f;
+    let digits = tens | ((pairs - tens * 10) << 8);
     let zeros = (digits | 1 << 24).trailing_zeros() / 8;
     push_prefix(out, &((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes(), 4 - zeros as usize);
 }

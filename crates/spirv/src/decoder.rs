@@ -1,8 +1,8 @@
 //! Splits instructions into operands, telling ids from literals.
 
 use crate::{
-    Category, ExtInstSet, FPEncoding, Id, IdMap, Instruction, Module, Op, OperandKind, Pattern, Quantifier, ReadError,
-    ReadErrorKind, string_words,
+    Category, ExtInstSet, FPEncoding, HEADER_WORDS, Id, IdMap, Instruction, Module, Op, OperandKind, Pattern,
+    Quantifier, ReadError, ReadErrorKind, string_words,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,16 +53,18 @@ enum Meaning {
 pub struct Decoder {
     meanings: IdMap<Meaning>,
     number_types: Vec<NumberType>,
+    /// How many words of instructions [`Decoder::observe_lazily`] has looked back over.
+    caught_up: usize,
 }
 
 impl Decoder {
     pub fn new(module: &Module) -> Self {
-        Decoder { meanings: IdMap::for_module(module), number_types: Vec::new() }
+        Decoder { meanings: IdMap::for_module(module), ..Decoder::default() }
     }
 
     /// A decoder for a module that is still being written, fastest for ids below `count`.
     pub fn with_dense_ids(count: usize) -> Self {
-        Decoder { meanings: IdMap::with_dense_ids(count), number_types: Vec::new() }
+        Decoder { meanings: IdMap::with_dense_ids(count), ..Decoder::default() }
     }
 
     /// Calls `visit` for each operand, the result type and result included, then observes the instruction.
@@ -78,14 +80,43 @@ impl Decoder {
         match instruction.op() {
             Op::TypeInt | Op::TypeFloat => self.observe_number_type(instruction),
             Op::ExtInstImport => return self.observe_import(instruction),
-            op if op.has_result_type() => {
-                if let Meaning::NumberType(index) = self.meanings.get(instruction.word(1)) {
-                    self.meanings.set(instruction.word(2), Meaning::Number(index));
-                }
-            }
+            _ => self.observe_value(instruction),
+        }
+        Ok(())
+    }
+
+    /// As [`Decoder::observe`], but before the instruction is decoded, and cheaper: the types of values matter only
+    /// to a switch, so they are not noted until one comes. `words` is the module at least as far as the instruction.
+    #[inline(always)]
+    pub fn observe_lazily(&mut self, instruction: Instruction, words: &[u32]) -> Result<(), ReadError> {
+        match instruction.op() {
+            Op::TypeInt | Op::TypeFloat => self.observe_number_type(instruction),
+            Op::ExtInstImport => return self.observe_import(instruction),
+            Op::Switch => self.catch_up(&words[..instruction.offset()]),
             _ => {}
         }
         Ok(())
+    }
+
+    /// Notes the types of the values in `words`, the start of a module, that have not been looked at yet.
+    pub fn catch_up(&mut self, words: &[u32]) {
+        let mut rest = &words[self.caught_up.max(HEADER_WORDS)..];
+        while let Some((words, after)) =
+            rest.first().and_then(|first| rest.split_at_checked((first >> 16).max(1) as usize))
+        {
+            self.observe_value(Instruction::new(words));
+            rest = after;
+        }
+        self.caught_up = words.len();
+    }
+
+    #[inline(always)]
+    fn observe_value(&mut self, instruction: Instruction) {
+        if instruction.op().has_result_type()
+            && let Meaning::NumberType(index) = self.meanings.get(instruction.word(1))
+        {
+            self.meanings.set(instruction.word(2), Meaning::Number(index));
+        }
     }
 
     #[cold]

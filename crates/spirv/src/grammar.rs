@@ -190,12 +190,23 @@ pub(crate) fn row_by_name(table: u8, name: &[u8]) -> Option<&'static Row> {
     loop {
         let (text, row) = NAMES[usize::from(NAME_SLOTS[slot % NAME_SLOTS.len()]).checked_sub(1)?];
         if let Some(row) = rows.get(usize::from(row.wrapping_sub(first)))
-            && &TEXT.as_bytes()[text.range()] == name
+            && is_same(&TEXT.as_bytes()[text.range()], name)
         {
             return Some(row);
         }
         slot += 1;
     }
+}
+
+/// Most names are short enough for their ends to cover them, which spares a call of `memcmp`.
+#[inline]
+fn is_same(left: &[u8], right: &[u8]) -> bool {
+    left.len() == right.len()
+        && match left.len() {
+            4..8 => (left.first_chunk::<4>(), left.last_chunk::<4>()) == (right.first_chunk(), right.last_chunk()),
+            8..=16 => (left.first_chunk::<8>(), left.last_chunk::<8>()) == (right.first_chunk(), right.last_chunk()),
+            _ => left == right,
+        }
 }
 
 pub(crate) fn set_bits(mut mask: u32) -> impl Iterator<Item = u32> {
@@ -238,7 +249,7 @@ impl OperandKind {
     /// Whether the operand is an `<id>`, be it a result or a use.
     #[inline]
     pub fn is_id(self) -> bool {
-        matches!(self, Self::IdResultType | Self::IdResult | Self::IdMemorySemantics | Self::IdScope | Self::IdRef)
+        (Self::IdResultType..=Self::IdRef).contains(&self)
     }
 
     /// The enumerant of this kind with this value; for a mask, a single bit or zero.

@@ -1,26 +1,16 @@
 //! Gives each `%name` a number, in order of first appearance.
 
-use std::hash::BuildHasher;
-
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use shadewright_spirv::{Id, IdMap};
 
 use super::lexer::{Lexer, Token, splat};
 use crate::number;
 
-/// A name's first eight bytes, where it is in the text, and its id.
-#[derive(Clone, Copy)]
-struct Named {
-    head: u64,
-    start: u32,
-    length: u32,
-    id: Id,
-}
-
 pub struct Ids<'a> {
     text: &'a [u8],
-    named: HashTable<Named>,
+    /// A short name is its own key, with its length in the last byte, so finding it compares no strings.
+    short: FxHashMap<(u64, u64), Id>,
+    long: FxHashMap<&'a [u8], Id>,
     /// Most names are plain numbers, which need no hashing.
     numbered: IdMap<Id>,
     /// The numeric ids of the text, if they keep their values.
@@ -49,14 +39,6 @@ fn preserved_value(token: Token) -> Option<Id> {
     number::parse(&token.text()[1..], number::UINT).map(|value| value as Id).filter(|&id| id != Id::MAX)
 }
 
-#[inline]
-fn hash(text: &[u8], name: &Named) -> u64 {
-    let tail = text[..(name.start + name.length) as usize].last_chunk().filter(|_| name.length > 8);
-    let middle =
-        if name.length > 16 { FxBuildHasher.hash_one(&text[name.start as usize..][..name.length as usize]) } else { 0 };
-    FxBuildHasher.hash_one((name.head, tail.map_or(0, |&tail| u64::from_le_bytes(tail)) ^ middle))
-}
-
 impl<'a> Ids<'a> {
     pub fn new(text: &'a str, expected_count: usize, preserve_numbers: bool) -> Self {
         let mut preserved = FxHashSet::default();
@@ -64,8 +46,11 @@ impl<'a> Ids<'a> {
         while preserve_numbers && !lexer.is_done() {
             preserved.extend(preserved_value(lexer.advance()));
         }
-        let (named, numbered) = (HashTable::with_capacity(expected_count / 10), IdMap::with_dense_ids(expected_count));
-        Ids { text: text.as_bytes(), named, numbered, preserved, last: 0, bound: 1 }
+        let (short, numbered) = (
+            FxHashMap::with_capacity_and_hasher(expected_count / 10, FxBuildHasher),
+            IdMap::with_dense_ids(expected_count),
+        );
+        Ids { text: text.as_bytes(), short, long: FxHashMap::default(), numbered, preserved, last: 0, bound: 1 }
     }
 
     /// Of a word that starts with `%`. `None` if the name has anything but letters, digits and underscores.
@@ -78,13 +63,12 @@ impl<'a> Ids<'a> {
             return Some(id);
         }
         let (start, length) = (token.start + 1, token.bytes.len() - 1);
-        let head = match self.text[start..].first_chunk() {
-            Some(&chunk) => u64::from_le_bytes(chunk),
-            None => self.text[start..].iter().rev().fold(0, |head, &byte| head << 8 | u64::from(byte)),
+        let window = match self.text[start..].first_chunk() {
+            Some(&chunk) => u128::from_le_bytes(chunk),
+            None => self.text[start..].iter().rev().fold(0, |window, &byte| window << 8 | u128::from(byte)),
         };
-        let Some(number) = plain_number(head, length) else {
-            let head = head & u64::MAX.unbounded_shr(64 - 8 * length.min(8) as u32);
-            return self.get_named(Named { head, start: start as u32, length: length as u32, id: 0 });
+        let Some(number) = plain_number(window as u64, length) else {
+            return self.get_named(&self.text[start..start + length], window);
         };
         Some(match self.numbered.get(number) {
             0 => {
@@ -96,20 +80,26 @@ impl<'a> Ids<'a> {
         })
     }
 
-    fn get_named(&mut self, name: Named) -> Option<Id> {
-        let text = self.text;
-        let bytes = |it: &Named| &text[it.start as usize..][..it.length as usize];
-        let is_same = |it: &Named| {
-            it.head == name.head && it.length == name.length && (name.length <= 8 || bytes(it) == bytes(&name))
+    #[inline(always)]
+    fn get_named(&mut self, name: &'a [u8], window: u128) -> Option<Id> {
+        let short = (name.len() < 16).then(|| window & !(u128::MAX << (8 * name.len())) | (name.len() as u128) << 120);
+        let known = match short {
+            Some(key) => self.short.get(&(key as u64, (key >> 64) as u64)),
+            None => self.long.get(name),
         };
-        if let Some(known) = self.named.find(hash(text, &name), is_same) {
-            return Some(known.id);
-        }
-        if name.length == 0 || !bytes(&name).iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        known.copied().or_else(|| self.add_named(name, short))
+    }
+
+    #[inline(never)]
+    fn add_named(&mut self, name: &'a [u8], short: Option<u128>) -> Option<Id> {
+        if name.is_empty() || !name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
             return None;
         }
         let id = self.fresh();
-        self.named.insert_unique(hash(text, &name), Named { id, ..name }, |it| hash(text, it));
+        match short {
+            Some(key) => self.short.insert((key as u64, (key >> 64) as u64), id),
+            None => self.long.insert(name, id),
+        };
         Some(id)
     }
 

@@ -139,7 +139,7 @@ fn word_length_slowly(bytes: &[u8]) -> usize {
 #[inline(always)]
 fn skip_blanks(bytes: &[u8]) -> &[u8] {
     let rest = match bytes {
-        [b' ', rest @ ..] => rest,
+        [b' ', b'<'..=b'z' | b'!'..=b':', ..] => return &bytes[1..],
         [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => match rest.first_chunk() {
             Some(&chunk) => {
                 &rest[(u128::from_le_bytes(chunk) ^ u128::from_le_bytes([b' '; 16])).trailing_zeros() as usize / 8..]

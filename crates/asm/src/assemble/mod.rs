@@ -94,13 +94,19 @@ impl<'a> Assembler<'a> {
             None if opcode.is_opcode() => return Err(errors::unknown_opcode(opcode)),
             None => return Err(errors::expected("an opcode", opcode)),
         };
-        self.check_opcode(opcode, row, result.is_some())?;
+        if !row.is_unconditional() || row.has_result() != result.is_some() {
+            self.check_opcode(opcode, row, result.is_some())?;
+        }
         self.words.push(row.value());
         self.operands(opcode, row, result)?;
         let count = self.words.len() - self.start;
         limits::INSTRUCTION_WORDS.check(count).map_err(|error| error.at(opcode.span()))?;
         self.words[self.start] |= (count as u32) << 16;
-        self.observe(opcode, result)
+        if matches!(Op(row.value() as u16), Op::TypeInt | Op::TypeFloat | Op::ExtInstImport) {
+            self.observe(opcode, result)
+        } else {
+            Ok(())
+        }
     }
 
     fn expect(&mut self, text: &str) -> Result {
@@ -108,13 +114,14 @@ impl<'a> Assembler<'a> {
         if token.text() == text { Ok(()) } else { Err(errors::expected(&format!("`{text}`"), token)) }
     }
 
+    #[inline(never)]
     fn check_opcode(&self, opcode: Token, row: &Row, has_result: bool) -> Result {
         let version = self.env.spirv_version();
         let in_version = || {
             row.first_version().is_some_and(|first| first <= version)
                 && row.last_version().is_none_or(|last| version <= last)
         };
-        if !row.is_unconditional() && row.extensions().is_empty() && row.capabilities().is_empty() && !in_version() {
+        if row.extensions().is_empty() && row.capabilities().is_empty() && !in_version() {
             return Err(errors::unavailable(opcode, self.env));
         }
         match (row.has_result(), has_result) {
@@ -156,6 +163,7 @@ impl<'a> Assembler<'a> {
         }
     }
 
+    #[inline(never)]
     fn other_operands(&mut self, opcode: Token, row: &Row, mut pattern: Pattern, result: Option<Token<'a>>) -> Result {
         while let Some((kind, optional)) = pattern.advance() {
             match self.lexer.operand() {
@@ -175,6 +183,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// `OpUnknown(OPCODE, WORD_COUNT) OPERANDS`
+    #[cold]
     fn unknown_instruction(&mut self) -> Result {
         let mut halves = [0; 2];
         for (half, opener) in halves.iter_mut().zip(["(", ","]) {
@@ -197,7 +206,8 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
-    /// Remembers what later literals depend on.
+    /// Remembers a type or an import, which later literals depend on.
+    #[cold]
     fn observe(&mut self, opcode: Token, result: Option<Token>) -> Result {
         let instruction = Instruction::new(&self.words[self.start..]);
         let (id, name) = (instruction.word(1), result.unwrap_or(opcode));

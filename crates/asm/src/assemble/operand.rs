@@ -32,6 +32,9 @@ impl<'a> Assembler<'a> {
             OperandKind::LiteralFloat => return self.number(token, FLOAT),
             OperandKind::LiteralString => return self.string(token),
             OperandKind::LiteralContextDependentNumber => {
+                if Op(self.words[self.start] as u16) == Op::Switch {
+                    self.decoder.catch_up(&self.words[..self.start]);
+                }
                 let ty = self.decoder.literal_type(Instruction::new(&self.words[self.start..]));
                 let problem =
                     "has no type: a constant needs a scalar number type and a switch an integer, declared earlier";

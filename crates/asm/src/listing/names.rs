@@ -14,11 +14,15 @@ use crate::number::{push_decimal, push_formatted, push_number, push_prefix};
 /// A type's name holds those of its parts, so without a limit names could double at each level.
 const LONGEST_DERIVED_NAME: usize = 4096;
 
-/// A range of `Names::text`. The empty range at 0 is no name yet; at 1, the id is named by its number.
+/// Past this, ids are printed as numbers, and offsets into the text still fit in 32 bits.
+const MOST_TEXT: usize = 1 << 30;
+
+/// A range of `Names::text`, which is empty if the id has no name yet.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Name(u32, u32);
 
-const NUMBERED: Name = Name(1, 1);
+/// A name up to this long is copied as one block, so the text ends with that much padding.
+const BLOCK: usize = 32;
 
 #[derive(Default)]
 pub struct Names {
@@ -33,11 +37,15 @@ pub struct Names {
 impl Names {
     /// Names what it can: a malformed instruction only leaves its result numbered.
     pub fn new(module: &Module, decoder: &mut Decoder) -> Self {
-        let mut names =
-            Names { by_id: IdMap::for_module(module), taken: HashTable::with_capacity(256), ..Names::default() };
+        let mut names = Names {
+            text: Vec::with_capacity(module.words().len() * 2),
+            by_id: IdMap::for_module(module),
+            taken: HashTable::with_capacity(256),
+            ..Names::default()
+        };
         let mut name = Vec::new();
         for instruction in module.instructions() {
-            let _ = decoder.observe(instruction);
+            let _ = decoder.observe_lazily(instruction, module.words());
             let op = instruction.op();
             if op > Op::Function && op != Op::Decorate && !op.is_type() {
                 instruction
@@ -62,16 +70,17 @@ impl Names {
                 names.save(id, &mut name);
             }
         }
+        names.text.extend([0; BLOCK]);
         names
     }
 
     /// Appends the name of `id`, without `%`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&self, out: &mut Vec<u8>, id: Id) {
         match self.by_id.get(id) {
             Name(start, end) if start == end => push_decimal(out, id),
-            Name(start, end) => match self.text[start as usize..].first_chunk::<32>() {
-                Some(chunk) if end - start <= 32 => push_prefix(out, chunk, (end - start) as usize),
+            Name(start, end) => match self.text[start as usize..].first_chunk::<BLOCK>() {
+                Some(chunk) if end - start <= BLOCK as u32 => push_prefix(out, chunk, (end - start) as usize),
                 _ => out.extend_from_slice(text_of(&self.text, Name(start, end))),
             },
         }
@@ -87,10 +96,12 @@ impl Names {
 
     #[inline]
     fn number(&mut self, id: Id) {
-        if self.has_numeric_name {
+        if self.has_numeric_name || self.text.len() > MOST_TEXT {
             self.save(id, &mut id.to_string().into_bytes());
         } else {
-            self.by_id.set(id, NUMBERED);
+            let start = self.text.len() as u32;
+            push_decimal(&mut self.text, id);
+            self.by_id.set(id, Name(start, self.text.len() as u32));
         }
     }
 
@@ -101,7 +112,7 @@ impl Names {
             && let Some(number) = str::from_utf8(name).ok().and_then(|digits| digits.parse().ok())
         {
             self.has_numeric_name = true;
-            if self.by_id.get(number) == NUMBERED && name[0] != b'0' {
+            if text_of(&self.text, self.by_id.get(number)) == name && self.next_suffix(name).is_none() {
                 self.insert(number, name);
             }
         }
@@ -124,8 +135,10 @@ impl Names {
     }
 
     fn insert(&mut self, id: Id, name: &[u8]) {
-        let Ok(end) = u32::try_from(self.text.len() + name.len()) else { return };
-        let range = Name(self.text.len() as u32, end);
+        if self.text.len() > MOST_TEXT {
+            return self.by_id.set(id, Name::default());
+        }
+        let range = Name(self.text.len() as u32, (self.text.len() + name.len()) as u32);
         self.text.extend_from_slice(name);
         let rehash = |entry: &(Name, u32)| FxBuildHasher.hash_one(text_of(&self.text, entry.0));
         self.taken.insert_unique(FxBuildHasher.hash_one(name), (range, 0), rehash);

@@ -31,7 +31,7 @@ impl Printer {
         let names = if friendly_names { Names::new(module, &mut decoder) } else { Names::default() };
         for instruction in module.instructions().take_while(|_| !friendly_names) {
             // An unknown set is reported where the listing reaches it.
-            let _ = decoder.observe(instruction);
+            let _ = decoder.observe_lazily(instruction, module.words());
         }
         Printer { names, decoder, color }
     }
@@ -60,14 +60,20 @@ impl Printer {
     }
 
     /// The opcode and every operand but the result.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_operation(&self, out: &mut Vec<u8>, instruction: Instruction) -> Result<(), ReadError> {
         let (op, ids) = (instruction.op(), instruction.words_from(1));
         if let Some(row) = op.row() {
             out.extend_from_slice(row.name().as_bytes());
-            if row.takes_only_ids(ids.len()) && ids.iter().all(|&id| id != 0) {
+            if row.takes_only_ids(ids.len()) {
                 let result = if row.has_result() { usize::from(row.has_result_type()) } else { usize::MAX };
-                ids.iter().enumerate().filter(|&(index, _)| index != result).for_each(|(_, &id)| self.push_id(out, id));
+                for (index, &id) in ids.iter().enumerate() {
+                    if id == 0 {
+                        return Err(ReadError { offset: instruction.offset(), kind: ReadErrorKind::ZeroId(op) });
+                    } else if index != result {
+                        self.push_id(out, id);
+                    }
+                }
                 return Ok(());
             }
         }
@@ -84,7 +90,7 @@ impl Printer {
     }
 
     /// The operands from word `first` on, each after a space.
-    #[inline]
+    #[inline(never)]
     pub(super) fn push_operands(
         &self,
         out: &mut Vec<u8>,
@@ -99,7 +105,7 @@ impl Printer {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_id(&self, out: &mut Vec<u8>, id: Id) {
         if !self.color {
             out.extend_from_slice(b" %");

@@ -82,7 +82,7 @@ impl Listing<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn line(&mut self, instruction: Instruction, nesting: usize) -> Result<(), ReadError> {
         if self.options.comments {
             self.heading(instruction);
@@ -132,6 +132,7 @@ impl Listing<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn heading(&mut self, instruction: Instruction) {
         let op = instruction.op();
         let heading = match op.class() {
@@ -155,6 +156,7 @@ impl Listing<'_> {
         self.out.push(b'\n');
     }
 
+    #[inline(never)]
     fn comment(&mut self, instruction: Instruction, line_start: usize) -> Result<(), ReadError> {
         let mut parts = Vec::new();
         if self.options.offsets {

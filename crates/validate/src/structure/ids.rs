@@ -11,7 +11,7 @@ use crate::fault::Result;
 #[inline]
 pub fn check(at: &At, index: usize, row: &Row, undefined: &mut Option<(usize, Id)>) -> Result<Marks> {
     let (mut marks, block) = (Marks::empty(), (at.blocks.len() as u32).wrapping_sub(1));
-    let is_earlier = |offset: u32| offset != 0 && (offset as usize) < at.offset;
+    let is_earlier = |offset: u32| (offset as usize).wrapping_sub(1) < at.offset - 1;
     if row.has_result_type() {
         let ty = at.defs.get(at.word(1));
         ensure!(at, is_earlier(ty.offset), "the result type %{} is not defined before this", at.word(1));
@@ -25,9 +25,8 @@ pub fn check(at: &At, index: usize, row: &Row, undefined: &mut Option<(usize, Id
         let id = at.module.words()[offset as usize];
         let def = at.defs.get(id);
         marks |= def.marks;
-        if def.block != block && def.block != NOWHERE && def.role != Role::Other {
-            marks |= Marks::DISTANT;
-        }
+        let is_distant = (def.block != block) & (def.block != NOWHERE) & (def.role != Role::Other);
+        marks |= if is_distant { Marks::DISTANT } else { Marks::empty() };
         match def.role {
             _ if !is_earlier(def.offset) => {
                 ensure!(

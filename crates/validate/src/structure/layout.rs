@@ -119,6 +119,7 @@ impl Layout {
         Ok(())
     }
 
+    #[inline(never)]
     fn in_module<'a>(&mut self, context: &mut Context<'a>, it: Instruction<'a>, index: usize, row: &Row) -> Result {
         let at = context.at(it);
         let section = match it.op() {
@@ -225,7 +226,7 @@ impl Layout {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_block(&mut self, context: &mut Context, it: Instruction, index: usize, row: &Row) -> Result {
         let (function, block) = (context.functions.len() - 1, context.blocks.len() - 1);
         if row.has_result() {

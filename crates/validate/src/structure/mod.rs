@@ -85,11 +85,17 @@ fn check_header(context: &Context) -> Result {
 #[inline]
 fn decode(context: &mut Context, it: Instruction, enumerants: &mut Vec<Enumerant>) -> Result<&'static Row> {
     let (offset, operands) = (it.offset() as u32, it.words_from(1));
+    context.decoder.observe_lazily(it, context.module.words())?;
     let row = it.op().row();
     match row {
-        Some(row) if row.takes_only_ids(operands.len()) && operands.iter().all(|&id| id != 0) => {
+        Some(row) if row.takes_only_ids(operands.len()) => {
             let first = 1 + u32::from(row.has_result_type()) + u32::from(row.has_result());
-            (offset + first..offset + 1 + operands.len() as u32).for_each(|word| context.uses.push(word));
+            let (start, count) = (offset + first, operands.len() + 1 - first as usize);
+            // A fixed four, cut back, is cheaper than a loop whose length keeps changing.
+            let end = context.uses.len() + count;
+            context.uses.extend_from_slice(&[start, start + 1, start + 2, start + 3]);
+            context.uses.extend(start + 4..start + count as u32);
+            context.uses.truncate(end);
         }
         _ => context.decoder.walk(it, |operand| match operand.kind {
             OperandKind::IdResult | OperandKind::IdResultType => {}
@@ -98,7 +104,7 @@ fn decode(context: &mut Context, it: Instruction, enumerants: &mut Vec<Enumerant
             kind => enumerants.push(Enumerant { record: context.records.len(), kind, word: it.word(operand.start) }),
         })?,
     }
-    context.decoder.observe(it)?;
+
     context.records.push(Record { offset, uses_end: context.uses.len() as u32, op: it.op(), marks: Marks::empty() });
     Ok(row.expect("the decoder refuses unknown opcodes"))
 }
@@ -106,6 +112,7 @@ fn decode(context: &mut Context, it: Instruction, enumerants: &mut Vec<Enumerant
 #[inline]
 fn define(context: &mut Context, it: Instruction, row: &Row) -> Result {
     let (op, id) = (it.op(), it.word(1 + usize::from(row.has_result_type())));
+    ensure!(context.at(it), id != 0, "0 is not an id");
     ensure!(context.at(it), context.defs.get(id).offset == 0, "id {id} is defined more than once");
     let (role, type_index) = if row.has_result_type() {
         let role = match op {
