@@ -33,7 +33,8 @@ catalogue! {
         help "if this `<` is a comparison, put the comparison in parentheses";
     reserved_word(word: &str) "reserved-word" "`{word:.40}` is reserved, and cannot be used as a name";
     bad_literal(text: &str, fault: &str) "literal" "the number `{text:.40}` {fault}";
-    mixed_operators(first: BinaryOp, second: BinaryOp) "precedence" "`{first}` and `{second}` need parentheses between them";
+    mixed_operators(first: BinaryOp, second: BinaryOp) "precedence"
+        "`{first}` and `{second}` need parentheses between them";
     late_directive() "syntax" "directives must come before all declarations";
     module_scope_let() "syntax" "`let` is only for use inside functions" help "declare it with `const`";
     attribute_arguments(name: AttributeName, wanted: &str) "attribute" "`@{name}` takes {wanted}";
@@ -49,7 +50,8 @@ catalogue! {
     not_constructible(what: &str, found: &str) "type" "{what} must be constructible, and `{found}` is not";
     not_loadable(ty: &str) "type" "`{ty}` cannot be read as a whole"
         help "index an array, use an atomic function, or take the address with `&`";
-    not_storable(ty: &str, space: Space, what: &str) "address-space" "`{ty}` cannot be in the `{space}` address space: it is or holds {what}";
+    not_storable(ty: &str, space: Space, what: &str) "address-space"
+        "`{ty}` cannot be in the `{space}` address space: it is or holds {what}";
     byte_type() "type" "8-bit integers exist only as the components of a subgroup matrix";
     runtime_array_not_last() "type" "only the last member can be a runtime-sized array";
     no_value() "type" "this function returns no value";
@@ -62,7 +64,8 @@ catalogue! {
     bad_bitcast(from: &str, to: &str) "overload" "cannot bitcast `{from}` to `{to}`"
         help "both must be numeric scalars or vectors of the same size";
     no_constructor(ty: &str, arguments: &str) "overload" "`{ty}` cannot be constructed from ({arguments})";
-    argument_count(name: &str, wanted: usize, given: usize) "arguments" "`{name}` takes {wanted} argument(s), not {given}";
+    argument_count(name: &str, wanted: usize, given: usize) "arguments"
+        "`{name}` takes {wanted} argument(s), not {given}";
 
     not_constant(what: &str, wanted: &str) "not-constant" "{what} must be {wanted}";
     assertion_failed() "const-assert" "this assertion is false";
@@ -81,7 +84,8 @@ catalogue! {
     bit_range() "out-of-range" "the offset and the count reach past bit 32";
 
     no_type(name: &str) "declaration" "`{name}` needs a type or an initializer";
-    no_address_space(name: &str) "address-space" "`{name}` needs an address space" help "write `var<private> {name}`, for example";
+    no_address_space(name: &str) "address-space"
+        "`{name}` needs an address space" help "write `var<private> {name}`, for example";
     misplaced_variable(space: Space, place: &str) "address-space" "a `{space}` variable cannot be declared {place}";
     initializer_not_allowed(space: Space) "declaration" "a `{space}` variable cannot have an initializer";
     access_mode_not_allowed(space: Space) "address-space" "only `storage` takes an access mode, not `{space}`";
@@ -89,7 +93,8 @@ catalogue! {
     no_binding(name: &str) "binding" "the resource `{name}` needs both `@group` and `@binding`";
     variable_at_module_scope() "not-constant" "a variable can only be used inside a function";
     call_at_module_scope() "not-constant" "this can only be called inside a function";
-    override_needs_value(name: &str) "override" "`{name}` has no default, and SPIR-V cannot leave it open where it is used"
+    override_needs_value(name: &str) "override"
+        "`{name}` has no default, and SPIR-V cannot leave it open where it is used"
         help "give it a value with `--override {name}=VALUE`";
 
     misplaced_attribute(name: AttributeName, place: &str) "attribute" "`@{name}` cannot be applied to {place}";
@@ -100,23 +105,29 @@ catalogue! {
 
     builtin_with_location() "interface" "a built-in value cannot have a `@location`";
     integer_not_flat() "interface" "an integer cannot be interpolated" help "give it `@interpolate(flat)`";
-    bad_sampling(kind: Interpolation, sampling: Sampling) "interface" "`{kind}` interpolation cannot use `{sampling}` sampling";
+    bad_sampling(kind: Interpolation, sampling: Sampling) "interface"
+        "`{kind}` interpolation cannot use `{sampling}` sampling";
     bad_blend_sources() "interface" "dual-source blending needs exactly two locations, of one type"
         help "give one `@location(0) @blend_src(0)` and the other `@location(0) @blend_src(1)`";
     repeated_io(what: &str, earlier: Span) "interface" "this {what} is used twice" at earlier "first used here";
     repeated_builtin(value: BuiltinValue, direction: &str, first: Span, second: Span) "interface"
         "this entry point has the {direction} `{value}` twice" at first "here" at second "and here";
     no_io_attribute(direction: &str) "interface" "this {direction} needs `@location` or `@builtin`";
-    io_not_in_stage(what: &str, stage: Stage, direction: &str) "interface" "{what} cannot be an {direction} of a {stage} shader";
+    io_not_in_stage(what: &str, stage: Stage, direction: &str) "interface"
+        "{what} cannot be an {direction} of a {stage} shader";
     no_position() "interface" "a vertex shader must return `@builtin(position)`";
-    not_in_stage(what: &str, stage: Stage, entry: &str, declaration: Span) "stage" "{what} cannot be used in a {stage} shader"
+    not_in_stage(what: &str, stage: Stage, entry: &str, declaration: Span) "stage"
+        "{what} cannot be used in a {stage} shader"
         at declaration "reached from the entry point `{entry}`";
-    binding_collision(entry: &str, what: &str, other: Span) "binding" "`{entry}` uses two variables {what}" at other "the other one";
+    binding_collision(entry: &str, what: &str, other: Span) "binding"
+        "`{entry}` uses two variables {what}" at other "the other one";
     entry_point_called(name: &str) "call" "`{name}` is an entry point, and cannot be called";
 
-    aliased_arguments(other: Span) "aliasing" "two arguments point into the same variable, and the function writes through one"
+    aliased_arguments(other: Span) "aliasing"
+        "two arguments point into the same variable, and the function writes through one"
         at other "the other argument";
-    aliased_variable(name: &str) "aliasing" "the function uses `{name}` both through this pointer and by name, and writes it";
+    aliased_variable(name: &str) "aliasing"
+        "the function uses `{name}` both through this pointer and by name, and writes it";
     unused_result(name: &str) "must-use" "the result of `{name}` must be used" help "drop it with `_ = ...`";
     not_assignable(what: &str) "assign-to-immutable" "cannot assign to {what}";
     read_only(space: Space) "assign-to-immutable" "cannot assign to read-only `{space}` memory";
@@ -128,7 +139,8 @@ catalogue! {
     misplaced_break_if() "control-flow" "`break if` must be the last statement of a `continuing` block";
     leaves_continuing(keyword: &str) "control-flow" "`{keyword}` cannot leave a `continuing` block"
         help "end the block with `break if` to leave the loop";
-    bypassed_declaration(name: &str, declaration: Span, used: Span) "control-flow" "this `continue` skips the declaration of `{name}`"
+    bypassed_declaration(name: &str, declaration: Span, used: Span) "control-flow"
+        "this `continue` skips the declaration of `{name}`"
         at declaration "declared here" at used "used by `continuing`";
     endless_loop() "control-flow" "this loop has no way out";
     repeated_case(earlier: Span) "switch" "this case selector appears twice" at earlier "first here";

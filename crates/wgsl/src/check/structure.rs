@@ -69,7 +69,8 @@ impl Checker<'_> {
         let located = self.types.structs[id].members.iter().filter(|member| member.io.location.is_some());
         let mut located: Vec<StructMember> = located.copied().collect();
         if let Some(source) = located.iter().find(|member| member.io.blend_src.is_some()) {
-            let is_pair = matches!(&located[..], [a, b] if a.ty == b.ty && a.io.blend_src.zip(b.io.blend_src).is_some_and(|(a, b)| a != b));
+            let sources: Vec<_> = located.iter().map(|member| member.io.blend_src).collect();
+            let is_pair = matches!(sources[..], [Some(a), Some(b)] if a != b) && located[0].ty == located[1].ty;
             require!(self, is_pair, errors::bad_blend_sources(source.span));
             return Ok(());
         }

@@ -132,11 +132,6 @@ impl Emitter<'_> {
         size
     }
 
-    fn default_of(&self, expr: ExprId) -> Option<u64> {
-        let Meaning::Override(it) = self.module.meaning(expr)? else { return None };
-        u64::try_from(self.module.integer(self.module.overrides[it].initializer?)?).ok()
-    }
-
     pub(super) fn leave_entry_point(&mut self, result: Option<Id>) {
         if self.guards_writes {
             let is_discarded = self.is_discarded();

@@ -4,11 +4,12 @@
 //! computed: at specialisation if SPIR-V can, else by a function of its own.
 
 use rustc_hash::FxHashSet;
-use shadewright_spirv::FunctionControl;
+use shadewright_spirv::{FunctionControl, GlslStd450};
 
 use super::call::Job;
 use super::*;
 use crate::builtins::Builtin;
+use crate::builtins::formula::Machine;
 use crate::syntax::UnaryOp;
 use crate::types::family;
 
@@ -98,9 +99,21 @@ impl Emitter<'_> {
     pub(super) fn size(&mut self, expr: ExprId) -> Id {
         let Some(value) = self.specialised(expr) else { return self.needs_value(expr) };
         let enclosing = std::mem::replace(&mut self.b.specializing, true);
-        let size = self.unsigned(value);
+        let mut size = self.unsigned(value);
+        // WGSL lets the default be 0 if the host gives another value. SPIR-V wants it valid as it stands.
+        if self.default_of(expr) == Some(0) {
+            let one = self.b.uint(1);
+            size = self.apply(GlslStd450::UMax, Type::U32, &[size, one]);
+        }
         self.b.specializing = enclosing;
         size
+    }
+
+    /// The default of an expression that is just the name of an open override.
+    pub(super) fn default_of(&self, expr: ExprId) -> Option<u64> {
+        let Meaning::Override(it) = self.module.meaning(expr)? else { return None };
+        let it = &self.module.overrides[it];
+        u64::try_from(self.module.integer(it.initializer.filter(|_| it.value.is_none())?)?).ok()
     }
 
     /// Asks for another attempt, in which an expression is constant. Returns a stand-in.

@@ -3,6 +3,7 @@
 mod builtins;
 mod constants;
 mod declarations;
+mod execution;
 mod interface;
 mod limits;
 mod memory;
