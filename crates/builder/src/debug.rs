@@ -120,6 +120,11 @@ impl Builder {
         std::mem::replace(&mut self.debug.scope, scope)
     }
 
+    #[inline]
+    pub fn debug_scope(&self) -> Option<Id> {
+        self.debug.scope
+    }
+
     /// An instruction of `NonSemantic.Shader.DebugInfo.100` that belongs among the types.
     pub fn debug_global(&mut self, instruction: u32, operands: &[Id]) -> Id {
         let (void, set) = (self.void(), self.debug_set());

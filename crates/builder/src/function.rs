@@ -167,6 +167,22 @@ impl Builder {
         self.op(Op::FunctionCall, result, &words)
     }
 
+    /// A mark in the current function's code, for [`Self::arithmetic_since`].
+    #[inline]
+    pub fn code_position(&self) -> usize {
+        self.function.body.len()
+    }
+
+    /// The results of the arithmetic instructions after a mark.
+    pub fn arithmetic_since(&self, position: usize) -> Words {
+        let mut rest = &self.function.body[position..];
+        let instructions = std::iter::from_fn(|| rest.split_off(..(*rest.first()? >> 16) as usize));
+        instructions
+            .filter(|words| Op(words[0] as u16).class() == shadewright_spirv::Class::Arithmetic)
+            .map(|words| words[2])
+            .collect()
+    }
+
     /// Whether code that is emitted now can run. If not, it is dropped.
     #[inline]
     pub fn is_reachable(&self) -> bool {

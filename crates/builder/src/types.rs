@@ -87,6 +87,17 @@ impl Builder {
         id
     }
 
+    /// An array whose stride is a constant or a specialization constant, as in a descriptor heap.
+    pub fn array_with_stride_id(&mut self, element: Id, length: Option<Id>, stride: Id) -> Id {
+        let (op, operands): (_, Words) = (
+            if length.is_some() { Op::TypeArray } else { Op::TypeRuntimeArray },
+            [element].into_iter().chain(length).collect(),
+        );
+        let (id, _) = self.intern_type(op, &operands, u64::from(stride) << 16 | 1 << 62);
+        self.decorate(id, Decoration::ArrayStrideIdEXT, &[stride]);
+        id
+    }
+
     /// A structure, and whether it is new, which is when the caller names and decorates it.
     /// `identity` is the caller's: it keeps structures with equal members apart.
     pub fn structure(&mut self, identity: u64, members: &[Member]) -> (Id, bool) {

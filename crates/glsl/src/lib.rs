@@ -1,1 +1,118 @@
-//! The `glsl` crate.
+//! GLSL and ESSL to SPIR-V: preprocess, parse, check, link, emit.
+//!
+//! ```
+//! use shadewright_glsl::{Input, Options, compile};
+//!
+//! let input = Input { name: "empty.comp".into(), text: "#version 450\nvoid main() {}".into(), stage: None };
+//! let output = compile(&[input], &Options::default(), &mut |_| Err("no includes here".into()));
+//! assert_eq!(output.modules.len(), 1);
+//! ```
+
+#[macro_use]
+mod session;
+mod check;
+mod dialect;
+mod emit;
+mod link;
+mod memory;
+mod options;
+mod preprocess;
+mod program;
+mod qualifiers;
+mod syntax;
+mod tables;
+mod type_names;
+mod types;
+mod word_hash;
+
+pub use options::*;
+pub use preprocess::{PREAMBLE, stage_pragma};
+use shadewright_source::{Diagnostic, FileId, Sources, Span};
+
+use session::Session;
+
+/// The SPIR-V of one stage.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub stage: Stage,
+    pub words: Vec<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    /// One for each stage, in pipeline order; none if there is an error.
+    pub modules: Vec<Module>,
+    /// What [`preprocess`] made of each input.
+    pub texts: Vec<String>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The inputs, then [`PREAMBLE`] and the included files.
+    pub sources: Sources,
+}
+
+/// Compiles and links shaders. Inputs of one stage become one module.
+pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> Output {
+    let mut session = Session::new(options);
+    let mut programs: Vec<(program::Program, check::Linkage)> = Vec::new();
+    for (file, stage) in add_inputs(&mut session, inputs) {
+        let reported = session.diagnostics.len();
+        let unit = preprocess::preprocess(&mut session, includer, file, stage, false);
+        let tree = syntax::parse(&mut session, &unit);
+        let index = programs.iter().position(|it| it.0.dialect.stage == stage).unwrap_or_else(|| {
+            programs.push((program::Program::new(unit.dialect), check::Linkage::default()));
+            programs.len() - 1
+        });
+        let (program, linkage) = &mut programs[index];
+        check::check(&mut session, &unit, &tree, program, linkage);
+        session.sort_diagnostics(reported);
+    }
+    programs.sort_by_key(|it| it.0.dialect.stage);
+    let is_sound = |session: &Session| session.errors == 0;
+    let mut stages = Vec::new();
+    if is_sound(&session) {
+        stages.extend(programs.into_iter().map(|(program, _)| link::link(&mut session, program)));
+        link::match_stages(&mut session, &stages);
+    }
+    let mut modules = Vec::new();
+    if is_sound(&session) && options.client != Client::None {
+        link::assign(&session, &mut stages);
+        for stage in &mut stages {
+            match emit::emit(&session, stage) {
+                Ok(words) => modules.push(Module { stage: stage.program.dialect.stage, words }),
+                Err(error) => session.report(error),
+            }
+        }
+    }
+    modules.retain(|_| is_sound(&session) && !options.check_only);
+    Output { modules, texts: Vec::new(), diagnostics: session.diagnostics, sources: session.sources }
+}
+
+/// Runs the preprocessor alone.
+pub fn preprocess(inputs: &[Input], options: &Options, includer: &mut Includer) -> Output {
+    let mut session = Session::new(options);
+    let inputs = add_inputs(&mut session, inputs);
+    let print = |(file, stage)| {
+        let unit = preprocess::preprocess(&mut session, includer, file, stage, true);
+        preprocess::print(&mut session, &unit)
+    };
+    let texts = inputs.into_iter().map(print).collect();
+    Output { modules: Vec::new(), texts, diagnostics: session.diagnostics, sources: session.sources }
+}
+
+fn add_inputs(session: &mut Session, inputs: &[Input]) -> Vec<(FileId, Stage)> {
+    let add = |input: &Input| {
+        let file = session.sources.add(&*input.name, input.text.clone()).map_err(|error| session.abort(error)).ok()?;
+        session.inputs.push(file);
+        let stage = input
+            .stage
+            .or_else(|| preprocess::stage_pragma(&input.text))
+            .or_else(|| Stage::from_file_name(&input.name));
+        if stage.is_none() {
+            let (start, message) = (session.sources[file].start, format!("cannot tell the stage of '{}'", input.name));
+            let help =
+                "end the name with .vert, .frag, .comp or the like, add `#pragma shader_stage(...)`, or give the stage";
+            session.report(Diagnostic::error("stage", message).at(Span::new(start, start)).help(help));
+        }
+        Some((file, stage?))
+    };
+    inputs.iter().filter_map(add).collect()
+}

@@ -96,6 +96,10 @@ impl<I: Idx, T> Arena<I, T> {
         self.items.iter().enumerate().map(|(index, item)| (I::from_index(index), item))
     }
 
+    pub fn reserve(&mut self, additional: usize) {
+        self.items.reserve(additional);
+    }
+
     pub fn values(&self) -> &[T] {
         &self.items
     }

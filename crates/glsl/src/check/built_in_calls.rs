@@ -1,0 +1,301 @@
+//! The rules of built-in functions that their signatures do not state.
+
+use shadewright_eval::Scalar;
+use shadewright_source::Span;
+use shadewright_spirv::{Class, ImageFormat, Op, Version};
+
+use super::Checker;
+use super::calls::Arguments;
+use crate::options::Stage;
+use crate::program::{NodeId, NodeKind};
+use crate::qualifiers::{Flags, Key, Precision, Storage};
+use crate::tables::{Feature, Instruction, Mode, Operand, Overload, OverloadId, Pattern, Resource, Role, Special};
+use crate::types::{Contents, Image, ImageClass, Type};
+
+/// A call of a built-in function, once its arguments are converted.
+pub struct Call<'a> {
+    pub row: &'static Overload,
+    pub op: Op,
+    pub arguments: &'a [NodeId],
+    pub span: Span,
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn call_built_in(
+        &mut self,
+        overload: OverloadId,
+        mut arguments: Arguments,
+        types: &[Type],
+        result: Type,
+        span: Span,
+    ) -> NodeId {
+        let row = overload.row();
+        let mut is_pure = !arguments.is_empty();
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let (parameter, at) = (row.parameter(index), self.program.nodes[*argument].span);
+            match parameter.mode {
+                Mode::In | Mode::Const => {
+                    self.read(*argument);
+                    *argument = self.convert(*argument, types[index]);
+                }
+                mode => self.pass_by_address(*argument, mode != Mode::Ref, at),
+            }
+            is_pure &= matches!(parameter.mode, Mode::In | Mode::Const);
+            if parameter.mode == Mode::Const && self.program.nodes[*argument].value.is_none() {
+                error!(
+                    self,
+                    self.blame_call(span),
+                    "not-constant",
+                    "argument {} must be a constant expression",
+                    index + 1
+                );
+            }
+            if let Pattern::Numeric(..) = parameter.pattern {
+                self.require_arithmetic(types[index], at);
+            }
+        }
+        let scalar = match types.first() {
+            Some(&Type::Image(image)) => Some(image.texel),
+            first => first.and_then(|&ty| self.types().scalar_of(ty)),
+        };
+        let op = if let Instruction::Core(op) = row.instruction(scalar) { op } else { Op::ExtInst };
+        if row.special != Special::None || op != Op::ExtInst {
+            self.check_built_in(&Call { row, op, arguments: &arguments, span: self.blame_call(span) });
+        }
+        let kind = NodeKind::BuiltIn(overload, self.program.node_lists.add(arguments.iter().copied()));
+        let node = if is_pure { self.operation(kind, result, span, &arguments) } else { self.node(kind, result, span) };
+        let first = arguments.first().map(|&first| self.program.nodes[first]);
+        self.program.nodes[node].precision = match first {
+            _ if row.precision != Precision::None && self.dialect.is_es() => row.precision,
+            _ if row.precision != Precision::None
+                || result == Type::INT && matches!(types.first(), Some(Type::Image(_))) =>
+            {
+                Precision::None
+            }
+            Some(first) if !is_pure || matches!(first.ty, Type::Image(_)) => first.precision,
+            _ => self.program.nodes[node].precision,
+        };
+        node
+    }
+
+    fn check_built_in(&mut self, call: &Call) {
+        let &Call { row, op, arguments, span } = call;
+        let image = arguments
+            .first()
+            .and_then(|&first| if let Type::Image(image) = self.ty(first) { Some(image) } else { None });
+        if let Some(image) = image {
+            self.check_image_call(call, image);
+        }
+        let is_derivative =
+            op.class() == Class::Derivative || row.position(Role::Bias).is_some() || op == Op::ImageQueryLod;
+        if is_derivative
+            && self.dialect.stage != Stage::Fragment
+            && self.require(Feature::ComputeDerivatives, span)
+            && op.class() == Class::Derivative
+        {
+            self.forbid(
+                !self.program.layout.has(Key::Derivatives),
+                span,
+                "not-available",
+                "a derivative here needs a `derivative_group` layout",
+            );
+        }
+        match row.special {
+            Special::Atomic => self.check_atomic(call, image),
+            Special::Subgroup => self.check_subgroup(call),
+            Special::Interpolate => {
+                let is_input = self
+                    .program
+                    .root_variable(arguments[0])
+                    .is_some_and(|id| self.program.variables[id].qualifiers.storage == Storage::In);
+                let is_part =
+                    matches!(self.program.nodes[arguments[0]].kind, NodeKind::Swizzle(..) | NodeKind::Member(..));
+                let is_allowed = !is_part
+                    || self.dialect.at_least(440, u16::MAX)
+                    || !self.dialect.is_es() && matches!(self.program.nodes[arguments[0]].kind, NodeKind::Member(..));
+                self.forbid(
+                    !is_input || !is_allowed,
+                    span,
+                    "argument",
+                    "the first argument must be an input, or an element of one",
+                );
+            }
+            Special::PatchBarrier => self.check_placement(span),
+            Special::SaturatedConvert => {
+                let [to, from] = [0, 1].map(|index| self.ty(arguments[index]));
+                let is_small = |ty| matches!(self.types().scalar_of(ty), Some(Scalar::E4M3 | Scalar::E5M2));
+                let (to_is_small, from_is_small) = (is_small(to), is_small(from));
+                let is_alike = self.types().scalar_of(from).is_some()
+                    && self.program.types.with_scalar(from, Scalar::F32)
+                        == self.program.types.with_scalar(to, Scalar::F32)
+                    || [to, from].iter().all(|&ty| self.types().is_cooperative_matrix(ty));
+                self.forbid(
+                    !to_is_small || from_is_small || !is_alike,
+                    span,
+                    "argument",
+                    "this converts another type to an 8-bit float of the same shape",
+                );
+            }
+            _ => self.check_cooperative(call),
+        }
+        if matches!(op, Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT) {
+            self.check_interlock(op, span);
+        }
+        self.check_semantics(call);
+        for &operand in row.operands() {
+            let (index, storages) = match operand {
+                Operand::Payload(index) => (index, [Storage::RayPayload, Storage::RayPayloadIn]),
+                Operand::Callable(index) => (index, [Storage::CallableData, Storage::CallableDataIn]),
+                Operand::Attributes(index) => (index, [Storage::HitObjectAttributeNV, Storage::HitObjectAttributeEXT]),
+                _ => continue,
+            };
+            let location = self.program.integer(arguments[usize::from(index)]);
+            if location.is_none_or(|location| self.program.variable_at(storages, location).is_none()) {
+                error!(self, span, "argument", "no `{}` variable is declared at this location", storages[0].name());
+            }
+        }
+    }
+
+    fn check_image_call(&mut self, &Call { row, op, arguments, span }: &Call, image: Image) {
+        self.require_if(
+            image.class == ImageClass::Texture && image.shape.dim() != shadewright_spirv::Dim::Buffer
+                || image.class == ImageClass::Texture && row.special == Special::Query,
+            Feature::SamplerlessTexture,
+            span,
+        );
+        for (parameter, &argument) in row.parameters().iter().zip(arguments) {
+            let node = self.program.nodes[argument];
+            let values: Vec<i64> = match parameter.pattern {
+                Pattern::Role(Role::Offset | Role::Comp) => self
+                    .program
+                    .value(argument)
+                    .filter(|_| node.is_constant())
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|&bits| Scalar::I32.to_i64(bits))
+                    .collect(),
+                _ => Vec::new(),
+            };
+            let range = self.resource(Resource::MinProgramTexelOffset)..=self.resource(Resource::MaxProgramTexelOffset);
+            let is_wrong = match parameter.pattern {
+                Pattern::Role(Role::Offset) => {
+                    self.require_if(node.value.is_none(), Feature::VariableOffset, span);
+                    values.iter().any(|value| !range.contains(value))
+                }
+                Pattern::Role(Role::GatherOffset) => {
+                    self.require_if(node.value.is_none(), Feature::VariableGatherOffset, span);
+                    false
+                }
+                Pattern::Role(Role::Offsets) => {
+                    node.value.is_none() && !self.dialect.is_on(crate::tables::Extension::NV_gpu_shader5)
+                }
+                Pattern::Role(Role::Comp) => node.value.is_none() || values.iter().any(|value| !(0..4).contains(value)),
+                _ => false,
+            };
+            self.forbid(is_wrong, span, "argument", "an offset or a component must be a constant within its range");
+        }
+        let flags = self.access_flags(arguments[0]);
+        let (reads, writes) = match row.special {
+            Special::Atomic => (op != Op::AtomicStore, op != Op::AtomicLoad),
+            special => (special == Special::Read, special == Special::Write),
+        };
+        self.forbid_any(
+            span,
+            "qualifier",
+            &[
+                (reads && flags.contains(Flags::WRITE_ONLY), "this image is `writeonly`, so it cannot be read"),
+                (writes && flags.contains(Flags::READ_ONLY), "this image is `readonly`, so it cannot be written"),
+            ],
+        );
+    }
+
+    fn check_atomic(&mut self, &Call { op, arguments, span, .. }: &Call, image: Option<Image>) {
+        let target = arguments[0];
+        let root = self.program.root_variable(target).map(|id| &self.program.variables[id].qualifiers);
+        let (storage, format) =
+            (root.map(|it| it.storage), root.and_then(|it| it.layout.get(Key::Format)).map(ImageFormat));
+        let ty = match image {
+            Some(image) if self.ty(arguments[arguments.len() - 1]).as_scalar().is_some() => {
+                let is_atomic = |format| {
+                    matches!(
+                        format,
+                        ImageFormat::R32i
+                            | ImageFormat::R32ui
+                            | ImageFormat::R32f
+                            | ImageFormat::R64i
+                            | ImageFormat::R64ui
+                    )
+                };
+                let is_declared = storage == Some(Storage::Uniform) || format.is_some();
+                self.forbid(
+                    op == Op::Nop || is_declared && !format.is_some_and(is_atomic),
+                    span,
+                    "argument",
+                    "this atomic operation needs an image of a 32- or 64-bit format that suits it",
+                );
+                Type::scalar(image.texel)
+            }
+            Some(_) => return,
+            None if self.ty(target) == Type::AtomicUint => return,
+            None => {
+                let is_memory = matches!(storage, Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload))
+                    || matches!(self.program.nodes[self.program.root(target)].kind, NodeKind::Dereference(_));
+                if !self.forbid(
+                    !is_memory,
+                    span,
+                    "argument",
+                    "an atomic operation needs a variable in a buffer or in shared memory",
+                ) && op != Op::AtomicLoad
+                {
+                    self.write(target, span);
+                }
+                self.ty(target)
+            }
+        };
+        let is_basic = matches!(op, Op::AtomicFAddEXT | Op::AtomicExchange | Op::AtomicLoad | Op::AtomicStore);
+        match ty.as_scalar() {
+            Some(Scalar::I64 | Scalar::U64) => self.require_if(image.is_none(), Feature::Atomic64, span),
+            Some(Scalar::F32) if image.is_some() && op == Op::AtomicExchange => {}
+            Some(scalar) if scalar.is_float() => self.require_if(
+                true,
+                if is_basic && scalar != Scalar::F16 { Feature::AtomicFloat } else { Feature::AtomicFloat2 },
+                span,
+            ),
+            _ => {}
+        }
+    }
+
+    fn check_subgroup(&mut self, &Call { row, op, arguments, span }: &Call) {
+        let version = if self.dialect.makes_spirv() { self.session.options.spirv_version } else { Version::LATEST };
+        if version < Version::V1_3 {
+            let error =
+                crate::session::make_error(span, "target-too-old", format_args!("subgroup operations need SPIR-V 1.3"));
+            self.report(error.help("use `--target-env vulkan1.1` or newer"));
+        }
+        let Some(&first) = arguments.first() else { return };
+        let contents = self.types().contents(self.ty(first));
+        self.require_if(contents.contains(Contents::INT8), Feature::SubgroupInt8, span);
+        self.require_if(contents.contains(Contents::INT16), Feature::SubgroupInt16, span);
+        self.require_if(contents.contains(Contents::INTEGER | Contents::WIDE), Feature::SubgroupInt64, span);
+        self.require_if(contents.contains(Contents::HALF), Feature::SubgroupHalf, span);
+        let last = arguments[arguments.len() - 1];
+        let cluster = self.program.integer(last).filter(|_| row.parameter(arguments.len() - 1).mode == Mode::Const);
+        let is_broadcast = matches!(op, Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast);
+        self.forbid_any(
+            span,
+            "argument",
+            &[
+                (
+                    cluster.is_some_and(|size| !size.cast_unsigned().is_power_of_two()),
+                    "a cluster's size must be a power of 2",
+                ),
+                (
+                    is_broadcast
+                        && self.session.options.spirv_version < Version::V1_5
+                        && self.program.nodes[last].value.is_none(),
+                    "before SPIR-V 1.5, the invocation must be a constant",
+                ),
+            ],
+        );
+    }
+}

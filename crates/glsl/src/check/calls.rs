@@ -1,0 +1,309 @@
+//! Calls, and the choice among overloads.
+
+use shadewright_source::{List, Span};
+use smallvec::SmallVec;
+
+use super::Checker;
+use super::overloads::TypeList;
+use super::scope::Symbol;
+use crate::dialect::Status;
+use crate::program::{FunctionId, NodeId, NodeKind};
+use crate::qualifiers::{Flags, Storage};
+use crate::session::make_error;
+use crate::syntax::{ExprId, ExprKind, Identifier};
+use crate::tables::{Feature, OverloadId};
+use crate::types::{Contents, ImageClass, Type};
+
+pub type Arguments = SmallVec<[NodeId; 8]>;
+
+#[derive(Clone, Copy)]
+enum Callee {
+    Function(FunctionId),
+    BuiltIn(OverloadId, Type),
+}
+
+#[derive(Clone)]
+struct Candidate {
+    callee: Callee,
+    parameters: TypeList,
+    costs: SmallVec<[u8; 8]>,
+    status: Status,
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn call(&mut self, callee: ExprId, arguments: List<ExprId>, span: Span) -> NodeId {
+        let (arguments, callee_span) = (&self.tree.expr_lists[arguments], self.tree.exprs[callee].span);
+        match (self.tree.exprs[callee].kind, arguments) {
+            (ExprKind::Name(name), _) if !matches!(self.scopes.get(name), Some(Symbol::Type(_))) => {
+                let arguments = arguments.iter().map(|&argument| self.expression(argument)).collect();
+                return self.call_named(Identifier { name, span: callee_span }, arguments, span);
+            }
+            (ExprKind::Field(base, method), []) if self.text(method.name) == "length" => {
+                return self.length_method(base, span);
+            }
+            (ExprKind::NonUniform, &[operand]) => {
+                let operand = self.value(operand);
+                let node = self.node(NodeKind::NonUniform(operand), self.ty(operand), span);
+                self.program.nodes[node].precision = self.program.nodes[operand].precision;
+                return node;
+            }
+            _ => {}
+        }
+        let ty = self.as_type(callee).unwrap_or_else(|| {
+            error!(self, callee_span, "not-a-function", "only a function, a type or `.length` can be called");
+            Type::Error
+        });
+        self.constructor(ty, arguments, span)
+    }
+
+    /// Where to report a fault of a whole call. One that spans lines is blamed at its `)`, as other compilers do.
+    pub(super) fn blame_call(&self, call: Span) -> Span {
+        if self.session.sources.text(call).contains('\n') { Span::new(call.end - 1, call.end) } else { call }
+    }
+
+    /// A function's name, as the argument of a built-in function.
+    pub(super) fn function_name(&mut self, name: Identifier) -> NodeId {
+        let Some(id) = self.overloads(name).next() else { return NodeId::ERROR };
+        self.forbid(
+            self.overloads(name).count() > 1,
+            name.span,
+            "overload",
+            "a function that is passed by name cannot be overloaded",
+        );
+        self.note_call(id);
+        self.node(NodeKind::Function(id), Type::Function, name.span)
+    }
+
+    pub(super) fn overloads(&self, name: Identifier) -> impl Iterator<Item = FunctionId> {
+        let functions = &self.program.functions;
+        std::iter::successors(self.program.overloads.get(name.name).copied().flatten(), |&id| functions[id].earlier)
+    }
+
+    fn call_named(&mut self, name: Identifier, arguments: Arguments, span: Span) -> NodeId {
+        match self.scopes.get(name.name) {
+            Some(Symbol::Variable(_) | Symbol::Member(..))
+                if self.dialect.version != 110 || !self.scopes.is_global() && self.overloads(name).next().is_none() =>
+            {
+                error!(
+                    self,
+                    name.span,
+                    "not-a-function",
+                    "`{}` is a variable here, so it cannot be called",
+                    self.text(name.name)
+                );
+                return NodeId::ERROR;
+            }
+            _ if arguments.iter().any(|&argument| self.ty(argument) == Type::Error) => return NodeId::ERROR,
+            _ => {}
+        }
+        let exact = self.candidates(name, &arguments, true).pop();
+        let Some(chosen) = exact.or_else(|| self.best_candidate(name, &arguments, span)) else { return NodeId::ERROR };
+        match chosen.callee {
+            Callee::Function(id) => self.call_function(id, arguments, span),
+            Callee::BuiltIn(overload, result) => {
+                self.session.require_word(
+                    &self.dialect,
+                    overload.row().gate,
+                    name.name,
+                    if chosen.status == Status::Open { span } else { self.blame_call(span) },
+                );
+                self.call_built_in(overload, arguments, &chosen.parameters, result, span)
+            }
+        }
+    }
+
+    /// The overloads that the arguments convert to; or, if `is_exact`, the first available one that needs no conversion.
+    fn candidates(&mut self, name: Identifier, arguments: &[NodeId], is_exact: bool) -> SmallVec<[Candidate; 1]> {
+        let mut found = SmallVec::new();
+        let (mut parameters, mut costs) = (TypeList::new(), SmallVec::new());
+        let mut next = self.overloads(name).next();
+        while let Some(id) = next {
+            next = self.program.functions[id].earlier;
+            if self.match_function(id, arguments, &mut costs).is_some()
+                && (!is_exact || costs.iter().all(|&cost| cost == 0))
+            {
+                found.push(Candidate {
+                    callee: Callee::Function(id),
+                    parameters: TypeList::new(),
+                    costs: costs.clone(),
+                    status: Status::Open,
+                });
+                if is_exact {
+                    return found;
+                }
+            }
+        }
+        // Before GLSL 1.30, a shader's own function hides every built-in of its name.
+        let is_hidden = self.scopes.get(name.name).is_some() && !self.dialect.at_least(130, 100);
+        for overload in
+            self.session.word(name.name).filter(|_| !is_hidden).into_iter().flat_map(|word| word.overloads())
+        {
+            let row = overload.row();
+            let Some(binding) = self.bind(row, arguments) else { continue };
+            for binding in Self::choices(row, binding, is_exact) {
+                if self.instantiate(row, binding, arguments, &mut parameters, &mut costs).is_none() {
+                    continue;
+                }
+                let status = self.dialect.status(row.gate);
+                if (!is_exact || status.is_open() && costs.iter().all(|&cost| cost == 0))
+                    && let Some(result) = self.resolve(row.result, binding, Type::Void, arguments)
+                {
+                    found.push(Candidate {
+                        callee: Callee::BuiltIn(overload, result),
+                        parameters: parameters.clone(),
+                        costs: costs.clone(),
+                        status,
+                    });
+                    if is_exact {
+                        return found;
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    fn match_function(&mut self, id: FunctionId, arguments: &[NodeId], costs: &mut SmallVec<[u8; 8]>) -> Option<()> {
+        let function = &self.program.functions[id];
+        let count = function.parameters.len();
+        (function.file == self.file && (count - function.defaults.len()..=count).contains(&arguments.len()))
+            .then_some(())?;
+        costs.clear();
+        for (index, &argument) in arguments.iter().enumerate() {
+            let parameter = &self.program.variables[self.program.functions[id].parameters[index]];
+            let (wanted, given) = (parameter.ty, self.ty(argument));
+            costs.push(match parameter.qualifiers.storage {
+                Storage::Result => self.conversion_cost(wanted, given)?,
+                Storage::InOut => self.conversion_cost(wanted, given).and(self.conversion_cost(given, wanted))?,
+                _ => self.conversion_cost(given, wanted)?,
+            });
+        }
+        Some(())
+    }
+
+    /// The overload whose conversions are no worse than any other's.
+    fn best_candidate(&mut self, name: Identifier, arguments: &[NodeId], span: Span) -> Option<Candidate> {
+        let mut candidates = self.candidates(name, arguments, false);
+        let Some(status) = candidates.iter().map(|candidate| candidate.status).min() else {
+            self.no_overload(name, arguments, span);
+            return None;
+        };
+        candidates.retain(|candidate| candidate.status == status || candidate.status.is_open());
+        let is_ranked = self.dialect.has(Feature::RankedOverloads) || self.dialect.has(Feature::SizedConversions);
+        let is_built_in = |candidate: &Candidate| matches!(candidate.callee, Callee::BuiltIn(..));
+        let beats = |a: &Candidate, b: &Candidate| {
+            let is_no_worse = a.costs.iter().zip(&b.costs).all(|(a, b)| a <= b);
+            std::ptr::eq(a, b) || is_no_worse && (is_built_in(b) || is_ranked && a.costs != b.costs)
+        };
+        let best = candidates.iter().find(|a| candidates.iter().all(|b| beats(a, b)));
+        self.forbid(
+            best.is_none(),
+            self.blame_call(span),
+            "overload",
+            "this call fits several overloads equally well; convert the arguments",
+        );
+        best.cloned()
+    }
+
+    #[cold]
+    fn no_overload(&mut self, name: Identifier, arguments: &[NodeId], span: Span) {
+        const MOST_SHOWN: usize = 4;
+        let blame = self.blame_call(span);
+        if self.overloads(name).next().is_none()
+            && self.session.word(name.name).is_none_or(|word| word.overloads().next().is_none())
+        {
+            return self
+                .undeclared(Identifier { span: if blame == span { name.span } else { blame }, ..name }, "function");
+        }
+        let given: Vec<_> = arguments.iter().take(32).map(|&argument| self.type_name(self.ty(argument))).collect();
+        let error = make_error(
+            blame,
+            "overload",
+            format_args!("no overload of `{}` takes ({})", self.text(name.name), given.join(", ")),
+        );
+        let declared = self.overloads(name).take(MOST_SHOWN).map(|id| self.program.functions[id].span);
+        self.report(declared.fold(error, |error, span| error.secondary(span, "one is declared here")));
+    }
+
+    fn note_call(&mut self, id: FunctionId) {
+        let calls = match self.function.id {
+            Some(caller) => &mut self.program.functions[caller].calls,
+            None => &mut self.program.initializer_calls,
+        };
+        if calls.last() != Some(&id) {
+            calls.push(id);
+        }
+    }
+
+    fn call_function(&mut self, id: FunctionId, mut arguments: Arguments, span: Span) -> NodeId {
+        for index in 0..arguments.len() {
+            let parameter = &self.program.variables[self.program.functions[id].parameters[index]];
+            let (ty, storage, flags, argument) =
+                (parameter.ty, parameter.qualifiers.storage, parameter.qualifiers.flags, arguments[index]);
+            let at = self.program.nodes[argument].span;
+            if matches!(storage, Storage::Result | Storage::InOut) || flags.contains(Flags::BY_REFERENCE) {
+                self.pass_by_address(argument, storage != Storage::Local, at);
+            }
+            if storage != Storage::Result {
+                self.read(argument);
+            }
+            if storage == Storage::Local {
+                arguments[index] = self.convert(argument, ty);
+            }
+            self.forbid(
+                flags.contains(Flags::LITERAL) && !self.program.nodes[argument].is_constant(),
+                at,
+                "not-constant",
+                "this argument must be a constant",
+            );
+            if self.types().contains(ty, Contents::OPAQUE | Contents::REFERENCE) {
+                self.check_handle_argument(argument, self.program.functions[id].parameters[index], span);
+            }
+        }
+        let function = &self.program.functions[id];
+        arguments.extend_from_slice(
+            &function.defaults[function.defaults.len() + arguments.len() - function.parameters.len()..],
+        );
+        let (result, precision, list) =
+            (function.result, function.qualifiers.precision, self.program.node_lists.add(arguments));
+        self.note_call(id);
+        let node = self.node(NodeKind::Call(id, list), result, span);
+        self.program.nodes[node].precision = precision;
+        node
+    }
+
+    /// Notes that a call takes an argument's address.
+    pub(super) fn pass_by_address(&mut self, argument: NodeId, is_written: bool, span: Span) {
+        if is_written {
+            self.write(argument, span);
+        } else if let Some(variable) = self.program.root_variable(argument) {
+            self.program.variables[variable].usage |= crate::program::Usage::WRITTEN;
+        }
+    }
+
+    fn check_handle_argument(&mut self, argument: NodeId, parameter: crate::program::VariableId, call: Span) {
+        let (span, parameter) = (self.blame_call(call), &self.program.variables[parameter]);
+        let is_image = matches!(self.types().innermost(parameter.ty), Type::Image(image) if image.class == ImageClass::Image)
+            || self.types().as_generic(parameter.ty).is_some();
+        let dropped = self.access_flags(argument)
+            & (Flags::MEMORY - Flags::RESTRICT - Flags::NON_PRIVATE)
+            & !parameter.qualifiers.flags;
+        let formats = [self.program.root_variable(argument).map(|id| &self.program.variables[id]), Some(parameter)]
+            .map(|it| it?.qualifiers.layout.get(crate::qualifiers::Key::Format));
+        if is_image && !dropped.is_empty() {
+            error!(self, span, "qualifier", "this argument is `{}`, so the parameter must be too", dropped.name());
+        }
+        self.forbid(
+            matches!(formats, [Some(a), Some(b)] if a != b),
+            span,
+            "layout",
+            "the argument and the parameter have different image formats",
+        );
+        self.forbid(
+            self.is_sampler_constructor(argument),
+            span,
+            "sampler",
+            "a sampler constructor must be the argument of a built-in function",
+        );
+    }
+}

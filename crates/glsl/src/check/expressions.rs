@@ -1,0 +1,300 @@
+//! Expressions: from syntax to typed nodes.
+
+use shadewright_source::{Idx, Span, limits};
+
+use super::Checker;
+use super::scope::Symbol;
+use crate::options::Stage;
+use crate::program::{Node, NodeId, NodeKind, Traits, Usage, ValueId, VariableId};
+use crate::qualifiers::{Flags, Key, Precision, Storage};
+use crate::syntax::{ExprId, ExprKind, Identifier};
+use crate::tables::Extension;
+use crate::types::Type;
+
+impl Checker<'_, '_> {
+    /// An expression that is read.
+    #[inline]
+    pub(super) fn value(&mut self, expr: ExprId) -> NodeId {
+        let node = self.expression(expr);
+        self.read(node)
+    }
+
+    /// An expression that may turn out to be read or written.
+    pub(super) fn expression(&mut self, id: ExprId) -> NodeId {
+        let expr = &self.tree.exprs[id];
+        let span = expr.span;
+        match expr.kind {
+            ExprKind::Name(name) => self.name(Identifier { name, span }),
+            ExprKind::Literal(scalar, [low, high]) => {
+                self.constant(Type::scalar(scalar), &[u64::from(high) << 32 | u64::from(low)], span)
+            }
+            ExprKind::Binary(..) => self.binary_chain(id),
+            ExprKind::Assign(sign, target, value) => self.assignment(sign, target, value, span),
+            ExprKind::Prefix(sign, operand) => self.unary(sign, operand, false, span),
+            ExprKind::Postfix(sign, operand) => self.unary(sign, operand, true, span),
+            ExprKind::Conditional(condition, if_true, if_false) => {
+                self.conditional(condition, [if_true, if_false], span)
+            }
+            ExprKind::Index(base, Some(index)) => self.index(base, index, span),
+            ExprKind::Field(base, field) => self.field(base, field, span),
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
+            ExprKind::Cast(specifier, operand) => self.cast(specifier, operand, span),
+            ExprKind::String(text) => self.node(NodeKind::String(text), Type::String, span),
+            ExprKind::Error => NodeId::ERROR,
+            ExprKind::Index(_, None) | ExprKind::Type(_) | ExprKind::NonUniform | ExprKind::List(_) => {
+                error!(self, span, "syntax", "expected a value here");
+                NodeId::ERROR
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn ty(&self, node: NodeId) -> Type {
+        self.program.nodes[node].ty
+    }
+
+    /// A node that is computed at run time and has no precision.
+    #[inline]
+    pub(super) fn node(&mut self, kind: NodeKind, ty: Type, span: Span) -> NodeId {
+        self.program.nodes.push(Node {
+            kind,
+            ty,
+            span,
+            value: None,
+            traits: Traits::empty(),
+            precision: Precision::None,
+        })
+    }
+
+    #[inline]
+    pub(super) fn constant(&mut self, ty: Type, scalars: &[u64], span: Span) -> NodeId {
+        let value = Some(ValueId::from_index(self.program.scalars.len()));
+        self.program.scalars.extend_from_slice(scalars);
+        self.program.nodes.push(Node {
+            kind: NodeKind::Constant,
+            ty,
+            span,
+            value,
+            traits: Traits::empty(),
+            precision: Precision::None,
+        })
+    }
+
+    /// A node whose value follows from its operands' alone, and so is folded if they are constants.
+    #[inline]
+    pub(super) fn operation(&mut self, kind: NodeKind, ty: Type, span: Span, operands: &[NodeId]) -> NodeId {
+        let mut node = Node { kind, ty, span, value: None, traits: Traits::empty(), precision: Precision::None };
+        let mut is_constant = true;
+        for operand in operands.iter().map(|&operand| &self.program.nodes[operand]) {
+            is_constant &= operand.value.is_some();
+            node.traits |= operand.traits & Traits::SPECIALIZED;
+            node.precision = node.precision.max(operand.precision);
+        }
+        if is_constant && (node.traits.is_empty() || self.can_specialize(kind, ty, operands)) {
+            node.value = self.fold(kind, ty, operands);
+            self.session.within(limits::glsl::CONSTANT_SCALARS, self.program.scalars.len(), span);
+        }
+        if node.value.is_none() {
+            node.traits = Traits::empty();
+        }
+        self.program.nodes.push(node)
+    }
+
+    #[inline]
+    fn name(&mut self, name: Identifier) -> NodeId {
+        match self.lookup(name) {
+            Some(Symbol::Variable(id)) => return self.variable_node(id, name.span),
+            Some(Symbol::Member(id, index)) => {
+                let block = self.variable_node(id, name.span);
+                return self.member(block, index, name.span);
+            }
+            Some(Symbol::Function) => return self.function_name(name),
+            Some(Symbol::Type(_) | Symbol::Block) => error!(
+                self,
+                name.span,
+                "not-a-value",
+                "`{}` is a type or a block, not a variable",
+                self.text(name.name)
+            ),
+            Some(Symbol::Unknown) => {}
+            None => self.undeclared(name, "variable"),
+        }
+        NodeId::ERROR
+    }
+
+    #[inline]
+    fn variable_node(&mut self, id: VariableId, span: Span) -> NodeId {
+        let variable = &mut self.program.variables[id];
+        variable.usage |= Usage::USED;
+        let qualifiers = &variable.qualifiers;
+        let mut node = Node {
+            kind: NodeKind::Variable(id),
+            ty: variable.ty,
+            span,
+            value: None,
+            traits: Traits::empty(),
+            precision: qualifiers.precision,
+        };
+        match (qualifiers.storage, variable.initializer) {
+            _ if variable.ty == Type::Error => return NodeId::ERROR,
+            (Storage::Local, _) => {}
+            (Storage::Const, Some(initializer)) => {
+                let initializer = &self.program.nodes[initializer];
+                let is_sized_by_id =
+                    variable.built_in.is_some() && Key::LOCAL_SIZE_ID.iter().any(|&key| self.program.layout.has(key));
+                (node.value, node.traits) = (initializer.value, initializer.traits & Traits::SPECIALIZED);
+                if qualifiers.layout.has(Key::ConstantId) || is_sized_by_id {
+                    node.traits = Traits::SPECIALIZED;
+                }
+            }
+            (storage, _) => {
+                let is_mesh_output = storage == Storage::Out && self.dialect.stage == Stage::Mesh;
+                node.traits.set(
+                    Traits::GUARDED,
+                    is_mesh_output || qualifiers.flags.intersects(Flags::WRITE_ONLY | Flags::EXPLICIT),
+                );
+            }
+        }
+        self.program.nodes.push(node)
+    }
+
+    /// Notes that a node's value is read.
+    #[inline]
+    pub(super) fn read(&mut self, node: NodeId) -> NodeId {
+        if self.program.nodes[node].traits.contains(Traits::GUARDED) {
+            self.read_guarded(node);
+        }
+        node
+    }
+
+    #[cold]
+    fn read_guarded(&mut self, id: NodeId) {
+        let (flags, Node { ty, span, .. }) = (self.access_flags(id), self.program.nodes[id]);
+        // A handle or a pointer can be read; it is what lies behind it that cannot.
+        let is_handle = self.types().contains(ty, crate::types::Contents::OPAQUE) || matches!(ty, Type::Reference(_));
+        self.forbid_any(
+            span,
+            "write-only",
+            &[
+                (flags.contains(Flags::WRITE_ONLY) && !is_handle, "this is `writeonly`, so it cannot be read"),
+                (flags.contains(Flags::EXPLICIT), "this input can only be read with `interpolateAtVertexAMD`"),
+            ],
+        );
+        if let Some(variable) =
+            self.program.root_variable(id).filter(|_| self.dialect.is_on(Extension::EXT_mesh_shader))
+        {
+            let variable = &mut self.program.variables[variable];
+            variable.usage.set(Usage::READ_BACK, variable.qualifiers.storage == Storage::Out);
+        }
+    }
+
+    /// The qualifiers of everything on the way from a variable or a reference to this part of it.
+    pub(super) fn access_flags(&self, mut node: NodeId) -> Flags {
+        let mut flags = Flags::empty();
+        loop {
+            match (self.program.nodes[node].kind, self.ty(node)) {
+                (NodeKind::Member(base, index), _) => {
+                    if let Type::Struct(id) = self.ty(base) {
+                        flags |= self.types().structs[id].members[index as usize].qualifiers.flags;
+                    }
+                    node = base;
+                }
+                (NodeKind::Index(base, _) | NodeKind::Swizzle(base, _) | NodeKind::NonUniform(base), _) => node = base,
+                (NodeKind::Variable(id), _) => return flags | self.program.variables[id].qualifiers.flags,
+                (NodeKind::Dereference(pointer), Type::Struct(id)) => {
+                    flags |= self.types().structs[id].block.as_ref().map_or(Flags::empty(), |block| block.flags);
+                    // A descriptor's own qualifiers apply to its buffer; a reference's are about the pointer.
+                    let Type::Descriptor(_) = self.ty(pointer) else { return flags };
+                    node = pointer;
+                }
+                _ => return flags,
+            }
+        }
+    }
+
+    /// Checks that a node can be assigned to, and notes that it is.
+    pub(super) fn write(&mut self, target: NodeId, span: Span) -> bool {
+        let mut node = target;
+        while let NodeKind::Member(base, _) | NodeKind::Index(base, _) | NodeKind::Swizzle(base, _) =
+            self.program.nodes[node].kind
+        {
+            if let NodeKind::Swizzle(_, swizzle) = self.program.nodes[node].kind {
+                let components = swizzle.components();
+                if self.forbid(
+                    (1..components.len()).any(|at| components[..at].contains(&components[at])),
+                    span,
+                    "not-assignable",
+                    "a swizzle that repeats a component cannot be assigned to",
+                ) {
+                    return false;
+                }
+            }
+            if let NodeKind::Index(_, index) = self.program.nodes[node].kind {
+                self.check_own_vertex(base, index, span);
+            }
+            node = base;
+        }
+        let reason = match self.program.nodes[node].kind {
+            NodeKind::Error => return false,
+            NodeKind::Variable(id) => self.read_only_reason(id),
+            NodeKind::Dereference(_) => None,
+            _ => Some("it is not a variable"),
+        };
+        let is_plain = matches!(self.program.nodes[target].kind, NodeKind::Variable(_));
+        let is_read_only = || !is_plain && self.access_flags(target).contains(Flags::READ_ONLY);
+        let Some(reason) = reason.or_else(|| is_read_only().then_some("it is `readonly`")) else { return true };
+        error!(self, span, "not-assignable", "this cannot be assigned to: {reason}");
+        false
+    }
+
+    fn read_only_reason(&mut self, id: VariableId) -> Option<&'static str> {
+        let variable = &mut self.program.variables[id];
+        variable.usage |= Usage::WRITTEN;
+        let (qualifiers, stage) = (&variable.qualifiers, self.dialect.stage);
+        Some(match qualifiers.storage {
+            _ if qualifiers.flags.contains(Flags::CONST) => "it is `const`",
+            Storage::Local => return None,
+            Storage::In => "it is an input",
+            Storage::Uniform => "it is a uniform",
+            Storage::ResourceHeap | Storage::SamplerHeap => "it is in a descriptor heap",
+            Storage::Buffer if qualifiers.layout.has(Key::ShaderRecord) => "it is a shader record",
+            Storage::HitAttribute if stage != Stage::Intersection => {
+                "only an intersection shader writes hit attributes"
+            }
+            Storage::TaskPayload if stage == Stage::Mesh => "only a task shader writes the payload",
+            Storage::Out
+                if self.dialect.is_es() && variable.built_in == Some(shadewright_spirv::BuiltIn::FragDepth) =>
+            {
+                let early = (Key::Mode, shadewright_spirv::ExecutionMode::EarlyFragmentTests.0);
+                return self
+                    .program
+                    .layout
+                    .iter()
+                    .any(|it| it == early)
+                    .then_some("the depth test has been done early");
+            }
+            _ => return None,
+        })
+    }
+
+    /// A tessellation control invocation writes only its own vertex.
+    fn check_own_vertex(&mut self, array: NodeId, index: NodeId, span: Span) {
+        let variable = |node: NodeId| {
+            if let NodeKind::Variable(id) = self.program.nodes[node].kind {
+                Some(&self.program.variables[id])
+            } else {
+                None
+            }
+        };
+        let is_per_vertex = self.dialect.stage == Stage::TessControl
+            && variable(array)
+                .is_some_and(|it| it.qualifiers.storage == Storage::Out && !it.qualifiers.flags.contains(Flags::PATCH));
+        let is_own = || variable(index).is_some_and(|it| it.built_in == Some(shadewright_spirv::BuiltIn::InvocationId));
+        self.forbid(
+            is_per_vertex && !is_own(),
+            span,
+            "not-assignable",
+            "a per-vertex output can only be written at index `gl_InvocationID`",
+        );
+    }
+}

@@ -1,0 +1,274 @@
+//! Declaring and defining functions.
+
+use shadewright_source::{Diagnostic, List, Span};
+use shadewright_spirv::{ExecutionMode, FunctionControl};
+
+use super::Checker;
+use super::scope::Symbol;
+use crate::program::{Function, FunctionId, NodeId, Variable, VariableId};
+use crate::qualifiers::{Flags, Key, Precision, Qualifiers, Storage};
+use crate::session::make_error;
+use crate::syntax::{Argument, Base, DeclId, DeclKind, Identifier, Signature, StmtId, StmtKind};
+use crate::tables::{Extension, Feature};
+use crate::types::{Contents, Type};
+
+/// Where in a function the checker is.
+#[derive(Default)]
+pub struct Context {
+    pub id: Option<FunctionId>,
+    pub is_entry_point: bool,
+    /// The number of open selections, loops and switches.
+    pub depth: u32,
+    pub loops: u32,
+    pub switches: u32,
+    pub is_directly_in_switch: bool,
+    pub has_returned: bool,
+    /// Whether a `return` with a value, or a statement that could not be read, has been seen.
+    pub may_return_value: bool,
+    pub interlock_calls: u8,
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn function(&mut self, mut qualifiers: Qualifiers, signature: Signature, body: Option<StmtId>) {
+        let (name, result) = (signature.name, self.specifier(signature.result));
+        let is_qualified = qualifiers.storage != Storage::Local
+            || !qualifiers.layout.is_empty()
+            || !(qualifiers.flags - Flags::PRECISE - Flags::NON_UNIFORM).is_empty();
+        self.forbid_any(
+            name.span,
+            "function",
+            &[
+                (is_qualified, "a function's result can only have a precision qualifier"),
+                (self.types().contains(result, Contents::UNSIZED), "an array that is returned needs a length"),
+                (
+                    self.types().contains(result, Contents::OPAQUE | Contents::RAY_STATE)
+                        && !self.dialect.is_on(Extension::ARB_bindless_texture),
+                    "a function cannot return an opaque type",
+                ),
+                (
+                    matches!(self.tree.specifiers[signature.result].base, Base::Struct(..)) && self.dialect.is_es(),
+                    "a structure cannot be defined in a function's result",
+                ),
+            ],
+        );
+        self.require_if(self.types().contains(result, Contents::ARRAY), Feature::ArrayValues, name.span);
+        self.require_if(!self.scopes.is_global(), Feature::LocalPrototype, name.span);
+        self.resolve_precision(&mut qualifiers, result, name.span);
+        self.require_arithmetic(result, name.span);
+        self.check_reserved(name);
+        let (mut parameters, mut defaults) = (Vec::with_capacity(signature.parameters.len()), Vec::new());
+        for &decl in &self.tree.decl_lists[signature.parameters] {
+            parameters.extend(self.parameter(decl, signature.parameters.len() == 1, &mut defaults));
+        }
+        let control = self.function_attributes(signature.attributes);
+        let ids = parameters.iter().map(|&(id, _)| id).collect();
+        let new = Function {
+            name: name.name,
+            span: name.span,
+            result,
+            qualifiers,
+            parameters: ids,
+            defaults,
+            body: None,
+            control,
+            calls: Vec::new(),
+            earlier: None,
+            file: self.file,
+        };
+        let id = self.declare_function(new, body.is_some());
+        if let Some(body) = body {
+            self.define(id, &parameters, body);
+        }
+    }
+
+    /// A parameter, and its name if it has one.
+    fn parameter(
+        &mut self,
+        id: DeclId,
+        is_only: bool,
+        defaults: &mut Vec<NodeId>,
+    ) -> Option<(VariableId, Option<Identifier>)> {
+        let decl = self.tree.decls[id];
+        let DeclKind::Variables(specifier, declarators) = decl.kind else { return None };
+        let (mut qualifiers, base, declarator) =
+            (self.qualifiers(decl.qualifiers), self.specifier(specifier), self.tree.declarators[declarators].first());
+        let (ty, span) =
+            declarator.map_or((base, decl.span), |it| (self.with_dimensions(base, it.dimensions), it.name.span));
+        if ty == Type::Void {
+            self.forbid(
+                !is_only || declarator.is_some() || !decl.qualifiers.is_empty(),
+                span,
+                "void",
+                "a parameter cannot be `void`",
+            );
+            return None;
+        }
+        let (written, contents) = (qualifiers.storage, self.types().contents(ty));
+        qualifiers.storage = match written {
+            Storage::Out => Storage::Result,
+            Storage::InOut => Storage::InOut,
+            _ => Storage::Local,
+        };
+        let is_output = qualifiers.storage != Storage::Local;
+        self.forbid_any(
+            span,
+            "parameter",
+            &[
+                (
+                    !matches!(written, Storage::Local | Storage::In | Storage::Out | Storage::InOut | Storage::Spirv),
+                    "a parameter's storage can only be `in`, `out` or `inout`",
+                ),
+                (
+                    is_output && qualifiers.flags.contains(Flags::CONST),
+                    "a parameter that is passed out cannot be `const`",
+                ),
+                (
+                    qualifiers.flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY | Flags::INVARIANT),
+                    "a parameter cannot have an interpolation qualifier or be `invariant`",
+                ),
+                (qualifiers.layout.iter().any(|(key, _)| key != Key::Format), "a parameter cannot have this layout"),
+                (
+                    is_output
+                        && contents.contains(Contents::OPAQUE)
+                        && !self.dialect.is_on(Extension::ARB_bindless_texture),
+                    "an opaque type cannot be passed out",
+                ),
+                (contents.contains(Contents::UNSIZED), "an array parameter needs a length"),
+            ],
+        );
+        self.resolve_precision(&mut qualifiers, ty, span);
+        self.require_arithmetic(ty, span);
+        match declarator.and_then(|it| it.initializer) {
+            Some(default) => {
+                self.forbid(
+                    !self.dialect.is_on(Extension::EXT_spirv_intrinsics),
+                    span,
+                    "parameter",
+                    "a parameter cannot have a default value",
+                );
+                defaults.push(self.initializer(ty, default, span));
+            }
+            None => defaults.clear(),
+        }
+        let name = declarator.map(|it| it.name);
+        name.into_iter().for_each(|name| self.check_reserved(name));
+        let variable =
+            Variable::new(name.map_or_else(|| self.session.intern(""), |name| name.name), span, ty, qualifiers);
+        Some((self.program.variables.push(variable), name))
+    }
+
+    fn function_attributes(&mut self, attributes: List<Argument>) -> FunctionControl {
+        let mut control = FunctionControl::NONE;
+        for attribute in &self.tree.arguments[attributes] {
+            match attribute.name.map_or("", |name| self.text(name)) {
+                "inline" => control |= FunctionControl::Inline,
+                "noinline" => control |= FunctionControl::DontInline,
+                "subgroup_uniform_control_flow" => {
+                    self.program.layout.set(Key::Mode, ExecutionMode::SubgroupUniformControlFlowKHR.0)
+                }
+                "maximally_reconverges" => self.program.layout.set(Key::Mode, ExecutionMode::MaximallyReconvergesKHR.0),
+                _ => self.session.warn(attribute.span, "attribute", "this attribute does not apply to a function"),
+            }
+        }
+        control
+    }
+
+    fn declare_function(&mut self, mut new: Function, is_definition: bool) -> FunctionId {
+        let name = Identifier { name: new.name, span: new.span };
+        let variables = &self.program.variables;
+        let types = |function: &Function| {
+            function.parameters.iter().map(|&id| variables[id].ty).collect::<smallvec::SmallVec<[Type; 8]>>()
+        };
+        let wanted = types(&new);
+        let same = self.overloads(name).find(|&id| types(&self.program.functions[id]) == wanted);
+        self.forbid(
+            self.dialect.is_es()
+                && self.dialect.version >= 300
+                && self.is_built_in_function(name.name)
+                && new.qualifiers.intrinsics.is_empty(),
+            name.span,
+            "redefinition",
+            "in ESSL, a built-in function cannot be redefined or overloaded",
+        );
+        self.declare(name, Symbol::Function);
+        let earlier_control = same.map_or(FunctionControl::NONE, |id| self.program.functions[id].control);
+        self.forbid(
+            (new.control | earlier_control).contains(FunctionControl::Inline | FunctionControl::DontInline),
+            name.span,
+            "attribute",
+            "a function cannot be both `inline` and `noinline`",
+        );
+        let Some(id) = same else {
+            new.earlier = self.program.overloads.slot(name.name).replace(self.program.functions.next_id());
+            return self.program.functions.push(new);
+        };
+        let old = &self.program.functions[id];
+        let mode = |&id: &VariableId| {
+            (self.program.variables[id].qualifiers.storage, self.program.variables[id].qualifiers.flags & Flags::CONST)
+        };
+        let precision = |&id: &VariableId| {
+            if self.dialect.is_es() { self.program.variables[id].qualifiers.precision } else { Precision::None }
+        };
+        let (is_defined, is_here, first) = (old.body.is_some(), old.file == self.file, old.span);
+        let fault = [
+            (old.result != new.result, "with another result type"),
+            (
+                !old.parameters.iter().map(mode).eq(new.parameters.iter().map(mode))
+                    || !old.parameters.iter().map(precision).eq(new.parameters.iter().map(precision)),
+                "with other parameter qualifiers",
+            ),
+            (is_defined && is_definition, "with a body"),
+            (!is_defined && !is_definition && self.dialect.version == 100, "once, which is all that ESSL 100 allows"),
+        ];
+        if let Some((_, how)) = fault.iter().find(|it| it.0) {
+            let message = format!("`{}` is already declared {how}", self.text(name.name));
+            let error = if is_here {
+                Diagnostic::error("redefinition", message)
+            } else {
+                Diagnostic::error("link", format!("{} stage: {message}", self.dialect.stage.name()))
+            };
+            self.report(error.at(name.span).secondary(first, "declared here"));
+        }
+        let old = &mut self.program.functions[id];
+        (old.file, old.control) = (self.file, old.control | new.control);
+        if is_definition {
+            (old.span, old.parameters, old.result) = (new.span, new.parameters, new.result);
+        }
+        id
+    }
+
+    fn define(&mut self, id: FunctionId, parameters: &[(VariableId, Option<Identifier>)], body: StmtId) {
+        let Function { name, span, result, .. } = self.program.functions[id];
+        let is_entry_point = self.text(name) == self.session.options.source_entry_point.as_deref().unwrap_or("main");
+        self.forbid(
+            is_entry_point && (result != Type::Void || !parameters.is_empty()),
+            span,
+            "function",
+            "the entry point must return `void` and take no parameters",
+        );
+        self.function = Context { id: Some(id), is_entry_point, ..Context::default() };
+        let mark = self.scopes.enter();
+        for &(variable, name) in parameters {
+            name.map(|name| self.declare(name, Symbol::Variable(variable)));
+        }
+        let body = match self.tree.stmts[body].kind {
+            // The parameters and the body share one scope, except in ESSL 100.
+            StmtKind::Block(statements) if self.dialect.version != 100 => {
+                self.unscoped_block(statements, self.tree.stmts[body].span)
+            }
+            _ => self.scoped(body),
+        };
+        self.scopes.leave(mark);
+        self.program.functions[id].body = Some(body);
+        if !matches!(result, Type::Void | Type::Error) && !self.function.may_return_value {
+            self.missing_return(name, span);
+        }
+        self.function = Context::default();
+    }
+
+    #[cold]
+    fn missing_return(&mut self, name: shadewright_source::Name, span: Span) {
+        let error = make_error(span, "missing-return", format_args!("`{}` never returns a value", self.text(name)));
+        self.report(error.help("add a `return`, or make the result `void`"));
+    }
+}

@@ -1,0 +1,140 @@
+//! Initializers and initializer lists.
+
+use shadewright_source::Span;
+
+use super::Checker;
+use crate::program::{Node, NodeId, NodeKind, Variable};
+use crate::qualifiers::{Flags, Storage};
+use crate::syntax::{ExprId, ExprKind};
+use crate::tables::{Extension, Feature};
+use crate::types::{Contents, Length, Type};
+
+impl Checker<'_, '_> {
+    /// Checks a variable's initializer, and gives the variable any array lengths that it left out.
+    pub(super) fn initialize(&mut self, variable: &mut Variable, expr: ExprId) -> NodeId {
+        let (storage, span) = (variable.qualifiers.storage, variable.span);
+        let node = self.initializer(variable.ty, expr, span);
+        let Node { kind, ty, value, .. } = self.program.nodes[node];
+        let is_const = variable.qualifiers.flags.contains(Flags::CONST);
+        if ty != Type::Error || is_const || self.types().contains(variable.ty, Contents::UNSIZED) {
+            variable.ty = ty;
+        }
+        let (is_null, is_constant) = (matches!(kind, NodeKind::Null), value.is_some());
+        match storage {
+            _ if ty == Type::Error => return node,
+            Storage::Local | Storage::Global if is_constant || is_null => {}
+            Storage::Local | Storage::Global if is_const => self.require_if(true, Feature::VariableConstInit, span),
+            Storage::Local | Storage::Global => {
+                self.require_if(storage == Storage::Global, Feature::VariableGlobalInit, span)
+            }
+            Storage::Uniform if is_constant => self.require_if(true, Feature::UniformInitializer, span),
+            Storage::Uniform => error!(self, span, "initializer", "a uniform's initializer must be constant"),
+            Storage::Shared if is_null => {}
+            Storage::Shared => {
+                error!(self, span, "initializer", "a shared variable can only be initialized with `{{}}`")
+            }
+            _ => error!(self, span, "initializer", "a variable with `{}` cannot have an initializer", storage.name()),
+        }
+        if !is_null {
+            self.check_copyable(ty, span);
+        }
+        node
+    }
+
+    /// An initializer as a value of type `ty`, whose unsized dimensions it may fill in.
+    pub(super) fn initializer(&mut self, ty: Type, expr: ExprId, blame: Span) -> NodeId {
+        let expression = &self.tree.exprs[expr];
+        let ExprKind::List(items) = expression.kind else {
+            let node = self.value(expr);
+            let ty = self.sized_like(ty, self.program.nodes[node].ty);
+            return self.convert_or_report(node, ty, blame);
+        };
+        let (items, span) = (&self.tree.expr_lists[items], expression.span);
+        if items.is_empty() {
+            self.require(Feature::NullInitializer, blame);
+            let is_wrong = self.forbid(
+                self.types().contains(ty, Contents::UNSIZED | Contents::OPAQUE),
+                blame,
+                "initializer",
+                "`{}` cannot initialize an unsized array or an opaque type",
+            );
+            return if is_wrong { NodeId::ERROR } else { self.node(NodeKind::Null, ty, span) };
+        }
+        self.require(Feature::InitializerList, blame);
+        let (mut element, count) = match (ty, self.types().part(ty)) {
+            (Type::Error, _) => return NodeId::ERROR,
+            (Type::Struct(id), _) => (Type::Error, self.types().structs[id].members.len()),
+            (Type::Array(_), Some((element, Length::Unsized))) => (element, items.len()),
+            (_, Some((element, length))) => (element, length.or_default() as usize),
+            _ => (Type::Error, 0),
+        };
+        if count != items.len() {
+            error!(
+                self,
+                blame,
+                "initializer",
+                "`{}` cannot be initialized with a list of {} values",
+                self.type_name(ty),
+                items.len()
+            );
+            return NodeId::ERROR;
+        }
+        let start = self.open_nodes.len();
+        for (index, &item) in items.iter().enumerate() {
+            let wanted = if let Type::Struct(id) = ty { self.types().structs[id].members[index].ty } else { element };
+            let node = self.initializer(wanted, item, blame);
+            element = self.sized_like(wanted, self.program.nodes[node].ty);
+            self.open_nodes.push(node);
+        }
+        let ty = match self.types().as_array(ty) {
+            Some((_, length)) => self
+                .program
+                .types
+                .array(element, if length == Length::Unsized { Length::Known(count as u32) } else { length }),
+            None => ty,
+        };
+        self.construct_node(ty, start, span)
+    }
+
+    /// `ty`, with the lengths of `model` where it has none.
+    #[inline]
+    pub(super) fn sized_like(&mut self, ty: Type, model: Type) -> Type {
+        let (Some((element, length)), Some((model_element, model_length))) =
+            (self.types().as_array(ty), self.types().as_array(model))
+        else {
+            return ty;
+        };
+        let element = self.sized_like(element, model_element);
+        self.program.types.array(element, if length == Length::Unsized { model_length } else { length })
+    }
+
+    /// Complains if values of this type cannot be assigned as a whole.
+    #[inline]
+    pub(super) fn check_copyable(&mut self, ty: Type, span: Span) {
+        if matches!(ty, Type::Numeric(_)) {
+            return;
+        }
+        let contents = self.types().contents(ty);
+        let is_bindless = self.dialect.is_on(Extension::ARB_bindless_texture) && !contents.contains(Contents::COUNTER);
+        self.forbid_any(
+            span,
+            "not-a-value",
+            &[
+                (matches!(ty, Type::Void | Type::String | Type::Function), "this is not a value"),
+                (
+                    contents.intersects(Contents::OPAQUE | Contents::RAY_STATE) && !is_bindless,
+                    "a value of an opaque type cannot be assigned or compared",
+                ),
+                (contents.contains(Contents::UNSIZED), "an array without a length cannot be used as a whole"),
+                (
+                    contents.contains(Contents::SPECIALIZED | Contents::ARRAY),
+                    "an array that a specialization constant sizes cannot be used as a whole",
+                ),
+            ],
+        );
+        self.require_if(contents.contains(Contents::ARRAY), Feature::ArrayValues, span);
+        if contents.intersects(Contents::ARRAY | Contents::STRUCT) {
+            self.require_arithmetic(ty, span);
+        }
+    }
+}

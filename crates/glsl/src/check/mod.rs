@@ -1,0 +1,209 @@
+//! The checker: from a syntax tree to a [`Program`], with every error reported once.
+//!
+//! The files of one stage are checked into one program, one after another, which links them.
+
+mod access;
+mod blocks;
+mod built_in_calls;
+mod built_in_variables;
+mod calls;
+mod constructors;
+mod conversions;
+mod cooperative;
+mod expressions;
+mod fold;
+mod functions;
+mod initializers;
+mod interface;
+mod intrinsics;
+mod layouts;
+mod locations;
+mod operators;
+mod overloads;
+mod qualifiers;
+mod relaxed;
+mod scope;
+mod specifiers;
+mod stage;
+mod statements;
+mod synchronization;
+mod variables;
+
+use rustc_hash::FxHashMap;
+use shadewright_source::{FileId, Name, Span};
+
+use crate::dialect::{Dialect, ExtensionDirective};
+use crate::memory::Extents;
+use crate::preprocess::Unit;
+use crate::program::{NodeId, Program, StatementId, VariableId};
+use crate::qualifiers::Storage;
+use crate::session::Session;
+use crate::syntax::{DeclId, DeclKind, Tree};
+use crate::tables::{Feature, Resource};
+use crate::types::{StructId, Type, Types};
+pub use stage::is_arrayed;
+
+/// What the files of one stage share while they are checked.
+#[derive(Default)]
+pub struct Linkage {
+    /// Global variables by name, and blocks by storage and block name, each with the latest file that declared it.
+    globals: FxHashMap<(Option<Storage>, Name), (VariableId, FileId)>,
+    structs: FxHashMap<Name, StructId>,
+    /// The one node of each specialization constant expression that sizes a type, by its default value.
+    lengths: FxHashMap<u32, Vec<NodeId>>,
+    used: locations::Used,
+    extents: Extents,
+}
+
+struct Checker<'a, 'o> {
+    session: &'a mut Session<'o>,
+    tree: &'a Tree,
+    program: &'a mut Program,
+    linkage: &'a mut Linkage,
+    file: FileId,
+    dialect: Dialect,
+    /// The directives that have not been passed yet.
+    extensions: &'a [ExtensionDirective],
+    scopes: scope::Scopes,
+    defaults: stage::Defaults,
+    function: functions::Context,
+    /// The built-in variables that have been looked up; they belong to no scope.
+    predeclared: FxHashMap<Name, scope::Symbol>,
+    /// The inputs and outputs whose outer length the stage's layout gives.
+    arrayed: Vec<VariableId>,
+    /// The items of the lists that are open, innermost last.
+    open_nodes: Vec<NodeId>,
+    open_statements: Vec<StatementId>,
+}
+
+pub fn check(session: &mut Session, unit: &Unit, tree: &Tree, program: &mut Program, linkage: &mut Linkage) {
+    program.files.push(unit.file);
+    program.pragmas |= unit.pragmas;
+    program.nodes.reserve(tree.exprs.len() + tree.exprs.len() / 8);
+    program.statements.reserve(tree.stmts.len());
+    program.variables.reserve(tree.decls.len());
+    linkage.extents.hlsl_offsets = session.options.hlsl_offsets;
+    let mut checker = Checker {
+        scopes: scope::Scopes::new(session.names.len()),
+        defaults: stage::Defaults::new(&unit.dialect),
+        session,
+        tree,
+        program,
+        linkage,
+        file: unit.file,
+        dialect: unit.dialect,
+        extensions: &unit.extensions,
+        function: Default::default(),
+        predeclared: Default::default(),
+        arrayed: Vec::new(),
+        open_nodes: Vec::new(),
+        open_statements: Vec::new(),
+    };
+    for &item in &tree.items {
+        checker.declaration(item);
+        checker.open_statements.clear();
+    }
+    checker.pass_directives(u32::MAX);
+    checker.finish_stage(unit);
+}
+
+impl Checker<'_, '_> {
+    /// Checks a declaration. What it does at run time is left in `open_statements`.
+    fn declaration(&mut self, id: DeclId) {
+        let decl = &self.tree.decls[id];
+        if self.session.is_aborted {
+            return;
+        }
+        self.pass_directives(decl.position);
+        let qualifiers = self.qualifiers(decl.qualifiers);
+        match decl.kind {
+            DeclKind::Variables(specifier, declarators) => self.variables(qualifiers, specifier, declarators),
+            DeclKind::Block { name, members, instance } => self.block(qualifiers, name, members, instance, decl.span),
+            DeclKind::Qualifiers(names) if names.is_empty() => self.stage_qualifiers(&qualifiers, decl.span),
+            DeclKind::Qualifiers(names) => {
+                self.tree.declarators[names].iter().for_each(|it| self.requalify(&qualifiers, it.name))
+            }
+            DeclKind::Precision(precision, specifier) => self.default_precision(precision, specifier),
+            DeclKind::Function(signature, body) => self.function(qualifiers, signature, body),
+        }
+    }
+
+    #[inline]
+    fn pass_directives(&mut self, position: u32) {
+        while let Some((directive, rest)) = self.extensions.split_first().filter(|it| it.0.position <= position) {
+            self.dialect.apply(directive);
+            self.extensions = rest;
+            if let Some(extension) = directive.extension.filter(|&extension| self.dialect.is_on(extension)) {
+                extension
+                    .implied()
+                    .iter()
+                    .chain([&extension])
+                    .for_each(|&it| self.program.dialect.enabled.set(it, true));
+            }
+        }
+    }
+
+    #[inline]
+    fn types(&self) -> &Types {
+        &self.program.types
+    }
+
+    #[inline]
+    fn require(&mut self, feature: Feature, span: Span) -> bool {
+        self.session.require(&self.dialect, feature, span)
+    }
+
+    #[inline]
+    fn require_if(&mut self, applies: bool, feature: Feature, span: Span) {
+        if applies {
+            self.require(feature, span);
+        }
+    }
+
+    #[inline]
+    fn report(&mut self, diagnostic: shadewright_source::Diagnostic) {
+        self.session.report(diagnostic);
+    }
+
+    /// Reports `message` if `is_wrong`, and returns that.
+    #[inline]
+    fn forbid(&mut self, is_wrong: bool, span: Span, code: &'static str, message: &str) -> bool {
+        if is_wrong {
+            self.report(crate::session::make_error(span, code, format_args!("{message}")));
+        }
+        is_wrong
+    }
+
+    /// Reports the first of some rules that is broken. Returns whether one was.
+    #[inline]
+    fn forbid_any(&mut self, span: Span, code: &'static str, rules: &[(bool, &str)]) -> bool {
+        rules.iter().any(|&(is_wrong, message)| self.forbid(is_wrong, span, code, message))
+    }
+
+    fn text(&self, name: Name) -> &str {
+        &self.session.names[name]
+    }
+
+    #[cold]
+    fn type_name(&self, ty: Type) -> String {
+        self.types().name(ty, &self.session.names)
+    }
+
+    fn resource(&self, resource: Resource) -> i64 {
+        self.session.options.resources.get(resource).into()
+    }
+
+    /// Complains if `value` is above what a resource limit allows.
+    fn at_most(&mut self, value: i64, resource: Resource, what: &str, span: Span) {
+        if value > self.resource(resource) {
+            error!(
+                self,
+                span,
+                "resource",
+                "{what} is beyond the limit {} = {}",
+                resource.name(),
+                self.resource(resource)
+            );
+        }
+    }
+}

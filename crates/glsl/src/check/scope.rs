@@ -1,0 +1,180 @@
+//! Nested scopes. A name's binding is one array look-up, and leaving a scope undoes what it bound.
+
+use shadewright_source::{Arena, Diagnostic, Name, Span, closest};
+
+use super::Checker;
+use crate::program::VariableId;
+use crate::qualifiers::Precision;
+use crate::session::make_error;
+use crate::syntax::Identifier;
+use crate::tables::{Extension, Word};
+use crate::types::Type;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symbol {
+    Variable(VariableId),
+    /// A member of a block that has no instance name.
+    Member(VariableId, u32),
+    /// Its overloads are in [`Program::overloads`](crate::program::Program::overloads).
+    Function,
+    Type(Type),
+    /// The name of a block, which nothing else at global scope may have.
+    Block,
+    /// A name whose declaration or first use had an error.
+    Unknown,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    symbol: Symbol,
+    depth: u32,
+    span: Span,
+}
+
+pub struct Scopes {
+    /// For each name, one more than its index in `bindings`, or 0.
+    current: Arena<Name, u32>,
+    /// Each binding, with its name and the entry of `current` that it hides.
+    bindings: Vec<(Binding, Name, u32)>,
+    /// Default precisions, the innermost last.
+    pub precisions: Vec<(Type, Precision)>,
+    depth: u32,
+}
+
+/// What leaving a scope goes back to.
+pub struct Mark(usize, usize);
+
+impl Scopes {
+    pub fn new(names: usize) -> Self {
+        Self { current: vec![0; names].into(), bindings: Vec::with_capacity(128), precisions: Vec::new(), depth: 0 }
+    }
+
+    pub fn is_global(&self) -> bool {
+        self.depth == 0
+    }
+
+    pub fn enter(&mut self) -> Mark {
+        self.depth += 1;
+        Mark(self.bindings.len(), self.precisions.len())
+    }
+
+    pub fn leave(&mut self, Mark(bindings, precisions): Mark) {
+        self.depth -= 1;
+        self.precisions.truncate(precisions);
+        for (_, name, hidden) in self.bindings.drain(bindings..).rev() {
+            self.current[name] = hidden;
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, name: Name) -> Option<Symbol> {
+        self.binding(name).map(|binding| binding.symbol)
+    }
+
+    /// What the name means in the innermost scope alone.
+    pub fn get_here(&self, name: Name) -> Option<Symbol> {
+        self.binding(name).filter(|binding| binding.depth == self.depth).map(|binding| binding.symbol)
+    }
+
+    pub fn bind(&mut self, Identifier { name, span }: Identifier, symbol: Symbol) {
+        let hidden = std::mem::replace(self.current.slot(name), self.bindings.len() as u32 + 1);
+        self.bindings.push((Binding { symbol, depth: self.depth, span }, name, hidden));
+    }
+
+    #[inline]
+    fn binding(&self, name: Name) -> Option<&Binding> {
+        Some(&self.bindings[self.current.get(name)?.checked_sub(1)? as usize].0)
+    }
+}
+
+impl Checker<'_, '_> {
+    /// Binds a name that the shader declares, unless this scope has it already.
+    pub(super) fn declare(&mut self, name: Identifier, symbol: Symbol) -> bool {
+        match self.scopes.get_here(name.name).filter(|&earlier| earlier != Symbol::Unknown) {
+            Some(shared @ (Symbol::Function | Symbol::Block)) if shared == symbol => return true,
+            // GLSL 1.10 keeps functions and variables apart.
+            Some(Symbol::Function) if self.dialect.version == 110 && matches!(symbol, Symbol::Variable(_)) => {}
+            Some(Symbol::Variable(_)) if self.dialect.version == 110 && symbol == Symbol::Function => return true,
+            Some(_) => {
+                let error = make_error(
+                    name.span,
+                    "redefinition",
+                    format_args!("`{}` is already declared in this scope", self.text(name.name)),
+                );
+                let first = self.scopes.binding(name.name).map_or(name.span, |binding| binding.span);
+                self.report(error.secondary(first, "first declared here").help("rename one of them"));
+                return false;
+            }
+            None => {}
+        }
+        let hides_function = self.scopes.is_global()
+            && self.dialect.is_es()
+            && self.dialect.version >= 300
+            && symbol != Symbol::Function;
+        if hides_function && self.is_built_in_function(name.name) {
+            error!(self, name.span, "redefinition", "`{}` is a built-in function", self.text(name.name));
+        }
+        self.scopes.bind(name, symbol);
+        true
+    }
+
+    pub(super) fn is_built_in_function(&self, name: Name) -> bool {
+        self.session
+            .word(name)
+            .is_some_and(|word| word.overloads().any(|it| self.dialect.status(it.row().gate).is_open()))
+    }
+
+    /// Complains about a name that belongs to the language.
+    #[inline]
+    pub(super) fn check_reserved(&mut self, name: Identifier) {
+        let text = self.text(name.name);
+        let is_built_in = text.starts_with("gl_");
+        if !is_built_in && !text.as_bytes().windows(2).any(|pair| pair == b"__")
+            || self.dialect.is_on(Extension::EXT_spirv_intrinsics)
+        {
+            return;
+        }
+        if is_built_in {
+            error!(self, name.span, "reserved", "`{text}` is reserved, since it starts with `gl_`");
+        } else {
+            let make = if self.dialect.is_es() && self.dialect.version < 300 {
+                Diagnostic::error
+            } else {
+                Diagnostic::warning
+            };
+            self.report(
+                make("reserved", format!("`{text}` is reserved, since it has two underscores in a row")).at(name.span),
+            );
+        }
+    }
+
+    /// What a name means here: something that the shader declared, or a built-in variable or type.
+    #[inline]
+    pub(super) fn lookup(&mut self, name: Identifier) -> Option<Symbol> {
+        self.scopes.get(name.name).or_else(|| self.built_in_symbol(name))
+    }
+
+    /// Reports a name that means nothing here. `what` says what was expected of it.
+    #[cold]
+    pub(super) fn undeclared(&mut self, name: Identifier, what: &str) {
+        const MOST_SUGGESTIONS: usize = 20;
+        let (text, word) = (self.text(name.name), self.session.word(name.name));
+        let mut error = make_error(name.span, "undeclared", format_args!("there is no {what} named `{text}`"));
+        let declared = self.scopes.bindings.iter().rev().map(|&(_, name, _)| self.text(name));
+        let built_in = Word::all()
+            .iter()
+            .filter(|it| it.extension.is_none() && it.layouts().is_empty())
+            .map(|word| -> &str { word.text() });
+        if let Some(remedy) = word.and_then(|word| self.dialect.remedy(word.keyword?.gate)) {
+            error = error.help(remedy);
+        } else if let Some(near) =
+            (self.session.errors < MOST_SUGGESTIONS).then(|| closest(text, declared.chain(built_in))).flatten()
+        {
+            error = error.help(format!("the nearest name is `{near}`"));
+        }
+        self.report(error);
+        if what == "variable" {
+            self.scopes.bind(name, Symbol::Unknown);
+        }
+    }
+}

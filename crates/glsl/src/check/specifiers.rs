@@ -1,0 +1,297 @@
+//! From type specifiers to types, and default precisions.
+
+use shadewright_eval::Scalar;
+use shadewright_source::{List, Span, limits};
+
+use super::Checker;
+use super::scope::Symbol;
+use crate::options::Stage;
+use crate::program::{NodeId, NodeKind, Traits};
+use crate::qualifiers::{Flags, Key, Precision, Qualifiers, Storage};
+use crate::syntax::{Base, DeclId, DeclKind, Dimension, ExprId, Identifier, SpecifierId};
+use crate::tables::Feature;
+use crate::types::{Contents, ImageClass, ImageShape, Length, Member, Struct, Type};
+
+impl Checker<'_, '_> {
+    #[inline]
+    pub(super) fn specifier(&mut self, id: SpecifierId) -> Type {
+        let specifier = &self.tree.specifiers[id];
+        let base = match specifier.base {
+            Base::BuiltIn(ty) => self.with_combined_samplers(ty),
+            Base::Named(name) => self.named_type(Identifier { name, span: specifier.span }),
+            Base::Struct(name, members) => self.structure(name, members, specifier.span),
+            Base::Generic(family, scalar, arguments) => self.generic_type(family, scalar, arguments, specifier.span),
+            Base::Spirv(arguments) => self.spirv_type(arguments, specifier.span),
+        };
+        self.require_if(!specifier.dimensions.is_empty(), Feature::ArrayValues, specifier.span);
+        self.with_dimensions(base, specifier.dimensions)
+    }
+
+    #[inline]
+    pub(super) fn with_dimensions(&mut self, element: Type, dimensions: List<Dimension>) -> Type {
+        self.tree.dimensions[dimensions]
+            .iter()
+            .rev()
+            .fold(element, |element, it| self.array_of(element, it.length, it.span))
+    }
+
+    pub(super) fn array_of(&mut self, element: Type, length: Option<ExprId>, span: Span) -> Type {
+        self.require_if(element.is_array(), Feature::ArraysOfArrays, span);
+        let length = match length.map(|length| self.length(length, "an array's length")) {
+            None => Length::Unsized,
+            Some(Some(Length::Known(0))) => {
+                error!(self, span, "array-length", "an array's length must be positive");
+                Length::Known(1)
+            }
+            Some(length) => length.unwrap_or(Length::Known(1)),
+        };
+        let array = self.program.types.array(element, length);
+        self.checked_size(array, span)
+    }
+
+    /// A constant or specialization constant that is not negative.
+    pub(super) fn length(&mut self, expr: ExprId, what: &str) -> Option<Length> {
+        let node = self.value(expr);
+        self.length_of(node, what)
+    }
+
+    pub(super) fn length_of(&mut self, id: NodeId, what: &str) -> Option<Length> {
+        let node = self.program.nodes[id];
+        let scalar = node.ty.as_scalar().filter(|scalar| scalar.is_integer() && scalar.width() <= 32);
+        let value = scalar.zip(self.program.value(id)).map(|(scalar, bits)| scalar.to_i64(bits[0]));
+        match value.map(|value| i32::try_from(value).ok().filter(|value| *value >= 0)) {
+            _ if node.ty == Type::Error => {}
+            Some(default) if node.traits.contains(Traits::SPECIALIZED) => {
+                return Some(self.specialized_length(id, default.unwrap_or(1) as u32));
+            }
+            Some(Some(count)) => return Some(Length::Known(count as u32)),
+            Some(None) => error!(self, node.span, "array-length", "{what} must be from 0 to {}", i32::MAX),
+            None => error!(self, node.span, "not-constant", "{what} must be a constant integer expression"),
+        }
+        None
+    }
+
+    pub(super) fn specialized_length(&mut self, node: NodeId, default: u32) -> Length {
+        let known = self.linkage.lengths.get(&default).into_iter().flatten();
+        let same = known.copied().find(|&known| self.is_same_expression(known, node, 0));
+        Length::Specialized(
+            same.unwrap_or_else(|| *self.linkage.lengths.entry(default).or_default().push_mut(node)),
+            default,
+        )
+    }
+
+    fn is_same_expression(&self, a: NodeId, b: NodeId, depth: usize) -> bool {
+        let (left, right) = (&self.program.nodes[a], &self.program.nodes[b]);
+        let is_alike = match (left.kind, right.kind) {
+            _ if left.ty != right.ty || depth > limits::glsl::NESTING.most => false,
+            _ if left.is_constant() || right.is_constant() => {
+                return left.is_constant() == right.is_constant() && self.program.value(a) == self.program.value(b);
+            }
+            (NodeKind::Variable(a), NodeKind::Variable(b)) => a == b,
+            (NodeKind::Binary(a, ..), NodeKind::Binary(b, ..)) => a == b,
+            (NodeKind::Member(_, a), NodeKind::Member(_, b)) => a == b,
+            (NodeKind::Swizzle(_, a), NodeKind::Swizzle(_, b)) => a == b,
+            (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
+        };
+        let (left, right) = (self.program.operands(left.kind), self.program.operands(right.kind));
+        is_alike
+            && left.len() == right.len()
+            && left.into_iter().zip(right).all(|(a, b)| self.is_same_expression(a, b, depth + 1))
+    }
+
+    /// `ty`, unless it is too deep or too large.
+    pub(super) fn checked_size(&mut self, ty: Type, span: Span) -> Type {
+        let bytes = usize::try_from(self.types().scalars(ty)).unwrap_or(usize::MAX);
+        let fits = self.session.within(limits::glsl::NESTING, self.program.types.depth(ty), span)
+            && self.session.within(limits::glsl::TYPE_BYTES, bytes, span);
+        if fits { ty } else { Type::Error }
+    }
+
+    fn with_combined_samplers(&self, ty: Type) -> Type {
+        match ty {
+            Type::Image(image) if self.session.options.combine_samplers && image.class == ImageClass::Texture => {
+                Type::image(ImageClass::Sampler, image.shape, image.texel)
+            }
+            other => other,
+        }
+    }
+
+    fn named_type(&mut self, name: Identifier) -> Type {
+        match self.lookup(name) {
+            Some(Symbol::Type(ty)) => return ty,
+            Some(Symbol::Unknown) => {}
+            Some(_) => error!(self, name.span, "not-a-type", "`{}` is not a type", self.text(name.name)),
+            None => self.undeclared(name, "type"),
+        }
+        Type::Error
+    }
+
+    fn structure(&mut self, name: Option<Identifier>, members: List<DeclId>, span: Span) -> Type {
+        let members = self.members(members, false);
+        for member in &members {
+            let Qualifiers { storage, flags, layout, .. } = &member.qualifiers;
+            let has_format = self.types().contains(member.ty, Contents::OPAQUE) && layout.has(Key::Format);
+            self.forbid_any(
+                member.span,
+                "member",
+                &[
+                    (
+                        *storage != Storage::Local
+                            || !(*flags - Flags::PRECISE - Flags::NON_UNIFORM).is_empty() && !has_format,
+                        "a structure's member can only have a precision qualifier",
+                    ),
+                    (
+                        !layout.is_empty() && !has_format && !layout.has(Key::DescriptorSize),
+                        "a structure's member cannot have a layout",
+                    ),
+                    (self.types().contains(member.ty, Contents::UNSIZED), "an array in a structure needs a length"),
+                    (
+                        matches!(member.ty, Type::HitObjectNV | Type::HitObjectEXT),
+                        "a structure cannot hold a hit object",
+                    ),
+                ],
+            );
+        }
+        let earlier =
+            name.filter(|_| self.scopes.is_global()).and_then(|name| self.linkage.structs.get(&name.name).copied());
+        let is_same = |&id: &_| {
+            self.types().structs[id]
+                .members
+                .iter()
+                .map(|it| (it.name, it.ty))
+                .eq(members.iter().map(|it| (it.name, it.ty)))
+        };
+        let same = earlier.filter(is_same);
+        let definition = Struct {
+            name: name.map(|name| name.name),
+            span: name.map_or(span, |name| name.span),
+            members,
+            block: None,
+        };
+        let id = same.unwrap_or_else(|| self.program.types.add_struct(definition));
+        let ty = self.checked_size(Type::Struct(id), span);
+        if let Some(name) = name {
+            self.check_reserved(name);
+            self.declare(name, Symbol::Type(ty));
+            if self.scopes.is_global() {
+                self.linkage.structs.insert(name.name, id);
+            }
+        }
+        ty
+    }
+
+    /// The members of a structure or a block, with the checks that both share.
+    pub(super) fn members(&mut self, list: List<DeclId>, is_block: bool) -> Vec<Member> {
+        let mut members: Vec<Member> = Vec::with_capacity(list.len());
+        let mut names = rustc_hash::FxHashSet::default();
+        for decl in self.tree.decl_lists[list].iter().map(|&id| &self.tree.decls[id]) {
+            self.pass_directives(decl.position);
+            let mut qualifiers = self.qualifiers(decl.qualifiers);
+            let (base, declarators) = match decl.kind {
+                DeclKind::Variables(specifier, declarators) if !declarators.is_empty() => {
+                    let is_definition = matches!(self.tree.specifiers[specifier].base, Base::Struct(..));
+                    if !self.forbid(
+                        is_definition && is_block,
+                        decl.span,
+                        "member",
+                        "a structure cannot be defined inside a block",
+                    ) {
+                        self.require_if(is_definition, Feature::NestedStruct, decl.span);
+                    }
+                    (self.specifier(specifier), declarators)
+                }
+                DeclKind::Block { name, members, instance } if !instance.is_empty() => {
+                    (self.inline_block(std::mem::take(&mut qualifiers), name, members, decl.span), instance)
+                }
+                _ => {
+                    error!(self, decl.span, "syntax", "expected a member: a type, then a name");
+                    continue;
+                }
+            };
+            self.resolve_precision(&mut qualifiers, base, decl.span);
+            for declarator in &self.tree.declarators[declarators] {
+                let Identifier { name, span } = declarator.name;
+                let ty = self.with_dimensions(base, declarator.dimensions);
+                self.forbid(ty == Type::Void, span, "void", "a member cannot be `void`");
+                self.forbid(declarator.initializer.is_some(), span, "member", "a member cannot have an initializer");
+                if names.insert(name) {
+                    members.push(Member::new(name, span, ty, qualifiers.clone()));
+                } else {
+                    error!(self, span, "redefinition", "there is already a member named `{}`", self.text(name));
+                }
+            }
+        }
+        members
+    }
+
+    pub(super) fn default_precision(&mut self, precision: Precision, specifier: SpecifierId) {
+        let (ty, span) = (self.specifier(specifier), self.tree.specifiers[specifier].span);
+        let is_allowed =
+            matches!(ty, Type::FLOAT | Type::INT | Type::Image(_) | Type::Sampler(_) | Type::AtomicUint | Type::Error);
+        self.forbid_any(
+            span,
+            "precision",
+            &[
+                (!is_allowed, "a default precision can only be set for `float`, `int` or an opaque type"),
+                (ty == Type::AtomicUint && precision != Precision::High, "an atomic counter can only be `highp`"),
+            ],
+        );
+        self.scopes.precisions.push((ty, precision));
+    }
+
+    /// Gives a declaration the default precision of its type, if it states none.
+    #[inline]
+    pub(super) fn resolve_precision(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
+        let is_es = self.dialect.is_es();
+        let key = match self.types().innermost(ty) {
+            _ if !is_es && !self.dialect.is_vulkan() => return qualifiers.precision = Precision::None,
+            Type::Error => return,
+            opaque @ (Type::Image(_) | Type::Sampler(_) | Type::AtomicUint) => opaque,
+            other => match self.types().scalar_of(other) {
+                Some(Scalar::F32) => Type::FLOAT,
+                Some(Scalar::I32 | Scalar::U32) => Type::INT,
+                _ => {
+                    self.forbid(
+                        std::mem::take(&mut qualifiers.precision) != Precision::None,
+                        span,
+                        "precision",
+                        "this type cannot have a precision",
+                    );
+                    return;
+                }
+            },
+        };
+        if qualifiers.precision != Precision::None {
+            self.forbid(
+                key == Type::AtomicUint && qualifiers.precision != Precision::High,
+                span,
+                "precision",
+                "an atomic counter can only be `highp`",
+            );
+            return;
+        }
+        let is_fragment = self.dialect.stage == Stage::Fragment;
+        qualifiers.precision = match (self.scopes.precisions.iter().rfind(|default| default.0 == key), key) {
+            (Some(&(_, precision)), _) => precision,
+            (None, Type::INT) if is_es && is_fragment => Precision::Medium,
+            (None, Type::INT | Type::AtomicUint) => Precision::High,
+            (None, _) if !is_es || key == Type::FLOAT && !is_fragment => Precision::High,
+            (None, Type::Image(image))
+                if (image.class, image.texel) == (ImageClass::Sampler, Scalar::F32)
+                    && matches!(image.shape, ImageShape::D2 | ImageShape::Cube | ImageShape::External) =>
+            {
+                Precision::Low
+            }
+            (None, _) => {
+                let name = self.type_name(key);
+                self.session.pedantic(
+                    span,
+                    "precision",
+                    format!("`{name}` has no default precision here; add `precision mediump {name};`"),
+                );
+                self.scopes.precisions.push((key, Precision::Medium));
+                Precision::Medium
+            }
+        };
+    }
+}

@@ -1,0 +1,365 @@
+//! Declaring variables.
+
+use shadewright_source::{Diagnostic, List, Name, Span};
+
+use super::Checker;
+use super::scope::Symbol;
+use crate::options::Stage;
+use crate::preprocess::Pragmas;
+use crate::program::{StatementKind, Traits, Usage, Variable, VariableId};
+use crate::qualifiers::{Flags, Key, Precision, Qualifiers, Storage};
+use crate::syntax::{Declarator, Identifier, SpecifierId};
+use crate::tables::{Extension, Feature, Targets};
+use crate::types::{Contents, Family, ImageClass, ImageShape, Length, Type};
+
+impl Checker<'_, '_> {
+    pub(super) fn variables(
+        &mut self,
+        mut qualifiers: Qualifiers,
+        specifier: SpecifierId,
+        declarators: List<Declarator>,
+    ) {
+        let (base, span) = (self.specifier(specifier), self.tree.specifiers[specifier].span);
+        self.resolve_storage(&mut qualifiers, span);
+        self.resolve_precision(&mut qualifiers, base, span);
+        if declarators.is_empty() && base == Type::AtomicUint {
+            self.default_counter_offset(&qualifiers, span);
+        }
+        for declarator in &self.tree.declarators[declarators] {
+            let ty = self.with_dimensions(base, declarator.dimensions);
+            self.variable(
+                Variable::new(declarator.name.name, declarator.name.span, ty, qualifiers.clone()),
+                declarator,
+            );
+        }
+    }
+
+    /// Turns the storage qualifier that was written into the one that is meant.
+    pub(super) fn resolve_storage(&mut self, qualifiers: &mut Qualifiers, span: Span) {
+        if !self.scopes.is_global() {
+            if qualifiers.storage != Storage::Local {
+                error!(self, span, "qualifier", "`{}` is only allowed at global scope", qualifiers.storage.name());
+            }
+            return qualifiers.storage = Storage::Local;
+        }
+        self.require_if(qualifiers.storage.is_varying(), Feature::InOut, span);
+        self.forbid_any(
+            span,
+            "qualifier",
+            &[
+                (qualifiers.storage == Storage::InOut, "`inout` is only for parameters"),
+                (
+                    qualifiers.flags.contains(Flags::CONST) && qualifiers.storage != Storage::Local,
+                    "a declaration can have only one storage qualifier",
+                ),
+                (
+                    qualifiers.flags.intersects(Flags::BY_REFERENCE | Flags::LITERAL),
+                    "this qualifier is only for parameters",
+                ),
+                (
+                    qualifiers.flags.contains(Flags::NON_UNIFORM)
+                        && !matches!(qualifiers.storage, Storage::Local | Storage::In),
+                    "`nonuniformEXT` is only for inputs and plain variables",
+                ),
+            ],
+        );
+        qualifiers.storage = match qualifiers.storage {
+            Storage::Local => Storage::Global,
+            Storage::Varying if self.dialect.stage == Stage::Vertex => Storage::Out,
+            Storage::Attribute | Storage::Varying | Storage::InOut => Storage::In,
+            other => other,
+        };
+        if qualifiers.storage == Storage::Out && self.program.pragmas.contains(Pragmas::INVARIANT_ALL) {
+            qualifiers.flags |= Flags::INVARIANT;
+        }
+    }
+
+    fn variable(&mut self, mut variable: Variable, declarator: &Declarator) {
+        let (name, is_global) = (declarator.name, self.scopes.is_global());
+        if is_global && self.redeclare_built_in(&variable, declarator) {
+            return;
+        }
+        self.check_reserved(name);
+        if self.forbid(variable.ty == Type::Void, name.span, "void", "a variable cannot be `void`") {
+            variable.ty = Type::Error;
+        }
+        let initializer = declarator.initializer.map(|initializer| self.initialize(&mut variable, initializer));
+        self.check_variable_type(&variable, initializer.is_some());
+        if is_global || !variable.qualifiers.layout.is_empty() {
+            self.global_rules(&mut variable);
+        }
+        if variable.ty.is_array() && self.resize_earlier(&variable) || is_global && self.relax_uniform(&variable) {
+            return;
+        }
+        let is_const = variable.qualifiers.flags.contains(Flags::CONST);
+        let constant = initializer.filter(|&node| is_const && self.program.nodes[node].value.is_some());
+        let is_specialized = variable.qualifiers.layout.has(Key::ConstantId)
+            || constant.is_some_and(|node| self.program.nodes[node].traits.contains(Traits::SPECIALIZED));
+        variable.initializer = if is_global { initializer } else { constant };
+        variable.qualifiers.storage = if constant.is_some() { Storage::Const } else { variable.qualifiers.storage };
+        variable.usage.set(Usage::SKIPPABLE, self.function.is_directly_in_switch);
+        let id = if is_global { self.add_global(variable, None) } else { self.program.variables.push(variable) };
+        if !is_global && is_specialized {
+            self.program.globals.push(id);
+        } else if !is_global && constant.is_none() {
+            self.push_statement(StatementKind::Declare(id, initializer), name.span);
+        }
+        self.declare(name, Symbol::Variable(id));
+    }
+
+    /// The rules that tie a variable's type to its qualifiers.
+    fn check_variable_type(&mut self, variable: &Variable, is_initialized: bool) {
+        let Variable { ty, span, qualifiers: Qualifiers { storage, flags, .. }, .. } = *variable;
+        let (contents, element) = (self.types().contents(ty), self.types().innermost(ty));
+        if !storage.is_resource() && !storage.is_varying() {
+            self.require_arithmetic(ty, span);
+        }
+        let is_plain = matches!(storage, Storage::Local | Storage::Global);
+        self.forbid(
+            flags.contains(Flags::CONST) && !is_initialized,
+            span,
+            "initializer",
+            "a `const` needs an initializer",
+        );
+        if is_plain && matches!(ty, Type::Numeric(_)) && (flags - Flags::CONST).is_empty() {
+            return;
+        }
+        let is_bindless = self.dialect.is_on(Extension::ARB_bindless_texture) && !contents.contains(Contents::COUNTER);
+        let is_attachment = matches!(element, Type::Image(image) if image.shape == ImageShape::Attachment);
+        let is_image = matches!(element, Type::Image(image) if image.class == ImageClass::Image)
+            || self.types().family(element) == Some(Family::Tensor);
+        let takes_memory =
+            is_image || matches!(element, Type::Reference(_) | Type::Error) || storage == Storage::Buffer;
+        let memory = flags & Flags::MEMORY;
+        let memory = if storage == Storage::Shared {
+            memory - Flags::ANY_COHERENT - Flags::NON_PRIVATE - Flags::VOLATILE
+        } else {
+            memory
+        };
+        self.forbid_any(
+            span,
+            "variable",
+            &[
+                (
+                    is_attachment != (storage == Storage::TileImage),
+                    "attachments, and nothing else, are declared with `tileImageEXT`",
+                ),
+                (
+                    contents.contains(Contents::OPAQUE)
+                        && storage != Storage::Uniform
+                        && !is_bindless
+                        && !is_attachment,
+                    "a variable of an opaque type must be a uniform or a parameter",
+                ),
+                (
+                    contents.contains(Contents::RAY_STATE) && !is_plain,
+                    "a ray query or hit object cannot have a storage qualifier",
+                ),
+                (
+                    contents.contains(Contents::COOPERATIVE) && !is_plain,
+                    "a cooperative type cannot have a storage qualifier",
+                ),
+                (
+                    contents.contains(Contents::REFERENCE) && flags.contains(Flags::CONST),
+                    "a buffer reference cannot be `const`",
+                ),
+                (storage == Storage::Buffer || storage.is_heap(), "this storage qualifier is only for blocks"),
+                (
+                    !memory.is_empty() && !takes_memory,
+                    "memory qualifiers are only for images, buffers and buffer references",
+                ),
+                (flags.intersects(Flags::PER_TASK), "`taskNV` is only for blocks"),
+                (
+                    flags.contains(Flags::INVARIANT) && !storage.is_varying(),
+                    "`invariant` is only for inputs and outputs",
+                ),
+                (
+                    flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY) && !storage.is_varying(),
+                    "interpolation qualifiers are only for inputs and outputs",
+                ),
+            ],
+        );
+        if !is_initialized {
+            self.check_sized(variable);
+        }
+    }
+
+    /// Complains about array dimensions that must have a length and do not.
+    pub(super) fn check_sized(&mut self, variable: &Variable) {
+        let Some((element, length)) = self.types().as_array(variable.ty) else { return };
+        let is_per_view = variable.qualifiers.flags.contains(Flags::PER_VIEW);
+        let inner = std::iter::successors(self.types().as_array(element), |&(inner, _)| self.types().as_array(inner));
+        let inner_is_unsized = inner.skip(is_per_view.into()).any(|(_, length)| length == Length::Unsized);
+        let may_be_unsized = !self.dialect.is_es()
+            || super::is_arrayed(self.dialect.stage, &variable.qualifiers)
+            || self.dialect.has(Feature::IndexUnsized) && variable.qualifiers.storage.is_resource();
+        self.forbid_any(
+            variable.span,
+            "array-length",
+            &[
+                (inner_is_unsized, "only the outermost dimension of an array can be left without a length"),
+                (length == Length::Unsized && !may_be_unsized, "this array needs a length"),
+            ],
+        );
+    }
+
+    fn global_rules(&mut self, variable: &mut Variable) {
+        if variable.qualifiers.storage.is_varying() {
+            self.check_varying(variable);
+        }
+        self.check_targets(&variable.qualifiers.layout, Targets::VARIABLE, variable.span);
+        self.check_object_layout(variable);
+        let is_loose =
+            variable.qualifiers.storage == Storage::Uniform && self.types().contains(variable.ty, Contents::DATA);
+        self.require_if(is_loose, Feature::LooseUniform, variable.span);
+    }
+
+    /// GLSL lets an unsized array be declared again with a length. Returns whether that is what this is.
+    fn resize_earlier(&mut self, variable: &Variable) -> bool {
+        let Some(Symbol::Variable(id)) = self.scopes.get_here(variable.name) else { return false };
+        let earlier = &self.program.variables[id];
+        let (Some((element, length)), Some((new_element, new_length))) =
+            (self.types().as_array(earlier.ty), self.types().as_array(variable.ty))
+        else {
+            return false;
+        };
+        let is_open = length == Length::Unsized || self.arrayed.contains(&id) && length == new_length;
+        if !is_open || element != new_element || self.dialect.is_es() {
+            return false;
+        }
+        let is_too_short = new_length != Length::Unsized && new_length.or_default() < earlier.implicit_length;
+        self.forbid(
+            is_too_short,
+            variable.span,
+            "array-length",
+            "this array has already been indexed beyond this length",
+        );
+        self.program.variables[id].ty = variable.ty;
+        true
+    }
+
+    /// Adds a global variable or block, or joins it to the one that an earlier file declared.
+    pub(super) fn add_global(&mut self, variable: Variable, block_name: Option<Name>) -> VariableId {
+        let key = (block_name.map(|_| variable.qualifiers.storage), block_name.unwrap_or(variable.name));
+        let span = variable.span;
+        let id = match self.linkage.globals.get(&key) {
+            Some(&(id, file)) if file != self.file => self.join(id, variable),
+            earlier => {
+                if earlier.is_some() && block_name.is_some() && !variable.usage.contains(Usage::PREDECLARED) {
+                    error!(
+                        self,
+                        span,
+                        "redefinition",
+                        "there is already a block named `{}` with this storage",
+                        self.text(key.1)
+                    );
+                }
+                let id = self.program.variables.push(variable);
+                self.program.globals.push(id);
+                self.claim_resources(id);
+                id
+            }
+        };
+        self.linkage.globals.insert(key, (id, self.file));
+        if super::is_arrayed(self.dialect.stage, &self.program.variables[id].qualifiers) || self.is_index_array(id) {
+            self.arrayed.push(id);
+            self.size_arrayed(id, span);
+        }
+        id
+    }
+
+    fn join(&mut self, id: VariableId, new: Variable) -> VariableId {
+        let old = &self.program.variables[id];
+        let (a, b) = (&old.qualifiers, &new.qualifiers);
+        let values = |variable: &Variable| variable.initializer.map(|node| self.program.value(node));
+        let is_predeclared = (old.usage | new.usage).contains(Usage::PREDECLARED);
+        let differing = [
+            (!crate::link::types_match(self.types(), old.ty, self.types(), new.ty), "types"),
+            (a.storage != b.storage && !a.flags.contains(Flags::CONST) || a.flags != b.flags, "qualifiers"),
+            (a.precision != b.precision, "precisions"),
+            (a.layout.iter().any(|(key, value)| b.layout.get(key).is_some_and(|other| other != value)), "layouts"),
+            (values(old).zip(values(&new)).is_some_and(|(a, b)| a != b || a.is_none()), "initializers"),
+        ];
+        if let Some((_, what)) = differing.iter().find(|it| it.0 && !is_predeclared) {
+            let message = format!(
+                "{} stage: the declarations of `{}` have different {what}",
+                self.dialect.stage.name(),
+                self.text(new.name)
+            );
+            self.report(
+                Diagnostic::error("link", message)
+                    .at(new.span)
+                    .secondary(self.program.variables[id].span, "also declared here"),
+            );
+            return self.program.variables.push(new);
+        }
+        let (old, types) = (&mut self.program.variables[id], &mut self.program.types);
+        old.initializer = old.initializer.or(new.initializer);
+        new.qualifiers.layout.iter().for_each(|(key, value)| old.qualifiers.layout.set(key, value));
+        if let (Some((element, Length::Unsized)), Some((_, length))) = (types.as_array(old.ty), types.as_array(new.ty))
+        {
+            old.ty = types.array(element, length);
+        }
+        id
+    }
+
+    /// `invariant x;`, `precise x;`, or the forward declaration of a buffer reference.
+    pub(super) fn requalify(&mut self, qualifiers: &Qualifiers, name: Identifier) {
+        if qualifiers.layout.has(Key::BufferReference) {
+            self.reference_type(name);
+            return;
+        }
+        let (id, member) = match self.lookup(name) {
+            Some(Symbol::Variable(id)) => (id, None),
+            Some(Symbol::Member(id, index)) => (id, Some(index as usize)),
+            Some(Symbol::Unknown | Symbol::Type(_)) => return,
+            _ => return self.undeclared(name, "variable"),
+        };
+        let constant_id = qualifiers.layout.get(Key::ConstantId);
+        let has_others = qualifiers.storage != Storage::Local
+            || qualifiers.precision != Precision::None
+            || qualifiers.layout.iter().any(|(key, _)| key != Key::ConstantId)
+            || !(qualifiers.flags - Flags::INVARIANT - Flags::PRECISE).is_empty();
+        let variable = &mut self.program.variables[id];
+        let (storage, mut is_used) = (variable.qualifiers.storage, variable.usage.contains(Usage::USED));
+        let mut flags = &mut variable.qualifiers.flags;
+        if let (Some(index), Type::Struct(block)) = (member, variable.ty) {
+            let member = &mut self.program.types.structs[block].members[index];
+            (is_used, flags) = (member.is_used, &mut member.qualifiers.flags);
+        }
+        *flags |= qualifiers.flags;
+        let is_global = self.scopes.is_global();
+        self.forbid_any(
+            name.span,
+            "qualifier",
+            &[
+                (
+                    has_others,
+                    "only `invariant`, `precise` or `constant_id` can be added to a variable that is already declared",
+                ),
+                (is_used && storage.is_varying(), "a variable cannot be given a qualifier after it has been used"),
+                (
+                    !is_global && qualifiers.flags.contains(Flags::INVARIANT),
+                    "`invariant` is only allowed at global scope",
+                ),
+                (constant_id.is_some() && storage != Storage::Const, "`constant_id` is only for constants"),
+            ],
+        );
+        self.check_invariant(qualifiers.flags, storage, name.span);
+        if let Some(constant_id) = constant_id.filter(|_| storage == Storage::Const) {
+            self.program.variables[id].qualifiers.layout.set(Key::ConstantId, constant_id);
+            self.claim_resources(id);
+        }
+    }
+
+    pub(super) fn check_invariant(&mut self, flags: Flags, storage: Storage, span: Span) {
+        let may_be_input = !self.dialect.at_least(420, 300) && self.dialect.stage != Stage::Vertex;
+        let is_allowed = storage == Storage::Out || storage == Storage::In && may_be_input;
+        self.forbid(
+            flags.contains(Flags::INVARIANT) && !is_allowed,
+            span,
+            "qualifier",
+            "`invariant` is only for outputs",
+        );
+    }
+}

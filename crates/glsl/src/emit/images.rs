@@ -1,0 +1,256 @@
+//! Texture and image functions. A row's parameters have roles, which say what each argument becomes.
+
+use shadewright_builder::Words;
+use shadewright_eval::Scalar;
+use shadewright_spirv::{Capability, Decoration, Id, ImageFormat, ImageOperands, Op, Version};
+
+use super::Emitter;
+use super::built_ins::Call;
+use crate::options::Stage;
+use crate::program::NodeId;
+use crate::qualifiers::{Flags, Key};
+use crate::tables::{Pattern, Role, Special};
+use crate::types::{Image, Type};
+
+/// By whether it is sparse, projective, compares depths, and has an explicit level.
+#[rustfmt::skip]
+const SAMPLES: [Op; 12] = [
+    Op::ImageSampleImplicitLod, Op::ImageSampleExplicitLod, Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod,
+    Op::ImageSampleProjImplicitLod, Op::ImageSampleProjExplicitLod, Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod,
+    Op::ImageSparseSampleImplicitLod, Op::ImageSparseSampleExplicitLod, Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod,
+];
+
+impl Call<'_> {
+    fn role(&self, role: Role) -> Option<Id> {
+        self.values.get(self.row.position(role)?).copied()
+    }
+}
+
+impl Emitter<'_> {
+    /// `sampler2D(texture, sampler)`.
+    pub(super) fn sampled_image(&mut self, ty: Type, arguments: &[NodeId]) -> Id {
+        let (texture, ty) = (self.value(arguments[0]), self.ty(ty));
+        if self.options.combine_samplers || self.builder.opcode(ty) == Op::TypeImage {
+            return texture;
+        }
+        let sampler = self.value(arguments[1]);
+        let combined = self.builder.op(Op::SampledImage, ty, &[texture, sampler]);
+        self.follow(combined, &[texture, sampler])
+    }
+
+    /// Marks `result` as non-uniform if what it came from is.
+    fn follow(&mut self, result: Id, sources: &[Id]) -> Id {
+        if sources.iter().any(|&source| self.builder.is_non_uniform(source)) {
+            self.builder.mark(result, Decoration::NonUniform);
+        }
+        result
+    }
+
+    fn bare_image(&mut self, value: Id) -> Id {
+        let ty = self.builder.type_of(value);
+        if self.builder.opcode(ty) != Op::TypeSampledImage {
+            return value;
+        }
+        let image = self.builder.op(Op::Image, self.builder.part_type(ty, 0), &[value]);
+        self.follow(image, &[value])
+    }
+
+    pub(super) fn image_call(&mut self, call: &Call) -> Id {
+        let Type::Image(image) = self.program.nodes[call.nodes[0]].ty else { unreachable!("the row takes an image") };
+        let mut operands = call.values.clone();
+        match call.row.special {
+            Special::Query | Special::FragmentFetch => {
+                if call.op() != Op::ImageQueryLod {
+                    operands[0] = self.bare_image(operands[0]);
+                }
+                if image.shape.is_attachment() {
+                    operands.insert(1, self.origin());
+                }
+                self.builder.require(if call.row.special == Special::Query {
+                    Capability::ImageQuery
+                } else {
+                    Capability::FragmentMaskAMD
+                });
+                self.instruction(call, call.instruction, &operands)
+            }
+            Special::ImageProcessing => self.image_processing(call),
+            _ => self.texel_access(call, image),
+        }
+    }
+
+    /// An attachment is read at the fragment's own position.
+    fn origin(&mut self) -> Id {
+        let ty = self.builder.vector(Scalar::I32, 2);
+        self.builder.filled(ty, 0)
+    }
+
+    fn texel_access(&mut self, call: &Call, image: Image) -> Id {
+        let special = call.row.special;
+        let handle = match special {
+            Special::Read | Special::Write => self.storage_image(call, image),
+            Special::Fetch => self.bare_image(call.values[0]),
+            _ => call.values[0],
+        };
+        let (coordinate, depth, is_projective) = self.coordinates(call, image);
+        let mut operands = Words::from_slice(&[handle, coordinate]);
+        let output = call.targets.iter().find(|(position, _)| *position > 0).map(|(_, target)| target);
+        let (extras, is_explicit) = self.image_operands(call, image);
+        let by_sparseness = |ops: [Op; 2]| ops[usize::from(output.is_some())];
+        let op = match special {
+            Special::Sample => {
+                SAMPLES[usize::from(output.is_some()) << 3
+                    | usize::from(is_projective) << 2
+                    | usize::from(depth.is_some()) << 1
+                    | usize::from(is_explicit)]
+            }
+            Special::Gather if call.op() != Op::Nop => call.op(),
+            Special::Gather if depth.is_some() => by_sparseness([Op::ImageDrefGather, Op::ImageSparseDrefGather]),
+            Special::Gather => by_sparseness([Op::ImageGather, Op::ImageSparseGather]),
+            Special::Fetch => by_sparseness([Op::ImageFetch, Op::ImageSparseFetch]),
+            Special::Read => by_sparseness([Op::ImageRead, Op::ImageSparseRead]),
+            Special::Write => Op::ImageWrite,
+            _ => Op::ImageSampleFootprintNV,
+        };
+        operands.extend(depth);
+        match special {
+            Special::Gather if depth.is_none() => {
+                operands.push(call.role(Role::Comp).unwrap_or_else(|| self.builder.int(0)))
+            }
+            Special::Write => operands.extend(call.role(Role::Gvec4)),
+            Special::Footprint => operands.extend_from_slice(&call.values[call.targets[0].0 - 2..][..2]),
+            _ => {}
+        }
+        if op == Op::ImageGatherQCOM {
+            operands.extend(self.operands(call));
+        }
+        operands.extend(extras);
+        let Some(output) = output else {
+            return self.instruction(call, crate::tables::Instruction::Core(op), &operands);
+        };
+        // The first member of the result is the function's; the rest go to the `out` parameter.
+        let (first, texel) = (self.ty(call.result), self.ty(output.ty));
+        let rest = if special == Special::Footprint {
+            Words::from_slice(self.builder.type_operands(texel))
+        } else {
+            Words::from_slice(&[texel])
+        };
+        let ty = self.builder.tuple(&[&[first], &rest[..]].concat());
+        let all = self.builder.op(op, ty, &operands);
+        let parts = self.builder.components(all);
+        let value = if special == Special::Footprint { self.builder.composite(texel, &parts[1..]) } else { parts[1] };
+        self.store(output, value);
+        parts[0]
+    }
+
+    fn storage_image(&mut self, call: &Call, image: Image) -> Id {
+        let handle = self.load(call.target(0));
+        let has_format = self.builder.type_operands(self.builder.type_of(handle))[6] != ImageFormat::Unknown.0;
+        if !has_format && !image.shape.is_attachment() {
+            let is_read = call.row.special == Special::Read;
+            self.builder.require(if is_read {
+                Capability::StorageImageReadWithoutFormat
+            } else {
+                Capability::StorageImageWriteWithoutFormat
+            });
+        }
+        handle
+    }
+
+    /// The coordinate, the depth to compare with, and whether the coordinate ends in a divisor.
+    fn coordinates(&mut self, call: &Call, image: Image) -> (Id, Option<Id>, bool) {
+        let (Some(Pattern::Role(role)), false) =
+            (call.row.parameters().get(1).map(|it| it.pattern), image.shape.is_attachment())
+        else {
+            return (self.origin(), None, false);
+        };
+        let (mut coordinate, rank, is_projective) =
+            (call.values[1], image.shape.rank(), matches!(role, Role::ProjP | Role::ProjP4));
+        let size = self.builder.part_count(self.builder.type_of(coordinate)).unwrap_or(1);
+        let is_packed = image.shape.is_shadow() && role != Role::Coordinate;
+        let depth = call
+            .role(Role::Compare)
+            .or_else(|| is_packed.then(|| self.builder.extract(coordinate, if is_projective { 2 } else { size - 1 })));
+        if is_projective && size > u32::from(rank) + 1 {
+            coordinate = self.builder.shuffle(coordinate, if rank == 1 { &[0, 3] } else { &[0, 1, 3] });
+        }
+        (coordinate, depth, is_projective)
+    }
+
+    /// The mask and its operands, if any; and whether they give the level of detail.
+    fn image_operands(&mut self, call: &Call, image: Image) -> (Words, bool) {
+        let has_derivatives =
+            self.program.dialect.stage == Stage::Fragment || self.program.layout.has(Key::Derivatives);
+        let gradient = call.row.position(Role::DP).map(|position| [call.values[position], call.values[position + 1]]);
+        let needs_lod = call.row.special == Special::Sample && !has_derivatives && gradient.is_none();
+        let lod =
+            call.role(Role::Lod).or(call.role(Role::Level)).or_else(|| needs_lod.then(|| self.builder.float(0.0)));
+        let offset = call.role(Role::Offset).or(call.role(Role::GatherOffset));
+        let flags = call.targets.first().filter(|it| it.0 == 0).map_or(Flags::empty(), |(_, image)| image.flags);
+        let coherence = self.coherence(flags).map(|scope| self.builder.scope(scope));
+        let is_fixed = |value: &Id| self.builder.is_any_constant(*value);
+        let (is_write, is_modelled) = (call.row.special == Special::Write, self.has_vulkan_memory_model());
+        let is_integer = image.texel.is_integer()
+            && self.builder.version() >= Version::V1_4
+            && call.row.special != Special::Footprint;
+        let present = |is_set: bool| is_set.then_some(0);
+        let parts = [
+            (ImageOperands::Bias, call.role(Role::Bias).filter(|_| lod.is_none())),
+            (ImageOperands::Lod, lod),
+            (ImageOperands::Grad, gradient.map(|it| it[0])),
+            (ImageOperands::Grad, gradient.map(|it| it[1])),
+            (ImageOperands::ConstOffset, offset.filter(is_fixed)),
+            (ImageOperands::Offset, offset.filter(|it| !is_fixed(it))),
+            (ImageOperands::ConstOffsets, call.role(Role::Offsets).filter(is_fixed)),
+            (ImageOperands::Sample, call.role(Role::Sample)),
+            (ImageOperands::MinLod, call.role(Role::Clamp).filter(|_| lod.is_none())),
+            (if is_write { ImageOperands::MakeTexelAvailable } else { ImageOperands::MakeTexelVisible }, coherence),
+            (
+                ImageOperands::NonPrivateTexel,
+                present(coherence.is_some() || is_modelled && flags.contains(Flags::NON_PRIVATE)),
+            ),
+            (ImageOperands::VolatileTexel, present(is_modelled && flags.contains(Flags::VOLATILE))),
+            (
+                if image.texel.is_signed() { ImageOperands::SignExtend } else { ImageOperands::ZeroExtend },
+                present(is_integer),
+            ),
+            (
+                ImageOperands::Nontemporal,
+                present(flags.contains(Flags::NONTEMPORAL) && self.builder.version() >= Version::V1_6),
+            ),
+            (ImageOperands::Offsets, call.role(Role::Offsets).filter(|it| !is_fixed(it))),
+        ];
+        let mut words = Words::from_slice(&[0]);
+        for (bit, operand) in parts.into_iter().filter_map(|(bit, operand)| Some((bit, operand?))) {
+            self.builder.require_row(bit.row());
+            words[0] |= bit.0;
+            words.extend(Some(operand).filter(|&id| id != 0));
+        }
+        words.retain(|word| *word != 0);
+        (words, lod.is_some() || gradient.is_some())
+    }
+
+    /// Qualcomm's filters, whose textures and samplers must be decorated for them.
+    fn image_processing(&mut self, call: &Call) -> Id {
+        let is_window = matches!(call.op(), Op::ImageBlockMatchWindowSADQCOM | Op::ImageBlockMatchWindowSSDQCOM);
+        let (positions, decoration) = if call.op() == Op::ImageSampleWeightedQCOM {
+            (&[2][..], Decoration::WeightTextureQCOM)
+        } else {
+            (&[0, 2][..], Decoration::BlockMatchTextureQCOM)
+        };
+        for node in positions.iter().map(|&position| call.nodes[position]) {
+            let parts = if let crate::program::NodeKind::Construct(parts) = self.program.nodes[node].kind {
+                &self.program.node_lists[parts]
+            } else {
+                &[node, node][..]
+            };
+            for (&part, decoration) in
+                parts.iter().zip([decoration, Decoration::BlockMatchSamplerQCOM]).take(1 + usize::from(is_window))
+            {
+                if let Some(super::Slot::Pointer(variable)) = self.program.root_variable(part).map(|id| self.slot(id)) {
+                    self.builder.decorate(variable, decoration, &[]);
+                }
+            }
+        }
+        self.plain(call)
+    }
+}

@@ -1,0 +1,149 @@
+//! From a linked program to SPIR-V. The program has no errors, so only a limit or the target can make this fail.
+
+mod atomics;
+mod built_ins;
+mod cooperative;
+mod debug;
+mod decorations;
+mod expressions;
+mod functions;
+mod heap;
+mod images;
+mod intrinsics;
+mod places;
+mod precise;
+mod stage;
+mod statements;
+mod types;
+mod variables;
+
+use rustc_hash::FxHashMap;
+use shadewright_builder::{Builder, Words};
+use shadewright_source::{Arena, Diagnostic, Name};
+use shadewright_spirv::{BuiltIn, Capability, Id, MemoryModel, StorageClass};
+
+use crate::link::Linked;
+use crate::memory::{Extents, Placement};
+use crate::options::{DebugInfo, Options};
+use crate::preprocess::Pragmas;
+use crate::program::{FunctionId, Program, ValueId, VariableId};
+use crate::session::Session;
+use crate::types::{StructId, Type, Types};
+
+struct Emitter<'a> {
+    session: &'a Session<'a>,
+    options: &'a Options,
+    program: &'a Program,
+    types: &'a Types,
+    builder: Builder,
+    extents: Extents,
+    structs: FxHashMap<(StructId, types::Form), Id>,
+    offsets: FxHashMap<(StructId, Placement), Vec<u32>>,
+    references: FxHashMap<StructId, Id>,
+    /// Reference types whose blocks are yet to be declared; `None` unless that is under way.
+    undefined_references: Option<Vec<StructId>>,
+    aggregates: FxHashMap<(ValueId, Type), Id>,
+    slots: Arena<VariableId, Slot>,
+    /// The workgroup copy of each output that a mesh shader reads.
+    copies: FxHashMap<VariableId, Id>,
+    /// Several names can stand for one built-in, which a module declares once.
+    built_ins: Vec<(BuiltIn, StorageClass, Id)>,
+    interface: Vec<Id>,
+    /// A function is emitted once for each set of types that its opaque parameters point to.
+    instances: FxHashMap<(FunctionId, Words), Id>,
+    queue: std::collections::VecDeque<(FunctionId, Words, Id)>,
+    entry_point: Option<FunctionId>,
+    function: Option<FunctionId>,
+    debug: debug::State,
+}
+
+/// Where a variable is.
+#[derive(Clone, Copy, Default)]
+enum Slot {
+    #[default]
+    None,
+    Pointer(Id),
+    /// One that never changes needs no memory.
+    Value(Id),
+}
+
+pub fn emit(session: &Session, linked: &mut Linked) -> Result<Vec<u32>, Diagnostic> {
+    if linked.program.uses_precise {
+        precise::propagate(&mut linked.program);
+    }
+    let (program, options) = (&linked.program, session.options);
+    let mut emitter = Emitter {
+        session,
+        options,
+        program,
+        types: &program.types,
+        builder: Builder::new(options.spirv_version),
+        extents: Extents::default(),
+        structs: Default::default(),
+        offsets: Default::default(),
+        references: Default::default(),
+        undefined_references: None,
+        aggregates: Default::default(),
+        slots: vec![Slot::None; program.variables.len()].into(),
+        copies: Default::default(),
+        built_ins: Vec::new(),
+        interface: Vec::new(),
+        instances: Default::default(),
+        queue: Default::default(),
+        entry_point: linked.entry_point,
+        function: None,
+        debug: Default::default(),
+    };
+    emitter.extents.hlsl_offsets = options.hlsl_offsets;
+    emitter.module(linked);
+    emitter.builder.finish()
+}
+
+impl<'a> Emitter<'a> {
+    fn module(&mut self, linked: &Linked) {
+        if self.program.pragmas.contains(Pragmas::VULKAN_MEMORY_MODEL) {
+            self.builder.memory_model = MemoryModel::Vulkan;
+        }
+        if self.program.pragmas.contains(Pragmas::VARIABLE_POINTERS) {
+            self.builder.require(Capability::VariablePointers);
+        }
+        self.intrinsic_requirements();
+        self.describe_sources();
+        self.globals();
+        let entry_point = linked.entry_point.map(|id| self.instance(id, None));
+        if self.options.keep_uncalled || !self.options.link {
+            linked
+                .functions
+                .iter()
+                .filter(|&&id| self.program.functions[id].body.is_some())
+                .for_each(|&id| _ = self.instance(id, None));
+        }
+        while let Some((function, parameters, id)) = self.queue.pop_front().filter(|_| !self.builder.has_failed()) {
+            self.function(function, &parameters, id);
+        }
+        match entry_point {
+            Some(id) => self.entry_point(id),
+            None => self.builder.require(Capability::Linkage),
+        }
+    }
+
+    fn text(&self, name: Name) -> &'a str {
+        &self.session.names[name]
+    }
+
+    fn name(&mut self, id: Id, name: Name) {
+        if self.options.debug_info != DebugInfo::Stripped {
+            self.builder.name(id, self.text(name));
+        }
+    }
+
+    fn has_vulkan_memory_model(&self) -> bool {
+        self.builder.memory_model == MemoryModel::Vulkan
+    }
+
+    /// Makes the module fail for something that SPIR-V cannot express.
+    #[cold]
+    fn unsupported(&mut self, what: &str) {
+        self.builder.fail(Diagnostic::error("not-in-spirv", format!("{what} cannot be expressed in SPIR-V")));
+    }
+}

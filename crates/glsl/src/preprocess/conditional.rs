@@ -1,0 +1,201 @@
+//! `#if` and its kin, and the expressions that they evaluate.
+
+use shadewright_source::{Span, limits};
+
+use super::{Kind, Preprocessor, Token};
+use crate::syntax::literal;
+
+pub(super) struct Conditional {
+    pub span: Span,
+    /// Whether one of its branches has been chosen.
+    is_taken: bool,
+    has_else: bool,
+}
+
+impl Preprocessor<'_, '_, '_> {
+    /// Carries out a conditional directive, then skips every line that it leaves out.
+    pub(super) fn conditional(&mut self, mut name: Token, mut span: Span) {
+        while !self.choose(name, span) {
+            let Some(next) = self.skip_branch() else { return };
+            (name, span) = (next, next.span);
+        }
+    }
+
+    /// Whether the lines after this directive are read.
+    fn choose(&mut self, name: Token, span: Span) -> bool {
+        let directive = self.identifier(name);
+        if directive.starts_with("if") {
+            let is_taken =
+                if directive == "if" { self.condition() } else { (directive == "ifdef") == self.defined_operand() };
+            self.conditionals.push(Conditional { span, is_taken, has_else: false });
+            return is_taken;
+        }
+        let (is_elif, is_end) = (directive == "elif", directive == "endif");
+        let open_in_this_file = self.conditionals.len() > self.suspended.last().map_or(0, |&(_, open)| open);
+        let Some(mut open) = self.conditionals.pop_if(|_| open_in_this_file) else {
+            error!(self.session, span, "directive", "`#{}` has no `#if`", self.text(name));
+            return true;
+        };
+        if open.has_else && !is_end {
+            error!(self.session, span, "directive", "`#{}` comes after `#else`", self.text(name));
+        }
+        if !is_elif {
+            let end = self.next_raw();
+            self.expect_line_end(end);
+        }
+        let is_read = is_end || !open.is_taken && (!is_elif || self.condition());
+        (open.is_taken, open.has_else) = (open.is_taken || is_read, open.has_else || !is_elif);
+        self.conditionals.extend(Some(open).filter(|_| !is_end));
+        is_read
+    }
+
+    /// Skips to the next `#elif`, `#else` or `#endif` of the innermost conditional, and returns its name.
+    fn skip_branch(&mut self) -> Option<Token> {
+        // For each conditional inside the skipped lines, whether its `#else` has been passed.
+        let mut nested = smallvec::SmallVec::<[bool; 16]>::new();
+        self.end_directive();
+        while self.lexer.skip_to_directive(self.session, &self.dialect) {
+            self.lexer.in_directive = true;
+            let name = self.lexer.next(self.session, &self.dialect);
+            match (self.identifier(name), nested.last_mut()) {
+                ("if" | "ifdef" | "ifndef", _) => nested.push(false),
+                ("elif" | "else" | "endif", None) => return Some(name),
+                ("endif", _) => drop(nested.pop()),
+                ("elif" | "else", Some(true)) => {
+                    error!(self.session, name.span, "directive", "`#{}` comes after `#else`", self.text(name))
+                }
+                ("else", Some(has_else)) => *has_else = true,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    fn defined_operand(&mut self) -> bool {
+        let name = self.next_raw();
+        if name.kind != Kind::Identifier {
+            error!(self.session, name.span, "directive", "expected the name of a macro");
+            return false;
+        }
+        let end = self.next_raw();
+        self.expect_line_end(end);
+        self.is_defined(name.name())
+    }
+
+    fn condition(&mut self) -> bool {
+        let first = self.next_expanded();
+        self.evaluate(first).is_some_and(|(value, end)| {
+            self.expect_line_end(end);
+            value != 0
+        })
+    }
+
+    /// The value of the expression that starts with `first`, and the token after it.
+    pub(super) fn evaluate(&mut self, first: Token) -> Option<(i32, Token)> {
+        self.binary(first, 0, true)
+    }
+
+    /// `matters` is false in an operand that `&&` or `||` passes over.
+    fn binary(&mut self, first: Token, weakest: u8, matters: bool) -> Option<(i32, Token)> {
+        let (mut left, mut operator) = self.unary(first, matters)?;
+        while operator.kind.precedence() > weakest && operator.kind != Kind::CaretCaret {
+            let is_decided = matches!((operator.kind, left != 0), (Kind::AndAnd, false) | (Kind::OrOr, true));
+            let first = self.next_expanded();
+            let (right, next) = self.binary(first, operator.kind.precedence(), matters && !is_decided)?;
+            left = apply(operator.kind, left, right).unwrap_or_else(|| {
+                if matters {
+                    error!(self.session, operator.span, "directive", "division by zero in a directive");
+                }
+                0
+            });
+            operator = next;
+        }
+        Some((left, operator))
+    }
+
+    fn unary(&mut self, token: Token, matters: bool) -> Option<(i32, Token)> {
+        let value = match token.kind {
+            Kind::Number => match literal::number(&self.session.names[token.name()]) {
+                Ok((scalar, bits)) if scalar.is_integer() => bits as i32,
+                _ => return self.expected("an integer", token),
+            },
+            Kind::Identifier if self.identifier(token) == "defined" => self.defined(token)?.into(),
+            Kind::Identifier => {
+                if self.dialect.is_es() && matters {
+                    let message = format!("ESSL does not allow the undefined macro `{}` here", self.text(token));
+                    self.session.pedantic(token.span, "directive", message);
+                }
+                0
+            }
+            Kind::OpenParen | Kind::Plus | Kind::Minus | Kind::Bang | Kind::Tilde => {
+                self.depth += 1;
+                let result = self.nested(token, matters);
+                self.depth -= 1;
+                return result;
+            }
+            _ => return self.expected("an expression", token),
+        };
+        Some((value, self.next_expanded()))
+    }
+
+    fn nested(&mut self, token: Token, matters: bool) -> Option<(i32, Token)> {
+        self.session.within(limits::glsl::NESTING, self.depth, token.span).then_some(())?;
+        let first = self.next_expanded();
+        let (value, next) =
+            if token.kind == Kind::OpenParen { self.binary(first, 0, matters) } else { self.unary(first, matters) }?;
+        match token.kind {
+            Kind::OpenParen if next.kind == Kind::CloseParen => Some((value, self.next_expanded())),
+            Kind::OpenParen => self.expected("`)`", next),
+            Kind::Minus => Some((value.wrapping_neg(), next)),
+            Kind::Bang => Some(((value == 0).into(), next)),
+            Kind::Tilde => Some((!value, next)),
+            _ => Some((value, next)),
+        }
+    }
+
+    fn defined(&mut self, keyword: Token) -> Option<bool> {
+        if self.pending.iter().any(|token| token.kind == Kind::EndOfMacro) {
+            self.session.pedantic(keyword.span, "directive", "`defined` cannot come from a macro");
+        }
+        let first = self.next_raw();
+        let name = if first.kind == Kind::OpenParen { self.next_raw() } else { first };
+        if name.kind != Kind::Identifier {
+            return self.expected("the name of a macro", name);
+        }
+        match (first.kind == Kind::OpenParen).then(|| self.next_raw()) {
+            Some(close) if close.kind != Kind::CloseParen => self.expected("`)`", close),
+            _ => Some(self.is_defined(name.name())),
+        }
+    }
+
+    #[cold]
+    pub(super) fn expected<T>(&mut self, what: &str, found: Token) -> Option<T> {
+        error!(self.session, found.span, "directive", "expected {what}, found {}", found.describe(&self.session.names));
+        None
+    }
+}
+
+/// `None` for a division by zero.
+fn apply(operator: Kind, left: i32, right: i32) -> Option<i32> {
+    Some(match operator {
+        Kind::Slash | Kind::Percent if right == 0 => return None,
+        Kind::Slash => left.wrapping_div(right),
+        Kind::Percent => left.wrapping_rem(right),
+        Kind::Star => left.wrapping_mul(right),
+        Kind::Plus => left.wrapping_add(right),
+        Kind::Minus => left.wrapping_sub(right),
+        Kind::ShiftLeft => left.wrapping_shl(right.cast_unsigned()),
+        Kind::ShiftRight => left.wrapping_shr(right.cast_unsigned()),
+        Kind::And => left & right,
+        Kind::Or => left | right,
+        Kind::Caret => left ^ right,
+        Kind::Less => (left < right).into(),
+        Kind::Greater => (left > right).into(),
+        Kind::LessEqual => (left <= right).into(),
+        Kind::GreaterEqual => (left >= right).into(),
+        Kind::EqualEqual => (left == right).into(),
+        Kind::BangEqual => (left != right).into(),
+        Kind::AndAnd => (left != 0 && right != 0).into(),
+        _ => (left != 0 || right != 0).into(),
+    })
+}

@@ -1,0 +1,303 @@
+//! From one file's text to tokens.
+
+use std::sync::Arc;
+
+use shadewright_source::{FileId, Span, limits};
+
+use super::token::{Kind, Spacing, Token};
+use crate::dialect::Dialect;
+use crate::session::Session;
+use crate::tables::Feature;
+
+pub struct Lexer {
+    pub file: FileId,
+    text: Arc<str>,
+    base: u32,
+    at: usize,
+    starts_line: bool,
+    /// While set, a line's end is a token, and is never passed.
+    pub in_directive: bool,
+}
+
+const IS_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+impl Lexer {
+    pub fn new(session: &Session, file: FileId) -> Self {
+        let source = &session.sources[file];
+        Self { file, text: source.text.clone(), base: source.start, at: 0, starts_line: true, in_directive: false }
+    }
+
+    pub fn position(&self) -> u32 {
+        self.base + self.at as u32
+    }
+
+    pub fn rewind(&mut self) {
+        (self.at, self.starts_line, self.in_directive) = (0, true, false);
+    }
+
+    #[inline]
+    pub fn next(&mut self, session: &mut Session, dialect: &Dialect) -> Token {
+        let before = self.at;
+        let mut starts_line = std::mem::take(&mut self.starts_line);
+        let (mut bytes, mut at) = (self.text.as_bytes(), self.at);
+        let (kind, end) = loop {
+            match bytes.get(at) {
+                Some(b' ' | b'\t' | 0x0b | 0x0c) => at += 1,
+                Some(&first) if IS_WORD[usize::from(first)] && first > b'9' => {
+                    break (Kind::Identifier, word_end(bytes, at + 1));
+                }
+                None | Some(b'\n' | b'\r') if self.in_directive => break (Kind::Newline, at),
+                Some(b'\n' | b'\r') => (at, starts_line) = (at + 1, true),
+                Some(b'/' | b'\\') if is_comment(&bytes[at..]) || continuation(&bytes[at..]) != 0 => {
+                    at = self.skip_comment(at, session, dialect);
+                    bytes = self.text.as_bytes();
+                }
+                Some(_) => break scan(bytes, at),
+                None => break (Kind::End, at),
+            }
+        };
+        let mut flags = if at == before { Spacing::empty() } else { Spacing::AFTER_SPACE };
+        flags.set(Spacing::STARTS_LINE, starts_line);
+        self.at = end;
+        if bytes.get(end) == Some(&b'\\') && continuation(&bytes[end..]) != 0 {
+            return Token { flags, ..self.spliced(at, session, dialect) };
+        }
+        Token { flags, ..make(kind, &self.text, at..end, self.span(at, end), session) }
+    }
+
+    /// The name in an `#include` directive and whether it is in angle brackets, if one comes next.
+    pub fn header_name(&mut self) -> Option<(Result<String, Span>, bool)> {
+        let rest = self.text[self.at..].trim_start_matches([' ', '\t']);
+        let close = match rest.as_bytes().first()? {
+            b'"' => '"',
+            b'<' => '>',
+            _ => return None,
+        };
+        let start = self.text.len() - rest.len();
+        let length = rest[1..].find([close, '\n', '\r']).unwrap_or(rest.len() - 1);
+        let is_closed = rest[1 + length..].starts_with(close);
+        self.at = start + 1 + length + usize::from(is_closed);
+        Some((
+            if is_closed { Ok(rest[1..][..length].to_owned()) } else { Err(self.span(start, self.at)) },
+            close == '>',
+        ))
+    }
+
+    /// Moves to just after the next `#` that starts a line. Returns false at the end of the file.
+    pub fn skip_to_directive(&mut self, session: &mut Session, dialect: &Dialect) -> bool {
+        // Where the last comment ended, and whether only comments and spaces are before that on its line.
+        let mut comment = (0, true);
+        while let Some(found) = memchr::memchr2(b'#', b'/', &self.text.as_bytes()[self.at..]) {
+            let (bytes, at) = (self.text.as_bytes(), self.at + found);
+            self.at = at + 1;
+            if bytes[at] == b'/' && !is_comment(&bytes[at..]) {
+                continue;
+            }
+            let blank = bytes[comment.0..at].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | 0x0b | 0x0c));
+            let starts_line = blank.map_or(comment.1, |last| ends_line(&bytes[..=comment.0 + last]));
+            if bytes[at] == b'/' {
+                self.at = self.skip_comment(at, session, dialect);
+                comment = (self.at, starts_line);
+            } else if starts_line {
+                self.starts_line = false;
+                return true;
+            }
+        }
+        self.at = self.text.len();
+        false
+    }
+
+    /// Moves to the end of a directive's line without making tokens.
+    pub fn skip_line(&mut self, session: &mut Session, dialect: &Dialect) {
+        loop {
+            let rest = &self.text.as_bytes()[self.at..];
+            let found = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r' | b'/' | b'\\')).unwrap_or(rest.len());
+            self.at += found;
+            match rest.get(found) {
+                None | Some(b'\n' | b'\r') => return,
+                _ if is_comment(&rest[found..]) => self.at = self.skip_comment(self.at, session, dialect),
+                _ => self.at += continuation(&rest[found..]).max(1),
+            }
+        }
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span::new(self.base + start as u32, self.base + end as u32)
+    }
+
+    /// The end of the comment or line continuation at `start`.
+    fn skip_comment(&self, start: usize, session: &mut Session, dialect: &Dialect) -> usize {
+        let bytes = self.text.as_bytes();
+        if bytes[start] == b'\\' {
+            session.require(dialect, Feature::LineContinuation, self.span(start, start + 1));
+            return start + continuation(&bytes[start..]);
+        }
+        if bytes[start + 1] == b'*' {
+            let end =
+                memchr::memchr_iter(b'/', &bytes[start + 2..]).find(|&at| at > 0 && bytes[start + 1 + at] == b'*');
+            if end.is_none() {
+                error!(session, self.span(start, start + 2), "unclosed-comment", "this comment has no `*/`");
+            }
+            return end.map_or(bytes.len(), |end| start + end + 3);
+        }
+        let mut at = start;
+        loop {
+            at += memchr::memchr2(b'\n', b'\r', &bytes[at..]).unwrap_or(bytes.len() - at);
+            if at == bytes.len() || bytes[at - 1] != b'\\' || !dialect.has(Feature::LineContinuation) {
+                return at;
+            }
+            at += continuation(&bytes[at - 1..]) - 1;
+        }
+    }
+
+    /// The token at `start`, which a line continuation follows and may split.
+    #[cold]
+    fn spliced(&mut self, start: usize, session: &mut Session, dialect: &Dialect) -> Token {
+        let bytes = self.text.as_bytes();
+        // The joined bytes, and where each of them ends in the file.
+        let (mut joined, mut ends, mut at) = (Vec::new(), Vec::new(), start);
+        while at < bytes.len() && joined.len() <= limits::glsl::TOKEN_LENGTH.most && !matches!(bytes[at], b'\n' | b'\r')
+        {
+            if continuation(&bytes[at..]) != 0 {
+                at += continuation(&bytes[at..]);
+            } else {
+                joined.push(bytes[at]);
+                at += 1;
+                ends.push(at);
+            }
+        }
+        let (kind, length) = scan(&joined, 0);
+        let end = ends[length - 1];
+        if end > self.at {
+            session.require(dialect, Feature::LineContinuation, self.span(self.at, self.at + 1));
+        }
+        self.at = end;
+        let text = String::from_utf8_lossy(&joined[..length]);
+        make(kind, &text, 0..text.len(), self.span(start, end), session)
+    }
+}
+
+/// The one token that `text` spells, if it does.
+pub fn single_token(text: &str, span: Span, session: &mut Session) -> Option<Token> {
+    let (kind, end) = scan(text.as_bytes(), 0);
+    (end == text.len()).then(|| make(kind, text, 0..end, span, session))
+}
+
+#[inline]
+fn make(kind: Kind, text: &str, range: std::ops::Range<usize>, span: Span, session: &mut Session) -> Token {
+    match kind {
+        Kind::Identifier | Kind::Number | Kind::String => {
+            if range.len() > limits::glsl::TOKEN_LENGTH.most && kind != Kind::String {
+                session.report(limits::glsl::TOKEN_LENGTH.exceeded().at(span));
+            }
+            Token::named(kind, session.intern(&text[range]), span)
+        }
+        Kind::Stray => Token::new(kind, text[range].chars().next().map_or(0, u32::from), span),
+        _ => Token::new(kind, 0, span),
+    }
+}
+
+/// The length of a backslash and line break at the start of `bytes`, or 0.
+#[inline]
+fn continuation(bytes: &[u8]) -> usize {
+    match bytes {
+        [b'\\', b'\r', b'\n', ..] => 3,
+        [b'\\', b'\n' | b'\r', ..] => 2,
+        _ => 0,
+    }
+}
+
+#[inline]
+fn is_comment(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'/', b'/' | b'*', ..])
+}
+
+fn ends_line(before: &[u8]) -> bool {
+    matches!(before, [.., b'\n' | b'\r']) && !matches!(before, [.., b'\\', b'\n' | b'\r'] | [.., b'\\', b'\r', b'\n'])
+}
+
+#[inline]
+fn word_end(bytes: &[u8], from: usize) -> usize {
+    from + bytes[from..].iter().take_while(|&&byte| IS_WORD[usize::from(byte)]).count()
+}
+
+/// The kind and the end of the token that starts at `at`.
+#[inline]
+fn scan(bytes: &[u8], at: usize) -> (Kind, usize) {
+    let (second, third) = (bytes.get(at + 1).copied().unwrap_or(0), bytes.get(at + 2).copied().unwrap_or(0));
+    // An operator, the same doubled, and the same before `=`.
+    let operator = |single, doubled: Option<Kind>, assigning| match doubled {
+        Some(doubled) if second == bytes[at] => (doubled, 2),
+        _ if second == b'=' => (assigning, 2),
+        _ => (single, 1),
+    };
+    let (kind, length) = match bytes[at] {
+        b'(' => (Kind::OpenParen, 1),
+        b')' => (Kind::CloseParen, 1),
+        b'[' => (Kind::OpenBracket, 1),
+        b']' => (Kind::CloseBracket, 1),
+        b'{' => (Kind::OpenBrace, 1),
+        b'}' => (Kind::CloseBrace, 1),
+        b',' => (Kind::Comma, 1),
+        b';' => (Kind::Semicolon, 1),
+        b':' => (Kind::Colon, 1),
+        b'?' => (Kind::Question, 1),
+        b'~' => (Kind::Tilde, 1),
+        b'.' if !second.is_ascii_digit() => (Kind::Dot, 1),
+        b'.' | b'0'..=b'9' => return (Kind::Number, number_end(bytes, at)),
+        b'a'..=b'z' | b'A'..=b'Z' | b'_' => return (Kind::Identifier, word_end(bytes, at)),
+        b'#' if second == b'#' => (Kind::HashHash, 2),
+        b'#' => (Kind::Hash, 1),
+        b'<' if (second, third) == (b'<', b'=') => (Kind::ShiftLeftEqual, 3),
+        b'>' if (second, third) == (b'>', b'=') => (Kind::ShiftRightEqual, 3),
+        b'<' => operator(Kind::Less, Some(Kind::ShiftLeft), Kind::LessEqual),
+        b'>' => operator(Kind::Greater, Some(Kind::ShiftRight), Kind::GreaterEqual),
+        b'+' => operator(Kind::Plus, Some(Kind::PlusPlus), Kind::PlusEqual),
+        b'-' => operator(Kind::Minus, Some(Kind::MinusMinus), Kind::MinusEqual),
+        b'&' => operator(Kind::And, Some(Kind::AndAnd), Kind::AndEqual),
+        b'|' => operator(Kind::Or, Some(Kind::OrOr), Kind::OrEqual),
+        b'^' => operator(Kind::Caret, Some(Kind::CaretCaret), Kind::CaretEqual),
+        b'*' => operator(Kind::Star, None, Kind::StarEqual),
+        b'/' => operator(Kind::Slash, None, Kind::SlashEqual),
+        b'%' => operator(Kind::Percent, None, Kind::PercentEqual),
+        b'!' => operator(Kind::Bang, None, Kind::BangEqual),
+        b'=' => operator(Kind::Equal, None, Kind::EqualEqual),
+        b'"' => return (Kind::String, string_end(bytes, at)),
+        _ => (Kind::Stray, 1 + bytes[at + 1..].iter().take_while(|&&byte| byte & 0xC0 == 0x80).count()),
+    };
+    (kind, at + length)
+}
+
+/// A number runs on through its suffix, but a dot after the fraction or the suffix starts a swizzle.
+fn number_end(bytes: &[u8], start: usize) -> usize {
+    let is_hex = matches!(bytes[start..], [b'0', b'x' | b'X', ..]);
+    let mut end = word_end(bytes, start);
+    if bytes.get(end) == Some(&b'.') && (is_hex || bytes[start..end].iter().all(u8::is_ascii_digit)) {
+        end = word_end(bytes, end + 1);
+    }
+    let exponent = if is_hex { b'p' } else { b'e' };
+    if bytes[end - 1] | 0x20 == exponent && matches!(bytes[end..], [b'+' | b'-', ..]) {
+        end = word_end(bytes, end + 1);
+    }
+    end
+}
+
+/// After the closing quote; or, if there is none, at the end of the line.
+fn string_end(bytes: &[u8], start: usize) -> usize {
+    let mut at = start + 1;
+    loop {
+        match bytes[at..] {
+            [] | [b'\n' | b'\r', ..] | [b'\\', b'\n' | b'\r', ..] => return at,
+            [b'"', ..] => return at + 1,
+            [b'\\', escaped, ..] if escaped.is_ascii() => at += 2,
+            _ => at += 1,
+        }
+    }
+}

@@ -1,0 +1,404 @@
+//! Defining and expanding macros, as in C.
+
+use shadewright_source::{Idx, List, Name, Pool, Span, limits};
+use smallvec::SmallVec;
+
+use super::lexer::single_token;
+use super::{Kind, Preprocessor, Spacing, Token};
+use crate::options::{Client, Profile};
+use crate::session::make_error;
+use crate::tables::Feature;
+
+/// What a name stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Binding {
+    None,
+    Macro(u32),
+    /// A predefined number.
+    Number(u16),
+    Line,
+    File,
+}
+
+#[derive(Clone, Copy)]
+struct Macro {
+    span: Span,
+    /// `None` if it is not function-like.
+    parameters: Option<List<Token>>,
+    body: List<Token>,
+    /// Whether the body has parameters, `#` or `##`.
+    needs_substitution: bool,
+    /// Set while its expansion is being read.
+    is_busy: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Macros {
+    all: Vec<Macro>,
+    tokens: Pool<Token>,
+    /// The spelling of `__FILE__`, if `#line` has set it.
+    pub file: Option<Name>,
+}
+
+impl Macros {
+    #[inline]
+    pub fn leave(&mut self, index: u32) {
+        self.all[index as usize].is_busy = false;
+    }
+}
+
+type Tokens = SmallVec<[Token; 32]>;
+
+/// The arguments of one invocation, end to end.
+#[derive(Default)]
+struct Arguments {
+    tokens: Tokens,
+    ends: SmallVec<[usize; 8]>,
+}
+
+impl Arguments {
+    fn get(&self, index: u32) -> &[Token] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        &self.tokens[start..self.ends[index as usize]]
+    }
+}
+
+const STAGE_MACROS: [&str; 14] = [
+    "VERTEX_SHADER",
+    "TESSELLATION_CONTROL_SHADER",
+    "TESSELLATION_EVALUATION_SHADER",
+    "GEOMETRY_SHADER",
+    "FRAGMENT_SHADER",
+    "COMPUTE_SHADER",
+    "TASK_SHADER_EXT",
+    "MESH_SHADER_EXT",
+    "RAY_GENERATION_SHADER_EXT",
+    "INTERSECTION_SHADER_EXT",
+    "ANY_HIT_SHADER_EXT",
+    "CLOSEST_HIT_SHADER_EXT",
+    "MISS_SHADER_EXT",
+    "CALLABLE_SHADER_EXT",
+];
+
+impl Preprocessor<'_, '_, '_> {
+    /// The next token that is not a macro.
+    #[inline]
+    pub(super) fn next_expanded(&mut self) -> Token {
+        loop {
+            let token = self.next_raw();
+            if token.kind != Kind::Identifier {
+                return token;
+            }
+            match self.binding(token.name()) {
+                Binding::None => return token,
+                binding => match self.expand(token, binding) {
+                    Some(token) => return token,
+                    None => continue,
+                },
+            }
+        }
+    }
+
+    pub(super) fn is_defined(&mut self, name: Name) -> bool {
+        self.binding(name) != Binding::None
+    }
+
+    pub(super) fn define(&mut self) {
+        let Some(name) = self.macro_name() else { return };
+        let mut token = self.next_raw();
+        let mut parameters = None;
+        if token.kind == Kind::OpenParen && !token.flags.contains(Spacing::AFTER_SPACE) {
+            let Some(list) = self.parameters() else { return };
+            (parameters, token) = (Some(self.macros.tokens.add(list)), self.next_raw());
+        }
+        let mut body = Tokens::new();
+        token.flags = Spacing::empty();
+        while token.kind != Kind::Newline {
+            let is_named = |parameter: &Token| (parameter.kind, parameter.value) == (token.kind, token.value);
+            let position = parameters.and_then(|list| self.macros.tokens[list].iter().position(is_named));
+            body.push(position.map_or(token, |position| Token {
+                kind: Kind::Parameter,
+                value: position as u32,
+                ..token
+            }));
+            token = self.next_raw();
+        }
+        let needs_substitution = body.iter().any(|it| matches!(it.kind, Kind::Parameter | Kind::Hash | Kind::HashHash));
+        let body = self.macros.tokens.add(body);
+        let new = Macro { span: name.span, parameters, body, needs_substitution, is_busy: false };
+        if let Binding::Macro(old) = self.binding(name.name()) {
+            self.check_redefinition(name, self.macros.all[old as usize], new);
+        }
+        self.bindings[name.name()] = Binding::Macro(self.macros.all.len() as u32);
+        self.macros.all.push(new);
+    }
+
+    pub(super) fn undefine(&mut self) {
+        let Some(name) = self.macro_name() else { return };
+        self.binding(name.name());
+        self.bindings[name.name()] = Binding::None;
+        let end = self.next_raw();
+        self.expect_line_end(end);
+    }
+
+    #[inline]
+    fn binding(&mut self, name: Name) -> Binding {
+        while self.bindings.len() <= name.index() {
+            self.bindings.push(self.predefined(self.bindings.next_id()));
+        }
+        self.bindings[name]
+    }
+
+    fn predefined(&self, name: Name) -> Binding {
+        let (text, dialect) = (&self.session.names[name], &self.dialect);
+        if !matches!(text.as_bytes(), [b'G', b'L', ..] | [b'_', b'_', ..] | [b'V', b'U', ..]) {
+            return Binding::None;
+        }
+        let (is_defined, value) = match text {
+            "__LINE__" => return Binding::Line,
+            "__FILE__" => return Binding::File,
+            "__VERSION__" => (true, dialect.version),
+            "VULKAN" => (dialect.is_vulkan(), 100),
+            "GL_SPIRV" => (dialect.client == Client::OpenGl, 100),
+            "GL_ES" => (dialect.is_es(), 1),
+            "GL_FRAGMENT_PRECISION_HIGH" => (dialect.at_least(130, 100), 1),
+            "GL_core_profile" => (!dialect.is_es() && dialect.version >= 150, 1),
+            "GL_compatibility_profile" => (dialect.profile == Profile::Compatibility, 1),
+            _ => match self.session.word(name).and_then(|word| word.extension) {
+                Some(extension) => (dialect.status(extension.row().defined).is_open(), 1),
+                None => (!dialect.is_es() && text.strip_prefix("GL_") == Some(STAGE_MACROS[dialect.stage as usize]), 1),
+            },
+        };
+        if is_defined { Binding::Number(value) } else { Binding::None }
+    }
+
+    /// The name in `#define` or `#undef`.
+    fn macro_name(&mut self) -> Option<Token> {
+        let name = self.next_raw();
+        let text = self.identifier(name);
+        // A shader that spells an extension out in SPIR-V intrinsics may also define its macro.
+        let is_free = self.dialect.is_on(crate::tables::Extension::EXT_spirv_intrinsics);
+        let is_predefined = matches!(text, "__LINE__" | "__FILE__" | "__VERSION__");
+        if text.is_empty() {
+            return self.expected("the name of a macro", name);
+        } else if text.starts_with("GL_") && !is_free || is_predefined && self.dialect.is_es() {
+            error!(self.session, name.span, "reserved", "the macro name `{text}` is reserved");
+        } else if text == "defined" {
+            self.session.pedantic(name.span, "reserved", "`defined` cannot be a macro");
+        } else if text.as_bytes().windows(2).any(|pair| pair == b"__") && !is_free {
+            let message = format!("`{text}` is reserved, since it has two underscores in a row");
+            let is_error = self.dialect.is_es() && self.dialect.version < 300;
+            if is_error {
+                self.session.pedantic(name.span, "reserved", message)
+            } else {
+                self.session.warn(name.span, "reserved", message)
+            }
+        }
+        Some(name)
+    }
+
+    fn parameters(&mut self) -> Option<Tokens> {
+        let mut parameters = Tokens::new();
+        loop {
+            let name = self.next_raw();
+            match name.kind {
+                Kind::CloseParen if parameters.is_empty() => return Some(parameters),
+                Kind::Identifier if parameters.iter().all(|earlier| earlier.value != name.value) => {
+                    parameters.push(name)
+                }
+                _ => return self.expected("a new parameter name", name),
+            }
+            self.session.within(limits::PARAMETERS, parameters.len(), name.span).then_some(())?;
+            match self.next_raw() {
+                Token { kind: Kind::CloseParen, .. } => return Some(parameters),
+                Token { kind: Kind::Comma, .. } => {}
+                other => return self.expected("`,` or `)`", other),
+            }
+        }
+    }
+
+    fn check_redefinition(&mut self, name: Token, old: Macro, new: Macro) {
+        let spelling = |list: List<Token>, spaces| {
+            self.macros.tokens[list].iter().map(move |it| (it.kind, it.value, it.flags & spaces))
+        };
+        let parameters = |it: Macro| spelling(it.parameters.unwrap_or_default(), Spacing::empty());
+        let is_same = old.parameters.is_some() == new.parameters.is_some()
+            && parameters(old).eq(parameters(new))
+            && spelling(old.body, Spacing::AFTER_SPACE).eq(spelling(new.body, Spacing::AFTER_SPACE));
+        if !is_same {
+            let error = make_error(
+                name.span,
+                "redefinition",
+                format_args!("the macro `{}` is redefined differently", self.text(name)),
+            );
+            self.session.report(error.secondary(old.span, "first defined here").help("`#undef` it first"));
+        }
+    }
+
+    /// Queues a macro's expansion; or returns the one token to use instead.
+    fn expand(&mut self, name: Token, binding: Binding) -> Option<Token> {
+        let text = match binding {
+            _ if name.flags.contains(Spacing::PAINTED) || self.session.is_aborted => return Some(name),
+            Binding::Macro(index) => return self.expand_macro(name, index),
+            Binding::Number(number) => number.to_string(),
+            Binding::Line => self.session.sources.line_of(self.lexer.position()).1.to_string(),
+            Binding::File | Binding::None => self.macros.file.map_or("0", |file| &self.session.names[file]).to_owned(),
+        };
+        single_token(&text, name.span, self.session).map(|token| Token { flags: name.flags, ..token })
+    }
+
+    fn expand_macro(&mut self, name: Token, index: u32) -> Option<Token> {
+        let definition = self.macros.all[index as usize];
+        if definition.is_busy {
+            return Some(Token { flags: name.flags | Spacing::PAINTED, ..name });
+        }
+        let (mut arguments, mut span) = (Arguments::default(), name.span);
+        if let Some(parameters) = definition.parameters {
+            let next = self.next_raw();
+            if next.kind != Kind::OpenParen {
+                self.pending.push(next);
+                return Some(name);
+            }
+            span = span.to(self.read_arguments(name, parameters.len(), &mut arguments)?);
+        }
+        let start = self.pending.len();
+        if definition.needs_substitution {
+            let expansion = self.substitute(definition, &arguments, span);
+            self.pending.push(Token::new(Kind::EndOfMacro, index, span));
+            self.pending.extend(expansion.into_iter().rev());
+        } else {
+            self.pending.push(Token::new(Kind::EndOfMacro, index, span));
+            self.pending.extend(self.macros.tokens[definition.body].iter().rev().map(|&token| Token { span, ..token }));
+        }
+        if let Some(first) = self.pending.last_mut().filter(|first| first.kind != Kind::Hash) {
+            first.flags = first.flags & Spacing::PAINTED | name.flags;
+        }
+        self.macros.all[index as usize].is_busy = true;
+        self.spend(self.pending.len().saturating_sub(start), span);
+        None
+    }
+
+    fn spend(&mut self, tokens: usize, span: Span) -> bool {
+        self.expanded += tokens;
+        self.session.within(limits::glsl::TOKENS, self.expanded, span)
+    }
+
+    /// Reads an invocation's arguments, and returns the span of its `)`.
+    fn read_arguments(&mut self, name: Token, count: usize, arguments: &mut Arguments) -> Option<Span> {
+        let mut depth = 0usize;
+        let close = loop {
+            let token = self.next_raw();
+            match token.kind {
+                Kind::End | Kind::Newline | Kind::EndOfArgument => {
+                    error!(
+                        self.session,
+                        name.span,
+                        "macro-arguments",
+                        "the arguments of the macro `{}` are not closed",
+                        self.text(name)
+                    );
+                    self.pending.push(token);
+                    return None;
+                }
+                Kind::CloseParen if depth == 0 => break token.span,
+                Kind::Comma if depth == 0 => {
+                    arguments.ends.push(arguments.tokens.len());
+                    continue;
+                }
+                Kind::OpenParen | Kind::OpenBrace => depth += 1,
+                Kind::CloseParen | Kind::CloseBrace => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            arguments.tokens.push(token);
+        };
+        let given =
+            arguments.ends.len() + usize::from(count > 0 || !arguments.tokens.is_empty() || !arguments.ends.is_empty());
+        if given != count {
+            error!(
+                self.session,
+                name.span,
+                "macro-arguments",
+                "the macro `{}` takes {count} arguments, not {given}",
+                self.text(name)
+            );
+        }
+        arguments.ends.resize(count.max(given), arguments.tokens.len());
+        self.spend(arguments.tokens.len(), name.span).then_some(close)
+    }
+
+    /// A macro's body with its parameters replaced, and `#` and `##` applied.
+    fn substitute(&mut self, definition: Macro, arguments: &Arguments, span: Span) -> Tokens {
+        let (mut result, mut position) = (Tokens::new(), 0);
+        // Where the latest operand starts in `result`, and whether `##` follows it.
+        let (mut operand, mut is_pasting) = (0, false);
+        while let Some(&token) = self.macros.tokens[definition.body].get(position).filter(|_| !self.session.is_aborted)
+        {
+            position += 1;
+            let next = self.macros.tokens[definition.body].get(position).copied();
+            let start = result.len();
+            match (token.kind, next) {
+                (Kind::HashHash, Some(_)) if position > 1 => {
+                    is_pasting = self.session.require(&self.dialect, Feature::TokenPasting, span);
+                    continue;
+                }
+                (Kind::HashHash, _) => error!(self.session, span, "paste", "`##` needs a token on each side"),
+                (Kind::Hash, Some(Token { kind: Kind::Parameter, value, .. })) => {
+                    let text = format!("{:?}", self.spell(arguments.get(value)));
+                    result.push(Token::named(Kind::String, self.session.intern(&text), span));
+                    position += 1;
+                }
+                (Kind::Hash, _) if definition.parameters.is_some() => {
+                    error!(self.session, span, "paste", "`#` must come before a parameter")
+                }
+                (Kind::Parameter, _) if is_pasting || next.is_some_and(|next| next.kind == Kind::HashHash) => {
+                    result.extend_from_slice(arguments.get(token.value));
+                }
+                (Kind::Parameter, _) => self.expand_argument(arguments.get(token.value), span, &mut result),
+                _ => result.push(Token { span, ..token }),
+            }
+            if let Some(first) = result.get_mut(start) {
+                first.flags = first.flags & Spacing::PAINTED | token.flags;
+            }
+            if std::mem::take(&mut is_pasting) {
+                if operand < start && start < result.len() {
+                    self.paste(&mut result, start, span);
+                }
+            } else {
+                operand = start;
+            }
+            self.session.within(limits::glsl::TOKENS, result.len(), span);
+        }
+        result
+    }
+
+    /// Joins the token at `right` to the one before it.
+    fn paste(&mut self, tokens: &mut Tokens, right: usize, span: Span) {
+        let text = format!("{}{}", self.text(tokens[right - 1]), self.text(tokens[right]));
+        if !self.session.within(limits::glsl::TOKEN_LENGTH, text.len(), span) {
+            return;
+        }
+        match single_token(&text, span, self.session) {
+            Some(joined) => {
+                tokens[right - 1] = Token { flags: tokens[right - 1].flags - Spacing::PAINTED, ..joined };
+                tokens.remove(right);
+            }
+            None => error!(self.session, span, "paste", "`##` makes `{text}`, which is not one token"),
+        }
+    }
+
+    fn expand_argument(&mut self, argument: &[Token], span: Span, result: &mut Tokens) {
+        if !argument.iter().any(|token| token.kind == Kind::Identifier && self.is_defined(token.name())) {
+            return result.extend_from_slice(argument);
+        }
+        if !self.session.within(limits::glsl::NESTING, self.depth + 1, span) {
+            return;
+        }
+        self.depth += 1;
+        self.pending.push(Token::new(Kind::EndOfArgument, 0, span));
+        self.pending.extend(argument.iter().rev());
+        result.extend(
+            std::iter::repeat_with(|| self.next_expanded()).take_while(|token| token.kind != Kind::EndOfArgument),
+        );
+        self.depth -= 1;
+    }
+}

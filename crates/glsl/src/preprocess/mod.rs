@@ -1,0 +1,183 @@
+//! The preprocessor: from a file and its includes to the tokens that the parser reads.
+
+mod conditional;
+mod directives;
+mod lexer;
+mod macros;
+mod print;
+mod token;
+mod version;
+
+pub use print::print;
+use shadewright_source::{Arena, FileId, Name, Span, limits};
+pub use token::{Kind, Spacing, Token};
+
+use crate::dialect::{Dialect, ExtensionDirective};
+use crate::options::{Includer, Stage};
+use crate::session::Session;
+use lexer::Lexer;
+
+/// The name of the pseudo-file that holds the caller's macros.
+pub const PREAMBLE: &str = "<command line>";
+
+/// One preprocessed input.
+pub struct Unit {
+    pub file: FileId,
+    /// Ends with [`Kind::End`].
+    pub tokens: Vec<Token>,
+    /// As it is before any `#extension` directive.
+    pub dialect: Dialect,
+    pub extensions: Vec<ExtensionDirective>,
+    pub pragmas: Pragmas,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct Pragmas: u8 {
+        const INVARIANT_ALL = 1;
+        const STORAGE_BUFFER = 1 << 1;
+        const VULKAN_MEMORY_MODEL = 1 << 2;
+        const VARIABLE_POINTERS = 1 << 3;
+        const REPLICATED_COMPOSITES = 1 << 4;
+        const PROMOTE_INDICES = 1 << 5;
+    }
+}
+
+struct Preprocessor<'a, 'o, 'i> {
+    session: &'a mut Session<'o>,
+    includer: &'a mut Includer<'i>,
+    /// Whether directives that the compiler needs stay among the tokens, for printing.
+    keeps_directives: bool,
+    unit: Unit,
+    dialect: Dialect,
+    lexer: Lexer,
+    /// The files whose `#include` is being read, each with the number of conditionals that were open.
+    suspended: Vec<(Lexer, usize)>,
+    included_once: rustc_hash::FxHashSet<String>,
+    conditionals: Vec<conditional::Conditional>,
+    macros: macros::Macros,
+    /// What each name stands for, filled in as names are first met.
+    bindings: Arena<Name, macros::Binding>,
+    /// Tokens to read before the lexer's, the next one last.
+    pending: Vec<Token>,
+    /// The tokens that expansions have made so far.
+    expanded: usize,
+    depth: usize,
+}
+
+pub fn preprocess(
+    session: &mut Session,
+    includer: &mut Includer,
+    file: FileId,
+    stage: Stage,
+    keeps_directives: bool,
+) -> Unit {
+    let options = session.options;
+    let dialect = Dialect::new(options.default_version, stage, options.client, options.relaxed_rules.is_some());
+    let unit =
+        Unit { file, tokens: Vec::with_capacity(4096), dialect, extensions: Vec::new(), pragmas: Pragmas::empty() };
+    let mut preprocessor = Preprocessor {
+        lexer: Lexer::new(session, file),
+        bindings: Arena::with_capacity(1024),
+        session,
+        includer,
+        keeps_directives,
+        unit,
+        dialect,
+        suspended: Vec::new(),
+        included_once: Default::default(),
+        conditionals: Vec::new(),
+        macros: Default::default(),
+        pending: Vec::with_capacity(256),
+        expanded: 0,
+        depth: 0,
+    };
+    preprocessor.read_version();
+    if !options.preamble.is_empty() {
+        preprocessor.enter_file(PREAMBLE.to_owned(), options.preamble.as_str().into(), Span::default());
+    }
+    preprocessor.run();
+    preprocessor.unit
+}
+
+/// The stage that a `#pragma shader_stage(...)` names. It is needed before preprocessing can start.
+pub fn stage_pragma(text: &str) -> Option<Stage> {
+    memchr::memmem::find_iter(text.as_bytes(), "shader_stage").find_map(|at| {
+        let before = text[..at].rsplit('\n').next()?.trim().strip_prefix('#')?;
+        let (name, _) = text[at + "shader_stage".len()..].trim_start().strip_prefix('(')?.split_once(')')?;
+        Stage::from_name(name.trim()).filter(|_| before.trim() == "pragma")
+    })
+}
+
+impl Preprocessor<'_, '_, '_> {
+    fn run(&mut self) {
+        loop {
+            let token = self.next_expanded();
+            self.unit.tokens.push(token);
+            if token.kind == Kind::End {
+                return;
+            }
+            if !self.session.within(limits::glsl::TOKENS, self.unit.tokens.len(), token.span) || self.session.is_aborted
+            {
+                return self.unit.tokens.push(Token::new(Kind::End, 0, token.span));
+            }
+        }
+    }
+
+    /// The next token, with directives carried out and macros left alone.
+    #[inline]
+    fn next_raw(&mut self) -> Token {
+        loop {
+            let token = self.pending.pop().unwrap_or_else(|| self.lexer.next(self.session, &self.dialect));
+            match token.kind {
+                Kind::EndOfMacro => self.macros.leave(token.value),
+                Kind::Hash if token.flags.contains(Spacing::STARTS_LINE) => self.directive(token),
+                Kind::End if self.leave_file(token) => {}
+                _ => return token,
+            }
+        }
+    }
+
+    fn enter_file(&mut self, name: String, text: std::sync::Arc<str>, directive: Span) {
+        match self.session.sources.add(name, text) {
+            Ok(file) => {
+                let includer = std::mem::replace(&mut self.lexer, Lexer::new(self.session, file));
+                self.suspended.push((includer, self.conditionals.len()));
+            }
+            Err(error) => self.session.abort(error.at(directive)),
+        }
+    }
+
+    /// Goes back to the including file, if there is one.
+    #[cold]
+    fn leave_file(&mut self, end: Token) -> bool {
+        let open = self.suspended.last().map_or(0, |&(_, open)| open);
+        if let Some(unclosed) = self.conditionals.get(open) {
+            let error = crate::session::make_error(end.span, "missing-endif", format_args!("missing `#endif`"));
+            self.session.report(error.secondary(unclosed.span, "for this directive"));
+            self.conditionals.truncate(open);
+        }
+        self.suspended.pop().map(|(includer, _)| self.lexer = includer).is_some()
+    }
+
+    fn text(&self, token: Token) -> std::borrow::Cow<'_, str> {
+        token.text(&self.session.names)
+    }
+
+    /// The text of an identifier; empty for any other token.
+    fn identifier(&self, token: Token) -> &str {
+        if token.kind == Kind::Identifier { &self.session.names[token.name()] } else { "" }
+    }
+
+    /// Tokens as text, with a space wherever the source had one.
+    fn spell(&self, tokens: &[Token]) -> String {
+        let mut text = String::new();
+        for &token in tokens {
+            if token.flags.contains(Spacing::AFTER_SPACE) && !text.is_empty() {
+                text.push(' ');
+            }
+            text += &self.text(token);
+        }
+        text
+    }
+}

@@ -1,0 +1,96 @@
+//! The `#version` directive, which decides how everything after it is read.
+
+use shadewright_source::Span;
+
+use super::{Kind, Preprocessor};
+use crate::dialect::{Behavior, Dialect};
+use crate::options::{Client, LanguageVersion, Profile, Stage};
+use crate::tables::Extension;
+
+impl Preprocessor<'_, '_, '_> {
+    pub(super) fn read_version(&mut self) {
+        let options = self.session.options;
+        let start = self.lexer.position();
+        let (stated, span) = self.version_directive().unwrap_or_else(|| {
+            self.lexer.rewind();
+            (options.default_version, Span::new(start, start))
+        });
+        let mut version = options.forced_version.unwrap_or(stated);
+        if let Some((complaint, least)) = unmet_need(version, self.dialect.stage, options.client) {
+            error!(self.session, span, "version", "{complaint}");
+            version = least;
+        }
+        self.dialect = Dialect::new(version, self.dialect.stage, options.client, options.relaxed_rules.is_some());
+        self.unit.dialect = self.dialect;
+        if options.always_include {
+            if self.keeps_directives {
+                self.keep_directive("#extension GL_GOOGLE_include_directive : enable", span);
+            }
+            self.set_extension(Some(Extension::GOOGLE_include_directive), Behavior::Enable, span);
+        }
+    }
+
+    fn version_directive(&mut self) -> Option<(LanguageVersion, Span)> {
+        // Until the version is known, nothing is held against the comments before it.
+        self.dialect.version = 460;
+        let reported = (self.session.diagnostics.len(), self.session.errors);
+        let hash = self.lexer.next(self.session, &self.dialect);
+        self.lexer.in_directive = true;
+        let name = self.lexer.next(self.session, &self.dialect);
+        if hash.kind != Kind::Hash || self.identifier(name) != "version" {
+            self.session.diagnostics.truncate(reported.0);
+            self.session.errors = reported.1;
+            return None;
+        }
+        let line = self.rest_of_line();
+        self.lexer.in_directive = false;
+        let span = hash.span.to(line.last().unwrap_or(&name).span);
+        self.keep_directive(&format!("#version {}", self.spell(&line)), span);
+        let number = line.first().and_then(|&number| self.text(number).parse().ok()).unwrap_or(0);
+        let profile = line.get(1).map(|&profile| self.text(profile).into_owned()).unwrap_or_default();
+        if let Some(extra) = line.get(2) {
+            error!(self.session, extra.span, "directive", "unexpected text after `#version`");
+        }
+        let version = LanguageVersion::new(number, &profile).unwrap_or_else(|complaint| {
+            error!(self.session, span, "version", "{complaint}");
+            let nearest = LanguageVersion::new(number, "").or_else(|_| LanguageVersion::new(number, "es"));
+            nearest.unwrap_or(LanguageVersion { number: 450, profile: Profile::Core })
+        });
+        let before = self.session.sources.text(Span::new(self.session.sources[self.lexer.file].start, hash.span.start));
+        if version.profile == Profile::Es && version.number >= 300 && !before.trim_matches([' ', '\t']).is_empty() {
+            error!(self.session, span, "version", "in ESSL it must be on the first line, before any comment");
+        }
+        Some((version, span))
+    }
+}
+
+/// Why a version will not do for a stage or a client, and the least one that would.
+fn unmet_need(version: LanguageVersion, stage: Stage, client: Client) -> Option<(String, LanguageVersion)> {
+    let for_stage = match stage {
+        Stage::Vertex | Stage::Fragment => (110, Some(100)),
+        Stage::TessControl | Stage::TessEvaluation | Stage::Geometry => (150, Some(310)),
+        Stage::Compute => (420, Some(310)),
+        Stage::Task | Stage::Mesh => (450, Some(320)),
+        _ => (460, None),
+    };
+    let for_client = match client {
+        Client::Vulkan => (140, 310),
+        Client::OpenGl => (330, 310),
+        Client::None => (110, 100),
+    };
+    let (desktop, es) = (for_stage.0.max(for_client.0), for_stage.1.map(|es: u16| es.max(for_client.1)));
+    let least = match (version.profile, es) {
+        (Profile::Es, Some(es)) => LanguageVersion { number: es, profile: Profile::Es },
+        _ => LanguageVersion { number: desktop, profile: Profile::Core },
+    };
+    if version.profile == Profile::Compatibility && client != Client::None {
+        return Some((
+            "SPIR-V has no compatibility profile".to_owned(),
+            LanguageVersion { profile: Profile::Core, ..version },
+        ));
+    }
+    let is_met = version.number >= least.number && (es.is_some() || version.profile != Profile::Es);
+    let purpose = if client == Client::None { "" } else { " for SPIR-V" };
+    let or_es = es.map_or(String::new(), |es| format!(" or {es} es"));
+    (!is_met).then(|| (format!("{} shaders{purpose} need at least version {desktop}{or_es}", stage.name()), least))
+}

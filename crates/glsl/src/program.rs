@@ -1,0 +1,348 @@
+//! One stage's checked program: what the checker makes from its files, and the emitter reads.
+//!
+//! Every conversion is explicit, every name and overload is resolved, and every constant is folded.
+
+use shadewright_builder::{Operator, Swizzle};
+use shadewright_source::{Arena, FileId, List, Name, Pool, Span, define_id};
+use shadewright_spirv::{BuiltIn, FunctionControl, LoopControl, SelectionControl};
+
+use crate::dialect::Dialect;
+use crate::preprocess::Pragmas;
+use crate::qualifiers::{Intrinsic, Layout, Precision, Qualifiers};
+use crate::syntax::Jump;
+use crate::tables::OverloadId;
+use crate::types::{Type, Types};
+
+define_id! { pub struct NodeId; }
+define_id! { pub struct StatementId; }
+define_id! { pub struct VariableId; }
+define_id! { pub struct FunctionId; }
+define_id! {
+    /// Where a constant's scalars start in [`Program::scalars`]. Its type says how many there are.
+    pub struct ValueId;
+}
+
+pub struct Program {
+    /// With every extension that any of the files turned on.
+    pub dialect: Dialect,
+    pub files: Vec<FileId>,
+    pub pragmas: Pragmas,
+    pub types: Types,
+    pub nodes: Arena<NodeId, Node>,
+    pub node_lists: Pool<NodeId>,
+    pub scalars: Vec<u64>,
+    pub statements: Arena<StatementId, Statement>,
+    pub statement_lists: Pool<StatementId>,
+    pub arms: Pool<(NodeId, StatementId)>,
+    pub clauses: Pool<Clause>,
+    pub variables: Arena<VariableId, Variable>,
+    /// The variables at global scope and the specialization constants, in order.
+    pub globals: Vec<VariableId>,
+    pub functions: Arena<FunctionId, Function>,
+    /// The latest function of each name; see [`Function::earlier`].
+    pub overloads: Arena<Name, Option<FunctionId>>,
+    /// What global initializers call.
+    pub initializer_calls: Vec<FunctionId>,
+    /// What `layout(...) in;` and its kin say of the whole stage.
+    pub layout: Layout,
+    /// The stride of each transform feedback buffer that states one.
+    pub xfb_strides: Vec<(u32, u32)>,
+    /// For each captured output: its buffer, where it ends, and its alignment.
+    pub xfb_extents: Vec<(u32, u64, u32)>,
+    pub uses_xfb: bool,
+    pub uses_precise: bool,
+    /// What `GL_EXT_spirv_intrinsics` asks for.
+    pub spirv_extensions: Vec<Name>,
+    pub spirv_capabilities: Vec<u32>,
+    pub spirv_modes: Vec<Intrinsic>,
+}
+
+impl Program {
+    pub fn new(dialect: Dialect) -> Self {
+        let error = Node {
+            kind: NodeKind::Error,
+            ty: Type::Error,
+            span: Span::default(),
+            value: None,
+            traits: Traits::empty(),
+            precision: Precision::None,
+        };
+        Self {
+            dialect,
+            files: Vec::new(),
+            pragmas: Pragmas::empty(),
+            types: Types::default(),
+            nodes: vec![error].into(),
+            node_lists: Pool::default(),
+            scalars: Vec::new(),
+            statements: Arena::default(),
+            statement_lists: Pool::default(),
+            arms: Pool::default(),
+            clauses: Pool::default(),
+            variables: Arena::default(),
+            globals: Vec::new(),
+            functions: Arena::default(),
+            overloads: Arena::default(),
+            initializer_calls: Vec::new(),
+            layout: Layout::default(),
+            xfb_strides: Vec::new(),
+            xfb_extents: Vec::new(),
+            uses_xfb: false,
+            uses_precise: false,
+            spirv_extensions: Vec::new(),
+            spirv_capabilities: Vec::new(),
+            spirv_modes: Vec::new(),
+        }
+    }
+
+    /// The scalars of a constant, or the default ones of a specialization constant.
+    #[inline]
+    pub fn value(&self, node: NodeId) -> Option<&[u64]> {
+        let node = &self.nodes[node];
+        Some(&self.scalars[shadewright_source::Idx::index(node.value?)..][..self.types.scalars(node.ty) as usize])
+    }
+
+    /// The value of an integer or boolean constant that specialization cannot change.
+    #[inline]
+    pub fn integer(&self, node: NodeId) -> Option<i64> {
+        let scalar =
+            self.nodes[node].ty.as_scalar().filter(|scalar| !scalar.is_float() && self.nodes[node].is_constant())?;
+        Some(scalar.to_i64(self.value(node)?[0]))
+    }
+
+    /// The node that a chain of members, indices and swizzles starts from.
+    #[inline]
+    pub fn root(&self, mut node: NodeId) -> NodeId {
+        while let NodeKind::Member(base, _) | NodeKind::Index(base, _) | NodeKind::Swizzle(base, _) =
+            self.nodes[node].kind
+        {
+            node = base;
+        }
+        node
+    }
+
+    pub fn root_variable(&self, node: NodeId) -> Option<VariableId> {
+        if let NodeKind::Variable(variable) = self.nodes[self.root(node)].kind { Some(variable) } else { None }
+    }
+
+    /// The ray tracing variable of one of these storages that has a location.
+    pub fn variable_at(&self, storages: [crate::qualifiers::Storage; 2], location: i64) -> Option<VariableId> {
+        self.globals.iter().copied().find(|&id| {
+            let qualifiers = &self.variables[id].qualifiers;
+            storages.contains(&qualifiers.storage)
+                && qualifiers.layout.get(crate::qualifiers::Key::Location).map(i64::from) == Some(location)
+        })
+    }
+
+    /// The nodes that a node is computed from.
+    pub fn operands(&self, kind: NodeKind) -> smallvec::SmallVec<[NodeId; 4]> {
+        use NodeKind::*;
+        match kind {
+            Error | Constant | Null | Variable(_) | String(_) | Function(_) => Default::default(),
+            Member(a, _)
+            | Swizzle(a, _)
+            | Dereference(a)
+            | Negate(a)
+            | Not(a)
+            | Convert(a)
+            | Length(a)
+            | NonUniform(a) => [a][..].into(),
+            Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } => [a, b][..].into(),
+            Conditional(a, b, c) => [a, b, c][..].into(),
+            Construct(list) | Call(_, list) | BuiltIn(_, list) => self.node_lists[list].into(),
+        }
+    }
+}
+
+/// An expression.
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub kind: NodeKind,
+    pub ty: Type,
+    pub span: Span,
+    /// Set for a constant expression.
+    pub value: Option<ValueId>,
+    pub traits: Traits,
+    pub precision: Precision,
+}
+
+impl NodeId {
+    /// Stands for any expression whose error has been reported.
+    pub const ERROR: Self = Self::at(0);
+}
+
+impl Node {
+    /// Whether the value is known now.
+    #[inline]
+    pub fn is_constant(&self) -> bool {
+        self.value.is_some() && !self.traits.contains(Traits::SPECIALIZED)
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Traits: u8 {
+        /// The value is only a default.
+        const SPECIALIZED = 1;
+        /// Reading it needs a closer look: it may be write-only, or an output of a mesh shader.
+        const GUARDED = 1 << 1;
+        /// It feeds a `precise` variable.
+        const PRECISE = 1 << 2;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum NodeKind {
+    Error,
+    Constant,
+    /// `{}`.
+    Null,
+    Variable(VariableId),
+    Member(NodeId, u32),
+    Index(NodeId, NodeId),
+    Swizzle(NodeId, Swizzle),
+    /// The block behind a reference or a descriptor.
+    Dereference(NodeId),
+    Negate(NodeId),
+    Not(NodeId),
+    Binary(Binary, NodeId, NodeId),
+    Conditional(NodeId, NodeId, NodeId),
+    Assign(NodeId, NodeId),
+    /// A compound assignment, an increment or a decrement.
+    Update {
+        operator: Binary,
+        target: NodeId,
+        value: NodeId,
+        yields_old: bool,
+    },
+    /// To the node's type, keeping the shape.
+    Convert(NodeId),
+    Construct(List<NodeId>),
+    Call(FunctionId, List<NodeId>),
+    BuiltIn(OverloadId, List<NodeId>),
+    /// `.length()`, where it is not a constant.
+    Length(NodeId),
+    NonUniform(NodeId),
+    String(Name),
+    Function(FunctionId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    /// Component by component. On a reference, it counts in blocks.
+    Each(Operator),
+    /// `*`, which is linear-algebraic for matrices.
+    Product,
+    /// `==` or `!=` on whole values.
+    Whole(Operator),
+    And,
+    Or,
+    Comma,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum StatementKind {
+    Expression(NodeId),
+    Declare(VariableId, Option<NodeId>),
+    Block(List<StatementId>),
+    If(List<(NodeId, StatementId)>, Option<StatementId>, SelectionControl),
+    Loop(Loop),
+    Switch(NodeId, List<Clause>, SelectionControl),
+    Break,
+    Continue,
+    Return(Option<NodeId>),
+    Jump(Jump),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Loop {
+    pub condition: Option<NodeId>,
+    pub step: Option<NodeId>,
+    pub body: StatementId,
+    pub tests_first: bool,
+    pub control: LoopControl,
+    /// The constants that go with the bits of `control`.
+    pub parameters: List<NodeId>,
+}
+
+/// Adjacent labels of a switch, and the statements after them.
+#[derive(Clone, Copy, Debug)]
+pub struct Clause {
+    pub values: List<NodeId>,
+    pub is_default: bool,
+    pub body: List<StatementId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// For a block without an instance name, the block's.
+    pub name: Name,
+    pub span: Span,
+    pub ty: Type,
+    pub qualifiers: Qualifiers,
+    pub built_in: Option<BuiltIn>,
+    /// For a constant, its value; for a global, what it starts as.
+    pub initializer: Option<NodeId>,
+    /// For an unsized array, one more than the largest constant index.
+    pub implicit_length: u32,
+    pub usage: Usage,
+}
+
+impl Variable {
+    pub fn new(name: Name, span: Span, ty: Type, qualifiers: Qualifiers) -> Self {
+        Self {
+            name,
+            span,
+            ty,
+            qualifiers,
+            built_in: None,
+            initializer: None,
+            implicit_length: 0,
+            usage: Usage::empty(),
+        }
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Usage: u16 {
+        const USED = 1;
+        /// Assigned to after its declaration, or passed by address.
+        const WRITTEN = 1 << 1;
+        /// An output of a mesh shader that the shader reads back.
+        const READ_BACK = 1 << 2;
+        /// An unsized array that is indexed by a variable, and so stays unsized.
+        const RUNTIME_SIZED = 1 << 3;
+        const PREDECLARED = 1 << 4;
+        const REDECLARED = 1 << 5;
+        /// A block without an instance name.
+        const ANONYMOUS = 1 << 6;
+        /// Declared directly in a switch, where a label may skip its initializer.
+        const SKIPPABLE = 1 << 7;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub span: Span,
+    pub result: Type,
+    /// Those of the result.
+    pub qualifiers: Qualifiers,
+    pub parameters: Vec<VariableId>,
+    /// The values of the last parameters, where a call leaves them out.
+    pub defaults: Vec<NodeId>,
+    pub body: Option<StatementId>,
+    pub control: FunctionControl,
+    pub calls: Vec<FunctionId>,
+    /// The function of the same name that was declared before this one.
+    pub earlier: Option<FunctionId>,
+    /// The latest file that declared it; it is visible only there.
+    pub file: FileId,
+}

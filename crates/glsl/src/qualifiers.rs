@@ -1,0 +1,240 @@
+//! Qualifiers, once they have been read and merged.
+
+use shadewright_source::Name;
+
+use crate::program::NodeId;
+use crate::syntax::SpirvQualifier;
+use crate::tables::{Keyword, Word};
+use crate::type_names::shortest;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Storage {
+    /// No storage qualifier: a local variable, a member, or a parameter that is only passed in.
+    #[default]
+    Local,
+    Global,
+    Const,
+    In,
+    Out,
+    InOut,
+    Attribute,
+    Varying,
+    /// An `out` parameter.
+    Result,
+    Uniform,
+    Buffer,
+    Shared,
+    TaskPayload,
+    RayPayload,
+    RayPayloadIn,
+    HitAttribute,
+    CallableData,
+    CallableDataIn,
+    HitObjectAttributeNV,
+    HitObjectAttributeEXT,
+    TileImage,
+    ResourceHeap,
+    SamplerHeap,
+    /// Given by `spirv_storage_class`.
+    Spirv,
+}
+
+impl Storage {
+    pub fn is_varying(self) -> bool {
+        matches!(self, Self::In | Self::Out)
+    }
+
+    pub fn is_resource(self) -> bool {
+        matches!(self, Self::Uniform | Self::Buffer)
+    }
+
+    pub fn is_heap(self) -> bool {
+        matches!(self, Self::ResourceHeap | Self::SamplerHeap)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Local | Self::Global => "plain",
+            Self::Result => "out",
+            _ => shortest(|meaning| meaning == Keyword::Storage(self)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precision {
+    #[default]
+    None,
+    Low,
+    Medium,
+    High,
+}
+
+impl Precision {
+    #[inline]
+    pub fn is_relaxed(self) -> bool {
+        matches!(self, Self::Low | Self::Medium)
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Flags: u32 {
+        const CONST = 1;
+        const INVARIANT = 1 << 1;
+        const PRECISE = 1 << 2;
+        const CENTROID = 1 << 3;
+        const SAMPLE = 1 << 4;
+        const PATCH = 1 << 5;
+        const SMOOTH = 1 << 6;
+        const FLAT = 1 << 7;
+        const NO_PERSPECTIVE = 1 << 8;
+        const EXPLICIT = 1 << 9;
+        const PER_VERTEX = 1 << 10;
+        const PER_PRIMITIVE = 1 << 11;
+        const PER_VIEW = 1 << 12;
+        const PER_TASK = 1 << 13;
+        const COHERENT = 1 << 14;
+        const DEVICE_COHERENT = 1 << 15;
+        const QUEUE_FAMILY_COHERENT = 1 << 16;
+        const WORKGROUP_COHERENT = 1 << 17;
+        const SUBGROUP_COHERENT = 1 << 18;
+        const SHADER_CALL_COHERENT = 1 << 19;
+        const NON_PRIVATE = 1 << 20;
+        const VOLATILE = 1 << 21;
+        const NONTEMPORAL = 1 << 22;
+        const RESTRICT = 1 << 23;
+        const READ_ONLY = 1 << 24;
+        const WRITE_ONLY = 1 << 25;
+        const NON_UNIFORM = 1 << 26;
+        const BY_REFERENCE = 1 << 27;
+        const LITERAL = 1 << 28;
+        /// A shared block whose initializer is `{}`.
+        const ZEROED = 1 << 29;
+
+        const AUXILIARY = 0b111 << 3;
+        const INTERPOLATION = 0b1111 << 6;
+        const ANY_COHERENT = 0b11_1111 << 14;
+        const MEMORY = 0xFFF << 14;
+    }
+}
+
+impl Flags {
+    /// The keyword of the first flag.
+    pub fn name(self) -> &'static str {
+        match self.iter().next() {
+            Some(Self::CONST) => "const",
+            first => shortest(|meaning| Some(meaning) == first.map(Keyword::Flag)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Packing {
+    Shared,
+    Packed,
+    Std140,
+    Std430,
+    Scalar,
+}
+
+/// What a layout qualifier sets; see `tables/layouts.txt`.
+#[rustfmt::skip]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Packing, RowMajor, Offset, Align,
+    Location, Component, Index, Binding, Set, InputAttachmentIndex, ConstantId, Format, SizedFormat,
+    PushConstant, Bank, MemberOffset, BufferReference, ReferenceAlign, ShaderRecord, HitObjectRecord,
+    DescriptorHeap, DescriptorStride, BufferType, DescriptorSize,
+    /// Its value is the index of an expression's node.
+    HeapOffset,
+    TileAttachment, BindlessSampler, BindlessImage,
+    XfbBuffer, XfbStride, XfbOffset, Stream, Passthrough, ViewportRelative, SecondaryViewOffset, NumViews,
+    Vertices, Primitives, Primitive, OutputPrimitive, Spacing, Order, Invocations,
+    LocalSizeX, LocalSizeY, LocalSizeZ, LocalSizeIdX, LocalSizeIdY, LocalSizeIdZ, Derivatives,
+    ShadingRateX, ShadingRateY, ShadingRateZ, PrimitiveCulling,
+    OriginUpperLeft, PixelCenterInteger, Depth, Stencil, OverrideCoverage, Yuv, Interlock, Blend,
+    /// An execution mode without operands. Unlike the other keys, it can be set several times.
+    Mode,
+}
+
+impl Key {
+    pub const LOCAL_SIZE: [Self; 3] = [Self::LocalSizeX, Self::LocalSizeY, Self::LocalSizeZ];
+    pub const LOCAL_SIZE_ID: [Self; 3] = [Self::LocalSizeIdX, Self::LocalSizeIdY, Self::LocalSizeIdZ];
+
+    /// The qualifier that sets this key to `value`.
+    pub fn name(self, value: u32) -> &'static str {
+        let sets =
+            |word: &&Word| word.layouts().iter().any(|row| row.key == self && row.value.is_none_or(|it| it == value));
+        Word::all().iter().find(sets).map_or("layout", Word::text)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout(Vec<(Key, u32)>);
+
+impl Layout {
+    #[inline]
+    pub fn get(&self, key: Key) -> Option<u32> {
+        self.0.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
+    }
+
+    #[inline]
+    pub fn has(&self, key: Key) -> bool {
+        self.get(key).is_some()
+    }
+
+    pub fn set(&mut self, key: Key, value: u32) {
+        self.0.retain(|entry| entry.0 != key || key == Key::Mode && entry.1 != value);
+        self.0.push((key, value));
+    }
+
+    pub fn remove(&mut self, key: Key) {
+        self.0.retain(|entry| entry.0 != key);
+    }
+
+    /// Takes from `outer` those of `keys` that are not set here.
+    pub fn inherit(&mut self, outer: &Self, keys: &[Key]) {
+        let missing: Vec<_> = outer.iter().filter(|&(key, _)| keys.contains(&key) && !self.has(key)).collect();
+        self.0.extend(missing);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Key, u32)> {
+        self.0.iter().copied()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn packing(&self) -> Option<Packing> {
+        let all = [Packing::Shared, Packing::Packed, Packing::Std140, Packing::Std430, Packing::Scalar];
+        self.get(Key::Packing).map(|index| all[index as usize])
+    }
+}
+
+/// One `spirv_decorate` or `spirv_execution_mode` of any kind.
+#[derive(Clone, Debug)]
+pub struct Intrinsic {
+    pub kind: SpirvQualifier,
+    /// The decoration, mode, storage class or instruction.
+    pub number: u32,
+    pub operands: Vec<NodeId>,
+    /// For an instruction, its extended set.
+    pub set: Option<Name>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Qualifiers {
+    pub storage: Storage,
+    pub precision: Precision,
+    pub flags: Flags,
+    pub layout: Layout,
+    pub intrinsics: Vec<Intrinsic>,
+}
+
+impl Qualifiers {
+    pub fn intrinsic(&self, kind: SpirvQualifier) -> Option<&Intrinsic> {
+        self.intrinsics.iter().find(|intrinsic| intrinsic.kind == kind)
+    }
+}

@@ -1,0 +1,141 @@
+//! What all the stages of one compilation share: files, names and diagnostics.
+
+use shadewright_source::limits::{self, Limit};
+use shadewright_source::{Arena, Diagnostic, Interner, Name, Sources, Span};
+
+use crate::dialect::{Dialect, Status};
+use crate::options::Options;
+use crate::tables::{Feature, Gate, Word, WordId};
+
+/// Reports an error: `error!(session, span, "code", "format", arguments...)`. The text is built out of line.
+macro_rules! error {
+    ($session:expr, $span:expr, $code:literal, $($format:tt)+) => {{
+        let error = $crate::session::make_error($span, $code, format_args!($($format)+));
+        $session.report(error)
+    }};
+}
+
+#[cold]
+#[inline(never)]
+pub fn make_error(span: Span, code: &'static str, message: std::fmt::Arguments) -> Diagnostic {
+    Diagnostic::error(code, message.to_string()).at(span)
+}
+
+pub struct Session<'a> {
+    pub options: &'a Options,
+    pub sources: Sources,
+    /// The files that were given, rather than included.
+    pub inputs: Vec<shadewright_source::FileId>,
+    pub names: Interner,
+    words: Arena<Name, Option<WordId>>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub errors: usize,
+    /// Set once a limit is passed. Every stage then winds down, and nothing more is reported.
+    pub is_aborted: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        const USUAL_NAMES: usize = 890;
+        let (names, words) = (Interner::with_capacity(USUAL_NAMES), Arena::with_capacity(USUAL_NAMES));
+        Self {
+            options,
+            sources: Sources::default(),
+            inputs: Vec::new(),
+            names,
+            words,
+            diagnostics: Vec::new(),
+            errors: 0,
+            is_aborted: false,
+        }
+    }
+
+    #[inline]
+    pub fn intern(&mut self, text: &str) -> Name {
+        let name = self.names.intern(text);
+        if self.words.len() < self.names.len() {
+            let is_number = text.as_bytes().first().is_some_and(u8::is_ascii_digit);
+            self.words.push(if is_number { None } else { WordId::find(text) });
+        }
+        name
+    }
+
+    /// What the language itself means by a name.
+    #[inline]
+    pub fn word(&self, name: Name) -> Option<&'static Word> {
+        self.words[name].map(WordId::get)
+    }
+
+    #[cold]
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if self.is_aborted || self.diagnostics.last() == Some(&diagnostic) {
+            return;
+        }
+        self.errors += usize::from(diagnostic.is_error());
+        if diagnostic.is_error() || self.diagnostics.len() < limits::ERRORS.most {
+            self.diagnostics.push(diagnostic);
+        }
+        if self.errors >= limits::ERRORS.most {
+            self.diagnostics.push(limits::ERRORS.exceeded());
+            self.is_aborted = true;
+        }
+    }
+
+    /// Puts the diagnostics from `start` on in the order of the source, since each stage reports its own in turn.
+    pub fn sort_diagnostics(&mut self, start: usize) {
+        self.diagnostics[start..]
+            .sort_by_key(|it| it.span().filter(|_| it.code != "link").map_or(u32::MAX, |span| span.start));
+    }
+
+    #[cold]
+    pub fn warn(&mut self, span: Span, code: &'static str, message: impl Into<String>) {
+        self.report(Diagnostic::warning(code, message).at(span));
+    }
+
+    /// An error that many drivers tolerate, and that relaxed checking makes a warning.
+    #[cold]
+    pub fn pedantic(&mut self, span: Span, code: &'static str, message: impl Into<String>) {
+        if self.options.relaxed_errors {
+            self.warn(span, code, message)
+        } else {
+            error!(self, span, "strict", "{}", message.into())
+        }
+    }
+
+    /// Whether `count` is within `limit`. If not, the compilation is aborted.
+    #[inline]
+    pub fn within(&mut self, limit: Limit, count: usize, span: Span) -> bool {
+        limit.check(count).map_err(|error| self.abort(error.at(span))).is_ok()
+    }
+
+    #[cold]
+    pub fn abort(&mut self, error: Diagnostic) {
+        self.report(error);
+        self.is_aborted = true;
+    }
+
+    /// Reports the use of a feature that the dialect lacks. Returns whether it has it.
+    #[inline]
+    pub fn require(&mut self, dialect: &Dialect, feature: Feature, span: Span) -> bool {
+        dialect.status(feature.gate()) == Status::Open
+            || self.complain(dialect, feature.gate(), feature.description(), span)
+    }
+
+    /// The same for a word of the language.
+    #[inline]
+    pub fn require_word(&mut self, dialect: &Dialect, gate: Gate, name: Name, span: Span) -> bool {
+        dialect.status(gate) == Status::Open || self.complain(dialect, gate, &format!("`{}`", &self.names[name]), span)
+    }
+
+    #[cold]
+    fn complain(&mut self, dialect: &Dialect, gate: Gate, what: &str, span: Span) -> bool {
+        let mut complaint = dialect.complaint(gate, what).at(span);
+        let has_extensions = gate.row().extensions().iter().next().is_some();
+        if self.options.relaxed_errors && dialect.status(gate) == Status::Closed && has_extensions {
+            complaint.severity = shadewright_source::Severity::Warning;
+        }
+        let is_allowed = !complaint.is_error();
+        self.report(complaint);
+        is_allowed
+    }
+}

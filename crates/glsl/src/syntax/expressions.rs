@@ -1,0 +1,222 @@
+//! Expressions and initializers.
+
+use shadewright_eval::Scalar;
+use shadewright_source::{List, Span};
+
+use super::{Expr, ExprId, ExprKind, Parsed, Parser, Sign, literal};
+use crate::preprocess::{Kind, Token};
+use crate::qualifiers::Flags;
+use crate::tables::{Extension, Feature, Keyword};
+use crate::types::Type;
+
+fn sign(token: Token) -> Sign {
+    Sign { kind: token.kind, at: token.span.start }
+}
+
+impl Parser<'_, '_> {
+    #[inline]
+    pub(super) fn push(&mut self, kind: ExprKind, start: Span) -> ExprId {
+        self.tree.exprs.push(Expr { kind, span: self.since(start) })
+    }
+
+    pub(super) fn expression(&mut self) -> Parsed<ExprId> {
+        let start = self.token.span;
+        let mut left = self.assignment()?;
+        while self.at(Kind::Comma) {
+            let (comma, right) = (sign(self.advance()), self.assignment()?);
+            left = self.push(ExprKind::Binary(comma, left, right), start);
+        }
+        Ok(left)
+    }
+
+    pub(super) fn assignment(&mut self) -> Parsed<ExprId> {
+        self.nested(|parser| {
+            let start = parser.token.span;
+            let left = parser.binary(0)?;
+            let kind = if parser.eat(Kind::Question) {
+                let if_true = parser.expression()?;
+                parser.expect(Kind::Colon)?;
+                ExprKind::Conditional(left, if_true, parser.assignment()?)
+            } else if parser.token.kind as u8 >= Kind::Equal as u8 {
+                ExprKind::Assign(sign(parser.advance()), left, parser.assignment()?)
+            } else {
+                return Ok(left);
+            };
+            Ok(parser.push(kind, start))
+        })
+    }
+
+    pub(super) fn initializer(&mut self) -> Parsed<ExprId> {
+        let start = self.token.span;
+        if !self.eat(Kind::OpenBrace) {
+            return self.assignment();
+        }
+        let items = self.nested(|parser| parser.list(Kind::CloseBrace, Self::initializer))?;
+        Ok(self.push(ExprKind::List(items), start))
+    }
+
+    /// Items with commas between them, then `close`. Only a list in braces may end with a comma.
+    #[inline]
+    pub(super) fn list(&mut self, close: Kind, item: impl Fn(&mut Self) -> Parsed<ExprId>) -> Parsed<List<ExprId>> {
+        let start = self.open_exprs.len();
+        let mut read = || {
+            while !(self.at(close) && (self.open_exprs.len() == start || close == Kind::CloseBrace)) {
+                let item = item(self)?;
+                self.open_exprs.push(item);
+                if !self.eat(Kind::Comma) {
+                    break;
+                }
+            }
+            self.expect(close)
+        };
+        let result = read();
+        let items = self.tree.expr_lists.add(self.open_exprs.drain(start..));
+        result.map(|()| items)
+    }
+
+    /// Operators that bind more tightly than `weakest`.
+    pub(super) fn binary(&mut self, weakest: u8) -> Parsed<ExprId> {
+        let start = self.token.span;
+        let mut left = self.unary()?;
+        while self.token.kind.precedence() > weakest {
+            let operator = sign(self.advance());
+            let right = self.nested(|parser| parser.binary(operator.kind.precedence()))?;
+            left = self.push(ExprKind::Binary(operator, left, right), start);
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self) -> Parsed<ExprId> {
+        let start = self.token.span;
+        let kind = match self.token.kind {
+            Kind::Identifier if self.keyword.is_none() => ExprKind::Name(self.advance().name()),
+            Kind::Identifier => self.keyword_operand()?,
+            Kind::Number => self.number(),
+            Kind::String => self.string(),
+            Kind::OpenParen if self.is_cast() => return self.cast(),
+            Kind::OpenParen => {
+                self.advance();
+                let inner = self.expression()?;
+                self.expect(Kind::CloseParen)?;
+                return self.postfix(inner, start);
+            }
+            Kind::Plus | Kind::Minus | Kind::Bang | Kind::Tilde | Kind::PlusPlus | Kind::MinusMinus => {
+                let kind = ExprKind::Prefix(sign(self.advance()), self.nested(Self::unary)?);
+                return Ok(self.push(kind, start));
+            }
+            _ => return Err(self.expected("an expression")),
+        };
+        let operand = self.push(kind, start);
+        self.postfix(operand, start)
+    }
+
+    fn postfix(&mut self, mut operand: ExprId, start: Span) -> Parsed<ExprId> {
+        let depth = self.depth;
+        while matches!(
+            self.token.kind,
+            Kind::OpenBracket | Kind::OpenParen | Kind::Dot | Kind::PlusPlus | Kind::MinusMinus
+        ) {
+            let token = self.advance();
+            let kind = match token.kind {
+                Kind::OpenBracket => {
+                    let index = if self.at(Kind::CloseBracket) { None } else { Some(self.expression()?) };
+                    self.expect(Kind::CloseBracket)?;
+                    ExprKind::Index(operand, index)
+                }
+                Kind::OpenParen => {
+                    if self.keyword == Some(Keyword::Type(Type::Void)) && self.peek(1).kind == Kind::CloseParen {
+                        self.advance();
+                    }
+                    ExprKind::Call(operand, self.list(Kind::CloseParen, Self::assignment)?)
+                }
+                Kind::Dot if self.at(Kind::Identifier) => ExprKind::Field(operand, self.word()),
+                Kind::Dot => return Err(self.expected("the name of a member")),
+                _ => ExprKind::Postfix(sign(token), operand),
+            };
+            operand = self.push(kind, start);
+            // A chain of suffixes is read in a loop, but later stages recurse through it.
+            self.deepen()?;
+        }
+        self.depth = depth;
+        Ok(operand)
+    }
+
+    fn keyword_operand(&mut self) -> Parsed<ExprKind> {
+        let kind = match self.keyword {
+            Some(Keyword::True) => ExprKind::Literal(Scalar::Bool, [1, 0]),
+            Some(Keyword::False) => ExprKind::Literal(Scalar::Bool, [0, 0]),
+            Some(Keyword::Flag(Flags::NON_UNIFORM)) => ExprKind::NonUniform,
+            Some(Keyword::Type(_) | Keyword::Generic(..) | Keyword::SpirvType) => {
+                return Ok(ExprKind::Type(self.specifier()?));
+            }
+            _ => return Err(self.expected("an expression")),
+        };
+        self.advance();
+        Ok(kind)
+    }
+
+    fn number(&mut self) -> ExprKind {
+        let token = self.advance();
+        let text = &self.session.names[token.name()];
+        let (scalar, bits) = match literal::number(text) {
+            Ok(number) => number,
+            Err(complaint) => {
+                error!(self.session, token.span, "number", "{complaint}");
+                return ExprKind::Error;
+            }
+        };
+        let feature = match scalar {
+            Scalar::I32 => None,
+            Scalar::F32 => (self.dialect.version < 300 && literal::is_suffixed(text)).then_some(Feature::FloatSuffix),
+            Scalar::U32 => Some(Feature::UnsignedLiteral),
+            Scalar::F64 => Some(Feature::DoubleLiteral),
+            Scalar::I64 | Scalar::U64 => Some(Feature::Int64Literal),
+            Scalar::I16 | Scalar::U16 => Some(Feature::Int16Arithmetic),
+            Scalar::F16 => Some(Feature::HalfArithmetic),
+            _ => None,
+        };
+        if let Some(feature) = feature {
+            self.pass_directives();
+            self.session.require(&self.dialect, feature, token.span);
+        }
+        ExprKind::Literal(scalar, [bits as u32, (bits >> 32) as u32])
+    }
+
+    /// Adjacent strings are one.
+    fn string(&mut self) -> ExprKind {
+        self.pass_directives();
+        self.session.require(&self.dialect, Feature::StringLiteral, self.token.span);
+        let mut text = String::new();
+        while self.at(Kind::String) {
+            let token = self.advance();
+            match literal::string(&self.session.names[token.name()]) {
+                Ok(piece) => text += &piece,
+                Err(complaint) => error!(self.session, token.span, "string", "{complaint}"),
+            }
+        }
+        ExprKind::String(self.session.intern(&text))
+    }
+
+    #[inline]
+    fn is_cast(&self) -> bool {
+        let starts_operand = || matches!(self.peek(3).kind, Kind::Identifier | Kind::Number | Kind::OpenParen);
+        self.peek(2).kind == Kind::CloseParen
+            && match self.keyword_at(1) {
+                Some(keyword) => matches!(keyword, Keyword::Type(_)),
+                None => {
+                    self.peek(1).kind == Kind::Identifier
+                        && self.dialect.is_on(Extension::NV_explicit_typecast)
+                        && starts_operand()
+                }
+            }
+    }
+
+    fn cast(&mut self) -> Parsed<ExprId> {
+        let start = self.advance().span;
+        let ty = self.specifier()?;
+        self.expect(Kind::CloseParen)?;
+        self.session.require(&self.dialect, Feature::Cast, self.since(start));
+        let operand = self.nested(Self::unary)?;
+        Ok(self.push(ExprKind::Cast(ty, operand), start))
+    }
+}

@@ -1,0 +1,523 @@
+//! Types. A [`Type`] is small and compares by value; the parts of compound ones are kept in [`Types`].
+
+use rustc_hash::FxHashMap;
+use shadewright_eval::{Scalar, Shape};
+use shadewright_source::{Arena, Name, Span, define_id};
+use shadewright_spirv::{BuiltIn, Dim};
+use smallvec::SmallVec;
+
+use crate::program::NodeId;
+use crate::qualifiers::Qualifiers;
+
+define_id! { pub struct ArrayId; }
+define_id! { pub struct StructId; }
+define_id! { pub struct GenericId; }
+define_id! { pub struct SpirvTypeId; }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// Of something whose error has been reported. It fits everywhere, so that the error does not echo.
+    Error,
+    Void,
+    /// A scalar, a vector of up to four components, or a matrix.
+    Numeric(Shape),
+    Array(ArrayId),
+    /// A structure or a block.
+    Struct(StructId),
+    /// A pointer to a block with `buffer_reference`.
+    Reference(StructId),
+    /// The descriptor of a block with `buffer_type`.
+    Descriptor(StructId),
+    Generic(GenericId),
+    Image(Image),
+    /// Whether it compares depths.
+    Sampler(bool),
+    AtomicUint,
+    AccelerationStructure,
+    RayQuery,
+    HitObjectNV,
+    HitObjectEXT,
+    YuvStandard,
+    Spirv(SpirvTypeId),
+    String,
+    /// The name of a function, as an argument.
+    Function,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Image {
+    pub class: ImageClass,
+    pub shape: ImageShape,
+    pub texel: Scalar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImageClass {
+    /// A texture combined with a sampler.
+    Sampler,
+    Texture,
+    /// A storage image or an attachment.
+    Image,
+}
+
+#[rustfmt::skip]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImageShape {
+    D1, D2, D3, Cube, Rect, TexelBuffer, D1Array, D2Array, CubeArray, D2MS, D2MSArray,
+    D1Shadow, D2Shadow, CubeShadow, RectShadow, D1ArrayShadow, D2ArrayShadow, CubeArrayShadow,
+    External, Yuv, Subpass, SubpassMS, Attachment,
+}
+
+impl ImageShape {
+    pub fn dim(self) -> Dim {
+        match self.unshadowed() {
+            Self::D1 | Self::D1Array => Dim::Dim1D,
+            Self::D3 => Dim::Dim3D,
+            Self::Cube | Self::CubeArray => Dim::Cube,
+            Self::Rect => Dim::Rect,
+            Self::TexelBuffer => Dim::Buffer,
+            Self::Subpass | Self::SubpassMS => Dim::SubpassData,
+            Self::Attachment => Dim::TileImageDataEXT,
+            _ => Dim::Dim2D,
+        }
+    }
+
+    /// The number of coordinates, without the layer.
+    pub fn rank(self) -> u8 {
+        match self.dim() {
+            Dim::Dim1D | Dim::Buffer => 1,
+            Dim::Dim3D | Dim::Cube => 3,
+            _ => 2,
+        }
+    }
+
+    pub fn unshadowed(self) -> Self {
+        match self {
+            Self::D1Shadow => Self::D1,
+            Self::D2Shadow => Self::D2,
+            Self::CubeShadow => Self::Cube,
+            Self::RectShadow => Self::Rect,
+            Self::D1ArrayShadow => Self::D1Array,
+            Self::D2ArrayShadow => Self::D2Array,
+            Self::CubeArrayShadow => Self::CubeArray,
+            plain => plain,
+        }
+    }
+
+    pub fn is_shadow(self) -> bool {
+        self.unshadowed() != self
+    }
+
+    pub fn is_arrayed(self) -> bool {
+        matches!(self.unshadowed(), Self::D1Array | Self::D2Array | Self::CubeArray | Self::D2MSArray)
+    }
+
+    pub fn is_multisampled(self) -> bool {
+        matches!(self, Self::D2MS | Self::D2MSArray | Self::SubpassMS)
+    }
+
+    /// Whether it is read at the fragment's own position.
+    pub fn is_attachment(self) -> bool {
+        matches!(self, Self::Subpass | Self::SubpassMS | Self::Attachment)
+    }
+}
+
+impl Type {
+    pub const BOOL: Self = Self::scalar(Scalar::Bool);
+    pub const INT: Self = Self::scalar(Scalar::I32);
+    pub const UINT: Self = Self::scalar(Scalar::U32);
+    pub const FLOAT: Self = Self::scalar(Scalar::F32);
+
+    pub const fn scalar(scalar: Scalar) -> Self {
+        Self::Numeric(Shape::scalar(scalar))
+    }
+
+    /// A vector, or a scalar if `size` is 1.
+    pub const fn vector(scalar: Scalar, size: u8) -> Self {
+        Self::Numeric(Shape::vector(scalar, size))
+    }
+
+    pub const fn image(class: ImageClass, shape: ImageShape, texel: Scalar) -> Self {
+        Self::Image(Image { class, shape, texel })
+    }
+
+    /// The scalar that this is, if it is one.
+    #[inline]
+    pub fn as_scalar(self) -> Option<Scalar> {
+        if let Self::Numeric(Shape { scalar, rows: 1, .. }) = self { Some(scalar) } else { None }
+    }
+
+    #[inline]
+    pub fn is_integer_scalar(self) -> bool {
+        self.as_scalar().is_some_and(Scalar::is_integer)
+    }
+
+    #[inline]
+    pub fn is_matrix(self) -> bool {
+        matches!(self, Self::Numeric(shape) if shape.columns > 1)
+    }
+
+    pub fn is_array(self) -> bool {
+        matches!(self, Self::Array(_))
+    }
+}
+
+/// The length of an array, or a parameter of a generic type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Length {
+    Known(u32),
+    /// A specialization constant expression, and its default value. Equal expressions have one node.
+    Specialized(NodeId, u32),
+    Unsized,
+}
+
+impl Length {
+    /// The length if nothing is specialized; 0 if there is none.
+    pub fn or_default(self) -> u32 {
+        if let Self::Known(count) | Self::Specialized(_, count) = self { count } else { 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    /// Scope, rows, columns, use.
+    Matrix,
+    /// Scope, rows, columns.
+    MatrixNV,
+    CooperativeVector,
+    /// A vector that [`Type::Numeric`] cannot hold.
+    Vector,
+    Tensor,
+    TensorLayout,
+    TensorView,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Generic {
+    pub family: Family,
+    pub scalar: Scalar,
+    pub parameters: SmallVec<[Length; 4]>,
+}
+
+/// A type that `spirv_type` spells out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SpirvType {
+    pub opcode: u32,
+    pub operands: Vec<SpirvOperand>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SpirvOperand {
+    Literal(u32),
+    Type(Type),
+    Constant(NodeId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Struct {
+    pub name: Option<Name>,
+    pub span: Span,
+    pub members: Vec<Member>,
+    /// A block's qualifiers; `None` for a structure.
+    pub block: Option<Qualifiers>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub name: Name,
+    pub span: Span,
+    pub ty: Type,
+    pub qualifiers: Qualifiers,
+    pub built_in: Option<BuiltIn>,
+    /// For an unsized array, one more than the largest constant index.
+    pub implicit_length: u32,
+    pub is_used: bool,
+    /// Whether it is left out of the module unless it is used.
+    pub is_optional: bool,
+}
+
+impl Member {
+    pub fn new(name: Name, span: Span, ty: Type, qualifiers: Qualifiers) -> Self {
+        Self { name, span, ty, qualifiers, built_in: None, implicit_length: 0, is_used: false, is_optional: false }
+    }
+}
+
+bitflags::bitflags! {
+    /// What a type is or contains.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Contents: u32 {
+        const BOOL = 1;
+        const INTEGER = 1 << 1;
+        const DOUBLE = 1 << 2;
+        const INT8 = 1 << 3;
+        const INT16 = 1 << 4;
+        const HALF = 1 << 5;
+        /// Floats that can be converted and stored, but not computed with.
+        const ENCODED = 1 << 6;
+        /// Any 64-bit scalar.
+        const WIDE = 1 << 7;
+        /// Anything that has a value in memory.
+        const DATA = 1 << 8;
+        /// A sampler, image, counter or other handle that only a uniform can be.
+        const OPAQUE = 1 << 9;
+        const COUNTER = 1 << 10;
+        /// A ray query or a hit object.
+        const RAY_STATE = 1 << 11;
+        const REFERENCE = 1 << 12;
+        const COOPERATIVE = 1 << 13;
+        const ARRAY = 1 << 14;
+        const STRUCT = 1 << 15;
+        const UNSIZED = 1 << 16;
+        const SPECIALIZED = 1 << 17;
+        const ERROR = 1 << 18;
+    }
+}
+
+/// What is worked out once for each compound type, so that no query walks one.
+#[derive(Clone, Copy, Debug, Default)]
+struct Summary {
+    contents: Contents,
+    scalars: u64,
+    depth: u32,
+}
+
+#[derive(Default)]
+pub struct Types {
+    arrays: Arena<ArrayId, (Type, Length, Summary)>,
+    array_ids: FxHashMap<(Type, Length), ArrayId>,
+    generics: Arena<GenericId, Generic>,
+    generic_ids: FxHashMap<Generic, GenericId>,
+    pub structs: Arena<StructId, Struct>,
+    summaries: Arena<StructId, Summary>,
+    member_indices: FxHashMap<(StructId, Name), u32>,
+    pub spirv: Arena<SpirvTypeId, SpirvType>,
+}
+
+/// Up to this many members, searching beats hashing.
+const MOST_SEARCHED: usize = 48;
+
+impl Types {
+    pub fn array(&mut self, element: Type, length: Length) -> Type {
+        if matches!(element, Type::Error | Type::Void) {
+            return element;
+        }
+        let inner = self.summary(element);
+        let contents = match length {
+            Length::Known(_) => Contents::ARRAY,
+            Length::Specialized(..) => Contents::ARRAY | Contents::SPECIALIZED,
+            Length::Unsized => Contents::ARRAY | Contents::UNSIZED,
+        };
+        let scalars = inner.scalars.saturating_mul(length.or_default().into());
+        let summary = Summary { contents: inner.contents | contents, scalars, depth: inner.depth + 1 };
+        Type::Array(
+            *self.array_ids.entry((element, length)).or_insert_with(|| self.arrays.push((element, length, summary))),
+        )
+    }
+
+    /// An array's element and length.
+    #[inline]
+    pub fn as_array(&self, ty: Type) -> Option<(Type, Length)> {
+        if let Type::Array(id) = ty { Some((self.arrays[id].0, self.arrays[id].1)) } else { None }
+    }
+
+    pub fn is_unsized(&self, ty: Type) -> bool {
+        matches!(self.as_array(ty), Some((_, Length::Unsized)))
+    }
+
+    /// An array with another length.
+    pub fn resized(&mut self, array: Type, length: u32) -> Type {
+        self.as_array(array).map_or(array, |(element, _)| self.array(element, Length::Known(length)))
+    }
+
+    /// `ty` without its array dimensions.
+    #[inline]
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let Some((element, _)) = self.as_array(ty) {
+            ty = element;
+        }
+        ty
+    }
+
+    /// The number of innermost elements in `ty`. An unsized dimension counts as 1.
+    pub fn element_count(&self, ty: Type) -> u32 {
+        self.as_array(ty)
+            .map_or(1, |(element, length)| self.element_count(element).saturating_mul(length.or_default().max(1)))
+    }
+
+    /// The block that `ty` is, or is an array of.
+    pub fn as_block(&self, ty: Type) -> Option<StructId> {
+        if let Type::Struct(id) = self.innermost(ty) { self.structs[id].block.is_some().then_some(id) } else { None }
+    }
+
+    pub fn generic(&mut self, generic: Generic) -> Type {
+        if let (Family::Vector, &[Length::Known(size @ 2..=4)]) = (generic.family, &generic.parameters[..]) {
+            return Type::vector(generic.scalar, size as u8);
+        }
+        Type::Generic(
+            *self.generic_ids.entry(generic).or_insert_with_key(|generic| self.generics.push(generic.clone())),
+        )
+    }
+
+    #[inline]
+    pub fn as_generic(&self, ty: Type) -> Option<&Generic> {
+        if let Type::Generic(id) = ty { Some(&self.generics[id]) } else { None }
+    }
+
+    pub fn family(&self, ty: Type) -> Option<Family> {
+        self.as_generic(ty).map(|generic| generic.family)
+    }
+
+    pub fn is_cooperative_matrix(&self, ty: Type) -> bool {
+        matches!(self.family(ty), Some(Family::Matrix | Family::MatrixNV))
+    }
+
+    /// The number of components of any kind of vector.
+    #[inline]
+    pub fn vector_length(&self, ty: Type) -> Option<Length> {
+        match ty {
+            Type::Numeric(Shape { rows: size @ 2.., columns: 1, .. }) => Some(Length::Known(size.into())),
+            _ => self
+                .as_generic(ty)
+                .filter(|it| matches!(it.family, Family::Vector | Family::CooperativeVector))
+                .map(|it| it.parameters[0]),
+        }
+    }
+
+    /// The components' type, for the types that arithmetic applies to.
+    #[inline]
+    pub fn scalar_of(&self, ty: Type) -> Option<Scalar> {
+        match ty {
+            Type::Numeric(shape) => Some(shape.scalar),
+            _ => self.as_generic(ty).filter(|it| (it.family as u8) < Family::Tensor as u8).map(|it| it.scalar),
+        }
+    }
+
+    /// `ty` with other components.
+    #[inline]
+    pub fn with_scalar(&mut self, ty: Type, scalar: Scalar) -> Type {
+        match ty {
+            Type::Numeric(shape) => Type::Numeric(shape.with_scalar(scalar)),
+            Type::Generic(id) => self.generic(Generic { scalar, ..self.generics[id].clone() }),
+            other => other,
+        }
+    }
+
+    /// What indexing gives, and how many there are.
+    pub fn part(&self, ty: Type) -> Option<(Type, Length)> {
+        match ty {
+            Type::Numeric(Shape { scalar, rows, columns: count @ 2.. }) => {
+                Some((Type::vector(scalar, rows), Length::Known(count.into())))
+            }
+            Type::Array(_) => self.as_array(ty),
+            _ if self.is_cooperative_matrix(ty) => Some((Type::scalar(self.scalar_of(ty)?), Length::Unsized)),
+            _ => Some((Type::scalar(self.scalar_of(ty)?), self.vector_length(ty)?)),
+        }
+    }
+
+    pub fn add_struct(&mut self, definition: Struct) -> StructId {
+        let id = self.structs.push(definition);
+        self.summaries.push(Summary::default());
+        self.summarize(id);
+        id
+    }
+
+    /// Call this after a structure's members have changed.
+    pub fn summarize(&mut self, id: StructId) {
+        let members = &self.structs[id].members;
+        let start = Summary { contents: Contents::STRUCT, scalars: 0, depth: 1 };
+        self.summaries[id] = members.iter().map(|member| self.summary(member.ty)).fold(start, |all, member| Summary {
+            contents: all.contents | member.contents,
+            scalars: all.scalars.saturating_add(member.scalars),
+            depth: all.depth.max(member.depth + 1),
+        });
+        if members.len() > MOST_SEARCHED {
+            self.member_indices.extend(members.iter().zip(0..).map(|(member, index)| ((id, member.name), index)));
+        }
+    }
+
+    pub fn find_member(&self, id: StructId, name: Name) -> Option<u32> {
+        match &self.structs[id].members {
+            many if many.len() > MOST_SEARCHED => self.member_indices.get(&(id, name)).copied(),
+            few => few.iter().position(|member| member.name == name).map(|index| index as u32),
+        }
+    }
+
+    #[inline]
+    pub fn contents(&self, ty: Type) -> Contents {
+        self.summary(ty).contents
+    }
+
+    #[inline]
+    pub fn contains(&self, ty: Type, any_of: Contents) -> bool {
+        self.contents(ty).intersects(any_of)
+    }
+
+    /// The number of scalars in a constant of this type. A cooperative matrix has one, which fills it.
+    #[inline]
+    pub fn scalars(&self, ty: Type) -> u64 {
+        self.summary(ty).scalars
+    }
+
+    pub fn depth(&self, ty: Type) -> usize {
+        self.summary(ty).depth as usize
+    }
+
+    #[inline]
+    fn summary(&self, ty: Type) -> Summary {
+        let (contents, scalars) = match ty {
+            Type::Numeric(shape) => (scalar_contents(shape.scalar), shape.count() as u64),
+            Type::Array(id) => return self.arrays[id].2,
+            Type::Struct(id) => return self.summaries[id],
+            Type::Generic(id) => generic_summary(&self.generics[id]),
+            Type::Reference(_) => (Contents::DATA | Contents::REFERENCE | Contents::WIDE, 1),
+            Type::Image(_) | Type::Sampler(_) | Type::AccelerationStructure | Type::Descriptor(_) => {
+                (Contents::OPAQUE, 1)
+            }
+            Type::AtomicUint => (Contents::OPAQUE | Contents::COUNTER, 1),
+            Type::RayQuery | Type::HitObjectNV | Type::HitObjectEXT => (Contents::RAY_STATE, 1),
+            Type::Error => (Contents::ERROR, 1),
+            Type::Void | Type::YuvStandard | Type::Spirv(_) | Type::String | Type::Function => (Contents::empty(), 1),
+        };
+        Summary { contents, scalars, depth: 0 }
+    }
+}
+
+fn generic_summary(generic: &Generic) -> (Contents, u64) {
+    let components = scalar_contents(generic.scalar);
+    match (generic.family, generic.parameters.first()) {
+        (Family::Matrix | Family::MatrixNV, _) => (components | Contents::COOPERATIVE, 1),
+        (Family::Vector | Family::CooperativeVector, Some(&length)) => {
+            let mut contents = components;
+            contents.set(Contents::COOPERATIVE, generic.family == Family::CooperativeVector);
+            contents.set(Contents::SPECIALIZED, !matches!(length, Length::Known(_)));
+            (contents, length.or_default().into())
+        }
+        (Family::Tensor, _) => (Contents::OPAQUE, 1),
+        _ => (Contents::empty(), 1),
+    }
+}
+
+#[inline]
+fn scalar_contents(scalar: Scalar) -> Contents {
+    Contents::DATA
+        | match scalar {
+            Scalar::F32 => Contents::empty(),
+            Scalar::Bool => Contents::BOOL,
+            Scalar::I32 | Scalar::U32 => Contents::INTEGER,
+            Scalar::I8 | Scalar::U8 => Contents::INTEGER.union(Contents::INT8),
+            Scalar::I16 | Scalar::U16 => Contents::INTEGER.union(Contents::INT16),
+            Scalar::I64 | Scalar::U64 => Contents::INTEGER.union(Contents::WIDE),
+            Scalar::F16 => Contents::HALF,
+            Scalar::F64 => Contents::DOUBLE.union(Contents::WIDE),
+            _ => Contents::ENCODED,
+        }
+}
+
+/// The components of a matrix that is made from a scalar or another matrix. `filling` is zero, then the diagonal's value.
+pub fn resize_matrix<T: Copy>(from: Shape, to: Shape, given: &[T], filling: [T; 2]) -> impl Iterator<Item = T> {
+    let positions = (0..to.columns).flat_map(move |column| (0..to.rows).map(move |row| (column, row)));
+    positions.map(move |(column, row)| match column < from.columns && row < from.rows {
+        true => given[usize::from(column * from.rows + row)],
+        false => filling[usize::from(column == row)],
+    })
+}
