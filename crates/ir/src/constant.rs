@@ -153,7 +153,16 @@ impl Module {
         // SPIR-V allows only one of each scalar and vector type, whatever its decorations.
         let is_single = matches!(op, Op::TypeBool | Op::TypeInt | Op::TypeVector);
         // These types are single too, and two of them can become alike when the constants in them do.
-        let is_parameterised = matches!(op, Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV | Op::TypeVectorIdEXT | Op::TypeTensorARM | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV | Op::TypeFunction);
+        let is_parameterised = matches!(
+            op,
+            Op::TypeCooperativeMatrixKHR
+                | Op::TypeCooperativeMatrixNV
+                | Op::TypeVectorIdEXT
+                | Op::TypeTensorARM
+                | Op::TypeTensorLayoutNV
+                | Op::TypeTensorViewNV
+                | Op::TypeFunction
+        );
         let is_value = self.is_constant(id) || op == Op::Undef || is_parameterised;
         if !(is_single || marks.is_empty() && (is_value || op == Op::TypePointer)) {
             return;

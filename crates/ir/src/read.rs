@@ -35,8 +35,8 @@ impl Module {
             function: None,
             block: None,
             early: Vec::new(),
-forward_pointers: FxHashSet::default(),
-has_functions: false,
+            forward_pointers: FxHashSet::default(),
+            has_functions: false,
             place: Place::default(),
             incoming: FxHashMap::default(),
             scratch: Vec::new(),
@@ -128,13 +128,9 @@ impl Reader<'_> {
         let (op, words) = (instruction.op(), instruction.words());
         let row = op.row().ok_or_else(|| invalid(instruction, "an opcode is unknown"))?;
         let first = 1 + usize::from(row.has_result_type()) + usize::from(row.has_result());
-        let literals = if row.takes_only_ids(words.len() - 1) {
-            0
-        } else if matches!((op, words.len()), (Op::Load, 4) | (Op::Store, 3)) {
-            0
-        } else {
-            self.literals(instruction, first)?
-        };
+        let is_plain =
+            row.takes_only_ids(words.len() - 1) || matches!((op, words.len()), (Op::Load, 4) | (Op::Store, 3));
+        let literals = if is_plain { 0 } else { self.literals(instruction, first)? };
         self.decoder.observe(instruction)?;
 
         let ty = if row.has_result_type() { self.id(words[1]) } else { 0 };
@@ -232,7 +228,7 @@ impl Reader<'_> {
         let module = &mut *self.module;
         match (instruction.op(), &mut self.function) {
             (Op::ExtInst, Some(_)) => self.early.push(id),
-(Op::FunctionParameter, Some(function)) => function.parameters.push(id),
+            (Op::FunctionParameter, Some(function)) => function.parameters.push(id),
             (Op::Label, Some(function)) => {
                 module[id].start = function.blocks.len() as u32;
                 self.block = Some(Block { label: id, body: std::mem::take(&mut self.early), ..Block::default() });
@@ -253,7 +249,7 @@ impl Reader<'_> {
             (Op::ModuleProcessed, _) => module.processes.push(id),
             (op, _) => {
                 self.has_functions |= matches!(op, Op::GraphEntryPointARM | Op::GraphARM);
-self.forward_pointers.extend((op == Op::TypeForwardPointer).then(|| module.operand(id, 0)));
+                self.forward_pointers.extend((op == Op::TypeForwardPointer).then(|| module.operand(id, 0)));
                 let list = if self.has_functions { &mut self.module.trailer } else { &mut self.module.globals };
                 list.push(id);
             }
@@ -264,9 +260,29 @@ self.forward_pointers.extend((op == Op::TypeForwardPointer).then(|| module.opera
     /// Whether `op` may use an id that is not defined yet. Refusing the rest keeps passes from going round in circles.
     #[cold]
     fn may_look_ahead(&self, op: Op, id: Id) -> bool {
-        let is_cyclic = matches!(op.class(), Class::TypeDeclaration | Class::ConstantCreation | Class::Arithmetic | Class::Bit | Class::Conversion | Class::Composite);
-        let is_access = matches!(op, Op::Load | Op::Store | Op::Variable | Op::AccessChain | Op::InBoundsAccessChain | Op::Select | Op::LogicalNot | Op::ReturnValue);
-        !(is_cyclic || is_access) || matches!(op, Op::TypeForwardPointer | Op::ConstantFunctionPointerINTEL) || self.forward_pointers.contains(&id)
+        let is_cyclic = matches!(
+            op.class(),
+            Class::TypeDeclaration
+                | Class::ConstantCreation
+                | Class::Arithmetic
+                | Class::Bit
+                | Class::Conversion
+                | Class::Composite
+        );
+        let is_access = matches!(
+            op,
+            Op::Load
+                | Op::Store
+                | Op::Variable
+                | Op::AccessChain
+                | Op::InBoundsAccessChain
+                | Op::Select
+                | Op::LogicalNot
+                | Op::ReturnValue
+        );
+        !(is_cyclic || is_access)
+            || matches!(op, Op::TypeForwardPointer | Op::ConstantFunctionPointerINTEL)
+            || self.forward_pointers.contains(&id)
     }
 
     /// Whether `id` is a debug instruction that only sets the position of what follows, which it then does.

@@ -45,7 +45,9 @@ pub fn sweep(module: &mut Module, options: &Options) {
     let positions = module.places.iter().flat_map(|place| [&place.debug_line, &place.scope]);
     let roots = declared.filter(|&&id| is_root(module, options, id));
     roots
-        .chain(&module.capabilities).chain(&module.extensions).chain(&module.execution_modes)
+        .chain(&module.capabilities)
+        .chain(&module.extensions)
+        .chain(&module.execution_modes)
         .chain(&module.models)
         .chain(&module.trailer)
         .chain(positions)

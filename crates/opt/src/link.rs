@@ -115,7 +115,9 @@ fn merge_types(module: &mut Module) {
 /// `OpCopyLogical` needs two types, and those may have become one.
 fn relax_copies(module: &mut Module) {
     for id in 0..module.bound() as Id {
-        if module[id].op == Op::CopyLogical && module.resolve(module[id].ty) == module.resolve(module[module.argument(id, 0)].ty) {
+        if module[id].op == Op::CopyLogical
+            && module.resolve(module[id].ty) == module.resolve(module[module.argument(id, 0)].ty)
+        {
             module[id].op = Op::CopyObject;
         }
     }
@@ -221,7 +223,8 @@ fn complete_interfaces(module: &mut Module) {
     let functions: FxHashMap<Id, _> = module.functions.iter().map(|function| (function.id, function)).collect();
     let is_listed = |id: Id| {
         use shadewright_spirv::StorageClass as Class;
-        let class = matches!(module[id].op, Op::Variable | Op::UntypedVariableKHR).then(|| Class(module.operand(id, 0)));
+        let class =
+            matches!(module[id].op, Op::Variable | Op::UntypedVariableKHR).then(|| Class(module.operand(id, 0)));
         class.is_some_and(|class| {
             matches!(class, Class::Input | Class::Output) || module.version >= Version::V1_4 && class != Class::Function
         })

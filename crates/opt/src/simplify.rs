@@ -267,7 +267,7 @@ impl Walk<'_> {
             _ if block.edges.len() > 1 && block.edges.iter().all(|edge| edge.target == block.edges[0].target) => {
                 Some(0)
             }
-            
+
             (Op::BranchConditional, Some(bits)) => Some(usize::from(bits == 0)),
             (Op::Switch, Some(bits)) => {
                 let width = module.operand(module[selector].ty, 0).clamp(1, 64);

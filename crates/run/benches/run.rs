@@ -16,7 +16,8 @@ const JOBS: [(&str, &str, [u32; 3], usize); 4] = [
 ];
 
 fn run(device: &mut dyn Device, source: &str, groups: [u32; 3], numbers: &[u8]) -> Job {
-    let shader = Shader::new(&glsl::compile(source, Stage::Compute, DebugInfo::Lines, Version::V1_3), None, &[]).unwrap();
+    let shader =
+        Shader::new(&glsl::compile(source, Stage::Compute, DebugInfo::Lines, Version::V1_3), None, &[]).unwrap();
     let mut job = Job::default();
     for binding in 0..shader.bindings.len() as u32 {
         job.bind(Slot { set: 0, binding }, Resource::buffer(numbers), None);
@@ -32,7 +33,9 @@ fn jobs(criterion: &mut Criterion) {
         group.sample_size(10);
         group.bench_function("cpu", |bench| bench.iter(|| run(&mut Cpu::default(), source, groups, &numbers)));
         if cfg!(feature = "peers") {
-            group.bench_function("vulkan", |bench| bench.iter(|| run(&mut Vulkan::new().unwrap(), source, groups, &numbers)));
+            group.bench_function("vulkan", |bench| {
+                bench.iter(|| run(&mut Vulkan::new().unwrap(), source, groups, &numbers))
+            });
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Fixes a module's specialization constants at their values for one run.
 
+use std::collections::BTreeMap;
+
 use shadewright_eval::{Flags, Scalar, Value, evaluate, parse_float};
 use shadewright_ir::{Id, Module};
 use shadewright_spirv::{Decoration, Op};
@@ -27,22 +29,29 @@ pub fn parse_scalar(text: &str, scalar: Scalar) -> Option<u64> {
 
 /// Each of `given` names a constant, by its `SpecId` or its name, and spells its value.
 pub fn specialize(module: &mut Module, given: &[(String, String)]) -> Result<Vec<Specialization>> {
-    let (mut applied, mut unused) = (Vec::new(), Vec::from_iter(given));
+    // Several constants may share a `SpecId`, so a name only stands for that.
+    let declared: Vec<(Id, u32)> =
+        module.globals.iter().filter_map(|&id| Some((id, module.decoration_value(id, Decoration::SpecId)?))).collect();
+    let mut values = BTreeMap::new();
+    for (key, text) in given {
+        let is_meant =
+            |&&(id, number): &&(Id, u32)| key.parse() == Ok(number) || module.name(id).is_some_and(|name| name == *key);
+        let &(_, number) =
+            declared.iter().find(is_meant).ok_or_else(|| input!("the shader has no specialization constant {key}"))?;
+        values.insert(number, text);
+    }
+    let mut applied = BTreeMap::new();
     for id in module.take_globals() {
         module.resolve_uses(id);
         let ty = module[id].ty;
-        if let (Some(number), Some(scalar)) = (module.decoration_value(id, Decoration::SpecId), module.scalar(ty)) {
-            let names_it = |(key, _): &mut &(String, String)| {
-                key.parse() == Ok(number) || module.name(id).is_some_and(|name| name == *key)
-            };
-            if let Some((key, text)) = unused.extract_if(.., names_it).last() {
-                let bits = parse_scalar(text, scalar)
-                    .ok_or_else(|| input!("`{text}` is not a value of the type of specialization constant {key}"))?;
-                let (op, words, count) = module.spell_constant(ty, bits);
-                module.rewrite(id, op, &words[..count]);
-                let size = if scalar == Scalar::Bool { 4 } else { scalar.width().div_ceil(8) };
-                applied.push(Specialization { id: number, bytes: bits.to_le_bytes()[..size as usize].into() });
-            }
+        let given = module.decoration_value(id, Decoration::SpecId).and_then(|number| values.get_key_value(&number));
+        if let (Some((&number, text)), Some(scalar)) = (given, module.scalar(ty)) {
+            let bits = parse_scalar(text, scalar)
+                .ok_or_else(|| input!("`{text}` is not a value of the type of specialization constant {number}"))?;
+            let (op, words, count) = module.spell_constant(ty, bits);
+            module.rewrite(id, op, &words[..count]);
+            let size = if scalar == Scalar::Bool { 4 } else { scalar.width().div_ceil(8) };
+            applied.insert(number, Specialization { id: number, bytes: bits.to_le_bytes()[..size as usize].into() });
         }
         module[id].op = match module[id].op {
             Op::SpecConstant => Op::Constant,
@@ -57,10 +66,7 @@ pub fn specialize(module: &mut Module, given: &[(String, String)]) -> Result<Vec
             None => module.globals.push(id),
         }
     }
-    match unused.first() {
-        Some((key, _)) => Err(input!("the shader has no specialization constant {key}")),
-        None => Ok(applied),
-    }
+    Ok(applied.into_values().collect())
 }
 
 /// What is left uncomputed is refused if the CPU meets it.

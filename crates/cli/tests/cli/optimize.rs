@@ -1,1 +1,81 @@
-//! Tests of `optimize`.
+//! `optimize`, `link`, `spirv-opt` and `spirv-link`.
+
+use crate::sandbox::Sandbox;
+
+const SHADER: &str = "@id(4) override scale = 2; @group(0) @binding(0) var<storage, read_write> v: array<i32, 2>;
+    fn scaled(x: i32) -> i32 { return x * scale; }
+    @compute @workgroup_size(1) fn main() { var x = 3; v[0] = scaled(x); }";
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new(&[
+        ("a.wgsl", SHADER),
+        ("flags", "# a comment\n--strip-debug\n  --inline-entry-points-exhaustive"),
+    ]);
+    sandbox.ok("compile a.wgsl -o a.spv");
+    sandbox
+}
+
+fn listing(sandbox: &Sandbox, line: &str) -> String {
+    sandbox.ok(&format!("{line} a.spv -o b.spv"));
+    sandbox.ok("disassemble b.spv")
+}
+
+#[test]
+fn both_names_optimise_alike() {
+    let sandbox = sandbox();
+    let ours = listing(&sandbox, "optimize");
+    assert!(!ours.contains("OpFunctionCall") && ours.contains("SpecId 4"));
+    assert_eq!(listing(&sandbox, "spirv-opt -O --validate-after-all"), ours);
+    sandbox.ok("spirv-opt -Os a.spv -o a.spv");
+    assert_eq!(sandbox.read("a.spv"), sandbox.read("b.spv"));
+}
+
+#[test]
+fn specialization_constants_are_set_and_frozen() {
+    let sandbox = sandbox();
+    let frozen = listing(&sandbox, "optimize --spec-constant 4=7 --freeze-spec-constants");
+    assert!(frozen.contains("%int_21") && !frozen.contains("SpecId"));
+    assert_eq!(listing(&sandbox, "spirv-opt --set-spec-const-default-value 4:7 --freeze-spec-const -O"), frozen);
+}
+
+#[test]
+fn passes_are_chosen_by_name_or_refused_by_name() {
+    let sandbox = sandbox();
+    let chosen = listing(&sandbox, "spirv-opt -Oconfig=flags --scalar-replacement=100");
+    assert!(
+        !chosen.contains("OpFunctionCall")
+            && !chosen.contains("OpName")
+            && chosen.contains("OpVariable %_ptr_Function")
+    );
+    assert!(
+        sandbox
+            .fails("spirv-opt --upgrade-memory-model a.spv -o b.spv")
+            .contains("'--upgrade-memory-model' is not supported")
+    );
+    assert!(sandbox.fails("spirv-opt --loop-fusionn a.spv -o b.spv").contains("--loop-fusionn"));
+    assert!(sandbox.fails("spirv-opt -O a.spv").contains("-o"));
+}
+
+#[test]
+fn an_invalid_module_leaves_the_output_alone() {
+    let sandbox =
+        Sandbox::new(&[("bad.spvasm", "OpCapability Shader OpMemoryModel Logical GLSL450"), ("out.spv", "earlier")]);
+    sandbox.ok("assemble bad.spvasm -o bad.spv");
+    for command in ["optimize", "spirv-opt -O", "link"] {
+        assert!(sandbox.fails(&format!("{command} bad.spv -o out.spv")).contains("bad.spv"));
+        assert_eq!(sandbox.text("out.spv"), "earlier");
+    }
+    sandbox.ok("spirv-opt --skip-validation -O bad.spv -o out.spv");
+}
+
+#[test]
+fn modules_are_linked() {
+    let sandbox = sandbox();
+    sandbox.write("b.wgsl", "@fragment fn paint() {}");
+    sandbox.ok("compile b.wgsl -o b.spv");
+    sandbox.ok("spirv-link --verify-ids a.spv b.spv");
+    sandbox.ok("link a.spv b.spv -o ours.spv");
+    assert_eq!(sandbox.ok("disassemble out.spv").matches("OpEntryPoint").count(), 2);
+    assert_eq!(sandbox.read("ours.spv"), sandbox.read("out.spv"));
+    assert!(sandbox.fails("spirv-link a.spv a.spv").contains("`main` is defined twice"));
+}

@@ -1,1 +1,99 @@
-//! Tests of `run`.
+//! `shadewright run`, on the CPU.
+
+use crate::sandbox::Sandbox;
+
+const SQUARES: &str = "#version 450
+layout(local_size_x = 2) in;
+layout(constant_id = 0) const float bias = 0.0;
+layout(push_constant) uniform Settings { float scale; };
+layout(binding = 1) buffer Data { float values[]; };
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+    values[i] = values[i] * values[i] * scale + bias;
+}";
+const RUN: &str = "run squares.comp --groups 2 --push-constants [2]";
+
+#[test]
+fn buffers_are_given_and_printed_as_json() {
+    let sandbox = Sandbox::new(&[("squares.comp", SQUARES), ("in.json", "\u{feff}{\"values\": [1, 2, 3, 0.5]}")]);
+    let printed =
+        sandbox.ok(&format!("{RUN} --buffer 0:1=in.json --spec-constant bias=0.25 --print 0:1 --save 0:1=out.bin"));
+    assert_eq!(printed, "{\"values\":[2.25,8.25,18.25,0.75]}\n");
+    assert_eq!(
+        sandbox.ok(&format!("{RUN} --groups 0 --buffer 0:1=out.bin --print 0:1").replace("--groups 2 ", "")),
+        printed
+    );
+}
+
+#[test]
+fn a_report_is_a_warning_unless_strict() {
+    let sandbox = Sandbox::new(&[("squares.comp", SQUARES)]);
+    let line = format!("{RUN} --buffer 0:1=zeros:12 --save 0:1=out.json");
+    let expected =
+        "squares.comp:8: error: invocation (3, 0, 0) reads buffer 0:1 (`Data`) at byte 12, but it has 12 bytes\n";
+    assert_eq!(sandbox.fails(&format!("{line} --strict")), expected);
+    assert!(!sandbox.exists("out.json"));
+    let run = sandbox.run(&line);
+    assert_eq!((run.status, run.stderr), (0, expected.replace("error", "warning")));
+    assert_eq!(sandbox.text("out.json"), "{\"values\":[0.0,0.0,0.0]}\n");
+}
+
+#[test]
+fn what_is_missing_is_named_before_anything_is_written() {
+    let sandbox = Sandbox::new(&[("squares.comp", SQUARES)]);
+    assert!(
+        sandbox
+            .fails(&format!("{RUN} --buffer 0:0=zeros:16 --save 0:0=out"))
+            .contains("uses buffer 0:1 (`Data`), which was not given")
+    );
+    assert!(sandbox.fails("run squares.comp --buffer 0:1=[1,2] --save 0:1=out").contains("4 bytes of push constants"));
+    assert!(!sandbox.exists("out"));
+}
+
+#[test]
+fn a_picture_is_drawn_and_read_back_as_a_texture() {
+    let sandbox = Sandbox::new(&[
+        ("ramp.wgsl", "@fragment fn paint(@location(0) uv: vec2f) -> @location(0) vec4f { return vec4(uv, 0, 1); }"),
+        (
+            "probe.wgsl",
+            "@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;
+             @group(0) @binding(2) var<storage, read_write> color: vec4u;
+             @compute @workgroup_size(1) fn main() { color = vec4u(round(255 * textureSampleLevel(t, s, vec2(0.9, 0.1), 0))); }",
+        ),
+    ]);
+    sandbox.ok("run ramp.wgsl --size 4x2 -o ramp.png");
+    assert!(
+        sandbox
+            .ok("run probe.wgsl --texture 0:0=ramp.png --sampler 0:1=nearest --buffer 0:2=zeros:16 --print 0:2")
+            .contains("[223,64,0,255]")
+    );
+}
+
+#[test]
+fn one_failing_script_does_not_stop_the_next() {
+    let script = |expected| {
+        format!(
+            "#!amber\nSHADER compute s WGSL\n@group(0) @binding(0) var<storage, read_write> n: u32;
+             @compute @workgroup_size(1) fn bump() {{ n += 1; }}\nEND\nBUFFER n DATA_TYPE uint32 DATA 1 END
+             PIPELINE compute p\nATTACH s\nSHADER_OPTIMIZATION s\n--ccp\nEND\nBIND BUFFER n AS storage DESCRIPTOR_SET 0 BINDING 0\nEND
+             RUN p 1 1 1\nEXPECT n IDX 0 EQ {expected}"
+        )
+    };
+    let sandbox = Sandbox::new(&[("bad.amber", &script(3)), ("good.amber", &script(2))]);
+    assert_eq!(sandbox.ok("run good.amber"), "");
+    let expected = "1 of 2 scripts passed\nbad.amber:15: error: `n` has 2 at byte 0, where 3 was expected\n    EXPECT n IDX 0 EQ 3\n";
+    assert_eq!(sandbox.fails("run bad.amber good.amber"), expected);
+}
+
+#[test]
+fn without_a_driver_the_error_says_how_to_get_one() {
+    let sandbox = Sandbox::new(&[("a.wgsl", "@compute @workgroup_size(1) fn main() {}")]);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_shadewright"));
+    command.args(["run", "--device", "vulkan"]).arg(sandbox.path("a.wgsl"));
+    let output = command
+        .envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, sandbox.path("none.json"))))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("install your GPU's Vulkan driver"));
+}

@@ -123,9 +123,12 @@ impl Folder<'_> {
                 && (self.facts.exact_floats || value.components().iter().any(|&bits| scalar.is_subnormal(bits)))
         };
         let is_safe = operation == Op::Bitcast.into() || !operands.iter().chain([&value]).any(is_risky);
-        let is_defined = !flags.intersects(Flags::UNDEFINED | Flags::NOT_FINITE | Flags::DIVISION_BY_ZERO)
-            && !(flags.contains(Flags::OVERFLOW) && operands[0].shape.scalar.is_float());
-        (is_safe && is_defined).then(|| self.module.constant(ty, value.components()))
+        // Integers wrap, but a float that does not fit has no fixed result.
+        let open = Flags::UNDEFINED
+            | Flags::NOT_FINITE
+            | Flags::DIVISION_BY_ZERO
+            | Flags::OVERFLOW.when(operands.first()?.shape.scalar.is_float());
+        (is_safe && !flags.intersects(open)).then(|| self.module.constant(ty, value.components()))
     }
 
     #[inline]

@@ -25,7 +25,13 @@ fn library() -> Vec<u32> {
 #[test]
 fn an_import_is_resolved_and_the_interface_grows() {
     let linked = Listing::of(&link(&[caller("%uint"), library()], &LinkOptions::default()).unwrap());
-    linked.has(&[("OpFunction", 2), ("OpTypeInt", 1), ("LinkageAttributes", 0), ("Linkage", 0), ("OpEntryPoint %id", 1)]);
+    linked.has(&[
+        ("OpFunction", 2),
+        ("OpTypeInt", 1),
+        ("LinkageAttributes", 0),
+        ("Linkage", 0),
+        ("OpEntryPoint %id", 1),
+    ]);
 }
 
 #[test]
@@ -50,5 +56,8 @@ fn versions_must_agree_unless_asked() {
     old[1] = 0x0001_0000;
     let modules = [old, caller("%uint")];
     assert!(matches!(link(&modules, &LinkOptions::default()), Err(LinkError::Versions(..))));
-    assert_eq!(link(&modules, &LinkOptions { use_highest_version: true, ..LinkOptions::default() }).unwrap()[1], modules[1][1]);
+    assert_eq!(
+        link(&modules, &LinkOptions { use_highest_version: true, ..LinkOptions::default() }).unwrap()[1],
+        modules[1][1]
+    );
 }

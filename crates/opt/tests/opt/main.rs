@@ -18,7 +18,9 @@ impl Listing {
     #[track_caller]
     fn of(words: &[u32]) -> Listing {
         let text = disassemble(words, &DisassembleOptions { no_indent: true, ..Default::default() }).unwrap();
-        if let Err(error) = shadewright_validate::validate(words, &shadewright_validate::Options::new(TargetEnv::UNIVERSAL)) {
+        if let Err(error) =
+            shadewright_validate::validate(words, &shadewright_validate::Options::new(TargetEnv::UNIVERSAL))
+        {
             panic!("{error}\n{text}");
         }
         Listing(text)
@@ -26,7 +28,10 @@ impl Listing {
 
     /// How many lines have all the words of `pattern`.
     fn count(&self, pattern: &str) -> usize {
-        self.0.lines().filter(|line| pattern.split(' ').all(|wanted| line.split(' ').any(|word| word == wanted))).count()
+        self.0
+            .lines()
+            .filter(|line| pattern.split(' ').all(|wanted| line.split(' ').any(|word| word == wanted)))
+            .count()
     }
 
     #[track_caller]

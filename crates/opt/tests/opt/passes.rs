@@ -6,8 +6,11 @@ use crate::{compute, optimized, with};
 
 #[test]
 fn calls_are_inlined_and_fold_with_their_arguments() {
-    optimized("int twice(int a) { return a + a; } void main() { v[0] = twice(twice(3)); }")
-        .has(&[("OpFunction", 1), ("OpStore %int_12", 1), ("OpLabel", 1)]);
+    optimized("int twice(int a) { return a + a; } void main() { v[0] = twice(twice(3)); }").has(&[
+        ("OpFunction", 1),
+        ("OpStore %int_12", 1),
+        ("OpLabel", 1),
+    ]);
 }
 
 #[test]
@@ -19,7 +22,8 @@ fn a_return_from_nested_loops_is_inlined() {
 
 #[test]
 fn an_early_return_becomes_a_selection() {
-    optimized("int pick(int a) { if (a < 0) return 7; return a + 1; } void main() { v[0] = pick(n); }").has(&[("OpSelect", 1), ("OpLabel", 1)]);
+    optimized("int pick(int a) { if (a < 0) return 7; return a + 1; } void main() { v[0] = pick(n); }")
+        .has(&[("OpSelect", 1), ("OpLabel", 1)]);
 }
 
 #[test]
@@ -48,7 +52,8 @@ fn algebra_and_constants_fold() {
 
 #[test]
 fn lanes_that_nothing_reads_are_not_computed() {
-    optimized("void main() { vec4 a = w; a.x = sin(x); a.y = cos(x); v[0] = int((a * a).y); }").has(&[("Sin", 0), ("Cos", 1)]);
+    optimized("void main() { vec4 a = w; a.x = sin(x); a.y = cos(x); v[0] = int((a * a).y); }")
+        .has(&[("Sin", 0), ("Cos", 1)]);
 }
 
 #[test]
@@ -66,7 +71,9 @@ fn dead_branches_loops_and_globals_go() {
 
 #[test]
 fn a_loop_is_unrolled_only_on_the_hint() {
-    let source = |hint| format!("void main() {{ int a[4]; {hint} for (int i = 0; i < 4; i++) a[i] = v[i]; v[9] = a[0] + a[3]; }}");
+    let source = |hint| {
+        format!("void main() {{ int a[4]; {hint} for (int i = 0; i < 4; i++) a[i] = v[i]; v[9] = a[0] + a[3]; }}")
+    };
     optimized(&source("[[unroll]]")).has(&[("OpLoopMerge", 0), ("OpVariable Function", 0), ("OpLoad", 2)]);
     optimized(&source("")).has(&[("OpLoopMerge", 1)]);
 }
@@ -76,13 +83,15 @@ fn a_copy_of_an_array_is_replaced_by_the_original() {
     let source = "int at(int list[4], int i) { return list[i]; }
         void main() { int a[4]; for (int i = 0; i < n; i++) a[i] = i; v[0] = at(a, v[1]) + at(a, v[2]); }";
     optimized(source).has(&[("OpVariable Function", 1)]);
-    optimized("const int t[4] = int[](5, 6, 7, 9); void main() { v[0] = t[n] + t[v[1]]; }").has(&[("OpVariable Function", 1), ("OpStore", 1)]);
+    optimized("const int t[4] = int[](5, 6, 7, 9); void main() { v[0] = t[n] + t[v[1]]; }")
+        .has(&[("OpVariable Function", 1), ("OpStore", 1)]);
 }
 
 #[test]
 fn for_size_a_large_function_with_many_callers_stays() {
     let body = "a = a * v[a] + n;".repeat(200);
-    let words = compute(&format!("int big(int a) {{ {body} return a; }} void main() {{ {} }}", "v[0] = big(v[0]);".repeat(8)));
+    let words =
+        compute(&format!("int big(int a) {{ {body} return a; }} void main() {{ {} }}", "v[0] = big(v[0]);".repeat(8)));
     with(&words, &Options::size()).has(&[("OpFunctionCall", 8)]);
     with(&words, &Options::performance()).has(&[("OpFunctionCall", 0)]);
 }
@@ -90,7 +99,11 @@ fn for_size_a_large_function_with_many_callers_stays() {
 #[test]
 fn inlining_that_would_double_for_ever_stops() {
     let chain: String = (0..40).map(|i| format!("void f{}() {{ f{i}(); f{i}(); }}", i + 1)).collect();
-    assert!(optimized(&format!("void f0() {{ atomicAdd(v[0], 1); }} {chain} void main() {{ f40(); }}")).count("OpFunctionCall") > 0);
+    assert!(
+        optimized(&format!("void f0() {{ atomicAdd(v[0], 1); }} {chain} void main() {{ f40(); }}"))
+            .count("OpFunctionCall")
+            > 0
+    );
 }
 
 #[test]

@@ -9,7 +9,10 @@ use crate::{COMPUTE, Listing, assembled, compute, glsl, optimized, with};
 fn fragment(source: &str) -> Listing {
     let prelude = "#version 450\n#extension GL_EXT_nonuniform_qualifier : enable
         layout(location = 0) in vec2 uv; layout(location = 1) flat in int k; layout(location = 0) out vec4 color;\n";
-    with(&glsl::compile(&format!("{prelude}{source}"), Stage::Fragment, DebugInfo::Names, Version::V1_3), &Options::performance())
+    with(
+        &glsl::compile(&format!("{prelude}{source}"), Stage::Fragment, DebugInfo::Names, Version::V1_3),
+        &Options::performance(),
+    )
 }
 
 #[test]
@@ -21,8 +24,10 @@ fn loads_are_not_reused_across_what_may_change_them() {
 
 #[test]
 fn volatile_loads_and_waits_stay() {
-    optimized("layout(binding = 2) volatile buffer F { int flag; }; void main() { int a = flag; int b = flag; }").has(&[("OpLoad", 2)]);
-    optimized("layout(binding = 2) coherent buffer F { int flag; }; void main() { while (flag == 0) {} v[0] = 1; }").has(&[("OpLoopMerge", 1)]);
+    optimized("layout(binding = 2) volatile buffer F { int flag; }; void main() { int a = flag; int b = flag; }")
+        .has(&[("OpLoad", 2)]);
+    optimized("layout(binding = 2) coherent buffer F { int flag; }; void main() { while (flag == 0) {} v[0] = 1; }")
+        .has(&[("OpLoopMerge", 1)]);
 }
 
 #[test]
@@ -36,17 +41,20 @@ fn a_subgroup_operation_is_not_taken_from_other_control_flow() {
 fn what_could_fault_or_diverge_is_not_run_needlessly() {
     optimized("void main() { int a = v[1], r = 0; if (a != 0) r = 100 / a; v[0] = r; }").has(&[("OpSelect", 0)]);
     optimized("void main() { int r = 0; if (n < 4) r = v[n]; v[0] = r; }").has(&[("OpSelect", 0)]);
-    fragment("void main() { float a = uv.x, d = 0.0; if (k > 0) d = dFdx(a); color = vec4(d); }").has(&[("OpSelect", 0)]);
+    fragment("void main() { float a = uv.x, d = 0.0; if (k > 0) d = dFdx(a); color = vec4(d); }")
+        .has(&[("OpSelect", 0)]);
 }
 
 #[test]
 fn undefined_results_are_left_to_the_driver() {
-    optimized("void main() { int zero = 0; float minus = -1.0; v[0] = 1 / zero; v[1] = int(sqrt(minus)); }").has(&[("OpSDiv", 1), ("Sqrt", 1)]);
+    optimized("void main() { int zero = 0; float minus = -1.0; v[0] = 1 / zero; v[1] = int(sqrt(minus)); }")
+        .has(&[("OpSDiv", 1), ("Sqrt", 1)]);
 }
 
 #[test]
 fn precise_arithmetic_and_rounding_tricks_stay() {
-    optimized("void main() { float zero = 0.0; precise float r = x * zero + x; v[0] = int(r); }").has(&[("NoContraction", 2)]);
+    optimized("void main() { float zero = 0.0; precise float r = x * zero + x; v[0] = int(r); }")
+        .has(&[("NoContraction", 2)]);
     optimized("void main() { v[0] = int((x + 12582912.0) - 12582912.0); }").has(&[("OpFAdd", 1), ("OpFSub", 1)]);
 }
 
@@ -85,12 +93,17 @@ fn storage_only_types_get_no_constants() {
 #[test]
 fn debug_information_follows_inlined_code() {
     let source = format!("{COMPUTE}int f(int a) {{\n int b = a * n;\n return b; }}\nvoid main() {{ v[0] = f(v[1]); }}");
-    let listing = |debug_info| with(&glsl::compile(&source, Stage::Compute, debug_info, Version::V1_3), &Options::performance());
+    let listing =
+        |debug_info| with(&glsl::compile(&source, Stage::Compute, debug_info, Version::V1_3), &Options::performance());
     let lines = listing(DebugInfo::Lines).0;
     let before = lines[..lines.find("OpIMul").unwrap()].lines().rfind(|line| line.starts_with("OpLine")).unwrap();
     assert_eq!(before.split(' ').nth(2), Some("6"));
     let scopes = listing(DebugInfo::NonSemantic);
-    assert!(scopes.count("DebugInlinedAt") == 1 && scopes.count("DebugValue") > 0 && scopes.count("OpVariable Function") == 0);
+    assert!(
+        scopes.count("DebugInlinedAt") == 1
+            && scopes.count("DebugValue") > 0
+            && scopes.count("OpVariable Function") == 0
+    );
 }
 
 #[test]
@@ -107,8 +120,11 @@ fn an_unknown_instruction_is_impure() {
 
 #[test]
 fn damaged_words_give_an_error_or_a_module() {
-    let words = compute("int f(int a) { for (int i = 0; i < a; i++) if (v[i] > 1) return i; return 0; } void main() { v[0] = f(n); }");
-    let refused = (0..words.len()).filter(|&length| optimize(&words[..length], &Options::performance()).is_err()).count();
+    let words = compute(
+        "int f(int a) { for (int i = 0; i < a; i++) if (v[i] > 1) return i; return 0; } void main() { v[0] = f(n); }",
+    );
+    let refused =
+        (0..words.len()).filter(|&length| optimize(&words[..length], &Options::performance()).is_err()).count();
     assert!(refused > words.len() / 2);
     let mut claims_much = words.clone();
     claims_much[3] = u32::MAX;

@@ -161,11 +161,21 @@ impl Parser<'_> {
                     attachment.level =
                         self.words.accept("BASE_MIP_LEVEL").then(|| self.words.number()).transpose()?.unwrap_or(0);
                     state.colors.retain(|color| color.location != attachment.location);
-                    return Ok(state.colors.push(attachment));
+                    state.colors.push(attachment);
+                    return Ok(());
                 }
-                "depth_stencil" => return Ok(state.depth_stencil = Some(attachment)),
-                "resolve" => return Ok(state.resolves.push(attachment)),
-                "push_constant" => return Ok(pipeline.push_constants = Some(resource)),
+                "depth_stencil" => {
+                    state.depth_stencil = Some(attachment);
+                    return Ok(());
+                }
+                "resolve" => {
+                    state.resolves.push(attachment);
+                    return Ok(());
+                }
+                "push_constant" => {
+                    pipeline.push_constants = Some(resource);
+                    return Ok(());
+                }
                 "uniform" | "storage" | "uniform_dynamic" | "storage_dynamic" | "storage_image" | "sampled_image" => {}
                 "uniform_texel_buffer" | "storage_texel_buffer" => descriptors
                     .iter()

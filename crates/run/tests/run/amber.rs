@@ -94,7 +94,10 @@ fn a_bad_script_is_refused_at_its_line() {
     for (text, message) in [
         ("\nRUN nothing 1 1 1", "line 3: there is no pipeline `nothing`"),
         ("BUFFER a DATA_TYPE int32 DATA 1.5 END", "line 2: expected an integer, not `1.5`"),
-        ("BUFFER a DATA_TYPE vec4<float> SIZE 999999999 FILL 0", "line 2: the limit of 2147483648 bytes in a buffer or an image is exceeded"),
+        (
+            "BUFFER a DATA_TYPE vec4<float> SIZE 999999999 FILL 0",
+            "line 2: the limit of 2147483648 bytes in a buffer or an image is exceeded",
+        ),
         ("SHADER compute a GLSL\nvoid main() {}", "line 3: END is missing"),
         ("SHADER compute a HLSL\nEND", "line 2: HLSL shaders are not supported"),
     ] {

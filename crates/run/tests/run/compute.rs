@@ -25,7 +25,12 @@ fn every_scalar_width_works() {
 fn matrices_follow_their_layout() {
     let source = "layout(binding = 0) buffer Data { layout(row_major) mat3x2 m; vec2 r; }; void main() { r = m * vec3(1, 10, 100); m[int(r.x) % 3].y = 0; }";
     let floats = |values: [f32; 10]| values.map(f32::to_bits);
-    gives(source, 1, &floats([1., 2., 4., 9., 4., 5., 6., 9., 0., 0.]), &floats([1., 2., 4., 9., 4., 0., 6., 9., 421., 654.]));
+    gives(
+        source,
+        1,
+        &floats([1., 2., 4., 9., 4., 5., 6., 9., 0., 0.]),
+        &floats([1., 2., 4., 9., 4., 0., 6., 9., 421., 654.]),
+    );
 }
 
 #[test]
@@ -67,7 +72,8 @@ fn buffer_references_reach_other_buffers() {
         layout(push_constant) uniform Roots { Word first; }; void main() { (first + 2).value = first.value + (first + 1).value; }";
     for mut device in devices() {
         let addresses = vec![Address { holder: None, offset: 0, target: 0 }];
-        let mut job = Job { resources: vec![buffer(&[3, 4, 0])], push_constants: vec![0; 8], addresses, ..Job::default() };
+        let mut job =
+            Job { resources: vec![buffer(&[3, 4, 0])], push_constants: vec![0; 8], addresses, ..Job::default() };
         assert_eq!(device.dispatch(&shader(source, Stage::Compute), [1; 3], &mut job).unwrap(), []);
         assert_eq!((words(&job.resources[0]), job.push_constants), (vec![3, 4, 7], vec![0; 8]));
     }
@@ -78,7 +84,8 @@ fn arrays_of_buffers_have_their_own_lengths() {
     let source = "layout(binding = 0) buffer Data { uint v[]; } all[2]; void main() { for (int i = 0; i < 2; i++) all[i].v[0] = all[1 - i].v.length(); }";
     for mut device in devices() {
         let mut job = Job::default();
-        [1, 3].iter().for_each(|&length| drop(job.bind(slot(0), buffer(&vec![0; length]), None)));
+        job.bind(slot(0), buffer(&[0]), None);
+        job.bind(slot(0), buffer(&[0; 3]), None);
         device.dispatch(&shader(source, Stage::Compute), [1; 3], &mut job).unwrap();
         assert_eq!([words(&job.resources[0])[0], words(&job.resources[1])[0]], [3, 1]);
     }
@@ -87,25 +94,34 @@ fn arrays_of_buffers_have_their_own_lengths() {
 #[test]
 fn specialization_constants_size_workgroups_and_arrays() {
     let source = format!(
-        "layout(local_size_x_id = 0) in; layout(constant_id = 1) const uint scale = 1; {DATA} shared uint s[scale * 2];
-         void main() {{ v[gl_LocalInvocationIndex] = s.length(); }}"
+        "layout(local_size_x_id = 0) in; layout(constant_id = 0) const uint size = 1; layout(constant_id = 1) const uint scale = 1; {DATA} shared uint s[scale * 2];
+         void main() {{ v[gl_LocalInvocationIndex] = s.length() + size - 3; }}"
     );
     let given = [("0".into(), "3".into()), ("scale".into(), "21".into())];
     for mut device in devices() {
         let mut job = Job::default();
         job.bind(slot(0), buffer(&[0; 4]), None);
-        device.dispatch(&Shader::new(&module(&source, Stage::Compute), None, &given).unwrap(), [1; 3], &mut job).unwrap();
+        device
+            .dispatch(&Shader::new(&module(&source, Stage::Compute), None, &given).unwrap(), [1; 3], &mut job)
+            .unwrap();
         assert_eq!(words(&job.resources[0]), [42, 42, 42, 0]);
     }
 }
 
 #[test]
 fn results_do_not_depend_on_the_number_of_threads() {
-    for statement in ["v[i] = h;", "v[i % 97] += h;", "atomicAdd(v[h % 5], h);", "v[atomicAdd(v[0], 1) + 1] = h;", "v[i] = v[(i + 4000) % 8000] + h;"] {
+    for statement in [
+        "v[i] = h;",
+        "v[i % 97] += h;",
+        "atomicAdd(v[h % 5], h);",
+        "v[atomicAdd(v[0], 1) + 1] = h;",
+        "v[i] = v[(i + 4000) % 8000] + h;",
+    ] {
         let source = format!(
             "layout(local_size_x = 32) in; $ void main() {{ uint i = gl_GlobalInvocationID.x, h = i; for (int k = 0; k < 80; k++) h = h * 33 + k; {statement} }}"
         );
-        let [one, many] = [1, 4].map(|threads| dispatch(&mut Cpu { threads: Some(threads), ..Cpu::default() }, &source, 250, &[0; 8001]));
+        let [one, many] = [1, 4]
+            .map(|threads| dispatch(&mut Cpu { threads: Some(threads), ..Cpu::default() }, &source, 250, &[0; 8001]));
         assert!(one == many, "{statement}");
     }
 }
@@ -115,7 +131,9 @@ fn what_is_missing_or_cannot_run_is_named() {
     let error = |source: &str, given: &[u32]| {
         let mut job = Job::default();
         job.bind(slot(0), buffer(given), None);
-        let error = Cpu { max_steps: 10_000, ..Cpu::default() }.dispatch(&shader(source, Stage::Compute), [1; 3], &mut job).unwrap_err();
+        let error = Cpu { max_steps: 10_000, ..Cpu::default() }
+            .dispatch(&shader(source, Stage::Compute), [1; 3], &mut job)
+            .unwrap_err();
         assert_eq!(words(&job.resources[0]), given);
         error
     };
@@ -123,7 +141,15 @@ fn what_is_missing_or_cannot_run_is_named() {
     assert_eq!(missing.to_string(), "the shader uses buffer 0:1 (`other`), which was not given");
     let short = error("layout(binding = 0) buffer B { uvec3 b; }; void main() { b.x = 1; }", &[0]);
     assert_eq!(short.to_string(), "buffer 0:0 (`B`) needs at least 12 bytes, but has 4");
-    let clock = error(&format!("#extension GL_ARB_shader_clock : require\n{DATA} void main() {{ v[0] = 1; v[0] = clock2x32ARB().x; }}"), &[0]);
+    let clock = error(
+        &format!(
+            "#extension GL_ARB_shader_clock : require\n{DATA} void main() {{ v[0] = 1; v[0] = clock2x32ARB().x; }}"
+        ),
+        &[0],
+    );
     assert!(matches!(clock, Error::Unsupported { what, .. } if what == "OpReadClockKHR"));
-    assert!(matches!(error(&format!("{DATA} void main() {{ while (v[0] != 1) v[0] += 2; }}"), &[0]), Error::Endless { .. }));
+    assert!(matches!(
+        error(&format!("{DATA} void main() {{ while (v[0] != 1) v[0] += 2; }}"), &[0]),
+        Error::Endless { .. }
+    ));
 }

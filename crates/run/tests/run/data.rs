@@ -36,7 +36,8 @@ fn a_formats_name_gives_its_layout() {
 
 #[test]
 fn a_picture_survives_png() {
-    let picture = Resource { bytes: (0..24).map(|byte| byte * 11).collect(), image: Some(image("B8G8R8A8_UNORM", 3, 2)) };
+    let picture =
+        Resource { bytes: (0..24).map(|byte| byte * 11).collect(), image: Some(image("B8G8R8A8_UNORM", 3, 2)) };
     let file = picture.to_png().unwrap();
     assert_eq!(Resource::from_png(&file, picture.image.unwrap().format).unwrap(), picture);
     assert!(Resource::from_png(&file[..40], picture.image.unwrap().format).is_err());

@@ -12,7 +12,10 @@ pub fn image(format: &str, width: u32, height: u32) -> Image {
 /// Draws into a picture that starts grey.
 pub fn render(device: &mut dyn Device, source: &str, [width, height]: [u32; 2], mut job: Job) -> Vec<u8> {
     let source = format!("layout(location = 0) in vec2 uv; layout(location = 0) out vec4 color; {source}");
-    job.resources.push(Resource { bytes: vec![9; (4 * width * height) as usize], image: Some(image("R8G8B8A8_UNORM", width, height)) });
+    job.resources.push(Resource {
+        bytes: vec![9; (4 * width * height) as usize],
+        image: Some(image("R8G8B8A8_UNORM", width, height)),
+    });
     assert_eq!(device.render(&shader(&source, Stage::Fragment), job.resources.len() - 1, &mut job).unwrap(), []);
     job.resources.pop().unwrap().bytes
 }
@@ -27,12 +30,21 @@ fn a_fragment_shader_has_derivatives_and_can_discard() {
 
 #[test]
 fn a_texture_is_filtered_and_wrapped() {
-    for (magnify, mode, expected) in [(Filter::Nearest, AddressMode::Repeat, [0, 0, 200, 200]), (Filter::Linear, AddressMode::Repeat, [50, 50, 150, 150]), (Filter::Linear, AddressMode::ClampToEdge, [0, 50, 150, 200])] {
+    for (magnify, mode, expected) in [
+        (Filter::Nearest, AddressMode::Repeat, [0, 0, 200, 200]),
+        (Filter::Linear, AddressMode::Repeat, [50, 50, 150, 150]),
+        (Filter::Linear, AddressMode::ClampToEdge, [0, 50, 150, 200]),
+    ] {
         for mut device in devices() {
             let mut job = Job::default();
             let sampler = Sampler { magnify, minify: magnify, address_modes: [mode; 3], ..Sampler::default() };
             job.bind(slot(0), Resource { bytes: vec![0, 200], image: Some(image("R8_UNORM", 2, 1)) }, Some(sampler));
-            let pixels = render(&mut *device, "layout(binding = 0) uniform sampler2D t; void main() { color = texture(t, uv); }", [4, 1], job);
+            let pixels = render(
+                &mut *device,
+                "layout(binding = 0) uniform sampler2D t; void main() { color = texture(t, uv); }",
+                [4, 1],
+                job,
+            );
             assert_eq!(pixels.into_iter().step_by(4).collect::<Vec<_>>(), expected);
         }
     }
@@ -44,10 +56,17 @@ fn storage_images_are_loaded_stored_and_updated() {
         void main() { ivec2 p = ivec2(gl_LocalInvocationID.xy); vec4 t = imageLoad(a, p); imageStore(a, p, -t.wzyx); imageAtomicAdd(b, ivec2(0), int(round(t.x * 127.0)) * imageSize(a).x); }";
     for mut device in devices() {
         let mut job = Job::default();
-        job.bind(slot(0), Resource { image: Some(image("R8G8B8A8_SNORM", 2, 1)), ..buffer(&[0x0403_0201, 0x7f00_00f0]) }, None);
+        job.bind(
+            slot(0),
+            Resource { image: Some(image("R8G8B8A8_SNORM", 2, 1)), ..buffer(&[0x0403_0201, 0x7f00_00f0]) },
+            None,
+        );
         job.bind(slot(1), Resource::blank(image("R32_SINT", 1, 1)).unwrap(), None);
         assert_eq!(device.dispatch(&shader(source, Stage::Compute), [1; 3], &mut job).unwrap(), []);
-        assert_eq!((words(&job.resources[0]), words(&job.resources[1])), (vec![0xfffe_fdfc, 0x1000_0081], vec![-30i32 as u32]));
+        assert_eq!(
+            (words(&job.resources[0]), words(&job.resources[1])),
+            (vec![0xfffe_fdfc, 0x1000_0081], vec![-30i32 as u32])
+        );
     }
 }
 

@@ -50,14 +50,18 @@ fn random(seed: u64) -> impl Iterator<Item = u32> {
 fn dispatch(device: &mut dyn Device, source: &str, groups: u32, v: &[u32]) -> (Vec<u32>, Vec<Report>) {
     let mut job = Job::default();
     job.bind(slot(0), buffer(v), None);
-    let reports = device.dispatch(&shader(&source.replace('$', DATA), Stage::Compute), [groups, 1, 1], &mut job).unwrap();
+    let reports =
+        device.dispatch(&shader(&source.replace('$', DATA), Stage::Compute), [groups, 1, 1], &mut job).unwrap();
     (words(&job.resources[0]), reports)
 }
 
 /// The CPU, which must have nothing to report, and with `peers` also Vulkan.
 fn devices() -> Vec<Box<dyn Device>> {
     let vulkan = cfg!(feature = "peers").then(|| Box::new(shadewright_run::Vulkan::new().unwrap()) as Box<dyn Device>);
-    [Box::new(Cpu { races: true, ..Cpu::default() }) as Box<dyn Device>, Box::new(Cpu::default())].into_iter().chain(vulkan).collect()
+    [Box::new(Cpu { races: true, ..Cpu::default() }) as Box<dyn Device>, Box::new(Cpu::default())]
+        .into_iter()
+        .chain(vulkan)
+        .collect()
 }
 
 /// What every device leaves in `v`.

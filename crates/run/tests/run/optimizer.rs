@@ -10,7 +10,12 @@ use crate::{buffer, glsl, random, slot, words};
 
 pub fn compiled(seed: u64) -> Vec<u32> {
     let debug_info = if seed.is_multiple_of(5) { DebugInfo::NonSemantic } else { DebugInfo::Names };
-    glsl::compile(&program(seed), Stage::Compute, debug_info, if seed.is_multiple_of(2) { Version::V1_3 } else { Version::V1_5 })
+    glsl::compile(
+        &program(seed),
+        Stage::Compute,
+        debug_info,
+        if seed.is_multiple_of(2) { Version::V1_3 } else { Version::V1_5 },
+    )
 }
 
 pub fn results(device: &mut dyn Device, module: &[u32]) -> Vec<u32> {
@@ -26,9 +31,15 @@ pub fn results(device: &mut dyn Device, module: &[u32]) -> Vec<u32> {
 fn random_programs_keep_their_results() {
     for (seed, bits) in (0..60).zip(random(7)) {
         let original = compiled(seed);
-        let partly = optimize(&original, &Options { passes: Passes::from_bits_truncate(bits as u16), ..Options::default() }).unwrap();
+        let partly =
+            optimize(&original, &Options { passes: Passes::from_bits_truncate(bits as u16), ..Options::default() })
+                .unwrap();
         let expected = results(&mut Cpu::default(), &original);
-        for module in [optimize(&original, &Options::performance()).unwrap(), optimize(&partly, &Options::size()).unwrap(), partly] {
+        for module in [
+            optimize(&original, &Options::performance()).unwrap(),
+            optimize(&partly, &Options::size()).unwrap(),
+            partly,
+        ] {
             assert_eq!(results(&mut Cpu::default(), &module), expected, "seed {seed}");
         }
     }

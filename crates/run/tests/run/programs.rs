@@ -29,9 +29,17 @@ struct Writer {
 }
 
 pub fn program(seed: u64) -> String {
-    let mut writer = Writer { state: seed, text: PRELUDE.into(), functions: 0, counters: Vec::new(), next_counter: 0, can_continue: false, can_break: false };
+    let mut writer = Writer {
+        state: seed,
+        text: PRELUDE.into(),
+        functions: 0,
+        counters: Vec::new(),
+        next_counter: 0,
+        can_continue: false,
+        can_break: false,
+    };
     for index in 0..1 + writer.below(4) {
-        write!(writer.text, "uint f{index}(uint a, inout uint b, Pair p) {{ uvec4 v = uvec4(a, b, 2u, 3u); uint c = 5u; uint l[4] = table;\n").unwrap();
+        writeln!(writer.text, "uint f{index}(uint a, inout uint b, Pair p) {{ uvec4 v = uvec4(a, b, 2u, 3u); uint c = 5u; uint l[4] = table;").unwrap();
         writer.block(3);
         let result = writer.value(2);
         writeln!(writer.text, "return {result} + v.x + v.w + p.list[1] + l[2]; }}").unwrap();
@@ -96,7 +104,9 @@ impl Writer {
     fn condition(&mut self, depth: usize) -> String {
         match (self.below(if depth == 0 { 6 } else { 9 }), depth.saturating_sub(1)) {
             (0, _) => self.pick("true false"),
-            (1..=5, below) => format!("({} % 4u {} {} % 4u)", self.value(below), self.pick("< == != >="), self.value(below)),
+            (1..=5, below) => {
+                format!("({} % 4u {} {} % 4u)", self.value(below), self.pick("< == != >="), self.value(below))
+            }
             (6, below) => format!("!{}", self.condition(below)),
             (_, below) => format!("({} {} {})", self.condition(below), self.pick("&& ||"), self.condition(below)),
         }
@@ -167,8 +177,21 @@ impl Writer {
         let (head, tail) = match self.below(6) {
             0 => (format!("uint {counter} = 0u; do"), format!("while (++{counter} < {bound});")),
             1 => (format!("uint {counter} = 0u; do"), "while (false);".into()),
-            2 => (format!("for (uint {counter} = 0u; ; {counter}++) {{ if ({counter} > {bound}) {}", self.pick("break; return(a);")), "}".into()),
-            3 => (format!("for (uint {counter} = 0u; ({}, {counter} < {bound}); {counter}++, {})", self.effect(), self.effect()), String::new()),
+            2 => (
+                format!(
+                    "for (uint {counter} = 0u; ; {counter}++) {{ if ({counter} > {bound}) {}",
+                    self.pick("break; return(a);")
+                ),
+                "}".into(),
+            ),
+            3 => (
+                format!(
+                    "for (uint {counter} = 0u; ({}, {counter} < {bound}); {counter}++, {})",
+                    self.effect(),
+                    self.effect()
+                ),
+                String::new(),
+            ),
             _ => (format!("[[unroll]] for (uint {counter} = 0u; {counter} < {bound}; {counter}++)"), String::new()),
         };
         let outer = (std::mem::replace(&mut self.can_break, true), std::mem::replace(&mut self.can_continue, true));

@@ -6,7 +6,9 @@ use crate::dispatch;
 
 /// The reports for two workgroups of four, with the line of `body` that each is at, counted from one.
 fn reports(body: &str) -> Vec<(Fault, u32, u32)> {
-    let source = format!("layout(local_size_x = 4) in; $ shared uint s[4]; void main() {{ uint i = gl_GlobalInvocationID.x, l = i % 4;\n{body} }}");
+    let source = format!(
+        "layout(local_size_x = 4) in; $ shared uint s[4]; void main() {{ uint i = gl_GlobalInvocationID.x, l = i % 4;\n{body} }}"
+    );
     let (_, reports) = dispatch(&mut Cpu { races: true, ..Cpu::default() }, &source, 2, &[0; 8]);
     let line = |location: &Location| if let Location::Line { line, .. } = location { line - 2 } else { 0 };
     reports.iter().map(|report| (report.fault, line(&report.location), report.invocation[0])).collect()
@@ -23,7 +25,10 @@ fn an_access_out_of_bounds() {
 #[test]
 fn an_access_out_of_bounds_reads_zero_and_writes_nothing() {
     let (v, reports) = dispatch(&mut Cpu::default(), "$ void main() { v[0] = v[v[1]]; v[v[1]] = 9; }", 1, &[5, 2]);
-    assert_eq!((v, reports[0].to_string()), (vec![0, 2], "invocation (0, 0, 0) reads buffer 0:0 (`Data`) at byte 8, but it has 8 bytes".into()));
+    assert_eq!(
+        (v, reports[0].to_string()),
+        (vec![0, 2], "invocation (0, 0, 0) reads buffer 0:0 (`Data`) at byte 8, but it has 8 bytes".into())
+    );
 }
 
 #[test]
@@ -48,10 +53,16 @@ fn a_data_race() {
     assert_eq!(reports("if (l == 0) v[0] += 1;"), [(Fault::Race, 1, 4)]);
     assert_eq!(reports("s[l] = i;\nbarrier();\nv[i] = s[3 - l];"), []);
     assert_eq!(reports("atomicAdd(v[0], 1);"), []);
-    assert_eq!(reports("if (l == 0) { v[i + 1] = 1; memoryBarrier(); if (atomicAdd(v[0], 1) == 1) v[2] = v[1] + v[5]; }"), []);
+    assert_eq!(
+        reports("if (l == 0) { v[i + 1] = 1; memoryBarrier(); if (atomicAdd(v[0], 1) == 1) v[2] = v[1] + v[5]; }"),
+        []
+    );
 }
 
 #[test]
 fn races_are_looked_for_only_on_request() {
-    assert_eq!(dispatch(&mut Cpu::default(), "layout(local_size_x = 2) in; $ void main() { v[0] += 1; }", 1, &[0]).1, []);
+    assert_eq!(
+        dispatch(&mut Cpu::default(), "layout(local_size_x = 2) in; $ void main() { v[0] += 1; }", 1, &[0]).1,
+        []
+    );
 }

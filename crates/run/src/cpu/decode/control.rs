@@ -114,10 +114,14 @@ impl Decoder<'_> {
                 let value = self.operand(0)?;
                 self.assign(frame.result.clone(), &value);
             }
-            (Op::Kill | Op::TerminateInvocation | Op::Unreachable, _) => return Ok(self.end_segment(Action::End, &[])),
+            (Op::Kill | Op::TerminateInvocation | Op::Unreachable, _) => {
+                self.end_segment(Action::End, &[]);
+                return Ok(());
+            }
             (op, _) => return Err(self.unsupported(op)),
         }
-        Ok(self.end_segment(Action::Jump(frame.after), &[]))
+        self.end_segment(Action::Jump(frame.after), &[]);
+        Ok(())
     }
 
     fn edge(&mut self, edge: &Edge, frame: &Frame) -> Result<()> {
@@ -126,7 +130,8 @@ impl Decoder<'_> {
             values.append(&mut self.data(argument)?);
         }
         self.assign(frame.parameters[edge.target as usize].clone(), &values);
-        Ok(self.end_segment(Action::Jump(frame.first_label + edge.target), &[]))
+        self.end_segment(Action::Jump(frame.first_label + edge.target), &[]);
+        Ok(())
     }
 
     /// An edge with arguments gets a segment of its own. A back edge's comes last, since the loop ends with it.

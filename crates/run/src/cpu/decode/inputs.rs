@@ -56,7 +56,8 @@ impl Decoder<'_> {
             let (color, object) = (self.load(&pointer)?, self.program.constant(target.object));
             self.write_color(object, &pixel[..2], self.module.innermost_element(pointer.layout.ty), &color)?;
         }
-        Ok(self.end_segment(Action::End, &[]))
+        self.end_segment(Action::End, &[]);
+        Ok(())
     }
 
     fn global_id(&mut self) -> [Row; 3] {

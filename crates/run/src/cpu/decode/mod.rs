@@ -109,7 +109,8 @@ impl Decoder<'_> {
             Op::ControlBarrier => {
                 let is_for_workgroup = module.bits(module.argument(id, 0)) != Some(Scope::Subgroup.0.into());
                 self.program.uses_subgroups |= !is_for_workgroup;
-                return Ok(self.effect(Action::Barrier { is_for_workgroup }, &[]));
+                self.effect(Action::Barrier { is_for_workgroup }, &[]);
+                return Ok(());
             }
             Op::MemoryBarrier | Op::AssumeTrueKHR => return Ok(()),
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR
@@ -119,7 +120,8 @@ impl Decoder<'_> {
             }
             Op::DemoteToHelperInvocation => {
                 let one = self.program.constant(1);
-                return Ok(self.assign(HELPER..HELPER + 1, &[one]));
+                self.assign(HELPER..HELPER + 1, &[one]);
+                return Ok(());
             }
             Op::IsHelperInvocationEXT => self.copy(HELPER..HELPER + 1),
             _ => match op.class() {

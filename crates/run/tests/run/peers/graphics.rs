@@ -9,7 +9,8 @@ use crate::{amber, random, slot};
 /// So are a few pixels that fall on the other side of an edge.
 #[track_caller]
 fn agree(vulkan: &mut Vulkan, source: &str, job: &Job) {
-    let (ours, theirs) = (render(&mut Cpu::default(), source, [61, 47], job.clone()), render(vulkan, source, [61, 47], job.clone()));
+    let (ours, theirs) =
+        (render(&mut Cpu::default(), source, [61, 47], job.clone()), render(vulkan, source, [61, 47], job.clone()));
     let differing = ours.iter().zip(&theirs).filter(|(a, b)| a.abs_diff(**b) > 3).count();
     assert!(differing * 100 < ours.len(), "{differing} of {} channels differ in {source}", ours.len());
     assert!(ours.chunks(4).any(|pixel| pixel != &ours[..4]), "{source} is blank");
@@ -52,11 +53,25 @@ fn the_devices_sample_alike() {
     let cases = lookups.iter().flat_map(|lookup| [(lookup, Filter::Nearest), (lookup, Filter::Linear)]);
     for ((&(kind, image, lookup), filter), mode) in cases.zip(modes) {
         let compare = kind.contains("Shadow").then_some(Compare::Less);
-        let sampler = Sampler { magnify: filter, minify: filter, address_modes: [mode; 3], border: Border::OpaqueWhite, compare, ..Sampler::default() };
+        let sampler = Sampler {
+            magnify: filter,
+            minify: filter,
+            address_modes: [mode; 3],
+            border: Border::OpaqueWhite,
+            compare,
+            ..Sampler::default()
+        };
         let mipmap = if lookup.contains("Lod") { filter } else { Filter::Nearest };
-        let (bytes, mut job) = (random(3).map(|word| word as u8).take(image.level_start(image.levels) as usize).collect(), Job::default());
+        let (bytes, mut job) =
+            (random(3).map(|word| word as u8).take(image.level_start(image.levels) as usize).collect(), Job::default());
         job.bind(slot(0), Resource { bytes, image: Some(image) }, Some(Sampler { mipmap, ..sampler }));
-        agree(&mut vulkan, &format!("layout(binding = 0) uniform sampler{kind} t; void main() {{ vec2 p = uv * 1.9 - 0.43; color = {lookup}; }}"), &job);
+        agree(
+            &mut vulkan,
+            &format!(
+                "layout(binding = 0) uniform sampler{kind} t; void main() {{ vec2 p = uv * 1.9 - 0.43; color = {lookup}; }}"
+            ),
+            &job,
+        );
     }
 }
 

@@ -5,13 +5,15 @@ use std::process::Command;
 
 use serde_json::{Map, Value, json};
 use shadewright_eval::Scalar;
+use shadewright_glsl as glsl;
 use shadewright_opt::{Options, optimize};
 use shadewright_run::{Cpu, Device, Job, Resource, Shader, Vulkan};
-use shadewright_spirv::words_from_bytes;
+use shadewright_spirv::{Version, words_from_bytes};
 
 use crate::random;
 
-const FLOATS: &str = "A_TYPE=float B_TYPE=float B_TYPEV2=vec2 B_TYPEV4=vec4 D_TYPE=float FLOAT_TYPE=float FLOAT_TYPEV2=vec2";
+const FLOATS: &str =
+    "A_TYPE=float B_TYPE=float B_TYPEV2=vec2 B_TYPEV4=vec4 D_TYPE=float FLOAT_TYPE=float FLOAT_TYPEV2=vec2";
 const ROWS: [u32; 3] = [4, 1, 1];
 const ELEMENTS: [u32; 3] = [1, 4, 1];
 
@@ -32,7 +34,7 @@ const KERNELS: [(&str, &str, &str, [u32; 3], Scalar); 22] = [
     ("sum_rows", "", "32", ROWS, Scalar::F32),
     ("argmax", "D_TYPE=int", "32", ROWS, Scalar::I32),
     ("dequant_q4_0", "DATA_A_Q4_0=1 A_TYPE D_TYPE=float16_t", "", [2, 1, 1], Scalar::F16),
-    ("dequant_q6_k", "DATA_A_Q6_K=1 A_TYPE D_TYPE=float16_t", "", [1, 1, 1], Scalar::F16),
+    ("dequant_q5_0", "DATA_A_Q5_0=1 A_TYPE D_TYPE=float16_t", "", [2, 1, 1], Scalar::F16),
     ("dequant_iq4_nl", "DATA_A_IQ4_NL=1 A_TYPE D_TYPE=float16_t", "", [2, 1, 1], Scalar::F16),
     ("dequant_iq2_xs", "DATA_A_IQ2_XS=1 A_TYPE D_TYPE=float16_t", "", [1, 1, 1], Scalar::F16),
     ("mul_mat_vec", "DATA_A_F16=1 A_TYPE", "32", ROWS, Scalar::F32),
@@ -57,16 +59,25 @@ fn macros(own: &'static str) -> Vec<(&'static str, &'static str)> {
     all.into_iter().collect()
 }
 
-fn reference(file: &str, own: &'static str, level: &str) -> Vec<u32> {
+fn reference(file: &str, own: &'static str) -> Vec<u32> {
     let mut command = Command::new(cache().join("peers/bin/glslc"));
-    command.args([level, "--target-env=vulkan1.2", "-o", "-"]).arg(cache().join(format!("workloads/llama.cpp/{file}.comp")));
+    command
+        .args(["-O", "--target-env=vulkan1.2", "-o", "-"])
+        .arg(cache().join(format!("workloads/llama.cpp/{file}.comp")));
     let output = command.args(macros(own).iter().map(|(name, value)| format!("-D{name}={value}"))).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     words_from_bytes(&output.stdout).unwrap().into()
 }
 
 fn ours(file: &str, own: &'static str) -> Vec<u32> {
-    reference(file, own, "-O0")
+    let read = |name: &str| std::fs::read_to_string(cache().join("workloads/llama.cpp").join(name)).unwrap().into();
+    let name = format!("{file}.comp");
+    let mut options = glsl::Options { spirv_version: Version::V1_5, ..glsl::Options::default() };
+    macros(own).iter().for_each(|(name, value)| options.define(name, value));
+    let include =
+        &mut |request: glsl::IncludeRequest| Ok(glsl::Included { name: request.name.into(), text: read(request.name) });
+    let mut output = glsl::compile(&[glsl::Input { text: read(&name), name, stage: None }], &options, include);
+    output.modules.pop().unwrap_or_else(|| panic!("{file}: {:?}", output.diagnostics)).words
 }
 
 /// Whichever of these a kernel declares. Every tensor is 4 rows of 512, and divisions by those are shifts.
@@ -82,8 +93,10 @@ fn push_constants(shader: &Shader) -> Vec<u8> {
         ("ne0_12L ne0_1L", json!(2)),
         ("param1 param2 scale weight", json!(0.5)),
     ];
-    let all = values.iter().flat_map(|(names, value)| names.split(' ').map(move |name| (name.to_owned(), value.clone())));
-    let declared = all.filter(|pair| shader.bytes_from_json(None, &Value::Object(Map::from_iter([pair.clone()]))).is_ok());
+    let all =
+        values.iter().flat_map(|(names, value)| names.split(' ').map(move |name| (name.to_owned(), value.clone())));
+    let declared =
+        all.filter(|pair| shader.bytes_from_json(None, &Value::Object(Map::from_iter([pair.clone()]))).is_ok());
     shader.bytes_from_json(None, &Value::Object(declared.collect())).unwrap()
 }
 
@@ -117,14 +130,15 @@ fn assert_alike(name: &str, scalar: Scalar, ours: &Job, theirs: &Job) {
 }
 
 #[test]
-fn optimised_kernels_compute_what_glslcs_do_and_the_cpu_agrees() {
+fn kernels_compute_what_glslcs_do_plain_optimised_and_on_the_cpu() {
     let mut vulkan = Vulkan::new().unwrap();
     for (file, own, constant, groups, scalar) in KERNELS {
         let (plain, name) = (ours(file, own), format!("{file} {own}"));
         let (optimized, given) = (optimize(&plain, &Options::performance()).unwrap(), job(&plain));
-        let expected = run(&mut vulkan, &reference(file, own, "-O"), constant, groups, given.clone());
+        let expected = run(&mut vulkan, &reference(file, own), constant, groups, given.clone());
         assert!(expected != given, "{name} wrote nothing");
         assert_alike(&name, scalar, &run(&mut vulkan, &optimized, constant, groups, given.clone()), &expected);
+        assert_alike(&name, scalar, &run(&mut vulkan, &plain, constant, groups, given.clone()), &expected);
         assert_alike(&name, scalar, &run(&mut Cpu::default(), &plain, constant, groups, given), &expected);
     }
 }

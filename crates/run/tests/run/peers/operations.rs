@@ -18,7 +18,11 @@ const CASES: usize = 256;
 /// (32-bit, and half). `b` is Boolean, `c` a small count, and digits give columns and rows. A pair is a structure.
 const SIGNATURES: &[(&str, &str, &str)] = &[
     ("f", "f", "FNegate Round RoundEven Trunc FAbs FSign Floor Ceil Fract Sqrt InverseSqrt"),
-    ("F", "F", "Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Exp Log Exp2 Log2 QuantizeToF16"),
+    (
+        "F",
+        "F",
+        "Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Exp Log Exp2 Log2 QuantizeToF16",
+    ),
     ("f", "f f", "FAdd FSub FMul FDiv FRem FMod FMin FMax NMin NMax Step"),
     ("F", "F F", "Atan2 Pow"),
     ("f", "f f f", "FClamp NClamp FMix SmoothStep Fma"),
@@ -27,7 +31,11 @@ const SIGNATURES: &[(&str, &str, &str)] = &[
     ("f+I", "f", "FrexpStruct"),
     ("b", "f", "IsNan IsInf"),
     ("b", "f f", "FOrdEqual FOrdNotEqual FOrdLessThan FOrdLessThanEqual FOrdGreaterThan FOrdGreaterThanEqual"),
-    ("b", "f f", "FUnordEqual FUnordNotEqual FUnordLessThan FUnordLessThanEqual FUnordGreaterThan FUnordGreaterThanEqual"),
+    (
+        "b",
+        "f f",
+        "FUnordEqual FUnordNotEqual FUnordLessThan FUnordLessThanEqual FUnordGreaterThan FUnordGreaterThanEqual",
+    ),
     ("i", "i", "SNegate Not SAbs SSign"),
     ("i", "i i", "IAdd ISub IMul SDiv SRem SMod SMin SMax BitwiseAnd BitwiseOr BitwiseXor"),
     ("u", "u u", "UDiv UMod UMin UMax"),
@@ -86,7 +94,8 @@ fn shape(spelling: &str, width: u32) -> Option<Shape> {
     let scalar = match spelling.as_bytes()[0] {
         b'f' => Scalar::float(width, None)?,
         letter @ (b'i' | b'u') => Scalar::integer(width, letter == b'i')?,
-        letter => [Scalar::F32, Scalar::I32, Scalar::U32, Scalar::F16, Scalar::F64, Scalar::Bool, Scalar::U32][b"FIUHDbc".iter().position(|&known| known == letter)?],
+        letter => [Scalar::F32, Scalar::I32, Scalar::U32, Scalar::F16, Scalar::F64, Scalar::Bool, Scalar::U32]
+            [b"FIUHDbc".iter().position(|&known| known == letter)?],
     };
     Some(match spelling.as_bytes()[1..] {
         [columns, rows] => Shape::matrix(scalar, columns - b'0', rows - b'0'),
@@ -169,7 +178,11 @@ impl Builder {
     fn load(&mut self, shape: Shape) -> String {
         let (ty, scalar) = (self.ty(shape), shape.scalar);
         if shape.count() > 1 {
-            let (count, part) = if shape.columns > 1 { (shape.columns, Shape::vector(scalar, shape.rows)) } else { (shape.rows, scalar.into()) };
+            let (count, part) = if shape.columns > 1 {
+                (shape.columns, Shape::vector(scalar, shape.rows))
+            } else {
+                (shape.rows, scalar.into())
+            };
             let parts: Vec<_> = (0..count).map(|_| self.load(part)).collect();
             return self.value("OpCompositeConstruct", &ty, &parts.join(" "));
         }
@@ -183,11 +196,24 @@ impl Builder {
 
     fn store(&mut self, shape: Shape, whole: &str, member: &str) {
         for index in 0..shape.count() {
-            let (column, row, ty) = (index / usize::from(shape.rows), index % usize::from(shape.rows), self.ty(shape.scalar.into()));
-            let path = if shape.columns > 1 { format!(" {column} {row}") } else if shape.rows > 1 { format!(" {row}") } else { member.into() };
-            let part = self.value(if path.is_empty() { "OpCopyObject" } else { "OpCompositeExtract" }, &ty, &format!("{whole}{path}"));
+            let (column, row, ty) =
+                (index / usize::from(shape.rows), index % usize::from(shape.rows), self.ty(shape.scalar.into()));
+            let path = if shape.columns > 1 {
+                format!(" {column} {row}")
+            } else if shape.rows > 1 {
+                format!(" {row}")
+            } else {
+                member.into()
+            };
+            let part = self.value(
+                if path.is_empty() { "OpCopyObject" } else { "OpCompositeExtract" },
+                &ty,
+                &format!("{whole}{path}"),
+            );
             let bits = match Scalar::integer(shape.scalar.width(), false) {
-                Some(unsigned) => self.convert(part, [("OpBitcast", unsigned), ("OpUConvert", Scalar::U64)], shape.scalar),
+                Some(unsigned) => {
+                    self.convert(part, [("OpBitcast", unsigned), ("OpUConvert", Scalar::U64)], shape.scalar)
+                }
                 None => self.value("OpSelect", "%U64_11", &format!("{part} %one %zero")),
             };
             let cell = self.next_cell();
@@ -197,7 +223,8 @@ impl Builder {
 
     fn finish(self) -> Shader {
         let Builder { types, body, cells, .. } = self;
-        let capabilities = "Shader Int8 Int16 Int64 Float16 Float64 DotProduct DotProductInput4x8BitPacked SignedZeroInfNanPreserve";
+        let capabilities =
+            "Shader Int8 Int16 Int64 Float16 Float64 DotProduct DotProductInput4x8BitPacked SignedZeroInfNanPreserve";
         let text = format!(
             r#"OpCapability {} %glsl = OpExtInstImport "GLSL.std.450" OpMemoryModel Logical GLSL450
             OpEntryPoint GLCompute %main "main" %table %id OpExecutionMode %main LocalSize {CASES} 1 1
@@ -212,7 +239,8 @@ impl Builder {
             capabilities.replace(' ', " OpCapability "),
             8 * cells,
         );
-        let words = assemble(&text, &AssembleOptions { target_env: Some(TargetEnv::VULKAN_1_3), ..Default::default() }).unwrap();
+        let words = assemble(&text, &AssembleOptions { target_env: Some(TargetEnv::VULKAN_1_3), ..Default::default() })
+            .unwrap();
         shadewright_validate::validate(&words, &shadewright_validate::Options::new(TargetEnv::VULKAN_1_3)).unwrap();
         Shader::new(&words, None, &[]).unwrap()
     }
@@ -223,10 +251,16 @@ fn shader(name: &str, results: &[Shape], operands: &[Shape]) -> Shader {
     let _ = [Scalar::U32, Scalar::U64].map(|scalar| builder.ty(scalar.into()));
     let operands = operands.iter().map(|&shape| builder.load(shape)).collect::<Vec<_>>().join(" ");
     let types: Vec<_> = results.iter().map(|&shape| builder.ty(shape)).collect();
-    let ty = if types.len() == 1 { types[0].clone() } else { builder.declare("%pair".into(), format!("OpTypeStruct {}", types.join(" "))) };
+    let ty = if types.len() == 1 {
+        types[0].clone()
+    } else {
+        builder.declare("%pair".into(), format!("OpTypeStruct {}", types.join(" ")))
+    };
     let result = match GlslStd450::from_name(name) {
         Some(_) => builder.value("OpExtInst", &ty, &format!("%glsl {name} {operands}")),
-        None if name.contains("Dot") && name != "Dot" => builder.value(&format!("Op{name}"), &ty, &format!("{operands} PackedVectorFormat4x8Bit")),
+        None if name.contains("Dot") && name != "Dot" => {
+            builder.value(&format!("Op{name}"), &ty, &format!("{operands} PackedVectorFormat4x8Bit"))
+        }
         None => builder.value(&format!("Op{name}"), &ty, &operands),
     };
     for (member, &shape) in results.iter().enumerate() {
@@ -237,27 +271,55 @@ fn shader(name: &str, results: &[Shape], operands: &[Shape]) -> Shader {
 
 /// Whether the operation has one right answer even for infinities and NaNs.
 fn is_exact(name: &str) -> bool {
-    ["FOrd", "FUnord", "Is", "Convert", "NM"].iter().any(|start| name.starts_with(start)) || "FAdd FSub FMul FNegate FAbs Floor Ceil Trunc".split(' ').any(|exact| exact == name)
+    ["FOrd", "FUnord", "Is", "Convert", "NM"].iter().any(|start| name.starts_with(start))
+        || "FAdd FSub FMul FNegate FAbs Floor Ceil Trunc".split(' ').any(|exact| exact == name)
 }
 
 fn is_close(name: &str, scalar: Scalar, ours: u64, theirs: u64) -> bool {
     let (a, b) = (scalar.to_f64(ours), scalar.to_f64(theirs));
-    let slack = if is_exact(name) { 0.0 } else if scalar == Scalar::F16 { 2e-2 } else { 1e-3 };
+    let slack = if is_exact(name) {
+        0.0
+    } else if scalar == Scalar::F16 {
+        2e-2
+    } else {
+        1e-3
+    };
     // A conversion to a narrower float may round either way, and a tie in packing may too.
     let is_next = || ours.abs_diff(theirs) <= 1 && scalar.is_float() && name.contains("Convert");
-    ours == theirs || is_next() || scalar.is_float() && (a.is_nan() && b.is_nan() || (a - b).abs() <= slack * a.abs().max(1.0))
+    ours == theirs
+        || is_next()
+        || scalar.is_float() && (a.is_nan() && b.is_nan() || (a - b).abs() <= slack * a.abs().max(1.0))
 }
 
 /// The differences for one operation at one width, and how many results were compared.
 fn compare(vulkan: &mut Vulkan, name: &str, results: &[Shape], operands: &[(&str, Shape)]) -> (Vec<String>, usize) {
-    let operation = GlslStd450::from_name(name).map(Operation::Glsl).or(Op::from_name(&format!("Op{name}")).map(Operation::Core)).unwrap();
+    let operation = GlslStd450::from_name(name)
+        .map(Operation::Glsl)
+        .or(Op::from_name(&format!("Op{name}")).map(Operation::Core))
+        .unwrap();
     let mut random = random(2027);
-    let cases: Vec<Vec<Value>> = (0..CASES).map(|_| operands.iter().map(|&(spelling, shape)| operand(spelling, shape, is_exact(name), &mut random)).collect()).collect();
+    let cases: Vec<Vec<Value>> = (0..CASES)
+        .map(|_| {
+            operands.iter().map(|&(spelling, shape)| operand(spelling, shape, is_exact(name), &mut random)).collect()
+        })
+        .collect();
     let outputs: usize = results.iter().map(|shape| shape.count()).sum();
-    let row = |case: &Vec<Value>| case.iter().flat_map(|value| value.components().to_vec()).chain(vec![0; outputs]).collect::<Vec<u64>>();
+    let row = |case: &Vec<Value>| {
+        case.iter().flat_map(|value| value.components().to_vec()).chain(vec![0; outputs]).collect::<Vec<u64>>()
+    };
     let mut job = Job::default();
-    job.bind(slot(0), Resource::buffer(cases.iter().flat_map(row).flat_map(u64::to_le_bytes).collect::<Vec<_>>()), None);
-    vulkan.dispatch(&shader(name, results, &operands.iter().map(|operand| operand.1).collect::<Vec<_>>()), [1; 3], &mut job).unwrap();
+    job.bind(
+        slot(0),
+        Resource::buffer(cases.iter().flat_map(row).flat_map(u64::to_le_bytes).collect::<Vec<_>>()),
+        None,
+    );
+    vulkan
+        .dispatch(
+            &shader(name, results, &operands.iter().map(|operand| operand.1).collect::<Vec<_>>()),
+            [1; 3],
+            &mut job,
+        )
+        .unwrap();
 
     let cells: Vec<u64> = job.resources[0].bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
     let (mut differences, mut compared) = (Vec::new(), 0);
@@ -272,7 +334,10 @@ fn compare(vulkan: &mut Vulkan, name: &str, results: &[Shape], operands: &[(&str
             for (&ours, &theirs) in ours.components().iter().zip(&mut theirs).filter(|_| !is_open) {
                 compared += 1;
                 if !is_close(name, shape.scalar, ours, theirs) {
-                    differences.push(format!("{name} of {:x?} is {ours:#x}, not {theirs:#x}", case.iter().map(Value::components).collect::<Vec<_>>()));
+                    differences.push(format!(
+                        "{name} of {:x?} is {ours:#x}, not {theirs:#x}",
+                        case.iter().map(Value::components).collect::<Vec<_>>()
+                    ));
                 }
             }
         }
@@ -282,12 +347,19 @@ fn compare(vulkan: &mut Vulkan, name: &str, results: &[Shape], operands: &[(&str
 
 /// Operands for which Vulkan allows more than one answer, though `eval` has no reason to flag them.
 fn is_a_matter_of_choice(name: &str, operands: &[Value], result: &Value) -> bool {
-    let numbers = || operands.iter().flat_map(|value| value.components().iter().map(|&bits| value.shape.scalar.to_f64(bits)));
+    let numbers =
+        || operands.iter().flat_map(|value| value.components().iter().map(|&bits| value.shape.scalar.to_f64(bits)));
     match name {
         "Round" => numbers().any(|x| x.fract().abs() == 0.5),
+        // This is no choice, but lavapipe gives 1 for a double's 1.5.
+        "RoundEven" if result.shape.scalar == Scalar::F64 => numbers().any(|x| x.abs() == 1.5),
         "Atan2" => numbers().any(|x| x == 0.0),
-        "FRem" | "FMod" => numbers().reduce(|x, y| x / y).is_some_and(|quotient| (quotient - quotient.round()).abs() < 0.02 || quotient.abs() > 8.0),
-        "Tan" | "MatrixInverse" => result.components().iter().any(|&bits| result.shape.scalar.to_f64(bits).abs() > 20.0),
+        "FRem" | "FMod" => numbers()
+            .reduce(|x, y| x / y)
+            .is_some_and(|quotient| (quotient - quotient.round()).abs() < 0.02 || quotient.abs() > 8.0),
+        "Tan" | "MatrixInverse" => {
+            result.components().iter().any(|&bits| result.shape.scalar.to_f64(bits).abs() > 20.0)
+        }
         _ => false,
     }
 }
@@ -298,12 +370,23 @@ fn eval_agrees_with_the_driver() {
     for (results, operands, names) in SIGNATURES {
         let is_generic = format!("{results}{operands}").contains(['f', 'i', 'u']);
         for width in [8, 16, 32, 64].into_iter().filter(|&width| is_generic || width == 32) {
-            let Some(results) = results.split('+').map(|spelling| shape(spelling, width)).collect::<Option<Vec<_>>>() else { continue };
-            let Some(operands) = operands.split(' ').map(|spelling| Some((spelling, shape(spelling, width)?))).collect::<Option<Vec<_>>>() else { continue };
+            let Some(results) = results.split('+').map(|spelling| shape(spelling, width)).collect::<Option<Vec<_>>>()
+            else {
+                continue;
+            };
+            let Some(operands) = operands
+                .split(' ')
+                .map(|spelling| Some((spelling, shape(spelling, width)?)))
+                .collect::<Option<Vec<_>>>()
+            else {
+                continue;
+            };
             for name in names.split(' ').filter(|name| !(is_generic && name.ends_with("Convert") && width == 32)) {
                 let (differences, compared) = compare(&mut vulkan, name, &results, &operands);
                 assert!(compared > CASES / 16, "{name} at {width} bits was hardly compared");
-                wrong.extend(differences.first().map(|first| format!("{width} bits, {} times: {first}", differences.len())));
+                wrong.extend(
+                    differences.first().map(|first| format!("{width} bits, {} times: {first}", differences.len())),
+                );
             }
         }
     }
@@ -315,7 +398,9 @@ fn every_kernel_is_in_the_table() {
     let listed: HashSet<&str> = SIGNATURES.iter().flat_map(|row| row.2.split(' ')).chain(UNTESTED.split(' ')).collect();
     let core = Op::all().map(|op| (Operation::Core(op), &op.name()[2..]));
     for (operation, name) in core.chain(GlslStd450::all().map(|instruction| (instruction.into(), instruction.name()))) {
-        let exists = [Scalar::I32, Scalar::F32].iter().any(|&scalar| Kernel { operation, from: scalar, to: scalar }.apply([1; 4]).is_some());
+        let exists = [Scalar::I32, Scalar::F32]
+            .iter()
+            .any(|&scalar| Kernel { operation, from: scalar, to: scalar }.apply([1; 4]).is_some());
         assert!(!exists || listed.contains(name), "{name}");
     }
 }
