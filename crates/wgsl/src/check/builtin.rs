@@ -170,7 +170,7 @@ impl Checker<'_> {
             }
             (Ldexp, &[fraction, exponent]) => {
                 let format = self.ty(fraction).format();
-                let bias = format.to_f64(format.largest()).log2() as i64;
+                let bias = (format.to_f64(format.largest()).to_bits() >> 52) as i64 - 1023;
                 self.in_range(exponent, i64::MIN..=(bias + 1).min(1024), "the exponent")?;
             }
             (QuantizeToF16 | Pack2x16float, &[e]) if self.info(e).constant.is_some() && !self.unevaluated => {
