@@ -215,7 +215,7 @@ impl Channel {
         match self.numeric {
             Numeric::Srgb if self.letter != b'A' => match bits as f64 / most {
                 dark @ ..=0.04045 => dark / 12.92,
-                light => ((light + 0.055) / 1.055).powf(2.4),
+                light => libm::pow((light + 0.055) / 1.055, 2.4),
             },
             Numeric::Unorm | Numeric::Srgb => bits as f64 / most,
             Numeric::Snorm => (signed / (self.mask() >> 1) as f64).max(-1.0),
@@ -232,7 +232,7 @@ impl Channel {
         let scaled = match self.numeric {
             Numeric::Srgb if self.letter != b'A' => match value.clamp(0.0, 1.0) {
                 dark @ ..=0.003_130_8 => dark * 12.92 * most,
-                light => (1.055 * light.powf(1.0 / 2.4) - 0.055) * most,
+                light => (1.055 * libm::pow(light, 1.0 / 2.4) - 0.055) * most,
             },
             Numeric::Unorm | Numeric::Srgb => value.clamp(0.0, 1.0) * most,
             Numeric::Snorm => value.clamp(-1.0, 1.0) * half,

@@ -102,7 +102,7 @@ impl<F: FnMut(u32, [i64; 3]) -> Texel> Sampling<'_, F> {
                 .map(|(to, from)| (to - from).powi(2))
                 .sum::<f64>()
         };
-        self.lookup.lod + self.lookup.gradients.map_or(0.0, |[x, y]| reach(x).max(reach(y)).log2() / 2.0)
+        self.lookup.lod + self.lookup.gradients.map_or(0.0, |[x, y]| libm::log2(reach(x).max(reach(y))) / 2.0)
     }
 
     /// The level of detail after the sampler's clamps, and the level or blend of levels that it comes to.
