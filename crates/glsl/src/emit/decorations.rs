@@ -137,6 +137,8 @@ impl Emitter<'_> {
         let is_member = target.1.is_some();
         for (key, value) in qualifiers.layout.iter() {
             let decoration = match key {
+                // The newer ray tracing instructions take the variable itself.
+                Key::Location if self.program.dialect.stage.is_ray_tracing() && self.program.dialect.is_on(Extension::EXT_ray_tracing) => continue,
                 Key::Location => Decoration::Location,
                 Key::Component => Decoration::Component,
                 Key::Index => Decoration::Index,

@@ -109,6 +109,10 @@ impl<'a> Emitter<'a> {
         }
         self.intrinsic_requirements();
         self.describe_sources();
+        // The size must be declared before a cooperative matrix of workgroup scope.
+        if crate::qualifiers::Key::LOCAL_SIZE_ID.iter().any(|&key| self.program.layout.has(key)) {
+            self.workgroup_size();
+        }
         self.globals();
         let entry_point = linked.entry_point.map(|id| self.instance(id, None));
         if self.options.keep_uncalled || !self.options.link {

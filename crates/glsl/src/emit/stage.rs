@@ -131,9 +131,7 @@ impl Emitter<'_> {
             let sizes = self.builder.components(sizes);
             return self.builder.execution_mode(function, ExecutionMode::LocalSizeId, &sizes);
         }
-        if is_specialized {
-            self.workgroup_size();
-        }
+        
         if self
             .program
             .spirv_modes
