@@ -1,0 +1,3 @@
+//! Equivalent variants of shaders, and their reduction.
+
+pub mod spirv;
