@@ -48,6 +48,9 @@ pub fn apply(mut module: Module, cuts: &[Cut]) -> Option<Vec<u32>> {
     functions.retain(|function| !gone.contains(&function.id));
     functions.iter_mut().try_for_each(|function| mend(&mut module, function, &mut gone))?;
     module.functions = functions;
+    // A function goes with its last call. One that matters then keeps its call, and can be inlined.
+    let live = super::unused::live(&module);
+    module.functions.retain(|function| live[function.id as usize]);
     module.write().ok()
 }
 

@@ -15,7 +15,7 @@ pub fn live(module: &Module) -> Vec<bool> {
         .chain(module.execution_modes.iter().copied())
         .collect();
     work.extend(module.functions.iter().filter(|_| module.entry_points.is_empty()).map(|function| function.id));
-    while let Some(id) = work.pop() {
+    while let Some(id) = work.pop().map(|id| module.resolve(id)) {
         if std::mem::replace(&mut live[id as usize], true) {
             continue;
         }
