@@ -1,6 +1,7 @@
 //! The ways in which code can be cut. A cut need not keep a module's meaning, nor even its validity, which is checked.
 
 use shadewright_ir::{Block, BlockId, Construct, Id, Module, NO_BLOCK};
+use shadewright_spirv::Op;
 
 /// A block, by the place of its function in the module.
 pub type BlockOf = (usize, BlockId);
@@ -13,6 +14,8 @@ pub enum Cut {
     Remove(Id),
     /// A value becomes another, which is one of its operands or a constant.
     Replace(Id, Id),
+    /// An access chain becomes a variable of its own: a local one, or one in the chain's storage class.
+    Detach { function: usize, chain: Id, is_local: bool },
     /// From a header straight to its merge, or out of the function if it has none.
     Skip(BlockOf),
     /// Only this edge is left.
@@ -42,6 +45,19 @@ pub fn instructions(module: &Module) -> Vec<Cut> {
     variables.chain(values).rev().map(|&id| Cut::Remove(id)).collect()
 }
 
+/// Lets go of the structures and arrays that an access goes through.
+pub fn chains(module: &Module) -> Vec<Cut> {
+    let chains = || {
+        blocks(module).flat_map(|((function, _), block)| {
+            block.body.iter().filter(|&&id| module[id].op == Op::AccessChain).map(move |&id| (function, id))
+        })
+    };
+    [true, false]
+        .into_iter()
+        .flat_map(|is_local| chains().map(move |(function, chain)| Cut::Detach { function, chain, is_local }))
+        .collect()
+}
+
 pub fn constructs(module: &Module) -> Vec<Cut> {
     blocks(module).filter(|(_, block)| block.construct != Construct::None).map(|(at, _)| Cut::Skip(at)).collect()
 }
@@ -67,10 +83,7 @@ pub fn operands(module: &Module) -> Vec<Cut> {
         Some(Cut::Replace(id, module.uses(id).find(|&used| module[used].ty == module[id].ty && module[id].ty != 0)?))
     });
     let mut firsts = rustc_hash::FxHashMap::default();
-    let constants = module
-        .globals
-        .iter()
-        .filter(|&&id| module[id].op.is_constant() || module[id].op == shadewright_spirv::Op::Undef);
+    let constants = module.globals.iter().filter(|&&id| module[id].op.is_constant() || module[id].op == Op::Undef);
     through
         .chain(constants.filter_map(|&id| {
             Some(Cut::Replace(id, Some(*firsts.entry(module[id].ty).or_insert(id)).filter(|&first| first != id)?))

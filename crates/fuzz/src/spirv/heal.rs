@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use shadewright_ir::{Annotation, BlockId, Construct, Edge, Function, Id, Ids, Marks, Module, NO_BLOCK};
-use shadewright_spirv::Op;
+use shadewright_spirv::{Op, StorageClass, Version};
 
 use super::cuts::Cut;
 
@@ -19,6 +19,7 @@ pub fn apply(mut module: Module, cuts: &[Cut]) -> Option<Vec<u32>> {
             }
             Cut::Remove(id) => drop(gone.insert(id)),
             Cut::Replace(old, new) => module.replace(old, new),
+            Cut::Detach { function, chain, is_local } => detach(&mut module, &mut functions[function], chain, is_local),
             Cut::Skip((function, block)) => skip(&mut module, &mut functions[function], block),
             Cut::Take((function, block), edge) => take(&mut module, &mut functions[function], block, edge),
             Cut::Annotation(id, index) => {
@@ -79,6 +80,21 @@ fn edge_to(module: &mut Module, function: &Function, target: BlockId) -> Edge {
             .iter()
             .map(|&parameter| zero(module, module[parameter].ty).unwrap_or(0))
             .collect(),
+    }
+}
+
+fn detach(module: &mut Module, function: &mut Function, chain: Id, is_local: bool) {
+    let Some(class) = module.storage_class(chain).filter(|_| !module.is_replaced(chain)) else { return };
+    let class = if is_local { StorageClass::Function } else { class };
+    let ty = module.pointer_type(class, module.pointee(chain));
+    let variable = module.add(Op::Variable, ty, &[class.0]);
+    module.replace(chain, variable);
+    if class == StorageClass::Function {
+        return function.variables.push(variable);
+    }
+    module.globals.push(variable);
+    if module.version >= Version::V1_4 || matches!(class, StorageClass::Input | StorageClass::Output) {
+        module.entry_points.iter_mut().for_each(|entry_point| entry_point.interface.push(variable));
     }
 }
 

@@ -24,12 +24,13 @@ pub struct ReduceOptions {
 type Judge<'a> = dyn FnMut(&[Vec<u32>]) -> Option<usize> + 'a;
 
 /// The largest cuts come first.
-const CUTS: [fn(&Module) -> Vec<Cut>; 9] = [
+const CUTS: [fn(&Module) -> Vec<Cut>; 10] = [
     cuts::entry_points,
     cuts::instructions,
     cuts::constructs,
     cuts::edges,
     cuts::operands,
+    cuts::chains,
     unused::declarations,
     unused::annotations,
     unused::preamble,
