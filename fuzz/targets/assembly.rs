@@ -1,0 +1,8 @@
+//! SPIR-V as text.
+#![no_main]
+
+use shadewright::asm::{AssembleOptions, assemble};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let _ = assemble(text, &AssembleOptions::default()).map_err(|error| error.to_string());
+});

@@ -1,0 +1,12 @@
+//! A valid module stays valid, whichever passes run. Its generator word picks those to leave out.
+#![no_main]
+
+use shadewright::opt::{Options, Passes};
+use shadewright_fuzz_targets::{check_module, valid_module};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Some(words) = valid_module(bytes) {
+        check_module(&words, &Options::performance());
+        check_module(&words, &Options { passes: !Passes::from_bits_truncate(words[2] as u16), ..Options::default() });
+    }
+});

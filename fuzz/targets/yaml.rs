@@ -1,0 +1,8 @@
+//! The YAML form of a container.
+#![no_main]
+
+use shadewright::dx::yaml::{Dialect, from_yaml};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let _ = from_yaml(text, 1, Dialect::default());
+});
