@@ -58,6 +58,7 @@ impl Builder {
 
     /// An `OpString`. Text that does not fit in one is an error; see [`Self::pieces`].
     pub fn string(&mut self, text: &str) -> Id {
+        let text = text.split_once('\0').map_or(text, |(before, _)| before);
         if let Some(&known) = self.debug.strings.get(text) {
             return known;
         }

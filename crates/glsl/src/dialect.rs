@@ -1,6 +1,6 @@
 //! The language that is in force at one point of a shader: version, stage, semantics and extensions.
 
-use shadewright_source::{Diagnostic, Span};
+use shadewright_source::Diagnostic;
 
 use crate::options::{Client, LanguageVersion, Profile, Stage};
 use crate::tables::{Extension, ExtensionList, Feature, Gate, Needs};
@@ -50,7 +50,6 @@ pub struct ExtensionDirective {
     /// `None` for `all`.
     pub extension: Option<Extension>,
     pub behavior: Behavior,
-    pub span: Span,
 }
 
 impl Dialect {

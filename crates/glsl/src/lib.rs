@@ -71,6 +71,10 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
     if is_sound(&session) {
         stages.extend(programs.into_iter().map(|(program, _)| link::link(&mut session, program)));
         link::match_stages(&mut session, &stages);
+        stages.iter_mut().for_each(|stage| link::size_arrays(&session, &mut stage.program));
+    } else if session.diagnostics.iter().any(|it| it.is_error() && it.code != "link") {
+        // What fails to link may follow from what fails to compile.
+        session.diagnostics.retain(|it| it.code != "link");
     }
     let mut modules = Vec::new();
     if is_sound(&session) && options.client != Client::None {

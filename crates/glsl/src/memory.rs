@@ -90,7 +90,11 @@ impl Extents {
                 && bytes(scalar) <= 4
             {
                 let start = align(layout.end, bytes(scalar));
-                extent.alignment = if start / 16 == (start + extent.size - 1) / 16 { bytes(scalar) } else { 16 };
+                extent.alignment = if qualifiers.has(Key::Offset) || start / 16 == (start + extent.size - 1) / 16 {
+                    bytes(scalar)
+                } else {
+                    16
+                };
             }
             layout.end = align(layout.end, qualifiers.get(Key::Align).unwrap_or(1));
             place(layout.push(extent));
@@ -107,9 +111,11 @@ pub fn locations(types: &Types, ty: Type, splits_wide: bool) -> u32 {
         }
         // No interface is this large, and walking it could take for ever.
         Type::Struct(id) if types.scalars(Type::Struct(id)) > u16::MAX.into() => u16::MAX.into(),
-        Type::Struct(id) => {
-            types.structs[id].members.iter().map(|it| locations(types, it.ty, splits_wide)).fold(0, u32::saturating_add)
-        }
+        Type::Struct(id) => types.structs[id]
+            .members
+            .iter()
+            .map(|it| locations(types, one_view(types, it.ty, &it.qualifiers), splits_wide))
+            .fold(0, u32::saturating_add),
         _ => 1,
     };
     each.saturating_mul(types.element_count(ty))
@@ -132,4 +138,9 @@ pub fn captured(types: &Types, ty: Type) -> Extent {
     let size = Extents::default().of(types, ty, Placement { rules: Rules::Scalar, row_major: false });
     let alignment = if types.contains(ty, Contents::WIDE) { 8 } else { size.alignment };
     Extent { size: align(size.size, alignment), alignment }
+}
+
+/// The views of a `perviewNV` output share its locations.
+pub fn one_view(types: &Types, ty: Type, qualifiers: &crate::qualifiers::Qualifiers) -> Type {
+    types.as_array(ty).filter(|_| qualifiers.flags.contains(crate::qualifiers::Flags::PER_VIEW)).map_or(ty, |it| it.0)
 }

@@ -43,6 +43,8 @@ pub struct Program {
     pub overloads: Arena<Name, Option<FunctionId>>,
     /// What global initializers call.
     pub initializer_calls: Vec<FunctionId>,
+    /// Which function, if any, names which resource. Kept only for automatic bindings.
+    pub resource_uses: Vec<(Option<FunctionId>, VariableId)>,
     /// What `layout(...) in;` and its kin say of the whole stage.
     pub layout: Layout,
     /// The stride of each transform feedback buffer that states one.
@@ -84,6 +86,7 @@ impl Program {
             functions: Arena::default(),
             overloads: Arena::default(),
             initializer_calls: Vec::new(),
+            resource_uses: Vec::new(),
             layout: Layout::default(),
             xfb_strides: Vec::new(),
             xfb_extents: Vec::new(),
@@ -113,8 +116,10 @@ impl Program {
     /// The node that a chain of members, indices and swizzles starts from.
     #[inline]
     pub fn root(&self, mut node: NodeId) -> NodeId {
-        while let NodeKind::Member(base, _) | NodeKind::Index(base, _) | NodeKind::Swizzle(base, _) =
-            self.nodes[node].kind
+        while let NodeKind::Member(base, _)
+        | NodeKind::Index(base, _)
+        | NodeKind::Swizzle(base, _)
+        | NodeKind::NonUniform(base) = self.nodes[node].kind
         {
             node = base;
         }

@@ -54,6 +54,13 @@ impl Checker<'_, '_> {
                 error!(self, at, "index", "index {value} is out of range for `{}`", self.type_name(ty));
                 index = self.constant(Type::INT, &[0], at);
             }
+            (Some(value), Length::Specialized(length, default))
+                if ty.is_array()
+                    && value >= default.into()
+                    && matches!(self.program.nodes[length].kind, NodeKind::Variable(id) if self.program.variables[id].qualifiers.layout.has(Key::ConstantId)) =>
+            {
+                error!(self, at, "index", "index {value} is out of range for the array's default length, {default}")
+            }
             (Some(value), Length::Unsized) => {
                 self.grow_implicitly(base, value.saturating_add(1).min(i32::MAX.into()) as u32, at)
             }
@@ -75,6 +82,7 @@ impl Checker<'_, '_> {
 
     fn grow_implicitly(&mut self, array: NodeId, length: u32, span: Span) {
         let (name, highest) = match self.program.nodes[array].kind {
+            NodeKind::Index(views, _) => return self.grow_implicitly(views, length, span),
             NodeKind::Variable(id) => {
                 (self.program.variables[id].name, &mut self.program.variables[id].implicit_length)
             }
@@ -245,6 +253,12 @@ impl Checker<'_, '_> {
         match self.types().part(ty) {
             Some((_, Length::Known(count))) => return self.constant(Type::INT, &[count.into()], span),
             Some((_, Length::Specialized(length, _))) => return self.convert(length, Type::INT),
+            Some(_)
+                if ty.is_array()
+                    && matches!(self.program.nodes[self.program.root(base)].kind, NodeKind::Dereference(it) if matches!(self.ty(it), Type::Reference(_))) =>
+            {
+                error!(self, span, "array-length", "an unsized array behind a buffer reference has no length")
+            }
             Some(_) if !ty.is_array() || self.is_runtime_array(base) => {
                 let node = self.node(NodeKind::Length(base), Type::INT, span);
                 self.program.nodes[node].precision = Precision::High;

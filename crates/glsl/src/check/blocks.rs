@@ -48,6 +48,14 @@ impl Checker<'_, '_> {
         };
         self.check_reserved(instance.name);
         let mut ty = self.with_dimensions(Type::Struct(id), instance.dimensions);
+        let is_placed = self.types().structs[id].members.iter().any(|it| it.qualifiers.layout.has(Key::Location));
+        let is_repeated = instance.dimensions.len() > super::is_arrayed(self.dialect.stage, &qualifiers).into();
+        self.forbid(
+            is_placed && is_repeated,
+            name.span,
+            "layout",
+            "the members of an array of blocks cannot have locations",
+        );
         if let Some(initializer) = instance.initializer {
             let mut variable = Variable::new(instance.name.name, instance.name.span, ty, qualifiers.clone());
             self.initialize(&mut variable, initializer);
@@ -170,7 +178,7 @@ impl Checker<'_, '_> {
         members
             .iter_mut()
             .enumerate()
-            .for_each(|(index, member)| self.block_member(qualifiers, member, index + 1 == count));
+            .for_each(|(index, member)| self.block_member((qualifiers, span), member, index + 1 == count));
         if qualifiers.storage.is_varying() {
             self.place_members(qualifiers, &mut members, span);
         }
@@ -235,10 +243,11 @@ impl Checker<'_, '_> {
         );
     }
 
-    fn block_member(&mut self, block: &Qualifiers, member: &mut Member, is_last: bool) {
+    fn block_member(&mut self, (block, block_span): (&Qualifiers, Span), member: &mut Member, is_last: bool) {
         let (storage, span) = (block.storage, member.span);
         self.check_reserved(Identifier { name: member.name, span });
         self.check_targets(&member.qualifiers.layout, Targets::MEMBER, span);
+        member.qualifiers.flags |= block.flags & Flags::PER_VIEW;
         member.ty = self.sized_per_view(member.ty, member.qualifiers.flags, false, span);
         let (own, contents) = (&member.qualifiers, self.types().contents(member.ty));
         let is_unsized = self.types().is_unsized(member.ty);
@@ -312,7 +321,16 @@ impl Checker<'_, '_> {
         );
         member.qualifiers.layout.inherit(&block.layout, &[Key::Align, Key::XfbBuffer]);
         if storage.is_varying() {
-            self.check_varying_type(member.ty, member.qualifiers.flags | block.flags, storage, span);
+            // Small integers in a block need no `flat`.
+            let mut flags = member.qualifiers.flags | block.flags;
+            flags
+                .set(Flags::FLAT, flags.contains(Flags::FLAT) || contents.intersects(Contents::INT8 | Contents::INT16));
+            self.check_varying_type(
+                member.ty,
+                flags,
+                storage,
+                if contents.contains(Contents::BOOL) { block_span } else { span },
+            );
         }
         self.check_invariant(member.qualifiers.flags, storage, span);
     }
@@ -334,7 +352,11 @@ impl Checker<'_, '_> {
             for member in members.iter_mut() {
                 next = member.qualifiers.layout.get(Key::Location).unwrap_or(next);
                 member.qualifiers.layout.set(Key::Location, next);
-                next = next.saturating_add(memory::locations(self.types(), member.ty, true));
+                next = next.saturating_add(memory::locations(
+                    self.types(),
+                    memory::one_view(self.types(), member.ty, &member.qualifiers),
+                    true,
+                ));
             }
         }
         if let Some(mut next) = block.layout.get(Key::XfbOffset).map(u64::from) {

@@ -94,7 +94,8 @@ impl Checker<'_, '_> {
             && op.class() == Class::Derivative
         {
             self.forbid(
-                !self.program.layout.has(Key::Derivatives),
+                !self.program.layout.has(Key::Derivatives)
+                    && !self.dialect.is_on(crate::tables::Extension::NV_compute_shader_derivatives),
                 span,
                 "not-available",
                 "a derivative here needs a `derivative_group` layout",
@@ -194,6 +195,13 @@ impl Checker<'_, '_> {
             };
             self.forbid(is_wrong, span, "argument", "an offset or a component must be a constant within its range");
         }
+        let is_plain_offset =
+            row.special == Special::Sample && row.position(Role::Offset).is_some() && row.position(Role::DP).is_none();
+        self.require_if(
+            is_plain_offset && image.shape == crate::types::ImageShape::D2ArrayShadow,
+            Feature::ArrayShadowOffset,
+            span,
+        );
         let flags = self.access_flags(arguments[0]);
         let (reads, writes) = match row.special {
             Special::Atomic => (op != Op::AtomicStore, op != Op::AtomicLoad),
@@ -226,9 +234,11 @@ impl Checker<'_, '_> {
                             | ImageFormat::R64ui
                     )
                 };
-                let is_declared = storage == Some(Storage::Uniform) || format.is_some();
+                let needs_format = !image.texel.is_float()
+                    || self.dialect.is_es()
+                    || self.dialect.makes_spirv() && storage == Some(Storage::Uniform);
                 self.forbid(
-                    op == Op::Nop || is_declared && !format.is_some_and(is_atomic),
+                    op == Op::Nop || needs_format && !format.is_some_and(is_atomic),
                     span,
                     "argument",
                     "this atomic operation needs an image of a 32- or 64-bit format that suits it",

@@ -80,6 +80,14 @@ impl Checker<'_, '_> {
         (variable.built_in, variable.usage) = (row.built_in, Usage::PREDECLARED);
         let block = self.types().as_block(ty).and_then(|id| self.types().structs[id].name);
         variable.usage.set(Usage::ANONYMOUS, block == Some(name.name));
+        if row.storage == Storage::Out {
+            let keys: &[Key] = if block.is_some() { &[Key::XfbBuffer, Key::Stream] } else { &[Key::Stream] };
+            variable.qualifiers.layout.inherit(&super::stage::Defaults::new(&self.dialect).output, keys);
+            if self.dialect.stage == Stage::Fragment && row.built_in.is_none() && self.dialect.makes_spirv() {
+                // `gl_FragColor` and `gl_FragData` are plain outputs in SPIR-V.
+                variable.qualifiers.layout.set(Key::Location, 0);
+            }
+        }
         if row.storage != Storage::Const {
             return self.add_global(variable, block);
         }
@@ -216,9 +224,10 @@ impl Checker<'_, '_> {
         let fits = self.sized_like(old_type, new.ty) == new.ty
             || self.types().is_unsized(new.ty) && self.types().innermost(new.ty) == self.types().innermost(old_type);
         let length = self.types().as_array(new.ty).map_or(0, |(_, length)| length.or_default());
+        let is_joined = self.program.files.len() > 1;
         if self.forbid_any(
             span,
-            "redeclaration",
+            if is_again && is_joined { "link" } else { "redeclaration" },
             &[
                 (!fits, "a built-in variable cannot be redeclared with another type"),
                 (
@@ -237,7 +246,9 @@ impl Checker<'_, '_> {
                     "this built-in variable cannot have this qualifier",
                 ),
                 (
-                    is_used && !is_again && (is_before_blocks || !allowed.is_empty()),
+                    is_used
+                        && (!is_again || built_in == Some(BuiltIn::FragDepth) && !is_joined)
+                        && (is_before_blocks || !allowed.is_empty()),
                     "a built-in variable cannot be redeclared after it has been used",
                 ),
                 (is_again && is_changed, "the redeclarations of a built-in variable must have the same layout"),
@@ -287,7 +298,9 @@ impl Checker<'_, '_> {
         if self.text(name.name) == "gl_PerFragment" && !self.dialect.makes_spirv() {
             return;
         }
-        let symbol = self.built_in_symbol(Identifier { span, ..instance.map_or(name, |instance| instance.name) });
+        let unnamed = if qualifiers.layout.has(Key::Passthrough) { self.session.intern("gl_in") } else { name.name };
+        let symbol =
+            self.built_in_symbol(Identifier { span, name: instance.map_or(unnamed, |instance| instance.name.name) });
         let found = if let Some(Symbol::Variable(id)) = symbol {
             self.types().as_block(self.program.variables[id].ty).map(|block| (id, block))
         } else {
@@ -316,12 +329,14 @@ impl Checker<'_, '_> {
         let old_members = std::mem::take(&mut self.program.types.structs[block].members);
         let is_extra = members.iter().any(|member| old_members.iter().all(|old| old.name != member.name));
         self.forbid(is_extra, span, "redeclaration", "a redeclared block can only have the built-in block's members");
-        members = old_members
+        let position = |member: &Member| old_members.iter().position(|old| old.name == member.name);
+        members = members
             .iter()
-            .filter_map(|old| Some((old, members.iter().find(|it| it.name == old.name)?)))
+            .filter_map(|new| Some((&old_members[position(new)?], new)))
             .map(|(old, new)| self.redeclared_member(old, new, &qualifiers))
             .collect();
         self.place_members(&mut qualifiers, &mut members, span);
+        members.sort_by_key(position);
         self.program.types.structs[block].members = members;
         self.program.types.summarize(block);
         let (old_type, ty) = (
@@ -332,6 +347,7 @@ impl Checker<'_, '_> {
         let ty = match lengths {
             [Some(Length::Unsized), Some(_)] => ty,
             [Some(_), Some(Length::Unsized)] => old_type,
+            [_, None] if qualifiers.layout.has(Key::Passthrough) => ty,
             [old, new] => {
                 self.forbid(
                     old != new && !qualifiers.layout.has(Key::Passthrough),

@@ -81,6 +81,18 @@ impl Checker<'_, '_> {
             Feature::ReferenceFromUvec2,
             span,
         );
+        // An address that went through references and back is still a constant.
+        let unconverted = |&it: &NodeId| {
+            if let (NodeKind::Convert(inner), Type::Reference(_)) = (self.program.nodes[it].kind, self.ty(it)) {
+                Some(inner)
+            } else {
+                None
+            }
+        };
+        let origin = std::iter::successors(Some(node), unconverted).last().unwrap_or(node);
+        if self.ty(origin) == to && self.program.nodes[origin].is_constant() {
+            return origin;
+        }
         self.node(NodeKind::Convert(node), to, span)
     }
 
@@ -172,6 +184,7 @@ impl Checker<'_, '_> {
         match types.scalars(ty) {
             _ if is_resized && count > 1 => return Err("a matrix argument must be the only one"),
             _ if is_filled || is_resized || is_conversion => {}
+            _ if is_open && given == count as u64 && given == types.scalars(ty) => {}
             _ if is_open => return Err("a length that specialization gives takes one scalar or one vector"),
             wanted if given < wanted => return Err("its arguments have too few components"),
             wanted if given - last >= wanted => return Err("it has more arguments than it uses"),
@@ -183,6 +196,15 @@ impl Checker<'_, '_> {
             return Ok(self.operation(NodeKind::Convert(first), ty, span, &[first]));
         }
         for index in start..start + count {
+            let argument = self.open_nodes[index];
+            if let Type::Numeric(from @ Shape { columns: 2.., .. }) = self.ty(argument)
+                && !scalar.is_float()
+            {
+                // There are no matrices of integers, and a vector needs at most four components.
+                let Type::Numeric(_) = ty else { return Err("convert the matrix's columns") };
+                self.open_nodes.push(argument);
+                self.open_nodes[index] = self.construct_node(Type::vector(from.scalar, 4), start + count, span);
+            }
             self.open_nodes[index] = self.convert_scalar(self.open_nodes[index], scalar);
         }
         Ok(self.construct_node(ty, start, span))

@@ -110,7 +110,6 @@ impl Checker<'_, '_> {
                             (x, y),
                             (Length::Known(_), Length::Known(_)) | (Length::Specialized(..), Length::Specialized(..))
                         )
-                        && x.or_default() != y.or_default()
                 };
                 let ([a, b, c], uses) = ([a, b, c].map(|it| it.parameters), [0, 1, 2].map(Length::Known));
                 self.forbid_any(

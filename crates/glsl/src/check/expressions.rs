@@ -148,6 +148,9 @@ impl Checker<'_, '_> {
                 }
             }
             (storage, _) => {
+                if self.session.options.auto_bindings && storage.is_resource() {
+                    self.program.resource_uses.push((self.function.id, id));
+                }
                 let is_mesh_output = storage == Storage::Out && self.dialect.stage == Stage::Mesh;
                 node.traits.set(
                     Traits::GUARDED,

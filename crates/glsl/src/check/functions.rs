@@ -232,7 +232,7 @@ impl Checker<'_, '_> {
         let old = &mut self.program.functions[id];
         (old.file, old.control) = (self.file, old.control | new.control);
         if is_definition {
-            (old.span, old.parameters, old.result) = (new.span, new.parameters, new.result);
+            (old.span, old.parameters) = (new.span, new.parameters);
         }
         id
     }

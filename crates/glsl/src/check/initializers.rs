@@ -27,7 +27,9 @@ impl Checker<'_, '_> {
             Storage::Local | Storage::Global => {
                 self.require_if(storage == Storage::Global, Feature::VariableGlobalInit, span)
             }
-            Storage::Uniform if is_constant => self.require_if(true, Feature::UniformInitializer, span),
+            Storage::Uniform if self.program.nodes[node].is_constant() => {
+                self.require_if(true, Feature::UniformInitializer, span)
+            }
             Storage::Uniform => error!(self, span, "initializer", "a uniform's initializer must be constant"),
             Storage::Shared if is_null => {}
             Storage::Shared => {
@@ -83,6 +85,12 @@ impl Checker<'_, '_> {
         for (index, &item) in items.iter().enumerate() {
             let wanted = if let Type::Struct(id) = ty { self.types().structs[id].members[index].ty } else { element };
             let node = self.initializer(wanted, item, blame);
+            self.forbid(
+                ty.is_array() && wanted.is_array() && matches!(self.program.nodes[node].kind, NodeKind::Null),
+                blame,
+                "initializer",
+                "`{}` cannot initialize one row of an array of arrays",
+            );
             element = self.sized_like(wanted, self.program.nodes[node].ty);
             self.open_nodes.push(node);
         }

@@ -78,7 +78,7 @@ impl Checker<'_, '_> {
         let (flags, is_input) = (qualifiers.flags, qualifiers.storage == Storage::In);
         let is_task_memory = flags.contains(Flags::PER_TASK);
         let has_none = stage == Stage::Compute
-            || stage.is_ray_tracing()
+            || stage.is_ray_tracing() && !is_input
             || (stage == Stage::Task || stage == Stage::Mesh && is_input) && !is_task_memory;
         if has_none && !self.dialect.is_on(Extension::EXT_spirv_intrinsics) {
             error!(
@@ -134,7 +134,7 @@ impl Checker<'_, '_> {
                 ),
                 (contents.contains(Contents::ENCODED), "an input or output cannot have this floating-point format"),
                 (
-                    contents.contains(Contents::REFERENCE | Contents::STRUCT),
+                    contents.contains(Contents::REFERENCE | Contents::STRUCT) || matches!(ty, Type::Reference(id) if self.types().contains(Type::Struct(id), Contents::REFERENCE)),
                     "a structure with a buffer reference cannot be an input or output; pass a `uvec2`",
                 ),
                 (

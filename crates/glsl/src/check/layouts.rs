@@ -9,7 +9,7 @@ use crate::options::{Client, Stage};
 use crate::program::Variable;
 use crate::qualifiers::{Flags, Key, Layout, Qualifiers, Storage};
 use crate::tables::{Extension, Feature, Resource, Targets};
-use crate::types::{Contents, Family, Image, ImageClass, ImageShape, Type};
+use crate::types::{Contents, Image, ImageClass, ImageShape, Type};
 
 /// `size1x8` and its kin, for float, signed and unsigned images.
 const SIZED_FORMATS: [[ImageFormat; 3]; 5] = [
@@ -50,7 +50,8 @@ impl Checker<'_, '_> {
         let (is_block, contents) = (self.types().as_block(element).is_some(), self.types().contents(element));
         let is_subpass =
             matches!(element, Type::Image(image) if matches!(image.shape, ImageShape::Subpass | ImageShape::SubpassMS));
-        let is_descriptor = storage.is_resource() && (is_block || contents.contains(Contents::OPAQUE));
+        let is_descriptor = storage.is_resource()
+            && (is_block || contents.contains(Contents::OPAQUE) || matches!(element, Type::Spirv(_)));
         let has = |keys: &[Key]| keys.iter().any(|&key| layout.has(key));
         let is_unbound = has(&[
             Key::PushConstant,
@@ -66,8 +67,7 @@ impl Checker<'_, '_> {
             && !layout.has(Key::Binding)
             && !options.auto_bindings
             && !self.dialect.relaxed_rules;
-        let is_texture = matches!(element, Type::Image(_) | Type::Sampler(_))
-            || self.types().family(element) == Some(Family::Tensor);
+        let is_texture = matches!(element, Type::Image(_) | Type::Sampler(_));
         self.forbid_any(
             span,
             "layout",
@@ -117,7 +117,8 @@ impl Checker<'_, '_> {
                 (
                     is_subpass
                         && !layout.has(Key::InputAttachmentIndex)
-                        && !self.dialect.is_on(Extension::EXT_optional_input_attachment_index),
+                        && (variable.ty.is_array()
+                            || !self.dialect.is_on(Extension::EXT_optional_input_attachment_index)),
                     "a subpass input needs `input_attachment_index`",
                 ),
                 (
@@ -191,6 +192,7 @@ impl Checker<'_, '_> {
     fn apply_defaults(&mut self, variable: &mut Variable) {
         let is_descriptor =
             self.types().as_block(variable.ty).is_some() || self.types().contains(variable.ty, Contents::OPAQUE);
+        let is_open = self.types().is_unsized(variable.ty) && self.dialect.is_on(Extension::EXT_descriptor_heap);
         let layout = &mut variable.qualifiers.layout;
         let is_placed =
             [Key::Binding, Key::Set, Key::PushConstant, Key::ShaderRecord, Key::BufferReference, Key::BufferType]
@@ -198,6 +200,9 @@ impl Checker<'_, '_> {
                 .any(|&key| layout.has(key));
         match variable.qualifiers.storage {
             Storage::Out => layout.inherit(&self.defaults.output, &[Key::XfbBuffer, Key::Stream]),
+            Storage::Uniform | Storage::Buffer if is_descriptor && !is_placed && is_open => {
+                layout.set(Key::DescriptorHeap, 1)
+            }
             Storage::Uniform if is_descriptor && !is_placed => {
                 layout.inherit(&self.defaults.uniform, &[Key::DescriptorHeap])
             }

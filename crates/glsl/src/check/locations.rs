@@ -72,7 +72,9 @@ impl Checker<'_, '_> {
         let (storage, count) = match storage {
             // OpenGL lets vertex inputs alias.
             _ if is_attribute && !self.dialect.is_es() && !self.dialect.is_vulkan() => return,
-            Storage::In | Storage::Out | Storage::TileImage => (storage, memory::locations(self.types(), ty, true)),
+            Storage::In | Storage::Out | Storage::TileImage => {
+                (storage, memory::locations(self.types(), memory::one_view(self.types(), ty, qualifiers), true))
+            }
             Storage::Uniform => (storage, memory::uniform_locations(self.types(), ty)),
             Storage::RayPayloadIn => (Storage::RayPayload, 1),
             Storage::CallableDataIn => (Storage::CallableData, 1),
@@ -89,6 +91,9 @@ impl Checker<'_, '_> {
             };
             (kind.0, kind.1, kind.2) = (shape.scalar.is_float(), shape.scalar.width(), kind.2 - Flags::SMOOTH);
         }
+        if let Type::Image(image) = self.types().innermost(ty) {
+            kind.0 = image.texel.is_float();
+        }
         let claim = Claim {
             storage,
             index: qualifiers.layout.get(Key::Index).unwrap_or(0),
@@ -96,10 +101,15 @@ impl Checker<'_, '_> {
             components,
             kind,
         };
-        let sharing =
-            self.linkage.used.locations.iter().filter(|it| {
-                (it.storage, it.index) == (storage, claim.index) && overlap(&it.locations, &claim.locations)
-            });
+        let sharing = self.linkage.used.locations.iter().filter(|it| {
+            // An attachment that is read is the output at its location.
+            let is_alias = matches!(
+                (it.storage, storage),
+                (Storage::Out, Storage::TileImage) | (Storage::TileImage, Storage::Out)
+            );
+            ((it.storage, it.index) == (storage, claim.index) || is_alias && it.kind.0 != claim.kind.0)
+                && overlap(&it.locations, &claim.locations)
+        });
         // A three-component 64-bit vector leaves half of its second location free.
         let clashes = |it: &&Claim| {
             let is_second_half =
@@ -138,7 +148,8 @@ impl Checker<'_, '_> {
     pub(super) fn set_xfb_stride(&mut self, buffer: u32, stride: u32, span: Span) {
         match self.program.xfb_strides.iter().find(|known| known.0 == buffer) {
             Some(&(_, known)) if known != stride => {
-                error!(self, span, "layout", "buffer {buffer} already has the stride {known}")
+                let code = if self.program.files.len() > 1 { "link" } else { "layout" };
+                self.forbid(true, span, code, &format!("buffer {buffer} already has the stride {known}"));
             }
             Some(_) => {}
             None => self.program.xfb_strides.push((buffer, stride)),

@@ -272,9 +272,9 @@ impl Checker<'_, '_> {
             return if ty == Type::Error { NodeId::ERROR } else { node };
         }
         let operator = meaning(sign.kind);
-        self.read(target);
         let converted = match (self.types().scalar_of(ty), self.types().scalar_of(value_type)) {
             _ if ty == Type::Error || value_type == Type::Error => return NodeId::ERROR,
+            (Some(to), Some(from)) if to != from && self.types().is_cooperative_matrix(value_type) => None,
             (Some(to), Some(from)) if !is_shift(operator) => {
                 self.scalar_cost(from, to).map(|_| self.convert_scalar(value, to))
             }
@@ -325,6 +325,9 @@ impl Checker<'_, '_> {
         let ty = self.ty(if_true);
         if ty != Type::Void {
             self.check_copyable(ty, span);
+        }
+        if let (Type::Reference(_), Some(choice)) = (ty, self.program.integer(condition)) {
+            return self.node(NodeKind::Convert(if choice != 0 { if_true } else { if_false }), ty, span);
         }
         let node = self.operation(
             NodeKind::Conditional(condition, if_true, if_false),

@@ -56,6 +56,13 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn length_of(&mut self, id: NodeId, what: &str) -> Option<Length> {
+        if matches!(self.program.nodes[id].kind, NodeKind::Length(matrix) if self.types().is_cooperative_matrix(self.ty(matrix)))
+        {
+            // Only the driver knows how much of a matrix an invocation holds.
+            let one = self.constant(Type::INT, &[1], Span::default());
+            (self.program.nodes[id].value, self.program.nodes[id].traits) =
+                (self.program.nodes[one].value, Traits::SPECIALIZED);
+        }
         let node = self.program.nodes[id];
         let scalar = node.ty.as_scalar().filter(|scalar| scalar.is_integer() && scalar.width() <= 32);
         let value = scalar.zip(self.program.value(id)).map(|(scalar, bits)| scalar.to_i64(bits[0]));
@@ -236,7 +243,7 @@ impl Checker<'_, '_> {
                 (ty == Type::AtomicUint && precision != Precision::High, "an atomic counter can only be `highp`"),
             ],
         );
-        self.scopes.precisions.push((ty, precision));
+        self.scopes.precisions.push((precision_key(ty), precision));
     }
 
     /// Gives a declaration the default precision of its type, if it states none.
@@ -246,7 +253,7 @@ impl Checker<'_, '_> {
         let key = match self.types().innermost(ty) {
             _ if !is_es && !self.dialect.is_vulkan() => return qualifiers.precision = Precision::None,
             Type::Error => return,
-            opaque @ (Type::Image(_) | Type::Sampler(_) | Type::AtomicUint) => opaque,
+            opaque @ (Type::Image(_) | Type::Sampler(_) | Type::AtomicUint) => precision_key(opaque),
             other => match self.types().scalar_of(other) {
                 Some(Scalar::F32) => Type::FLOAT,
                 Some(Scalar::I32 | Scalar::U32) => Type::INT,
@@ -278,7 +285,10 @@ impl Checker<'_, '_> {
             (None, _) if !is_es || key == Type::FLOAT && !is_fragment => Precision::High,
             (None, Type::Image(image))
                 if (image.class, image.texel) == (ImageClass::Sampler, Scalar::F32)
-                    && matches!(image.shape, ImageShape::D2 | ImageShape::Cube | ImageShape::External) =>
+                    && matches!(
+                        image.shape,
+                        ImageShape::D2 | ImageShape::Cube | ImageShape::External | ImageShape::Yuv
+                    ) =>
             {
                 Precision::Low
             }
@@ -289,9 +299,19 @@ impl Checker<'_, '_> {
                     "precision",
                     format!("`{name}` has no default precision here; add `precision mediump {name};`"),
                 );
-                self.scopes.precisions.push((key, Precision::Medium));
+                self.scopes.precisions.extend(Some((key, Precision::Medium)).filter(|_| key == Type::FLOAT));
                 Precision::Medium
             }
         };
+    }
+}
+
+/// A texture shares its default precision with the sampler of its kind.
+fn precision_key(ty: Type) -> Type {
+    match ty {
+        Type::Image(image) if image.class == ImageClass::Texture => {
+            Type::image(ImageClass::Sampler, image.shape, image.texel)
+        }
+        other => other,
     }
 }

@@ -132,7 +132,7 @@ impl Checker<'_, '_> {
 
     fn loop_statement(&mut self, kind: StmtKind, attributes: &[Argument], span: Span) -> StatementKind {
         let (control, parameters) = self.loop_control(attributes);
-        let StmtKind::Loop { init, condition, step, body, .. } = kind else {
+        let StmtKind::Loop { init, condition, step, body } = kind else {
             let StmtKind::DoWhile(body, condition) = kind else { return StatementKind::Break };
             let (body, condition) = (self.scoped(body), Some(self.condition(condition)));
             return StatementKind::Loop(Loop { condition, step: None, body, tests_first: false, control, parameters });
@@ -296,6 +296,7 @@ impl Checker<'_, '_> {
         let (value, keyword) =
             (value.map(|value| self.value(value)), Span::new(span.start, span.start + "return".len() as u32));
         (self.function.has_returned, self.function.may_return_value) = (true, true);
+        self.require_arithmetic(result, keyword);
         self.forbid_any(
             keyword,
             "return",

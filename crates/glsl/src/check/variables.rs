@@ -101,7 +101,7 @@ impl Checker<'_, '_> {
         let id = if is_global { self.add_global(variable, None) } else { self.program.variables.push(variable) };
         if !is_global && is_specialized {
             self.program.globals.push(id);
-        } else if !is_global && constant.is_none() {
+        } else if !is_global && (constant.is_none() || self.session.options.debug_info > crate::DebugInfo::Lines) {
             self.push_statement(StatementKind::Declare(id, initializer), name.span);
         }
         self.declare(name, Symbol::Variable(id));
@@ -133,6 +133,8 @@ impl Checker<'_, '_> {
         let memory = flags & Flags::MEMORY;
         let memory = if storage == Storage::Shared {
             memory - Flags::ANY_COHERENT - Flags::NON_PRIVATE - Flags::VOLATILE
+        } else if contents.contains(Contents::OPAQUE) {
+            memory - Flags::NON_PRIVATE
         } else {
             memory
         };
@@ -174,7 +176,9 @@ impl Checker<'_, '_> {
                     "`invariant` is only for inputs and outputs",
                 ),
                 (
-                    flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY) && !storage.is_varying(),
+                    flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY)
+                        && !storage.is_varying()
+                        && storage != Storage::Global,
                     "interpolation qualifiers are only for inputs and outputs",
                 ),
             ],

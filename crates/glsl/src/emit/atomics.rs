@@ -54,7 +54,15 @@ impl Emitter<'_> {
         }
         // GLSL has the value to compare with first, and SPIR-V last.
         operands.extend(data.into_iter().rev());
-        let old = self.instruction(call, Instruction::Core(op), &operands);
+        let step = match op {
+            Op::AtomicIIncrement => Some(1),
+            Op::AtomicIDecrement => Some(u32::MAX),
+            _ => None,
+        };
+        // Vulkan's counters are buffer members, which are added to.
+        let step = step.filter(|_| self.program.dialect.is_vulkan()).map(|step| self.builder.uint(step));
+        operands.extend(step);
+        let old = self.instruction(call, Instruction::Core(step.map_or(op, |_| Op::AtomicIAdd)), &operands);
         if op == Op::AtomicIDecrement {
             let one = self.builder.uint(1);
             return self.builder.binary(Operator::Subtract, old, one);

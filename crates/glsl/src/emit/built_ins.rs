@@ -78,6 +78,10 @@ impl Emitter<'_> {
     }
 
     fn lower(&mut self, call: &Call) -> Id {
+        if call.op().class() == shadewright_spirv::Class::Derivative && !self.has_derivatives() {
+            let ty = self.ty(call.result);
+            return self.builder.null(ty);
+        }
         match call.row.special {
             Special::None | Special::Subgroup | Special::TrinaryMinMax | Special::Gcn | Special::AmdBallot => {
                 self.plain(call)

@@ -55,10 +55,7 @@ impl Emitter<'_> {
         definition.name.into_iter().for_each(|name| self.name(id, name));
         let block = definition.block.as_ref().filter(|_| matches!(form, Form::Plain | Form::Placed(_)));
         if let Some(block) = block {
-            let is_plain_buffer = block.storage == Storage::Buffer
-                && [Key::BufferReference, Key::ShaderRecord, Key::HitObjectRecord]
-                    .iter()
-                    .all(|&key| !block.layout.has(key));
+            let is_plain_buffer = block.storage == Storage::Buffer && !block.layout.has(Key::BufferReference);
             self.builder.decorate(
                 id,
                 if is_plain_buffer && !self.uses_storage_buffers() {
@@ -77,7 +74,7 @@ impl Emitter<'_> {
             self.decorate_precision(target, &member.qualifiers);
             if let Some(block) = block {
                 let inherited = block.flags - Flags::PER_VERTEX;
-                let memory = if block.storage == Storage::Buffer { Flags::empty() } else { Flags::MEMORY };
+                let memory = if block.storage.is_resource() { Flags::empty() } else { Flags::MEMORY };
                 self.decorate_flags(target, (member.qualifiers.flags | inherited) - memory);
                 self.decorate_layout(target, &member.qualifiers);
                 member
@@ -138,7 +135,12 @@ impl Emitter<'_> {
         for (key, value) in qualifiers.layout.iter() {
             let decoration = match key {
                 // The newer ray tracing instructions take the variable itself.
-                Key::Location if self.program.dialect.stage.is_ray_tracing() && self.program.dialect.is_on(Extension::EXT_ray_tracing) => continue,
+                Key::Location
+                    if self.program.dialect.stage.is_ray_tracing()
+                        && self.program.dialect.is_on(Extension::EXT_ray_tracing) =>
+                {
+                    continue;
+                }
                 Key::Location => Decoration::Location,
                 Key::Component => Decoration::Component,
                 Key::Index => Decoration::Index,

@@ -89,8 +89,8 @@ impl Emitter<'_> {
         self.builder.array_with_stride_id(id, length, stride)
     }
 
-    pub(super) fn place_heap_members(&mut self, ty: Id, id: StructId, placement: Placement) {
-        for (index, offset) in (0..).zip(self.heap_layout(ty, id, placement).0) {
+    pub(super) fn place_heap_members(&mut self, ty: Id, id: StructId, offsets: Vec<Id>) {
+        for (index, offset) in (0..).zip(offsets) {
             match self
                 .builder
                 .constant_bits(offset)
@@ -103,13 +103,13 @@ impl Emitter<'_> {
     }
 
     /// A structure's offsets, size and alignment.
-    pub(super) fn heap_layout(&mut self, ty: Id, id: StructId, placement: Placement) -> (Vec<Id>, Id, Id) {
+    pub(super) fn heap_layout(&mut self, types: &[Id], id: StructId, placement: Placement) -> (Vec<Id>, Id, Id) {
         let (mut offsets, mut end, mut widest) = (Vec::new(), self.builder.uint(0), self.builder.uint(1));
-        for (index, member) in (0..).zip(&self.types.structs[id].members) {
+        for (&ty, member) in types.iter().zip(&self.types.structs[id].members) {
             let (size, alignment) =
                 match member.qualifiers.layout.get(Key::DescriptorSize).map(|size| self.builder.uint(size)) {
                     Some(size) if !member.ty.is_array() => (size, size),
-                    _ => self.heap_extent(member.ty, self.builder.part_type(ty, index), placement.of_member(member)),
+                    _ => self.heap_extent(member.ty, ty, placement.of_member(member)),
                 };
             let offset = member
                 .qualifiers
@@ -137,7 +137,8 @@ impl Emitter<'_> {
                 (self.constant_op(Operator::Multiply, stride, count), alignment)
             }
             (Type::Struct(definition), _) => {
-                let (_, size, alignment) = self.heap_layout(id, definition, placement);
+                let types = self.builder.type_operands(id).to_vec();
+                let (_, size, alignment) = self.heap_layout(&types, definition, placement);
                 (size, alignment)
             }
             _ => {

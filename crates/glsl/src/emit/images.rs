@@ -79,6 +79,10 @@ impl Emitter<'_> {
     }
 
     /// An attachment is read at the fragment's own position.
+    pub(super) fn has_derivatives(&self) -> bool {
+        self.program.dialect.stage == Stage::Fragment || self.program.layout.has(Key::Derivatives)
+    }
+
     fn origin(&mut self) -> Id {
         let ty = self.builder.vector(Scalar::I32, 2);
         self.builder.filled(ty, 0)
@@ -128,7 +132,11 @@ impl Emitter<'_> {
             return self.instruction(call, crate::tables::Instruction::Core(op), &operands);
         };
         // The first member of the result is the function's; the rest go to the `out` parameter.
-        let (first, texel) = (self.ty(call.result), self.ty(output.ty));
+        let texel = match output.ty {
+            Type::Numeric(shape) => Type::vector(image.texel, shape.rows),
+            footprint => footprint,
+        };
+        let (first, texel) = (self.ty(call.result), self.ty(texel));
         let rest = if special == Special::Footprint {
             Words::from_slice(self.builder.type_operands(texel))
         } else {
@@ -138,7 +146,7 @@ impl Emitter<'_> {
         let all = self.builder.op(op, ty, &operands);
         let parts = self.builder.components(all);
         let value = if special == Special::Footprint { self.builder.composite(texel, &parts[1..]) } else { parts[1] };
-        self.store(output, value);
+        self.store_converted(output, value);
         parts[0]
     }
 
@@ -178,10 +186,8 @@ impl Emitter<'_> {
 
     /// The mask and its operands, if any; and whether they give the level of detail.
     fn image_operands(&mut self, call: &Call, image: Image) -> (Words, bool) {
-        let has_derivatives =
-            self.program.dialect.stage == Stage::Fragment || self.program.layout.has(Key::Derivatives);
         let gradient = call.row.position(Role::DP).map(|position| [call.values[position], call.values[position + 1]]);
-        let needs_lod = call.row.special == Special::Sample && !has_derivatives && gradient.is_none();
+        let needs_lod = call.row.special == Special::Sample && !self.has_derivatives() && gradient.is_none();
         let lod =
             call.role(Role::Lod).or(call.role(Role::Level)).or_else(|| needs_lod.then(|| self.builder.float(0.0)));
         let offset = call.role(Role::Offset).or(call.role(Role::GatherOffset));

@@ -12,6 +12,9 @@ use crate::types::{SpirvOperand, SpirvTypeId, Type};
 
 impl Emitter<'_> {
     pub(super) fn intrinsic_requirements(&mut self) {
+        if self.program.spirv_capabilities.contains(&Capability::PhysicalStorageBufferAddresses.0) {
+            self.builder.addressing_model = shadewright_spirv::AddressingModel::PhysicalStorageBuffer64;
+        }
         self.program.spirv_extensions.iter().for_each(|&name| self.builder.require_extension(self.text(name)));
         self.program.spirv_capabilities.iter().for_each(|&number| self.builder.require(Capability(number)));
     }

@@ -87,6 +87,13 @@ impl Emitter<'_> {
             return self.heap_target(variable);
         }
         let mut target = match self.slot(id) {
+            // A parameter may be given a descriptor from a heap.
+            Slot::Pointer(pointer)
+                if self.builder.opcode(self.builder.type_of(pointer)) == Op::TypeUntypedPointerKHR =>
+            {
+                let pointee = self.qualified_type(ty, &variable.qualifiers, super::types::Form::Plain);
+                Target::new(self.builder.place_as(pointer, pointee), ty, flags)
+            }
             Slot::Pointer(pointer) => Target::new(self.builder.place(pointer), ty, flags),
             Slot::Value(value) => Target::new(self.builder.value_place(value), ty, Flags::empty()),
             Slot::None => unreachable!("`slot` declares the variable"),

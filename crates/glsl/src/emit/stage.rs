@@ -131,13 +131,12 @@ impl Emitter<'_> {
             let sizes = self.builder.components(sizes);
             return self.builder.execution_mode(function, ExecutionMode::LocalSizeId, &sizes);
         }
-        
+
         if self
             .program
             .spirv_modes
             .iter()
             .all(|mode| ![ExecutionMode::LocalSize, ExecutionMode::LocalSizeId].contains(&ExecutionMode(mode.number)))
-            && !layout.has(Key::ShadingRateX)
         {
             self.builder.execution_mode(
                 function,
@@ -170,6 +169,12 @@ impl Emitter<'_> {
     }
 
     fn micromap_mode(&mut self, function: Id) {
+        let names = || self.program.globals.iter().map(|&id| &self.session.names[self.program.variables[id].name]);
+        if self.program.dialect.is_on(Extension::EXT_opacity_micromap)
+            && names().any(|name| name == "gl_RayFlagsForceOpacityMicromap2StateEXT")
+        {
+            self.builder.require(Capability::RayTracingOpacityMicromapEXT);
+        }
         if !self.program.dialect.is_on(Extension::EXT_opacity_micromap_ray_query_mode) {
             return;
         }

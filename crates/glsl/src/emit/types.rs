@@ -149,13 +149,18 @@ impl Emitter<'_> {
         let members: Vec<Member> = kept().map(member).collect();
         let identity =
             (id.index() as u64) << 2 | u64::from(form == Form::Bare) << 1 | u64::from(matches!(form, Form::Heap(_)));
+        // Offsets that are ids must be declared before the structure.
+        let heap_offsets = match form {
+            Form::Heap(placement) => {
+                self.heap_layout(&members.iter().map(|it| it.ty).collect::<Words>(), id, placement).0
+            }
+            _ => Vec::new(),
+        };
         let (ty, is_new) = self.builder.structure(identity, &members);
         self.structs.insert((id, form), ty);
         if is_new {
             self.describe_struct(ty, definition, kept().map(|(_, member)| member), form);
-        }
-        if let (true, Form::Heap(placement)) = (is_new, form) {
-            self.place_heap_members(ty, id, placement);
+            self.place_heap_members(ty, id, heap_offsets);
         }
         ty
     }
@@ -195,6 +200,9 @@ impl Emitter<'_> {
                 } else {
                     Capability::CooperativeVectorNV
                 });
+                if let (Family::Vector, Length::Known(count @ 2..)) = (generic.family, generic.parameters[0]) {
+                    return self.builder.vector(scalar, count);
+                }
                 Op::TypeVectorIdEXT
             }
         };

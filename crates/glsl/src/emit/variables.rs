@@ -146,7 +146,7 @@ impl Emitter<'_> {
         let has_memory = matches!(
             class,
             StorageClass::UniformConstant | StorageClass::TileAttachmentQCOM | StorageClass::StorageBuffer
-        ) || qualifiers.storage == Storage::Buffer && class == StorageClass::Uniform;
+        ) || class == StorageClass::Uniform;
         self.decorate_flags(target, if has_memory { qualifiers.flags } else { qualifiers.flags - Flags::MEMORY });
         self.decorate_layout(target, qualifiers);
         if qualifiers.layout.has(Key::Set) && !qualifiers.layout.has(Key::Binding) {
@@ -197,6 +197,9 @@ impl Emitter<'_> {
         }
         if self.is_volatile(built_in) && !self.has_vulkan_memory_model() {
             self.builder.decorate(pointer, Decoration::Volatile, &[]);
+            if built_in == BuiltIn::RayTmaxKHR {
+                self.builder.decorate(pointer, Decoration::Coherent, &[]);
+            }
         }
     }
 

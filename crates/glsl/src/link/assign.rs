@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::Name;
 
 use super::Linked;
-use super::stages::public_name;
-use crate::check::is_arrayed;
+use super::stages::{per_vertex, public_name};
+
 use crate::memory;
 use crate::options::{Client, Options, ResourceKind, Stage};
 use crate::program::{Program, Usage, Variable, VariableId};
-use crate::qualifiers::{Flags, Key, Storage};
+use crate::qualifiers::{Key, Storage};
 use crate::session::Session;
 use crate::types::{Contents, ImageClass, Type};
 
@@ -20,9 +20,13 @@ pub fn assign(session: &Session, stages: &mut [Linked]) {
     for pass in [Pass::Stated, Pass::Automatic] {
         for stage in stages.iter_mut() {
             let program = &mut stage.program;
-            let (mut next_input, mut next_output) = (0, 0);
+            let called: FxHashSet<_> = stage.functions.iter().copied().collect();
+            let is_reached = |function: Option<_>| function.is_none_or(|it| called.contains(&it));
+            let live: FxHashSet<_> =
+                program.resource_uses.iter().filter(|it| is_reached(it.0)).map(|it| it.1).collect();
+            let [mut next_input, mut next_output] = [0, 0];
             for id in program.globals.clone() {
-                numbers.bind(session, program, id, pass);
+                numbers.bind(session, program, id, pass, live.contains(&id));
                 if session.options.auto_locations && pass == Pass::Automatic {
                     let next = if program.variables[id].qualifiers.storage == Storage::In {
                         &mut next_input
@@ -50,6 +54,7 @@ struct Numbers {
     bindings: FxHashMap<Name, u32>,
     uniform_locations: FxHashMap<Name, u32>,
     next_uniform: u32,
+    outputs: FxHashMap<Name, (Stage, u32)>,
 }
 
 fn resource_kind(program: &Program, variable: &Variable) -> Option<ResourceKind> {
@@ -68,6 +73,7 @@ fn resource_kind(program: &Program, variable: &Variable) -> Option<ResourceKind>
             ResourceKind::Texture
         }
         (Storage::Uniform, Type::Image(_) | Type::Generic(_)) => ResourceKind::Image,
+        (Storage::Uniform, Type::Spirv(_)) if layout.has(Key::Binding) => ResourceKind::Image,
         (Storage::Uniform, Type::Sampler(_)) => ResourceKind::Sampler,
         (Storage::Uniform, Type::AccelerationStructure) => ResourceKind::AccelerationStructure,
         _ => return None,
@@ -85,8 +91,20 @@ fn shift(options: &Options, kind: ResourceKind, stage: Stage, set: u32) -> Optio
     })
 }
 
+/// The first of `count` locations, from `first` on, that no other variable of this storage has.
+fn first_free(program: &Program, storage: Storage, first: u32, count: u32) -> u32 {
+    let others = program.globals.iter().map(|&id| &program.variables[id]).filter(|it| it.qualifiers.storage == storage);
+    let size = |it| memory::locations(&program.types, per_vertex(program, it), true);
+    let mut taken: Vec<_> =
+        others.filter_map(|it| Some((it.qualifiers.layout.get(Key::Location)?, size(it)))).collect();
+    taken.sort_unstable();
+    taken.into_iter().fold(first, |first, (start, size)| {
+        if start < first.saturating_add(count) { first.max(start.saturating_add(size)) } else { first }
+    })
+}
+
 impl Numbers {
-    fn bind(&mut self, session: &Session, program: &mut Program, id: VariableId, pass: Pass) {
+    fn bind(&mut self, session: &Session, program: &mut Program, id: VariableId, pass: Pass, is_live: bool) {
         let (options, stage, variable) = (session.options, program.dialect.stage, &program.variables[id]);
         let Some(kind) = resource_kind(program, variable) else { return };
         let (name, layout) = (public_name(program, variable), &variable.qualifiers.layout);
@@ -105,7 +123,7 @@ impl Numbers {
         let binding =
             match (pass, explicit.map(|it| it.3).or(layout.get(Key::Binding).map(|it| it.saturating_add(base)))) {
                 (Pass::Stated, Some(binding)) => binding,
-                (Pass::Automatic, None) if options.auto_bindings && variable.usage.contains(Usage::USED) => {
+                (Pass::Automatic, None) if options.auto_bindings && is_live => {
                     let is_free = |first: &u32| taken.range(*first..first.saturating_add(count)).next().is_none();
                     *self.bindings.entry(name).or_insert_with(|| (base..).find(is_free).unwrap_or(base))
                 }
@@ -132,14 +150,20 @@ impl Numbers {
         {
             return;
         }
-        let location = if qualifiers.storage.is_varying() && !qualifiers.flags.contains(Flags::PER_TASK) {
-            let element = types
-                .as_array(variable.ty)
-                .filter(|_| is_arrayed(program.dialect.stage, qualifiers))
-                .map_or(variable.ty, |it| it.0);
+        let location = if qualifiers.storage.is_varying() {
+            let element = per_vertex(program, variable);
             let splits_wide = (program.dialect.stage, qualifiers.storage) != (Stage::Vertex, Storage::In)
                 || program.dialect.is_vulkan();
-            std::mem::replace(next, next.saturating_add(memory::locations(types, element, splits_wide)))
+            let count = memory::locations(types, memory::one_view(types, element, qualifiers), splits_wide);
+            let (name, stage) = (public_name(program, variable), program.dialect.stage);
+            let fed =
+                self.outputs.get(&name).filter(|it| qualifiers.storage == Storage::In && it.0 < stage).map(|it| it.1);
+            let location = fed.unwrap_or_else(|| first_free(program, qualifiers.storage, *next, count));
+            *next = location.saturating_add(count).max(*next);
+            if qualifiers.storage == Storage::Out {
+                self.outputs.insert(name, (stage, location));
+            }
+            location
         } else if qualifiers.storage == Storage::Uniform
             && block.is_none()
             && session.options.client == Client::OpenGl

@@ -29,7 +29,7 @@ fn fail(session: &mut Session, stage: Stage, span: Option<Span>, message: &str) 
     session.report(span.into_iter().fold(error, Diagnostic::at));
 }
 
-pub fn link(session: &mut Session, mut program: Program) -> Linked {
+pub fn link(session: &mut Session, program: Program) -> Linked {
     let options = session.options;
     let name = options.source_entry_point.as_deref().unwrap_or("main");
     let entry_point = session
@@ -37,7 +37,7 @@ pub fn link(session: &mut Session, mut program: Program) -> Linked {
         .get(name)
         .and_then(|name| *program.overloads.get(name)?)
         .filter(|&id| program.functions[id].body.is_some());
-    size_arrays(session, &mut program);
+
     if !options.link {
         let functions = program.functions.ids().collect();
         return Linked { program, entry_point: None, functions };
@@ -104,7 +104,7 @@ fn call_order(session: &mut Session, program: &Program, roots: &[FunctionId]) ->
 }
 
 /// Gives each array that still has no length the one that its indices need.
-fn size_arrays(session: &Session, program: &mut Program) {
+pub fn size_arrays(session: &Session, program: &mut Program) {
     let types = &mut program.types;
     for variable in program.variables.values_mut().iter_mut().filter(|it| it.ty.is_array()) {
         let is_open =

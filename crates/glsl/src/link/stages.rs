@@ -21,7 +21,7 @@ fn declared(program: &Program, wanted: impl Fn(Storage) -> bool) -> impl Iterato
 }
 
 /// A variable's type for one vertex.
-fn per_vertex(program: &Program, variable: &Variable) -> Type {
+pub(super) fn per_vertex(program: &Program, variable: &Variable) -> Type {
     let array = program.types.as_array(variable.ty).filter(|_| is_arrayed(program.dialect.stage, &variable.qualifiers));
     array.map_or(variable.ty, |(element, _)| element)
 }

@@ -73,8 +73,8 @@ impl Preprocessor<'_, '_, '_> {
         }
     }
 
-    pub(super) fn set_extension(&mut self, extension: Option<Extension>, behavior: Behavior, span: Span) {
-        let directive = ExtensionDirective { position: self.unit.tokens.len() as u32, extension, behavior, span };
+    pub(super) fn set_extension(&mut self, extension: Option<Extension>, behavior: Behavior) {
+        let directive = ExtensionDirective { position: self.unit.tokens.len() as u32, extension, behavior };
         self.dialect.apply(&directive);
         self.unit.extensions.push(directive);
     }
@@ -107,7 +107,7 @@ impl Preprocessor<'_, '_, '_> {
             None if behavior == Behavior::Enable => {
                 error!(self.session, span, "directive", "`all` can only have `warn` or `disable`")
             }
-            None => self.set_extension(None, behavior, span),
+            None => self.set_extension(None, behavior),
         }
     }
 
@@ -119,7 +119,7 @@ impl Preprocessor<'_, '_, '_> {
             _ => None,
         };
         if behavior != Behavior::Disable {
-            if needed > target {
+            if needed > target && !self.keeps_directives {
                 let message = format!("{name} needs SPIR-V {needed}, but the target is {target}");
                 self.session.report(
                     Diagnostic::error("target-too-old", message).at(span).help("choose a newer `--target-env`"),
@@ -130,7 +130,7 @@ impl Preprocessor<'_, '_, '_> {
                 error!(self.session, span, "not-available", "{name} cannot be used together with {}", rival.name());
             }
         }
-        self.set_extension(Some(extension), behavior, span);
+        self.set_extension(Some(extension), behavior);
     }
 
     #[cold]

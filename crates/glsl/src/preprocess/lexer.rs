@@ -282,6 +282,12 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
     if bytes.get(end) == Some(&b'.') && (is_hex || bytes[start..end].iter().all(u8::is_ascii_digit)) {
         end = word_end(bytes, end + 1);
     }
+    if let [digits @ .., b'l', b'f'] = &bytes[start..end]
+        && digits.iter().all(u8::is_ascii_digit)
+    {
+        // `l` is an integer's whole suffix.
+        return end - 1;
+    }
     let exponent = if is_hex { b'p' } else { b'e' };
     if bytes[end - 1] | 0x20 == exponent && matches!(bytes[end..], [b'+' | b'-', ..]) {
         end = word_end(bytes, end + 1);

@@ -28,6 +28,8 @@ struct Macro {
     body: List<Token>,
     /// Whether the body has parameters, `#` or `##`.
     needs_substitution: bool,
+    /// The parameters that the body names, modulo 64.
+    used: u64,
     /// Set while its expansion is being read.
     is_busy: bool,
 }
@@ -123,9 +125,17 @@ impl Preprocessor<'_, '_, '_> {
             }));
             token = self.next_raw();
         }
+        if let Some(pair) = body.windows(2).find(|pair| (pair[0].kind, pair[1].kind) == (Kind::HashHash, Kind::Hash)) {
+            error!(self.session, pair[0].span, "paste", "`#` cannot follow `##`");
+        }
+        if let Some(open) = body.last().filter(|&&it| it.kind == Kind::String && !self.text(it)[1..].ends_with('"')) {
+            error!(self.session, open.span, "string", "this string has no closing quote");
+        }
+        let used =
+            body.iter().filter(|it| it.kind == Kind::Parameter).fold(0, |used, it| used | 1u64.wrapping_shl(it.value));
         let needs_substitution = body.iter().any(|it| matches!(it.kind, Kind::Parameter | Kind::Hash | Kind::HashHash));
         let body = self.macros.tokens.add(body);
-        let new = Macro { span: name.span, parameters, body, needs_substitution, is_busy: false };
+        let new = Macro { span: name.span, parameters, body, needs_substitution, used, is_busy: false };
         if let Binding::Macro(old) = self.binding(name.name()) {
             self.check_redefinition(name, self.macros.all[old as usize], new);
         }
@@ -242,6 +252,13 @@ impl Preprocessor<'_, '_, '_> {
             Binding::Macro(index) => return self.expand_macro(name, index),
             Binding::Number(number) => number.to_string(),
             Binding::Line => self.session.sources.line_of(self.lexer.position()).1.to_string(),
+            Binding::File
+                if self.macros.file.is_none()
+                    && self.keeps_directives
+                    && self.session.require(&self.dialect, Feature::LineFileName, name.span) =>
+            {
+                format!("{:?}", self.session.sources[self.lexer.file].name)
+            }
             Binding::File | Binding::None => self.macros.file.map_or("0", |file| &self.session.names[file]).to_owned(),
         };
         single_token(&text, name.span, self.session).map(|token| Token { flags: name.flags, ..token })
@@ -260,6 +277,10 @@ impl Preprocessor<'_, '_, '_> {
                 return Some(name);
             }
             span = span.to(self.read_arguments(name, parameters.len(), &mut arguments)?);
+            // GLSL expands even the arguments that are dropped, so their mistakes count.
+            for index in (0..parameters.len() as u32).filter(|&index| definition.used & 1u64.wrapping_shl(index) == 0) {
+                self.expand_argument(arguments.get(index), span, &mut Tokens::new());
+            }
         }
         let start = self.pending.len();
         if definition.needs_substitution {
@@ -311,8 +332,7 @@ impl Preprocessor<'_, '_, '_> {
             }
             arguments.tokens.push(token);
         };
-        let given =
-            arguments.ends.len() + usize::from(count > 0 || !arguments.tokens.is_empty() || !arguments.ends.is_empty());
+        let given = arguments.ends.len() + usize::from(!arguments.tokens.is_empty() || !arguments.ends.is_empty());
         if given != count {
             error!(
                 self.session,
@@ -343,7 +363,9 @@ impl Preprocessor<'_, '_, '_> {
                 }
                 (Kind::HashHash, _) => error!(self.session, span, "paste", "`##` needs a token on each side"),
                 (Kind::Hash, Some(Token { kind: Kind::Parameter, value, .. })) => {
-                    let text = format!("{:?}", self.spell(arguments.get(value)));
+                    let mut expanded = Tokens::new();
+                    self.expand_argument(arguments.get(value), span, &mut expanded);
+                    let text = format!("{:?}", self.spell(&expanded));
                     result.push(Token::named(Kind::String, self.session.intern(&text), span));
                     position += 1;
                 }

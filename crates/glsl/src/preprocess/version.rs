@@ -26,7 +26,7 @@ impl Preprocessor<'_, '_, '_> {
             if self.keeps_directives {
                 self.keep_directive("#extension GL_GOOGLE_include_directive : enable", span);
             }
-            self.set_extension(Some(Extension::GOOGLE_include_directive), Behavior::Enable, span);
+            self.set_extension(Some(Extension::GOOGLE_include_directive), Behavior::Enable);
         }
     }
 
@@ -83,9 +83,9 @@ fn unmet_need(version: LanguageVersion, stage: Stage, client: Client) -> Option<
         (Profile::Es, Some(es)) => LanguageVersion { number: es, profile: Profile::Es },
         _ => LanguageVersion { number: desktop, profile: Profile::Core },
     };
-    if version.profile == Profile::Compatibility && client != Client::None {
+    if version.profile == Profile::Compatibility && client == Client::Vulkan {
         return Some((
-            "SPIR-V has no compatibility profile".to_owned(),
+            "Vulkan has no compatibility profile".to_owned(),
             LanguageVersion { profile: Profile::Core, ..version },
         ));
     }

@@ -139,7 +139,11 @@ impl Parser<'_, '_> {
     fn gated_keyword(&mut self, row: &crate::tables::KeywordRow) {
         let (name, span) = (self.token.name(), self.token.span);
         let is_reserved = self.dialect.status(row.reserved).is_open();
-        if self.dialect.status(row.gate) > Status::WrongStage && !is_reserved || self.is_inside_layout() {
+        if self.dialect.status(row.gate) > Status::WrongStage && !is_reserved
+            || self.is_inside_layout()
+            || row.meaning == Keyword::Reserved
+                && matches!(self.tokens[..self.position], [.., first, second] if [first.kind, second.kind] == [Kind::OpenBracket; 2])
+        {
             self.keyword = None;
         } else if row.meaning == Keyword::Reserved {
             error!(self.session, span, "reserved", "`{}` is a reserved word", &self.session.names[name]);

@@ -102,7 +102,7 @@ impl Parser<'_, '_> {
             None
         };
         self.expect(Kind::CloseParen)?;
-        Ok(StmtKind::Loop { init, condition, step, body: self.statement(), is_for })
+        Ok(StmtKind::Loop { init, condition, step, body: self.statement() })
     }
 
     fn condition(&mut self) -> Parsed<StmtId> {

@@ -205,7 +205,6 @@ pub enum StmtKind {
         condition: Option<StmtId>,
         step: Option<ExprId>,
         body: StmtId,
-        is_for: bool,
     },
     DoWhile(StmtId, ExprId),
     /// The labels are among the statements.
