@@ -1,12 +1,16 @@
 //! DirectX containers.
 #![no_main]
 
-use shadewright::dx::yaml::{Dialect, to_yaml};
+use shadewright::dx::yaml::{Dialect, from_yaml, to_yaml};
 use shadewright::dx::{Container, verify};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(signed) = Container::parse(bytes).and_then(|container| container.to_signed_bytes()) {
         verify(&signed).unwrap();
     }
-    let _ = to_yaml(bytes, Dialect::default());
+    let _ = Container::parse(bytes).and_then(|container| Ok(container.info()?.to_json()));
+    let _ = to_yaml(bytes, Dialect::Llvm);
+    if let Ok(description) = to_yaml(bytes, Dialect::Lossless) {
+        from_yaml(&description.text, 1, Dialect::Lossless).unwrap();
+    }
 });

@@ -87,7 +87,8 @@ fn is_harmless(context: &Context, id: Id) -> bool {
         Op::UDiv | Op::UMod | Op::SDiv | Op::SRem | Op::SMod => {
             module.index(module.argument(id, 1)).is_some_and(|divisor| divisor > 0)
         }
-        Op::VectorExtractDynamic | Op::VectorInsertDynamic | Op::MatrixTimesMatrix => false,
+        Op::VectorExtractDynamic | Op::VectorInsertDynamic | Op::ConvertFToS | Op::ConvertFToU => false,
+        Op::MatrixTimesMatrix => false,
         Op::ExtInst => is_quick_function(module, id),
         op => {
             let class = op.class();
