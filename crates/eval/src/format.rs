@@ -69,6 +69,20 @@ impl Format {
         (hidden | (bits & self.fraction_mask()), biased - self.bias() - self.fraction_bits as i32)
     }
 
+    /// The common case of rounding to nearest: a narrower format, in which `value` is normal or zero.
+    #[inline]
+    fn nearest_normal(self, value: f64) -> Option<Flagged> {
+        let (dropped, sign) = (52 - self.fraction_bits, if value.is_sign_negative() { self.sign_bit() } else { 0 });
+        let half = 1 << dropped.checked_sub(1)?;
+        let Some(rebased) =
+            value.abs().to_bits().checked_sub(((1023 - self.bias()) as u64) << 52).filter(|rebased| rebased >> 52 > 0)
+        else {
+            return (value == 0.0).then_some((sign, Flags::empty()));
+        };
+        let magnitude = (rebased + half - 1 + (rebased >> dropped & 1)) >> dropped;
+        (magnitude <= self.largest()).then(|| (sign | magnitude, Flags::INEXACT.when(magnitude << dropped != rebased)))
+    }
+
     /// The bits of a magnitude as if exponents had no upper end, and whether it was rounded.
     pub fn unbounded(self, negative: bool, significand: u128, exponent: i32, rounding: Rounding) -> (u128, bool) {
         if significand == 0 {
@@ -147,8 +161,9 @@ impl Scalar {
         };
         let unsigned = bits & (format.sign_bit() - 1);
         let magnitude = if unsigned <= format.largest() {
-            let (significand, exponent) = format.split(bits);
-            libm::scalbn(significand as f64, exponent)
+            // Among a double's fields the bits have the right value but for the bias, subnormal or not.
+            f64::from_bits(unsigned << (52 - format.fraction_bits))
+                * f64::from_bits(((2046 - format.bias()) as u64) << 52)
         } else if unsigned == format.top_exponent() {
             f64::INFINITY
         } else {
@@ -160,6 +175,11 @@ impl Scalar {
     /// `value` in this floating-point type, rounded in the given direction.
     pub fn of_f64_rounded(self, value: f64, rounding: Rounding) -> Flagged {
         let negative = value.is_sign_negative();
+        if let (Rounding::NearestEven, Some(normal)) =
+            (rounding, self.format().and_then(|format| format.nearest_normal(value)))
+        {
+            return normal;
+        }
         if value.is_finite() {
             let (significand, exponent) = DOUBLE.split(value.to_bits());
             return self.round(negative, significand.into(), exponent, rounding);

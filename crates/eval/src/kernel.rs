@@ -96,8 +96,14 @@ impl Visitor for Apply {
 impl Kernel {
     /// The result for these operands (spare ones are ignored), or `None` if there is no such kernel.
     pub fn apply(self, operands: [u64; 4]) -> Option<Flagged> {
-        let (bits, flags) = self.dispatch(self.from, self.to, self.from, self.to, Apply(operands))?;
+        let (bits, flags) = self.visit(Apply(operands))?;
         Some((bits & self.to.mask(), flags))
+    }
+
+    /// Hands `visitor` the kernel for any types. Its result may have spare bits above the type's width.
+    #[inline]
+    pub fn visit<V: Visitor>(self, visitor: V) -> Option<V::Output> {
+        self.dispatch(self.from, self.to, self.from, self.to, visitor)
     }
 
     /// Hands `visitor` the kernel compiled for 32 bits, if its operands and result are 32-bit numbers or Booleans.

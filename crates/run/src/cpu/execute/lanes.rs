@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use shadewright_eval::{Flagged, Kernel, Visitor};
+use shadewright_eval::{Flagged, Visitor};
 
 use crate::cpu::program::{Row, Step};
 
@@ -35,6 +35,22 @@ impl Visitor for Compile {
         Box::new(move |lanes, step| {
             lanes.map(step, move |words: [u32; N]| kernel(std::array::from_fn(|index| words[index].into())).0 as u32)
         })
+    }
+}
+
+/// For a kernel whose operands are two rows each, with the mask of its result.
+pub struct CompileWide(pub u64);
+
+impl Visitor for CompileWide {
+    type Output = Compiled;
+
+    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Copy + Send + Sync + 'static) -> Compiled {
+        let function = move |inputs: &[Chunk; 8], lane: usize| {
+            let operand =
+                |index: usize| u64::from(inputs[2 * index][lane]) | u64::from(inputs[2 * index + 1][lane]) << 32;
+            kernel(std::array::from_fn(operand)).0 & self.0
+        };
+        Box::new(move |lanes, step| lanes.map_wide(step, &function))
     }
 }
 
@@ -158,11 +174,17 @@ impl Lanes {
         }
     }
 
-    pub fn wide(&self, kernel: Kernel, step: &Step) {
-        for lane in self.active() {
-            let operands =
-                std::array::from_fn(|index| self.get_wide(step.inputs.get(2 * index..).unwrap_or(&[]), lane));
-            self.set_wide(&step.outputs, lane, kernel.apply(operands).map_or(0, |result| result.0));
+    /// The loop is shared by all kernels, since these have no vector forms to gain from one each.
+    fn map_wide(&self, step: &Step, function: &dyn Fn(&[Chunk; 8], usize) -> u64) {
+        let mut inputs = [[0; LANES]; 8];
+        for (chunk, mask) in self.active_chunks() {
+            inputs.iter_mut().zip(&step.inputs).for_each(|(input, &row)| *input = self.row(row)[chunk].get());
+            let mut outputs = [[0; LANES]; 2];
+            for lane in set_bits(mask) {
+                let bits = function(&inputs, lane);
+                (outputs[0][lane], outputs[1][lane]) = (bits as u32, (bits >> 32) as u32);
+            }
+            step.outputs.iter().zip(outputs).for_each(|(&row, output)| self.row(row)[chunk].set(output));
         }
     }
 

@@ -119,7 +119,6 @@ impl<'a> Batch<'a> {
     fn step(&mut self, step: &Step) {
         let lanes = &self.lanes;
         match step.action {
-            Action::Wide(kernel) => lanes.wide(kernel, step),
             Action::Index { stride, count } => lanes.index(step, stride, count),
             Action::Copy => lanes.copy(step.outputs[0], step.inputs[0]),
             Action::Assign => lanes.assign(step.outputs[0], step.inputs[0]),
@@ -157,7 +156,7 @@ impl<'a> Batch<'a> {
                     self.awaited[target as usize / 64] |= u64::from(any) << (target % 64);
                 }
             }
-            Action::Narrow(_) | Action::Declare(_) | Action::End => {}
+            Action::Narrow(_) | Action::Wide(_) | Action::Declare(_) | Action::End => {}
         }
     }
 

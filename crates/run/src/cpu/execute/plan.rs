@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use shadewright_ir::Module;
 use shadewright_source::limits::run::WORKGROUP_BYTES;
 
-use super::lanes::{Compile, Compiled, LANES};
+use super::lanes::{Compile, CompileWide, Compiled, LANES};
 use crate::Result;
 use crate::cpu::objects::{Backing, Objects};
 use crate::cpu::program::{Action, Atomic, Program, RowKind, Step, TextureOp, segments};
@@ -112,6 +112,7 @@ impl<'a> Plan<'a> {
             .collect();
         let compile = |step: Step| match step.action {
             Action::Narrow(kernel) => (step, kernel.specialise(Compile)),
+            Action::Wide(kernel) => (step, kernel.visit(CompileWide(kernel.to.mask()))),
             _ => (step, None),
         };
         let chunks = (groups_per_batch * group_lanes).div_ceil(LANES);
