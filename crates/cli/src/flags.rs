@@ -34,11 +34,17 @@ pub enum Arg<F> {
 pub struct Flags {
     rest: VecDeque<OsString>,
     current: String,
+    ignores_case: bool,
 }
 
 impl Flags {
     pub fn new(args: impl IntoIterator<Item = OsString>) -> Self {
-        Self { rest: args.into_iter().collect(), current: String::new() }
+        Self { rest: args.into_iter().collect(), current: String::new(), ignores_case: false }
+    }
+
+    /// Lets flags that start with `--` be in any case. The table must have them in lower case.
+    pub fn ignoring_case(self) -> Self {
+        Self { ignores_case: true, ..self }
     }
 
     /// The next argument. The longest spelling that fits wins; a flag that is in no row is an error.
@@ -48,6 +54,9 @@ impl Flags {
             return Ok(Some(Arg::Path(arg.into())));
         }
         self.current = text(arg)?;
+        if self.ignores_case && self.current.starts_with("--") {
+            self.current.make_ascii_lowercase();
+        }
         let spellings =
             table.iter().flat_map(|&(names, takes, flag)| names.split(' ').map(move |it| (it, takes, flag)));
         let fitting = spellings.filter_map(|(name, takes, flag)| {

@@ -1,5 +1,4 @@
 //! The `shadewright` binary: a thin shell that reads files, calls the library and prints.
-#![allow(dead_code)]
 
 mod commands;
 mod files;
@@ -7,8 +6,8 @@ mod flags;
 mod old_names;
 mod parallel;
 mod report;
+mod source_options;
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -30,8 +29,7 @@ fn main() -> ExitCode {
         None => ("shadewright", commands::run(args)),
     };
     outcome.unwrap_or_else(|error| {
-        // A reader that has seen enough, such as `head`, is not worth a message.
-        if !error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+                if !report::is_closed_pipe(&error) {
             report::to_stderr(&format!("{name}: error: {error:#}\n"));
         }
         ExitCode::FAILURE

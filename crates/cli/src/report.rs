@@ -1,8 +1,12 @@
 //! Diagnostics for people and for programs.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
+use shadewright::Compilation;
 use shadewright::source::{Diagnostic, Label, Sources};
+
+use crate::{Outcome, parallel, status};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum MessageFormat {
@@ -25,6 +29,22 @@ impl MessageFormat {
         };
         diagnostics.iter().map(one).collect()
     }
+}
+
+/// Does `job` for each file on all cores, and prints the diagnostics in the files' order.
+pub fn each_file(paths: &[PathBuf], format: MessageFormat, job: impl Fn(&Path) -> anyhow::Result<Compilation> + Sync) -> Outcome {
+    let reports = parallel::map(paths, |path| match job(path) {
+        Ok(result) => (format.render(&result.diagnostics, &result.sources), result.succeeded()),
+        Err(error) if is_closed_pipe(&error) => (String::new(), false),
+        Err(error) => (format.render(&[Diagnostic::error("file", format!("{error:#}"))], &Sources::default()), false),
+    });
+    reports.iter().for_each(|report| to_stderr(&report.0));
+    Ok(status(reports.iter().all(|report| report.1)))
+}
+
+/// A reader that has seen enough, such as `head`, is not worth a message.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 /// Writes to standard error, without colours unless that is a terminal. There is nowhere to report a failure.

@@ -6,7 +6,9 @@ mod compile;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 
-pub use compile::{Compilation, CompileOptions, Language, compile};
+pub use compile::{Compilation, CompileOptions, Language, Optimization, compile};
+#[cfg(feature = "glsl")]
+pub use compile::{compile_with_includes, preprocess};
 #[cfg(feature = "asm")]
 pub use shadewright_asm as asm;
 #[cfg(feature = "dx")]

@@ -1,10 +1,71 @@
 //! `shadewright build`.
 
-use crate::Outcome;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+use std::{fs, slice, thread};
+
+use indicatif::ProgressBar;
+use shadewright_build::Manifest;
+
+use crate::report::{self, MessageFormat};
+use crate::{Outcome, status};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The manifest of sources, targets and matrices of defines
+    #[arg(default_value = "shaders.toml")]
+    manifest: PathBuf,
+    /// Where to write, instead of the manifest's output.dir
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
+    /// Build again whenever a file that was read changes
+    #[arg(long)]
+    watch: bool,
+    /// How to print errors
+    #[arg(long, value_enum, default_value_t)]
+    message_format: MessageFormat,
+}
 
-pub fn run(_: Args) -> Outcome {
-    anyhow::bail!("not built")
+pub fn run(args: Args) -> Outcome {
+    let mut watched = vec![args.manifest.clone()];
+    if !args.watch {
+        return build(&args, &mut watched).map(status);
+    }
+    loop {
+        let started = SystemTime::now();
+        if let Err(error) = build(&args, &mut watched) {
+            report::to_stderr(&format!("shadewright: error: {error:#}\n"));
+        }
+        let stamps = || watched.iter().map(|path| fs::metadata(path).and_then(|it| it.modified()).ok()).collect::<Vec<_>>();
+        let (first, finished) = (stamps(), SystemTime::now());
+        // A file saved while the build ran may have been read before that.
+        while !first.iter().flatten().any(|stamp| (started..finished).contains(stamp)) && stamps() == first {
+            thread::sleep(WATCH_INTERVAL);
+        }
+    }
+}
+
+/// Leaves in `watched` the paths on which the result depends.
+fn build(args: &Args, watched: &mut Vec<PathBuf>) -> anyhow::Result<bool> {
+    let mut manifest = Manifest::load(&args.manifest)?;
+    if let Some(folder) = &args.out_dir {
+        manifest.outputs.dir.clone_from(folder);
+    }
+    let progress = ProgressBar::new(manifest.shader_count() as u64);
+    let build = manifest.compile(|| progress.inc(1));
+    progress.finish_and_clear();
+    *watched = [&build.inputs[..], &build.missing].concat();
+    for problem in &build.problems {
+        report::to_stderr(&args.message_format.render(slice::from_ref(&problem.diagnostic), &problem.sources));
+    }
+    let (written, count) = (build.write(&manifest.outputs)?, manifest.shader_count());
+    // A script gets only what went wrong.
+    if args.message_format == MessageFormat::Human && !build.succeeded() {
+        report::to_stderr(&format!("{} of {count} shaders failed; nothing was written\n", count - build.modules.len()));
+    } else if args.message_format == MessageFormat::Human && (args.watch || !progress.is_hidden()) {
+        report::to_stderr(&format!("{count} shaders; {} files written, {} unchanged\n", written.changed, written.unchanged));
+    }
+    Ok(build.succeeded())
 }

@@ -1,39 +1,112 @@
 //! `shadewright compile`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use shadewright::{CompileOptions, Language};
+use anyhow::{Context, Result, bail, ensure};
+use shadewright::spirv::Version;
+use shadewright::{CompileOptions, Optimization};
+use shadewright_build::escape_for_make;
 
+use crate::old_names::glsl_tools::make_rule;
 use crate::report::{self, MessageFormat};
-use crate::{Outcome, files, status};
+use crate::source_options::SourceOptions;
+use crate::{Outcome, files};
+
+const EXAMPLES: &str = "\
+Examples:
+  shadewright compile scene.frag                    writes scene.frag.spv
+  shadewright compile -O -DSHADOWS scene.frag -o lit.spv
+  shadewright compile --out-dir out *.wgsl          on all cores";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    file: PathBuf,
-    #[arg(short)]
+    /// GLSL or WGSL sources, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    /// Where to write the module [default: FILE.spv in the current folder]
+    #[arg(short, long)]
     output: Option<PathBuf>,
+    /// Where to write FILE.spv for each input
+    #[arg(long, value_name = "FOLDER", conflicts_with = "output")]
+    out_dir: Option<PathBuf>,
+    /// Optimise: -O for speed, -Os for size, -O0 not at all
+    #[arg(short = 'O', value_name = "s|0", value_parser = level, num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "", overrides_with = "optimization")]
+    optimization: Option<Optimization>,
+    /// When optimising, keep resources that nothing uses
     #[arg(long)]
-    entry_point: Option<String>,
-    #[arg(long = "override")]
-    overrides: Vec<String>,
-    #[arg(short = 'g')]
+    preserve_bindings: bool,
+    /// Record source lines, and keep names when optimising
+    #[arg(short = 'g', long)]
     debug_info: bool,
+    /// Run the validator on each module
+    #[arg(long)]
+    validate: bool,
+    /// The version of SPIR-V, spv1.0 to spv1.6 [default: the newest that the environment must accept]
+    #[arg(long, value_name = "VERSION", value_parser = |text: &str| Version::parse(text).ok_or("there is no such version"))]
+    target_spv: Option<Version>,
+    /// Write OUTPUT.d beside each module: a Make rule with the files that it includes
+    #[arg(long)]
+    depfile: bool,
+    /// How to print diagnostics
+    #[arg(long, value_enum, default_value_t, value_name = "FORMAT")]
+    message_format: MessageFormat,
+    #[command(flatten)]
+    source: SourceOptions,
+}
+
+fn level(text: &str) -> Result<Optimization, &'static str> {
+    match text {
+        "" => Ok(Optimization::Performance),
+        "s" => Ok(Optimization::Size),
+        "0" => Ok(Optimization::None),
+        _ => Err("use -O, -Os or -O0"),
+    }
 }
 
 pub fn run(args: Args) -> Outcome {
-    let overrides = args.overrides.iter().filter_map(|it| it.split_once('=')).map(|(k, v)| Ok((k.into(), v.parse()?)));
     let options = CompileOptions {
-        entry_point: args.entry_point,
+        optimization: args.optimization.unwrap_or_default(),
+        preserve_bindings: args.preserve_bindings,
         debug_info: args.debug_info,
-        check_only: args.output.is_none(),
-        overrides: overrides.collect::<anyhow::Result<_>>()?,
-        ..Default::default()
+        validate: args.validate,
+        spirv_version: args.target_spv,
+        ..args.source.to_library()
     };
-    let result =
-        shadewright::compile(Language::Wgsl, &args.file.to_string_lossy(), &files::read_text(&args.file)?, &options);
-    report::to_stderr(&MessageFormat::Human.render(&result.diagnostics, &result.sources));
-    if let (Some(words), Some(output)) = (&result.words, &args.output) {
-        files::write_words(output, words)?;
+    ensure!(args.output.is_none() || args.inputs.len() == 1, "-o takes one input; use --out-dir for several");
+    let mut outputs: Vec<_> = args.inputs.iter().map(|input| args.output_of(input)).collect();
+    outputs.sort();
+    if let Some(pair) = outputs.windows(2).find(|pair| pair[0] == pair[1]) {
+        bail!("two inputs would both be written to '{}'", pair[0].display());
     }
-    Ok(status(result.succeeded()))
+    if let Some(folder) = &args.out_dir {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make '{}'", folder.display()))?;
+    }
+    report::each_file(&args.inputs, args.message_format, |input| {
+        let result = args.source.compile(input, &files::read(input)?, &options);
+        if let Some(words) = &result.words {
+            let output = args.output_of(input);
+            files::write_words(&output, words)?;
+            if args.depfile {
+                let name = output.to_string_lossy();
+                files::write(Path::new(&format!("{name}.d")), make_rule(&escape_for_make(&name), &result.sources))?;
+            }
+        }
+        Ok(result)
+    })
+}
+
+impl Args {
+    fn output_of(&self, input: &Path) -> PathBuf {
+        match &self.output {
+            Some(output) => output.clone(),
+            None if files::is_standard_stream(input) => input.to_owned(),
+            None => {
+                let mut name = input.file_name().unwrap_or_default().to_owned();
+                name.push(".spv");
+                self.out_dir.as_deref().unwrap_or(Path::new("")).join(name)
+            }
+        }
+    }
 }

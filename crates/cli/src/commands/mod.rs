@@ -22,7 +22,8 @@ use crate::Outcome;
 
 /// Compile, check, optimise, reflect and run shaders
 #[derive(Parser)]
-#[command(name = "shadewright", version)]
+#[command(name = "shadewright", version, defer = true)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     /// Compile GLSL or WGSL to SPIR-V
     Compile(compile::Args),
@@ -52,7 +53,13 @@ enum Command {
     Man(man::Args),
 }
 
-pub fn run(args: Vec<OsString>) -> Outcome {
+pub fn run(mut args: Vec<OsString>) -> Outcome {
+    // A value that is optional needs `=`, or `-O FILE` would take the file for it.
+    if args.get(1).is_some_and(|command| command == "compile") {
+        for arg in args.iter_mut().filter(|arg| *arg == "-Os" || *arg == "-O0") {
+            *arg = arg.to_string_lossy().replace('O', "O=").into();
+        }
+    }
     match Command::parse_from(args) {
         Command::Compile(args) => compile::run(args),
         Command::Check(args) => check::run(args),

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Context;
 use shadewright::reflect::reflect;
 use shadewright::spirv::words_from_bytes;
-use shadewright::{CompileOptions, Language};
 
 use crate::report::{self, MessageFormat};
+use crate::source_options::{SourceOptions, is_module};
 use crate::{Outcome, files, status};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -26,16 +26,16 @@ pub struct Args {
     /// Where to write them
     #[arg(short, long, default_value = "-")]
     output: PathBuf,
+    #[command(flatten)]
+    source: SourceOptions,
 }
 
 pub fn run(args: Args) -> Outcome {
     let (bytes, name) = (files::read(&args.input)?, args.input.to_string_lossy());
-    let words = if name.ends_with(".spv") {
+    let words = if is_module(&args.input, &bytes) {
         words_from_bytes(&bytes).with_context(|| name.to_string())?.into_owned()
     } else {
-        let language = if name.ends_with(".wgsl") { Language::Wgsl } else { Language::Glsl };
-        let result =
-            shadewright::compile(language, &name, &shadewright::source::decode(&bytes), &CompileOptions::default());
+        let result = args.source.compile(&args.input, &bytes, &args.source.to_library());
         report::to_stderr(&MessageFormat::Human.render(&result.diagnostics, &result.sources));
         let Some(words) = result.words else { return Ok(status(false)) };
         words

@@ -1,1 +1,125 @@
-//! Tests of `build`.
+//! `build`.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::sandbox::Sandbox;
+
+const SCALE: &str = "#version 450\n#include <common.glsl>\nlayout(local_size_x = WIDTH) in;
+layout(binding = 0) buffer Data { TYPE data[]; };\nvoid main() { data[0] *= TYPE(FACTOR); }\n";
+
+const MANIFEST: &str = r#"
+[output]
+dir = "out"
+
+[defaults]
+include = ["lib"]
+
+[[shader]]
+source = "src/scale.comp"
+name = "scale_{kind}_{WIDTH}"
+matrix = { kind = { f32 = { TYPE = "float" }, i32 = { TYPE = "int" } }, WIDTH = [32, 64] }
+exclude = [{ kind = "i32", WIDTH = 32 }]
+
+[[shader]]
+source = "src/empty.wgsl"
+"#;
+
+fn project(manifest: &str) -> Sandbox {
+    Sandbox::new(&[
+        ("shaders.toml", manifest),
+        ("src/scale.comp", SCALE),
+        ("src/empty.wgsl", "@compute @workgroup_size(1) fn main() {}"),
+        ("lib/common.glsl", "#define FACTOR 2\n"),
+    ])
+}
+
+#[test]
+fn each_permutation_is_compiled_with_its_own_defines() {
+    let sandbox = project(MANIFEST);
+    sandbox.ok("build");
+    let table = sandbox.ok("reflect out/scale_i32_64.spv");
+    assert!(table.contains("64 x 1 x 1") && table.contains("int[]"), "{table}");
+    assert!(sandbox.exists("out/scale_f32_32.spv") && sandbox.exists("out/empty.spv") && !sandbox.exists("out/scale_i32_32.spv"));
+}
+
+#[test]
+fn a_header_and_a_rust_module_come_with_a_depfile() {
+    let sandbox = project(&MANIFEST.replace("dir = \"out\"", "dir = \"o #$\"\nheader = \"s.h\"\nrust = \"s.rs\"\ndepfile = \"s.d\""));
+    sandbox.ok("build");
+    assert!(sandbox.text("o #$/s.h").contains("static const uint32_t scale_f32_32_spv["));
+    assert!(sandbox.text("o #$/s.rs").contains("pub static SCALE_F32_32: &[u32] = &[\n    0x7230203,"));
+    assert_eq!(
+        sandbox.text("o #$/s.d").replace("$$\\s", "$$/s"),
+        "o\\ \\#$$/s.h o\\ \\#$$/s.rs: shaders.toml \\\n  lib/common.glsl \\\n  src/empty.wgsl \\\n  src/scale.comp\n"
+    );
+    assert!(!sandbox.exists("o #$/empty.spv"));
+}
+
+#[test]
+fn an_unchanged_output_is_not_rewritten() {
+    let sandbox = project(MANIFEST);
+    let stamp = |name| sandbox.path(name).metadata().unwrap().modified().unwrap();
+    sandbox.ok("build");
+    let (before, module) = (stamp("out/empty.spv"), sandbox.read("out/scale_f32_32.spv"));
+    sandbox.write("lib/common.glsl", "#define FACTOR 3\n");
+    sandbox.ok("build");
+    assert_eq!(stamp("out/empty.spv"), before);
+    assert_ne!(sandbox.read("out/scale_f32_32.spv"), module);
+}
+
+#[test]
+fn output_does_not_depend_on_where_the_project_is() {
+    let manifest = MANIFEST.replace("[defaults]", "[defaults]\ndebug = true");
+    let [first, second] = [project(&manifest), project(&manifest)];
+    first.ok("build");
+    assert_eq!(first.run_with(&["build", second.path("shaders.toml").to_str().unwrap()], b"").status, 0);
+    assert_eq!(first.read("out/scale_f32_32.spv"), second.read("out/scale_f32_32.spv"));
+}
+
+#[test]
+fn every_error_is_shown_once_and_nothing_is_written() {
+    let sandbox = project(MANIFEST);
+    sandbox.write("lib/common.glsl", "#define FACTOR 2\nint broken = nothing;\n");
+    sandbox.write("src/empty.wgsl", "fn (");
+    let report = sandbox.fails("build");
+    assert_eq!(report.matches("lib/common.glsl:2").count(), 1, "{report}");
+    assert!(report.contains("in `scale_f32_32` and 2 more") && report.contains("src/empty.wgsl:1"), "{report}");
+    assert!(!sandbox.exists("out"));
+}
+
+#[test]
+fn a_faulty_manifest_is_explained() {
+    for (from, to, expected) in [
+        ("include =", "includes =", "unknown field `includes`"),
+        ("_{WIDTH}", "", "collide"),
+        ("scale_{kind}", "../{kind}", "not a relative file name"),
+        ("kind = \"i32\"", "kind = \"i64\"", "that the matrix lacks"),
+        ("src/empty.wgsl", "src/gone.wgsl", "cannot read 'src/gone.wgsl'"),
+        ("dir = \"out\"", "header = \"lib/common.glsl\"", "it is an input"),
+    ] {
+        let report = project(&MANIFEST.replace(from, to)).fails("build");
+        assert!(report.contains(expected), "{report}");
+    }
+}
+
+#[test]
+fn watching_builds_again_when_an_include_changes() {
+    let sandbox = project(MANIFEST);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shadewright"));
+    let mut child = command.args(["build", "--watch"]).current_dir(sandbox.path("")).stderr(Stdio::null()).spawn().unwrap();
+    let module_other_than = |earlier: Option<Vec<u8>>| {
+        let deadline = Instant::now() + Duration::from_secs(30);
+        let poll = || {
+            std::thread::sleep(Duration::from_millis(20));
+            std::fs::read(sandbox.path("out/scale_f32_32.spv")).ok()
+        };
+        std::iter::repeat_with(poll).take_while(|_| Instant::now() < deadline).find(|now| *now != earlier).flatten()
+    };
+    let first = module_other_than(None);
+    sandbox.write("lib/common.glsl", "#define FACTOR 3\n");
+    let second = module_other_than(first.clone());
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(first.is_some() && second.is_some());
+}

@@ -1,0 +1,106 @@
+//! Compiles every job of a manifest, and gathers what went wrong.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use shadewright::glsl::Stage;
+use shadewright::source::{Diagnostic, Sources};
+use shadewright::{Compilation, CompileOptions, Language, Optimization};
+
+use crate::Manifest;
+use crate::files::{Files, Search};
+use crate::manifest::{Optimize, folder_of};
+use crate::matrix::Job;
+
+/// A diagnostic, once, however many permutations gave it. Its last note names them.
+pub struct Problem {
+    pub diagnostic: Diagnostic,
+    pub sources: Arc<Sources>,
+}
+
+/// The result of compiling a manifest. Nothing has been written yet.
+pub struct Build {
+    /// The name and words of each shader that compiled, in the manifest's order.
+    pub modules: Vec<(String, Vec<u32>)>,
+    pub problems: Vec<Problem>,
+    /// The manifest and every file that was read.
+    pub inputs: Vec<PathBuf>,
+    /// Paths that were tried in vain. A file that appears at one may change the result.
+    pub missing: Vec<PathBuf>,
+}
+
+impl Build {
+    pub fn succeeded(&self) -> bool {
+        !self.problems.iter().any(|problem| problem.diagnostic.is_error())
+    }
+}
+
+impl Manifest {
+    /// Compiles all shaders, on all cores, calling `progress` after each.
+    pub fn compile(&self, progress: impl Fn() + Sync) -> Build {
+        let files = Files::new(folder_of(&self.path));
+        let one = |job: &Job| {
+            let failure = |message| Compilation { diagnostics: vec![Diagnostic::error("manifest", message)], ..Compilation::default() };
+            let Compilation { words, diagnostics, sources, .. } = compile(job, &files).unwrap_or_else(failure);
+            progress();
+            (words, (!diagnostics.is_empty()).then(|| (diagnostics, Arc::new(sources))))
+        };
+        let (modules, reports): (Vec<_>, Vec<_>) = if self.jobs.len() == 1 { self.jobs.iter().map(one).unzip() } else { self.jobs.par_iter().map(one).unzip() };
+        let paths = files.into_paths();
+        let paths = |is_found| paths.iter().filter(move |it| it.1 == is_found).map(|it| it.0.clone());
+        Build {
+            modules: self.jobs.iter().zip(modules).filter_map(|(job, words)| Some((job.name.clone(), words?))).collect(),
+            problems: problems(self.jobs.iter().zip(reports).filter_map(|(job, report)| Some((job, report?)))),
+            inputs: std::iter::once(self.path.clone()).chain(paths(true)).collect(),
+            missing: paths(false).collect(),
+        }
+    }
+}
+
+fn problems<'a>(reports: impl Iterator<Item = (&'a Job, (Vec<Diagnostic>, Arc<Sources>))>) -> Vec<Problem> {
+    let (mut problems, mut places) = (Vec::<(Problem, Vec<&str>)>::new(), FxHashMap::default());
+    for (job, (diagnostics, sources)) in reports {
+        for diagnostic in diagnostics {
+            let place = *places.entry(diagnostic.short(&sources)).or_insert(problems.len());
+            if place == problems.len() {
+                problems.push((Problem { diagnostic, sources: sources.clone() }, Vec::new()));
+            }
+            problems[place].1.push(&job.name);
+        }
+    }
+    let noted = |(problem, mut names): (Problem, Vec<&str>)| {
+        names.dedup();
+        let others = if names.len() > 1 { format!(" and {} more", names.len() - 1) } else { String::new() };
+        Problem { diagnostic: problem.diagnostic.note(format!("in `{}`{others}", names[0])), ..problem }
+    };
+    problems.into_iter().map(noted).collect()
+}
+
+fn compile(job: &Job, files: &Files) -> Result<Compilation, String> {
+    let (entry, source) = (&job.entry, &job.source);
+    let stage = entry.stage.as_ref().map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));
+    let mut options = CompileOptions {
+        target_env: entry.target_env.as_ref().map(|name| name.parse()).transpose().map_err(|error| format!("{error}"))?,
+        stage: stage.transpose()?,
+        entry_point: entry.entry_point.clone(),
+        debug_info: entry.debug == Some(true),
+        validate: entry.validate == Some(true),
+        optimization: match entry.optimize {
+            None | Some(Optimize::None) => Optimization::None,
+            Some(Optimize::Performance) => Optimization::Performance,
+            Some(Optimize::Size) => Optimization::Size,
+        },
+        ..CompileOptions::default()
+    };
+    let language = Language::from_file_name(source);
+    for (name, value) in &job.defines {
+        match language {
+            Language::Glsl => options.glsl.define(name, value),
+            Language::Wgsl => options.overrides.push((name.clone(), value.parse().map_err(|_| format!("the override `{name}` must be a number or a boolean"))?)),
+        }
+    }
+    let text = files.read(source).map_err(|kind| format!("cannot read '{source}': {kind}"))?;
+    Ok(shadewright::compile_with_includes(language, source, &text, &options, &mut files.includer(&entry.include, Search::Beside)))
+}

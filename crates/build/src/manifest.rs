@@ -1,0 +1,97 @@
+//! The format of `shaders.toml`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Table;
+
+use crate::matrix::{Job, expand};
+use crate::{Error, Outputs};
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Optimize {
+    None,
+    Performance,
+    Size,
+}
+
+/// A `[[shader]]`, or the `[defaults]` that fill in what it leaves out.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Entry {
+    pub source: Option<String>,
+    pub name: Option<String>,
+    pub stage: Option<String>,
+    pub entry_point: Option<String>,
+    pub target_env: Option<String>,
+    pub optimize: Option<Optimize>,
+    pub debug: Option<bool>,
+    pub validate: Option<bool>,
+    pub include: Vec<String>,
+    pub defines: Table,
+    pub matrix: Table,
+    pub exclude: Vec<Table>,
+}
+
+impl Entry {
+    fn or(self, defaults: &Entry) -> Entry {
+        let defaults = defaults.clone();
+        Entry {
+            source: self.source.or(defaults.source),
+            name: self.name.or(defaults.name),
+            stage: self.stage.or(defaults.stage),
+            entry_point: self.entry_point.or(defaults.entry_point),
+            target_env: self.target_env.or(defaults.target_env),
+            optimize: self.optimize.or(defaults.optimize),
+            debug: self.debug.or(defaults.debug),
+            validate: self.validate.or(defaults.validate),
+            include: [self.include, defaults.include].concat(),
+            defines: defaults.defines.into_iter().chain(self.defines).collect(),
+            matrix: defaults.matrix.into_iter().chain(self.matrix).collect(),
+            exclude: [self.exclude, defaults.exclude].concat(),
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Document {
+    output: Outputs,
+    defaults: Entry,
+    shader: Vec<Entry>,
+}
+
+/// A manifest, with its matrices expanded.
+#[derive(Debug)]
+pub struct Manifest {
+    pub outputs: Outputs,
+    pub(crate) path: PathBuf,
+    pub(crate) jobs: Vec<Job>,
+}
+
+impl Manifest {
+    pub fn load(path: impl AsRef<Path>) -> Result<Manifest, Error> {
+        let path = path.as_ref();
+        let bytes = fs::read(path).map_err(|error| Error::Read(path.into(), error))?;
+        Self::parse(&shadewright::source::decode(&bytes), path)
+    }
+
+    /// Paths in `text` are relative to the folder of `path`, which need not exist.
+    pub fn parse(text: &str, path: &Path) -> Result<Manifest, Error> {
+        let invalid = |message: String| Error::Manifest(path.into(), message.trim_end().to_owned());
+        let Document { mut output, defaults, shader } = toml::from_str(text).map_err(|error| invalid(error.to_string()))?;
+        let jobs = expand(shader.into_iter().map(|entry| entry.or(&defaults))).map_err(invalid)?;
+        output.dir = folder_of(path).join(&output.dir);
+        Ok(Manifest { outputs: output, path: path.into(), jobs })
+    }
+
+    pub fn shader_count(&self) -> usize {
+        self.jobs.len()
+    }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}

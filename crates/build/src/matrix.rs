@@ -1,0 +1,108 @@
+//! Expands each entry of a manifest into one job for each permutation.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use shadewright::source::limits::spirv::PERMUTATIONS;
+use toml::{Table, Value};
+
+use crate::manifest::Entry;
+use crate::output::identifier;
+
+#[derive(Debug)]
+pub struct Job {
+    pub name: String,
+    pub source: String,
+    pub entry: Arc<Entry>,
+    pub defines: Vec<(String, String)>,
+}
+
+/// One value of an axis: what it is called, and what it defines.
+struct Choice {
+    label: String,
+    defines: Table,
+}
+
+fn label(value: &Value) -> Result<String, String> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Float(number) => Ok(format!("{number:?}")),
+        Value::Boolean(is_set) => Ok(u8::from(*is_set).to_string()),
+        _ => Err(format!("a value must be a string, a number or a boolean, not {}", value.type_str())),
+    }
+}
+
+fn choices(axis: &str, values: &Value) -> Result<Vec<Choice>, String> {
+    let listed = |value: &Value| Ok(Choice { label: label(value)?, defines: Table::from_iter([(axis.to_owned(), value.clone())]) });
+    let labelled = |(label, defines): (&String, &Value)| match defines {
+        Value::Table(defines) => Ok(Choice { label: label.clone(), defines: defines.clone() }),
+        _ => Err(format!("`{axis}.{label}` must be a table of defines")),
+    };
+    match values {
+        Value::Array(values) if !values.is_empty() => values.iter().map(listed).collect(),
+        Value::Table(values) if !values.is_empty() => values.iter().map(labelled).collect(),
+        _ => Err(format!("the axis `{axis}` must be a list of values or a table of labels, and not empty")),
+    }
+}
+
+/// Fills `{AXIS}` in the entry's name; by default the name is the source's, and then the labels.
+fn name(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<String, String> {
+    let name = match &entry.name {
+        Some(pattern) => chosen.iter().fold(pattern.clone(), |name, (axis, choice)| name.replace(&format!("{{{axis}}}"), &choice.label)),
+        None => {
+            let file = source.rsplit(['/', '\\']).next().unwrap_or(source);
+            let stem = file.strip_suffix(".glsl").or(file.strip_suffix(".wgsl")).unwrap_or(file);
+            chosen.iter().fold(stem.to_owned(), |name, (_, choice)| format!("{name}_{}", choice.label))
+        }
+    };
+    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['{', '}', '\\', ':']) && !part.contains(char::is_control);
+    if name.split('/').all(is_plain) { Ok(name) } else { Err(format!("`{name}` is not a relative file name, or has a `{{...}}` that is not an axis")) }
+}
+
+fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<(), String> {
+    let axes = entry.matrix.iter().map(|(axis, values)| Ok((axis.as_str(), choices(axis, values)?))).collect::<Result<Vec<_>, String>>()?;
+    let count = axes.iter().fold(1usize, |count, (_, choices)| count.saturating_mul(choices.len()));
+    PERMUTATIONS.check(count.saturating_add(jobs.len())).map_err(|error| error.message.clone())?;
+    let mut exclusions = Vec::new();
+    for rule in &entry.exclude {
+        let resolve = |(axis, value): (&String, &Value)| {
+            let (label, index) = (label(value)?, axes.iter().position(|it| it.0 == axis));
+            index.filter(|&index| axes[index].1.iter().any(|it| it.label == label)).map(|index| (index, label)).ok_or(format!("`exclude` has a value of `{axis}` that the matrix lacks"))
+        };
+        exclusions.push(rule.iter().map(resolve).collect::<Result<Vec<_>, String>>()?);
+    }
+    for mut number in 0..count {
+        // The last axis changes fastest.
+        let mut chosen = Vec::new();
+        for (axis, choices) in axes.iter().rev() {
+            chosen.insert(0, (*axis, &choices[number % choices.len()]));
+            number /= choices.len();
+        }
+        if exclusions.iter().any(|rule| rule.iter().all(|(index, label)| chosen[*index].1.label == *label)) {
+            continue;
+        }
+        let all: Table = entry.defines.clone().into_iter().chain(chosen.iter().flat_map(|it| it.1.defines.clone())).collect();
+        // To a preprocessor, false is a macro that is not defined.
+        let set = all.iter().filter(|(_, value)| value.as_bool() != Some(false) || source.ends_with(".wgsl"));
+        let defines = set.map(|(name, value)| Ok((name.clone(), label(value)?))).collect::<Result<_, String>>()?;
+        jobs.push(Job { name: name(&entry, source, &chosen)?, source: source.to_owned(), entry: entry.clone(), defines });
+    }
+    Ok(())
+}
+
+pub fn expand(entries: impl Iterator<Item = Entry>) -> Result<Vec<Job>, String> {
+    let mut jobs = Vec::new();
+    for (number, entry) in (1..).zip(entries) {
+        let source = entry.source.clone().ok_or(format!("shader {number} has no `source`"))?;
+        permutations(Arc::new(entry), &source, &mut jobs).map_err(|problem| format!("shader {number} ({source}): {problem}"))?;
+    }
+    // Names must stay apart as identifiers, and on file systems that ignore case.
+    let mut seen = FxHashMap::default();
+    for job in &jobs {
+        if let Some(other) = seen.insert(identifier(&job.name).to_uppercase(), &job.name) {
+            return Err(format!("the names `{other}` and `{}` collide: give each shader a `name` that has every axis, as in \"a_{{AXIS}}\"", job.name));
+        }
+    }
+    Ok(jobs)
+}

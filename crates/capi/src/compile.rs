@@ -1,0 +1,109 @@
+//! The four functions that make a result.
+
+use std::ffi::{c_char, c_int};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use shadewright::asm::{self, AssembleOptions, DisassembleOptions};
+use shadewright::source::{Diagnostic, Severity, Sources};
+use shadewright::spirv::{TargetEnv, Version};
+use shadewright::{CompileOptions, Language, glsl};
+
+use crate::kind::Kind;
+use crate::options::Options;
+use crate::result::{Outcome, Status};
+use crate::{Compiler, counted, terminated};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Product {
+    Module,
+    Listing,
+    PreprocessedText,
+}
+
+/// Checks the options, and turns a panic into a result.
+fn guarded(name: &str, options: Option<&Options>, job: impl FnOnce(&Options) -> Outcome) -> Box<Outcome> {
+    let checked = || {
+        let defaults = Options::default();
+        let options = options.unwrap_or(&defaults);
+        let problem = match options {
+            Options { is_hlsl: true, .. } => Some("HLSL is not supported: compile it with DXC or Slang"),
+            Options { has_unknown_target: true, .. } => Some("the target environment must be Vulkan 1.0 to 1.4, or OpenGL 4.5"),
+            _ if options.compile.spirv_version.is_some_and(|it| !(Version::V1_0..=Version::LATEST).contains(&it)) => Some("there is no such version of SPIR-V"),
+            _ => options.invalid_setting,
+        };
+        problem.map_or_else(|| job(options), |problem| Outcome::failure(Status::ConfigurationError, name, problem))
+    };
+    Box::new(catch_unwind(AssertUnwindSafe(checked)).unwrap_or_else(|_| Outcome::failure(Status::InternalError, name, "a bug in Shadewright stopped the compilation")))
+}
+
+fn report(name: &str, mut diagnostics: Vec<Diagnostic>, sources: &Sources, options: &Options) -> Outcome {
+    diagnostics.retain(|it| it.is_error() || !options.suppresses_warnings);
+    for warning in diagnostics.iter_mut().filter(|it| it.severity == Severity::Warning && options.warnings_are_errors) {
+        warning.severity = Severity::Error;
+    }
+    Outcome::report(name, &diagnostics, sources, Status::CompilationError)
+}
+
+/// The options' include callbacks must be sound to call.
+unsafe fn compile(product: Product, text: &str, kind: Kind, name: &str, options: &Options) -> Outcome {
+    let stage = match kind {
+        Kind::Forced(stage) => Some(stage),
+        _ => glsl::stage_pragma(text).or(kind.stage()),
+    };
+    let includer = &mut |request: glsl::IncludeRequest| unsafe { options.includes.include(request) };
+    let settings = CompileOptions { stage: stage.or(Some(glsl::Stage::Vertex)), ..options.compile.clone() };
+    if product == Product::PreprocessedText {
+        let result = shadewright::preprocess(name, text, &settings, includer);
+        return report(name, result.diagnostics, &result.sources, options).with_bytes(result.texts.concat().as_bytes());
+    } else if stage.is_none() {
+        return Outcome::failure(Status::InvalidStage, name, "the stage is neither given nor named by `#pragma shader_stage(...)`");
+    }
+    let result = shadewright::compile_with_includes(Language::Glsl, name, text, &settings, includer);
+    let outcome = report(name, result.diagnostics, &result.sources, options);
+    match (result.words, options.max_id_bound) {
+        (None, _) => outcome,
+        (Some(words), Some(most)) if words[3] > most => Outcome::failure(Status::CompilationError, name, &format!("the module needs more than {most} ids")),
+        (Some(words), _) if product == Product::Module => outcome.with_bytes(bytemuck::cast_slice(&words)),
+        (Some(words), _) => outcome.with_bytes(&asm::disassemble_to_bytes(&words, &DisassembleOptions::default()).expect("the compiler's modules can be read")),
+    }
+}
+
+macro_rules! compile_into {
+    ($function:ident, $product:expr) => {
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $function(
+            _: *const Compiler,
+            source: *const c_char,
+            source_length: usize,
+            kind: c_int,
+            file_name: *const c_char,
+            _entry_point: *const c_char,
+            options: Option<&Options>,
+        ) -> Box<Outcome> {
+            let (text, name) = unsafe { (counted(source, source_length), terminated(file_name)) };
+            guarded(&name, options, |options| unsafe { compile($product, &text, Kind::from_c(kind), &name, options) })
+        }
+    };
+}
+
+compile_into!(shaderc_compile_into_spv, Product::Module);
+compile_into!(shaderc_compile_into_spv_assembly, Product::Listing);
+compile_into!(shaderc_compile_into_preprocessed_text, Product::PreprocessedText);
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderc_assemble_into_spv(_: *const Compiler, source: *const c_char, source_length: usize, options: Option<&Options>) -> Box<Outcome> {
+    const NAME: &str = "assembly";
+    let text = unsafe { counted(source, source_length) };
+    guarded(NAME, options, |options| {
+        let env = options.compile.target_env.unwrap_or(TargetEnv::VULKAN_1_0);
+        let target_env = Some(options.compile.spirv_version.map_or(env, |version| env.with_spirv_version(version)));
+        match asm::assemble(&text, &AssembleOptions { target_env, ..AssembleOptions::default() }) {
+            Ok(words) => Outcome::default().with_bytes(bytemuck::cast_slice(&words)),
+            Err(error) => {
+                let mut sources = Sources::default();
+                let error = sources.add(NAME, &*text).err().unwrap_or(error);
+                Outcome::report(NAME, &[error], &sources, Status::InvalidAssembly)
+            }
+        }
+    })
+}

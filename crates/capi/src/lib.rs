@@ -1,0 +1,62 @@
+//! shaderc's C interface, so that a program relinks and changes no source. `include/shaderc/shaderc.h` declares it.
+//!
+//! # Safety
+//!
+//! Every function has the contract that the header states: a handle is null or comes from this library and has not
+//! been released, a pointer with a length is valid for that length, and a string without one ends with a zero.
+//! A null handle is ignored. No panic leaves the library.
+#![allow(unsafe_code, clippy::missing_safety_doc)]
+
+mod compile;
+mod includes;
+mod kind;
+mod options;
+mod result;
+
+use std::borrow::Cow;
+use std::ffi::{CStr, c_char, c_int, c_uint};
+
+use shadewright::glsl::{LanguageVersion, Profile};
+use shadewright::spirv::Version;
+
+/// The revision of the SPIR-V grammar that the tables were made from.
+const SPIRV_REVISION: c_uint = 7;
+
+/// It holds nothing: every compilation stands alone, so one compiler may serve many threads.
+pub struct Compiler(#[allow(dead_code)] u8);
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_compiler_initialize() -> *mut Compiler {
+    Box::into_raw(Box::new(Compiler(0)))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_compiler_release(_: Option<Box<Compiler>>) {}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_get_spv_version(version: Option<&mut c_uint>, revision: Option<&mut c_uint>) {
+    version.into_iter().for_each(|version| *version = Version::LATEST.word());
+    revision.into_iter().for_each(|revision| *revision = SPIRV_REVISION);
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderc_parse_version_profile(text: *const c_char, version: Option<&mut c_int>, profile: Option<&mut c_int>) -> bool {
+    let text = unsafe { terminated(text) };
+    let (Some(parsed), Some(version), Some(profile)) = (LanguageVersion::parse(&text), version, profile) else { return false };
+    *version = parsed.number.into();
+    *profile = match parsed.profile {
+        _ if text.ends_with(|c: char| c.is_ascii_digit()) => 0,
+        Profile::Core => 1,
+        Profile::Compatibility => 2,
+        Profile::Es => 3,
+    };
+    true
+}
+
+unsafe fn counted<'a>(text: *const c_char, length: usize) -> Cow<'a, str> {
+    if text.is_null() { "".into() } else { shadewright::source::decode(unsafe { std::slice::from_raw_parts(text.cast(), length) }) }
+}
+
+unsafe fn terminated<'a>(text: *const c_char) -> Cow<'a, str> {
+    if text.is_null() { "".into() } else { unsafe { CStr::from_ptr(text) }.to_string_lossy() }
+}

@@ -1,0 +1,141 @@
+//! `shaderc_compile_options_t`.
+
+use std::ffi::{c_char, c_int, c_void};
+
+use shadewright::glsl::{BindingShift, LanguageVersion, ResourceKind, Resources};
+use shadewright::spirv::{TargetEnv, Version};
+use shadewright::{CompileOptions, Optimization};
+
+use crate::counted;
+use crate::includes::{Callbacks, Release, Resolve};
+use crate::kind::Kind;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub compile: CompileOptions,
+    pub includes: Callbacks,
+    pub is_hlsl: bool,
+    pub suppresses_warnings: bool,
+    pub warnings_are_errors: bool,
+    pub max_id_bound: Option<u32>,
+    /// Setters return nothing, so what they could not take is reported by the next compilation.
+    pub has_unknown_target: bool,
+    pub invalid_setting: Option<&'static str>,
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_compile_options_initialize() -> Box<Options> {
+    Box::default()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_compile_options_clone(options: Option<&Options>) -> Box<Options> {
+    Box::new(options.cloned().unwrap_or_default())
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_compile_options_release(_: Option<Box<Options>>) {}
+
+/// Exports functions that change the options, which are `$options` in each body.
+macro_rules! setters {
+    ($options:ident; $($name:ident($($argument:tt: $type:ty),*) $body:block)*) => {$(
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $name(options: Option<&mut Options>, $($argument: $type),*) {
+            if let Some($options) = options $body
+        }
+    )*};
+}
+
+setters! { it;
+    shaderc_compile_options_add_macro_definition(name: *const c_char, name_length: usize, value: *const c_char, value_length: usize) {
+        let (name, value) = unsafe { (counted(name, name_length), counted(value, value_length)) };
+        it.define(&name, &value);
+    }
+    shaderc_compile_options_set_include_callbacks(resolve: Option<Resolve>, release: Option<Release>, user_data: *mut c_void) {
+        it.includes = Callbacks { resolve, release, user_data };
+    }
+    shaderc_compile_options_set_optimization_level(level: c_int) {
+        let levels = [Optimization::None, Optimization::Size, Optimization::Performance];
+        it.compile.optimization = levels.get(level as usize).copied().unwrap_or_default();
+    }
+    shaderc_compile_options_set_source_language(language: c_int) { it.is_hlsl = language == 1 }
+    shaderc_compile_options_set_generate_debug_info() { it.compile.debug_info = true }
+    shaderc_compile_options_set_forced_version_profile(version: c_int, profile: c_int) { it.force_version(version, profile) }
+    shaderc_compile_options_set_suppress_warnings() { it.suppresses_warnings = true }
+    shaderc_compile_options_set_warnings_as_errors() { it.warnings_are_errors = true }
+    shaderc_compile_options_set_target_env(target: c_int, version: u32) { it.set_target(target, version) }
+    shaderc_compile_options_set_target_spirv(word: u32) { it.compile.spirv_version = Some(Version::from_word(word)) }
+    shaderc_compile_options_set_limit(limit: c_int, value: c_int) { it.set_limit(limit, value) }
+    shaderc_compile_options_set_max_id_bound(bound: u32) { it.max_id_bound = Some(bound) }
+    shaderc_compile_options_set_preserve_bindings(on: bool) { it.compile.preserve_bindings = on }
+    shaderc_compile_options_set_auto_bind_uniforms(on: bool) { it.compile.glsl.auto_bindings = on }
+    shaderc_compile_options_set_auto_map_locations(on: bool) { it.compile.glsl.auto_locations = on }
+    shaderc_compile_options_set_auto_combined_image_sampler(on: bool) { it.compile.glsl.combine_samplers = on }
+    shaderc_compile_options_set_vulkan_rules_relaxed(on: bool) { it.compile.glsl.relaxed_rules = on.then(Default::default) }
+    shaderc_compile_options_set_invert_y(on: bool) { it.compile.glsl.invert_y = on }
+    shaderc_compile_options_set_nan_clamp(on: bool) { it.compile.glsl.nan_clamp = on }
+    shaderc_compile_options_set_hlsl_offsets(on: bool) { it.compile.glsl.hlsl_offsets = on }
+    shaderc_compile_options_set_binding_base(kind: c_int, base: u32) { it.shift(Kind::FromSource, kind, base) }
+    shaderc_compile_options_set_binding_base_for_stage(stage: c_int, kind: c_int, base: u32) {
+        it.shift(Kind::from_c(stage), kind, base);
+    }
+}
+
+// These concern only HLSL sources, which are refused.
+setters! { _it;
+    shaderc_compile_options_set_hlsl_io_mapping(_: bool) {}
+    shaderc_compile_options_set_hlsl_functionality1(_: bool) {}
+    shaderc_compile_options_set_hlsl_16bit_types(_: bool) {}
+    shaderc_compile_options_set_hlsl_register_set_and_binding(_: *const c_char, _: *const c_char, _: *const c_char) {}
+    shaderc_compile_options_set_hlsl_register_set_and_binding_for_stage(
+        _: c_int, _: *const c_char, _: *const c_char, _: *const c_char
+    ) {}
+}
+
+impl Options {
+    /// A later definition replaces an earlier one.
+    fn define(&mut self, name: &str, value: &str) {
+        self.compile.glsl.undefine(name.split('(').next().unwrap_or(name));
+        self.compile.glsl.define(name, value);
+    }
+
+    fn force_version(&mut self, version: c_int, profile: c_int) {
+        let profile = ["", "core", "compatibility", "es"].get(profile as usize).unwrap_or(&"?");
+        self.compile.glsl.forced_version = LanguageVersion::parse(&format!("{version}{profile}"));
+        if self.compile.glsl.forced_version.is_none() {
+            self.invalid_setting = Some("the forced version and profile do not exist");
+        }
+    }
+
+    fn set_target(&mut self, target: c_int, version: u32) {
+        self.compile.target_env = match (target, version) {
+            (0, 0) => Some(TargetEnv::VULKAN_1_0),
+            (0, _) => format!("vulkan{}.{}", version >> 22, version >> 12 & 0x3ff).parse().ok(),
+            (1, 0 | 450) => Some(TargetEnv::OPENGL_4_5),
+            _ => None,
+        };
+        self.has_unknown_target = self.compile.target_env.is_none();
+    }
+
+    /// shaderc numbers the limits in the order of a `.conf` file.
+    fn set_limit(&mut self, limit: c_int, value: c_int) {
+        let all = Resources::default().to_string();
+        let name = all.split_whitespace().step_by(2).nth(limit as usize);
+        if name.is_none_or(|name| self.compile.glsl.resources.configure(&format!("{name} {value}")).is_err()) {
+            self.invalid_setting = Some("an unknown limit was set");
+        }
+    }
+
+    fn shift(&mut self, stage: Kind, kind: c_int, by: u32) {
+        use ResourceKind::*;
+        let kinds: &[ResourceKind] = match kind {
+            0 => &[Image],
+            1 => &[Sampler],
+            2 => &[Texture, CombinedSampler],
+            3 => &[UniformBuffer],
+            4 => &[StorageBuffer],
+            _ => &[],
+        };
+        self.compile.glsl.binding_shifts.extend(kinds.iter().map(|&kind| BindingShift { kind, stage: stage.stage(), set: None, by }));
+    }
+}

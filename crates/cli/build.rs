@@ -1,0 +1,13 @@
+//! Link flags that shorten start-up, which is most of the time that a small shader takes.
+//! The C library stays shared, since `run` loads the Vulkan driver.
+
+fn main() {
+    let target = |key| std::env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
+    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
+        // At a fixed address, no page of the tables has to be copied and relocated.
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+        // The unwinder, in place of loading libgcc_s.
+        println!("cargo::rustc-link-lib=static:-bundle,+whole-archive=gcc_eh");
+    }
+    println!("cargo::rerun-if-changed=build.rs");
+}

@@ -1,8 +1,0 @@
-//! `glslc`.
-
-use crate::Outcome;
-use crate::flags::Flags;
-
-pub fn run(_: Flags) -> Outcome {
-    anyhow::bail!("not built")
-}

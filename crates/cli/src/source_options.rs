@@ -1,0 +1,93 @@
+//! The flags of every native command that compiles source.
+
+use std::path::Path;
+
+use shadewright::glsl::{LanguageVersion, Stage};
+use shadewright::spirv::{MAGIC, TargetEnv};
+use shadewright::{Compilation, CompileOptions, Language};
+use shadewright_build::{Files, Search};
+
+#[derive(clap::Args)]
+pub struct SourceOptions {
+    /// The environment to compile for [default: vulkan1.0 for GLSL, vulkan1.1 for WGSL]
+    #[arg(long, value_name = "ENV")]
+    pub target_env: Option<TargetEnv>,
+    /// WGSL: the one entry point to keep. GLSL: the name to give `main`
+    #[arg(long, value_name = "NAME")]
+    pub entry_point: Option<String>,
+    /// The language [default: WGSL for a name that ends in .wgsl, otherwise GLSL]
+    #[arg(long, value_name = "glsl|wgsl", value_parser = language)]
+    language: Option<Language>,
+    /// GLSL: the stage, such as vert, frag or comp [default: from `#pragma shader_stage` or the name's suffix]
+    #[arg(long, value_parser = |name: &str| Stage::from_name(name).ok_or("there is no such stage"))]
+    stage: Option<Stage>,
+    /// GLSL: define a macro, as 1 unless a value is given
+    #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// GLSL: look for includes here too
+    #[arg(short = 'I', long = "include", value_name = "FOLDER")]
+    folders: Vec<String>,
+    /// GLSL: override `#version`, as in 450 or 310es
+    #[arg(long = "std", value_name = "VERSION")]
+    #[arg(value_parser = |text: &str| LanguageVersion::parse(text).ok_or("there is no such version"))]
+    version: Option<LanguageVersion>,
+    /// GLSL: number what has no binding or location
+    #[arg(long)]
+    auto_map: bool,
+    /// WGSL: give an `override` a value, by name or id
+    #[arg(long = "override", value_name = "NAME=VALUE", value_parser = override_value)]
+    overrides: Vec<(String, f64)>,
+    /// WGSL: leave out bounds checks
+    #[arg(long)]
+    disable_robustness: bool,
+    /// WGSL: leave workgroup variables uninitialised
+    #[arg(long)]
+    disable_workgroup_init: bool,
+}
+
+impl SourceOptions {
+    pub fn to_library(&self) -> CompileOptions {
+        let mut options = CompileOptions {
+            target_env: self.target_env,
+            entry_point: self.entry_point.clone(),
+            stage: self.stage,
+            overrides: self.overrides.clone(),
+            disable_robustness: self.disable_robustness,
+            disable_workgroup_init: self.disable_workgroup_init,
+            ..CompileOptions::default()
+        };
+        options.glsl.forced_version = self.version;
+        (options.glsl.auto_bindings, options.glsl.auto_locations) = (self.auto_map, self.auto_map);
+        for (name, value) in self.defines.iter().map(|it| it.split_once('=').unwrap_or((it, "1"))) {
+            options.glsl.define(name, value);
+        }
+        options
+    }
+
+    pub fn compile(&self, path: &Path, bytes: &[u8], options: &CompileOptions) -> Compilation {
+        let name = if crate::files::is_standard_stream(path) { "<stdin>".into() } else { path.to_string_lossy() };
+        let (language, files) = (self.language.unwrap_or(Language::from_file_name(&name)), Files::new(Path::new("")));
+        let includer = &mut files.includer(&self.folders, Search::Beside);
+        shadewright::compile_with_includes(language, &name, &shadewright::source::decode(bytes), options, includer)
+    }
+}
+
+/// Whether an input is a SPIR-V module, by its name or its first word.
+pub fn is_module(path: &Path, bytes: &[u8]) -> bool {
+    path.extension().is_some_and(|it| it == "spv")
+        || [MAGIC.to_le_bytes(), MAGIC.to_be_bytes()].iter().any(|magic| bytes.starts_with(magic))
+}
+
+fn language(name: &str) -> Result<Language, &'static str> {
+    match name {
+        "glsl" => Ok(Language::Glsl),
+        "wgsl" => Ok(Language::Wgsl),
+        _ => Err("it must be glsl or wgsl"),
+    }
+}
+
+fn override_value(text: &str) -> Result<(String, f64), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("it must be NAME=VALUE")?;
+    let number = value.parse().or_else(|_| value.parse::<bool>().map(f64::from));
+    Ok((name.to_owned(), number.map_err(|_| "the value must be a number, `true` or `false`")?))
+}

@@ -1,0 +1,2 @@
+override width = 1u;
+@compute @workgroup_size(width) fn main() {}

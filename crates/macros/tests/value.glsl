@@ -1,0 +1,1 @@
+const uint VALUE = 7;
