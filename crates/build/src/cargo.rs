@@ -20,13 +20,17 @@ fn tell(key: &str, text: &str) {
 fn run(path: &Path) -> Result<(), Error> {
     tell("rerun-if-changed", &path.to_string_lossy());
     let mut manifest = Manifest::load(path)?;
-    let not_cargo = || Error::Manifest(path.into(), "OUT_DIR is not set: call `for_cargo` from a build script".to_owned());
+    let not_cargo =
+        || Error::Manifest(path.into(), "OUT_DIR is not set: call `for_cargo` from a build script".to_owned());
     manifest.outputs.dir = std::env::var_os("OUT_DIR").map(PathBuf::from).ok_or_else(not_cargo)?;
     manifest.outputs.rust.get_or_insert_with(|| "shaders.rs".into());
     let build = manifest.compile(|| {});
     build.inputs.iter().for_each(|input| tell("rerun-if-changed", &input.to_string_lossy()));
     for problem in &build.problems {
-        tell(if problem.diagnostic.is_error() { "error" } else { "warning" }, &problem.diagnostic.render(&problem.sources, false));
+        tell(
+            if problem.diagnostic.is_error() { "error" } else { "warning" },
+            &problem.diagnostic.render(&problem.sources, false),
+        );
     }
     build.write(&manifest.outputs).map(drop)
 }

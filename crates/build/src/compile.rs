@@ -42,16 +42,28 @@ impl Manifest {
     pub fn compile(&self, progress: impl Fn() + Sync) -> Build {
         let files = Files::new(folder_of(&self.path));
         let one = |job: &Job| {
-            let failure = |message| Compilation { diagnostics: vec![Diagnostic::error("manifest", message)], ..Compilation::default() };
+            let failure = |message| Compilation {
+                diagnostics: vec![Diagnostic::error("manifest", message)],
+                ..Compilation::default()
+            };
             let Compilation { words, diagnostics, sources, .. } = compile(job, &files).unwrap_or_else(failure);
             progress();
             (words, (!diagnostics.is_empty()).then(|| (diagnostics, Arc::new(sources))))
         };
-        let (modules, reports): (Vec<_>, Vec<_>) = if self.jobs.len() == 1 { self.jobs.iter().map(one).unzip() } else { self.jobs.par_iter().map(one).unzip() };
+        let (modules, reports): (Vec<_>, Vec<_>) = if self.jobs.len() == 1 {
+            self.jobs.iter().map(one).unzip()
+        } else {
+            self.jobs.par_iter().map(one).unzip()
+        };
         let paths = files.into_paths();
         let paths = |is_found| paths.iter().filter(move |it| it.1 == is_found).map(|it| it.0.clone());
         Build {
-            modules: self.jobs.iter().zip(modules).filter_map(|(job, words)| Some((job.name.clone(), words?))).collect(),
+            modules: self
+                .jobs
+                .iter()
+                .zip(modules)
+                .filter_map(|(job, words)| Some((job.name.clone(), words?)))
+                .collect(),
             problems: problems(self.jobs.iter().zip(reports).filter_map(|(job, report)| Some((job, report?)))),
             inputs: std::iter::once(self.path.clone()).chain(paths(true)).collect(),
             missing: paths(false).collect(),
@@ -82,7 +94,12 @@ fn compile(job: &Job, files: &Files) -> Result<Compilation, String> {
     let (entry, source) = (&job.entry, &job.source);
     let stage = entry.stage.as_ref().map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));
     let mut options = CompileOptions {
-        target_env: entry.target_env.as_ref().map(|name| name.parse()).transpose().map_err(|error| format!("{error}"))?,
+        target_env: entry
+            .target_env
+            .as_ref()
+            .map(|name| name.parse())
+            .transpose()
+            .map_err(|error| format!("{error}"))?,
         stage: stage.transpose()?,
         entry_point: entry.entry_point.clone(),
         debug_info: entry.debug == Some(true),
@@ -98,9 +115,18 @@ fn compile(job: &Job, files: &Files) -> Result<Compilation, String> {
     for (name, value) in &job.defines {
         match language {
             Language::Glsl => options.glsl.define(name, value),
-            Language::Wgsl => options.overrides.push((name.clone(), value.parse().map_err(|_| format!("the override `{name}` must be a number or a boolean"))?)),
+            Language::Wgsl => options.overrides.push((
+                name.clone(),
+                value.parse().map_err(|_| format!("the override `{name}` must be a number or a boolean"))?,
+            )),
         }
     }
     let text = files.read(source).map_err(|kind| format!("cannot read '{source}': {kind}"))?;
-    Ok(shadewright::compile_with_includes(language, source, &text, &options, &mut files.includer(&entry.include, Search::Beside)))
+    Ok(shadewright::compile_with_includes(
+        language,
+        source,
+        &text,
+        &options,
+        &mut files.includer(&entry.include, Search::Beside),
+    ))
 }

@@ -41,7 +41,11 @@ impl<'a> Files<'a> {
     }
 
     /// Finds the includes of one shader: where `search` says, unless in angle brackets, then in `folders`.
-    pub fn includer(&self, folders: &[String], search: Search) -> impl FnMut(IncludeRequest) -> Result<Included, String> {
+    pub fn includer(
+        &self,
+        folders: &[String],
+        search: Search,
+    ) -> impl FnMut(IncludeRequest) -> Result<Included, String> {
         let (mut ancestors, mut included) = (Vec::<String>::new(), Vec::<Included>::new());
         move |request| {
             let (depth, here) = if search == Search::Beside { (1, "") } else { (request.depth, ".") };
@@ -60,7 +64,12 @@ impl<'a> Files<'a> {
                     Err(kind) => return Err(format!("cannot read '{name}': {kind}")),
                 }
             }
-            Err(if request.is_system { "it is in no include folder" } else { "it is not beside this file, nor in any include folder" }.to_owned())
+            Err(if request.is_system {
+                "it is in no include folder"
+            } else {
+                "it is not beside this file, nor in any include folder"
+            }
+            .to_owned())
         }
     }
 

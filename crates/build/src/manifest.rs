@@ -81,7 +81,8 @@ impl Manifest {
     /// Paths in `text` are relative to the folder of `path`, which need not exist.
     pub fn parse(text: &str, path: &Path) -> Result<Manifest, Error> {
         let invalid = |message: String| Error::Manifest(path.into(), message.trim_end().to_owned());
-        let Document { mut output, defaults, shader } = toml::from_str(text).map_err(|error| invalid(error.to_string()))?;
+        let Document { mut output, defaults, shader } =
+            toml::from_str(text).map_err(|error| invalid(error.to_string()))?;
         let jobs = expand(shader.into_iter().map(|entry| entry.or(&defaults))).map_err(invalid)?;
         output.dir = folder_of(path).join(&output.dir);
         Ok(Manifest { outputs: output, path: path.into(), jobs })

@@ -34,7 +34,9 @@ fn label(value: &Value) -> Result<String, String> {
 }
 
 fn choices(axis: &str, values: &Value) -> Result<Vec<Choice>, String> {
-    let listed = |value: &Value| Ok(Choice { label: label(value)?, defines: Table::from_iter([(axis.to_owned(), value.clone())]) });
+    let listed = |value: &Value| {
+        Ok(Choice { label: label(value)?, defines: Table::from_iter([(axis.to_owned(), value.clone())]) })
+    };
     let labelled = |(label, defines): (&String, &Value)| match defines {
         Value::Table(defines) => Ok(Choice { label: label.clone(), defines: defines.clone() }),
         _ => Err(format!("`{axis}.{label}` must be a table of defines")),
@@ -49,26 +51,41 @@ fn choices(axis: &str, values: &Value) -> Result<Vec<Choice>, String> {
 /// Fills `{AXIS}` in the entry's name; by default the name is the source's, and then the labels.
 fn name(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<String, String> {
     let name = match &entry.name {
-        Some(pattern) => chosen.iter().fold(pattern.clone(), |name, (axis, choice)| name.replace(&format!("{{{axis}}}"), &choice.label)),
+        Some(pattern) => chosen
+            .iter()
+            .fold(pattern.clone(), |name, (axis, choice)| name.replace(&format!("{{{axis}}}"), &choice.label)),
         None => {
             let file = source.rsplit(['/', '\\']).next().unwrap_or(source);
             let stem = file.strip_suffix(".glsl").or(file.strip_suffix(".wgsl")).unwrap_or(file);
             chosen.iter().fold(stem.to_owned(), |name, (_, choice)| format!("{name}_{}", choice.label))
         }
     };
-    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['{', '}', '\\', ':']) && !part.contains(char::is_control);
-    if name.split('/').all(is_plain) { Ok(name) } else { Err(format!("`{name}` is not a relative file name, or has a `{{...}}` that is not an axis")) }
+    let is_plain = |part: &str| {
+        !matches!(part, "" | "." | "..") && !part.contains(['{', '}', '\\', ':']) && !part.contains(char::is_control)
+    };
+    if name.split('/').all(is_plain) {
+        Ok(name)
+    } else {
+        Err(format!("`{name}` is not a relative file name, or has a `{{...}}` that is not an axis"))
+    }
 }
 
 fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<(), String> {
-    let axes = entry.matrix.iter().map(|(axis, values)| Ok((axis.as_str(), choices(axis, values)?))).collect::<Result<Vec<_>, String>>()?;
+    let axes = entry
+        .matrix
+        .iter()
+        .map(|(axis, values)| Ok((axis.as_str(), choices(axis, values)?)))
+        .collect::<Result<Vec<_>, String>>()?;
     let count = axes.iter().fold(1usize, |count, (_, choices)| count.saturating_mul(choices.len()));
     PERMUTATIONS.check(count.saturating_add(jobs.len())).map_err(|error| error.message.clone())?;
     let mut exclusions = Vec::new();
     for rule in &entry.exclude {
         let resolve = |(axis, value): (&String, &Value)| {
             let (label, index) = (label(value)?, axes.iter().position(|it| it.0 == axis));
-            index.filter(|&index| axes[index].1.iter().any(|it| it.label == label)).map(|index| (index, label)).ok_or(format!("`exclude` has a value of `{axis}` that the matrix lacks"))
+            index
+                .filter(|&index| axes[index].1.iter().any(|it| it.label == label))
+                .map(|index| (index, label))
+                .ok_or(format!("`exclude` has a value of `{axis}` that the matrix lacks"))
         };
         exclusions.push(rule.iter().map(resolve).collect::<Result<Vec<_>, String>>()?);
     }
@@ -82,11 +99,17 @@ fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<
         if exclusions.iter().any(|rule| rule.iter().all(|(index, label)| chosen[*index].1.label == *label)) {
             continue;
         }
-        let all: Table = entry.defines.clone().into_iter().chain(chosen.iter().flat_map(|it| it.1.defines.clone())).collect();
+        let all: Table =
+            entry.defines.clone().into_iter().chain(chosen.iter().flat_map(|it| it.1.defines.clone())).collect();
         // To a preprocessor, false is a macro that is not defined.
         let set = all.iter().filter(|(_, value)| value.as_bool() != Some(false) || source.ends_with(".wgsl"));
         let defines = set.map(|(name, value)| Ok((name.clone(), label(value)?))).collect::<Result<_, String>>()?;
-        jobs.push(Job { name: name(&entry, source, &chosen)?, source: source.to_owned(), entry: entry.clone(), defines });
+        jobs.push(Job {
+            name: name(&entry, source, &chosen)?,
+            source: source.to_owned(),
+            entry: entry.clone(),
+            defines,
+        });
     }
     Ok(())
 }
@@ -95,13 +118,17 @@ pub fn expand(entries: impl Iterator<Item = Entry>) -> Result<Vec<Job>, String> 
     let mut jobs = Vec::new();
     for (number, entry) in (1..).zip(entries) {
         let source = entry.source.clone().ok_or(format!("shader {number} has no `source`"))?;
-        permutations(Arc::new(entry), &source, &mut jobs).map_err(|problem| format!("shader {number} ({source}): {problem}"))?;
+        permutations(Arc::new(entry), &source, &mut jobs)
+            .map_err(|problem| format!("shader {number} ({source}): {problem}"))?;
     }
     // Names must stay apart as identifiers, and on file systems that ignore case.
     let mut seen = FxHashMap::default();
     for job in &jobs {
         if let Some(other) = seen.insert(identifier(&job.name).to_uppercase(), &job.name) {
-            return Err(format!("the names `{other}` and `{}` collide: give each shader a `name` that has every axis, as in \"a_{{AXIS}}\"", job.name));
+            return Err(format!(
+                "the names `{other}` and `{}` collide: give each shader a `name` that has every axis, as in \"a_{{AXIS}}\"",
+                job.name
+            ));
         }
     }
     Ok(jobs)

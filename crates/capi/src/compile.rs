@@ -27,13 +27,19 @@ fn guarded(name: &str, options: Option<&Options>, job: impl FnOnce(&Options) -> 
         let options = options.unwrap_or(&defaults);
         let problem = match options {
             Options { is_hlsl: true, .. } => Some("HLSL is not supported: compile it with DXC or Slang"),
-            Options { has_unknown_target: true, .. } => Some("the target environment must be Vulkan 1.0 to 1.4, or OpenGL 4.5"),
-            _ if options.compile.spirv_version.is_some_and(|it| !(Version::V1_0..=Version::LATEST).contains(&it)) => Some("there is no such version of SPIR-V"),
+            Options { has_unknown_target: true, .. } => {
+                Some("the target environment must be Vulkan 1.0 to 1.4, or OpenGL 4.5")
+            }
+            _ if options.compile.spirv_version.is_some_and(|it| !(Version::V1_0..=Version::LATEST).contains(&it)) => {
+                Some("there is no such version of SPIR-V")
+            }
             _ => options.invalid_setting,
         };
         problem.map_or_else(|| job(options), |problem| Outcome::failure(Status::ConfigurationError, name, problem))
     };
-    Box::new(catch_unwind(AssertUnwindSafe(checked)).unwrap_or_else(|_| Outcome::failure(Status::InternalError, name, "a bug in Shadewright stopped the compilation")))
+    Box::new(catch_unwind(AssertUnwindSafe(checked)).unwrap_or_else(|_| {
+        Outcome::failure(Status::InternalError, name, "a bug in Shadewright stopped the compilation")
+    }))
 }
 
 fn report(name: &str, mut diagnostics: Vec<Diagnostic>, sources: &Sources, options: &Options) -> Outcome {
@@ -56,15 +62,24 @@ unsafe fn compile(product: Product, text: &str, kind: Kind, name: &str, options:
         let result = shadewright::preprocess(name, text, &settings, includer);
         return report(name, result.diagnostics, &result.sources, options).with_bytes(result.texts.concat().as_bytes());
     } else if stage.is_none() {
-        return Outcome::failure(Status::InvalidStage, name, "the stage is neither given nor named by `#pragma shader_stage(...)`");
+        return Outcome::failure(
+            Status::InvalidStage,
+            name,
+            "the stage is neither given nor named by `#pragma shader_stage(...)`",
+        );
     }
     let result = shadewright::compile_with_includes(Language::Glsl, name, text, &settings, includer);
     let outcome = report(name, result.diagnostics, &result.sources, options);
     match (result.words, options.max_id_bound) {
         (None, _) => outcome,
-        (Some(words), Some(most)) if words[3] > most => Outcome::failure(Status::CompilationError, name, &format!("the module needs more than {most} ids")),
+        (Some(words), Some(most)) if words[3] > most => {
+            Outcome::failure(Status::CompilationError, name, &format!("the module needs more than {most} ids"))
+        }
         (Some(words), _) if product == Product::Module => outcome.with_bytes(bytemuck::cast_slice(&words)),
-        (Some(words), _) => outcome.with_bytes(&asm::disassemble_to_bytes(&words, &DisassembleOptions::default()).expect("the compiler's modules can be read")),
+        (Some(words), _) => outcome.with_bytes(
+            &asm::disassemble_to_bytes(&words, &DisassembleOptions::default())
+                .expect("the compiler's modules can be read"),
+        ),
     }
 }
 
@@ -91,7 +106,12 @@ compile_into!(shaderc_compile_into_spv_assembly, Product::Listing);
 compile_into!(shaderc_compile_into_preprocessed_text, Product::PreprocessedText);
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_assemble_into_spv(_: *const Compiler, source: *const c_char, source_length: usize, options: Option<&Options>) -> Box<Outcome> {
+pub unsafe extern "C" fn shaderc_assemble_into_spv(
+    _: *const Compiler,
+    source: *const c_char,
+    source_length: usize,
+    options: Option<&Options>,
+) -> Box<Outcome> {
     const NAME: &str = "assembly";
     let text = unsafe { counted(source, source_length) };
     guarded(NAME, options, |options| {

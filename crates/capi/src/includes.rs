@@ -30,7 +30,9 @@ impl Callbacks {
         let resolve = self.resolve.ok_or("no include callbacks have been set")?;
         let terminated = |text: &str| CString::new(text).map_err(|_| "the name has a zero byte");
         let (name, includer) = (terminated(request.name)?, terminated(request.includer)?);
-        let raw = unsafe { resolve(self.user_data, name.as_ptr(), request.is_system.into(), includer.as_ptr(), request.depth) };
+        let raw = unsafe {
+            resolve(self.user_data, name.as_ptr(), request.is_system.into(), includer.as_ptr(), request.depth)
+        };
         let result = unsafe { raw.as_ref() }.ok_or("the include callback returned null")?;
         let name = unsafe { counted(result.source_name, result.source_name_length) }.into_owned();
         let text = unsafe { counted(result.content, result.content_length) }.into_owned();

@@ -40,9 +40,15 @@ pub extern "C" fn shaderc_get_spv_version(version: Option<&mut c_uint>, revision
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_parse_version_profile(text: *const c_char, version: Option<&mut c_int>, profile: Option<&mut c_int>) -> bool {
+pub unsafe extern "C" fn shaderc_parse_version_profile(
+    text: *const c_char,
+    version: Option<&mut c_int>,
+    profile: Option<&mut c_int>,
+) -> bool {
     let text = unsafe { terminated(text) };
-    let (Some(parsed), Some(version), Some(profile)) = (LanguageVersion::parse(&text), version, profile) else { return false };
+    let (Some(parsed), Some(version), Some(profile)) = (LanguageVersion::parse(&text), version, profile) else {
+        return false;
+    };
     *version = parsed.number.into();
     *profile = match parsed.profile {
         _ if text.ends_with(|c: char| c.is_ascii_digit()) => 0,
@@ -54,7 +60,11 @@ pub unsafe extern "C" fn shaderc_parse_version_profile(text: *const c_char, vers
 }
 
 unsafe fn counted<'a>(text: *const c_char, length: usize) -> Cow<'a, str> {
-    if text.is_null() { "".into() } else { shadewright::source::decode(unsafe { std::slice::from_raw_parts(text.cast(), length) }) }
+    if text.is_null() {
+        "".into()
+    } else {
+        shadewright::source::decode(unsafe { std::slice::from_raw_parts(text.cast(), length) })
+    }
 }
 
 unsafe fn terminated<'a>(text: *const c_char) -> Cow<'a, str> {

@@ -136,6 +136,11 @@ impl Options {
             4 => &[StorageBuffer],
             _ => &[],
         };
-        self.compile.glsl.binding_shifts.extend(kinds.iter().map(|&kind| BindingShift { kind, stage: stage.stage(), set: None, by }));
+        self.compile.glsl.binding_shifts.extend(kinds.iter().map(|&kind| BindingShift {
+            kind,
+            stage: stage.stage(),
+            set: None,
+            by,
+        }));
     }
 }

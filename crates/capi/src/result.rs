@@ -36,13 +36,23 @@ impl Outcome {
     /// The status is `on_error` if any diagnostic is an error.
     pub fn report(name: &str, diagnostics: &[Diagnostic], sources: &Sources, on_error: Status) -> Self {
         let line = |it: &Diagnostic| {
-            let place = it.span().map(|span| sources.line_of(span.start)).map_or(name.to_owned(), |(file, line)| format!("{file}:{line}"));
+            let place = it
+                .span()
+                .map(|span| sources.line_of(span.start))
+                .map_or(name.to_owned(), |(file, line)| format!("{file}:{line}"));
             format!("{place}: {}: {}\n", it.severity.name(), it.message)
         };
         let count = |severity| diagnostics.iter().filter(|it| it.severity == severity).count();
-        let messages = CString::new(diagnostics.iter().map(line).collect::<String>().replace('\0', " ")).unwrap_or_default();
+        let messages =
+            CString::new(diagnostics.iter().map(line).collect::<String>().replace('\0', " ")).unwrap_or_default();
         let (warnings, errors) = (count(Severity::Warning), count(Severity::Error));
-        Outcome { status: if errors > 0 { on_error } else { Status::Success }, warnings, errors, messages, ..Outcome::default() }
+        Outcome {
+            status: if errors > 0 { on_error } else { Status::Success },
+            warnings,
+            errors,
+            messages,
+            ..Outcome::default()
+        }
     }
 
     pub fn with_bytes(mut self, bytes: &[u8]) -> Self {

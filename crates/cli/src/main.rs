@@ -29,7 +29,7 @@ fn main() -> ExitCode {
         None => ("shadewright", commands::run(args)),
     };
     outcome.unwrap_or_else(|error| {
-                if !report::is_closed_pipe(&error) {
+        if !report::is_closed_pipe(&error) {
             report::to_stderr(&format!("{name}: error: {error:#}\n"));
         }
         ExitCode::FAILURE

@@ -32,7 +32,11 @@ impl MessageFormat {
 }
 
 /// Does `job` for each file on all cores, and prints the diagnostics in the files' order.
-pub fn each_file(paths: &[PathBuf], format: MessageFormat, job: impl Fn(&Path) -> anyhow::Result<Compilation> + Sync) -> Outcome {
+pub fn each_file(
+    paths: &[PathBuf],
+    format: MessageFormat,
+    job: impl Fn(&Path) -> anyhow::Result<Compilation> + Sync,
+) -> Outcome {
     let reports = parallel::map(paths, |path| match job(path) {
         Ok(result) => (format.render(&result.diagnostics, &result.sources), result.succeeded()),
         Err(error) if is_closed_pipe(&error) => (String::new(), false),

@@ -34,10 +34,21 @@ fn expand(arguments: &str) -> Result<String, String> {
     let text = format!("shader = [{{ source = {} }}]", arguments.replace('\n', " ").trim_end_matches([',', ' ']));
     let build = Manifest::parse(&text, &folder.join("Cargo.toml")).map_err(|error| error.to_string())?.compile(|| {});
     if !build.succeeded() {
-        return Err(build.problems.iter().map(|it| it.diagnostic.render(&it.sources, false)).collect::<Vec<_>>().join("\n\n"));
+        return Err(build
+            .problems
+            .iter()
+            .map(|it| it.diagnostic.render(&it.sources, false))
+            .collect::<Vec<_>>()
+            .join("\n\n"));
     }
-    let [(_, words)] = &build.modules[..] else { return Err("`include_shader!` makes one module, so it takes no `matrix`".to_owned()) };
+    let [(_, words)] = &build.modules[..] else {
+        return Err("`include_shader!` makes one module, so it takes no `matrix`".to_owned());
+    };
     // Stable Rust has no other way for a macro to name the files that it depends on.
-    let tracked: String = build.inputs.iter().map(|path| format!("const _: &[u8] = ::core::include_bytes!({:?});", path.to_string_lossy())).collect();
+    let tracked: String = build
+        .inputs
+        .iter()
+        .map(|path| format!("const _: &[u8] = ::core::include_bytes!({:?});", path.to_string_lossy()))
+        .collect();
     Ok(format!("{{ {tracked} const WORDS: &[u32] = &{words:?}; WORDS }}"))
 }

@@ -7,7 +7,10 @@ fn width(words: &[u32]) -> Option<u32> {
 
 #[test]
 fn glsl_is_compiled_with_its_includes_and_defines() {
-    assert_eq!(width(include_shader!("tests/fill.comp", defines = { WIDTH = 64 }, target_env = "vulkan1.2",)), Some(64));
+    assert_eq!(
+        width(include_shader!("tests/fill.comp", defines = { WIDTH = 64 }, target_env = "vulkan1.2",)),
+        Some(64)
+    );
 }
 
 #[test]

@@ -12,7 +12,6 @@ pub(crate) fn compile(
     options: &CompileOptions,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Vec<u32>> {
-    
     let options = Options {
         target_env: options.target(Language::Wgsl),
         entry_point: options.entry_point.as_deref(),

@@ -38,7 +38,8 @@ pub fn run(args: Args) -> Outcome {
         if let Err(error) = build(&args, &mut watched) {
             report::to_stderr(&format!("shadewright: error: {error:#}\n"));
         }
-        let stamps = || watched.iter().map(|path| fs::metadata(path).and_then(|it| it.modified()).ok()).collect::<Vec<_>>();
+        let stamps =
+            || watched.iter().map(|path| fs::metadata(path).and_then(|it| it.modified()).ok()).collect::<Vec<_>>();
         let (first, finished) = (stamps(), SystemTime::now());
         // A file saved while the build ran may have been read before that.
         while !first.iter().flatten().any(|stamp| (started..finished).contains(stamp)) && stamps() == first {
@@ -65,7 +66,10 @@ fn build(args: &Args, watched: &mut Vec<PathBuf>) -> anyhow::Result<bool> {
     if args.message_format == MessageFormat::Human && !build.succeeded() {
         report::to_stderr(&format!("{} of {count} shaders failed; nothing was written\n", count - build.modules.len()));
     } else if args.message_format == MessageFormat::Human && (args.watch || !progress.is_hidden()) {
-        report::to_stderr(&format!("{count} shaders; {} files written, {} unchanged\n", written.changed, written.unchanged));
+        report::to_stderr(&format!(
+            "{count} shaders; {} files written, {} unchanged\n",
+            written.changed, written.unchanged
+        ));
     }
     Ok(build.succeeded())
 }

@@ -26,7 +26,11 @@ pub fn binding_shift(flags: &mut Flags, kind: ResourceKind) -> anyhow::Result<Bi
 
 /// Where a diagnostic is, in the terms of both tools.
 pub enum Place<'a> {
-    Line { name: &'a str, line: u32, position: u32 },
+    Line {
+        name: &'a str,
+        line: u32,
+        position: u32,
+    },
     /// No line; the text, which may be empty, goes before the message.
     Whole(&'static str),
 }
@@ -45,7 +49,10 @@ pub fn place<'a>(diagnostic: &Diagnostic, sources: &'a Sources) -> Place<'a> {
 
 /// The message and its help, on one line.
 pub fn sentence(diagnostic: &Diagnostic) -> String {
-    diagnostic.help.as_ref().map_or_else(|| diagnostic.message.clone(), |help| format!("{} ({help})", diagnostic.message))
+    diagnostic
+        .help
+        .as_ref()
+        .map_or_else(|| diagnostic.message.clone(), |help| format!("{} ({help})", diagnostic.message))
 }
 
 /// A Make rule: `target`, which is escaped already, depends on every file that was read.

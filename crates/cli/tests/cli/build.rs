@@ -40,12 +40,18 @@ fn each_permutation_is_compiled_with_its_own_defines() {
     sandbox.ok("build");
     let table = sandbox.ok("reflect out/scale_i32_64.spv");
     assert!(table.contains("64 x 1 x 1") && table.contains("int[]"), "{table}");
-    assert!(sandbox.exists("out/scale_f32_32.spv") && sandbox.exists("out/empty.spv") && !sandbox.exists("out/scale_i32_32.spv"));
+    assert!(
+        sandbox.exists("out/scale_f32_32.spv")
+            && sandbox.exists("out/empty.spv")
+            && !sandbox.exists("out/scale_i32_32.spv")
+    );
 }
 
 #[test]
 fn a_header_and_a_rust_module_come_with_a_depfile() {
-    let sandbox = project(&MANIFEST.replace("dir = \"out\"", "dir = \"o #$\"\nheader = \"s.h\"\nrust = \"s.rs\"\ndepfile = \"s.d\""));
+    let sandbox = project(
+        &MANIFEST.replace("dir = \"out\"", "dir = \"o #$\"\nheader = \"s.h\"\nrust = \"s.rs\"\ndepfile = \"s.d\""),
+    );
     sandbox.ok("build");
     assert!(sandbox.text("o #$/s.h").contains("static const uint32_t scale_f32_32_spv["));
     assert!(sandbox.text("o #$/s.rs").contains("pub static SCALE_F32_32: &[u32] = &[\n    0x7230203,"));
@@ -107,7 +113,8 @@ fn a_faulty_manifest_is_explained() {
 fn watching_builds_again_when_an_include_changes() {
     let sandbox = project(MANIFEST);
     let mut command = Command::new(env!("CARGO_BIN_EXE_shadewright"));
-    let mut child = command.args(["build", "--watch"]).current_dir(sandbox.path("")).stderr(Stdio::null()).spawn().unwrap();
+    let mut child =
+        command.args(["build", "--watch"]).current_dir(sandbox.path("")).stderr(Stdio::null()).spawn().unwrap();
     let module_other_than = |earlier: Option<Vec<u8>>| {
         let deadline = Instant::now() + Duration::from_secs(30);
         let poll = || {

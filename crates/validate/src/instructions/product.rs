@@ -100,7 +100,7 @@ fn integer_dot(at: &At) -> Result {
     );
     if !left.is_vector() {
         at.expect(3, I32)?;
-at.needs(Capability::DotProductInput4x8BitPacked, "a vector packed in a scalar")?;
+        at.needs(Capability::DotProductInput4x8BitPacked, "a vector packed in a scalar")?;
         ensure!(at, at.len() > 5 + usize::from(accumulates), "vectors packed in a scalar need a Packed Vector Format");
         ensure!(at, result.width >= 8, "the result must be at least as wide as the components");
         return Ok(());

@@ -252,9 +252,12 @@ impl Command {
                 }
             }
             UniformBlock => {
-                self.relaxed_rules.uniforms = DefaultBlock { name: value, set: Some(number(flags)?), binding: Some(number(flags)?) };
+                self.relaxed_rules.uniforms =
+                    DefaultBlock { name: value, set: Some(number(flags)?), binding: Some(number(flags)?) };
             }
-            CounterBlock => self.relaxed_rules.counters = DefaultBlock { name: value, set: Some(number(flags)?), binding: None },
+            CounterBlock => {
+                self.relaxed_rules.counters = DefaultBlock { name: value, set: Some(number(flags)?), binding: None }
+            }
             Backing => {
                 let backing = match &*flags.value()? {
                     "uniform" => BlockBacking::Uniform,

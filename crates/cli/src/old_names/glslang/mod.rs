@@ -60,7 +60,8 @@ impl Command {
 
     fn preprocess(&self, inputs: &[Input]) -> Outcome {
         let files = Files::new(Path::new(""));
-        let output = glsl::preprocess(inputs, &self.options, &mut files.includer(&self.folders, Search::BesideAncestors));
+        let output =
+            glsl::preprocess(inputs, &self.options, &mut files.includer(&self.folders, Search::BesideAncestors));
         files::print(output.texts.concat())?;
         report::to_stderr(&self.messages(&output, None));
         Ok(status(errors(&output) == 0))
@@ -127,10 +128,13 @@ impl Command {
             return files::write_words(path, words);
         }
         let rows = hex_rows(words, 8, "\t");
-        files::write(path, match &self.variable_name {
-            Some(name) => format!("\t// {OUR_NAME}\n\t #pragma once\nconst uint32_t {name}[] = {{\n{rows}\n}};\n"),
-            None => format!("\t// {OUR_NAME}\n{rows}\n"),
-        })
+        files::write(
+            path,
+            match &self.variable_name {
+                Some(name) => format!("\t// {OUR_NAME}\n\t #pragma once\nconst uint32_t {name}[] = {{\n{rows}\n}};\n"),
+                None => format!("\t// {OUR_NAME}\n{rows}\n"),
+            },
+        )
     }
 
     /// Reflection reads SPIR-V with its names, whatever else was asked for.
@@ -142,7 +146,7 @@ impl Command {
         let output = self.compile(inputs, &options);
         ensure!(errors(&output) == 0, "-q needs shaders that can become SPIR-V:\n{}", self.messages(&output, None));
         let stages = output.modules.iter().map(|module| reflect::reflect(&module.words));
-        Ok(reflect::glslang_report(&stages.collect::<Result<Vec<_>, _>>()?, &self.reflection))
+        Ok(reflect::glslang_report(&stages.collect::<Result<Vec<_>, _>>()?, &self.reflection)?)
     }
 
     fn names(&self, inputs: &[Input]) -> String {

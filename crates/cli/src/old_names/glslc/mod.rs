@@ -55,7 +55,8 @@ pub fn run(flags: Flags) -> Outcome {
     }
     let (warnings, errors) = reports.iter().fold((0, 0), |sum, it| (sum.0 + it.warnings, sum.1 + it.errors));
     let counts = [(warnings, "warning"), (errors, "error")].into_iter().filter(|it| it.0 > 0);
-    let counts: Vec<_> = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" })).collect();
+    let counts: Vec<_> =
+        counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" })).collect();
     if !counts.is_empty() {
         report::to_stderr(&format!("{} generated.\n", counts.join(" and ")));
     }
@@ -115,11 +116,14 @@ impl Command {
         let includer = &mut includes.includer(&self.folders, Search::Beside);
         if self.job >= Job::Preprocess {
             let options = CompileOptions { stage: stage.or(Some(Stage::Vertex)), ..self.options.clone() };
-            let glsl::Output { texts, diagnostics, sources, .. } = shadewright::preprocess(name, text, &options, includer);
+            let glsl::Output { texts, diagnostics, sources, .. } =
+                shadewright::preprocess(name, text, &options, includer);
             return Ok((Compilation { words: None, diagnostics, sources }, texts.concat()));
         }
         let stage = stage.with_context(|| {
-            format!("'{name}': cannot tell the stage: give -fshader-stage before it, or add `#pragma shader_stage(...)`")
+            format!(
+                "'{name}': cannot tell the stage: give -fshader-stage before it, or add `#pragma shader_stage(...)`"
+            )
         })?;
         let options = CompileOptions { stage: Some(stage), ..self.options.clone() };
         Ok((shadewright::compile_with_includes(Language::Glsl, name, text, &options, includer), String::new()))
@@ -127,7 +131,8 @@ impl Command {
 
     fn assemble(&self, name: &str, text: &str) -> Compilation {
         let mut result = Compilation::default();
-        let options = asm::AssembleOptions { target_env: Some(self.options.target(Language::Glsl)), ..Default::default() };
+        let options =
+            asm::AssembleOptions { target_env: Some(self.options.target(Language::Glsl)), ..Default::default() };
         match result.sources.add(name, text).and_then(|_| asm::assemble(text, &options)) {
             Ok(words) => result.words = Some(words),
             Err(error) => result.diagnostics.push(error),
@@ -147,8 +152,10 @@ impl Command {
     fn describe(&self, input: &str, result: &Compilation, report: &mut Report) {
         let shows_warnings = !self.hides_warnings && self.job != Job::Dependencies;
         for diagnostic in result.diagnostics.iter().filter(|it| Diagnostic::is_error(it) || shows_warnings) {
-            let is_error = diagnostic.is_error() || self.warnings_are_errors && diagnostic.severity == Severity::Warning;
-            let (severity, count) = if is_error { ("error", &mut report.errors) } else { ("warning", &mut report.warnings) };
+            let is_error =
+                diagnostic.is_error() || self.warnings_are_errors && diagnostic.severity == Severity::Warning;
+            let (severity, count) =
+                if is_error { ("error", &mut report.errors) } else { ("warning", &mut report.warnings) };
             *count += 1;
             let message = sentence(diagnostic);
             let _ = match place(diagnostic, &result.sources) {
