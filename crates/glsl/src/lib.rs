@@ -70,6 +70,7 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
     let mut stages = Vec::new();
     if is_sound(&session) {
         stages.extend(programs.into_iter().map(|(program, _)| link::link(&mut session, program)));
+        link::merge_default_blocks(&mut stages);
         link::match_stages(&mut session, &stages);
         stages.iter_mut().for_each(|stage| link::size_arrays(&session, &mut stage.program));
     } else if session.diagnostics.iter().any(|it| it.is_error() && it.code != "link") {

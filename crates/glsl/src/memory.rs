@@ -55,6 +55,15 @@ pub struct Extents {
 }
 
 impl Extents {
+    /// How far a reference to this block moves when 1 is added to it.
+    pub fn reference_step(&mut self, types: &Types, block: StructId) -> u64 {
+        let (definition, mut last) = (&types.structs[block], 0);
+        let Some((qualifiers, member)) = definition.block.as_ref().zip(definition.members.last()) else { return 1 };
+        let placement = Placement::of_block(&qualifiers.layout);
+        self.lay_out(types, block, placement, |offset| last = offset);
+        align(last + self.of(types, member.ty, placement.of_member(member)).size, reference_alignment(types, block))
+    }
+
     pub fn of(&mut self, types: &Types, ty: Type, placement: Placement) -> Extent {
         match (ty, types.as_array(ty), types.vector_length(ty).zip(types.scalar_of(ty))) {
             (_, Some((element, length)), _) => {
@@ -85,7 +94,7 @@ impl Extents {
             if let Some(offset) = qualifiers.get(Key::Offset) {
                 layout.end = offset.into();
             }
-            if self.hlsl_offsets
+            if (self.hlsl_offsets || qualifiers.has(Key::Offset))
                 && let Type::Numeric(Shape { scalar, columns: 1, .. }) = member.ty
                 && bytes(scalar) <= 4
             {
@@ -143,4 +152,8 @@ pub fn captured(types: &Types, ty: Type) -> Extent {
 /// The views of a `perviewNV` output share its locations.
 pub fn one_view(types: &Types, ty: Type, qualifiers: &crate::qualifiers::Qualifiers) -> Type {
     types.as_array(ty).filter(|_| qualifiers.flags.contains(crate::qualifiers::Flags::PER_VIEW)).map_or(ty, |it| it.0)
+}
+
+pub fn reference_alignment(types: &Types, block: StructId) -> u32 {
+    types.structs[block].block.as_ref().and_then(|it| it.layout.get(Key::ReferenceAlign)).unwrap_or(16)
 }

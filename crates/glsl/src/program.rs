@@ -193,6 +193,8 @@ bitflags::bitflags! {
         const GUARDED = 1 << 1;
         /// It feeds a `precise` variable.
         const PRECISE = 1 << 2;
+/// A `float` literal. The scalar after its value is the name of its text.
+const LITERAL = 1 << 3;
     }
 }
 
@@ -296,6 +298,8 @@ pub struct Variable {
     pub initializer: Option<NodeId>,
     /// For an unsized array, one more than the largest constant index.
     pub implicit_length: u32,
+    /// The type of a texture that is first sampled with a comparison, which SPIR-V marks as a depth image.
+    pub compared: Option<Type>,
     pub usage: Usage,
 }
 
@@ -309,6 +313,7 @@ impl Variable {
             built_in: None,
             initializer: None,
             implicit_length: 0,
+            compared: None,
             usage: Usage::empty(),
         }
     }
@@ -330,6 +335,8 @@ bitflags::bitflags! {
         const ANONYMOUS = 1 << 6;
         /// Declared directly in a switch, where a label may skip its initializer.
         const SKIPPABLE = 1 << 7;
+/// A block that relaxed rules made of loose uniforms.
+const GATHERED = 1 << 8; const USED_AGAIN = 1 << 9;
     }
 }
 

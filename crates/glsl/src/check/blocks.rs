@@ -325,12 +325,7 @@ impl Checker<'_, '_> {
             let mut flags = member.qualifiers.flags | block.flags;
             flags
                 .set(Flags::FLAT, flags.contains(Flags::FLAT) || contents.intersects(Contents::INT8 | Contents::INT16));
-            self.check_varying_type(
-                member.ty,
-                flags,
-                storage,
-                if contents.contains(Contents::BOOL) { block_span } else { span },
-            );
+            self.check_varying_type(member.ty, flags, storage, block_span);
         }
         self.check_invariant(member.qualifiers.flags, storage, span);
     }
@@ -391,7 +386,14 @@ impl Checker<'_, '_> {
         let mut end = 0;
         for (offset, extent, member) in spans {
             let stated = member.qualifiers.layout.get(Key::Offset);
-            if stated.is_some_and(|stated| stated % extent.alignment != 0) && !self.session.options.hlsl_offsets {
+            // Vulkan 1.1 lets a vector start at any component that keeps it within 16 bytes.
+            let is_relaxed = self.dialect.is_vulkan()
+                && self.session.options.spirv_version >= shadewright_spirv::Version::V1_3
+                && matches!(member.ty, Type::Numeric(shape) if shape.columns == 1 && offset % 16 + extent.size <= 16 && stated == Some(offset as u32));
+            if stated.is_some_and(|stated| stated % extent.alignment != 0)
+                && !is_relaxed
+                && !self.session.options.hlsl_offsets
+            {
                 error!(
                     self.session,
                     member.span,

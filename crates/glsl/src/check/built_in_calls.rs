@@ -142,6 +142,9 @@ impl Checker<'_, '_> {
         if matches!(op, Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT) {
             self.check_interlock(op, span);
         }
+        if matches!(op, Op::EmitStreamVertex | Op::EndStreamPrimitive) {
+            self.program.layout.set(Key::Stream, 1);
+        }
         self.check_semantics(call);
         for &operand in row.operands() {
             let (index, storages) = match operand {
@@ -264,7 +267,11 @@ impl Checker<'_, '_> {
         };
         let is_basic = matches!(op, Op::AtomicFAddEXT | Op::AtomicExchange | Op::AtomicLoad | Op::AtomicStore);
         match ty.as_scalar() {
-            Some(Scalar::I64 | Scalar::U64) => self.require_if(image.is_none(), Feature::Atomic64, span),
+            Some(Scalar::I64 | Scalar::U64) => self.require_if(
+                image.is_none() && !self.dialect.is_on(crate::tables::Extension::KHR_memory_scope_semantics),
+                Feature::Atomic64,
+                span,
+            ),
             Some(Scalar::F32) if image.is_some() && op == Op::AtomicExchange => {}
             Some(scalar) if scalar.is_float() => self.require_if(
                 true,

@@ -81,19 +81,27 @@ impl Checker<'_, '_> {
             Feature::ReferenceFromUvec2,
             span,
         );
-        // An address that went through references and back is still a constant.
-        let unconverted = |&it: &NodeId| {
-            if let (NodeKind::Convert(inner), Type::Reference(_)) = (self.program.nodes[it].kind, self.ty(it)) {
-                Some(inner)
-            } else {
-                None
-            }
-        };
-        let origin = std::iter::successors(Some(node), unconverted).last().unwrap_or(node);
-        if self.ty(origin) == to && self.program.nodes[origin].is_constant() {
-            return origin;
+        if let Some(address) = self.constant_address(node).filter(|_| to == ADDRESSES[0]) {
+            return self.constant(to, &[address], span);
         }
         self.node(NodeKind::Convert(node), to, span)
+    }
+
+    /// The value of a reference that is made of constants, as in `uint64_t(Block(0ul) + 1)`, the size of a block.
+    fn constant_address(&mut self, mut node: NodeId) -> Option<u64> {
+        let mut distance = 0u64;
+        while let Type::Reference(block) = self.ty(node) {
+            node = match self.program.nodes[node].kind {
+                NodeKind::Convert(inner) => inner,
+                NodeKind::Binary(crate::program::Binary::Each(shadewright_builder::Operator::Add), base, count) => {
+                    let step = self.linkage.extents.reference_step(&self.program.types, block);
+                    distance = distance.wrapping_add(step.wrapping_mul(self.program.integer(count)?.cast_unsigned()));
+                    base
+                }
+                _ => return None,
+            };
+        }
+        Some(self.program.integer(node)?.cast_unsigned().wrapping_add(distance))
     }
 
     fn aggregate(&mut self, mut ty: Type, start: usize, span: Span) -> Result<NodeId, &'static str> {
@@ -140,6 +148,11 @@ impl Checker<'_, '_> {
         }
         if !matches!(self.ty(sampler), Type::Sampler(_)) {
             return Err("its second argument must be a `sampler` or a `samplerShadow`");
+        }
+        if let (NodeKind::Variable(id), true) = (self.program.nodes[texture].kind, image.shape.is_shadow())
+            && !self.program.variables[id].usage.contains(crate::program::Usage::USED_AGAIN)
+        {
+            self.program.variables[id].compared = Some(Type::image(class, image.shape, image.texel));
         }
         let node = self.construct_node(Type::Image(image), start, span);
         self.program.nodes[node].precision = self.program.nodes[texture].precision;

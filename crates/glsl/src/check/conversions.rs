@@ -41,7 +41,8 @@ impl Checker<'_, '_> {
         };
         is_allowed.then(|| match (from, to) {
             (F32, F64) | (F16 | BF16, F32) | (I8 | U8 | I16 | U16, I32) => 1,
-            (_, F64) => 3,
+            (I8 | I16 | I32, U64) | (U8 | U16 | U32, I64) if dialect.is_on(Extension::NV_gpu_shader5) => 3,
+            (_, F64) => 4,
             _ => 2,
         })
     }

@@ -11,7 +11,7 @@ use crate::preprocess::Pragmas;
 use crate::program::{NodeId, NodeKind};
 use crate::qualifiers::{Flags, Storage};
 use crate::syntax::ExprId;
-use crate::tables::{Mode, Pattern, Special};
+use crate::tables::{Extension, Mode, Pattern, Special};
 use crate::types::{Contents, Family, Generic, Length, Type};
 
 impl Checker<'_, '_> {
@@ -26,7 +26,7 @@ impl Checker<'_, '_> {
         let mut arguments = arguments.map_or(&[][..], |list| &self.tree.expr_lists[list]);
         let mut scalar = Some(Scalar::U32);
         if kind.is_none() && !matches!(family, Family::TensorLayout | Family::TensorView) {
-            scalar = arguments.split_off_first().and_then(|&first| self.as_type(first)?.as_scalar());
+            scalar = arguments.split_off_first().and_then(|&first| self.component_type(first));
         }
         let nodes: SmallVec<[NodeId; 8]> = arguments.iter().map(|&argument| self.value(argument)).collect();
         let Some(mut parameters) = self.type_parameters(&nodes) else { return Type::Error };
@@ -51,6 +51,15 @@ impl Checker<'_, '_> {
         if matches!(family, Family::Matrix | Family::MatrixNV | Family::CooperativeVector) {
             self.program.pragmas |= Pragmas::VULKAN_MEMORY_MODEL;
         }
+        let extension = match scalar {
+            Scalar::BF16 => Some(Extension::ARM_tensors_bfloat16),
+            Scalar::E4M3 => Some(Extension::ARM_tensors_float_e4m3),
+            Scalar::E5M2 => Some(Extension::ARM_tensors_float_e5m2),
+            _ => None,
+        };
+        if let Some(missing) = extension.filter(|&it| family == Family::Tensor && !self.dialect.is_on(it)) {
+            error!(self, span, "not-available", "a tensor of this type needs {}", missing.name());
+        }
         self.completed(Generic { family, scalar, parameters })
     }
 
@@ -58,6 +67,18 @@ impl Checker<'_, '_> {
     pub(super) fn created_type(&mut self, family: Family, arguments: &[NodeId]) -> Type {
         self.type_parameters(arguments)
             .map_or(Type::Error, |parameters| self.completed(Generic { family, scalar: Scalar::U32, parameters }))
+    }
+
+    /// A scalar type, which may be spelt as `spirv_type`.
+    fn component_type(&mut self, expr: ExprId) -> Option<Scalar> {
+        use crate::types::SpirvOperand::Literal;
+        let ty = self.as_type(expr)?;
+        let Type::Spirv(id) = ty else { return ty.as_scalar() };
+        match (Op(self.types().spirv[id].opcode as u16), &self.types().spirv[id].operands[..]) {
+            (Op::TypeFloat, &[Literal(width)]) => Scalar::float(width, None),
+            (Op::TypeInt, &[Literal(width), Literal(sign)]) => Scalar::integer(width, sign != 0),
+            _ => None,
+        }
     }
 
     fn type_parameters(&mut self, nodes: &[NodeId]) -> Option<SmallVec<[Length; 4]>> {

@@ -25,6 +25,11 @@ impl Checker<'_, '_> {
         let span = expr.span;
         match expr.kind {
             ExprKind::Name(name) => self.name(Identifier { name, span }),
+            ExprKind::Literal(shadewright_eval::Scalar::F32, [bits, text]) => {
+                let node = self.constant(Type::FLOAT, &[bits.into(), text.into()], span);
+                self.program.nodes[node].traits = Traits::LITERAL;
+                node
+            }
             ExprKind::Literal(scalar, [low, high]) => {
                 self.constant(Type::scalar(scalar), &[u64::from(high) << 32 | u64::from(low)], span)
             }
@@ -125,6 +130,7 @@ impl Checker<'_, '_> {
     #[inline]
     fn variable_node(&mut self, id: VariableId, span: Span) -> NodeId {
         let variable = &mut self.program.variables[id];
+        variable.usage.set(Usage::USED_AGAIN, variable.usage.contains(Usage::USED));
         variable.usage |= Usage::USED;
         let qualifiers = &variable.qualifiers;
         let mut node = Node {

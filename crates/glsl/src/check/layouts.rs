@@ -66,6 +66,7 @@ impl Checker<'_, '_> {
             && !is_unbound
             && !layout.has(Key::Binding)
             && !options.auto_bindings
+            && !self.dialect.is_on(Extension::EXT_descriptor_heap)
             && !self.dialect.relaxed_rules;
         let is_texture = matches!(element, Type::Image(_) | Type::Sampler(_));
         self.forbid_any(
@@ -192,7 +193,7 @@ impl Checker<'_, '_> {
     fn apply_defaults(&mut self, variable: &mut Variable) {
         let is_descriptor =
             self.types().as_block(variable.ty).is_some() || self.types().contains(variable.ty, Contents::OPAQUE);
-        let is_open = self.types().is_unsized(variable.ty) && self.dialect.is_on(Extension::EXT_descriptor_heap);
+
         let layout = &mut variable.qualifiers.layout;
         let is_placed =
             [Key::Binding, Key::Set, Key::PushConstant, Key::ShaderRecord, Key::BufferReference, Key::BufferType]
@@ -200,9 +201,7 @@ impl Checker<'_, '_> {
                 .any(|&key| layout.has(key));
         match variable.qualifiers.storage {
             Storage::Out => layout.inherit(&self.defaults.output, &[Key::XfbBuffer, Key::Stream]),
-            Storage::Uniform | Storage::Buffer if is_descriptor && !is_placed && is_open => {
-                layout.set(Key::DescriptorHeap, 1)
-            }
+
             Storage::Uniform if is_descriptor && !is_placed => {
                 layout.inherit(&self.defaults.uniform, &[Key::DescriptorHeap])
             }

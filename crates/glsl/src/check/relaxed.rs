@@ -78,7 +78,7 @@ impl Checker<'_, '_> {
             Struct { name: Some(name), span: first.span, members: Vec::new(), block: Some(qualifiers.clone()) };
         let ty = Type::Struct(self.program.types.add_struct(definition));
         self.add_global(
-            Variable { usage: Usage::ANONYMOUS, ..Variable::new(name, first.span, ty, qualifiers) },
+            Variable { usage: Usage::ANONYMOUS | Usage::GATHERED, ..Variable::new(name, first.span, ty, qualifiers) },
             Some(name),
         )
     }

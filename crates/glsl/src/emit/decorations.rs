@@ -137,7 +137,10 @@ impl Emitter<'_> {
                 // The newer ray tracing instructions take the variable itself.
                 Key::Location
                     if self.program.dialect.stage.is_ray_tracing()
-                        && self.program.dialect.is_on(Extension::EXT_ray_tracing) =>
+                        && !qualifiers.storage.is_varying()
+                        && [Extension::EXT_ray_tracing, Extension::NV_shader_invocation_reorder]
+                            .iter()
+                            .any(|&it| self.program.dialect.is_on(it)) =>
                 {
                     continue;
                 }
@@ -177,10 +180,10 @@ impl Emitter<'_> {
     }
 
     fn has_streams(&self) -> bool {
-        self.program
-            .globals
-            .iter()
-            .any(|&id| self.program.variables[id].qualifiers.layout.get(Key::Stream).is_some_and(|stream| stream > 0))
+        self.program.layout.has(Key::Stream)
+            || self.program.globals.iter().any(|&id| {
+                self.program.variables[id].qualifiers.layout.get(Key::Stream).is_some_and(|stream| stream > 0)
+            })
     }
 
     /// The stride that the shader states, or else the least that holds the buffer's outputs.

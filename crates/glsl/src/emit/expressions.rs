@@ -28,6 +28,12 @@ impl Emitter<'_> {
 
     fn compute(&mut self, id: NodeId, node: &Node) -> Id {
         let value = match node.kind {
+            NodeKind::Index(..)
+                if matches!(node.ty, Type::Image(_) | Type::Sampler(_))
+                    && self.program.dialect.is_on(crate::tables::Extension::QCOM_image_processing) =>
+            {
+                self.load_for_processing(id)
+            }
             NodeKind::Variable(_)
             | NodeKind::Member(..)
             | NodeKind::Index(..)
@@ -169,20 +175,16 @@ impl Emitter<'_> {
     }
 
     fn reference_arithmetic(&mut self, operator: Operator, block: crate::types::StructId, left: Id, right: Id) -> Id {
-        let layout = &self.types.structs[block].block.as_ref().expect("a block").layout;
-        let (placement, last) = (crate::memory::Placement::of_block(layout), self.types.structs[block].members.last());
-        let end = self.member_offsets(block, placement).last().copied().unwrap_or(0);
-        let size = u64::from(end)
-            + last.map_or(0, |last| self.extents.of(self.types, last.ty, placement.of_member(last)).size);
-        let size = shadewright_builder::layout::align(size, self.reference_alignment(block));
-        let (long, size) = (self.builder.scalar(Scalar::I64), self.builder.constant(Scalar::I64, size));
+        let size = self.extents.reference_step(self.types, block);
+        let (long, size) = (self.builder.scalar(Scalar::U64), self.builder.constant(Scalar::U64, size));
         let address = self.builder.op(Op::ConvertPtrToU, long, &[left]);
         if self.builder.type_of(right) == self.builder.type_of(left) {
             let other = self.builder.op(Op::ConvertPtrToU, long, &[right]);
             let distance = self.builder.binary(Operator::Subtract, address, other);
+            let [distance, size] = [distance, size].map(|it| self.builder.convert(it, Scalar::I64));
             return self.builder.binary(Operator::Divide, distance, size);
         }
-        let count = self.builder.convert(right, Scalar::I64);
+        let count = self.builder.convert(right, Scalar::U64);
         let distance = self.builder.binary(Operator::Multiply, count, size);
         let moved = self.builder.binary(operator, address, distance);
         self.builder.op(Op::ConvertUToPtr, self.builder.type_of(left), &[moved])

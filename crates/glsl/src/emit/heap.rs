@@ -90,6 +90,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn place_heap_members(&mut self, ty: Id, id: StructId, offsets: Vec<Id>) {
+        if !offsets.is_empty() && self.types.contains(Type::Struct(id), Contents::UNSIZED) {
+            self.builder.decorate(ty, Decoration::Block, &[]);
+        }
         for (index, offset) in (0..).zip(offsets) {
             match self
                 .builder

@@ -83,6 +83,19 @@ impl Emitter<'_> {
         self.program.dialect.stage == Stage::Fragment || self.program.layout.has(Key::Derivatives)
     }
 
+    /// Image processing decorates the pointer that a texture was loaded through.
+    pub(super) fn load_for_processing(&mut self, node: NodeId) -> Id {
+        let target = self.place(node);
+        let pointer = self.address(&target);
+        self.element_pointers.insert(node, pointer);
+        let place = self.builder.place(pointer);
+        let value = self.builder.load(&place);
+        if target.place.non_uniform {
+            self.builder.mark(value, Decoration::NonUniform);
+        }
+        value
+    }
+
     fn origin(&mut self) -> Id {
         let ty = self.builder.vector(Scalar::I32, 2);
         self.builder.filled(ty, 0)
@@ -252,6 +265,9 @@ impl Emitter<'_> {
             for (&part, decoration) in
                 parts.iter().zip([decoration, Decoration::BlockMatchSamplerQCOM]).take(1 + usize::from(is_window))
             {
+                if let Some(&pointer) = self.element_pointers.get(&part) {
+                    self.builder.decorate(pointer, decoration, &[]);
+                }
                 if let Some(super::Slot::Pointer(variable)) = self.program.root_variable(part).map(|id| self.slot(id)) {
                     self.builder.decorate(variable, decoration, &[]);
                 }

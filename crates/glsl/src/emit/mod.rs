@@ -49,6 +49,7 @@ struct Emitter<'a> {
     /// Several names can stand for one built-in, which a module declares once.
     built_ins: Vec<(BuiltIn, StorageClass, Id)>,
     interface: Vec<Id>,
+    element_pointers: FxHashMap<crate::program::NodeId, Id>,
     /// A function is emitted once for each set of types that its opaque parameters point to.
     instances: FxHashMap<(FunctionId, Words), Id>,
     queue: std::collections::VecDeque<(FunctionId, Words, Id)>,
@@ -88,6 +89,7 @@ pub fn emit(session: &Session, linked: &mut Linked) -> Result<Vec<u32>, Diagnost
         copies: Default::default(),
         built_ins: Vec::new(),
         interface: Vec::new(),
+        element_pointers: Default::default(),
         instances: Default::default(),
         queue: Default::default(),
         entry_point: linked.entry_point,

@@ -9,7 +9,7 @@ use super::{Emitter, Slot};
 use crate::memory::{Placement, bytes};
 use crate::preprocess::Pragmas;
 use crate::program::{NodeId, NodeKind, Usage, VariableId};
-use crate::qualifiers::{Flags, Key, Storage};
+use crate::qualifiers::{Flags, Storage};
 use crate::types::{Contents, StructId, Type};
 
 #[derive(Clone)]
@@ -134,8 +134,10 @@ impl Emitter<'_> {
 
     fn dereference(&mut self, pointer: NodeId, block: StructId) -> Target {
         let qualifiers = self.types.structs[block].block.as_ref().expect("a block");
-        let (physical, own_flags) =
-            ((Placement::of_block(&qualifiers.layout), self.reference_alignment(block)), self.pointer_flags(pointer));
+        let (physical, own_flags) = (
+            (Placement::of_block(&qualifiers.layout), crate::memory::reference_alignment(self.types, block)),
+            self.pointer_flags(pointer),
+        );
         let value = self.value(pointer);
         Target {
             physical: Some(physical),
@@ -151,10 +153,6 @@ impl Emitter<'_> {
             None
         };
         variable.map_or(Flags::empty(), |variable| variable.qualifiers.flags & Flags::MEMORY)
-    }
-
-    pub(super) fn reference_alignment(&self, block: StructId) -> u32 {
-        self.types.structs[block].block.as_ref().and_then(|it| it.layout.get(Key::ReferenceAlign)).unwrap_or(16)
     }
 
     fn member(&mut self, target: &mut Target, index: u32) {

@@ -125,6 +125,10 @@ impl Emitter<'_> {
 
     fn local_size(&mut self, function: Id) {
         let layout = &self.program.layout;
+        if layout.has(Key::ShadingRateX) {
+            // Vulkan forbids the execution mode beside a tile shading rate.
+            return Key::LOCAL_SIZE.iter().filter(|&&key| layout.has(key)).for_each(|_| _ = self.workgroup_size());
+        }
         let is_specialized = Key::LOCAL_SIZE_ID.iter().any(|&key| layout.has(key));
         if is_specialized && self.builder.version() >= Version::V1_6 {
             let sizes = self.workgroup_size();

@@ -200,8 +200,9 @@ impl Emitter<'_> {
                 } else {
                     Capability::CooperativeVectorNV
                 });
-                if let (Family::Vector, Length::Known(count @ 2..)) = (generic.family, generic.parameters[0]) {
-                    return self.builder.vector(scalar, count);
+                if let (Family::Vector, Length::Known(count)) = (generic.family, generic.parameters[0]) {
+                    let component = self.builder.scalar(scalar);
+                    return self.builder.ty(Op::TypeVector, &[component, count]);
                 }
                 Op::TypeVectorIdEXT
             }

@@ -126,7 +126,7 @@ impl Emitter<'_> {
         if let Some(&(.., known)) = self.built_ins.iter().find(|it| Some(it.0) == built_in && it.1 == class) {
             return known;
         }
-        let ty = self.qualified_type(declared_type(variable), qualifiers, Form::Plain);
+        let ty = self.qualified_type(variable.compared.unwrap_or(declared_type(variable)), qualifiers, Form::Plain);
         let is_preset = |&node: &_| {
             self.program.nodes[node].value.is_some() || matches!(self.program.nodes[node].kind, NodeKind::Null)
         };
@@ -197,7 +197,7 @@ impl Emitter<'_> {
         }
         if self.is_volatile(built_in) && !self.has_vulkan_memory_model() {
             self.builder.decorate(pointer, Decoration::Volatile, &[]);
-            if built_in == BuiltIn::RayTmaxKHR {
+            if stage.is_ray_tracing() {
                 self.builder.decorate(pointer, Decoration::Coherent, &[]);
             }
         }
@@ -208,7 +208,9 @@ impl Emitter<'_> {
         let stage = self.program.dialect.stage;
         match built_in {
             BuiltIn::HelperInvocation => self.builder.version() >= Version::V1_6,
-            BuiltIn::RayTmaxKHR => stage == Stage::Intersection,
+            BuiltIn::RayTmaxKHR => {
+                stage == Stage::Intersection && self.program.dialect.is_on(crate::tables::Extension::EXT_ray_tracing)
+            }
             BuiltIn::SMIDNV | BuiltIn::WarpIDNV | BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId => {
                 stage.is_ray_tracing() && stage != Stage::AnyHit
             }

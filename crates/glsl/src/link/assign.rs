@@ -73,7 +73,7 @@ fn resource_kind(program: &Program, variable: &Variable) -> Option<ResourceKind>
             ResourceKind::Texture
         }
         (Storage::Uniform, Type::Image(_) | Type::Generic(_)) => ResourceKind::Image,
-        (Storage::Uniform, Type::Spirv(_)) if layout.has(Key::Binding) => ResourceKind::Image,
+
         (Storage::Uniform, Type::Sampler(_)) => ResourceKind::Sampler,
         (Storage::Uniform, Type::AccelerationStructure) => ResourceKind::AccelerationStructure,
         _ => return None,

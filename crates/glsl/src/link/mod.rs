@@ -1,9 +1,11 @@
 //! What can be said only of whole programs: of one stage once all its files are checked, and of stages together.
 
 mod assign;
+mod default_blocks;
 mod stages;
 
 pub use assign::assign;
+pub use default_blocks::merge_default_blocks;
 use shadewright_source::{Arena, Diagnostic, Span};
 use shadewright_spirv::BuiltIn;
 pub use stages::match_stages;

@@ -76,7 +76,14 @@ fn compare(session: &mut Session, (earlier, a): (&Program, &Variable), (later, b
     let differs =
         |key| matches!((a.qualifiers.layout.get(key), b.qualifiers.layout.get(key)), (Some(x), Some(y)) if x != y);
     let is_uniform = a.qualifiers.storage.is_resource();
+    let outgrows = |variable: &Variable, types: &crate::types::Types, other: Type| matches!(types.as_array(other), Some((_, crate::types::Length::Known(length))) if variable.implicit_length > length);
     let faults = [
+        (
+            outgrows(a, &later.types, per_vertex(later, b))
+                || outgrows(b, &earlier.types, per_vertex(earlier, a))
+                    && !is_arrayed(later.dialect.stage, &b.qualifiers),
+            "length",
+        ),
         (!types_match(&earlier.types, per_vertex(earlier, a), &later.types, per_vertex(later, b)), "type"),
         (is_uniform && later.dialect.is_es() && a.qualifiers.precision != b.qualifiers.precision, "precision"),
         ([Key::Location, Key::Binding, Key::Set, Key::Packing, Key::Format].into_iter().any(differs), "layout"),

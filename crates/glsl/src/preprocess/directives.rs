@@ -147,8 +147,8 @@ impl Preprocessor<'_, '_, '_> {
 
     fn pragma(&mut self, span: Span) {
         let line = self.rest_of_line();
-        self.keep_directive(&format!("#pragma {}", self.spell(&line)), span);
         let text: String = line.iter().map(|&token| self.text(token)).collect();
+        self.keep_directive(&format!("#pragma {text}"), span);
         match line.first().map_or("", |&first| self.identifier(first)) {
             "once" => drop(self.included_once.insert(self.session.sources[self.lexer.file].name.clone())),
             name @ ("optimize" | "debug") => {

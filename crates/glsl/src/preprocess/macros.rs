@@ -128,6 +128,14 @@ impl Preprocessor<'_, '_, '_> {
         if let Some(pair) = body.windows(2).find(|pair| (pair[0].kind, pair[1].kind) == (Kind::HashHash, Kind::Hash)) {
             error!(self.session, pair[0].span, "paste", "`#` cannot follow `##`");
         }
+        let is_stray = |&(at, token): &(usize, &Token)| {
+            token.kind == Kind::Hash
+                && (at > 0 || parameters.is_some())
+                && body.get(at + 1).is_some_and(|next| next.kind != Kind::Parameter)
+        };
+        if let Some((_, hash)) = body.iter().enumerate().find(is_stray) {
+            error!(self.session, hash.span, "paste", "`#` must come before a parameter");
+        }
         if let Some(open) = body.last().filter(|&&it| it.kind == Kind::String && !self.text(it)[1..].ends_with('"')) {
             error!(self.session, open.span, "string", "this string has no closing quote");
         }
@@ -365,12 +373,14 @@ impl Preprocessor<'_, '_, '_> {
                 (Kind::Hash, Some(Token { kind: Kind::Parameter, value, .. })) => {
                     let mut expanded = Tokens::new();
                     self.expand_argument(arguments.get(value), span, &mut expanded);
-                    let text = format!("{:?}", self.spell(&expanded));
+                    let is_string = matches!(expanded[..], [Token { kind: Kind::String, .. }]);
+                    let text = if is_string { self.spell(&expanded) } else { format!("{:?}", self.spell(&expanded)) };
                     result.push(Token::named(Kind::String, self.session.intern(&text), span));
                     position += 1;
                 }
-                (Kind::Hash, _) if definition.parameters.is_some() => {
-                    error!(self.session, span, "paste", "`#` must come before a parameter")
+
+                (Kind::Hash, None) if definition.parameters.is_some() => {
+                    error!(self.session, span, "paste", "a macro cannot end with `#`")
                 }
                 (Kind::Parameter, _) if is_pasting || next.is_some_and(|next| next.kind == Kind::HashHash) => {
                     result.extend_from_slice(arguments.get(token.value));

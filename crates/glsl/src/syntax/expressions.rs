@@ -179,7 +179,7 @@ impl Parser<'_, '_> {
             self.pass_directives();
             self.session.require(&self.dialect, feature, token.span);
         }
-        ExprKind::Literal(scalar, [bits as u32, (bits >> 32) as u32])
+        ExprKind::Literal(scalar, [bits as u32, if scalar == Scalar::F32 { token.value } else { (bits >> 32) as u32 }])
     }
 
     /// Adjacent strings are one.
