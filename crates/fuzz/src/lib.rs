@@ -1,3 +1,61 @@
-//! Equivalent variants of shaders, and their reduction.
+//! Finds faults in compilers and drivers with variants of a shader that must behave as it does, and reduces them.
+//!
+//! ```
+//! use shadewright_fuzz::{Code, Corpus, Own, Subject};
+//!
+//! let source = "@group(0) @binding(0) var<storage, read_write> v: array<u32, 4>;
+//!     @compute @workgroup_size(1) fn main() { v[0] = v[1] + 1; }";
+//! let subjects = [Subject::new("add.wgsl", Code::read("add.wgsl", source.as_bytes(), None)?, None)?];
+//! let variant = Corpus::new(&subjects).variant(7)?;
+//! assert!(variant.attempt(&Own).is_none());
+//! # Ok::<(), shadewright_fuzz::Error>(())
+//! ```
 
+mod amber;
+mod code;
+mod compare;
+mod finding;
+mod log;
+mod outline;
+mod page;
+mod reduce;
+mod rewrite;
+mod setup;
 pub mod spirv;
+mod subject;
+mod trial;
+mod vary;
+mod words;
+
+pub use code::{Code, Language, Text};
+pub use finding::{Finding, Suspect};
+pub use log::Log;
+pub use page::{Entry, page};
+pub use reduce::{Judge, ReduceOptions, reduce, undo};
+pub use setup::Setup;
+pub use subject::{Corpus, Subject, Variant};
+pub use trial::{Failure, Own, Target};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("the shader is not valid: {0}")]
+    Invalid(String),
+    #[error("the shader cannot be varied: {0}")]
+    Unsuitable(String),
+    #[error("its job is wrong: {0}")]
+    Job(String),
+    #[error("the log of edits is damaged")]
+    Log,
+    #[error(transparent)]
+    Run(#[from] shadewright_run::Error),
+}
+
+/// The names under which a [`Log`] counts what it does to a shader of this kind.
+pub fn transformations(code: &Code) -> Vec<&'static str> {
+    match code {
+        Code::Text(_) => vary::names().collect(),
+        Code::Spirv(_) => spirv::Transformation::ALL.map(spirv::Transformation::name).into(),
+    }
+}

@@ -16,6 +16,7 @@ mod emit;
 mod link;
 mod memory;
 mod options;
+pub mod outline;
 mod preprocess;
 mod program;
 mod qualifiers;

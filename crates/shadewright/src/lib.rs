@@ -13,6 +13,8 @@ pub use compile::{compile_with_includes, preprocess};
 pub use shadewright_asm as asm;
 #[cfg(feature = "dx")]
 pub use shadewright_dx as dx;
+#[cfg(feature = "fuzz")]
+pub use shadewright_fuzz as fuzz;
 #[cfg(feature = "glsl")]
 pub use shadewright_glsl as glsl;
 #[cfg(feature = "opt")]

@@ -17,6 +17,7 @@ mod constants;
 mod emit;
 mod errors;
 mod module;
+pub mod outline;
 mod resolve;
 pub mod syntax;
 mod types;

@@ -7,10 +7,12 @@ mod compile;
 mod completions;
 pub mod container;
 pub mod disassemble;
+mod fuzz;
 pub mod link;
 mod link_names;
 mod man;
 pub mod optimize;
+mod reduce;
 mod reflect;
 mod run;
 
@@ -43,6 +45,10 @@ enum Command {
     Build(build::Args),
     /// Run a shader or an Amber script
     Run(run::Args),
+    /// Find faults in compilers and drivers with equivalent variants of shaders
+    Fuzz(fuzz::Args),
+    /// Make a shader as small as a test allows
+    Reduce(reduce::Args),
     /// Inspect, edit, sign or disassemble a DirectX container
     Container(container::Args),
     /// Make links to this program under the old tools' names
@@ -70,6 +76,8 @@ pub fn run(mut args: Vec<OsString>) -> Outcome {
         Command::Reflect(args) => reflect::run(args),
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),
+        Command::Fuzz(args) => fuzz::run(args),
+        Command::Reduce(args) => reduce::run(args),
         Command::Container(args) => container::run(args),
         Command::LinkNames(args) => link_names::run(args),
         Command::Completions(args) => completions::run(args),

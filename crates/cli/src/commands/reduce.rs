@@ -1,0 +1,91 @@
+//! `shadewright reduce`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use rayon::prelude::*;
+use shadewright::fuzz::{Code, Log, ReduceOptions, reduce, undo};
+
+use super::fuzz::{child, read_code, read_json};
+use crate::{Outcome, files, status};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A shader in GLSL, WGSL or SPIR-V. If NAME.edits.json is beside it, those edits are undone first
+    file: PathBuf,
+    /// Where the smallest interesting shader so far is kept
+    #[arg(short, long)]
+    output: PathBuf,
+    /// Make only changes that keep what the shader computes
+    #[arg(long)]
+    preserve_semantics: bool,
+    /// How many tests to run at a time [default: one a core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<std::num::NonZeroUsize>,
+    /// How long a test may take before its candidate counts as not interesting
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    timeout: u32,
+    /// A command that gets a candidate's path as its last argument, and exits with 0 if that is still interesting
+    #[arg(last = true, required = true)]
+    test: Vec<OsString>,
+}
+
+impl Args {
+    /// The candidate has the input's name, in a folder of its own.
+    fn test(&self, bytes: &[u8]) -> Result<Result<(), String>> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let path = folder.path().join(self.file.file_name().unwrap_or("shader".as_ref()));
+        std::fs::write(&path, bytes)?;
+        child::run(
+            Command::new(&self.test[0]).args(&self.test[1..]).arg(path),
+            Duration::from_secs(self.timeout.into()),
+        )
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+pub fn run(args: Args) -> Outcome {
+    let (name, log_path) = (args.file.display().to_string(), args.file.with_extension("edits.json"));
+    ensure!(
+        !files::is_standard_stream(&args.output),
+        "the output must be a file, since it is replaced as the shader shrinks"
+    );
+    ensure!(!is_same_file(&args.file, &args.output), "the output would replace '{name}'");
+    let mut code = read_code(&args.file)?;
+    code.check().context(name.clone())?;
+    let log = read_json(&log_path)?.map(|json| Log::from_json(&json, &code)).transpose();
+    let log = log.with_context(|| log_path.display().to_string())?;
+    if let Some(log) = &log {
+        ensure!(log.apply()? == code, "'{}' is not the log of '{name}' as it is now", log_path.display());
+    }
+    let original = code.to_bytes();
+    args.test(&original)?
+        .map_err(|message| anyhow!("the test must exit with 0 on '{name}', but does not:\n{message}"))?;
+    files::write(&args.output, &original)?;
+
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, Into::into)).build()?;
+    let (batch, mut tests, mut trouble) = (pool.current_num_threads(), 1, None);
+    let mut judge = |candidates: &[Code]| {
+        let verdict =
+            |(at, code): (usize, &Code)| args.test(&code.to_bytes()).map(|it| it.ok().map(|()| at)).transpose();
+        let first =
+            trouble.is_none().then(|| pool.install(|| candidates.par_iter().enumerate().find_map_first(verdict)))?;
+        tests += candidates.len();
+        let saved = first?.and_then(|at| files::write(&args.output, candidates[at].to_bytes()).map(|()| at));
+        saved.map_err(|error| trouble = Some(error)).ok()
+    };
+    if let Some(log) = &log {
+        code = undo(log, batch, &mut judge).apply()?;
+    }
+    let reduced = reduce(&code, &ReduceOptions { preserve_semantics: args.preserve_semantics, batch }, &mut judge)?;
+    trouble.map_or(Ok(()), Err)?;
+    let (before, after) = (original.len(), reduced.to_bytes().len());
+    files::print(format!("{}: {after} bytes of {before}, from {tests} candidates\n", args.output.display()))?;
+    Ok(status(true))
+}

@@ -1,0 +1,155 @@
+//! A shader in any of the three languages, and what our own compilers make of it.
+
+use shadewright_glsl::{self as glsl, Stage};
+use shadewright_source::{Diagnostic, Sources, decode};
+use shadewright_spirv::{MAGIC, TargetEnv, Version, words_from_bytes};
+
+use crate::outline::Outline;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Glsl(Stage),
+    Wgsl,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Text {
+    pub language: Language,
+    pub source: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Code {
+    Text(Text),
+    Spirv(Vec<u32>),
+}
+
+pub(crate) fn glsl_options() -> glsl::Options {
+    glsl::Options { spirv_version: Version::V1_3, auto_locations: true, ..glsl::Options::default() }
+}
+
+/// The most that any Vulkan device takes.
+pub(crate) fn validation() -> shadewright_validate::Options {
+    shadewright_validate::Options {
+        scalar_block_layout: true,
+        ..shadewright_validate::Options::new(TargetEnv::VULKAN_1_3)
+    }
+}
+
+pub(crate) fn validate(words: &[u32]) -> std::result::Result<(), String> {
+    shadewright_validate::validate(words, &validation()).map_err(|error| error.to_string())
+}
+
+fn first_error(diagnostics: &[Diagnostic], sources: &Sources) -> String {
+    let Some(error) = diagnostics.iter().find(|it| it.is_error()) else { return "there is no module".into() };
+    let line = error.span().map_or(String::new(), |span| format!("line {}: ", sources.line_of(span.start).1));
+    line + &error.message
+}
+
+impl Text {
+    pub(crate) fn with(&self, source: String) -> Text {
+        Text { language: self.language, source }
+    }
+
+    fn input(&self, stage: Stage) -> [glsl::Input; 1] {
+        [glsl::Input { name: "shader".into(), text: self.source.as_str().into(), stage: Some(stage) }]
+    }
+
+    /// SPIR-V 1.3, or the first error.
+    pub fn compile(&self) -> std::result::Result<Vec<u32>, String> {
+        let Language::Glsl(stage) = self.language else {
+            let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+            let file = sources.add("shader", &*self.source).map_err(|error| error.message.clone())?;
+            let words = shadewright_wgsl::compile(&sources, file, &Default::default(), &mut diagnostics);
+            return words.ok_or_else(|| first_error(&diagnostics, &sources));
+        };
+        let mut output =
+            glsl::compile(&self.input(stage), &glsl_options(), &mut |_| Err("nothing can be included".into()));
+        output.modules.pop().map(|module| module.words).ok_or_else(|| first_error(&output.diagnostics, &output.sources))
+    }
+
+    /// The same shader without macros, conditionals or comments, in which each token stands where its span says.
+    /// `includer` gets the name of a file that is asked for.
+    pub fn preprocessed(&self, name: &str, includer: &mut glsl::Includer) -> Result<Text> {
+        let Language::Glsl(stage) = self.language else { return Ok(self.clone()) };
+        let inputs = self.input(stage).map(|input| glsl::Input { name: name.into(), ..input });
+        let mut output = glsl::preprocess(&inputs, &glsl_options(), includer);
+        if output.diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(Error::Invalid(first_error(&output.diagnostics, &output.sources)));
+        }
+        let text = output.texts.swap_remove(0);
+        Ok(self.with(text.split_inclusive('\n').filter(|line| !line.starts_with("#line ")).collect()))
+    }
+
+    pub(crate) fn has_macros(&self) -> bool {
+        let is_plain = |directive: &str| {
+            ["version", "extension", "pragma"].iter().any(|it| directive.trim_start().starts_with(it))
+        };
+        let has_directive =
+            self.source.lines().filter_map(|line| line.trim_start().strip_prefix('#')).any(|it| !is_plain(it));
+        self.language != Language::Wgsl && (has_directive || self.source.contains("__") || self.source.contains('\\'))
+    }
+}
+
+impl Code {
+    /// A file's contents. Its name gives the language, and for GLSL the stage, unless a pragma does. Macros are
+    /// expanded, and `includer` gets what they ask for.
+    pub fn read(name: &str, bytes: &[u8], includer: Option<&mut glsl::Includer>) -> Result<Code> {
+        if name.ends_with(".spv") || bytes.starts_with(&MAGIC.to_le_bytes()) {
+            let words = words_from_bytes(bytes).map_err(|error| Error::Invalid(error.to_string()))?;
+            return Ok(Code::Spirv(words.into()));
+        }
+        let source = decode(bytes).into_owned();
+        let stage = || glsl::stage_pragma(&source).or_else(|| Stage::from_file_name(name)).map(Language::Glsl);
+        let language = if name.ends_with(".wgsl") { Some(Language::Wgsl) } else { stage() };
+        let unknown = || Error::Invalid("its name must end in .wgsl, .spv, or a stage such as .comp or .frag".into());
+        let text = Text { language: language.ok_or_else(unknown)?, source };
+        Ok(Code::Text(match includer {
+            _ if !text.has_macros() => text,
+            Some(includer) => text.preprocessed(name, includer)?,
+            None => text.preprocessed(name, &mut |_| Err("nothing can be included".into()))?,
+        }))
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        match self {
+            Code::Text(text) => text.source.clone().into(),
+            Code::Spirv(words) => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+        }
+    }
+
+    /// The ending for a file that holds it.
+    pub fn extension(&self) -> &'static str {
+        match self {
+            Code::Text(Text { language: Language::Glsl(stage), .. }) => stage.suffix(),
+            Code::Text(_) => "wgsl",
+            Code::Spirv(_) => "spv",
+        }
+    }
+
+    /// The source, or a listing.
+    pub fn listing(&self) -> String {
+        match self {
+            Code::Text(text) => text.source.clone(),
+            Code::Spirv(words) => {
+                shadewright_asm::disassemble(words, &Default::default()).unwrap_or_else(|error| error.to_string())
+            }
+        }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        match self {
+            Code::Text(text) => Outline::of(text).map(drop),
+            Code::Spirv(words) => validate(words).map_err(Error::Invalid),
+        }
+    }
+
+    pub(crate) fn module(&self) -> Result<Vec<u32>> {
+        let words = match self {
+            Code::Text(text) => text.compile().map_err(Error::Invalid)?,
+            Code::Spirv(words) => words.clone(),
+        };
+        validate(&words).map(|()| words).map_err(Error::Invalid)
+    }
+}

@@ -1,0 +1,101 @@
+//! Putting one shader through the tools under test.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use shadewright_run::{Cpu, Resource};
+
+use crate::code::validate;
+use crate::compare::{Difference, Expected};
+use crate::{Code, Error, Setup, Text};
+
+/// What an original may take. A variant may take several times as much.
+const STEPS: u64 = 20_000_000;
+
+fn cpu(max_steps: u64, races: bool) -> Cpu {
+    Cpu { max_steps, races, threads: Some(1), ..Cpu::default() }
+}
+
+/// The tools under test. Each is our own unless it is overridden. An error is what the tool said.
+pub trait Target: Sync {
+    fn compile(&self, text: &Text) -> Result<Vec<u32>, String> {
+        text.compile()
+    }
+
+    /// It gets only valid modules.
+    fn optimize(&self, words: &[u32]) -> Result<Vec<u32>, String> {
+        shadewright_opt::optimize(words, &shadewright_opt::Options::performance()).map_err(|error| error.to_string())
+    }
+
+    /// It gets only valid modules, and gives the setup's resources as they are afterwards.
+    fn run(&self, words: &[u32], setup: &Setup) -> Result<Vec<Resource>, String> {
+        setup.run(&mut cpu(50 * STEPS, false), words).map(|it| it.0).map_err(|error| error.to_string())
+    }
+}
+
+/// Our own compilers, optimiser and CPU executor.
+pub struct Own;
+
+impl Target for Own {}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// What went wrong, without anything that is particular to one shader.
+    pub kind: String,
+    pub message: String,
+    /// The last module that was made.
+    pub(crate) module: Option<Vec<u32>>,
+    pub(crate) wrong: Option<(Difference, Vec<Resource>)>,
+}
+
+/// The line of a message that names the error, without numbers and quoted names.
+fn gist(message: &str) -> String {
+    let mut lines = message.lines().map(str::trim).filter(|line| !line.is_empty());
+    let line = lines.clone().find(|line| line.to_ascii_lowercase().contains("error")).or(lines.next()).unwrap_or("");
+    let unquoted = line.split(['`', '\'']).step_by(2).collect::<Vec<_>>().join("_");
+    let general = |word| if str::contains(word, |c: char| c.is_ascii_digit() || c == '%') { "N" } else { word };
+    unquoted.split_whitespace().take(24).map(general).collect::<Vec<_>>().join(" ")
+}
+
+fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(format!("panic: {}", text.unwrap_or("")))
+    })
+}
+
+/// What our compiler, with no optimiser, and the CPU make of a shader. Undefined behaviour is an error.
+pub(crate) fn reference(code: &Code, setup: &Setup) -> crate::Result<Expected> {
+    let module = guarded(|| Ok(code.module())).map_err(Error::Invalid)??;
+    let (resources, reports) = setup.run(&mut cpu(STEPS, true), &module)?;
+    match reports.first() {
+        Some(report) => Err(Error::Unsuitable(format!("its behaviour is undefined: {report}"))),
+        None => Ok(Expected { module, resources }),
+    }
+}
+
+pub(crate) fn attempt(target: &dyn Target, code: &Code, setup: &Setup, expected: &Expected) -> Option<Failure> {
+    let mut module = None;
+    let mut stages = || {
+        let words = match code {
+            Code::Text(text) => guarded(|| target.compile(text)).map_err(|error| ("the compiler failed", error))?,
+            Code::Spirv(words) => words.clone(),
+        };
+        let words = module.insert(words);
+        validate(words).map_err(|error| ("the compiler's module is invalid", error))?;
+        *words = guarded(|| target.optimize(words)).map_err(|error| ("the optimiser failed", error))?;
+        validate(words).map_err(|error| ("the optimiser's module is invalid", error))?;
+        guarded(|| target.run(words, setup)).map_err(|error| ("the device failed", error))
+    };
+    Some(match stages() {
+        Err((stage, message)) => Failure { kind: format!("{stage}: {}", gist(&message)), message, module, wrong: None },
+        Ok(actual) => {
+            let difference = expected.compare(setup, &actual)?;
+            Failure {
+                kind: "wrong result".into(),
+                message: difference.message.clone(),
+                module,
+                wrong: Some((difference, actual)),
+            }
+        }
+    })
+}
