@@ -49,6 +49,11 @@ impl Stage {
         STAGES.iter().find(|row| row.1 == name || row.3 == name).map(|row| row.0)
     }
 
+    /// The stage whose entry points have this execution model.
+    pub fn from_model(model: ExecutionModel) -> Option<Self> {
+        STAGES.iter().find(|row| row.4 == model).map(|row| row.0)
+    }
+
     /// From a name that ends in `.frag` or `.frag.glsl`, and so on.
     pub fn from_file_name(name: &str) -> Option<Self> {
         let (_, suffix) = name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.')?;

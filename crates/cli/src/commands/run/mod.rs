@@ -13,6 +13,7 @@ use shadewright::run::{Cpu, Device, Format, Image, Location, Report, Resource, S
 use shadewright::spirv::ExecutionModel;
 
 use crate::report::to_stderr;
+use crate::source_options::SourceOptions;
 use crate::{Outcome, files, status};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -32,7 +33,7 @@ pub struct Args {
     #[arg(long, value_enum)]
     device: Option<DeviceKind>,
     #[command(flatten)]
-    source: sources::Args,
+    source: SourceOptions,
     /// Give a specialization constant, or a WGSL override, by its id or name
     #[arg(long, value_name = "KEY=VALUE", value_parser = job::pair::<String>)]
     spec_constant: Vec<(String, String)>,
@@ -95,9 +96,10 @@ pub fn run(args: Args) -> Outcome {
     let is_for_shader = args.groups.is_some()
         || args.size.is_some()
         || args.output.is_some()
+        || args.source.entry_point.is_some()
         || !args.spec_constant.is_empty()
         || args.job.is_used();
-    ensure!(!is_for_shader, "a script declares its own buffers, sizes and constants");
+    ensure!(!is_for_shader, "a script declares its own entry points, buffers, sizes and constants");
     let chosen = args.files.iter().enumerate().filter(|(index, _)| args.isolated.is_none_or(|only| only == *index));
     let passed = chosen.filter(|(index, path)| script::run(&args, *index, path)).count();
     if args.files.len() > 1 && args.isolated.is_none() {
@@ -146,7 +148,7 @@ impl Args {
             self.check_for_vulkan()?;
             return isolate::run(0, self.timeout());
         }
-        let words = self.source.module(path)?;
+        let words = sources::from_file(&self.source, path)?;
         let shader = Shader::new(&words, self.source.entry_point.as_deref(), &self.spec_constant)
             .with_context(|| path.display().to_string())?;
         let mut job = self.job.build(&shader)?;

@@ -10,10 +10,11 @@ use super::{Args, DeviceKind, isolate, sources};
 use crate::files;
 use crate::old_names::spirv_opt;
 use crate::report::to_stderr;
+use crate::source_options::SourceOptions;
 
 struct Surroundings<'a> {
     script: &'a Path,
-    args: &'a sources::Args,
+    flags: &'a SourceOptions,
 }
 
 impl Host for Surroundings<'_> {
@@ -22,7 +23,7 @@ impl Host for Surroundings<'_> {
     }
 
     fn compile(&self, source: &Source) -> Result<Vec<u32>, String> {
-        self.args.compile(source).map_err(|error| format!("{error:#}"))
+        sources::from_script(self.flags, source).map_err(|error| format!("{error:#}"))
     }
 
     fn optimize(&self, words: &[u32], flags: &[String]) -> Result<Vec<u32>, String> {
@@ -45,7 +46,7 @@ pub fn run(args: &Args, index: usize, path: &Path) -> bool {
 
 fn try_run(args: &Args, index: usize, path: &Path) -> Result<bool> {
     let (text, name, host) =
-        (files::read_text(path)?, path.display().to_string(), Surroundings { script: path, args: &args.source });
+        (files::read_text(path)?, path.display().to_string(), Surroundings { script: path, flags: &args.source });
     let script = Script::parse(&name, &text, &host)?;
     let is_on_vulkan = args.device.map_or(script.needs_vulkan(), |device| device == DeviceKind::Vulkan);
     if is_on_vulkan && args.isolated.is_none() {

@@ -3,63 +3,49 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use shadewright::glsl::Stage;
 use shadewright::run::amber::Source;
-use shadewright::spirv::{MAGIC, TargetEnv, words_from_bytes};
-use shadewright::{CompileOptions, Language, asm, validate};
+use shadewright::spirv::{TargetEnv, words_from_bytes};
+use shadewright::{Compilation, CompileOptions, Language, asm, validate};
 
 use crate::files;
 use crate::report::{MessageFormat, to_stderr};
+use crate::source_options::{SourceOptions, is_module};
 
-#[derive(clap::Args)]
-#[group(id = "source")]
-pub struct Args {
-    /// The entry point, if there are several
-    #[arg(long, value_name = "NAME")]
-    pub entry_point: Option<String>,
-    /// The environment to compile for [default: vulkan1.1]
-    #[arg(long, value_name = "ENV")]
-    target_env: Option<TargetEnv>,
+/// The module that a file is, or that it compiles or assembles to.
+pub fn from_file(flags: &SourceOptions, path: &Path) -> Result<Vec<u32>> {
+    let (bytes, name) = (files::read(path)?, path.display().to_string());
+    let words: Result<Vec<u32>> = if is_module(path, &bytes) {
+        words_from_bytes(&bytes).map(Into::into).map_err(Into::into)
+    } else if path.extension().is_some_and(|extension| extension == "spvasm") {
+        let options = asm::AssembleOptions { target_env: flags.target_env, ..Default::default() };
+        asm::assemble(&shadewright::source::decode(&bytes), &options).map_err(Into::into)
+    } else {
+        return announce(&name, flags.compile(path, &bytes, &options(flags)));
+    };
+    let options = validate::Options { skip_block_layout: true, ..validate::Options::new(TargetEnv::UNIVERSAL) };
+    words.and_then(|words| Ok(validate::validate(&words, &options).map(|()| words)?)).context(name)
 }
 
-impl Args {
-    pub fn module(&self, path: &Path) -> Result<Vec<u32>> {
-        let (bytes, name) = (files::read(path)?, path.display().to_string());
-        let extension = path.extension().unwrap_or_default();
-        let is_binary = extension == "spv"
-            || [MAGIC.to_le_bytes(), MAGIC.to_be_bytes()].iter().any(|magic| bytes.starts_with(magic));
-        let text = || shadewright::source::decode(&bytes);
-        let words: Result<Vec<u32>> = if is_binary {
-            words_from_bytes(&bytes).map(Into::into).map_err(Into::into)
-        } else if extension == "spvasm" {
-            asm::assemble(&text(), &asm::AssembleOptions { target_env: self.target_env, ..Default::default() })
-                .map_err(Into::into)
-        } else {
-            return self.compile(&Source {
-                name: &name,
-                text: &text(),
-                is_wgsl: extension == "wgsl",
-                stage: None,
-                target_env: None,
-            });
-        };
-        let options = validate::Options { skip_block_layout: true, ..validate::Options::new(TargetEnv::UNIVERSAL) };
-        words.and_then(|words| Ok(validate::validate(&words, &options).map(|()| words)?)).context(name)
-    }
+/// The module for a shader inside a script, which has the last word on its stage and environment.
+pub fn from_script(flags: &SourceOptions, source: &Source) -> Result<Vec<u32>> {
+    let usual = options(flags);
+    let options = CompileOptions {
+        target_env: source.target_env.or(usual.target_env),
+        stage: source.stage.and_then(Stage::from_model),
+        ..usual
+    };
+    let language = if source.is_wgsl { Language::Wgsl } else { Language::Glsl };
+    announce(source.name, shadewright::compile(language, source.name, source.text, &options))
+}
 
-    /// Prints the diagnostics. Lines are recorded, for the reports.
-    pub fn compile(&self, source: &Source) -> Result<Vec<u32>> {
-        let options = CompileOptions {
-            target_env: source.target_env.or(self.target_env).or(Some(TargetEnv::VULKAN_1_1)),
-            debug_info: true,
-            ..CompileOptions::default()
-        };
-        let result = shadewright::compile(
-            if source.is_wgsl { Language::Wgsl } else { Language::Glsl },
-            source.name,
-            source.text,
-            &options,
-        );
-        to_stderr(&MessageFormat::Human.render(&result.diagnostics, &result.sources));
-        result.words.with_context(|| format!("`{}` does not compile", source.name))
-    }
+/// Lines are recorded for the reports, and subgroups work unless an older environment is asked for.
+fn options(flags: &SourceOptions) -> CompileOptions {
+    let target_env = flags.target_env.or(Some(TargetEnv::VULKAN_1_1));
+    CompileOptions { target_env, debug_info: true, ..flags.to_library() }
+}
+
+fn announce(name: &str, compilation: Compilation) -> Result<Vec<u32>> {
+    to_stderr(&MessageFormat::Human.render(&compilation.diagnostics, &compilation.sources));
+    compilation.words.with_context(|| format!("`{name}` does not compile"))
 }
