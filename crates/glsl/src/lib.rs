@@ -122,3 +122,8 @@ fn add_inputs(session: &mut Session, inputs: &[Input]) -> Vec<(FileId, Stage)> {
     };
     inputs.iter().filter_map(add).collect()
 }
+
+/// Every extension that is known, with the oldest SPIR-V version that it can be compiled to.
+pub fn extensions() -> impl Iterator<Item = (&'static str, shadewright_spirv::Version)> {
+    tables::Extension::ALL.into_iter().map(|it| (it.name(), it.row().spirv))
+}

@@ -2,6 +2,7 @@
 
 mod compare_reflection;
 mod compare_validators;
+mod docs;
 mod grammar;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use anyhow::{Result, bail};
 
 const USAGE: &str = "usage: cargo xtask TASK
 
+  docs                                          Write the tables of extensions and limits in docs/
   grammar DIR [--check]                         Write the SPIR-V tables from Khronos's grammar files in DIR
   compare-validators SPIRV_VAL DIR COUNT SEED   Compare verdicts on COUNT small changes to the modules in DIR
   compare-reflection SPIRV_CROSS DIR            Compare the reflection of the modules in DIR";
@@ -28,6 +30,7 @@ fn modules_in(folder: &Path) -> Result<Vec<PathBuf>> {
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["docs"] => docs::write(),
         ["grammar", directory] => grammar::write(Path::new(directory)),
         ["grammar", directory, "--check"] => grammar::check(Path::new(directory)),
         ["compare-validators", program, folder, count, seed] => {

@@ -267,8 +267,9 @@ impl Emitter<'_> {
             {
                 if let Some(&pointer) = self.element_pointers.get(&part) {
                     self.builder.decorate(pointer, decoration, &[]);
-                }
-                if let Some(super::Slot::Pointer(variable)) = self.program.root_variable(part).map(|id| self.slot(id)) {
+                } else if let Some(super::Slot::Pointer(variable)) =
+                    self.program.root_variable(part).map(|id| self.slot(id))
+                {
                     self.builder.decorate(variable, decoration, &[]);
                 }
             }

@@ -23,7 +23,7 @@ impl Emitter<'_> {
                     .initializer
                     .is_some_and(|node| self.program.nodes[node].traits.contains(Traits::SPECIALIZED));
             let is_wanted = match variable.qualifiers.storage {
-                Storage::Const => is_specialized,
+                Storage::Const => is_specialized && !is_dormant,
                 Storage::Global | Storage::Shared => false,
                 _ => {
                     !is_dormant

@@ -148,7 +148,9 @@ impl Preprocessor<'_, '_, '_> {
     fn pragma(&mut self, span: Span) {
         let line = self.rest_of_line();
         let text: String = line.iter().map(|&token| self.text(token)).collect();
-        self.keep_directive(&format!("#pragma {text}"), span);
+        // glslang prints a pragma without spaces, and tools read it so. A driver needs them in a standard one.
+        let printed = if text.starts_with("STDGL") { self.spell(&line) } else { text.clone() };
+        self.keep_directive(&format!("#pragma {printed}"), span);
         match line.first().map_or("", |&first| self.identifier(first)) {
             "once" => drop(self.included_once.insert(self.session.sources[self.lexer.file].name.clone())),
             name @ ("optimize" | "debug") => {

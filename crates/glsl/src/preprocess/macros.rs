@@ -393,7 +393,11 @@ impl Preprocessor<'_, '_, '_> {
             }
             if std::mem::take(&mut is_pasting) {
                 if operand < start && start < result.len() {
-                    self.paste(&mut result, start, span);
+                    // As in glslang, the words that a macro put at the start of an argument count as one.
+                    let (origin, is_word) =
+                        (result[start].span, |it: &Token| matches!(it.kind, Kind::Identifier | Kind::Number));
+                    let words = result[start..].iter().take_while(|it| it.span == origin && is_word(it)).count();
+                    (0..words.max(1)).for_each(|_| self.paste(&mut result, start, span));
                 }
             } else {
                 operand = start;

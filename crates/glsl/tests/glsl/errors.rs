@@ -1,0 +1,86 @@
+use crate::*;
+
+fn errors(name: &str, text: &str) -> Vec<String> {
+    let output = compile(&[(name, text)], &Options::default());
+    assert!(output.modules.is_empty(), "{text}");
+    errors_of(&output)
+}
+
+#[test]
+fn each_broken_rule_gives_one_error() {
+    for (globals, body, wanted) in [
+        ("", "int i = 1.0;", "`float` does not convert to `int`"),
+        ("", "vec2 v; v.z = 0.0;", "a component that the vector does not have"),
+        ("", "vec2 v; v.xx = v;", "repeats a component"),
+        ("", "const int c = 1; c++;", "it is `const`"),
+        ("", "int a[2]; a[2] = 0;", "index 2 is out of range"),
+        ("", "if (1) {}", "a condition must be a `bool`"),
+        ("", "break;", "inside a loop or a `switch`"),
+        ("", "switch (1) { case 1: case 1: break; }", "already in the `switch`"),
+        ("", "vec3 v = vec3(1, 2);", "too few components"),
+        ("", "float f = sin(true);", "no overload of `sin` takes (bool)"),
+        ("", "mat2x3 m; m * m;", "`*` cannot be applied"),
+        ("", "int i; float i;", "already declared"),
+        ("int f() { return f(); }", "f();", "recursive"),
+        ("void f();", "f();", "never defined"),
+        ("uniform float loose;", "", "not available for Vulkan"),
+        ("uniform sampler2D s;", "", "binding"),
+        ("layout(location = 0) in int i;", "", "must be `flat`"),
+        ("layout(location = 0) out vec4 a, b;", "", "location 0 is already used"),
+        ("layout(binding = 0) readonly buffer B { int i; };", "i = 0;", "`readonly`"),
+        ("layout(binding = 0) buffer B { int i; layout(offset = 4) vec4 v; };", "", "alignment, 16"),
+        ("", "EmitVertex();", "not available in fragment shaders"),
+    ] {
+        let errors = errors("a.frag", &format!("#version 450\n{globals}\nvoid main() {{ {body} }}"));
+        assert!(matches!(&errors[..], [only] if only.contains(wanted)), "{globals} {body}: {errors:?}");
+    }
+}
+
+#[test]
+fn all_errors_come_in_one_run_without_echoes() {
+    let text = "#version 450
+        void main() {
+            float a = missing + 1.0;
+            float b = missing * a;
+            int c = ;
+            vec2 d = vec2(a, b).q;
+        }";
+    let lines: Vec<_> = errors("a.vert", text).iter().map(|it| it.split(':').next().unwrap().to_owned()).collect();
+    assert_eq!(lines, ["3", "5", "6"]);
+}
+
+#[test]
+fn an_error_says_what_to_do() {
+    for (body, wanted) in [
+        ("vec4 colour; color.x = 0.0;", "the nearest name is `colour`"),
+        ("gl_VertexID;", "gl_VertexIndex"),
+        ("gl_ViewIndex;", "#extension GL_EXT_multiview"),
+    ] {
+        let output = compile(&[("a.vert", &format!("#version 450\nvoid main() {{ {body} }}"))], &Options::default());
+        assert_has(&format!("{:?}", output.diagnostics), &[wanted]);
+    }
+}
+
+#[test]
+fn essl_needs_a_default_precision_for_float() {
+    assert_has(&errors("a.frag", "#version 310 es\nvoid main() { float f; }")[0], &["no default precision"]);
+}
+
+#[test]
+fn old_versions_are_checked_without_making_a_module() {
+    let options = Options { client: Client::None, ..Options::default() };
+    let check = |text| errors_of(&compile(&[("a.vert", text)], &options));
+    assert_eq!(
+        check("#version 110\nattribute vec4 p;\nvoid main() { gl_Position = gl_ModelViewMatrix * p; }"),
+        [""; 0]
+    );
+    assert_has(&check("#version 110\nvoid main() { int i = 1 << 2; }")[0], &["not available in GLSL 110"]);
+}
+
+#[test]
+fn resource_limits_can_be_configured() {
+    let mut options = Options::default();
+    options.resources.configure("MaxComputeWorkGroupSizeX 16").unwrap();
+    let output = compile(&[("a.comp", "#version 450\nlayout(local_size_x = 32) in;\nvoid main() {}")], &options);
+    assert_has(&errors_of(&output)[0], &["MaxComputeWorkGroupSizeX = 16"]);
+}

@@ -1,0 +1,100 @@
+use crate::*;
+
+fn with(extensions: &str, name: &str, text: &str) -> String {
+    let directives: String = extensions.split(' ').map(|it| format!("#extension GL_{it} : require\n")).collect();
+    listing(name, &format!("#version 460\n{directives}{text}"), &recent())
+}
+
+#[test]
+fn extensions_compile_to_their_instructions() {
+    for (extensions, name, text, wanted) in [
+        (
+            "KHR_shader_subgroup_arithmetic",
+            "a.comp",
+            "shared float f; void main() { f = subgroupAdd(f); }",
+            "OpGroupNonUniformFAdd",
+        ),
+        (
+            "EXT_shader_8bit_storage",
+            "a.comp",
+            "layout(binding = 0) buffer B { uint8_t b; uint u; }; void main() { u = uint(b); }",
+            "StorageBuffer8BitAccess",
+        ),
+        ("EXT_shader_atomic_float", "a.comp", "shared float f; void main() { atomicAdd(f, 1.0); }", "OpAtomicFAddEXT"),
+        ("EXT_debug_printf", "a.comp", "void main() { debugPrintfEXT(\"%d\", 1); }", "NonSemantic.DebugPrintf"),
+        (
+            "EXT_control_flow_attributes",
+            "a.comp",
+            "void main() { [[unroll]] for (int i = 0; i < 2; ++i) {} }",
+            "Unroll",
+        ),
+        (
+            "EXT_spirv_intrinsics",
+            "a.comp",
+            "spirv_instruction(id = 204) uint reverse(uint); shared uint u; void main() { u = reverse(u); }",
+            "OpBitReverse",
+        ),
+        ("EXT_ray_query", "a.frag", "void main() { rayQueryEXT q; rayQueryProceedEXT(q); }", "OpRayQueryProceedKHR"),
+        (
+            "EXT_ray_tracing",
+            "a.rgen",
+            "layout(location = 1) callableDataEXT int d; void main() { executeCallableEXT(0, 1); }",
+            "OpExecuteCallableKHR",
+        ),
+        ("EXT_long_vector", "a.comp", "shared vector<float, 6> v; void main() { v += v; }", "OpTypeVector %float 6"),
+        (
+            "KHR_cooperative_matrix KHR_memory_scope_semantics",
+            "a.comp",
+            "layout(binding = 0) buffer B { float f[]; };
+             void main() { coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> m; coopMatLoad(m, f, 0, 8, 0); }",
+            "OpCooperativeMatrixLoadKHR",
+        ),
+        (
+            "EXT_buffer_reference2 EXT_shader_explicit_arithmetic_types_int64",
+            "a.comp",
+            "layout(buffer_reference, buffer_reference_align = 8) buffer Node { Node next; int value[3]; };
+             layout(push_constant) uniform P { Node head; };
+             void main() { head.next[1].value[0] = int(uint64_t(Node(0ul) + 1)); }",
+            "OpConstant %int 24",
+        ),
+        (
+            "EXT_descriptor_heap",
+            "a.comp",
+            "layout(descriptor_heap) buffer B { int i; } all[]; void main() { all[3].i = 1; }",
+            "OpBufferPointerEXT",
+        ),
+    ] {
+        assert_has(&with(extensions, name, text), &[wanted]);
+    }
+}
+
+#[test]
+fn a_sampled_image_of_a_non_uniform_texture_is_non_uniform() {
+    let listing = with(
+        "EXT_nonuniform_qualifier",
+        "a.frag",
+        "layout(binding = 0) uniform texture2D t[]; layout(binding = 1) uniform sampler s;
+         layout(location = 0) flat in int i; layout(location = 0) out vec4 color;
+         void main() { color = texture(sampler2D(t[nonuniformEXT(i)], s), vec2(0)); }",
+    );
+    let combined =
+        listing.lines().find(|line| line.contains("= OpSampledImage")).unwrap().split_whitespace().next().unwrap();
+    assert_has(&listing, &[&format!("OpDecorate {combined} NonUniform")]);
+}
+
+#[test]
+fn a_mesh_shader_reads_its_outputs_from_a_copy() {
+    let listing = with(
+        "EXT_mesh_shader",
+        "a.mesh",
+        "layout(points, max_vertices = 4, max_primitives = 4) out; layout(location = 0) out float f[];
+         void main() { SetMeshOutputsEXT(2, 1); f[0] = 1.0; f[1] = f[0]; }",
+    );
+    assert_has(&listing, &["OpLoad %float", "_ptr_Workgroup_float"]);
+}
+
+#[test]
+fn an_extension_that_the_target_lacks_is_an_error() {
+    let text = "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}";
+    assert_has(&errors_of(&compile(&[("a.rgen", text)], &Options::default()))[0], &["needs SPIR-V 1.4"]);
+}
