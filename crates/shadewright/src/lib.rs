@@ -6,6 +6,10 @@ mod compile;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 
+#[cfg(all(doctest, feature = "wgsl"))]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;
+
 pub use compile::{Compilation, CompileOptions, Language, Optimization, compile};
 #[cfg(feature = "glsl")]
 pub use compile::{compile_with_includes, preprocess};

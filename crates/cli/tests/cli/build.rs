@@ -54,7 +54,7 @@ fn a_header_and_a_rust_module_come_with_a_depfile() {
     );
     sandbox.ok("build");
     assert!(sandbox.text("o #$/s.h").contains("static const uint32_t scale_f32_32_spv["));
-    assert!(sandbox.text("o #$/s.rs").contains("pub static SCALE_F32_32: &[u32] = &[\n    0x7230203,"));
+    assert!(sandbox.text("o #$/s.rs").contains("pub static SCALE_F32_32: &[u32] = &[\n    0x07230203,"));
     assert_eq!(
         sandbox.text("o #$/s.d").replace("$$\\s", "$$/s"),
         "o\\ \\#$$/s.h o\\ \\#$$/s.rs: shaders.toml \\\n  lib/common.glsl \\\n  src/empty.wgsl \\\n  src/scale.comp\n"

@@ -1,1 +1,53 @@
-//! Tests of `compile`.
+//! `shadewright compile` and `shadewright check`.
+
+use crate::sandbox::Sandbox;
+
+const GLSL: &str = "#version 450\n#include <width.glsl>\nlayout(local_size_x = WIDTH * SCALE) in;\nvoid main() {}\n";
+const WGSL: &str = "override width = 1;\n@compute @workgroup_size(width) fn main() {}\n";
+
+fn project() -> Sandbox {
+    Sandbox::new(&[("a.comp", GLSL), ("lib/width.glsl", "#define WIDTH 8\n"), ("b.wgsl", WGSL), ("bad.wgsl", "fn f() { g(); }")])
+}
+
+#[test]
+fn both_languages_compile_in_one_call() {
+    let sandbox = project();
+    sandbox.ok("compile -Ilib -DSCALE=2 --override width=5 --validate --depfile --out-dir out -O a.comp b.wgsl");
+    assert!(sandbox.ok("disassemble out/a.comp.spv").contains("LocalSize 16 1 1"));
+    assert!(sandbox.ok("disassemble out/b.wgsl.spv").contains("LocalSize 5 1 1"));
+    assert!(sandbox.text("out/a.comp.spv.d").ends_with("a.comp.spv: a.comp lib/width.glsl\n"));
+}
+
+#[test]
+fn standard_input_goes_to_standard_output() {
+    let run = project().run_with(&["compile", "-Os", "--language", "wgsl", "-"], WGSL.as_bytes());
+    assert!(run.stdout.starts_with(&0x0723_0203_u32.to_ne_bytes()), "{}", run.stderr);
+}
+
+#[test]
+fn a_failure_leaves_the_earlier_output() {
+    let sandbox = project();
+    sandbox.write("out.spv", "earlier");
+    assert!(sandbox.fails("compile bad.wgsl -o out.spv").contains("bad.wgsl:1:10"));
+    assert_eq!(sandbox.text("out.spv"), "earlier");
+}
+
+#[test]
+fn two_inputs_may_not_share_an_output() {
+    let sandbox = project();
+    sandbox.write("lib/b.wgsl", WGSL);
+    assert!(sandbox.fails("compile b.wgsl lib/b.wgsl").contains("'b.wgsl.spv'"));
+}
+
+#[test]
+fn check_reports_sources_and_modules_in_order() {
+    let sandbox = project();
+    sandbox.ok("compile b.wgsl");
+    sandbox.ok("check -Ilib -DSCALE a.comp b.wgsl b.wgsl.spv");
+    sandbox.write("cut.spv", &sandbox.read("b.wgsl.spv")[..28]);
+    let text = sandbox.fails("check --message-format json cut.spv b.wgsl bad.wgsl");
+    let messages: Vec<serde_json::Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(messages[0]["message"].as_str().unwrap().starts_with("cut.spv: "));
+    assert_eq!((messages.len(), &messages[1]["primary"]["file"]), (2, &"bad.wgsl".into()));
+    assert!(!sandbox.exists("a.comp.spv"));
+}

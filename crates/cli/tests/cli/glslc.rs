@@ -1,1 +1,101 @@
-//! Tests of `glslc`.
+//! `glslc`.
+
+use crate::sandbox::Sandbox;
+
+const FRAGMENT: &str = "#version 450\n#include \"lib/tint.glsl\"\nlayout(location = SLOT) out vec4 colour;\nvoid main() { colour = TINT; }\n";
+const EMPTY: &str = "#version 450\nvoid main() {}\n";
+
+fn project() -> Sandbox {
+    Sandbox::new(&[
+        ("a.frag", FRAGMENT),
+        ("lib/tint.glsl", "#pragma once\n#include \"../lib/tint.glsl\"\nconst vec4 TINT = vec4(1);\n"),
+        ("b.comp", EMPTY),
+        ("plain.glsl", EMPTY),
+        ("bad.comp", "#version 450\nvoid main() {\n    missing = 1;\n}\n"),
+        ("warns.comp", "#version 450\n#extension GL_ACME_future : enable\nvoid main() {}\n"),
+    ])
+}
+
+#[test]
+fn outputs_have_glslcs_names() {
+    let sandbox = project();
+    for (line, output) in [
+        ("glslc b.comp", "a.spv"),
+        ("glslc -c b.comp", "b.comp.spv"),
+        ("glslc -S b.comp", "b.comp.spvasm"),
+        ("glslc -c -fshader-stage=compute plain.glsl", "plain.spv"),
+        ("glslc -c b.comp.spvasm -oagain.spv", "again.spv"),
+    ] {
+        let run = sandbox.run(line);
+        assert_eq!((run.status, &*run.stderr), (0, ""), "{line}");
+        assert!(sandbox.exists(output), "{line}");
+    }
+}
+
+#[test]
+fn a_failing_input_stops_no_other() {
+    let sandbox = project();
+    let text = sandbox.fails("glslc -c bad.comp absent.comp plain.glsl b.comp");
+    assert!(text.starts_with("bad.comp:3: error: ") && text.ends_with("3 errors generated.\n"), "{text}");
+    assert!(sandbox.exists("b.comp.spv") && !sandbox.exists("bad.comp.spv"));
+}
+
+#[test]
+fn warnings_can_be_hidden_or_made_errors() {
+    let sandbox = project();
+    assert!(sandbox.fails("glslc -Werror warns.comp").starts_with("warns.comp:2: error: "));
+    assert!(!sandbox.exists("a.spv"));
+    assert!(sandbox.run("glslc warns.comp").stderr.contains("extension not supported: GL_ACME_future"));
+    assert_eq!(sandbox.run("glslc -w -Werror warns.comp").stderr, "");
+}
+
+#[test]
+fn macros_and_includes_reach_the_module() {
+    assert!(project().ok("glslc -DSLOT=5 -S a.frag -o -").contains("OpDecorate %colour Location 5"));
+}
+
+#[test]
+fn preprocessed_text_compiles_alone() {
+    let sandbox = project();
+    sandbox.ok("glslc -DSLOT=5 -E a.frag -o flat.frag");
+    assert!(sandbox.ok("glslang -V --spirv-dis flat.frag").contains("Location 5"));
+    assert_eq!(sandbox.ok("glslc -E b.comp"), EMPTY);
+}
+
+#[test]
+fn depfiles_escape_what_make_would_misread() {
+    let sandbox = project();
+    assert_eq!(sandbox.ok("glslc -M a.frag"), "a.frag.spv: a.frag lib/tint.glsl\n");
+    sandbox.write("my $dir/#1.comp", EMPTY);
+    assert_eq!(sandbox.run_with(&["glslc", "-MD", "my $dir/#1.comp", "-o", "an out.spv"], b"").status, 0);
+    assert_eq!(sandbox.text("an out.spv.d"), "an\\ out.spv: my\\ $$dir/\\#1.comp\n");
+}
+
+#[test]
+fn words_can_be_written_as_text() {
+    let sandbox = project();
+    assert!(sandbox.ok("glslc -mfmt=c b.comp -o -").starts_with("{0x07230203,0x00010000,"));
+    assert!(sandbox.ok("glslc -mfmt=num --target-env=vulkan1.2 b.comp -o -").starts_with("0x07230203,0x00010500,"));
+}
+
+#[test]
+fn optimising_drops_names_unless_debugging() {
+    let sandbox = project();
+    assert!(!sandbox.ok("glslc -DSLOT=0 -O -S a.frag -o -").contains("OpName"));
+    assert!(sandbox.ok("glslc -DSLOT=0 -O -g -S a.frag -o -").contains("OpName %colour"));
+}
+
+#[test]
+fn what_cannot_be_done_is_refused_by_name() {
+    let sandbox = project();
+    for (line, phrase) in [
+        ("glslc -fhlsl-iomap b.comp", "'-fhlsl-iomap' is not supported: it is for HLSL"),
+        ("glslc -x hlsl b.comp", "HLSL"),
+        ("glslc b.comp a.frag", "use -c"),
+        ("glslc -c b.comp a.frag -o x", "cannot specify -o"),
+        ("glslc -MF x.d b.comp", "need -M or -MD"),
+        ("glslc --target-env=vulkan9 b.comp", "invalid value 'vulkan9'"),
+    ] {
+        assert!(sandbox.fails(line).contains(phrase), "{line}");
+    }
+}

@@ -8,6 +8,7 @@ mod container;
 mod glslang;
 mod glslc;
 mod link_names;
+mod manual;
 mod optimize;
 mod reflect;
 mod run;

@@ -149,7 +149,10 @@ impl Emitter<'_> {
         ) || class == StorageClass::Uniform;
         self.decorate_flags(target, if has_memory { qualifiers.flags } else { qualifiers.flags - Flags::MEMORY });
         self.decorate_layout(target, qualifiers);
-        if qualifiers.layout.has(Key::Set) && !qualifiers.layout.has(Key::Binding) {
+        let is_loose = class == StorageClass::UniformConstant
+            && qualifiers.layout.has(Key::Location)
+            && !self.types.contains(variable.ty, Contents::OPAQUE);
+        if qualifiers.layout.has(Key::Set) && !qualifiers.layout.has(Key::Binding) && !is_loose {
             self.builder.decorate(pointer, Decoration::Binding, &[0]);
         }
         if self.types.is_unsized(variable.ty) {

@@ -85,10 +85,7 @@ fn shift(options: &Options, kind: ResourceKind, stage: Stage, set: u32) -> Optio
         .binding_shifts
         .iter()
         .filter(|it| it.kind == kind && it.stage.is_none_or(|it| it == stage) && it.set.is_none_or(|it| it == set));
-    let shift_of_kind = fitting.max_by_key(|it| it.set.is_some()).map(|it| it.by);
-    shift_of_kind.or_else(|| {
-        (kind == ResourceKind::CombinedSampler).then(|| shift(options, ResourceKind::Texture, stage, set))?
-    })
+    fitting.max_by_key(|it| it.set.is_some()).map(|it| it.by)
 }
 
 /// The first of `count` locations, from `first` on, that no other variable of this storage has.
@@ -106,7 +103,15 @@ fn first_free(program: &Program, storage: Storage, first: u32, count: u32) -> u3
 impl Numbers {
     fn bind(&mut self, session: &Session, program: &mut Program, id: VariableId, pass: Pass, is_live: bool) {
         let (options, stage, variable) = (session.options, program.dialect.stage, &program.variables[id]);
-        let Some(kind) = resource_kind(program, variable) else { return };
+        let Some(kind) = resource_kind(program, variable) else {
+            if options.client == Client::OpenGl
+                && options.auto_locations
+                && variable.qualifiers.storage == Storage::Uniform
+            {
+                program.variables[id].qualifiers.layout.set(Key::Set, 0);
+            }
+            return;
+        };
         let (name, layout) = (public_name(program, variable), &variable.qualifiers.layout);
         let for_stage = |wanted: Option<Stage>| wanted.is_none_or(|it| it == stage);
         let explicit = options.explicit_bindings.iter().find(|it| for_stage(it.0) && it.1 == session.names[name]);

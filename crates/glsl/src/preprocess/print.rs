@@ -3,17 +3,26 @@
 use std::fmt::Write;
 
 use super::lexer::single_token;
-use super::{Kind, Spacing, Token, Unit};
+use super::{Kind, PREAMBLE, Spacing, Token, Unit};
 use crate::session::Session;
 
 /// Longer gaps are bridged by `#line`.
 const MOST_BLANK_LINES: u32 = 10_000;
 
+/// Allows the `#line` directives with names that mark included text.
+pub const ENABLE_INCLUDES: &str = "#extension GL_GOOGLE_include_directive : enable";
+
 pub fn print(session: &mut Session, unit: &Unit) -> String {
     let mut text = String::new();
     let (mut file, mut line) = (unit.file, 1);
     let mut previous: Option<Token> = None;
+    let has_includes = session.sources.files().any(|(id, it)| !session.inputs.contains(&id) && it.name != PREAMBLE);
+    let mut skips_enabling = session.options.always_include && !has_includes;
     for &token in unit.tokens.iter().filter(|token| token.kind != Kind::End) {
+        if skips_enabling && token.text(&session.names) == ENABLE_INCLUDES {
+            skips_enabling = false;
+            continue;
+        }
         let (token_file, (name, token_line)) =
             (session.sources.file_at(token.span.start), session.sources.line_of(token.span.start));
         let is_apart = token.kind == Kind::Directive || previous.is_some_and(|it| it.kind == Kind::Directive);

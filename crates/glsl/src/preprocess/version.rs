@@ -24,7 +24,7 @@ impl Preprocessor<'_, '_, '_> {
         self.unit.dialect = self.dialect;
         if options.always_include {
             if self.keeps_directives {
-                self.keep_directive("#extension GL_GOOGLE_include_directive : enable", span);
+                self.keep_directive(super::print::ENABLE_INCLUDES, span);
             }
             self.set_extension(Some(Extension::GOOGLE_include_directive), Behavior::Enable);
         }

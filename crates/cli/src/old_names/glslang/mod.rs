@@ -81,13 +81,9 @@ impl Command {
 
     fn link(&self, inputs: &[Input]) -> Outcome {
         let mut output = self.compile(inputs, &self.options);
-        let mut text = self.names(inputs) + &self.messages(&output, None);
-        let succeeded = errors(&output) == 0;
-        if !succeeded && self.makes_spirv() {
-            text += "SPIR-V is not generated for failed compile or link\n";
-        }
-        files::print(text)?;
-        if !succeeded {
+        report::to_stderr(&(self.names(inputs) + &self.messages(&output, None)));
+        if errors(&output) > 0 {
+            files::print(if self.makes_spirv() { "SPIR-V is not generated for failed compile or link\n" } else { "" })?;
             return Ok(status(false));
         }
         if self.reflects {
