@@ -6,7 +6,12 @@ const GLSL: &str = "#version 450\n#include <width.glsl>\nlayout(local_size_x = W
 const WGSL: &str = "override width = 1;\n@compute @workgroup_size(width) fn main() {}\n";
 
 fn project() -> Sandbox {
-    Sandbox::new(&[("a.comp", GLSL), ("lib/width.glsl", "#define WIDTH 8\n"), ("b.wgsl", WGSL), ("bad.wgsl", "fn f() { g(); }")])
+    Sandbox::new(&[
+        ("a.comp", GLSL),
+        ("lib/width.glsl", "#define WIDTH 8\n"),
+        ("b.wgsl", WGSL),
+        ("bad.wgsl", "fn f() { g(); }"),
+    ])
 }
 
 #[test]

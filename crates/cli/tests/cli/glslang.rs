@@ -23,7 +23,11 @@ fn each_stage_is_linked_into_its_own_file() {
     let sandbox = project();
     sandbox.ok("glslangValidator -V --depfile out.d a.vert caller.frag callee.frag");
     sandbox.ok("check vert.spv frag.spv");
-    assert!(sandbox.text("out.d").starts_with("vert.spv: a.vert caller.frag callee.frag ./lib/first.glsl ./second.glsl\nfrag.spv: "));
+    assert!(
+        sandbox
+            .text("out.d")
+            .starts_with("vert.spv: a.vert caller.frag callee.frag ./lib/first.glsl ./second.glsl\nfrag.spv: ")
+    );
     assert!(sandbox.fails("glslang -V caller.frag").contains("ERROR: Linking "));
 }
 

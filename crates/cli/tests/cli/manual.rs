@@ -4,7 +4,8 @@ use std::path::Path;
 
 use crate::sandbox::Sandbox;
 
-const GLSL: &str = "#version 450\nlayout(binding = 0) buffer Data { float data[]; };\nvoid main() { data[0] *= 2.0; }\n";
+const GLSL: &str =
+    "#version 450\nlayout(binding = 0) buffer Data { float data[]; };\nvoid main() { data[0] *= 2.0; }\n";
 const FRAGMENT: &str = "#version 450\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(1); }\n";
 const WGSL: &str = "override radius = 1;\n@compute @workgroup_size(radius) fn main() {}\n";
 
@@ -34,8 +35,10 @@ fn commands_succeed() {
 #[test]
 fn the_manifest_builds() {
     let page = page("builds.md");
-    let scale = "#version 450\nlayout(local_size_x = WIDTH) in;\nshared TYPE value;\nvoid main() { value = TYPE(1); }\n";
-    let sandbox = Sandbox::new(&[("shaders.toml", blocks(&page, "toml")[0]), ("src/scale.comp", scale), ("src/blur.wgsl", WGSL)]);
+    let scale =
+        "#version 450\nlayout(local_size_x = WIDTH) in;\nshared TYPE value;\nvoid main() { value = TYPE(1); }\n";
+    let sandbox =
+        Sandbox::new(&[("shaders.toml", blocks(&page, "toml")[0]), ("src/scale.comp", scale), ("src/blur.wgsl", WGSL)]);
     sandbox.ok("build shaders.toml");
     assert_eq!(sandbox.text("build/shaders/shaders.h").matches("static const uint32_t").count(), 4);
 }
