@@ -36,6 +36,9 @@ impl Shader {
             (Some(1), Value::Object(object)) if object.contains_key(&member_name(self.module(), layout.ty, 0)) => {
                 (0, layout)
             }
+            (Some(1), Value::Array(_)) if self.module().scalar(self.types.member(layout, 0).1.ty).is_some() => {
+                (0, layout)
+            }
             (Some(1), _) => self.types.member(layout, 0),
             _ => (0, layout),
         };
