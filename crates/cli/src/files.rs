@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -34,6 +34,15 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         return print(contents);
     }
     replace(path, contents.as_ref()).with_context(|| format!("cannot write '{}'", path.display()))
+}
+
+/// Refuses to write a compiler's output over its source.
+pub fn spare(source: &Path, output: &Path) -> Result<()> {
+    let is_same = source.file_name() == output.file_name()
+        && !is_standard_stream(source)
+        && fs::canonicalize(source).is_ok_and(|source| fs::canonicalize(output).is_ok_and(|output| source == output));
+    ensure!(!is_same, "the output would replace the source '{}'", source.display());
+    Ok(())
 }
 
 /// Writes a module in this machine's byte order.

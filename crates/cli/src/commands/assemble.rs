@@ -9,7 +9,13 @@ use shadewright::spirv::TargetEnv;
 use crate::report::{self, MessageFormat};
 use crate::{Outcome, files, status};
 
+const EXAMPLES: &str = "\
+Examples:
+  shadewright assemble blur.spvasm
+  shadewright assemble --target-env vulkan1.2 - -o blur.spv";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The listing, or - for standard input
     input: PathBuf,

@@ -12,7 +12,13 @@ use crate::{Outcome, status};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
+const EXAMPLES: &str = "\
+Examples:
+  shadewright build shaders.toml
+  shadewright build shaders.toml --out-dir out --watch";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The manifest of sources, targets and matrices of defines
     #[arg(default_value = "shaders.toml")]

@@ -87,6 +87,7 @@ pub fn run(args: Args) -> Outcome {
         let result = args.source.compile(input, &files::read(input)?, &options);
         if let Some(words) = &result.words {
             let output = args.output_of(input);
+            files::spare(input, &output)?;
             files::write_words(&output, words)?;
             if args.depfile {
                 let name = output.to_string_lossy();

@@ -4,7 +4,12 @@ use clap::CommandFactory;
 
 use crate::{Outcome, files, status};
 
+const EXAMPLES: &str = "\
+Example:
+  shadewright completions bash > ~/.local/share/bash-completion/completions/shadewright";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The shell to write the script for
     shell: clap_complete::Shell,

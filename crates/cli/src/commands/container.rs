@@ -8,7 +8,13 @@ use shadewright::dx::{self, Category, Container, ListingOptions, PartName};
 
 use crate::{Outcome, files, status};
 
+const EXAMPLES: &str = "\
+Examples:
+  shadewright container info shader.dxo
+  shadewright container strip shader.dxo --debug --reflection";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
     action: Action,

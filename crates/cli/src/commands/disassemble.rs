@@ -17,7 +17,13 @@ enum Style {
     Glslang,
 }
 
+const EXAMPLES: &str = "\
+Examples:
+  shadewright disassemble blur.spv
+  shadewright disassemble blur.spv --nested-indent --comment -o blur.spvasm";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The module, binary or as hexadecimal text, or - for standard input
     input: PathBuf,

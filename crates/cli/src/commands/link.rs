@@ -9,7 +9,12 @@ use shadewright::validate;
 
 use crate::{Outcome, files, status};
 
+const EXAMPLES: &str = "\
+Example:
+  shadewright link main.spv noise.spv -o whole.spv";
+
 #[derive(clap::Args, Default)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The modules
     #[arg(required = true)]

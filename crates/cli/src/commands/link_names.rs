@@ -8,7 +8,12 @@ use anyhow::{Context, ensure};
 use crate::old_names::{LLVM_TOOLS, TOOLS};
 use crate::{Outcome, files, status};
 
+const EXAMPLES: &str = "\
+Example:
+  shadewright link-names ~/.local/bin";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The folder for the links, to put first on PATH; it is made if need be
     folder: PathBuf,

@@ -9,7 +9,12 @@ use shadewright::validate;
 
 use crate::{Outcome, files, status};
 
+const EXAMPLES: &str = "\
+Example:
+  shadewright optimize blur.spv -o small.spv --strip-debug";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The module, or - for standard input
     input: PathBuf,

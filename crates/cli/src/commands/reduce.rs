@@ -12,7 +12,10 @@ use shadewright::fuzz::{Code, Log, ReduceOptions, reduce, undo};
 use super::fuzz::{child, read_code, read_json};
 use crate::{Outcome, files, status};
 
+const EXAMPLES: &str = "Example:\n  shadewright reduce crash.comp -o small.comp -- ./still-crashes.sh";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A shader in GLSL, WGSL or SPIR-V. If NAME.edits.json is beside it, those edits are undone first
     file: PathBuf,

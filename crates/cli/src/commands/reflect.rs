@@ -16,7 +16,13 @@ enum Format {
     Json,
 }
 
+const EXAMPLES: &str = "\
+Examples:
+  shadewright reflect scene.frag
+  shadewright reflect blur.spv --format json -o blur.json";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A SPIR-V module, or GLSL or WGSL source
     input: PathBuf,

@@ -38,6 +38,16 @@ fn a_failure_leaves_the_earlier_output() {
 }
 
 #[test]
+fn a_source_is_never_overwritten() {
+    let (sandbox, source) = (project(), "#version 450\nvoid main() {}\n");
+    sandbox.write("c.comp", source);
+    for command in ["compile", "glslc", "glslang -V"] {
+        assert!(sandbox.fails(&format!("{command} c.comp -o ./c.comp")).contains("would replace the source"));
+    }
+    assert_eq!(sandbox.text("c.comp"), source);
+}
+
+#[test]
 fn two_inputs_may_not_share_an_output() {
     let sandbox = project();
     sandbox.write("lib/b.wgsl", WGSL);

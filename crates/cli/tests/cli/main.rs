@@ -1,5 +1,4 @@
 //! The binary, as users run it.
-#![allow(dead_code)]
 
 mod asm;
 mod build;

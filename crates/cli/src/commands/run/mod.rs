@@ -24,7 +24,13 @@ enum DeviceKind {
     Vulkan,
 }
 
+const EXAMPLES: &str = "\
+Examples:
+  shadewright run squares.comp --groups 4 --buffer 0:0='[1, 2, 3, 4]' --print 0:0
+  shadewright run spheres.frag --size 640x280 -o spheres.png";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A compute or fragment shader in GLSL, WGSL or SPIR-V, or any number of .amber scripts
     #[arg(required = true)]

@@ -92,6 +92,7 @@ impl Command {
         let mut rules = String::new();
         for module in &mut output.modules {
             let path = self.output.clone().unwrap_or_else(|| PathBuf::from(format!("{}.spv", module.stage.suffix())));
+            self.inputs.iter().try_for_each(|input| files::spare(input, &path))?;
             self.finish(&mut module.words)?;
             self.write(&path, &module.words)?;
             if self.depfile.is_some() {

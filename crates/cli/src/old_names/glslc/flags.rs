@@ -177,10 +177,9 @@ impl Command {
         let (is_single, makes_rule) = (self.inputs.len() == 1, self.writes_depfile || self.job == Job::Dependencies);
         ensure!(!self.inputs.is_empty(), "no input files");
         ensure!(is_single || self.job != Job::Link, "linking multiple files is not supported: use -c to compile each");
+        let is_shareable = |path: &Path| files::is_standard_stream(path) && self.job >= Job::Preprocess;
         ensure!(
-            is_single
-                || self.output.as_deref().is_none_or(files::is_standard_stream) && self.job >= Job::Preprocess
-                || self.output.is_none(),
+            is_single || self.output.as_deref().is_none_or(is_shareable),
             "cannot specify -o when generating multiple output files"
         );
         ensure!(!self.writes_depfile || self.job != Job::Dependencies, "-M and -MD cannot be used together");

@@ -78,7 +78,7 @@ impl Command {
                 report.stdout.extend(contents);
                 return Ok(());
             }
-            files::write(path, contents)
+            files::spare(&input.path, path).and_then(|()| files::write(path, contents))
         };
         let object = || self.object_name(&input.path);
         let output = self.output.clone().unwrap_or_else(|| match self.job {
