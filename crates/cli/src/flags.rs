@@ -58,7 +58,7 @@ impl Flags {
             self.current.make_ascii_lowercase();
         }
         let spellings =
-            table.iter().flat_map(|&(names, takes, flag)| names.split(' ').map(move |it| (it, takes, flag)));
+            table.iter().flat_map(|&(names, takes, flag)| names.split_ascii_whitespace().map(move |it| (it, takes, flag)));
         let fitting = spellings.filter_map(|(name, takes, flag)| {
             let rest = self.current.strip_prefix(name)?;
             let joined = match takes {

@@ -3,6 +3,7 @@
 mod commands;
 mod files;
 mod flags;
+mod heap;
 mod old_names;
 mod parallel;
 mod report;

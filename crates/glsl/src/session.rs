@@ -50,14 +50,19 @@ impl<'a> Session<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, text: &str) -> Name {
         let name = self.names.intern(text);
         if self.words.len() < self.names.len() {
-            let is_number = text.as_bytes().first().is_some_and(u8::is_ascii_digit);
-            self.words.push(if is_number { None } else { WordId::find(text) });
+            self.add_word(text);
         }
         name
+    }
+
+    #[inline(never)]
+    fn add_word(&mut self, text: &str) {
+        let is_number = text.as_bytes().first().is_some_and(u8::is_ascii_digit);
+        self.words.push(if is_number { None } else { WordId::find(text) });
     }
 
     /// What the language itself means by a name.

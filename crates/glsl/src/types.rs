@@ -442,7 +442,7 @@ impl Types {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contents(&self, ty: Type) -> Contents {
         self.summary(ty).contents
     }
@@ -453,7 +453,7 @@ impl Types {
     }
 
     /// The number of scalars in a constant of this type. A cooperative matrix has one, which fills it.
-    #[inline]
+    #[inline(always)]
     pub fn scalars(&self, ty: Type) -> u64 {
         self.summary(ty).scalars
     }
@@ -462,10 +462,18 @@ impl Types {
         self.summary(ty).depth as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn summary(&self, ty: Type) -> Summary {
+        if let Type::Numeric(shape) = ty {
+            Summary { contents: scalar_contents(shape.scalar), scalars: shape.count() as u64, depth: 0 }
+        } else {
+            self.any_summary(ty)
+        }
+    }
+
+    fn any_summary(&self, ty: Type) -> Summary {
         let (contents, scalars) = match ty {
-            Type::Numeric(shape) => (scalar_contents(shape.scalar), shape.count() as u64),
+            Type::Numeric(_) => return self.summary(ty),
             Type::Array(id) => return self.arrays[id].2,
             Type::Struct(id) => return self.summaries[id],
             Type::Generic(id) => generic_summary(&self.generics[id]),

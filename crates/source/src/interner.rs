@@ -15,8 +15,9 @@ define_id! {
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    start: u32,
-    end: u32,
+    /// See [`key`].
+    key: u64,
+    length: u32,
     name: Name,
 }
 
@@ -33,23 +34,26 @@ impl Interner {
         Self { text, ends: Vec::with_capacity(names), table: HashTable::with_capacity(names) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, text: &str) -> Name {
         self.get(text).unwrap_or_else(|| self.insert(text))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, text: &str) -> Option<Name> {
-        let found = self.table.find(hash(text.as_bytes()), |entry| entry.bytes(&self.text) == text.as_bytes());
-        found.map(|entry| entry.name)
+        let (key, length) = (key(text.as_bytes()), text.len() as u32);
+        let is_same = |entry: &Entry| {
+            entry.key == key && entry.length == length && (text.len() <= 8 || &self[entry.name] == text)
+        };
+        self.table.find(hash(key), is_same).map(|entry| entry.name)
     }
 
+    #[inline(never)]
     fn insert(&mut self, text: &str) -> Name {
-        let start = self.text.len() as u32;
+        let entry = Entry { key: key(text.as_bytes()), length: text.len() as u32, name: Name::at(self.ends.len()) };
         self.text.push_str(text);
-        let entry = Entry { start, end: self.text.len() as u32, name: Name::at(self.ends.len()) };
-        self.ends.push(entry.end);
-        self.table.insert_unique(hash(text.as_bytes()), entry, |entry| hash(entry.bytes(&self.text)));
+        self.ends.push(self.text.len() as u32);
+        self.table.insert_unique(hash(entry.key), entry, |entry| hash(entry.key));
         entry.name
     }
 
@@ -59,13 +63,6 @@ impl Interner {
 
     pub fn is_empty(&self) -> bool {
         self.ends.is_empty()
-    }
-}
-
-impl Entry {
-    #[inline]
-    fn bytes<'a>(&self, text: &'a str) -> &'a [u8] {
-        &text.as_bytes()[self.start as usize..self.end as usize]
     }
 }
 
@@ -79,9 +76,23 @@ impl Index<Name> for Interner {
     }
 }
 
-#[inline]
-fn hash(bytes: &[u8]) -> u64 {
-    let mut hasher = FxHasher::default();
-    hasher.write(bytes);
-    hasher.finish()
+/// Up to eight bytes are their own key, given their length, so most names are found without comparing text.
+#[inline(always)]
+fn key(bytes: &[u8]) -> u64 {
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        _ if bytes.len() > 8 => {
+            let mut hasher = FxHasher::default();
+            hasher.write(bytes);
+            hasher.finish()
+        }
+        (Some(&first), Some(&last)) => u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last)),
+        _ if bytes.is_empty() => 0,
+        _ => u32::from_le_bytes([bytes[0], bytes[bytes.len() / 2], bytes[bytes.len() - 1], 0]).into(),
+    }
+}
+
+#[inline(always)]
+fn hash(key: u64) -> u64 {
+    let product = u128::from(key) * 0x9E37_79B9_7F4A_7C15;
+    product as u64 ^ (product >> 64) as u64
 }

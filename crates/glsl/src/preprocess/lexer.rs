@@ -42,7 +42,7 @@ impl Lexer {
         (self.at, self.starts_line, self.in_directive) = (0, true, false);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, session: &mut Session, dialect: &Dialect) -> Token {
         let before = self.at;
         let mut starts_line = std::mem::take(&mut self.starts_line);
@@ -133,6 +133,7 @@ impl Lexer {
     }
 
     /// The end of the comment or line continuation at `start`.
+    #[inline(never)]
     fn skip_comment(&self, start: usize, session: &mut Session, dialect: &Dialect) -> usize {
         let bytes = self.text.as_bytes();
         if bytes[start] == b'\\' {
@@ -190,7 +191,7 @@ pub fn single_token(text: &str, span: Span, session: &mut Session) -> Option<Tok
     (end == text.len()).then(|| make(kind, text, 0..end, span, session))
 }
 
-#[inline]
+#[inline(always)]
 fn make(kind: Kind, text: &str, range: std::ops::Range<usize>, span: Span, session: &mut Session) -> Token {
     match kind {
         Kind::Identifier | Kind::Number | Kind::String => {
@@ -223,13 +224,13 @@ fn ends_line(before: &[u8]) -> bool {
     matches!(before, [.., b'\n' | b'\r']) && !matches!(before, [.., b'\\', b'\n' | b'\r'] | [.., b'\\', b'\r', b'\n'])
 }
 
-#[inline]
+#[inline(always)]
 fn word_end(bytes: &[u8], from: usize) -> usize {
     from + bytes[from..].iter().take_while(|&&byte| IS_WORD[usize::from(byte)]).count()
 }
 
 /// The kind and the end of the token that starts at `at`.
-#[inline]
+#[inline(always)]
 fn scan(bytes: &[u8], at: usize) -> (Kind, usize) {
     let (second, third) = (bytes.get(at + 1).copied().unwrap_or(0), bytes.get(at + 2).copied().unwrap_or(0));
     // An operator, the same doubled, and the same before `=`.

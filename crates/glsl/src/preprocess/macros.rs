@@ -101,6 +101,7 @@ impl Preprocessor<'_, '_, '_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn is_defined(&mut self, name: Name) -> bool {
         self.binding(name) != Binding::None
     }
@@ -159,8 +160,13 @@ impl Preprocessor<'_, '_, '_> {
         self.expect_line_end(end);
     }
 
-    #[inline]
+    #[inline(always)]
     fn binding(&mut self, name: Name) -> Binding {
+        self.bindings.get(name).copied().unwrap_or_else(|| self.first_binding(name))
+    }
+
+    #[inline(never)]
+    fn first_binding(&mut self, name: Name) -> Binding {
         while self.bindings.len() <= name.index() {
             self.bindings.push(self.predefined(self.bindings.next_id()));
         }
@@ -254,6 +260,7 @@ impl Preprocessor<'_, '_, '_> {
     }
 
     /// Queues a macro's expansion; or returns the one token to use instead.
+    #[inline(never)]
     fn expand(&mut self, name: Token, binding: Binding) -> Option<Token> {
         let text = match binding {
             _ if name.flags.contains(Spacing::PAINTED) || self.session.is_aborted => return Some(name),

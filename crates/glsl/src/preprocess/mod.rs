@@ -75,7 +75,7 @@ pub fn preprocess(
     let options = session.options;
     let dialect = Dialect::new(options.default_version, stage, options.client, options.relaxed_rules.is_some());
     let unit =
-        Unit { file, tokens: Vec::with_capacity(4096), dialect, extensions: Vec::new(), pragmas: Pragmas::empty() };
+        Unit { file, tokens: Vec::with_capacity(1 << 15), dialect, extensions: Vec::new(), pragmas: Pragmas::empty() };
     let mut preprocessor = Preprocessor {
         lexer: Lexer::new(session, file),
         bindings: Arena::with_capacity(1024),
@@ -112,6 +112,7 @@ pub fn stage_pragma(text: &str) -> Option<Stage> {
 impl Preprocessor<'_, '_, '_> {
     fn run(&mut self) {
         loop {
+            self.copy_plain_tokens();
             let token = self.next_expanded();
             self.unit.tokens.push(token);
             if token.kind == Kind::End {
@@ -124,8 +125,20 @@ impl Preprocessor<'_, '_, '_> {
         }
     }
 
+    /// Most tokens go from the lexer to the unit unchanged. The first that does not is left pending.
+    #[inline(never)]
+    fn copy_plain_tokens(&mut self) {
+        while self.pending.is_empty() && self.unit.tokens.len() < limits::glsl::TOKENS.most {
+            let token = self.lexer.next(self.session, &self.dialect);
+            let is_plain = match token.kind {
+                Kind::Identifier => !self.is_defined(token.name()),
+                kind => kind != Kind::Hash && kind != Kind::End,
+            };
+            if is_plain { self.unit.tokens.push(token) } else { self.pending.push(token) }
+        }
+    }
+
     /// The next token, with directives carried out and macros left alone.
-    #[inline]
     fn next_raw(&mut self) -> Token {
         loop {
             let token = self.pending.pop().unwrap_or_else(|| self.lexer.next(self.session, &self.dialect));

@@ -19,6 +19,9 @@ const FLOAT_SUFFIXES: [(&str, Scalar); 11] = [
 
 /// The type and bits of a number, or what is wrong with it.
 pub fn number(text: &str) -> Result<(Scalar, u64), &'static str> {
+    if let [digit @ b'0'..=b'9'] = text.as_bytes() {
+        return Ok((Scalar::I32, (digit - b'0').into()));
+    }
     let (radix, start) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, 2),
         [b'0', ..] => (8, 0),

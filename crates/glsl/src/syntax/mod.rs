@@ -101,7 +101,7 @@ impl Parser<'_, '_> {
     }
 
     /// Moves on, and returns the token that was current.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> Token {
         let token = self.token;
         self.previous = token.span;
@@ -110,18 +110,23 @@ impl Parser<'_, '_> {
         token
     }
 
-    #[inline]
+    #[inline(always)]
     fn load(&mut self) {
         self.token = self.tokens[self.position];
         self.keyword = None;
         if self.token.kind == Kind::Identifier
             && let Some(row) = self.session.word(self.token.name()).and_then(|word| word.keyword.as_ref())
         {
-            self.pass_directives();
-            self.keyword = Some(row.meaning);
-            if self.dialect.status(row.gate) != Status::Open {
-                self.gated_keyword(row);
-            }
+            self.load_keyword(row);
+        }
+    }
+
+    #[inline(never)]
+    fn load_keyword(&mut self, row: &crate::tables::KeywordRow) {
+        self.pass_directives();
+        self.keyword = Some(row.meaning);
+        if self.dialect.status(row.gate) != Status::Open {
+            self.gated_keyword(row);
         }
     }
 
@@ -136,6 +141,7 @@ impl Parser<'_, '_> {
     }
 
     /// Decides whether a keyword that is not simply available is an identifier here, or an error.
+    #[cold]
     fn gated_keyword(&mut self, row: &crate::tables::KeywordRow) {
         let (name, span) = (self.token.name(), self.token.span);
         let is_reserved = self.dialect.status(row.reserved).is_open();
