@@ -57,8 +57,9 @@ impl Flags {
         if self.ignores_case && self.current.starts_with("--") {
             self.current.make_ascii_lowercase();
         }
-        let spellings =
-            table.iter().flat_map(|&(names, takes, flag)| names.split_ascii_whitespace().map(move |it| (it, takes, flag)));
+        let spellings = table
+            .iter()
+            .flat_map(|&(names, takes, flag)| names.split_ascii_whitespace().map(move |it| (it, takes, flag)));
         let fitting = spellings.filter_map(|(name, takes, flag)| {
             let rest = self.current.strip_prefix(name)?;
             let joined = match takes {

@@ -40,8 +40,10 @@ pub fn run(flags: Flags) -> Outcome {
         Job::Limits => return print_help(&command.options.glsl.resources.to_string()),
         _ => {}
     }
-    if command.inputs.len() == 1 { crate::heap::prepare(); }
-let includes = Files::new(Path::new(""));
+    if command.inputs.len() == 1 {
+        crate::heap::prepare();
+    }
+    let includes = Files::new(Path::new(""));
     let reports = parallel::map(&command.inputs, |input| {
         let mut report = Report::default();
         if let Err(error) = command.process(input, &includes, &mut report) {
