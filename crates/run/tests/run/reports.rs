@@ -18,6 +18,8 @@ fn reports(body: &str) -> Vec<(Fault, u32, u32)> {
 fn an_access_out_of_bounds() {
     assert_eq!(reports("uint a = 1;\nv[i + 2] = a;"), [(Fault::OutOfBounds, 2, 6)]);
     assert_eq!(reports("uint a[3] = uint[](1, 2, 3);\nv[i] = a[l];"), [(Fault::OutOfBounds, 2, 3)]);
+    assert_eq!(reports("v[i] = (uvec3(1, 2, 3) + i)[l];"), [(Fault::OutOfBounds, 1, 3)]);
+    assert_eq!(reports("v[i] = (uvec4(1, 2, 3, 4) + i)[l];"), []);
     assert_eq!(reports("s[l + 1] = 1;"), [(Fault::OutOfBounds, 1, 3)]);
     assert_eq!(reports("if (i + 2 < v.length()) v[i + 2] = 1;"), []);
 }

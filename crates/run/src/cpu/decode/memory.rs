@@ -122,18 +122,39 @@ impl Decoder<'_> {
             indices = rest;
         }
         for &index in indices {
-            let index = match number(&self.data(index)?) {
-                [low, ZERO] => low,
-                [low, high] => {
-                    let (is_large, beyond) =
-                        (self.integer(Op::INotEqual, &[high, ZERO]), self.program.constant(u32::MAX));
-                    self.integer(Op::Select, &[is_large, beyond, low])
-                }
-            };
+            let index = self.index_word(index)?;
             pointer = self.enter(pointer);
             self.step_into(&mut pointer, index);
         }
         Ok(pointer)
+    }
+
+    /// An index in 32 bits. One that needs more is out of bounds.
+    fn index_word(&mut self, index: Id) -> Result<Row> {
+        Ok(match number(&self.data(index)?) {
+            [low, ZERO] => low,
+            [low, high] => {
+                let (is_large, beyond) = (self.integer(Op::INotEqual, &[high, ZERO]), self.program.constant(u32::MAX));
+                self.integer(Op::Select, &[is_large, beyond, low])
+            }
+        })
+    }
+
+    /// `OpVectorExtractDynamic` and `OpVectorInsertDynamic` go through a variable, so that their index is checked.
+    pub(super) fn dynamic_component(&mut self, id: Id) -> Result<Rows> {
+        let (module, vector) = (self.module, self.operand(0)?);
+        let (ty, is_insert) = (module[module.argument(id, 0)].ty, module[id].op == Op::VectorInsertDynamic);
+        let rows = self.variable_rows(self.types.words(ty))?;
+        self.assign(rows.clone(), &vector);
+        let mut pointer = Pointer::to(Space::Rows(rows.clone()), Layout::packed(ty));
+        let index = self.index_word(module.argument(id, 1 + usize::from(is_insert)))?;
+        self.step_into(&mut pointer, index);
+        if !is_insert {
+            return self.load(&pointer);
+        }
+        let component = self.operand(1)?;
+        self.store(&pointer, &component)?;
+        Ok(self.copy(rows))
     }
 
     fn step_into(&mut self, pointer: &mut Pointer, index: Row) {

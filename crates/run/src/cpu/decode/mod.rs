@@ -124,6 +124,7 @@ impl Decoder<'_> {
                 return Ok(());
             }
             Op::IsHelperInvocationEXT => self.copy(HELPER..HELPER + 1),
+            Op::VectorExtractDynamic | Op::VectorInsertDynamic => self.dynamic_component(id)?,
             _ => match op.class() {
                 Class::Memory => self.memory(id)?,
                 Class::Atomic => self.atomic(id)?,
