@@ -73,7 +73,7 @@ fn build(args: &Args, watched: &mut Vec<PathBuf>) -> anyhow::Result<bool> {
         report::to_stderr(&format!("{} of {count} shaders failed; nothing was written\n", count - build.modules.len()));
     } else if args.message_format == MessageFormat::Human && (args.watch || !progress.is_hidden()) {
         report::to_stderr(&format!(
-            "{count} shaders; {} files written, {} unchanged\n",
+            "shaders: {count}, files written: {}, unchanged: {}\n",
             written.changed, written.unchanged
         ));
     }
