@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_flow::Graph;
-use shadewright_spirv::{Capability, Decoration, ExecutionMode as E, FPFastMathMode, Id, Op};
+use shadewright_spirv::{Capability, Class, Decoration, ExecutionMode as E, FPFastMathMode, Id, Op};
 
 use crate::context::{Context, EntryPoint, Function};
 use crate::cursor::At;
@@ -168,7 +168,12 @@ fn check_modes(at: &At, entry: &EntryPoint) -> Result {
             }
         }
         _ => {
+            // As in spirv-val, a plain derivative needs no mode in a module that has neither capability.
+            let is_ungrouped = at.op().class() == Class::Derivative
+                && !at.has(Capability::ComputeDerivativeGroupQuadsKHR)
+                && !at.has(Capability::ComputeDerivativeGroupLinearKHR);
             let has_quads = entry.stage == Stages::FRAGMENT
+                || is_ungrouped
                 || mode(E::DerivativeGroupQuadsKHR).or(mode(E::DerivativeGroupLinearKHR)).is_some();
             ensure!(
                 at,
