@@ -127,7 +127,7 @@ impl Builder {
             modes: Interned::with_capacity(4),
             debug: debug::Debug::new(),
             annotations: Interned::with_capacity(96),
-            globals: Interned::with_capacity(192),
+            globals: Interned::with_capacity(448),
             scalar_types: [0; 32],
             tables: Default::default(),
             functions: Default::default(),

@@ -56,8 +56,10 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
     let mut programs: Vec<(program::Program, check::Linkage)> = Vec::new();
     for (file, stage) in add_inputs(&mut session, inputs) {
         let reported = session.diagnostics.len();
-        let unit = preprocess::preprocess(&mut session, includer, file, stage, false);
+        let mut unit = preprocess::preprocess(&mut session, includer, file, stage, false);
         let tree = syntax::parse(&mut session, &unit);
+        // The checker needs only the last token, and its nodes can have the memory.
+        unit.tokens = unit.tokens.split_off(unit.tokens.len() - 1);
         let index = programs.iter().position(|it| it.0.dialect.stage == stage).unwrap_or_else(|| {
             programs.push((program::Program::new(unit.dialect), check::Linkage::default()));
             programs.len() - 1

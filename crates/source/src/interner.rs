@@ -43,9 +43,14 @@ impl Interner {
     pub fn get(&self, text: &str) -> Option<Name> {
         let (key, length) = (key(text.as_bytes()), text.len() as u32);
         let is_same = |entry: &Entry| {
-            entry.key == key && entry.length == length && (text.len() <= 8 || &self[entry.name] == text)
+            entry.key == key && entry.length == length && (text.len() <= 8 || self.spells(entry.name, text))
         };
         self.table.find(hash(key), is_same).map(|entry| entry.name)
+    }
+
+    #[inline(never)]
+    fn spells(&self, name: Name, text: &str) -> bool {
+        &self[name] == text
     }
 
     #[inline(never)]

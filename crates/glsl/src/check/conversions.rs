@@ -81,6 +81,10 @@ impl Checker<'_, '_> {
     pub(super) fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
         match self.program.nodes[node] {
             from if from.ty == to || from.ty == Type::Error || to == Type::Error => node,
+            // From `int` to `uint`, a constant keeps its bits.
+            from if from.is_constant() && matches!((from.ty, to), (Type::INT, Type::UINT)) => {
+                self.program.nodes.push(crate::program::Node { kind: NodeKind::Convert(node), ty: to, ..from })
+            }
             from => self.operation(NodeKind::Convert(node), to, from.span, &[node]),
         }
     }

@@ -80,6 +80,7 @@ pub fn check(session: &mut Session, unit: &Unit, tree: &Tree, program: &mut Prog
     program.files.push(unit.file);
     program.pragmas |= unit.pragmas;
     program.nodes.reserve(tree.exprs.len() + tree.exprs.len() / 8);
+    program.scalars.reserve(tree.exprs.len() / 2);
     program.statements.reserve(tree.stmts.len());
     program.variables.reserve(tree.decls.len());
     linkage.extents.hlsl_offsets = session.options.hlsl_offsets;

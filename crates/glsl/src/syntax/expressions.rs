@@ -29,7 +29,22 @@ impl Parser<'_, '_> {
         Ok(left)
     }
 
+    #[inline]
     pub(super) fn assignment(&mut self) -> Parsed<ExprId> {
+        // Tables of numbers are much of real shaders, and need no descent through the operators.
+        if self.at(Kind::Number)
+            && matches!(
+                self.peek(1).kind,
+                Kind::Comma | Kind::CloseParen | Kind::CloseBrace | Kind::CloseBracket | Kind::Semicolon
+            )
+        {
+            let (span, kind) = (self.token.span, self.number());
+            return Ok(self.tree.exprs.push(Expr { kind, span }));
+        }
+        self.operators()
+    }
+
+    fn operators(&mut self) -> Parsed<ExprId> {
         self.nested(|parser| {
             let start = parser.token.span;
             let left = parser.binary(0)?;

@@ -19,16 +19,18 @@ const FLOAT_SUFFIXES: [(&str, Scalar); 11] = [
 
 /// The type and bits of a number, or what is wrong with it.
 pub fn number(text: &str) -> Result<(Scalar, u64), &'static str> {
-    if let [digit @ b'0'..=b'9'] = text.as_bytes() {
-        return Ok((Scalar::I32, (digit - b'0').into()));
-    }
     let (radix, start) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, 2),
         [b'0', ..] => (8, 0),
         _ => (10, 0),
     };
-    let digit_count = text.bytes().skip(start).take_while(|&byte| char::from(byte).is_digit(radix.max(10))).count();
-    let (digits, suffix) = text[start..].split_at(digit_count);
+    // The value is `None` past 64 bits.
+    let (mut end, mut value, mut highest) = (start, Some(0u64), 0);
+    while let Some(digit) = text.as_bytes().get(end).and_then(|&byte| char::from(byte).to_digit(radix.max(10))) {
+        value = value.and_then(|value| value.checked_mul(radix.into())?.checked_add(digit.into()));
+        (end, highest) = (end + 1, highest.max(digit));
+    }
+    let suffix = &text[end..];
     let scalar = match suffix {
         "" => Scalar::I32,
         "u" | "U" => Scalar::U32,
@@ -38,9 +40,9 @@ pub fn number(text: &str) -> Result<(Scalar, u64), &'static str> {
         "us" | "US" | "uS" | "Us" => Scalar::U16,
         _ => return float(text, radix == 16),
     };
-    match u64::from_str_radix(digits, radix) {
-        Ok(value) if value <= scalar.mask() => Ok((scalar, value)),
-        Err(error) if *error.kind() != std::num::IntErrorKind::PosOverflow => Err("this is not a valid integer"),
+    match value {
+        _ if end == start || highest >= radix => Err("this is not a valid integer"),
+        Some(value) if value <= scalar.mask() => Ok((scalar, value)),
         _ => Err("this integer is too large for its type"),
     }
 }
