@@ -6,6 +6,10 @@
 pub fn prepare() {
     const HUGE_PAGE: usize = 2 << 20;
     const MOST_KEPT: i32 = 32 << 20;
+    thread_local!(static IS_PREPARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+    if IS_PREPARED.replace(true) {
+        return;
+    }
     // SAFETY: the block is freed once and never read, and advice does not change what memory holds.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, MOST_KEPT);

@@ -24,7 +24,11 @@ const FORMS: [&str; 6] = ["gen", "vec", "mat", "square", "row", "transposed"];
 
 pub fn functions(output: &mut Output, rows: &[Row]) {
     for row in rows {
-        let (head, parameters) = row.column(0).trim_end_matches(')').split_once('(').expect(row.column(0));
+        let (head, parameters) = row
+            .column(0)
+            .trim_end_matches(')')
+            .split_once('(')
+            .unwrap_or_else(|| panic!("no parameters: {}", row.column(0)));
         let (precision, result, name) = match head.split_whitespace().collect::<Vec<_>>()[..] {
             [precision, result, name] => {
                 (keyword_value(output, precision, "Precision").expect(precision), result, name)

@@ -162,8 +162,8 @@ impl Checker<'_, '_> {
 
     fn check_image_call(&mut self, &Call { row, op, arguments, span }: &Call, image: Image) {
         self.require_if(
-            image.class == ImageClass::Texture && image.shape.dim() != shadewright_spirv::Dim::Buffer
-                || image.class == ImageClass::Texture && row.special == Special::Query,
+            image.class == ImageClass::Texture
+                && (image.shape.dim() != shadewright_spirv::Dim::Buffer || row.special == Special::Query),
             Feature::SamplerlessTexture,
             span,
         );

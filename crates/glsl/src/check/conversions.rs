@@ -20,7 +20,7 @@ impl Checker<'_, '_> {
         let is_sized = || dialect.has(Feature::SizedConversions);
         let is_allowed = match (from, to) {
             _ if from == Bool
-                || !dialect.has(Feature::ImplicitConversions) && !(dialect.version >= 310 && is_sized()) =>
+                || !(dialect.has(Feature::ImplicitConversions) || dialect.version >= 310 && is_sized()) =>
             {
                 false
             }

@@ -26,10 +26,9 @@ impl Emitter<'_> {
                 Storage::Const => is_specialized && !is_dormant,
                 Storage::Global | Storage::Shared => false,
                 _ => {
-                    !is_dormant
-                        && !self.is_in_heap(variable)
-                        && !(self.options.combine_samplers
-                            && matches!(self.types.innermost(variable.ty), Type::Sampler(_)))
+                    let is_combined =
+                        self.options.combine_samplers && matches!(self.types.innermost(variable.ty), Type::Sampler(_));
+                    !(is_dormant || is_combined || self.is_in_heap(variable))
                 }
             };
             if is_wanted {

@@ -274,7 +274,7 @@ impl Parser<'_, '_> {
         let is_for =
             self.tokens[start].kind == Kind::Identifier && &self.session.names[self.tokens[start].name()] == "for";
         let mut semicolons = if is_for { 2usize.saturating_sub(count(Kind::Semicolon)) } else { 0 };
-        while !self.is_done() && !(self.at(Kind::CloseBrace) && braces == 0 && self.position > start) {
+        while !(self.is_done() || self.at(Kind::CloseBrace) && braces == 0 && self.position > start) {
             match self.advance().kind {
                 Kind::Semicolon if braces == 0 && semicolons == 0 => return,
                 Kind::Semicolon if braces == 0 => semicolons -= 1,

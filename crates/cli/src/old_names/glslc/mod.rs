@@ -40,9 +40,7 @@ pub fn run(flags: Flags) -> Outcome {
         Job::Limits => return print_help(&command.options.glsl.resources.to_string()),
         _ => {}
     }
-    if command.inputs.len() == 1 {
-        crate::heap::prepare();
-    }
+    crate::heap::prepare();
     let includes = Files::new(Path::new(""));
     let reports = parallel::map(&command.inputs, |input| {
         let mut report = Report::default();
