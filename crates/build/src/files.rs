@@ -52,7 +52,8 @@ impl<'a> Files<'a> {
             ancestors.truncate(depth.saturating_sub(1));
             ancestors.push(request.includer.rfind(['/', '\\']).map_or(here, |at| &request.includer[..=at]).to_owned());
             for folder in ancestors.iter().rev().filter(|_| !request.is_system).chain(folders) {
-                let name = join(folder, request.name);
+                // Shaders that were written on Windows name their includes with backslashes.
+                let name = join(folder, &request.name.replace('\\', "/"));
                 match self.read(&name) {
                     Ok(text) => {
                         // A file keeps the first name that this shader knew it by, for `#pragma once`.

@@ -1,4 +1,4 @@
-//! The pages of `docs/` that are tables from the code.
+//! The generated parts of `docs/`.
 
 use anyhow::Result;
 use shadewright_source::limits::{self, Limit};
@@ -40,8 +40,32 @@ fn limits() -> String {
     )
 }
 
-fn pages() -> [(std::path::PathBuf, String); 2] {
-    [("extensions.md", extensions()), ("limits.md", limits())]
+/// A bar for each race in the performance page: a job, a rival, two times and their ratio.
+fn chart() -> String {
+    let cells = |line: &'static str| line.split('|').map(str::trim).collect::<Vec<_>>();
+    let race = |cells: Vec<&'static str>| {
+        Some((*cells.get(1)?, *cells.get(2)?, cells.get(4)?.strip_suffix('x')?.parse::<f64>().ok()?))
+    };
+    let races: Vec<_> = include_str!("../../../docs/performance.md").lines().map(cells).filter_map(race).collect();
+    let longest = races.iter().map(|race| race.2).fold(1.0, f64::max);
+    let bar = |(row, &(job, rival, ratio)): (usize, &(&str, &str, f64))| {
+        let (top, width) = (36 + 24 * row, (300.0 * ratio / longest).round());
+        let (baseline, label) = (top + 13, 198.0 + width);
+        format!(
+            "<text x='184' y='{baseline}' text-anchor='end'>{job}</text><rect x='192' y='{top}' width='{width}' height='17' \
+             fill='#4878b8'/><text x='{label}' y='{baseline}'>{ratio}x {rival}</text>\n"
+        )
+    };
+    let (bars, height): (String, _) = (races.iter().enumerate().map(bar).collect(), 44 + 24 * races.len());
+    format!(
+        "{NOTICE}\n<svg xmlns='http://www.w3.org/2000/svg' width='640' height='{height}' font-family='sans-serif' font-size='13'>\n\
+         <rect width='640' height='{height}' fill='white'/>\n\
+         <text x='192' y='22' font-weight='bold'>Times faster, one process a file</text>\n{bars}</svg>\n"
+    )
+}
+
+fn pages() -> [(std::path::PathBuf, String); 3] {
+    [("extensions.md", extensions()), ("limits.md", limits()), ("images/speed.svg", chart())]
         .map(|(name, text)| (crate::workspace_root().join("docs").join(name), text))
 }
 

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 
 const USAGE: &str = "usage: cargo xtask TASK
 
-  docs                                          Write the tables of extensions and limits in docs/
+  docs                                          Write the tables of extensions and limits, and the chart, in docs/
   grammar DIR [--check]                         Write the SPIR-V tables from Khronos's grammar files in DIR
   compare-validators SPIRV_VAL DIR COUNT SEED   Compare verdicts on COUNT small changes to the modules in DIR
   compare-reflection SPIRV_CROSS DIR            Compare the reflection of the modules in DIR";

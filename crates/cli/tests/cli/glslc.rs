@@ -99,3 +99,10 @@ fn what_cannot_be_done_is_refused_by_name() {
         assert!(sandbox.fails(line).contains(phrase), "{line}");
     }
 }
+
+#[test]
+fn an_include_may_be_named_with_backslashes() {
+    let source = FRAGMENT.replace("lib/", "lib\\");
+    let folder = Sandbox::new(&[("a.frag", &source), ("lib/tint.glsl", "const vec4 TINT = vec4(7);\n")]);
+    assert!(folder.ok("glslc -DSLOT=0 -S a.frag -o -").contains("OpConstant %float 7"));
+}
