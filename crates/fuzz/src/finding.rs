@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use crate::compare::Expected;
-use crate::trial::{attempt, reference};
-use crate::{Code, Entry, Failure, Log, ReduceOptions, Subject, Target, Variant, amber, reduce, undo};
+use crate::trial::{attempt, measure, reference};
+use crate::{Code, Entry, Failure, Log, ReduceOptions, Setup, Subject, Target, Variant, amber, reduce, undo};
 
 /// A failing variant with only the edits that matter.
 pub struct Suspect<'a> {
@@ -51,23 +51,31 @@ impl<'a> Variant<'a> {
 
 impl Suspect<'_> {
     /// How the target fails on a candidate, if in the same way. Without `fixed`, the reference says what is right.
-    fn fails(&self, target: &dyn Target, code: &Code, fixed: Option<&Expected>) -> Option<(Failure, Expected)> {
-        let expected = fixed.cloned().or_else(|| reference(code, &self.subject.setup).ok())?;
-        let failure = attempt(target, code, &self.subject.setup, &expected)?;
+    fn fails(
+        &self,
+        target: &dyn Target,
+        setup: &Setup,
+        code: &Code,
+        fixed: Option<&Expected>,
+    ) -> Option<(Failure, Expected)> {
+        let expected = fixed.cloned().or_else(|| reference(code, setup).ok())?;
+        let failure = attempt(target, code, setup, &expected)?;
         (failure.kind == self.failure.kind).then_some((failure, expected))
     }
 
     /// Reduces it on all cores.
     pub fn reduce(&self, target: &dyn Target) -> Finding {
+        let measured = measure(&self.code, &self.subject.setup, 2);
+        let setup = measured.as_ref().map_or(&self.subject.setup, |it| &it.1);
         // If the reference shares the fault, only the original's results can be trusted.
-        let fixed = self.fails(target, &self.code, None).is_none().then_some(&self.subject.expected);
+        let fixed = self.fails(target, setup, &self.code, None).is_none().then_some(&self.subject.expected);
         let (preserve_semantics, batch) =
             (fixed.is_some() && self.failure.wrong.is_some(), rayon::current_num_threads());
         let mut best = (self.code.clone(), self.failure.clone(), self.subject.expected.clone());
         let mut judge = |candidates: &[Code]| {
             let tried = candidates.par_iter().enumerate();
             let (first, (failure, expected)) =
-                tried.find_map_first(|(at, code)| Some((at, self.fails(target, code, fixed)?)))?;
+                tried.find_map_first(|(at, code)| Some((at, self.fails(target, setup, code, fixed)?)))?;
             best = (candidates[first].clone(), failure, expected);
             Some(first)
         };
@@ -76,7 +84,7 @@ impl Suspect<'_> {
         drop(std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)));
         let (reduced, failure, expected) = best;
 
-        let (setup, extension) = (&self.subject.setup, reduced.extension());
+        let extension = reduced.extension();
         let mut files = vec![
             (format!("original.{extension}"), self.subject.code.to_bytes()),
             (format!("variant.{extension}"), self.code.to_bytes()),

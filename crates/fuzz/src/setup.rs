@@ -26,6 +26,8 @@ pub struct Setup {
     pub picture: Option<usize>,
     /// What each slot of the job is.
     pub kinds: Vec<(Slot, BindingKind)>,
+    /// What a workgroup may take on the CPU before it counts as endless.
+    pub(crate) steps: u64,
 }
 
 /// The numbers in a buffer's contents, in order.
@@ -122,7 +124,7 @@ fn texture(shader: &Shader, binding: &Binding) -> Result<Resource> {
 impl Setup {
     pub(crate) fn new(shader: &Shader, entry_point: String, json: &Value) -> Result<Setup> {
         let (groups, size) = (sizes(&json["$compute"], "num_groups", [1; 3])?, sizes(json, "$size", PICTURE)?);
-        let mut setup = Setup { entry_point, groups, job: Job::default(), picture: None, kinds: Vec::new() };
+        let mut setup = Setup { entry_point, groups, job: Job::default(), picture: None, kinds: Vec::new(), steps: 0 };
         for binding in shader.bindings.iter().filter_map(|binding| shader.binding(binding.slot)) {
             if !binding.is_used || setup.job.bindings.contains_key(&binding.slot) {
                 continue;

@@ -8,7 +8,7 @@ use crate::compare::Expected;
 use crate::log::Edits;
 use crate::outline::loose_uniforms;
 use crate::rewrite::{apply, rewrite, whole};
-use crate::trial::{attempt, reference};
+use crate::trial::{attempt, measure};
 use crate::vary::{Host, SWITCH};
 use crate::words::{tidy, words};
 use crate::{Code, Error, Failure, Language, Log, Result, Setup, Target, Text, spirv};
@@ -90,7 +90,9 @@ impl Subject {
         } else {
             None
         };
-        Ok(Subject { name: name.into(), expected: reference(&code, &setup)?, code, setup, host })
+        // Donated loops inside the shader's own can take far longer than those.
+        let (expected, setup) = measure(&code, &setup, 1024)?;
+        Ok(Subject { name: name.into(), expected, code, setup, host })
     }
 }
 

@@ -8,8 +8,8 @@ use crate::code::validate;
 use crate::compare::{Difference, Expected};
 use crate::{Code, Error, Setup, Text};
 
-/// What an original may take. A variant may take several times as much.
-const STEPS: u64 = 20_000_000;
+/// The limits on steps that are tried in turn, so that an endless loop in a short shader is soon given up.
+const BUDGETS: [u64; 7] = [1 << 13, 1 << 15, 1 << 17, 1 << 19, 1 << 21, 1 << 23, 1 << 25];
 
 fn cpu(max_steps: u64, races: bool) -> Cpu {
     Cpu { max_steps, races, threads: Some(1), ..Cpu::default() }
@@ -28,7 +28,7 @@ pub trait Target: Sync {
 
     /// It gets only valid modules, and gives the setup's resources as they are afterwards.
     fn run(&self, words: &[u32], setup: &Setup) -> Result<Vec<Resource>, String> {
-        setup.run(&mut cpu(50 * STEPS, false), words).map(|it| it.0).map_err(|error| error.to_string())
+        setup.run(&mut cpu(setup.steps, false), words).map(|it| it.0).map_err(|error| error.to_string())
     }
 }
 
@@ -66,11 +66,24 @@ fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
 /// What our compiler, with no optimiser, and the CPU make of a shader. Undefined behaviour is an error.
 pub(crate) fn reference(code: &Code, setup: &Setup) -> crate::Result<Expected> {
     let module = guarded(|| Ok(code.module())).map_err(Error::Invalid)??;
-    let (resources, reports) = setup.run(&mut cpu(STEPS, true), &module)?;
+    let (resources, reports) = setup.run(&mut cpu(setup.steps, true), &module)?;
     match reports.first() {
         Some(report) => Err(Error::Unsuitable(format!("its behaviour is undefined: {report}"))),
         None => Ok(Expected { module, resources }),
     }
+}
+
+/// The reference's results, and the setup with `slack` times the steps that they needed.
+pub(crate) fn measure(code: &Code, setup: &Setup, slack: u64) -> crate::Result<(Expected, Setup)> {
+    let mut setup = setup.clone();
+    for steps in BUDGETS {
+        setup.steps = steps;
+        match reference(code, &setup) {
+            Err(Error::Run(shadewright_run::Error::Endless { .. })) => {}
+            outcome => return Ok((outcome?, Setup { steps: steps * slack, ..setup })),
+        }
+    }
+    Err(Error::Unsuitable(format!("a workgroup takes more than {} steps", setup.steps)))
 }
 
 pub(crate) fn attempt(target: &dyn Target, code: &Code, setup: &Setup, expected: &Expected) -> Option<Failure> {

@@ -4,6 +4,7 @@ mod asm;
 mod build;
 mod compile;
 mod container;
+mod fuzz;
 mod glslang;
 mod glslc;
 mod link_names;
