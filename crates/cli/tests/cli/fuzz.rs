@@ -59,7 +59,10 @@ fn a_finding_has_a_small_shader_and_a_script_that_fails() {
 
     // The same script passes with a sound compiler.
     let script = sandbox.text(&format!("{folder}/fault.amber"));
-    sandbox.write(&format!("{folder}/sound.amber"), script.replace("SPIRV-ASM", "GLSL").replace("module.spvasm", "reduced.comp"));
+    sandbox.write(
+        &format!("{folder}/sound.amber"),
+        script.replace("SPIRV-ASM", "GLSL").replace("module.spvasm", "reduced.comp"),
+    );
     sandbox.ok(&format!("run {folder}/sound.amber"));
 
     // Nothing is tried twice.
@@ -71,7 +74,8 @@ fn a_finding_has_a_small_shader_and_a_script_that_fails() {
 /// A page with two pictures, and with markup in a shader and in a tool's output.
 fn hostile_page() -> Sandbox {
     let sandbox = sandbox();
-    let script = "grep -q 'x == inj' \"$1\" && echo 'error: <img src=x onerror=alert(1)>' && exit 1; exec sh faulty.sh \"$@\"";
+    let script =
+        "grep -q 'x == inj' \"$1\" && echo 'error: <img src=x onerror=alert(1)>' && exit 1; exec sh faulty.sh \"$@\"";
     sandbox.write("loud.sh", script);
     campaign(&sandbox, "paint.frag", "0..24", "sh loud.sh {in} {out}");
     sandbox
@@ -80,7 +84,10 @@ fn hostile_page() -> Sandbox {
 #[test]
 fn the_page_keeps_text_as_text() {
     let page = hostile_page().text("findings/index.html");
-    assert!(page.contains("&lt;script&gt;") && page.contains("&lt;img src=x") && page.contains("/actual.png\" alt"), "{page}");
+    assert!(
+        page.contains("&lt;script&gt;") && page.contains("&lt;img src=x") && page.contains("/actual.png\" alt"),
+        "{page}"
+    );
     assert!(!page.contains("<script") && !page.contains("<img src=x"));
 }
 
@@ -104,10 +111,16 @@ fn the_page_works_in_chromium() {
 fn a_tool_that_hangs_is_a_finding_and_one_that_is_missing_an_error() {
     let sandbox = sandbox();
     sandbox.write("hang.sh", format!("grep -q GLF_trip \"$1\" && test ! -e once && touch once && exec sleep 30; exec '{OWN}' compile \"$1\" -o \"$2\""));
-    let run = sandbox.run_with(&["fuzz", "sum.comp", "--seeds=0..3", "--timeout=2", "-o", "hung", "--compiler", "sh hang.sh {in} {out}"], b"");
+    let run = sandbox.run_with(
+        &["fuzz", "sum.comp", "--seeds=0..3", "--timeout=2", "-o", "hung", "--compiler", "sh hang.sh {in} {out}"],
+        b"",
+    );
     assert!(run.text().contains("the compiler failed: it did not end within"), "{}", run.text());
     let (status, printed) = campaign(&sandbox, "sum.comp", "0..2", "./absent {in} {out}");
-    assert!(status == 1 && printed.contains("cannot run './absent'") && !sandbox.exists("findings/campaign.json"), "{printed}");
+    assert!(
+        status == 1 && printed.contains("cannot run './absent'") && !sandbox.exists("findings/campaign.json"),
+        "{printed}"
+    );
     assert!(campaign(&sandbox, "sum.comp", "0..2", "cc {in}").1.contains("needs {in} and {out}"));
 }
 
@@ -147,6 +160,9 @@ fn reduce_refuses_what_it_cannot_do_and_writes_nothing() {
 #[test]
 fn a_file_name_never_reaches_a_shell() {
     let sandbox = Sandbox::new(&[("$(touch ran); x.comp", SUM)]);
-    assert_eq!(sandbox.run_with(&["reduce", "$(touch ran); x.comp", "-o", "out.comp", "--", "test", "-f"], b"").status, 0);
+    assert_eq!(
+        sandbox.run_with(&["reduce", "$(touch ran); x.comp", "-o", "out.comp", "--", "test", "-f"], b"").status,
+        0
+    );
     assert!(sandbox.exists("out.comp") && !sandbox.exists("ran"));
 }

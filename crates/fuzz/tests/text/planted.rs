@@ -52,7 +52,7 @@ fn lose_stores_before_barriers(module: &mut Vec<Instruction>) {
     module.reverse();
 }
 
-fn swap_arguments(module: &mut Vec<Instruction>) {
+fn swap_arguments(module: &mut [Instruction]) {
     let types = results(module, Op::TypeFunction, 0, |it| it.len() >= 4 && it[2] == it[3]);
     let functions = results(module, Op::Function, 1, |it| types.contains(&it[3]));
     module
@@ -70,7 +70,7 @@ const FAULTS: [Planted; 10] = [
     Planted("/ becomes %", |module| each(module, Op::SDiv, |it| it.0 = Op::SRem)),
     Planted("! is dropped", |module| each(module, Op::LogicalNot, |it| it.0 = Op::CopyObject)),
     Planted("a select picks the other value", |module| each(module, Op::Select, |it| it.1.swap(3, 4))),
-    Planted("two arguments change places", swap_arguments),
+    Planted("two arguments change places", |module| swap_arguments(module)),
     Planted("stores before a barrier are lost", lose_stores_before_barriers),
     Planted("stores to members are lost", |module| lose_stores(module, Op::TypeStruct)),
     Planted("stores to components are lost", |module| lose_stores(module, Op::TypeVector)),
