@@ -31,8 +31,7 @@ impl<'a> Variant<'a> {
         let (subject, kind) = (self.subject, failure.kind.clone());
         let (mut code, mut failure) = (self.code.clone(), failure);
         let log = undo(&self.log, 1, &mut |candidates| {
-            failure =
-                attempt(target, &candidates[0], &subject.setup, &subject.expected).filter(|it| it.kind == kind)?;
+            failure = subject.attempt(target, &candidates[0]).filter(|it| it.kind == kind)?;
             code = candidates[0].clone();
             Some(0)
         });
@@ -81,7 +80,10 @@ impl Suspect<'_> {
         };
         // A shader that our front end refuses, or panics on, stays as it is.
         let work = || reduce(&self.code, &ReduceOptions { preserve_semantics, batch }, &mut judge);
-        drop(std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)));
+        // So does one whose failure does not come again.
+        if fixed.is_none() || self.fails(target, setup, &self.code, fixed).is_some() {
+            drop(std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)));
+        }
         let (reduced, failure, expected) = best;
 
         let extension = reduced.extension();

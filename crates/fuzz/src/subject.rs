@@ -8,10 +8,13 @@ use crate::compare::Expected;
 use crate::log::Edits;
 use crate::outline::loose_uniforms;
 use crate::rewrite::{apply, rewrite, whole};
-use crate::trial::{attempt, measure};
+use crate::trial::{DEVICE_FAILED, attempt, measure};
 use crate::vary::{Host, SWITCH};
 use crate::words::{tidy, words};
 use crate::{Code, Error, Failure, Language, Log, Result, Setup, Target, Text, spirv};
+
+/// How many times the reference's steps a module may take.
+const SLACK: u64 = 8;
 
 /// A shader that is known to be valid, and to have one right result.
 pub struct Subject {
@@ -49,6 +52,16 @@ fn has_switch(shader: &Shader, setup: &Setup) -> bool {
 }
 
 impl Subject {
+    /// How the target goes wrong on a variant, if it does.
+    pub(crate) fn attempt(&self, target: &dyn Target, code: &Code) -> Option<Failure> {
+        let failure = attempt(target, code, &self.setup, &self.expected)?;
+        // Donated code inside a loop can take far more steps than the original does.
+        match failure.kind.starts_with(DEVICE_FAILED).then(|| measure(code, &self.setup, SLACK)) {
+            Some(Ok((_, setup))) if setup.steps > self.setup.steps => attempt(target, code, &setup, &self.expected),
+            _ => Some(failure),
+        }
+    }
+
     /// `job` is the contents of the `.json` file beside the shader.
     pub fn new(name: &str, code: Code, job: Option<&Value>) -> Result<Subject> {
         let job = job.unwrap_or(&Value::Null);
@@ -90,8 +103,7 @@ impl Subject {
         } else {
             None
         };
-        // Donated loops inside the shader's own can take far longer than those.
-        let (expected, setup) = measure(&code, &setup, 1024)?;
+        let (expected, setup) = measure(&code, &setup, SLACK)?;
         Ok(Subject { name: name.into(), expected, code, setup, host })
     }
 }
@@ -143,6 +155,6 @@ impl<'a> Corpus<'a> {
 impl Variant<'_> {
     /// How the target goes wrong on it, if it does.
     pub fn attempt(&self, target: &dyn Target) -> Option<Failure> {
-        attempt(target, &self.code, &self.subject.setup, &self.subject.expected)
+        self.subject.attempt(target, &self.code)
     }
 }

@@ -11,6 +11,8 @@ use crate::{Code, Error, Setup, Text};
 /// The limits on steps that are tried in turn, so that an endless loop in a short shader is soon given up.
 const BUDGETS: [u64; 7] = [1 << 13, 1 << 15, 1 << 17, 1 << 19, 1 << 21, 1 << 23, 1 << 25];
 
+pub const DEVICE_FAILED: &str = "the device failed";
+
 fn cpu(max_steps: u64, races: bool) -> Cpu {
     Cpu { max_steps, races, threads: Some(1), ..Cpu::default() }
 }
@@ -97,7 +99,7 @@ pub(crate) fn attempt(target: &dyn Target, code: &Code, setup: &Setup, expected:
         validate(words).map_err(|error| ("the compiler's module is invalid", error))?;
         *words = guarded(|| target.optimize(words)).map_err(|error| ("the optimiser failed", error))?;
         validate(words).map_err(|error| ("the optimiser's module is invalid", error))?;
-        guarded(|| target.run(words, setup)).map_err(|error| ("the device failed", error))
+        guarded(|| target.run(words, setup)).map_err(|error| (DEVICE_FAILED, error))
     };
     Some(match stages() {
         Err((stage, message)) => Failure { kind: format!("{stage}: {}", gist(&message)), message, module, wrong: None },

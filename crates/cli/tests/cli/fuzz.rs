@@ -24,9 +24,11 @@ void main() {
 }
 ";
 
-/// A compiler that gets `>` wrong. Only variants have one.
+/// A compiler that gets two constants wrong if there is a one-trip loop.
 fn sandbox() -> Sandbox {
-    let faulty = format!("sed -i.old 's/x > inj/x < inj/' \"$1\" && exec '{OWN}' compile \"$1\" -o \"$2\"");
+    let faulty = format!(
+        "grep -q 'GLF_trip[0-9]' \"$1\" && sed -i.old 's/77/78/; s/32[.]0/16.0/' \"$1\"\nexec '{OWN}' compile \"$1\" -o \"$2\""
+    );
     Sandbox::new(&[("sum.comp", SUM), ("paint.frag", PAINT), ("faulty.sh", &faulty)])
 }
 
@@ -51,10 +53,10 @@ fn a_clean_campaign_goes_on_where_it_stopped() {
 fn a_finding_has_a_small_shader_and_a_script_that_fails() {
     let sandbox = sandbox();
     let (status, printed) = campaign(&sandbox, "sum.comp", "0..6", "sh faulty.sh {in} {out}");
-    assert!(status == 1 && printed.contains("wrong result after"), "{printed}");
+    assert!(status == 1 && printed.contains("wrong result after one-trip-loop"), "{printed}");
     let folder = first_folder(&printed);
     let reduced = sandbox.text(&format!("{folder}/reduced.comp"));
-    assert!(reduced.contains("x > inj") && reduced.lines().count() <= 12, "{reduced}");
+    assert!(reduced.contains("77") && reduced.lines().count() <= 12, "{reduced}");
     assert!(sandbox.fails(&format!("run {folder}/fault.amber")).contains("was expected"));
 
     // The same script passes with a sound compiler.
@@ -75,9 +77,9 @@ fn a_finding_has_a_small_shader_and_a_script_that_fails() {
 fn hostile_page() -> Sandbox {
     let sandbox = sandbox();
     let script =
-        "grep -q 'x == inj' \"$1\" && echo 'error: <img src=x onerror=alert(1)>' && exit 1; exec sh faulty.sh \"$@\"";
+        "grep -q 'switch (' \"$1\" && echo 'error: <img src=x onerror=alert(1)>' && exit 1; exec sh faulty.sh \"$@\"";
     sandbox.write("loud.sh", script);
-    campaign(&sandbox, "paint.frag", "0..24", "sh loud.sh {in} {out}");
+    campaign(&sandbox, "paint.frag", "0..16", "sh loud.sh {in} {out}");
     sandbox
 }
 
