@@ -110,6 +110,15 @@ fn the_page_works_in_chromium() {
 }
 
 #[test]
+#[ignore = "needs a Vulkan driver"]
+fn a_driver_gets_the_same_images_and_samplers_as_the_cpu() {
+    let source = PAINT.replace("void", "layout(binding = 0) uniform sampler2D noise;\nvoid");
+    let source = source.replace("vec4(gl_FragCoord.xy / 32.0, 0.0, 1.0)", "texture(noise, gl_FragCoord.xy / 16.0)");
+    Sandbox::new(&[("noise.frag", &source), ("sum.comp", SUM)])
+        .ok("fuzz noise.frag sum.comp --device vulkan --seeds 0..4");
+}
+
+#[test]
 fn a_tool_that_hangs_is_a_finding_and_one_that_is_missing_an_error() {
     let sandbox = sandbox();
     sandbox.write("hang.sh", format!("grep -q GLF_trip \"$1\" && test ! -e once && touch once && exec sleep 30; exec '{OWN}' compile \"$1\" -o \"$2\""));

@@ -123,6 +123,8 @@ impl Tools {
                 command.arg(flag).arg(pair);
             }
         }
+        let samplers = setup.kinds.iter().filter(|(_, kind)| kind.has_sampler());
+        command.args(samplers.map(|(slot, _)| format!("--sampler={slot}=nearest,repeat")));
         let [x, y, z] = setup.groups;
         match setup.size() {
             Some([width, height]) => {
