@@ -94,7 +94,7 @@ fn the_page_keeps_text_as_text() {
 }
 
 #[test]
-#[ignore = "needs Chromium"]
+#[cfg(feature = "peers")]
 fn the_page_works_in_chromium() {
     let sandbox = hostile_page();
     // The page allows no script, so a frame around it looks at what Chromium made of it.
@@ -110,7 +110,7 @@ fn the_page_works_in_chromium() {
 }
 
 #[test]
-#[ignore = "needs a Vulkan driver"]
+#[cfg(feature = "peers")]
 fn a_driver_gets_the_same_images_and_samplers_as_the_cpu() {
     let source = PAINT.replace("void", "layout(binding = 0) uniform sampler2D noise;\nvoid");
     let source = source.replace("vec4(gl_FragCoord.xy / 32.0, 0.0, 1.0)", "texture(noise, gl_FragCoord.xy / 16.0)");

@@ -42,7 +42,7 @@ pub fn check(directory: &Path) -> Result<()> {
 }
 
 #[test]
-#[ignore = "needs the grammar files in ../shared/grammar"]
+#[cfg(feature = "peers")]
 fn the_committed_tables_are_current() {
     let directory = crate::workspace_root().join("../shared/grammar");
     check(&directory).unwrap();
