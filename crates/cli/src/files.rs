@@ -16,16 +16,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
         return Ok(bytes);
     }
-    // From this size on, the work on a file fills enough of a huge page to pay for it.
-    const LARGE: u64 = 24 << 10;
-    let read = |mut file: File| {
-        if file.metadata()?.len() > LARGE {
-            crate::heap::prepare();
-        }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map(|_| bytes)
-    };
-    File::open(path).and_then(read).with_context(|| format!("cannot open input file: '{}'", path.display()))
+    fs::read(path).with_context(|| format!("cannot open input file: '{}'", path.display()))
 }
 
 pub fn read_text(path: &Path) -> Result<String> {

@@ -43,8 +43,10 @@ pub struct Program {
     pub overloads: Arena<Name, Option<FunctionId>>,
     /// What global initializers call.
     pub initializer_calls: Vec<FunctionId>,
-    /// Which function, if any, names which resource. Kept only for automatic bindings.
-    pub resource_uses: Vec<(Option<FunctionId>, VariableId)>,
+    /// Which function, if any, names which texture, or with automatic bindings which resource.
+    pub resource_uses: Vec<(Option<FunctionId>, VariableId, NodeId)>,
+    /// The textures that are combined with a `samplerShadow`, and their types as depth images.
+    pub comparisons: rustc_hash::FxHashMap<NodeId, Type>,
     /// What `layout(...) in;` and its kin say of the whole stage.
     pub layout: Layout,
     /// The stride of each transform feedback buffer that states one.
@@ -87,6 +89,7 @@ impl Program {
             overloads: Arena::default(),
             initializer_calls: Vec::new(),
             resource_uses: Vec::new(),
+            comparisons: Default::default(),
             layout: Layout::default(),
             xfb_strides: Vec::new(),
             xfb_extents: Vec::new(),
@@ -298,7 +301,7 @@ pub struct Variable {
     pub initializer: Option<NodeId>,
     /// For an unsized array, one more than the largest constant index.
     pub implicit_length: u32,
-    /// The type of a texture that is first sampled with a comparison, which SPIR-V marks as a depth image.
+    /// The type of a texture that is first combined with a `samplerShadow`, which SPIR-V marks as a depth image.
     pub compared: Option<Type>,
     pub usage: Usage,
 }
@@ -336,7 +339,7 @@ bitflags::bitflags! {
         /// Declared directly in a switch, where a label may skip its initializer.
         const SKIPPABLE = 1 << 7;
 /// A block that relaxed rules made of loose uniforms.
-const GATHERED = 1 << 8; const USED_AGAIN = 1 << 9;
+const GATHERED = 1 << 8;
     }
 }
 

@@ -149,10 +149,8 @@ impl Checker<'_, '_> {
         if !matches!(self.ty(sampler), Type::Sampler(_)) {
             return Err("its second argument must be a `sampler` or a `samplerShadow`");
         }
-        if let (NodeKind::Variable(id), true) = (self.program.nodes[texture].kind, image.shape.is_shadow())
-            && !self.program.variables[id].usage.contains(crate::program::Usage::USED_AGAIN)
-        {
-            self.program.variables[id].compared = Some(Type::image(class, image.shape, image.texel));
+        if image.shape.is_shadow() && self.ty(sampler) == Type::Sampler(true) {
+            self.program.comparisons.insert(texture, Type::image(class, image.shape, image.texel));
         }
         let node = self.construct_node(Type::Image(image), start, span);
         self.program.nodes[node].precision = self.program.nodes[texture].precision;

@@ -130,7 +130,7 @@ impl Checker<'_, '_> {
     #[inline]
     fn variable_node(&mut self, id: VariableId, span: Span) -> NodeId {
         let variable = &mut self.program.variables[id];
-        variable.usage.set(Usage::USED_AGAIN, variable.usage.contains(Usage::USED));
+
         variable.usage |= Usage::USED;
         let qualifiers = &variable.qualifiers;
         let mut node = Node {
@@ -154,8 +154,10 @@ impl Checker<'_, '_> {
                 }
             }
             (storage, _) => {
-                if self.session.options.auto_bindings && storage.is_resource() {
-                    self.program.resource_uses.push((self.function.id, id));
+                if storage.is_resource()
+                    && (self.session.options.auto_bindings || matches!(variable.ty, Type::Image(_)))
+                {
+                    self.program.resource_uses.push((self.function.id, id, self.program.nodes.next_id()));
                 }
                 let is_mesh_output = storage == Storage::Out && self.dialect.stage == Stage::Mesh;
                 node.traits.set(

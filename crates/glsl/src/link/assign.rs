@@ -22,8 +22,12 @@ pub fn assign(session: &Session, stages: &mut [Linked]) {
             let program = &mut stage.program;
             let called: FxHashSet<_> = stage.functions.iter().copied().collect();
             let is_reached = |function: Option<_>| function.is_none_or(|it| called.contains(&it));
-            let live: FxHashSet<_> =
-                program.resource_uses.iter().filter(|it| is_reached(it.0)).map(|it| it.1).collect();
+            let mut live = FxHashSet::default();
+            for &(_, id, node) in program.resource_uses.iter().filter(|it| is_reached(it.0)) {
+                if live.insert(id) {
+                    program.variables[id].compared = program.comparisons.get(&node).copied();
+                }
+            }
             let [mut next_input, mut next_output] = [0, 0];
             for id in program.globals.clone() {
                 numbers.bind(session, program, id, pass, live.contains(&id));

@@ -53,6 +53,7 @@ fn would_join(left: Token, right: Token, session: &mut Session) -> bool {
     let (left_text, right_text) = (left.text(&session.names), right.text(&session.names));
     let joined: String = left_text.chars().chain(right_text.chars().take(1)).collect();
     (left.kind, right.kind) == (Kind::Number, Kind::Identifier)
-        || left.span.end != right.span.start
-            && (joined == "//" || joined == "/*" || single_token(&joined, left.span, session).is_some())
+        || joined == "//"
+        || joined == "/*"
+        || single_token(&joined, left.span, session).is_some()
 }

@@ -26,7 +26,7 @@ fn automatic_bindings_go_to_live_resources_and_avoid_stated_ones() {
     let text = "#version 450\nuniform sampler2D dead, live; layout(binding = 0) uniform sampler2D stated; out vec4 c;
         vec4 uncalled() { return texture(dead, vec2(0)); }
         void main() { c = texture(live, vec2(0)) + texture(stated, vec2(0)); }";
-    let shift = BindingShift { kind: ResourceKind::Texture, stage: None, set: None, by: 10 };
+    let shift = BindingShift { kind: ResourceKind::CombinedSampler, stage: None, set: None, by: 10 };
     let options =
         Options { auto_bindings: true, auto_locations: true, binding_shifts: vec![shift], ..Options::default() };
     assert_has(&listing("a.frag", text, &options), &["%stated Binding 10", "%live Binding 11"]);

@@ -97,6 +97,18 @@ fn essl_precisions_become_relaxed_precision() {
 }
 
 #[test]
+fn only_code_that_is_reached_makes_a_texture_a_depth_image() {
+    let text = "#version 450\nlayout(binding = 0) uniform texture2D t; layout(binding = 1) uniform samplerShadow s;
+        float compare() { return texture(sampler2DShadow(t, s), vec3(0)); }
+        float sample_() { return texture(sampler2D(t, s), vec2(0)).x; }";
+    for (call, wanted) in [("compare", "2D 1 0 0"), ("sample_", "2D 0 0 0")] {
+        let text = format!("{text}\nvoid main() {{ gl_FragDepth = {call}(); }}");
+        let listing = listing("a.frag", &text, &Options::default());
+        assert_eq!((listing.matches("OpTypeImage").count(), listing.contains(wanted)), (1, true), "{listing}");
+    }
+}
+
+#[test]
 fn transform_feedback_gets_its_stride() {
     let text =
         "#version 450\nlayout(location = 0, xfb_buffer = 1, xfb_offset = 8) out vec3 v;\nvoid main() { v = vec3(0); }";
