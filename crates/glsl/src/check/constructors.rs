@@ -126,14 +126,14 @@ impl Checker<'_, '_> {
             return Err("it needs one argument for each member or element");
         }
         self.require_arithmetic(ty, span);
+        let blame = self.blame_call(span);
         for index in 0..count {
             let part = if let Type::Struct(id) = ty {
                 self.types().structs[id].members[index].ty
             } else {
                 self.types().part(ty).map_or(Type::Error, |it| it.0)
             };
-            self.open_nodes[start + index] =
-                self.convert_or_report(self.open_nodes[start + index], part, self.blame_call(span));
+            self.open_nodes[start + index] = self.convert_or_report(self.open_nodes[start + index], part, blame);
         }
         Ok(self.construct_node(ty, start, span))
     }
