@@ -195,6 +195,10 @@ impl<T> Pool<T> {
         List { start: start as u32, len: (self.0.len() - start) as u32, item: PhantomData }
     }
 
+    pub fn reserve(&mut self, additional: usize) {
+        self.0.reserve(additional);
+    }
+
     /// The number of items in all lists.
     pub fn total(&self) -> usize {
         self.0.len()

@@ -3,7 +3,6 @@
 use std::hash::Hasher;
 use std::ops::Index;
 
-use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
 use crate::{Idx, define_id};
@@ -13,53 +12,132 @@ define_id! {
     pub struct Name;
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    /// See [`key`].
-    key: u64,
-    length: u32,
-    name: Name,
+/// A short name's bytes and length, so that it is found without comparing text; or a long one's hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Key(u128);
+
+/// The longest name that is its own key.
+const SHORT: usize = 15;
+
+/// For each length, the bits of a window that a name covers.
+const MASKS: [u128; SHORT + 1] = {
+    let (mut masks, mut length) = ([0; _], 0);
+    while length <= SHORT {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
+
+impl Key {
+    #[inline(always)]
+    fn short(window: &[u8; 16], length: usize) -> Self {
+        Self(u128::from_le_bytes(*window) & MASKS[length] | (length as u128) << 120)
+    }
+
+    #[inline]
+    fn of(text: &[u8]) -> Self {
+        let length = text.len();
+        // Two loads that may overlap, so that no length needs a loop.
+        let bytes = if length > SHORT {
+            let mut hasher = FxHasher::default();
+            hasher.write(text);
+            return Self(u128::from(hasher.finish()) | 0xff << 120);
+        } else if let (Some(&first), Some(&last)) = (text.first_chunk(), text.last_chunk()) {
+            u128::from(u64::from_le_bytes(first)) | u128::from(u64::from_le_bytes(last)) << (8 * (length - 8))
+        } else if let (Some(&first), Some(&last)) = (text.first_chunk(), text.last_chunk()) {
+            (u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << (8 * (length - 4))).into()
+        } else {
+            text.iter().rfold(0, |bytes, &byte| bytes << 8 | u32::from(byte)).into()
+        };
+        Self(bytes | (length as u128) << 120)
+    }
+
+    #[inline(always)]
+    fn hash(self) -> usize {
+        let [low, high] = [self.0 as u64 ^ 0x243F_6A88_85A3_08D3, (self.0 >> 64) as u64 ^ 0x9E37_79B9_7F4A_7C15];
+        let product = u128::from(low) * u128::from(high);
+        (product as u64 ^ (product >> 64) as u64) as usize
+    }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Interner {
     text: String,
     ends: Vec<u32>,
-    table: HashTable<Entry>,
+    keys: Vec<Key>,
+    /// Open addressing: a power of two long, and at most a third full, so that most names are in their first slot.
+    slots: Vec<Option<Name>>,
+}
+
+impl Default for Interner {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
 }
 
 impl Interner {
     pub fn with_capacity(names: usize) -> Self {
-        let text = String::with_capacity(12 * names);
-        Self { text, ends: Vec::with_capacity(names), table: HashTable::with_capacity(names) }
+        let (text, slots) = (String::with_capacity(12 * names), vec![None; (3 * names).next_power_of_two()]);
+        Self { text, ends: Vec::with_capacity(names), keys: Vec::with_capacity(names), slots }
     }
 
     #[inline(always)]
     pub fn intern(&mut self, text: &str) -> Name {
-        self.get(text).unwrap_or_else(|| self.insert(text))
+        let key = Key::of(text.as_bytes());
+        self.find(key, |name| text.len() <= SHORT || &self[name] == text).unwrap_or_else(|| self.insert(key, text))
+    }
+
+    pub fn get(&self, text: &str) -> Option<Name> {
+        self.find(Key::of(text.as_bytes()), |name| &self[name] == text)
+    }
+
+    /// The name that the first `length` bytes of `window` spell, if it is shorter than the window and is known.
+    #[inline(always)]
+    pub fn get_prefix(&self, window: &[u8; 16], length: usize) -> Option<Name> {
+        if length > SHORT { None } else { self.find(Key::short(window, length), |_| true) }
     }
 
     #[inline(always)]
-    pub fn get(&self, text: &str) -> Option<Name> {
-        let (key, length) = (key(text.as_bytes()), text.len() as u32);
-        let is_same = |entry: &Entry| {
-            entry.key == key && entry.length == length && (text.len() <= 8 || self.spells(entry.name, text))
-        };
-        self.table.find(hash(key), is_same).map(|entry| entry.name)
+    fn find(&self, key: Key, is_same: impl Fn(Name) -> bool) -> Option<Name> {
+        let mut slot = key.hash();
+        loop {
+            let name = self.slots[slot & (self.slots.len() - 1)]?;
+            if self.keys[name.index()] == key && is_same(name) {
+                return Some(name);
+            }
+            slot = slot.wrapping_add(1);
+        }
     }
 
-    #[inline(never)]
-    fn spells(&self, name: Name, text: &str) -> bool {
-        &self[name] == text
-    }
-
-    #[inline(never)]
-    fn insert(&mut self, text: &str) -> Name {
-        let entry = Entry { key: key(text.as_bytes()), length: text.len() as u32, name: Name::at(self.ends.len()) };
+    #[inline]
+    fn insert(&mut self, key: Key, text: &str) -> Name {
+        let name = Name::at(self.ends.len());
         self.text.push_str(text);
         self.ends.push(self.text.len() as u32);
-        self.table.insert_unique(hash(entry.key), entry, |entry| hash(entry.key));
-        entry.name
+        self.keys.push(key);
+        if 3 * self.keys.len() > self.slots.len() {
+            self.grow();
+        } else {
+            self.place(name);
+        }
+        name
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.slots = vec![None; 4 * self.slots.len()];
+        (0..self.keys.len()).for_each(|index| self.place(Name::at(index)));
+    }
+
+    #[inline]
+    fn place(&mut self, name: Name) {
+        let mask = self.slots.len() - 1;
+        let mut slot = self.keys[name.index()].hash() & mask;
+        while self.slots[slot].is_some() {
+            slot = (slot + 1) & mask;
+        }
+        self.slots[slot] = Some(name);
     }
 
     pub fn len(&self) -> usize {
@@ -79,25 +157,4 @@ impl Index<Name> for Interner {
         let start = name.index().checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.text[start as usize..self.ends[name.index()] as usize]
     }
-}
-
-/// Up to eight bytes are their own key, given their length, so most names are found without comparing text.
-#[inline(always)]
-fn key(bytes: &[u8]) -> u64 {
-    match (bytes.first_chunk(), bytes.last_chunk()) {
-        _ if bytes.len() > 8 => {
-            let mut hasher = FxHasher::default();
-            hasher.write(bytes);
-            hasher.finish()
-        }
-        (Some(&first), Some(&last)) => u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last)),
-        _ if bytes.is_empty() => 0,
-        _ => u32::from_le_bytes([bytes[0], bytes[bytes.len() / 2], bytes[bytes.len() - 1], 0]).into(),
-    }
-}
-
-#[inline(always)]
-fn hash(key: u64) -> u64 {
-    let product = u128::from(key) * 0x9E37_79B9_7F4A_7C15;
-    product as u64 ^ (product >> 64) as u64
 }
