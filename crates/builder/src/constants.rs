@@ -4,14 +4,38 @@ use shadewright_eval::{Scalar, Value};
 use shadewright_spirv::{Capability, Decoration, Id, Op};
 
 use crate::section::Key;
-use crate::{Builder, Traits, Words};
+use crate::{Builder, IdInfo, Traits, Words};
 
 impl Builder {
-    #[inline]
+    #[inline(always)]
     pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Id {
+        match self.small_integer(scalar, bits) {
+            Some(&mut known) if known != 0 => known,
+            _ => self.intern_scalar(scalar, bits),
+        }
+    }
+
+    #[inline(always)]
+    fn small_integer(&mut self, scalar: Scalar, bits: u64) -> Option<&mut Id> {
+        let known = matches!(scalar, Scalar::I32 | Scalar::U32)
+            .then(|| &mut self.small_integers[usize::from(scalar == Scalar::U32)])?;
+        known.get_mut(usize::try_from(bits).ok()?)
+    }
+
+    #[inline(never)]
+    fn intern_scalar(&mut self, scalar: Scalar, bits: u64) -> Id {
         let ty = self.scalar(scalar);
         let (op, words, count) = encode(scalar, bits, [Op::ConstantFalse, Op::ConstantTrue, Op::Constant]);
-        self.intern_constant(op, ty, &words[..count], Traits::CONSTANT)
+        // The usual length gets code of its own, without loops.
+        let id = if count == 1 {
+            self.intern_inline(op, ty, &words[..1], Traits::CONSTANT)
+        } else {
+            self.intern_constant(op, ty, &words[..count], Traits::CONSTANT)
+        };
+        if let Some(known) = self.small_integer(scalar, bits) {
+            *known = id;
+        }
+        id
     }
 
     pub fn uint(&mut self, value: u32) -> Id {
@@ -108,10 +132,9 @@ impl Builder {
 
     /// A specialization constant from its instruction, which is never merged with another.
     pub fn unique_constant(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
-        let (id, tail) = (self.value_id(ty), self.fitting(3, operands));
-        let at = self.globals.append(Key { op, head: Some(ty), tail, salt: 0 }, id);
-        self.finish_constant(id, at, Traits::SPEC_CONSTANT);
-        id
+        let key = Key::new(op, Some(ty), self.fitting(3, operands), 0);
+        let at = self.globals.append(key, self.ids.len() as Id);
+        self.add_constant(op, IdInfo { ty, at, traits: Traits::SPEC_CONSTANT, ..IdInfo::default() })
     }
 
     /// The result of `op` on constants, computed at specialization.
@@ -169,22 +192,27 @@ impl Builder {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn intern_constant(&mut self, op: Op, ty: Id, operands: &[u32], traits: Traits) -> Id {
-        let key = Key { op, head: Some(ty), tail: self.fitting(3, operands), salt: 0 };
-        self.globals.find(key).unwrap_or_else(|| {
-            let id = self.value_id(ty);
-            let at = self.globals.insert(key, id);
-            self.finish_constant(id, at, traits);
-            id
-        })
+        self.intern_inline(op, ty, operands, traits)
     }
 
-    fn finish_constant(&mut self, id: Id, at: u32, traits: Traits) {
-        let info = &mut self.ids[id as usize];
-        (info.at, info.traits) = (at, traits);
-        self.require_op(self.opcode(id));
-        self.compute_with(self.type_of(id));
+    #[inline(always)]
+    fn intern_inline(&mut self, op: Op, ty: Id, operands: &[u32], traits: Traits) -> Id {
+        let key = Key::new(op, Some(ty), self.fitting(3, operands), 0);
+        if let Some(id) = self.globals.find(key) {
+            return id;
+        }
+        let at = self.globals.insert(key, self.ids.len() as Id);
+        self.add_constant(op, IdInfo { ty, at, traits, ..IdInfo::default() })
+    }
+
+    #[inline(always)]
+    fn add_constant(&mut self, op: Op, info: IdInfo) -> Id {
+        self.ids.push(info);
+        self.require_op(op);
+        self.compute_with(info.ty);
+        self.ids.len() as Id - 1
     }
 }
 

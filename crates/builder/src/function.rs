@@ -190,7 +190,7 @@ impl Builder {
     }
 
     /// Does what must precede an instruction. Returns its operands, or `None` if it is to be dropped.
-    #[inline]
+    #[inline(always)]
     fn prepare<'a>(&mut self, op: Op, ty: Id, operands: &'a [u32]) -> Option<&'a [u32]> {
         if !self.is_reachable() {
             return None;
@@ -228,7 +228,7 @@ impl Builder {
         self.functions.global_variables += 1;
         self.within(limits::GLOBAL_VARIABLES, self.functions.global_variables);
         let id = self.value_id(pointer);
-        let at = self.globals.append(Key { op, head: Some(pointer), tail: operands, salt: 0 }, id);
+        let at = self.globals.append(Key::new(op, Some(pointer), operands, 0), id);
         let info = &mut self.ids[id as usize];
         (info.at, info.traits) = (at, Traits::GLOBAL_VARIABLE);
         id

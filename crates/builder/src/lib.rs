@@ -67,7 +67,11 @@ pub struct Builder {
     annotations: Interned,
     /// Types, constants and global variables.
     globals: Interned,
-    scalar_types: [Id; 32],
+    /// Shortcuts past `globals` for what code asks for all the time; 0 where there is none yet.
+    /// Scalars, then vectors of 2, 3 and 4.
+    vector_types: [[Id; 4]; 32],
+    /// Small `int`s, then `uint`s.
+    small_integers: [[Id; 64]; 2],
     /// The private variable that holds each constant that is indexed at run time.
     tables: rustc_hash::FxHashMap<Id, Id>,
     functions: function::Functions,
@@ -79,6 +83,8 @@ pub struct Builder {
 struct IdInfo {
     /// The type of a value.
     ty: Id,
+    /// Of a type, the pointer to it that was last asked for.
+    pointer: Id,
     /// Where the instruction starts in `globals`; 0 if it is not there.
     at: u32,
     /// Of a numeric type, the type of its components.
@@ -127,8 +133,9 @@ impl Builder {
             modes: Interned::with_capacity(4),
             debug: debug::Debug::new(),
             annotations: Interned::with_capacity(96),
-            globals: Interned::with_capacity(448),
-            scalar_types: [0; 32],
+            globals: Interned::with_capacity(896),
+            vector_types: [[0; _]; _],
+            small_integers: [[0; _]; _],
             tables: Default::default(),
             functions: Default::default(),
             function: Default::default(),
@@ -187,9 +194,18 @@ impl Builder {
     }
 
     /// Whether `count` is within `limit`; if not, the module fails.
-    #[inline]
+    #[inline(always)]
     fn within(&mut self, limit: Limit, count: usize) -> bool {
-        limit.check(count).map_err(|error| self.fail(error)).is_ok()
+        if count > limit.most {
+            self.exceed(limit);
+        }
+        count <= limit.most
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn exceed(&mut self, limit: Limit) {
+        self.fail(limit.exceeded());
     }
 
     /// `operands`, or as many as fit in one instruction beside `others` words.

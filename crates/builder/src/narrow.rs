@@ -33,11 +33,15 @@ impl Builder {
         self.require_arithmetic(self.traits(ty));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn note_narrow_operands(&mut self, op: Op, ty: Id, operands: &[u32]) {
-        if self.narrow.pending.is_empty() {
-            return;
+        if !self.narrow.pending.is_empty() {
+            self.find_narrow_operands(op, ty, operands);
         }
+    }
+
+    #[inline(never)]
+    fn find_narrow_operands(&mut self, op: Op, ty: Id, operands: &[u32]) {
         let values = match op {
             Op::FConvert | Op::SConvert | Op::UConvert | Op::CopyObject => return,
             Op::Load | Op::Store => {
@@ -115,8 +119,13 @@ impl Builder {
     fn require_arithmetic(&mut self, traits: Traits) {
         let new = traits & self.narrow.pending;
         if !new.is_empty() {
-            self.narrow.pending -= new;
-            ARITHMETIC.iter().filter(|(held, _)| new.contains(*held)).for_each(|&(_, needed)| self.require(needed));
+            self.start_computing(new);
         }
+    }
+
+    #[cold]
+    fn start_computing(&mut self, new: Traits) {
+        self.narrow.pending -= new;
+        ARITHMETIC.iter().filter(|(held, _)| new.contains(*held)).for_each(|&(_, needed)| self.require(needed));
     }
 }

@@ -145,7 +145,13 @@ impl Builder {
     }
 
     /// A pointer to a place, without its swizzle. A value is first copied to a variable.
+    #[inline]
     pub fn address(&mut self, place: &Place) -> Id {
+        if place.class.is_some() && place.indices.is_empty() { place.base } else { self.access_chain(place) }
+    }
+
+    #[inline(never)]
+    fn access_chain(&mut self, place: &Place) -> Id {
         let (base, class) = match place.class {
             Some(class) => (place.base, class),
             None => self.spill(place.base),
@@ -161,7 +167,7 @@ impl Builder {
             (Op::AccessChain, self.pointer(class, place.ty))
         };
         operands.push(base);
-        operands.extend(place.indices.iter().copied());
+        place.indices.iter().for_each(|&index| operands.push(index));
         let pointer = self.op(op, ty, &operands);
         self.mark_if_non_uniform(place, pointer)
     }
@@ -184,7 +190,7 @@ impl Builder {
     /// another invocation may be writing them.
     pub fn store(&mut self, place: &Place, value: Id) {
         if place.swizzle().is_empty() {
-            let mut operands = Words::from_slice(&[self.address(place), value]);
+            let mut operands = Words::from_buf_and_len([self.address(place), value, 0, 0, 0, 0, 0, 0], 2);
             self.memory_operands(place, MemoryAccess::MakePointerAvailable, &mut operands);
             return self.effect(Op::Store, &operands);
         }

@@ -37,6 +37,7 @@ impl Builder {
     }
 
     /// Declares what enables an enumerant, such as an image operand.
+    #[inline(never)]
     pub fn require_row(&mut self, row: Option<&'static Row>) {
         let Some(row) = row.filter(|row| !row.is_unconditional()) else { return };
         let is_always_met = row.capabilities().iter().any(|&it| it == Capability::Shader || it == Capability::Matrix);
@@ -54,13 +55,17 @@ impl Builder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn require_op(&mut self, op: Op) {
-        let bit = 1 << (op.0 % 64);
-        match self.requirements.seen_ops.get_mut(usize::from(op.0 / 64)) {
-            Some(seen) if *seen & bit != 0 => return,
-            Some(seen) => *seen |= bit,
-            None => {}
+        if self.requirements.seen_ops.get(usize::from(op.0 / 64)).is_none_or(|seen| seen >> (op.0 % 64) & 1 == 0) {
+            self.require_new_op(op);
+        }
+    }
+
+    #[cold]
+    fn require_new_op(&mut self, op: Op) {
+        if let Some(seen) = self.requirements.seen_ops.get_mut(usize::from(op.0 / 64)) {
+            *seen |= 1 << (op.0 % 64);
         }
         self.require_row(op.row());
     }

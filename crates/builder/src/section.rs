@@ -4,12 +4,17 @@ use hashbrown::HashTable;
 use shadewright_spirv::{Op, pack_string};
 
 /// Appends an instruction whose operands are `head`, then `tail`.
-#[inline]
+#[inline(always)]
 pub(crate) fn push<const N: usize>(words: &mut Vec<u32>, op: Op, head: [u32; N], tail: &[u32]) {
-    words.reserve(1 + N + tail.len());
     words.push(op.word(1 + N + tail.len()));
-    words.extend(head);
-    words.extend(tail.iter().copied());
+    words.extend_from_slice(&head);
+    // The usual lengths need no call to `memcpy`.
+    match *tail {
+        [] => {}
+        [a] => words.push(a),
+        [a, b] => words.extend_from_slice(&[a, b]),
+        _ => words.extend_from_slice(tail),
+    }
 }
 
 /// Appends an instruction with a string among its operands, and returns its length.
@@ -44,15 +49,16 @@ pub(crate) struct Key<'a> {
     pub op: Op,
     pub head: Option<u32>,
     pub tail: &'a [u32],
-    pub salt: u64,
+    salt: u64,
+    hash: u32,
 }
 
-impl Key<'_> {
-    #[inline]
-    fn hash(&self) -> u32 {
+impl<'a> Key<'a> {
+    #[inline(always)]
+    pub fn new(op: Op, head: Option<u32>, tail: &'a [u32], salt: u64) -> Self {
         let mix = |hash: u64, word: u32| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let start = mix(self.salt ^ u64::from(self.op.0), self.head.unwrap_or(0));
-        (self.tail.iter().fold(start, |hash, &word| mix(hash, word)) >> 32) as u32
+        let start = mix(salt ^ u64::from(op.0), head.unwrap_or(0));
+        Self { op, head, tail, salt, hash: (tail.iter().fold(start, |hash, &word| mix(hash, word)) >> 32) as u32 }
     }
 }
 
@@ -79,21 +85,26 @@ impl Interned {
     }
 
     /// The result id of the instruction with this key.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, key: Key) -> Option<u32> {
         let result_at = 1 + usize::from(key.head.is_some());
         let first = key.op.word(result_at + 1 + key.tail.len());
-        let hash = key.hash();
-        let found = self.table.find(widen(hash), |entry| {
-            let words = &self.words[entry.at as usize..];
-            (entry.hash, entry.salt, words[0]) == (hash, key.salt, first)
-                && key.head.is_none_or(|head| words[1] == head)
-                && words[result_at + 1..].iter().zip(key.tail).all(|(a, b)| a == b)
-        });
+        let hash = key.hash;
+        let found = self.table.find(
+            widen(hash),
+            #[inline(always)]
+            |entry| {
+                let words = &self.words[entry.at as usize..];
+                (entry.hash, entry.salt, words[0]) == (hash, key.salt, first)
+                    && key.head.is_none_or(|head| words[1] == head)
+                    && words[result_at + 1..].iter().zip(key.tail).all(|(a, b)| a == b)
+            },
+        );
         found.map(|entry| self.words[entry.at as usize + result_at])
     }
 
     /// Appends an instruction that cannot be found again, and returns where it starts.
+    #[inline(always)]
     pub fn append(&mut self, key: Key, result: u32) -> u32 {
         let at = self.words.len() as u32;
         match key.head {
@@ -103,15 +114,16 @@ impl Interned {
         at
     }
 
+    #[inline(always)]
     pub fn insert(&mut self, key: Key, result: u32) -> u32 {
-        let entry = Entry { at: self.append(key, result), hash: key.hash(), salt: key.salt };
+        let entry = Entry { at: self.append(key, result), hash: key.hash, salt: key.salt };
         self.table.insert_unique(widen(entry.hash), entry, |entry| widen(entry.hash));
         entry.at
     }
 
     /// Appends an instruction that has no result, unless it is there already. Returns whether it was new.
     pub fn add(&mut self, op: Op, target: u32, rest: &[u32]) -> bool {
-        let key = Key { op, head: None, tail: rest, salt: u64::from(target) << 16 };
+        let key = Key::new(op, None, rest, u64::from(target) << 16);
         let is_new = self.find(key).is_none();
         if is_new {
             self.insert(key, target);

@@ -54,7 +54,7 @@ impl Builder {
 
     #[inline]
     pub fn scalar(&mut self, scalar: Scalar) -> Id {
-        match self.scalar_types[scalar as usize] {
+        match self.vector_types[scalar as usize][0] {
             0 => self.new_scalar(scalar),
             known => known,
         }
@@ -63,8 +63,20 @@ impl Builder {
     /// A vector, or the scalar itself if `size` is 1.
     #[inline]
     pub fn vector(&mut self, scalar: Scalar, size: u32) -> Id {
+        match self.vector_types[scalar as usize].get(size as usize - 1) {
+            Some(&known @ 1..) => known,
+            _ => self.new_vector(scalar, size),
+        }
+    }
+
+    #[inline(never)]
+    fn new_vector(&mut self, scalar: Scalar, size: u32) -> Id {
         let component = self.scalar(scalar);
-        if size == 1 { component } else { self.ty(Op::TypeVector, &[component, size]) }
+        let id = if size == 1 { component } else { self.ty(Op::TypeVector, &[component, size]) };
+        if let Some(known) = self.vector_types[scalar as usize].get_mut(size as usize - 1) {
+            *known = id;
+        }
+        id
     }
 
     /// A scalar, vector or matrix.
@@ -130,7 +142,13 @@ impl Builder {
 
     #[inline]
     pub fn pointer(&mut self, class: StorageClass, pointee: Id) -> Id {
-        self.ty(Op::TypePointer, &[class.0, pointee])
+        let latest = self.ids[pointee as usize].pointer;
+        if latest != 0 && self.globals.words[self.ids[latest as usize].at as usize + 2] == class.0 {
+            return latest;
+        }
+        let id = self.ty(Op::TypePointer, &[class.0, pointee]);
+        self.ids[pointee as usize].pointer = id;
+        id
     }
 
     /// A physical pointer type whose pointee may mention it. [`Self::define_pointer`] must follow.
@@ -143,7 +161,7 @@ impl Builder {
 
     pub fn define_pointer(&mut self, id: Id, pointee: Id) {
         let tail = [StorageClass::PhysicalStorageBuffer.0, pointee];
-        self.define_type(id, Key { op: Op::TypePointer, head: None, tail: &tail, salt: 0 });
+        self.define_type(id, Key::new(Op::TypePointer, None, &tail, 0));
     }
 
     pub fn image(&mut self, image: ImageType) -> Id {
@@ -247,13 +265,12 @@ impl Builder {
         };
         self.ids[id as usize] = IdInfo { scalar: Some(scalar), traits, ..self.ids[id as usize] };
         self.narrow.declare(traits);
-        self.scalar_types[scalar as usize] = id;
+        self.vector_types[scalar as usize][0] = id;
         id
     }
 
-    #[inline]
     fn intern_type(&mut self, op: Op, operands: &[u32], salt: u64) -> (Id, bool) {
-        let key = Key { op, head: None, tail: self.fitting(2, operands), salt };
+        let key = Key::new(op, None, self.fitting(2, operands), salt);
         if let Some(id) = self.globals.find(key) {
             return (id, false);
         }
@@ -278,7 +295,7 @@ impl Builder {
         let parts = || parts.iter().filter_map(|&part| self.ids.get(part as usize));
         let traits = parts().fold(Traits::empty(), |all, part| all | part.traits) & Traits::CONTENTS;
         let scalar = parts().next().filter(|_| is_numeric).and_then(|part| part.scalar);
-        self.ids[id as usize] = IdInfo { ty: 0, at, scalar, traits };
+        self.ids[id as usize] = IdInfo { ty: 0, pointer: 0, at, scalar, traits };
         match (key.op, key.tail) {
             (Op::TypePointer, &[class, pointee]) => self.require_storage(StorageClass(class), pointee),
             (Op::TypeVector, &[_, size]) if size > 4 => self.require(Capability::LongVectorEXT),
