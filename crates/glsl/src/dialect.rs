@@ -85,8 +85,15 @@ impl Dialect {
         self.status(feature.gate()).is_open()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn status(&self, gate: Gate) -> Status {
+        let row = gate.row();
+        let is_core = self.version >= row.versions[usize::from(self.is_es())][2] && row.semantics == Needs::Any;
+        if is_core && self.is_for_stage(gate) { Status::Open } else { self.any_status(gate) }
+    }
+
+    #[inline(never)]
+    fn any_status(&self, gate: Gate) -> Status {
         let row = gate.row();
         let [first, last, from] = row.versions[usize::from(self.is_es())];
         let in_range = self.version >= first && (self.version <= last || self.profile == Profile::Compatibility);

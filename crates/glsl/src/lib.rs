@@ -15,6 +15,7 @@ mod dialect;
 mod emit;
 mod link;
 mod memory;
+mod names;
 mod options;
 pub mod outline;
 mod preprocess;

@@ -196,8 +196,8 @@ bitflags::bitflags! {
         const GUARDED = 1 << 1;
         /// It feeds a `precise` variable.
         const PRECISE = 1 << 2;
-/// A `float` literal. The scalar after its value is the name of its text.
-const LITERAL = 1 << 3;
+        /// A `float` literal. The scalar after its value is the name of its text.
+        const LITERAL = 1 << 3;
     }
 }
 
@@ -338,8 +338,8 @@ bitflags::bitflags! {
         const ANONYMOUS = 1 << 6;
         /// Declared directly in a switch, where a label may skip its initializer.
         const SKIPPABLE = 1 << 7;
-/// A block that relaxed rules made of loose uniforms.
-const GATHERED = 1 << 8;
+        /// A block that relaxed rules made of loose uniforms.
+        const GATHERED = 1 << 8;
     }
 }
 

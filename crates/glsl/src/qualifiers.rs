@@ -224,13 +224,25 @@ pub struct Intrinsic {
     pub set: Option<Name>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Qualifiers {
     pub storage: Storage,
     pub precision: Precision,
     pub flags: Flags,
     pub layout: Layout,
     pub intrinsics: Vec<Intrinsic>,
+}
+
+impl Clone for Qualifiers {
+    /// Most have no layout and no intrinsic, and cloning even an empty `Vec` takes a call.
+    #[inline]
+    fn clone(&self) -> Self {
+        if self.layout.is_empty() && self.intrinsics.is_empty() {
+            Self { layout: Layout::default(), intrinsics: Vec::new(), ..*self }
+        } else {
+            Self { layout: self.layout.clone(), intrinsics: self.intrinsics.clone(), ..*self }
+        }
+    }
 }
 
 impl Qualifiers {

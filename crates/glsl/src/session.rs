@@ -21,6 +21,9 @@ pub fn make_error(span: Span, code: &'static str, message: std::fmt::Arguments) 
     Diagnostic::error(code, message.to_string()).at(span)
 }
 
+/// Tables by name start with this much room.
+pub const USUAL_NAMES: usize = 680;
+
 pub struct Session<'a> {
     pub options: &'a Options,
     pub sources: Sources,
@@ -36,9 +39,8 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(options: &'a Options) -> Self {
-        const USUAL_NAMES: usize = 890;
         let (names, words) = (Interner::with_capacity(USUAL_NAMES), Arena::with_capacity(USUAL_NAMES));
-        Self {
+        let mut session = Self {
             options,
             sources: Sources::default(),
             inputs: Vec::new(),
@@ -47,22 +49,18 @@ impl<'a> Session<'a> {
             diagnostics: Vec::new(),
             errors: 0,
             is_aborted: false,
-        }
-    }
-
-    #[inline(always)]
-    pub fn intern(&mut self, text: &str) -> Name {
-        let name = self.names.intern(text);
-        if self.words.len() < self.names.len() {
-            self.add_word(text);
-        }
-        name
+        };
+        crate::names::ALL.iter().for_each(|text| _ = session.intern(text));
+        session
     }
 
     #[inline(never)]
-    fn add_word(&mut self, text: &str) {
-        let is_number = text.as_bytes().first().is_some_and(u8::is_ascii_digit);
-        self.words.push(if is_number { None } else { WordId::find(text) });
+    pub fn intern(&mut self, text: &str) -> Name {
+        let name = self.names.intern(text);
+        if self.words.len() < self.names.len() {
+            self.words.push(WordId::find(text));
+        }
+        name
     }
 
     /// What the language itself means by a name.
@@ -108,9 +106,18 @@ impl<'a> Session<'a> {
     }
 
     /// Whether `count` is within `limit`. If not, the compilation is aborted.
-    #[inline]
+    #[inline(always)]
     pub fn within(&mut self, limit: Limit, count: usize, span: Span) -> bool {
-        limit.check(count).map_err(|error| self.abort(error.at(span))).is_ok()
+        if count > limit.most {
+            self.exceed(limit, span);
+        }
+        count <= limit.most
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn exceed(&mut self, limit: Limit, span: Span) {
+        self.abort(limit.exceeded().at(span));
     }
 
     #[cold]

@@ -38,7 +38,7 @@ impl Checker<'_, '_> {
                 let arguments = arguments.iter().map(|&argument| self.expression(argument)).collect();
                 return self.call_named(Identifier { name, span: callee_span }, arguments, span);
             }
-            (ExprKind::Field(base, method), []) if self.text(method.name) == "length" => {
+            (ExprKind::Field(base, method), []) if method.name == crate::names::LENGTH => {
                 return self.length_method(base, span);
             }
             (ExprKind::NonUniform, &[operand]) => {

@@ -36,6 +36,13 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn constructor(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> NodeId {
+        if let Type::Numeric(Shape { scalar, rows, columns: 1 }) = ty
+            && usize::from(rows) == arguments.len()
+            && let Some(node) =
+                self.literals(ty, scalar, arguments, span, |_, from| from != Scalar::Bool && scalar != Scalar::Bool)
+        {
+            return node;
+        }
         let start = self.open_nodes.len();
         for &argument in arguments {
             let node = self.value(argument);

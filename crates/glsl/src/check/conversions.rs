@@ -11,11 +11,18 @@ use crate::types::{Contents, Length, Type};
 
 impl Checker<'_, '_> {
     /// How far an implicit conversion goes: 0 for none, 1 for a promotion, and more for others.
+    #[inline(always)]
     pub(super) fn scalar_cost(&self, from: Scalar, to: Scalar) -> Option<u8> {
-        use Scalar::*;
-        if from == to {
-            return Some(0);
+        match (from, to) {
+            _ if from == to => Some(0),
+            // An unsuffixed literal beside a `uint` is by far the most common conversion.
+            (Scalar::I32, Scalar::U32) if self.dialect.version >= 400 => Some(2),
+            _ => self.changing_cost(from, to),
         }
+    }
+
+    fn changing_cost(&self, from: Scalar, to: Scalar) -> Option<u8> {
+        use Scalar::*;
         let dialect = &self.dialect;
         let is_sized = || dialect.has(Feature::SizedConversions);
         let is_allowed = match (from, to) {
@@ -50,10 +57,10 @@ impl Checker<'_, '_> {
     #[inline]
     pub(super) fn conversion_cost(&mut self, from: Type, to: Type) -> Option<u8> {
         match (from, to) {
-            _ if from == to => Some(0),
-            (Type::Numeric(a), Type::Numeric(b)) => {
-                self.scalar_cost(a.scalar, b.scalar).filter(|_| (a.rows, a.columns) == (b.rows, b.columns))
+            (Type::Numeric(a), Type::Numeric(b)) if (a.rows, a.columns) == (b.rows, b.columns) => {
+                self.scalar_cost(a.scalar, b.scalar)
             }
+            _ if from == to => Some(0),
             (Type::Generic(_), _) | (_, Type::Generic(_)) => self.generic_cost(from, to),
             (Type::Error, _) | (_, Type::Error) => Some(0),
             _ => None,
@@ -77,14 +84,21 @@ impl Checker<'_, '_> {
     }
 
     /// Converts explicitly, keeping the shape.
-    #[inline]
+    #[inline(always)]
     pub(super) fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
+        match (self.ty(node), to) {
+            (Type::Numeric(a), Type::Numeric(b)) if a == b => node,
+            _ => self.change_type(node, to),
+        }
+    }
+
+    fn change_type(&mut self, node: NodeId, to: Type) -> NodeId {
         match self.program.nodes[node] {
-            from if from.ty == to || from.ty == Type::Error || to == Type::Error => node,
             // From `int` to `uint`, a constant keeps its bits.
             from if from.is_constant() && matches!((from.ty, to), (Type::INT, Type::UINT)) => {
                 self.program.nodes.push(crate::program::Node { kind: NodeKind::Convert(node), ty: to, ..from })
             }
+            from if from.ty == to || from.ty == Type::Error || to == Type::Error => node,
             from => self.operation(NodeKind::Convert(node), to, from.span, &[node]),
         }
     }
@@ -140,12 +154,17 @@ impl Checker<'_, '_> {
     }
 
     /// The storage extensions let 8- and 16-bit types be loaded, converted and stored, but nothing more.
-    #[inline]
+    #[inline(always)]
     pub(super) fn require_arithmetic(&mut self, ty: Type, span: Span) {
         let contents = self.types().contents(ty);
-        if contents.intersects(Contents::INT8 | Contents::INT16 | Contents::HALF)
-            && !contents.contains(Contents::COOPERATIVE)
-        {
+        if contents.intersects(Contents::INT8 | Contents::INT16 | Contents::HALF) {
+            self.require_narrow_arithmetic(contents, span);
+        }
+    }
+
+    #[inline(never)]
+    fn require_narrow_arithmetic(&mut self, contents: Contents, span: Span) {
+        if !contents.contains(Contents::COOPERATIVE) {
             self.require_if(contents.contains(Contents::INT8), Feature::Int8Arithmetic, span);
             self.require_if(contents.contains(Contents::INT16), Feature::Int16Arithmetic, span);
             self.require_if(contents.contains(Contents::HALF), Feature::HalfArithmetic, span);

@@ -1,5 +1,6 @@
 //! Expressions: from syntax to typed nodes.
 
+use shadewright_eval::Scalar;
 use shadewright_source::{Idx, Span, limits};
 
 use super::Checker;
@@ -7,13 +8,18 @@ use super::scope::Symbol;
 use crate::options::Stage;
 use crate::program::{Node, NodeId, NodeKind, Traits, Usage, ValueId, VariableId};
 use crate::qualifiers::{Flags, Key, Precision, Storage};
-use crate::syntax::{ExprId, ExprKind, Identifier};
+use crate::syntax::{Expr, ExprId, ExprKind, Identifier};
 use crate::tables::Extension;
 use crate::types::Type;
 
+#[inline]
+fn literal_bits(scalar: Scalar, [low, high]: [u32; 2]) -> u64 {
+    if scalar == Scalar::F32 { low.into() } else { u64::from(high) << 32 | u64::from(low) }
+}
+
 impl Checker<'_, '_> {
     /// An expression that is read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, expr: ExprId) -> NodeId {
         let node = self.expression(expr);
         self.read(node)
@@ -22,18 +28,70 @@ impl Checker<'_, '_> {
     /// An expression that may turn out to be read or written.
     pub(super) fn expression(&mut self, id: ExprId) -> NodeId {
         let expr = &self.tree.exprs[id];
+        match expr.kind {
+            ExprKind::Name(name) => self.name(Identifier { name, span: expr.span }),
+            ExprKind::Literal(scalar, words) => self.literal(scalar, words, expr.span),
+            ExprKind::Binary(..) => self.binary_chain(id),
+            _ => self.compound(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn literal(&mut self, scalar: Scalar, words: [u32; 2], span: Span) -> NodeId {
+        let node = self.constant(Type::scalar(scalar), &[literal_bits(scalar, words)], span);
+        if scalar == Scalar::F32 {
+            self.program.scalars.push(words[1].into());
+            self.program.nodes[node].traits = Traits::LITERAL;
+        }
+        node
+    }
+
+    /// A scalar, vector or array of `element`s, if each is a literal that `converts`. Tables of these are much of real
+    /// shaders, and need no node for each number.
+    #[inline]
+    pub(super) fn literals(
+        &mut self,
+        ty: Type,
+        element: Scalar,
+        items: &[ExprId],
+        span: Span,
+        converts: impl Fn(&Self, Scalar) -> bool,
+    ) -> Option<NodeId> {
+        let (start, mut allowed) = (self.program.scalars.len(), element);
+        for &item in items {
+            match self.tree.exprs[item].kind {
+                // A `double` is read again from the literal's text.
+                ExprKind::Literal(from, words)
+                    if element != Scalar::F64 && (from == allowed || converts(self, from)) =>
+                {
+                    let bits = literal_bits(from, words);
+                    let is_same = from == element || (from, element) == (Scalar::I32, Scalar::U32);
+                    self.program.scalars.push(if is_same {
+                        bits
+                    } else {
+                        shadewright_eval::convert(bits, from, element).0
+                    });
+                    allowed = from;
+                }
+                _ => {
+                    self.program.scalars.truncate(start);
+                    return None;
+                }
+            }
+        }
+        self.session.within(limits::glsl::CONSTANT_SCALARS, self.program.scalars.len(), span);
+        let node = self.node(NodeKind::Constant, ty, span);
+        self.program.nodes[node].value = Some(ValueId::from_index(start));
+        Some(node)
+    }
+
+    #[inline(never)]
+    fn compound(&mut self, expr: &Expr) -> NodeId {
         let span = expr.span;
         match expr.kind {
-            ExprKind::Name(name) => self.name(Identifier { name, span }),
-            ExprKind::Literal(shadewright_eval::Scalar::F32, [bits, text]) => {
-                let node = self.constant(Type::FLOAT, &[bits.into(), text.into()], span);
-                self.program.nodes[node].traits = Traits::LITERAL;
-                node
+            ExprKind::Name(_) | ExprKind::Literal(..) | ExprKind::Binary(..) => {
+                unreachable!("`expression` has taken these")
             }
-            ExprKind::Literal(scalar, [low, high]) => {
-                self.constant(Type::scalar(scalar), &[u64::from(high) << 32 | u64::from(low)], span)
-            }
-            ExprKind::Binary(..) => self.binary_chain(id),
             ExprKind::Assign(sign, target, value) => self.assignment(sign, target, value, span),
             ExprKind::Prefix(sign, operand) => self.unary(sign, operand, false, span),
             ExprKind::Postfix(sign, operand) => self.unary(sign, operand, true, span),
@@ -86,27 +144,44 @@ impl Checker<'_, '_> {
     }
 
     /// A node whose value follows from its operands' alone, and so is folded if they are constants.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operation(&mut self, kind: NodeKind, ty: Type, span: Span, operands: &[NodeId]) -> NodeId {
         let mut node = Node { kind, ty, span, value: None, traits: Traits::empty(), precision: Precision::None };
-        let mut is_constant = true;
+        let (mut is_constant, mut traits) = (true, Traits::empty());
         for operand in operands.iter().map(|&operand| &self.program.nodes[operand]) {
             is_constant &= operand.value.is_some();
-            node.traits |= operand.traits & Traits::SPECIALIZED;
+            traits |= operand.traits & Traits::SPECIALIZED;
             node.precision = node.precision.max(operand.precision);
         }
-        if is_constant && (node.traits.is_empty() || self.can_specialize(kind, ty, operands)) {
-            node.value = self.fold(kind, ty, operands);
+        let id = self.program.nodes.push(node);
+        if is_constant {
+            self.fold_node(id, traits, operands);
+        }
+        id
+    }
+
+    #[inline(never)]
+    fn fold_node(&mut self, id: NodeId, traits: Traits, operands: &[NodeId]) {
+        let Node { kind, ty, span, .. } = self.program.nodes[id];
+        if (traits.is_empty() || self.can_specialize(kind, ty, operands))
+            && let Some(value) = self.fold(kind, ty, operands)
+        {
+            let node = &mut self.program.nodes[id];
+            (node.value, node.traits) = (Some(value), traits);
             self.session.within(limits::glsl::CONSTANT_SCALARS, self.program.scalars.len(), span);
         }
-        if node.value.is_none() {
-            node.traits = Traits::empty();
-        }
-        self.program.nodes.push(node)
     }
 
     #[inline]
     fn name(&mut self, name: Identifier) -> NodeId {
+        match self.scopes.get(name.name) {
+            Some(Symbol::Variable(id)) => self.variable_node(id, name.span),
+            _ => self.any_name(name),
+        }
+    }
+
+    #[inline(never)]
+    fn any_name(&mut self, name: Identifier) -> NodeId {
         match self.lookup(name) {
             Some(Symbol::Variable(id)) => return self.variable_node(id, name.span),
             Some(Symbol::Member(id, index)) => {
@@ -127,7 +202,7 @@ impl Checker<'_, '_> {
         NodeId::ERROR
     }
 
-    #[inline]
+    #[inline(never)]
     fn variable_node(&mut self, id: VariableId, span: Span) -> NodeId {
         let variable = &mut self.program.variables[id];
 

@@ -1,7 +1,7 @@
 //! Constant folding. A constant is a run of scalars, so a part of one is a run within it.
 
 use shadewright_builder::Operator;
-use shadewright_eval::{Operation, Scalar, Shape, Value, convert, evaluate};
+use shadewright_eval::{Kernel, Operation, Scalar, Shape, Value, convert, evaluate};
 use shadewright_source::{Idx, limits};
 use shadewright_spirv::Op;
 use smallvec::SmallVec;
@@ -11,7 +11,7 @@ use crate::program::{Binary, NodeId, NodeKind, ValueId};
 use crate::tables::{Instruction, Operand, OverloadId, Special};
 use crate::types::{Contents, Type};
 
-type Scalars = SmallVec<[u64; 16]>;
+type Scalars = SmallVec<[u64; 4]>;
 
 impl Checker<'_, '_> {
     /// Whether SPIR-V can do this to specialization constants.
@@ -84,10 +84,12 @@ impl Checker<'_, '_> {
                     swizzle.components().iter().map(|&component| scalars(base)[usize::from(component)]).collect()
                 }
                 NodeKind::Convert(operand) => {
-                    scalars(operand).iter().map(|&bits| Some(convert(bits, from?, result?).0)).collect::<Option<_>>()?
+                    let (from, to) = (from?, result?);
+                    scalars(operand).iter().map(|&bits| convert(bits, from, to).0).collect()
                 }
                 NodeKind::Negate(operand) if from?.is_float() => {
-                    scalars(operand).iter().map(|bits| Some(bits ^ from?.sign_bit())).collect::<Option<_>>()?
+                    let sign = from?.sign_bit();
+                    scalars(operand).iter().map(|bits| bits ^ sign).collect()
                 }
                 NodeKind::Negate(_) => self.fold_each(Op::SNegate, ty, operands)?,
                 NodeKind::Not(_) => {
@@ -99,7 +101,7 @@ impl Checker<'_, '_> {
                 _ => return None,
             };
         let value = ValueId::from_index(self.program.scalars.len());
-        self.program.scalars.extend_from_slice(&values);
+        values.iter().for_each(|&bits| self.program.scalars.push(bits));
         Some(value)
     }
 
@@ -109,16 +111,14 @@ impl Checker<'_, '_> {
 
     /// Applies an instruction component by component. A scalar stands for copies of itself.
     fn fold_each(&self, op: Op, ty: Type, operands: &[NodeId]) -> Option<Scalars> {
-        let result = Shape::scalar(self.types().scalar_of(ty)?);
-        let component = |node: NodeId, index: usize| {
-            let scalars = self.program.value(node)?;
-            Some(Value::scalar(self.types().scalar_of(self.ty(node))?, scalars[index.min(scalars.len() - 1)]))
-        };
-        let each = |index| {
-            let values = [component(operands[0], index)?, component(operands[operands.len() - 1], index)?];
-            Some(evaluate(op, result, &values[..operands.len()])?.0[0])
-        };
-        (0..self.types().scalars(ty) as usize).map(each).collect()
+        let (first, last) = (self.program.value(operands[0])?, self.program.value(operands[operands.len() - 1])?);
+        let (from, to) = (self.types().scalar_of(self.ty(operands[0]))?, self.types().scalar_of(ty)?);
+        let (kernel, mut values) = (Kernel { operation: op.into(), from, to }, Scalars::new());
+        for index in 0..self.types().scalars(ty) as usize {
+            let [a, b] = [first, last].map(|scalars| scalars[index.min(scalars.len() - 1)]);
+            values.push(kernel.apply([a, b, 0, 0])?.0);
+        }
+        Some(values)
     }
 
     fn fold_binary(&self, operator: Binary, ty: Type, left: NodeId, right: NodeId) -> Option<Scalars> {
@@ -198,12 +198,14 @@ impl Checker<'_, '_> {
                 crate::types::resize_matrix(from, to, first, [0, diagonal]).collect()
             }
             _ if arguments.len() == 1 && first.len() == 1 => Scalars::from_elem(first[0], count),
-            _ => arguments
-                .iter()
-                .flat_map(|&argument| self.program.value(argument).unwrap_or_default())
-                .copied()
-                .take(count)
-                .collect(),
+            _ => {
+                let mut values = Scalars::with_capacity(count);
+                for &argument in arguments {
+                    self.program.value(argument).unwrap_or_default().iter().for_each(|&bits| values.push(bits));
+                }
+                values.truncate(count);
+                values
+            }
         }
     }
 

@@ -44,6 +44,7 @@ impl Checker<'_, '_> {
     }
 
     /// An initializer as a value of type `ty`, whose unsized dimensions it may fill in.
+    #[inline]
     pub(super) fn initializer(&mut self, ty: Type, expr: ExprId, blame: Span) -> NodeId {
         let expression = &self.tree.exprs[expr];
         let ExprKind::List(items) = expression.kind else {
@@ -51,7 +52,11 @@ impl Checker<'_, '_> {
             let ty = self.sized_like(ty, self.program.nodes[node].ty);
             return self.convert_or_report(node, ty, blame);
         };
-        let (items, span) = (&self.tree.expr_lists[items], expression.span);
+        self.initializer_list(ty, &self.tree.expr_lists[items], expression.span, blame)
+    }
+
+    #[inline(never)]
+    fn initializer_list(&mut self, ty: Type, items: &[ExprId], span: Span, blame: Span) -> NodeId {
         if items.is_empty() {
             self.require(Feature::NullInitializer, blame);
             let is_wrong = self.forbid(
@@ -81,6 +86,16 @@ impl Checker<'_, '_> {
             );
             return NodeId::ERROR;
         }
+        if let Some(scalar) =
+            element.as_scalar().filter(|_| ty.is_array() && !self.types().contains(ty, Contents::SPECIALIZED))
+        {
+            let ty = self.program.types.resized(ty, count as u32);
+            if let Some(node) =
+                self.literals(ty, scalar, items, span, |checker, from| checker.scalar_cost(from, scalar).is_some())
+            {
+                return node;
+            }
+        }
         let start = self.open_nodes.len();
         for (index, &item) in items.iter().enumerate() {
             let wanted = if let Type::Struct(id) = ty { self.types().structs[id].members[index].ty } else { element };
@@ -105,8 +120,12 @@ impl Checker<'_, '_> {
     }
 
     /// `ty`, with the lengths of `model` where it has none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sized_like(&mut self, ty: Type, model: Type) -> Type {
+        if ty.is_array() { self.array_sized_like(ty, model) } else { ty }
+    }
+
+    fn array_sized_like(&mut self, ty: Type, model: Type) -> Type {
         let (Some((element, length)), Some((model_element, model_length))) =
             (self.types().as_array(ty), self.types().as_array(model))
         else {
@@ -117,11 +136,14 @@ impl Checker<'_, '_> {
     }
 
     /// Complains if values of this type cannot be assigned as a whole.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_copyable(&mut self, ty: Type, span: Span) {
-        if matches!(ty, Type::Numeric(_)) {
-            return;
+        if !matches!(ty, Type::Numeric(_)) {
+            self.check_compound_copyable(ty, span);
         }
+    }
+
+    fn check_compound_copyable(&mut self, ty: Type, span: Span) {
         let contents = self.types().contents(ty);
         let is_bindless = self.dialect.is_on(Extension::ARB_bindless_texture) && !contents.contains(Contents::COUNTER);
         self.forbid_any(

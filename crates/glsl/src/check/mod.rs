@@ -38,7 +38,7 @@ use crate::preprocess::Unit;
 use crate::program::{NodeId, Program, StatementId, VariableId};
 use crate::qualifiers::Storage;
 use crate::session::Session;
-use crate::syntax::{DeclId, DeclKind, Tree};
+use crate::syntax::{DeclId, DeclKind, ExprId, Sign, Tree};
 use crate::tables::{Feature, Resource};
 use crate::types::{StructId, Type, Types};
 pub use stage::is_arrayed;
@@ -74,6 +74,8 @@ struct Checker<'a, 'o> {
     /// The items of the lists that are open, innermost last.
     open_nodes: Vec<NodeId>,
     open_statements: Vec<StatementId>,
+    /// The operators and right operands that wait for their left ones.
+    open_chains: Vec<(Sign, ExprId, Span)>,
 }
 
 pub fn check(session: &mut Session, unit: &Unit, tree: &Tree, program: &mut Program, linkage: &mut Linkage) {
@@ -83,6 +85,8 @@ pub fn check(session: &mut Session, unit: &Unit, tree: &Tree, program: &mut Prog
     program.scalars.reserve(tree.exprs.len() / 2);
     program.statements.reserve(tree.stmts.len());
     program.variables.reserve(tree.decls.len());
+    program.statement_lists.reserve(tree.stmts.len());
+    program.node_lists.reserve(tree.expr_lists.total());
     linkage.extents.hlsl_offsets = session.options.hlsl_offsets;
     let mut checker = Checker {
         scopes: scope::Scopes::new(session.names.len()),
@@ -97,8 +101,9 @@ pub fn check(session: &mut Session, unit: &Unit, tree: &Tree, program: &mut Prog
         function: Default::default(),
         predeclared: Default::default(),
         arrayed: Vec::new(),
-        open_nodes: Vec::new(),
-        open_statements: Vec::new(),
+        open_nodes: Vec::with_capacity(64),
+        open_statements: Vec::with_capacity(64),
+        open_chains: Vec::with_capacity(16),
     };
     for &item in &tree.items {
         checker.declaration(item);

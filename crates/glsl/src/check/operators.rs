@@ -7,7 +7,7 @@ use shadewright_source::Span;
 use super::Checker;
 use crate::preprocess::Kind;
 use crate::program::{Binary, NodeId, NodeKind};
-use crate::syntax::{ExprId, ExprKind, Sign};
+use crate::syntax::{Expr, ExprId, ExprKind, Sign};
 use crate::tables::Feature;
 use crate::types::{Contents, Family, Type};
 
@@ -42,17 +42,19 @@ fn is_shift(operator: Binary) -> bool {
 
 impl Checker<'_, '_> {
     /// Walks down the left operands in a loop, since a long sum is as deep as it is long.
+    #[inline(never)]
     pub(super) fn binary_chain(&mut self, top: ExprId) -> NodeId {
-        let (mut chain, mut leftmost) = (smallvec::SmallVec::<[ExprId; 8]>::new(), top);
-        while let ExprKind::Binary(_, left, _) = self.tree.exprs[leftmost].kind {
-            chain.push(std::mem::replace(&mut leftmost, left));
+        let (start, mut leftmost) = (self.open_chains.len(), top);
+        while let Expr { kind: ExprKind::Binary(sign, left, right), span } = self.tree.exprs[leftmost] {
+            self.open_chains.push((sign, right, span));
+            leftmost = left;
         }
         let mut left = self.value(leftmost);
-        for expr in chain.into_iter().rev().map(|id| &self.tree.exprs[id]) {
-            if let ExprKind::Binary(sign, _, right) = expr.kind {
-                let right = self.value(right);
-                left = self.binary(sign, left, right, expr.span);
-            }
+        while self.open_chains.len() > start
+            && let Some((sign, right, span)) = self.open_chains.pop()
+        {
+            let right = self.value(right);
+            left = self.binary(sign, left, right, span);
         }
         left
     }
@@ -79,7 +81,9 @@ impl Checker<'_, '_> {
                 .reference_arithmetic(operator, left, right, span)
                 .unwrap_or_else(|| self.bad_operands(sign, left_type, right_type));
         }
-        let operands = if is_shift(operator) { Some((left, right)) } else { self.balance(left, right) };
+        let is_balanced =
+            matches!((left_type, right_type), (Type::Numeric(a), Type::Numeric(b)) if a.scalar == b.scalar);
+        let operands = if is_balanced || is_shift(operator) { Some((left, right)) } else { self.balance(left, right) };
         let is_logical = sign.kind != Kind::CaretCaret || left_type == Type::BOOL;
         let typed = operands.filter(|_| is_logical).and_then(|(left, right)| {
             Some((left, right, self.result_type(operator, self.ty(left), self.ty(right), sign.span())?))
@@ -93,8 +97,22 @@ impl Checker<'_, '_> {
     }
 
     /// The type of `left operator right`, once their components have been balanced.
-    #[inline]
+    #[inline(always)]
     fn result_type(&mut self, operator: Binary, left: Type, right: Type, span: Span) -> Option<Type> {
+        // Most operators are on `int`s or `uint`s, which allow every one that is not logical.
+        match (operator, left, right) {
+            (Binary::Each(_) | Binary::Product, Type::INT, Type::INT)
+            | (Binary::Each(_) | Binary::Product, Type::UINT, Type::UINT)
+                if self.dialect.version >= 300 =>
+            {
+                Some(if matches!(operator, Binary::Each(each) if each.is_comparison()) { Type::BOOL } else { left })
+            }
+            _ => self.any_result_type(operator, left, right, span),
+        }
+    }
+
+    #[inline(never)]
+    fn any_result_type(&mut self, operator: Binary, left: Type, right: Type, span: Span) -> Option<Type> {
         self.require_arithmetic(left, span);
         let each = match operator {
             Binary::And | Binary::Or => return (left == Type::BOOL && right == Type::BOOL).then_some(Type::BOOL),

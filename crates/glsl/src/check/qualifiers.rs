@@ -11,8 +11,13 @@ use crate::tables::{Extension, Feature, Resource, Word, WordId};
 use crate::types::Type;
 
 impl Checker<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn qualifiers(&mut self, list: List<Qualifier>) -> Qualifiers {
+        if list.is_empty() { Qualifiers::default() } else { self.merge_qualifiers(list) }
+    }
+
+    #[inline(never)]
+    fn merge_qualifiers(&mut self, list: List<Qualifier>) -> Qualifiers {
         let mut merged = Qualifiers::default();
         let list = &self.tree.qualifiers[list];
         if list.len() > 1 && !self.dialect.has(Feature::AnyQualifierOrder) {

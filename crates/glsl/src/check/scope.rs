@@ -39,6 +39,8 @@ pub struct Scopes {
     /// Default precisions, the innermost last.
     pub precisions: Vec<(Type, Precision)>,
     depth: u32,
+    /// For each name, the latest list of members that has it; and the number of such lists.
+    member_lists: (Arena<Name, u32>, u32),
 }
 
 /// What leaving a scope goes back to.
@@ -46,7 +48,23 @@ pub struct Mark(usize, usize);
 
 impl Scopes {
     pub fn new(names: usize) -> Self {
-        Self { current: vec![0; names].into(), bindings: Vec::with_capacity(128), precisions: Vec::new(), depth: 0 }
+        Self {
+            current: vec![0; names].into(),
+            bindings: Vec::with_capacity(128),
+            precisions: Vec::new(),
+            depth: 0,
+            member_lists: (vec![0; names].into(), 0),
+        }
+    }
+
+    pub fn new_member_list(&mut self) -> u32 {
+        self.member_lists.1 += 1;
+        self.member_lists.1
+    }
+
+    /// Returns true if the name is certainly new to the list: neither it nor a list nested in it has had the name.
+    pub fn claim_member(&mut self, name: Name, list: u32) -> bool {
+        std::mem::replace(self.member_lists.0.slot(name), list) < list
     }
 
     pub fn is_global(&self) -> bool {

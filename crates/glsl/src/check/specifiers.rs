@@ -8,14 +8,21 @@ use super::scope::Symbol;
 use crate::options::Stage;
 use crate::program::{NodeId, NodeKind, Traits};
 use crate::qualifiers::{Flags, Key, Precision, Qualifiers, Storage};
-use crate::syntax::{Base, DeclId, DeclKind, Dimension, ExprId, Identifier, SpecifierId};
+use crate::syntax::{Base, DeclId, DeclKind, Dimension, ExprId, Identifier, Specifier, SpecifierId};
 use crate::tables::Feature;
 use crate::types::{Contents, ImageClass, ImageShape, Length, Member, Struct, Type};
 
 impl Checker<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn specifier(&mut self, id: SpecifierId) -> Type {
-        let specifier = &self.tree.specifiers[id];
+        match &self.tree.specifiers[id] {
+            &Specifier { base: Base::BuiltIn(ty @ Type::Numeric(_)), dimensions, .. } if dimensions.is_empty() => ty,
+            specifier => self.any_specifier(specifier),
+        }
+    }
+
+    #[inline(never)]
+    fn any_specifier(&mut self, specifier: &Specifier) -> Type {
         let base = match specifier.base {
             Base::BuiltIn(ty) => self.with_combined_samplers(ty),
             Base::Named(name) => self.named_type(Identifier { name, span: specifier.span }),
@@ -27,8 +34,11 @@ impl Checker<'_, '_> {
         self.with_dimensions(base, specifier.dimensions)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_dimensions(&mut self, element: Type, dimensions: List<Dimension>) -> Type {
+        if dimensions.is_empty() {
+            return element;
+        }
         self.tree.dimensions[dimensions]
             .iter()
             .rev()
@@ -190,7 +200,7 @@ impl Checker<'_, '_> {
     /// The members of a structure or a block, with the checks that both share.
     pub(super) fn members(&mut self, list: List<DeclId>, is_block: bool) -> Vec<Member> {
         let mut members: Vec<Member> = Vec::with_capacity(list.len());
-        let mut names = rustc_hash::FxHashSet::default();
+        let list_id = self.scopes.new_member_list();
         for decl in self.tree.decl_lists[list].iter().map(|&id| &self.tree.decls[id]) {
             self.pass_directives(decl.position);
             let mut qualifiers = self.qualifiers(decl.qualifiers);
@@ -221,7 +231,7 @@ impl Checker<'_, '_> {
                 let ty = self.with_dimensions(base, declarator.dimensions);
                 self.forbid(ty == Type::Void, span, "void", "a member cannot be `void`");
                 self.forbid(declarator.initializer.is_some(), span, "member", "a member cannot have an initializer");
-                if names.insert(name) {
+                if self.scopes.claim_member(name, list_id) || members.iter().all(|member| member.name != name) {
                     members.push(Member::new(name, span, ty, qualifiers.clone()));
                 } else {
                     error!(self, span, "redefinition", "there is already a member named `{}`", self.text(name));

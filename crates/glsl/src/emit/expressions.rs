@@ -11,7 +11,6 @@ use crate::qualifiers::Storage;
 use crate::types::{Family, Type};
 
 impl Emitter<'_> {
-    #[inline]
     pub(super) fn value(&mut self, id: NodeId) -> Id {
         let node = &self.program.nodes[id];
         match node.value {
@@ -22,10 +21,17 @@ impl Emitter<'_> {
                 self.builder.specializing = outer;
                 value
             }
-            None => self.compute(id, node),
+            None => match node.kind {
+                NodeKind::Variable(variable) if let Some(value) = self.plain_variable(variable) => {
+                    self.relax(node, value)
+                }
+                NodeKind::Binary(..) => self.binary_chain(id),
+                _ => self.compute(id, node),
+            },
         }
     }
 
+    #[inline(never)]
     fn compute(&mut self, id: NodeId, node: &Node) -> Id {
         let value = match node.kind {
             NodeKind::Index(..)
@@ -103,6 +109,7 @@ impl Emitter<'_> {
     }
 
     /// Walks down the left operands in a loop, since a long sum is as deep as it is long.
+    #[inline(never)]
     fn binary_chain(&mut self, top: NodeId) -> Id {
         let nodes = &self.program.nodes;
         let (mut chain, mut leftmost) = (smallvec::SmallVec::<[&Node; 8]>::new(), top);

@@ -74,6 +74,22 @@ impl Emitter<'_> {
         target
     }
 
+    /// The value of a local number that has no qualifier to heed. Most names are of these, and need no place.
+    #[inline]
+    pub(super) fn plain_variable(&mut self, id: VariableId) -> Option<Id> {
+        let variable = &self.program.variables[id];
+        let is_plain =
+            variable.qualifiers.storage == Storage::Local && (variable.qualifiers.flags - Flags::CONST).is_empty();
+        match (self.slots[id], variable.ty) {
+            (Slot::Pointer(pointer), Type::Numeric(shape)) if is_plain => {
+                let ty = self.builder.shape(shape);
+                Some(self.builder.op(Op::Load, ty, &[pointer]))
+            }
+            (Slot::Value(value), Type::Numeric(_)) if is_plain => Some(value),
+            _ => None,
+        }
+    }
+
     fn value_target(&mut self, node: NodeId) -> Target {
         let value = self.value(node);
         Target::new(self.builder.value_place(value), self.program.nodes[node].ty, Flags::empty())

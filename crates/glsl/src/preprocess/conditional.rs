@@ -3,7 +3,7 @@
 use shadewright_source::{Span, limits};
 
 use super::{Kind, Preprocessor, Token};
-use crate::syntax::literal;
+use crate::names;
 
 pub(super) struct Conditional {
     pub span: Span,
@@ -23,14 +23,17 @@ impl Preprocessor<'_, '_, '_> {
 
     /// Whether the lines after this directive are read.
     fn choose(&mut self, name: Token, span: Span) -> bool {
-        let directive = self.identifier(name);
-        if directive.starts_with("if") {
-            let is_taken =
-                if directive == "if" { self.condition() } else { (directive == "ifdef") == self.defined_operand() };
+        let directive = name.name();
+        if matches!(directive, names::IF | names::IFDEF | names::IFNDEF) {
+            let is_taken = if directive == names::IF {
+                self.condition()
+            } else {
+                (directive == names::IFDEF) == self.defined_operand()
+            };
             self.conditionals.push(Conditional { span, is_taken, has_else: false });
             return is_taken;
         }
-        let (is_elif, is_end) = (directive == "elif", directive == "endif");
+        let (is_elif, is_end) = (directive == names::ELIF, directive == names::ENDIF);
         let open_in_this_file = self.conditionals.len() > self.suspended.last().map_or(0, |&(_, open)| open);
         let Some(mut open) = self.conditionals.pop_if(|_| open_in_this_file) else {
             error!(self.session, span, "directive", "`#{}` has no `#if`", self.text(name));
@@ -56,15 +59,15 @@ impl Preprocessor<'_, '_, '_> {
         self.end_directive();
         while self.lexer.skip_to_directive(self.session, &self.dialect) {
             self.lexer.in_directive = true;
-            let name = self.lexer.next(self.session, &self.dialect);
-            match (self.identifier(name), nested.last_mut()) {
-                ("if" | "ifdef" | "ifndef", _) => nested.push(false),
-                ("elif" | "else" | "endif", None) => return Some(name),
-                ("endif", _) => drop(nested.pop()),
-                ("elif" | "else", Some(true)) => {
+            let name = self.lexer.next_bytewise(self.session, &self.dialect);
+            match (name.identifier(), nested.last_mut()) {
+                (names::IF | names::IFDEF | names::IFNDEF, _) => nested.push(false),
+                (names::ELIF | names::ELSE | names::ENDIF, None) => return Some(name),
+                (names::ENDIF, _) => drop(nested.pop()),
+                (names::ELIF | names::ELSE, Some(true)) => {
                     error!(self.session, name.span, "directive", "`#{}` comes after `#else`", self.text(name))
                 }
-                ("else", Some(has_else)) => *has_else = true,
+                (names::ELSE, Some(has_else)) => *has_else = true,
                 _ => {}
             }
         }
@@ -115,11 +118,11 @@ impl Preprocessor<'_, '_, '_> {
 
     fn unary(&mut self, token: Token, matters: bool) -> Option<(i32, Token)> {
         let value = match token.kind {
-            Kind::Number => match literal::number(&self.session.names[token.name()]) {
+            Kind::Number => match token.number(&self.session.names) {
                 Ok((scalar, bits)) if scalar.is_integer() => bits as i32,
                 _ => return self.expected("an integer", token),
             },
-            Kind::Identifier if self.identifier(token) == "defined" => self.defined(token)?.into(),
+            Kind::Identifier if token.name() == names::DEFINED => self.defined(token)?.into(),
             Kind::Identifier => {
                 if self.dialect.is_es() && matters {
                     let message = format!("ESSL does not allow the undefined macro `{}` here", self.text(token));

@@ -4,6 +4,7 @@ use shadewright_source::{Diagnostic, Span, closest, limits};
 
 use super::{Kind, Pragmas, Preprocessor, Token};
 use crate::dialect::{Behavior, ExtensionDirective};
+use crate::names;
 use crate::options::{IncludeRequest, Included};
 use crate::tables::{Extension, Feature};
 
@@ -18,25 +19,28 @@ const PRAGMAS: [(&str, Pragmas); 6] = [
 
 impl Preprocessor<'_, '_, '_> {
     /// Carries out the directive that starts with `hash`.
+    #[inline(never)]
     pub(super) fn directive(&mut self, hash: Token) {
         self.lexer.in_directive = true;
         let name = self.next_raw();
         let span = hash.span.to(name.span);
         let mut included = None;
-        match self.identifier(name) {
-            "define" => self.define(),
-            "undef" => self.undefine(),
-            "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => self.conditional(name, span),
-            "include" => included = self.include(span),
-            "extension" => self.extension(span),
-            "pragma" => self.pragma(span),
-            "line" => self.line(span),
-            "error" => {
+        match name.identifier() {
+            names::DEFINE => self.define(),
+            names::UNDEF => self.undefine(),
+            names::IF | names::IFDEF | names::IFNDEF | names::ELIF | names::ELSE | names::ENDIF => {
+                self.conditional(name, span)
+            }
+            names::INCLUDE => included = self.include(span),
+            names::EXTENSION => self.extension(span),
+            names::PRAGMA => self.pragma(span),
+            names::LINE => self.line(span),
+            names::ERROR => {
                 let line = self.rest_of_line();
                 let text = format!("#error {}", self.spell(&line));
                 self.session.report(Diagnostic::error("error-directive", text).at(span));
             }
-            "version" => error!(self.session, span, "directive", "`#version` must come first in a shader"),
+            names::VERSION => error!(self.session, span, "directive", "`#version` must come first in a shader"),
             _ if name.kind == Kind::Newline => {}
             _ => error!(self.session, span, "directive", "there is no directive `#{}`", self.text(name)),
         }

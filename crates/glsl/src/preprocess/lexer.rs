@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use shadewright_source::{FileId, Span, limits};
 
+use super::block::{Block, Bytes};
+use super::integer::Spelling;
 use super::token::{Kind, Spacing, Token};
 use crate::dialect::Dialect;
 use crate::session::Session;
@@ -14,7 +16,8 @@ pub struct Lexer {
     text: Arc<str>,
     base: u32,
     at: usize,
-    starts_line: bool,
+    /// The text around `at`, as it was last classified.
+    block: Block,
     /// While set, a line's end is a token, and is never passed.
     pub in_directive: bool,
 }
@@ -28,10 +31,55 @@ const IS_WORD: [bool; 256] = {
     table
 };
 
+/// What a token's first byte says of it.
+#[derive(Clone, Copy)]
+enum Start {
+    Single(Kind),
+    Word,
+    Digit,
+    /// One that depends on what follows.
+    Punctuator,
+    Other,
+}
+
+const STARTS: [Start; 256] = {
+    let (mut table, mut byte) = ([Start::Other; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = match byte {
+            b'0'..=b'9' => Start::Digit,
+            _ if IS_WORD[byte as usize] => Start::Word,
+            b'(' => Start::Single(Kind::OpenParen),
+            b')' => Start::Single(Kind::CloseParen),
+            b'[' => Start::Single(Kind::OpenBracket),
+            b']' => Start::Single(Kind::CloseBracket),
+            b'{' => Start::Single(Kind::OpenBrace),
+            b'}' => Start::Single(Kind::CloseBrace),
+            b',' => Start::Single(Kind::Comma),
+            b';' => Start::Single(Kind::Semicolon),
+            b':' => Start::Single(Kind::Colon),
+            b'?' => Start::Single(Kind::Question),
+            b'~' => Start::Single(Kind::Tilde),
+            b'.' | b'#' | b'<' | b'>' | b'+' | b'-' | b'&' | b'|' | b'^' | b'*' | b'/' | b'%' | b'!' | b'=' => {
+                Start::Punctuator
+            }
+            _ => Start::Other,
+        };
+        byte += 1;
+    }
+    table
+};
+
 impl Lexer {
     pub fn new(session: &Session, file: FileId) -> Self {
         let source = &session.sources[file];
-        Self { file, text: source.text.clone(), base: source.start, at: 0, starts_line: true, in_directive: false }
+        Self {
+            file,
+            text: source.text.clone(),
+            base: source.start,
+            at: 0,
+            block: Block::default(),
+            in_directive: false,
+        }
     }
 
     pub fn position(&self) -> u32 {
@@ -39,13 +87,111 @@ impl Lexer {
     }
 
     pub fn rewind(&mut self) {
-        (self.at, self.starts_line, self.in_directive) = (0, true, false);
+        (self.at, self.in_directive) = (0, false);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn next(&mut self, session: &mut Session, dialect: &Dialect) -> Token {
-        let before = self.at;
-        let mut starts_line = std::mem::take(&mut self.starts_line);
+        let mut next = None;
+        self.read_simple(
+            session,
+            #[inline(always)]
+            |token, _| {
+                next = Some(token);
+                false
+            },
+        );
+        next.unwrap_or_else(|| self.next_bytewise(session, dialect))
+    }
+
+    /// Hands tokens to `take` until it returns false, or until anything but a word, a number or a punctuator comes.
+    #[inline(always)]
+    pub fn read_simple(&mut self, session: &mut Session, mut take: impl FnMut(Token, &Session) -> bool) {
+        loop {
+            let from = self.at.wrapping_sub(self.block.start);
+            if from < self.block.limit {
+                let (block, text) = (self.block, &*self.text);
+                let bytes: &Bytes = text.as_bytes()[block.start..].first_chunk().expect("a block is whole");
+                let line_end = if self.in_directive { block.line_end(from) } else { usize::MAX };
+                let (mut starts, base, mut end) = (block.starts(from), self.base + block.start as u32, from);
+                starts &= u64::MAX.unbounded_shl(block.limit.min(line_end) as u32) ^ u64::MAX;
+                let is_over = loop {
+                    if starts == 0 {
+                        break line_end < block.limit;
+                    }
+                    let at = starts.trailing_zeros() as usize;
+                    starts &= starts - 1;
+                    let window: &[u8; 16] = bytes[at..].first_chunk().expect("a window follows the block");
+                    let span = |length: usize| Span::new(base + at as u32, base + (at + length) as u32);
+                    let flags = spacing(block.follows_blank(at), block.starts_line(at));
+                    // Each arm calls `take` itself, so that `take` is compiled for that kind of token.
+                    let goes_on = match STARTS[usize::from(window[0])] {
+                        Start::Single(kind) => {
+                            end = at + 1;
+                            take(Token { flags, ..Token::new(kind, 0, span(1)) }, session)
+                        }
+                        Start::Word => {
+                            let length = block.word_length(at);
+                            if at + length >= block.limit {
+                                break false;
+                            }
+                            let name = session.names.get_prefix(window, length);
+                            let name = name.unwrap_or_else(|| session.intern(&text[block.start + at..][..length]));
+                            end = at + length;
+                            take(Token { flags, ..Token::named(Kind::Identifier, name, span(length)) }, session)
+                        }
+                        Start::Digit => {
+                            let length = block.word_length(at);
+                            if at + length >= block.limit {
+                                break false;
+                            }
+                            let is_whole = window
+                                .get(length)
+                                .is_some_and(|&next| next != b'.' && window[length - 1] | 0x20 != b'e');
+                            let Some(token) = is_whole.then(|| integer(&window[..length], span(length))).flatten()
+                            else {
+                                break true;
+                            };
+                            end = at + length;
+                            take(Token { flags, ..token }, session)
+                        }
+                        Start::Punctuator if !is_comment(window) && !matches!(window, [b'.', b'0'..=b'9', ..]) => {
+                            let (kind, length) = punctuator(window[0], window[1], window[2]);
+                            if at + length >= block.limit {
+                                break false;
+                            }
+                            end = at + length;
+                            starts &= u64::MAX << end;
+                            take(Token { flags, ..Token::new(kind, 0, span(length)) }, session)
+                        }
+                        Start::Punctuator | Start::Other => break true,
+                    };
+                    if !goes_on {
+                        break true;
+                    }
+                };
+                self.at = block.start + end;
+                if is_over || end == 0 {
+                    return;
+                }
+            }
+            if !self.read_block() {
+                return;
+            }
+        }
+    }
+
+    /// No block ends a file. Nor does one start it, since the first token starts a line without a line break.
+    #[inline(never)]
+    fn read_block(&mut self) -> bool {
+        let Some(bytes) = self.text.as_bytes()[self.at..].first_chunk().filter(|_| self.at != 0) else { return false };
+        self.block = Block::new(bytes, self.at);
+        self.block.limit != 0
+    }
+
+    #[inline(never)]
+    pub fn next_bytewise(&mut self, session: &mut Session, dialect: &Dialect) -> Token {
+        let (before, mut starts_line) = (self.at, self.at == 0);
         let (mut bytes, mut at) = (self.text.as_bytes(), self.at);
         let (kind, end) = loop {
             match bytes.get(at) {
@@ -63,8 +209,7 @@ impl Lexer {
                 None => break (Kind::End, at),
             }
         };
-        let mut flags = if at == before { Spacing::empty() } else { Spacing::AFTER_SPACE };
-        flags.set(Spacing::STARTS_LINE, starts_line);
+        let flags = spacing(at != before, starts_line);
         self.at = end;
         if bytes.get(end) == Some(&b'\\') && continuation(&bytes[end..]) != 0 {
             return Token { flags, ..self.spliced(at, session, dialect) };
@@ -106,7 +251,6 @@ impl Lexer {
                 self.at = self.skip_comment(at, session, dialect);
                 comment = (self.at, starts_line);
             } else if starts_line {
-                self.starts_line = false;
                 return true;
             }
         }
@@ -192,8 +336,21 @@ pub fn single_token(text: &str, span: Span, session: &mut Session) -> Option<Tok
 }
 
 #[inline(always)]
+fn spacing(follows_space: bool, starts_line: bool) -> Spacing {
+    let bit = |flag: Spacing, is_set: bool| Spacing::from_bits_retain(flag.bits() * u8::from(is_set));
+    bit(Spacing::AFTER_SPACE, follows_space) | bit(Spacing::STARTS_LINE, starts_line)
+}
+
+#[inline(always)]
+fn integer(text: &[u8], span: Span) -> Option<Token> {
+    let (value, spelling) = Spelling::read(text)?;
+    Some(Token { integer: Some(spelling), ..Token::new(Kind::Number, value, span) })
+}
+
+#[inline(always)]
 fn make(kind: Kind, text: &str, range: std::ops::Range<usize>, span: Span, session: &mut Session) -> Token {
     match kind {
+        Kind::Number if let Some(token) = integer(&text.as_bytes()[range.clone()], span) => token,
         Kind::Identifier | Kind::Number | Kind::String => {
             if range.len() > limits::glsl::TOKEN_LENGTH.most && kind != Kind::String {
                 session.report(limits::glsl::TOKEN_LENGTH.exceeded().at(span));
@@ -233,47 +390,43 @@ fn word_end(bytes: &[u8], from: usize) -> usize {
 #[inline(always)]
 fn scan(bytes: &[u8], at: usize) -> (Kind, usize) {
     let (second, third) = (bytes.get(at + 1).copied().unwrap_or(0), bytes.get(at + 2).copied().unwrap_or(0));
-    // An operator, the same doubled, and the same before `=`.
-    let operator = |single, doubled: Option<Kind>, assigning| match doubled {
-        Some(doubled) if second == bytes[at] => (doubled, 2),
-        _ if second == b'=' => (assigning, 2),
-        _ => (single, 1),
-    };
-    let (kind, length) = match bytes[at] {
-        b'(' => (Kind::OpenParen, 1),
-        b')' => (Kind::CloseParen, 1),
-        b'[' => (Kind::OpenBracket, 1),
-        b']' => (Kind::CloseBracket, 1),
-        b'{' => (Kind::OpenBrace, 1),
-        b'}' => (Kind::CloseBrace, 1),
-        b',' => (Kind::Comma, 1),
-        b';' => (Kind::Semicolon, 1),
-        b':' => (Kind::Colon, 1),
-        b'?' => (Kind::Question, 1),
-        b'~' => (Kind::Tilde, 1),
-        b'.' if !second.is_ascii_digit() => (Kind::Dot, 1),
-        b'.' | b'0'..=b'9' => return (Kind::Number, number_end(bytes, at)),
-        b'a'..=b'z' | b'A'..=b'Z' | b'_' => return (Kind::Identifier, word_end(bytes, at)),
-        b'#' if second == b'#' => (Kind::HashHash, 2),
-        b'#' => (Kind::Hash, 1),
-        b'<' if (second, third) == (b'<', b'=') => (Kind::ShiftLeftEqual, 3),
-        b'>' if (second, third) == (b'>', b'=') => (Kind::ShiftRightEqual, 3),
-        b'<' => operator(Kind::Less, Some(Kind::ShiftLeft), Kind::LessEqual),
-        b'>' => operator(Kind::Greater, Some(Kind::ShiftRight), Kind::GreaterEqual),
-        b'+' => operator(Kind::Plus, Some(Kind::PlusPlus), Kind::PlusEqual),
-        b'-' => operator(Kind::Minus, Some(Kind::MinusMinus), Kind::MinusEqual),
-        b'&' => operator(Kind::And, Some(Kind::AndAnd), Kind::AndEqual),
-        b'|' => operator(Kind::Or, Some(Kind::OrOr), Kind::OrEqual),
-        b'^' => operator(Kind::Caret, Some(Kind::CaretCaret), Kind::CaretEqual),
-        b'*' => operator(Kind::Star, None, Kind::StarEqual),
-        b'/' => operator(Kind::Slash, None, Kind::SlashEqual),
-        b'%' => operator(Kind::Percent, None, Kind::PercentEqual),
-        b'!' => operator(Kind::Bang, None, Kind::BangEqual),
-        b'=' => operator(Kind::Equal, None, Kind::EqualEqual),
-        b'"' => return (Kind::String, string_end(bytes, at)),
-        _ => (Kind::Stray, 1 + bytes[at + 1..].iter().take_while(|&&byte| byte & 0xC0 == 0x80).count()),
+    let (kind, length) = match STARTS[usize::from(bytes[at])] {
+        Start::Single(kind) => (kind, 1),
+        Start::Word => return (Kind::Identifier, word_end(bytes, at)),
+        Start::Punctuator if bytes[at] != b'.' || !second.is_ascii_digit() => punctuator(bytes[at], second, third),
+        Start::Punctuator | Start::Digit => return (Kind::Number, number_end(bytes, at)),
+        Start::Other if bytes[at] == b'"' => return (Kind::String, string_end(bytes, at)),
+        Start::Other => (Kind::Stray, 1 + bytes[at + 1..].iter().take_while(|&&byte| byte & 0xC0 == 0x80).count()),
     };
     (kind, at + length)
+}
+
+/// The kind and length of a punctuator whose first byte does not decide it.
+#[inline(always)]
+fn punctuator(first: u8, second: u8, third: u8) -> (Kind, usize) {
+    use Kind::*;
+    // Alone, doubled, and before `=`.
+    let kinds = match first {
+        b'#' => [Hash, HashHash, Hash],
+        b'<' => [Less, ShiftLeft, LessEqual],
+        b'>' => [Greater, ShiftRight, GreaterEqual],
+        b'+' => [Plus, PlusPlus, PlusEqual],
+        b'-' => [Minus, MinusMinus, MinusEqual],
+        b'&' => [And, AndAnd, AndEqual],
+        b'|' => [Or, OrOr, OrEqual],
+        b'^' => [Caret, CaretCaret, CaretEqual],
+        b'*' => [Star, Star, StarEqual],
+        b'/' => [Slash, Slash, SlashEqual],
+        b'%' => [Percent, Percent, PercentEqual],
+        b'!' => [Bang, Bang, BangEqual],
+        b'=' => [Equal, EqualEqual, EqualEqual],
+        _ => [Dot; 3],
+    };
+    match kinds[if second == b'=' { 2 } else { usize::from(second == first) }] {
+        ShiftLeft if third == b'=' => (ShiftLeftEqual, 3),
+        ShiftRight if third == b'=' => (ShiftRightEqual, 3),
+        kind => (kind, 1 + usize::from(kind != kinds[0])),
+    }
 }
 
 /// A number runs on through its suffix, but a dot after the fraction or the suffix starts a swizzle.

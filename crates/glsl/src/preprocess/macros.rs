@@ -1,24 +1,13 @@
 //! Defining and expanding macros, as in C.
 
-use shadewright_source::{Idx, List, Name, Pool, Span, limits};
+use shadewright_source::{List, Name, Pool, Span, limits};
 use smallvec::SmallVec;
 
+use super::bindings::Binding;
 use super::lexer::single_token;
 use super::{Kind, Preprocessor, Spacing, Token};
-use crate::options::{Client, Profile};
 use crate::session::make_error;
 use crate::tables::Feature;
-
-/// What a name stands for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Binding {
-    None,
-    Macro(u32),
-    /// A predefined number.
-    Number(u16),
-    Line,
-    File,
-}
 
 #[derive(Clone, Copy)]
 struct Macro {
@@ -64,23 +53,6 @@ impl Arguments {
         &self.tokens[start..self.ends[index as usize]]
     }
 }
-
-const STAGE_MACROS: [&str; 14] = [
-    "VERTEX_SHADER",
-    "TESSELLATION_CONTROL_SHADER",
-    "TESSELLATION_EVALUATION_SHADER",
-    "GEOMETRY_SHADER",
-    "FRAGMENT_SHADER",
-    "COMPUTE_SHADER",
-    "TASK_SHADER_EXT",
-    "MESH_SHADER_EXT",
-    "RAY_GENERATION_SHADER_EXT",
-    "INTERSECTION_SHADER_EXT",
-    "ANY_HIT_SHADER_EXT",
-    "CLOSEST_HIT_SHADER_EXT",
-    "MISS_SHADER_EXT",
-    "CALLABLE_SHADER_EXT",
-];
 
 impl Preprocessor<'_, '_, '_> {
     /// The next token that is not a macro.
@@ -143,57 +115,25 @@ impl Preprocessor<'_, '_, '_> {
         let used =
             body.iter().filter(|it| it.kind == Kind::Parameter).fold(0, |used, it| used | 1u64.wrapping_shl(it.value));
         let needs_substitution = body.iter().any(|it| matches!(it.kind, Kind::Parameter | Kind::Hash | Kind::HashHash));
-        let body = self.macros.tokens.add(body);
+        let body = self.macros.tokens.add(body.iter().copied());
         let new = Macro { span: name.span, parameters, body, needs_substitution, used, is_busy: false };
         if let Binding::Macro(old) = self.binding(name.name()) {
             self.check_redefinition(name, self.macros.all[old as usize], new);
         }
-        self.bindings[name.name()] = Binding::Macro(self.macros.all.len() as u32);
+        self.bindings.set(name.name(), Binding::Macro(self.macros.all.len() as u32));
         self.macros.all.push(new);
     }
 
     pub(super) fn undefine(&mut self) {
         let Some(name) = self.macro_name() else { return };
-        self.binding(name.name());
-        self.bindings[name.name()] = Binding::None;
+        self.bindings.set(name.name(), Binding::None);
         let end = self.next_raw();
         self.expect_line_end(end);
     }
 
     #[inline(always)]
     fn binding(&mut self, name: Name) -> Binding {
-        self.bindings.get(name).copied().unwrap_or_else(|| self.first_binding(name))
-    }
-
-    #[inline(never)]
-    fn first_binding(&mut self, name: Name) -> Binding {
-        while self.bindings.len() <= name.index() {
-            self.bindings.push(self.predefined(self.bindings.next_id()));
-        }
-        self.bindings[name]
-    }
-
-    fn predefined(&self, name: Name) -> Binding {
-        let (text, dialect) = (&self.session.names[name], &self.dialect);
-        if !matches!(text.as_bytes(), [b'G', b'L', ..] | [b'_', b'_', ..] | [b'V', b'U', ..]) {
-            return Binding::None;
-        }
-        let (is_defined, value) = match text {
-            "__LINE__" => return Binding::Line,
-            "__FILE__" => return Binding::File,
-            "__VERSION__" => (true, dialect.version),
-            "VULKAN" => (dialect.is_vulkan(), 100),
-            "GL_SPIRV" => (dialect.client == Client::OpenGl, 100),
-            "GL_ES" => (dialect.is_es(), 1),
-            "GL_FRAGMENT_PRECISION_HIGH" => (dialect.at_least(130, 100), 1),
-            "GL_core_profile" => (!dialect.is_es() && dialect.version >= 150, 1),
-            "GL_compatibility_profile" => (dialect.profile == Profile::Compatibility, 1),
-            _ => match self.session.word(name).and_then(|word| word.extension) {
-                Some(extension) => (dialect.status(extension.row().defined).is_open(), 1),
-                None => (!dialect.is_es() && text.strip_prefix("GL_") == Some(STAGE_MACROS[dialect.stage as usize]), 1),
-            },
-        };
-        if is_defined { Binding::Number(value) } else { Binding::None }
+        self.bindings.get(name, self.session, &self.dialect)
     }
 
     /// The name in `#define` or `#undef`.
@@ -243,7 +183,7 @@ impl Preprocessor<'_, '_, '_> {
 
     fn check_redefinition(&mut self, name: Token, old: Macro, new: Macro) {
         let spelling = |list: List<Token>, spaces| {
-            self.macros.tokens[list].iter().map(move |it| (it.kind, it.value, it.flags & spaces))
+            self.macros.tokens[list].iter().map(move |it| (it.kind, it.integer, it.value, it.flags & spaces))
         };
         let parameters = |it: Macro| spelling(it.parameters.unwrap_or_default(), Spacing::empty());
         let is_same = old.parameters.is_some() == new.parameters.is_some()

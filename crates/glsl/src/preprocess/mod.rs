@@ -1,7 +1,10 @@
 //! The preprocessor: from a file and its includes to the tokens that the parser reads.
 
+mod bindings;
+mod block;
 mod conditional;
 mod directives;
+mod integer;
 mod lexer;
 mod macros;
 mod print;
@@ -9,7 +12,7 @@ mod token;
 mod version;
 
 pub use print::print;
-use shadewright_source::{Arena, FileId, Name, Span, limits};
+use shadewright_source::{FileId, Span, limits};
 pub use token::{Kind, Spacing, Token};
 
 use crate::dialect::{Dialect, ExtensionDirective};
@@ -56,8 +59,7 @@ struct Preprocessor<'a, 'o, 'i> {
     included_once: rustc_hash::FxHashSet<String>,
     conditionals: Vec<conditional::Conditional>,
     macros: macros::Macros,
-    /// What each name stands for, filled in as names are first met.
-    bindings: Arena<Name, macros::Binding>,
+    bindings: bindings::Bindings,
     /// Tokens to read before the lexer's, the next one last.
     pending: Vec<Token>,
     /// The tokens that expansions have made so far.
@@ -78,7 +80,7 @@ pub fn preprocess(
         Unit { file, tokens: Vec::with_capacity(1 << 15), dialect, extensions: Vec::new(), pragmas: Pragmas::empty() };
     let mut preprocessor = Preprocessor {
         lexer: Lexer::new(session, file),
-        bindings: Arena::with_capacity(1024),
+        bindings: Default::default(),
         session,
         includer,
         keeps_directives,
@@ -128,14 +130,26 @@ impl Preprocessor<'_, '_, '_> {
     /// Most tokens go from the lexer to the unit unchanged. The first that does not is left pending.
     #[inline(never)]
     fn copy_plain_tokens(&mut self) {
-        while self.pending.is_empty() && self.unit.tokens.len() < limits::glsl::TOKENS.most {
-            let token = self.lexer.next(self.session, &self.dialect);
-            let is_plain = match token.kind {
-                Kind::Identifier => !self.is_defined(token.name()),
-                kind => kind != Kind::Hash && kind != Kind::End,
-            };
-            if is_plain { self.unit.tokens.push(token) } else { self.pending.push(token) }
+        if !self.pending.is_empty() {
+            return;
         }
+        let Self { unit: Unit { tokens, .. }, lexer, bindings, pending, dialect, .. } = self;
+        lexer.read_simple(
+            self.session,
+            #[inline(always)]
+            |token, session| {
+                let is_plain = match token.kind {
+                    Kind::Identifier => bindings.get(token.name(), session, dialect) == bindings::Binding::None,
+                    kind => kind != Kind::Hash,
+                };
+                if is_plain && tokens.len() < limits::glsl::TOKENS.most {
+                    tokens.push(token);
+                    return true;
+                }
+                pending.push(token);
+                false
+            },
+        );
     }
 
     /// The next token, with directives carried out and macros left alone.

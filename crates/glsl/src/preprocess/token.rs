@@ -1,12 +1,17 @@
 //! Tokens.
 
+use shadewright_eval::Scalar;
 use shadewright_source::{Idx, Interner, Name, Span};
+
+use super::integer::Spelling;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
     pub kind: Kind,
     pub flags: Spacing,
-    /// A [`Name`] for identifiers, numbers and strings; otherwise as the kind says.
+    /// Set for a number whose `value` is the number itself.
+    pub integer: Option<Spelling>,
+    /// A [`Name`] for identifiers, other numbers and strings; otherwise as the kind says.
     pub value: u32,
     /// For a token from a macro's body, the macro's invocation.
     pub span: Span,
@@ -95,7 +100,7 @@ impl Kind {
 impl Token {
     #[inline]
     pub fn new(kind: Kind, value: u32, span: Span) -> Self {
-        Self { kind, flags: Spacing::empty(), value, span }
+        Self { kind, flags: Spacing::empty(), integer: None, value, span }
     }
 
     #[inline]
@@ -108,8 +113,24 @@ impl Token {
         Name::at(self.value as usize)
     }
 
+    /// The name of an identifier; [`names::NONE`](crate::names::NONE) for any other token.
+    #[inline]
+    pub fn identifier(self) -> Name {
+        if self.kind == Kind::Identifier { self.name() } else { crate::names::NONE }
+    }
+
+    /// The type and bits of a number, or what is wrong with it.
+    #[inline]
+    pub fn number(self, names: &Interner) -> Result<(Scalar, u64), &'static str> {
+        match self.integer {
+            Some(spelling) => Ok((if spelling.is_unsigned() { Scalar::U32 } else { Scalar::I32 }, self.value.into())),
+            None => crate::syntax::literal::number(&names[self.name()]),
+        }
+    }
+
     pub fn text(self, names: &Interner) -> std::borrow::Cow<'_, str> {
         match self.kind {
+            _ if let Some(spelling) = self.integer => spelling.spell(self.value).into(),
             Kind::Identifier | Kind::Number | Kind::String | Kind::Directive => names[self.name()].into(),
             Kind::Stray => char::from_u32(self.value).into_iter().collect(),
             mark => mark.text().into(),

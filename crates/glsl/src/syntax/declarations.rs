@@ -89,10 +89,17 @@ impl Parser<'_, '_> {
     }
 
     /// `[[name, name(value)]]`, added to `earlier`.
+    #[inline]
     pub(super) fn attributes(&mut self, earlier: List<Argument>) -> Parsed<List<Argument>> {
-        if !self.at(Kind::OpenBracket) || self.peek(1).kind != Kind::OpenBracket {
-            return Ok(earlier);
+        if self.at(Kind::OpenBracket) && self.peek(1).kind == Kind::OpenBracket {
+            self.attribute_list(earlier)
+        } else {
+            Ok(earlier)
         }
+    }
+
+    #[inline(never)]
+    fn attribute_list(&mut self, earlier: List<Argument>) -> Parsed<List<Argument>> {
         self.pass_directives();
         self.session.require(&self.dialect, Feature::Attributes, self.token.span);
         let mut attributes = self.tree.arguments[earlier].to_vec();
@@ -114,17 +121,26 @@ impl Parser<'_, '_> {
 
     pub(super) fn specifier(&mut self) -> Parsed<SpecifierId> {
         let start = self.token.span;
+        let base = if let Some(Keyword::Type(ty)) = self.keyword {
+            self.advance();
+            Base::BuiltIn(ty)
+        } else {
+            self.base()?
+        };
+        let dimensions = self.dimensions()?;
+        Ok(self.tree.specifiers.push(Specifier { base, dimensions, span: self.since(start) }))
+    }
+
+    /// A type that is more than one keyword.
+    #[inline(never)]
+    fn base(&mut self) -> Parsed<Base> {
         if !self.at(Kind::Identifier)
-            || !matches!(
-                self.keyword,
-                None | Some(Keyword::Type(_) | Keyword::Generic(..) | Keyword::SpirvType | Keyword::Struct)
-            )
+            || !matches!(self.keyword, None | Some(Keyword::Generic(..) | Keyword::SpirvType | Keyword::Struct))
         {
             return Err(self.expected("a type"));
         }
         let (keyword, name) = (self.keyword, self.advance().name());
-        let base = match keyword {
-            Some(Keyword::Type(ty)) => Base::BuiltIn(ty),
+        Ok(match keyword {
             Some(Keyword::Struct) => Base::Struct(self.at_identifier().then(|| self.word()), self.members()?),
             Some(Keyword::Generic(family, scalar)) => {
                 let argument = |parser: &mut Self| parser.nested(|parser| parser.binary(Kind::ShiftLeft.precedence()));
@@ -133,9 +149,7 @@ impl Parser<'_, '_> {
             }
             Some(_) => Base::Spirv(self.arguments(false)?),
             None => Base::Named(name),
-        };
-        let dimensions = self.dimensions()?;
-        Ok(self.tree.specifiers.push(Specifier { base, dimensions, span: self.since(start) }))
+        })
     }
 
     fn finish_declaration(
@@ -194,7 +208,7 @@ impl Parser<'_, '_> {
             }
         }
         self.expect(Kind::CloseBrace)?;
-        Ok(self.tree.decl_lists.add(members))
+        Ok(self.tree.decl_lists.add(members.iter().copied()))
     }
 
     fn parameters(&mut self) -> Parsed<List<DeclId>> {
@@ -216,7 +230,7 @@ impl Parser<'_, '_> {
             }
         }
         self.expect(Kind::CloseParen)?;
-        Ok(self.tree.decl_lists.add(parameters))
+        Ok(self.tree.decl_lists.add(parameters.iter().copied()))
     }
 
     /// `start` is the declaration's first token.
@@ -240,14 +254,16 @@ impl Parser<'_, '_> {
                 break;
             }
         }
-        Ok(self.tree.declarators.add(declarators))
+        Ok(self.tree.declarators.add(declarators.iter().copied()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn dimensions(&mut self) -> Parsed<List<Dimension>> {
-        if !self.at(Kind::OpenBracket) {
-            return Ok(List::EMPTY);
-        }
+        if self.at(Kind::OpenBracket) { self.dimension_list() } else { Ok(List::EMPTY) }
+    }
+
+    #[inline(never)]
+    fn dimension_list(&mut self) -> Parsed<List<Dimension>> {
         let mut dimensions = SmallVec::<[Dimension; 4]>::new();
         while self.at(Kind::OpenBracket) {
             let start = self.advance().span;
@@ -255,10 +271,20 @@ impl Parser<'_, '_> {
             self.expect(Kind::CloseBracket)?;
             dimensions.push(Dimension { length, span: self.since(start) });
         }
-        Ok(self.tree.dimensions.add(dimensions))
+        Ok(self.tree.dimensions.add(dimensions.iter().copied()))
     }
 
+    #[inline(always)]
     fn qualifiers(&mut self) -> Parsed<List<Qualifier>> {
+        if matches!(self.keyword, None | Some(Keyword::Type(_) | Keyword::Struct)) {
+            Ok(List::EMPTY)
+        } else {
+            self.qualifier_list()
+        }
+    }
+
+    #[inline(never)]
+    fn qualifier_list(&mut self) -> Parsed<List<Qualifier>> {
         let mut qualifiers = SmallVec::<[Qualifier; 6]>::new();
         loop {
             let start = self.token.span;
@@ -269,7 +295,7 @@ impl Parser<'_, '_> {
                 Some(Keyword::Layout) => QualifierKind::Layout(List::EMPTY),
                 Some(Keyword::Spirv(which)) => QualifierKind::Spirv(which, List::EMPTY),
                 Some(Keyword::Subroutine) => QualifierKind::Subroutine,
-                _ => return Ok(self.tree.qualifiers.add(qualifiers)),
+                _ => return Ok(self.tree.qualifiers.add(qualifiers.iter().copied())),
             };
             self.advance();
             let kind = match kind {
@@ -304,7 +330,7 @@ impl Parser<'_, '_> {
             arguments.push(Argument { name, value, span: self.since(start) });
             if !self.eat(Kind::Comma) {
                 self.expect(Kind::CloseParen)?;
-                return Ok(self.tree.arguments.add(arguments));
+                return Ok(self.tree.arguments.add(arguments.iter().copied()));
             }
         }
     }

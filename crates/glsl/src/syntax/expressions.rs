@@ -19,9 +19,15 @@ impl Parser<'_, '_> {
         self.tree.exprs.push(Expr { kind, span: self.since(start) })
     }
 
+    #[inline]
     pub(super) fn expression(&mut self) -> Parsed<ExprId> {
         let start = self.token.span;
-        let mut left = self.assignment()?;
+        let first = self.assignment()?;
+        if self.at(Kind::Comma) { self.sequence(first, start) } else { Ok(first) }
+    }
+
+    #[inline(never)]
+    fn sequence(&mut self, mut left: ExprId, start: Span) -> Parsed<ExprId> {
         while self.at(Kind::Comma) {
             let (comma, right) = (sign(self.advance()), self.assignment()?);
             left = self.push(ExprKind::Binary(comma, left, right), start);
@@ -29,25 +35,14 @@ impl Parser<'_, '_> {
         Ok(left)
     }
 
-    #[inline]
     pub(super) fn assignment(&mut self) -> Parsed<ExprId> {
-        // Tables of numbers are much of real shaders, and need no descent through the operators.
-        if self.at(Kind::Number)
-            && matches!(
-                self.peek(1).kind,
-                Kind::Comma | Kind::CloseParen | Kind::CloseBrace | Kind::CloseBracket | Kind::Semicolon
-            )
-        {
-            let (span, kind) = (self.token.span, self.number());
-            return Ok(self.tree.exprs.push(Expr { kind, span }));
-        }
-        self.operators()
-    }
-
-    fn operators(&mut self) -> Parsed<ExprId> {
         self.nested(|parser| {
             let start = parser.token.span;
-            let left = parser.binary(0)?;
+            let operand = parser.unary()?;
+            if matches!(parser.token.kind, Kind::Comma | Kind::CloseParen | Kind::CloseBracket | Kind::Semicolon) {
+                return Ok(operand);
+            }
+            let left = parser.operators(operand, start, 0)?;
             let kind = if parser.eat(Kind::Question) {
                 let if_true = parser.expression()?;
                 parser.expect(Kind::Colon)?;
@@ -61,11 +56,14 @@ impl Parser<'_, '_> {
         })
     }
 
+    #[inline]
     pub(super) fn initializer(&mut self) -> Parsed<ExprId> {
-        let start = self.token.span;
-        if !self.eat(Kind::OpenBrace) {
-            return self.assignment();
-        }
+        if self.at(Kind::OpenBrace) { self.initializer_list() } else { self.assignment() }
+    }
+
+    #[inline(never)]
+    fn initializer_list(&mut self) -> Parsed<ExprId> {
+        let start = self.advance().span;
         let items = self.nested(|parser| parser.list(Kind::CloseBrace, Self::initializer))?;
         Ok(self.push(ExprKind::List(items), start))
     }
@@ -92,19 +90,43 @@ impl Parser<'_, '_> {
     /// Operators that bind more tightly than `weakest`.
     pub(super) fn binary(&mut self, weakest: u8) -> Parsed<ExprId> {
         let start = self.token.span;
-        let mut left = self.unary()?;
+        let left = self.unary()?;
+        self.operators(left, start, weakest)
+    }
+
+    /// The same, after a first operand that began at `start`.
+    fn operators(&mut self, mut left: ExprId, start: Span, weakest: u8) -> Parsed<ExprId> {
         while self.token.kind.precedence() > weakest {
             let operator = sign(self.advance());
-            let right = self.nested(|parser| parser.binary(operator.kind.precedence()))?;
+            let (precedence, right_start) = (operator.kind.precedence(), self.token.span);
+            let right = self.nested(|parser| match parser.unary()? {
+                right if parser.token.kind.precedence() > precedence => {
+                    parser.operators(right, right_start, precedence)
+                }
+                right => Ok(right),
+            })?;
             left = self.push(ExprKind::Binary(operator, left, right), start);
         }
         Ok(left)
     }
 
+    /// Most operands are one name or one `int`, and need no call.
+    #[inline(always)]
     fn unary(&mut self) -> Parsed<ExprId> {
+        let token = self.token;
+        let kind = match token.integer {
+            None if self.at_identifier() => ExprKind::Name(token.name()),
+            Some(spelling) if !spelling.is_unsigned() => ExprKind::Literal(Scalar::I32, [token.value, 0]),
+            _ => return self.any_unary(),
+        };
+        let operand = self.tree.exprs.push(Expr { kind, span: token.span });
+        self.advance();
+        self.suffixes(operand, token.span)
+    }
+
+    fn any_unary(&mut self) -> Parsed<ExprId> {
         let start = self.token.span;
         let kind = match self.token.kind {
-            Kind::Identifier if self.keyword.is_none() => ExprKind::Name(self.advance().name()),
             Kind::Identifier => self.keyword_operand()?,
             Kind::Number => self.number(),
             Kind::String => self.string(),
@@ -113,7 +135,7 @@ impl Parser<'_, '_> {
                 self.advance();
                 let inner = self.expression()?;
                 self.expect(Kind::CloseParen)?;
-                return self.postfix(inner, start);
+                return self.suffixes(inner, start);
             }
             Kind::Plus | Kind::Minus | Kind::Bang | Kind::Tilde | Kind::PlusPlus | Kind::MinusMinus => {
                 let kind = ExprKind::Prefix(sign(self.advance()), self.nested(Self::unary)?);
@@ -122,15 +144,22 @@ impl Parser<'_, '_> {
             _ => return Err(self.expected("an expression")),
         };
         let operand = self.push(kind, start);
-        self.postfix(operand, start)
+        self.suffixes(operand, start)
+    }
+
+    #[inline(always)]
+    fn at_suffix(&self) -> bool {
+        matches!(self.token.kind, Kind::OpenBracket | Kind::OpenParen | Kind::Dot | Kind::PlusPlus | Kind::MinusMinus)
+    }
+
+    #[inline(always)]
+    fn suffixes(&mut self, operand: ExprId, start: Span) -> Parsed<ExprId> {
+        if self.at_suffix() { self.postfix(operand, start) } else { Ok(operand) }
     }
 
     fn postfix(&mut self, mut operand: ExprId, start: Span) -> Parsed<ExprId> {
         let depth = self.depth;
-        while matches!(
-            self.token.kind,
-            Kind::OpenBracket | Kind::OpenParen | Kind::Dot | Kind::PlusPlus | Kind::MinusMinus
-        ) {
+        while self.at_suffix() {
             let token = self.advance();
             let kind = match token.kind {
                 Kind::OpenBracket => {
@@ -172,8 +201,7 @@ impl Parser<'_, '_> {
 
     fn number(&mut self) -> ExprKind {
         let token = self.advance();
-        let text = &self.session.names[token.name()];
-        let (scalar, bits) = match literal::number(text) {
+        let (scalar, bits) = match token.number(&self.session.names) {
             Ok(number) => number,
             Err(complaint) => {
                 error!(self.session, token.span, "number", "{complaint}");
@@ -182,7 +210,8 @@ impl Parser<'_, '_> {
         };
         let feature = match scalar {
             Scalar::I32 => None,
-            Scalar::F32 => (self.dialect.version < 300 && literal::is_suffixed(text)).then_some(Feature::FloatSuffix),
+            Scalar::F32 => (self.dialect.version < 300 && literal::is_suffixed(&self.session.names[token.name()]))
+                .then_some(Feature::FloatSuffix),
             Scalar::U32 => Some(Feature::UnsignedLiteral),
             Scalar::F64 => Some(Feature::DoubleLiteral),
             Scalar::I64 | Scalar::U64 => Some(Feature::Int64Literal),

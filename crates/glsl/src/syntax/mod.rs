@@ -8,7 +8,7 @@ pub mod literal;
 mod statements;
 mod tree;
 
-use shadewright_source::{Arena, Span, limits};
+use shadewright_source::{Arena, Pool, Span, limits};
 pub use tree::*;
 
 use crate::dialect::{Dialect, ExtensionDirective, Status};
@@ -47,6 +47,12 @@ pub fn parse(session: &mut Session, unit: &Unit) -> Tree {
         stmts: Arena::with_capacity(count / 12),
         decls: Arena::with_capacity(count / 16),
         specifiers: Arena::with_capacity(count / 10),
+        expr_lists: Pool::with_capacity(count / 8),
+        stmt_lists: Pool::with_capacity(count / 16),
+        decl_lists: Pool::with_capacity(count / 16),
+        declarators: Pool::with_capacity(count / 16),
+        qualifiers: Pool::with_capacity(count / 32),
+        dimensions: Pool::with_capacity(count / 32),
         ..Tree::default()
     };
     let mut parser = Parser {
@@ -60,8 +66,8 @@ pub fn parse(session: &mut Session, unit: &Unit) -> Tree {
         dialect: unit.dialect,
         extensions: &unit.extensions,
         depth: 0,
-        open_exprs: Vec::new(),
-        open_stmts: Vec::new(),
+        open_exprs: Vec::with_capacity(64),
+        open_stmts: Vec::with_capacity(64),
     };
     parser.load();
     while !parser.is_done() {
@@ -114,9 +120,7 @@ impl Parser<'_, '_> {
     fn load(&mut self) {
         self.token = self.tokens[self.position];
         self.keyword = None;
-        if self.token.kind == Kind::Identifier
-            && let Some(row) = self.session.word(self.token.name()).and_then(|word| word.keyword.as_ref())
-        {
+        if let Some(row) = self.session.word(self.token.identifier()).and_then(|word| word.keyword.as_ref()) {
             self.load_keyword(row);
         }
     }
@@ -174,7 +178,7 @@ impl Parser<'_, '_> {
         (self.dialect.status(row.gate) <= Status::WrongStage).then_some(row.meaning)
     }
 
-    #[inline]
+    #[inline(always)]
     fn eat(&mut self, kind: Kind) -> bool {
         let is_there = self.at(kind);
         if is_there {
@@ -191,17 +195,24 @@ impl Parser<'_, '_> {
         is_there
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, kind: Kind) -> Parsed<()> {
-        if self.eat(kind) { Ok(()) } else { Err(self.expected(&format!("`{}`", kind.text()))) }
+        if self.eat(kind) { Ok(()) } else { Err(self.missing(kind)) }
+    }
+
+    #[cold]
+    fn missing(&mut self, kind: Kind) -> Failed {
+        self.expected(&format!("`{}`", kind.text()))
     }
 
     /// Expects `;`. If one is only missing at the end of a line, parsing goes on as if it were there.
     #[inline]
     fn end_statement(&mut self) -> Parsed<()> {
-        if self.eat(Kind::Semicolon) {
-            return Ok(());
-        }
+        if self.eat(Kind::Semicolon) { Ok(()) } else { self.missing_semicolon() }
+    }
+
+    #[cold]
+    fn missing_semicolon(&mut self) -> Parsed<()> {
         let starts_line = self.token.flags.contains(Spacing::STARTS_LINE);
         if !starts_line {
             return Err(self.expected("`;`"));
@@ -250,7 +261,7 @@ impl Parser<'_, '_> {
     }
 
     /// Runs `parse` one level deeper.
-    #[inline]
+    #[inline(always)]
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let depth = self.depth;
         self.deepen()?;

@@ -20,17 +20,7 @@ fn macros_expand_as_in_c() {
         ("__LINE__ __VERSION__ VULKAN", "2 450 100"),
         ("#define MINUS -\n-MINUS 1", "- - 1"),
     ] {
-        let output = preprocess(text);
-        assert_eq!(errors_of(&output), [""; 0]);
-        assert_eq!(
-            output.texts[0]
-                .lines()
-                .filter(|line| !line.starts_with('#'))
-                .flat_map(str::split_whitespace)
-                .collect::<Vec<_>>()
-                .join(" "),
-            wanted
-        );
+        assert_eq!(printed(text), wanted);
     }
 }
 
@@ -72,4 +62,37 @@ fn a_defined_value_cannot_add_a_directive() {
 fn a_no_break_space_is_named() {
     let output = compile(&[("a.vert", "#version 450\nvoid\u{a0}main() {}")], &Options::default());
     assert!(errors_of(&output)[0].contains("no-break space"), "{:?}", errors_of(&output));
+}
+
+fn printed(text: &str) -> String {
+    let output = preprocess(text);
+    assert_eq!(errors_of(&output), [""; 0], "{text}");
+    output.texts[0]
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .flat_map(str::split_whitespace)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// The lexer reads 64 bytes at a time, so each token is tried across each boundary.
+#[test]
+fn tokens_are_the_same_at_any_offset() {
+    let text = "a_rather_long_identifier >>= 0x1Fu + 12.5e-3 /* / */ .5 <<= SPL\\\nIT 1e5 ++ x // y\r\n#define D 017 ## 1\r\n\t z D";
+    for offset in 0..140 {
+        let padded = format!("#define SPLIT whole\n{}{text}{}", " ".repeat(offset), "\n".repeat(140 - offset));
+        assert_eq!(
+            printed(&padded),
+            "a_rather_long_identifier >>= 0x1Fu + 12.5e-3 .5 <<= whole 1e5 ++ x z 0171",
+            "{offset}"
+        );
+    }
+}
+
+#[test]
+fn an_integer_keeps_its_spelling() {
+    let numbers = "0 7u 7U 00 0x0 0x00fF 0x00ff 0x00FFu 0XFF 0xFFFFFFFF 999999999 4294967295u";
+    assert_eq!(printed(&format!("{numbers}{}", " ".repeat(80))), numbers);
+    assert_eq!(printed("#define P(a, b) a ## b\nP(x, 0x0Au) P(0x0a, 1)"), "x0x0Au 0x0a1");
+    assert_eq!(errors_of(&preprocess("#define A 16\n#define A 0x10")), ["3: the macro `A` is redefined differently"]);
 }
