@@ -2,7 +2,7 @@
 
 use crate::{
     Category, ExtInstSet, FPEncoding, HEADER_WORDS, Id, IdMap, Instruction, Module, Op, OperandKind, Pattern,
-    Quantifier, ReadError, ReadErrorKind, string_words,
+    ReadError, ReadErrorKind, string_words,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,12 @@ pub struct NumberType {
 }
 
 impl NumberType {
+    #[inline]
+    pub fn is_integer(self) -> bool {
+        matches!(self.kind, NumberKind::Signed | NumberKind::Unsigned)
+    }
+
+    #[inline]
     pub fn word_count(self) -> usize {
         self.width.div_ceil(32) as usize
     }
@@ -160,10 +166,12 @@ impl Decoder {
     }
 
     /// The type of the context-dependent literals of `instruction`: a constant's value, or a switch's cases.
+    #[inline]
     pub fn literal_type(&self, instruction: Instruction) -> Option<NumberType> {
         match (instruction.op(), self.meanings.get(instruction.word(1))) {
-            (Op::Switch, Meaning::Number(index)) => Some(self.number_types[usize::from(index)])
-                .filter(|ty| matches!(ty.kind, NumberKind::Signed | NumberKind::Unsigned)),
+            (Op::Switch, Meaning::Number(index)) => {
+                Some(self.number_types[usize::from(index)]).filter(|ty| ty.is_integer())
+            }
             (op, Meaning::NumberType(index)) if op != Op::Switch => Some(self.number_types[usize::from(index)]),
             _ => None,
         }
@@ -187,17 +195,13 @@ impl Decoder {
         let fail = |kind| ReadError { offset: instruction.offset(), kind };
         let (op, words) = (instruction.op(), instruction.words());
         let row = op.row().ok_or_else(|| fail(ReadErrorKind::UnknownOpcode(op.into())))?;
-        let (mut specs, mut start) = (row.operands(), 1);
         // Most operands are ids at the front, which need no pattern.
-        while let [spec, rest @ ..] = specs
-            && spec.kind.is_id()
-            && spec.quantifier == Quantifier::One
-            && instruction.word(start) != 0
-        {
-            visit(Operand { kind: spec.kind, start, len: 1 });
-            (specs, start) = (rest, start + 1);
+        let (specs, mut start) = (row.operands(), 1);
+        while start <= row.leading_ids() && instruction.word(start) != 0 {
+            visit(Operand { kind: specs.get(start - 1).map_or(OperandKind::IdRef, |spec| spec.kind), start, len: 1 });
+            start += 1;
         }
-        let mut pattern = Pattern::new(specs);
+        let mut pattern = Pattern::new(row.operands_after_ids(start - 1));
         while start < words.len() {
             let (kind, _) = pattern.advance().ok_or_else(|| fail(ReadErrorKind::ExtraWords(op)))?;
             let len = match kind.is_id() {
@@ -215,7 +219,7 @@ impl Decoder {
     }
 
     /// The length of the literal or enumerant at word `start`, which may change what `pattern` expects.
-    #[inline]
+    #[inline(always)]
     fn measure(
         &self,
         instruction: Instruction,

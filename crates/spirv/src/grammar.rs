@@ -108,6 +108,12 @@ impl Row {
         self.name.text()
     }
 
+    /// The name's length, and bytes that start with it and go on: a printer can copy a block of a fixed size.
+    #[inline]
+    pub fn padded_name(&self) -> (usize, &'static [u8]) {
+        (self.name.1.into(), &TEXT.as_bytes()[self.name.0.into()..])
+    }
+
     /// An instruction's operands, result type and result included, or an enumerant's parameters.
     #[inline]
     pub fn operands(&self) -> &'static [OperandSpec] {
@@ -157,6 +163,19 @@ impl Row {
     #[inline]
     pub fn has_result(&self) -> bool {
         self.has_result
+    }
+
+    /// How many of the first operands, result type and result included, are ids if they are present.
+    #[inline]
+    pub fn leading_ids(&self) -> usize {
+        if self.id_counts.1 == u8::MAX { usize::MAX } else { self.id_counts.1.into() }
+    }
+
+    /// The operands that may follow `count` of the [`Row::leading_ids`].
+    #[inline]
+    pub fn operands_after_ids(&self, count: usize) -> &'static [OperandSpec] {
+        let operands = self.operands();
+        &operands[if self.id_counts.1 == u8::MAX { count.min(operands.len() - 1) } else { count }..]
     }
 
     /// Whether `count` words are a right number of operands and all ids, so that none needs decoding.
@@ -262,11 +281,13 @@ impl OperandKind {
         rows(self as u8)
     }
 
+    #[inline]
     pub fn enumerant_named(self, name: &[u8]) -> Option<&'static Row> {
         row_by_name(self as u8, name)
     }
 
     /// The enumerants that an operand of this kind spells: one, or one for each set bit of a mask.
+    #[inline]
     pub fn enumerants_in(self, word: u32) -> impl Iterator<Item = Option<&'static Row>> {
         let bits = if self.category() == Category::BitEnum { word } else { 0 };
         (bits == 0).then_some(word).into_iter().chain(set_bits(bits)).map(move |value| self.enumerant(value))

@@ -4,16 +4,17 @@ use crate::grammar::{Run, set_bits};
 use crate::{Category, OperandKind, OperandSpec, Quantifier, Row};
 
 static ANY_IDS: [OperandSpec; 1] = [OperandSpec::new(OperandKind::IdRef, Quantifier::Any, Run(0, 0))];
+static ONE_ID: [OperandSpec; 1] = [OperandSpec::new(OperandKind::IdRef, Quantifier::One, Run(0, 0))];
+static ONE_INTEGER: [OperandSpec; 1] = [OperandSpec::new(OperandKind::LiteralInteger, Quantifier::One, Run(0, 0))];
 
 /// The operands that an instruction still expects. Pairs are split, so no composite kind comes out.
 #[derive(Clone)]
 pub struct Pattern {
     operands: &'static [OperandSpec],
-    /// Of the enumerant just read; they come before the rest. No parameter has parameters itself.
+    /// Of the enumerant just read, or the second of a pair; they come before the rest. None has parameters itself.
     parameters: &'static [OperandSpec],
     /// Bits of the mask just read whose parameters are still to come.
     mask: (OperandKind, u32),
-    second_of_pair: Option<OperandKind>,
     /// What may follow the last operand.
     tail: &'static [OperandSpec],
 }
@@ -21,7 +22,7 @@ pub struct Pattern {
 impl Pattern {
     #[inline]
     pub fn new(operands: &'static [OperandSpec]) -> Self {
-        Pattern { operands, parameters: &[], mask: (OperandKind::IdRef, 0), second_of_pair: None, tail: &[] }
+        Pattern { operands, parameters: &[], mask: (OperandKind::IdRef, 0), tail: &[] }
     }
 
     /// The operands of a non-semantic instruction. A later revision of its set may add ids at the end.
@@ -35,33 +36,36 @@ impl Pattern {
     }
 
     /// Advances to the next operand: its kind, and whether the instruction may end before it.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self) -> Option<(OperandKind, bool)> {
-        if let Some(kind) = self.second_of_pair.take() {
-            return Some((kind, false));
-        }
-        while self.parameters.is_empty()
-            && let Some(bit) = set_bits(self.mask.1).next()
-        {
-            self.mask.1 ^= bit;
-            self.parameters = self.mask.0.enumerant(bit).map_or(&[], Row::operands);
+        if self.mask.1 != 0 {
+            self.expect_next_bit();
         }
         let list = if self.parameters.is_empty() { &mut self.operands } else { &mut self.parameters };
         let (spec, rest) = list.split_first().or_else(|| self.tail.split_first())?;
         if spec.quantifier != Quantifier::Any {
             *list = rest;
         }
+        let is_optional = spec.quantifier != Quantifier::One;
         let (first, second) = match spec.kind {
             // Only `OpSwitch` has this pair, and its literal is as wide as the selector.
-            OperandKind::PairLiteralIntegerIdRef => {
-                (OperandKind::LiteralContextDependentNumber, Some(OperandKind::IdRef))
-            }
-            OperandKind::PairIdRefLiteralInteger => (OperandKind::IdRef, Some(OperandKind::LiteralInteger)),
-            OperandKind::PairIdRefIdRef => (OperandKind::IdRef, Some(OperandKind::IdRef)),
-            kind => (kind, None),
+            OperandKind::PairLiteralIntegerIdRef => (OperandKind::LiteralContextDependentNumber, &ONE_ID),
+            OperandKind::PairIdRefLiteralInteger => (OperandKind::IdRef, &ONE_INTEGER),
+            OperandKind::PairIdRefIdRef => (OperandKind::IdRef, &ONE_ID),
+            kind => return Some((kind, is_optional)),
         };
-        self.second_of_pair = second;
-        Some((first, spec.quantifier != Quantifier::One))
+        self.parameters = second;
+        Some((first, is_optional))
+    }
+
+    #[inline]
+    fn expect_next_bit(&mut self) {
+        while self.parameters.is_empty()
+            && let Some(bit) = set_bits(self.mask.1).next()
+        {
+            self.mask.1 ^= bit;
+            self.parameters = self.mask.0.enumerant(bit).map_or(&[], Row::operands);
+        }
     }
 
     /// Expects the parameters of the enumerant or mask just read. False if the grammar does not know it.

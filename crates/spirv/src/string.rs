@@ -14,16 +14,21 @@ pub fn pack_string(text: impl AsRef<[u8]>, words: &mut Vec<u32>) {
 /// How many words the string at the start of `words` takes, or `None` if it has no terminator.
 #[inline]
 pub fn string_words(words: &[u32]) -> Option<usize> {
-    let has_zero_byte = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
-    words.iter().position(has_zero_byte).map(|last| last + 1)
+    words.iter().position(|&word| zero_bytes(word) != 0).map(|last| last + 1)
 }
 
 /// The bytes of the string at the start of `words`, up to its terminator or else the end.
+#[inline]
 pub fn string_bytes(words: &[u32]) -> &[u8] {
     let bytes: &[u8] = bytemuck::cast_slice(words);
     let Some(count) = string_words(words) else { return bytes };
-    let tail = words[count - 1].to_le_bytes().iter().take_while(|&&byte| byte != 0).count();
-    &bytes[..(count - 1) * 4 + tail]
+    &bytes[..(count - 1) * 4 + zero_bytes(words[count - 1]).trailing_zeros() as usize / 8]
+}
+
+/// The lowest set bit is in the first byte that is zero.
+#[inline]
+fn zero_bytes(word: u32) -> u32 {
+    word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080
 }
 
 /// The string at the start of `words`, with bytes that are not UTF-8 replaced.
