@@ -15,4 +15,4 @@ mod number;
 
 pub use assemble::{AssembleOptions, assemble};
 pub use hex_stream::words_from_hex;
-pub use listing::{DisassembleOptions, Printer, Style, disassemble, disassemble_to_bytes};
+pub use listing::{DisassembleOptions, Printer, Style, disassemble, disassemble_in_pieces, disassemble_to_bytes};

@@ -29,19 +29,32 @@ pub fn describe(ty: NumberType) -> String {
 }
 
 /// The bits of a literal, a signed one sign-extended. Integers are as in C: decimal, octal or hexadecimal.
-pub fn parse(text: &str, ty: NumberType) -> Option<u64> {
-    if !matches!(ty.kind, NumberKind::Signed | NumberKind::Unsigned) {
-        return parse_float_literal(text, float_scalar(ty)?);
+#[inline(always)]
+pub fn parse(text: &[u8], ty: NumberType) -> Option<u64> {
+    // Nearly all are decimal words.
+    if let (32, [b'0'] | [b'1'..=b'9', ..]) = (ty.width, text)
+        && ty.is_integer()
+        && let Some(value @ ..=0x7fff_ffff) = value_of::<10>(text)
+    {
+        return Some(value);
+    }
+    parse_other(text, ty)
+}
+
+fn parse_other(text: &[u8], ty: NumberType) -> Option<u64> {
+    if !ty.is_integer() {
+        return parse_float_literal(str::from_utf8(text).ok()?, float_scalar(ty)?);
     }
     let unused = 64u32.checked_sub(ty.width).filter(|&unused| unused < 64)?;
-    let (negative, unsigned) =
-        text.strip_prefix('-').map_or((false, text.strip_prefix('+').unwrap_or(text)), |rest| (true, rest));
-    let (radix, digits) = match unsigned.as_bytes() {
-        [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
-        [b'0', ..] => (8, unsigned),
-        _ => (10, unsigned),
+    let (negative, unsigned) = match text {
+        [b'-', rest @ ..] => (true, rest),
+        [b'+', rest @ ..] | rest => (false, rest),
     };
-    let magnitude = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
+    let (radix, magnitude) = match unsigned {
+        [b'0', b'x' | b'X', digits @ ..] => (16, value_of::<16>(digits)?),
+        [b'0', _, ..] => (8, value_of::<8>(unsigned)?),
+        _ => (10, value_of::<10>(unsigned)?),
+    };
     let all = u64::MAX >> unused;
     match (ty.kind, negative) {
         (NumberKind::Unsigned, _) => (!negative && magnitude <= all).then_some(magnitude),
@@ -52,23 +65,48 @@ pub fn parse(text: &str, ty: NumberType) -> Option<u64> {
     }
 }
 
-#[inline(never)]
+#[inline(always)]
+fn value_of<const RADIX: u32>(digits: &[u8]) -> Option<u64> {
+    let append =
+        |value: u64, &digit| value.checked_mul(RADIX.into())?.checked_add(char::from(digit).to_digit(RADIX)?.into());
+    digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
+}
+
+#[inline(always)]
 pub fn push_decimal(out: &mut Vec<u8>, value: u32) {
     if value >= 10_000 {
-        push_decimal(out, value / 10_000);
-        let low = value % 10_000;
-        return out.extend([low / 1000, low / 100 % 10, low / 10 % 10, low % 10].map(|digit| b'0' + digit as u8));
+        return push_long_decimal(out, value);
     }
-    // Two pairs of digits are split at once, one in each half of the word.
-    let pairs = (value / 100) | ((value % 100) << 16);
-    let tens = ((pairs * 103) >> 10) & 0x000f_000f;
-    let digits = tens | ((pairs - tens * 10) << 8);
+    let digits = four_digits(value);
     let zeros = (digits | 1 << 24).trailing_zeros() / 8;
     push_prefix(out, &((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes(), 4 - zeros as usize);
 }
 
+#[inline(never)]
+fn push_long_decimal(out: &mut Vec<u8>, value: u32) {
+    push_decimal(out, value / 10_000);
+    out.extend_from_slice(&(four_digits(value % 10_000) | 0x3030_3030).to_le_bytes());
+}
+
+/// A digit in each byte, the first in the lowest. Two pairs are split at once, one in each half of the word.
+#[inline(always)]
+fn four_digits(value: u32) -> u32 {
+    let pairs = (value / 100) | ((value % 100) << 16);
+    let tens = ((pairs * 103) >> 10) & 0x000f_000f;
+    tens | ((pairs - tens * 10) << 8)
+}
+
+/// Appends the first `count` bytes of `rest`, as one block if they are few and `rest` goes on.
+#[inline(always)]
+pub fn push_start(out: &mut Vec<u8>, rest: &[u8], count: usize) {
+    match rest.first_chunk::<32>() {
+        Some(block) if count <= 32 => push_prefix(out, block, count),
+        _ => out.extend_from_slice(&rest[..count]),
+    }
+}
+
 /// Appending a fixed number of bytes and cutting back is cheaper than a copy of varying length.
-#[inline]
+#[inline(always)]
 pub fn push_prefix<const N: usize>(out: &mut Vec<u8>, bytes: &[u8; N], count: usize) {
     let end = out.len() + count;
     out.extend_from_slice(bytes);
@@ -80,12 +118,19 @@ pub fn push_formatted(out: &mut Vec<u8>, text: std::fmt::Arguments) {
 }
 
 /// Prints a literal of one or more words.
+#[inline]
 pub fn push_number(out: &mut Vec<u8>, words: &[u32], ty: NumberType) {
+    match (ty.kind, words) {
+        (NumberKind::Unsigned, &[word]) | (NumberKind::Signed, &[word @ ..=0x7fff_ffff]) => push_decimal(out, word),
+        _ => push_other_number(out, words, ty),
+    }
+}
+
+fn push_other_number(out: &mut Vec<u8>, words: &[u32], ty: NumberType) {
     let bits = words.iter().rev().fold(0, |bits: u64, &word| bits << 32 | u64::from(word));
     match (ty.kind, words, float_scalar(ty)) {
         (_, _, Some(scalar)) => push_formatted(out, format_args!("{}", Literal(scalar, bits & scalar.mask()))),
-        (NumberKind::Signed, &[word], _) if (word as i32) < 0 => push_formatted(out, format_args!("{}", word as i32)),
-        (NumberKind::Signed | NumberKind::Unsigned, &[word], _) => push_decimal(out, word),
+        (NumberKind::Signed, &[word], _) => push_formatted(out, format_args!("{}", word as i32)),
         (NumberKind::Signed, [_, _], _) => push_formatted(out, format_args!("{}", bits as i64)),
         (NumberKind::Unsigned, [_, _], _) => push_formatted(out, format_args!("{bits}")),
         // No notation exists for other formats, but raw words assemble again.

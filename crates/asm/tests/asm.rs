@@ -204,3 +204,20 @@ proptest! {
         prop_assert_eq!(disassemble(&words, &options).is_ok(), glslang.is_ok());
     }
 }
+
+#[test]
+fn a_long_listing_comes_in_pieces_and_stops_at_the_first_failure() {
+    let (module, options) = (words(&"OpCapability Shader\n".repeat(4000)), DisassembleOptions::default());
+    let mut pieces = Vec::new();
+    let written = disassemble_in_pieces(&module, &options, |piece| {
+        pieces.push(piece.to_vec());
+        Ok::<_, ()>(())
+    });
+    assert_eq!(written, Ok(Ok(())));
+    assert!(pieces.len() > 1);
+    assert_eq!(String::from_utf8(pieces.concat()).unwrap().matches("OpCapability Shader\n").count(), 4000);
+
+    let mut calls = 0..;
+    assert_eq!(disassemble_in_pieces(&module, &options, |_| Err(calls.next())), Ok(Err(Some(0))));
+    assert_eq!(calls.start, 1);
+}

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
+use std::ops::Deref;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -19,21 +20,64 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot open input file: '{}'", path.display()))
 }
 
+/// As [`read`], but a large file is mapped, since copying it to fresh pages can cost more than the job itself.
+pub fn map(path: &Path) -> Result<Box<dyn Deref<Target = [u8]>>> {
+    const SMALLEST_MAPPED: u64 = 16 << 10;
+    if !is_standard_stream(path) && fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() >= SMALLEST_MAPPED) {
+        // SAFETY: like compilers and linkers, we rely on an input not being edited while it is in use.
+        // Our own outputs replace a file, and leave its old contents alone.
+        #[allow(unsafe_code)]
+        if let Ok(map) = File::open(path).and_then(|file| unsafe { memmap2::MmapOptions::new().populate().map(&file) })
+        {
+            return Ok(Box::new(map));
+        }
+    }
+    Ok(Box::new(read(path)?))
+}
+
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(shadewright::source::decode(&read(path)?).into_owned())
 }
 
 /// Writes to standard output. Unlike `print!`, it does not panic on a closed pipe.
 pub fn print(contents: impl AsRef<[u8]>) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(contents.as_ref()).and_then(|()| stdout.flush()).context("cannot write to standard output")
+    write(Path::new("-"), contents)
 }
 
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    write_in_pieces(path, &mut |write| write(contents.as_ref()))
+}
+
+/// Takes the next piece of an output.
+pub type WritePiece<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+
+/// Writes what `produce` hands over. If that fails, a file is left as it was.
+pub fn write_in_pieces(path: &Path, produce: &mut dyn FnMut(WritePiece) -> Result<()>) -> Result<()> {
     if is_standard_stream(path) {
-        return print(contents);
+        let (mut stdout, failed) = (io::stdout().lock(), "cannot write to standard output");
+        produce(&mut |piece| stdout.write_all(piece).context(failed))?;
+        return stdout.flush().context(failed);
     }
-    replace(path, contents.as_ref()).with_context(|| format!("cannot write '{}'", path.display()))
+    let failed = || format!("cannot write '{}'", path.display());
+    let mut fill = |mut file: &File| produce(&mut |piece| file.write_all(piece).with_context(failed));
+    let earlier = fs::symlink_metadata(path).ok();
+    match &earlier {
+        // A link stays a link.
+        Some(link) if link.is_symlink() && path.is_file() => {
+            return write_in_pieces(&fs::canonicalize(path).with_context(failed)?, produce);
+        }
+        // Devices and pipes cannot be replaced, and hold nothing that could be damaged.
+        Some(other) if !other.is_file() => return fill(&File::create(path).with_context(failed)?),
+        _ => {}
+    }
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let partial = tempfile::Builder::new().prefix(".shadewright").make_in(folder, |path| File::create_new(path));
+    let partial = partial.with_context(failed)?;
+    fill(partial.as_file())?;
+    if let Some(earlier) = earlier {
+        partial.as_file().set_permissions(earlier.permissions()).with_context(failed)?;
+    }
+    partial.persist(path).map(drop).map_err(io::Error::from).with_context(failed)
 }
 
 /// Refuses to write a compiler's output over its source.
@@ -48,23 +92,4 @@ pub fn spare(source: &Path, output: &Path) -> Result<()> {
 /// Writes a module in this machine's byte order.
 pub fn write_words(path: &Path, words: &[u32]) -> Result<()> {
     write(path, bytemuck::cast_slice::<u32, u8>(words))
-}
-
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let earlier = fs::symlink_metadata(path).ok();
-    match &earlier {
-        // A link stays a link.
-        Some(link) if link.is_symlink() && path.is_file() => return replace(&fs::canonicalize(path)?, contents),
-        // Devices and pipes cannot be replaced, and hold nothing that could be damaged.
-        Some(other) if !other.is_file() => return fs::write(path, contents),
-        _ => {}
-    }
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let mut partial = tempfile::Builder::new().prefix(".shadewright").make_in(folder, |path| File::create_new(path))?;
-    partial.write_all(contents)?;
-    if let Some(earlier) = earlier {
-        partial.as_file().set_permissions(earlier.permissions())?;
-    }
-    partial.persist(path)?;
-    Ok(())
 }

@@ -8,12 +8,12 @@ mod operand;
 use shadewright_eval::Scalar;
 use shadewright_source::{Diagnostic, limits};
 use shadewright_spirv::{
-    Category, Decoder, FPEncoding, Instruction, MAGIC, Op, OperandKind, Pattern, Quantifier, Row, TargetEnv, Version,
+    Category, Decoder, FPEncoding, Instruction, MAGIC, Op, OperandSpec, Pattern, Quantifier, Row, TargetEnv, Version,
 };
 
 use crate::number;
 use ids::Ids;
-use lexer::{Lexer, Token};
+use lexer::{Key, Lexer, Token};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AssembleOptions {
@@ -38,6 +38,7 @@ pub fn assemble(text: &str, options: &AssembleOptions) -> Result<Vec<u32>> {
         ids: Ids::new(text, expected_ids, options.preserve_numeric_ids),
         decoder: Decoder::with_dense_ids(expected_ids),
         words: Vec::with_capacity(text.len() / 8),
+        opcodes: [(Key::NONE, None); RECENT_OPCODES],
         start: 0,
         env,
     };
@@ -45,7 +46,7 @@ pub fn assemble(text: &str, options: &AssembleOptions) -> Result<Vec<u32>> {
     while !assembler.lexer.is_done() {
         assembler.instruction()?;
     }
-    assembler.words[3] = assembler.ids.bound;
+    assembler.words[3] = assembler.ids.bound();
     Ok(assembler.words)
 }
 
@@ -58,11 +59,15 @@ fn stated_version(text: &str) -> Option<Version> {
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
 
+const RECENT_OPCODES: usize = 128;
+
 struct Assembler<'a> {
     lexer: Lexer<'a>,
     ids: Ids<'a>,
     decoder: Decoder,
     words: Vec<u32>,
+    /// Opcodes that have been seen, by the hash of their key. The grammar's table is larger and slower.
+    opcodes: [(Key, Option<&'static Row>); RECENT_OPCODES],
     /// Where the current instruction starts in `words`.
     start: usize,
     env: TargetEnv,
@@ -71,31 +76,34 @@ struct Assembler<'a> {
 impl<'a> Assembler<'a> {
     fn instruction(&mut self) -> Result {
         self.start = self.words.len();
-        let first = self.lexer.advance();
-        let (result, opcode) = match first.bytes[0] {
-            b'!' => {
-                self.raw_operand(first)?;
-                return self.raw_operands();
+        let result = self.lexer.starts_with(b'%').then(|| self.lexer.advance_with_key::<1>());
+        if let Some((name, _)) = result
+            && !self.lexer.skip_equals()
+        {
+            return Err(errors::at(
+                name,
+                "syntax",
+                "is one operand too many, or lacks the `=` that starts an instruction",
+            ));
+        }
+        if !self.lexer.starts_opcode() {
+            return self.raw_instruction(result.is_some());
+        }
+        let (opcode, key) = self.lexer.advance_with_key::<{ "Op".len() }>();
+        let recent = key.hash() as usize % RECENT_OPCODES;
+        let row = match self.opcodes[recent] {
+            (known, Some(row)) if known == key => row,
+            _ if opcode.bytes == b"OpUnknown" && result.is_none() => return self.unknown_instruction(),
+            _ => {
+                let row = self.find_opcode(opcode)?;
+                self.opcodes[recent] = (key, Some(row).filter(|_| key != Key::NONE));
+                row
             }
-            b'%' if self.lexer.skip_equals() => (Some(first), self.lexer.advance()),
-            b'%' => {
-                return Err(errors::at(
-                    first,
-                    "syntax",
-                    "is one operand too many, or lacks the `=` that starts an instruction",
-                ));
-            }
-            _ if first.is_opcode() => (None, first),
-            _ => return Err(errors::expected("an opcode or `%name =` to start an instruction", first)),
         };
-        let row = match Op::row_named(opcode.bytes) {
-            Some(row) => row,
-            None if opcode.bytes == b"OpUnknown" && result.is_none() => return self.unknown_instruction(),
-            None if opcode.is_opcode() => return Err(errors::unknown_opcode(opcode)),
-            None => return Err(errors::expected("an opcode", opcode)),
-        };
-        if !row.is_unconditional() || row.has_result() != result.is_some() {
-            self.check_opcode(opcode, row, result.is_some())?;
+        match (row.has_result(), result) {
+            (true, None) => return Err(errors::at(opcode, "result", "has a result, so `%name =` must come before it")),
+            (false, Some(_)) => return Err(errors::at(opcode, "result", "has no result to name")),
+            _ => {}
         }
         self.words.push(row.value());
         self.operands(opcode, row, result)?;
@@ -103,7 +111,7 @@ impl<'a> Assembler<'a> {
         limits::INSTRUCTION_WORDS.check(count).map_err(|error| error.at(opcode.span()))?;
         self.words[self.start] |= (count as u32) << 16;
         if matches!(Op(row.value() as u16), Op::TypeInt | Op::TypeFloat | Op::ExtInstImport) {
-            self.observe(opcode, result)
+            self.observe(opcode, result.map_or(opcode, |(name, _)| name))
         } else {
             Ok(())
         }
@@ -115,7 +123,8 @@ impl<'a> Assembler<'a> {
     }
 
     #[inline(never)]
-    fn check_opcode(&self, opcode: Token, row: &Row, has_result: bool) -> Result {
+    fn find_opcode(&self, opcode: Token) -> Result<&'static Row> {
+        let row = Op::row_named(opcode.bytes).ok_or_else(|| errors::unknown_opcode(opcode))?;
         let version = self.env.spirv_version();
         let in_version = || {
             row.first_version().is_some_and(|first| first <= version)
@@ -124,48 +133,54 @@ impl<'a> Assembler<'a> {
         if row.extensions().is_empty() && row.capabilities().is_empty() && !in_version() {
             return Err(errors::unavailable(opcode, self.env));
         }
-        match (row.has_result(), has_result) {
-            (true, false) => Err(errors::at(opcode, "result", "has a result, so `%name =` must come before it")),
-            (false, true) => Err(errors::at(opcode, "result", "has no result to name")),
-            _ => Ok(()),
-        }
+        Ok(row)
     }
 
     #[inline(always)]
-    fn operands(&mut self, opcode: Token, row: &Row, mut result: Option<Token<'a>>) -> Result {
+    fn operands(&mut self, opcode: Token, row: &Row, result: Option<(Token<'a>, Key)>) -> Result {
         // Most operands are ids at the front, which need no pattern.
-        let mut specs = row.operands();
-        while let [spec, rest @ ..] = specs
-            && spec.kind.is_id()
+        let (most, result_index) = (row.leading_ids(), usize::from(row.has_result_type()));
+        let mut count = 0;
+        while count < most
+            && let Some(id) = result.filter(|_| count == result_index).or_else(
+                #[inline(always)]
+                || self.lexer.id_operand(),
+            )
         {
-            let token = match spec.kind {
-                OperandKind::IdResult => result.take(),
-                _ if self.lexer.starts_with(b'%') => self.lexer.operand(),
-                _ => None,
-            };
-            let Some(token) = token else { break };
-            self.id(token)?;
-            if spec.quantifier != Quantifier::Any {
-                specs = rest;
-            }
+            self.id(id)?;
+            count += 1;
         }
+        let specs = row.operands_after_ids(count);
         match specs {
             [] => Ok(()),
             // An id here starts the next instruction, or is an error there.
             [spec]
                 if spec.quantifier != Quantifier::One
                     && spec.kind.category() != Category::Composite
-                    && self.lexer.starts_with(b'%') =>
+                    && (self.lexer.starts_with(b'%') || self.lexer.starts_opcode()) =>
             {
                 Ok(())
             }
-            _ => self.other_operands(opcode, row, Pattern::new(specs), result),
+            _ => self.other_operands(opcode, row, specs, result.filter(|_| count == 0).map(|(name, _)| name)),
         }
     }
 
     #[inline(never)]
-    fn other_operands(&mut self, opcode: Token, row: &Row, mut pattern: Pattern, result: Option<Token<'a>>) -> Result {
+    fn other_operands(
+        &mut self,
+        opcode: Token,
+        row: &Row,
+        specs: &'static [OperandSpec],
+        result: Option<Token<'a>>,
+    ) -> Result {
+        let mut pattern = Pattern::new(specs);
         while let Some((kind, optional)) = pattern.advance() {
+            if kind.is_id()
+                && let Some(id) = self.lexer.id_operand()
+            {
+                self.id(id)?;
+                continue;
+            }
             match self.lexer.operand() {
                 None if optional => break,
                 None => return Err(errors::missing_operand(opcode, row, kind)),
@@ -175,11 +190,22 @@ impl<'a> Assembler<'a> {
                     result.map_or(Ok(()), |result| self.any_id(result))?;
                     return self.raw_operands();
                 }
-                Some(token) if kind.is_id() => self.any_id(token)?,
+                Some(token) if kind.is_id() => return self.any_id(token),
                 Some(token) => self.literal(token, kind, &mut pattern)?,
             }
         }
         Ok(())
+    }
+
+    /// `!WORD OPERANDS`, which is all that may stand where no opcode does.
+    #[cold]
+    fn raw_instruction(&mut self, has_result: bool) -> Result {
+        let first = self.lexer.advance();
+        match first.bytes {
+            _ if has_result => Err(errors::expected("an opcode", first)),
+            [b'!', ..] => self.raw_operand(first).and_then(|()| self.raw_operands()),
+            _ => Err(errors::expected("an opcode or `%name =` to start an instruction", first)),
+        }
     }
 
     /// `OpUnknown(OPCODE, WORD_COUNT) OPERANDS`
@@ -189,7 +215,7 @@ impl<'a> Assembler<'a> {
         for (half, opener) in halves.iter_mut().zip(["(", ","]) {
             self.expect(opener)?;
             let token = self.lexer.advance();
-            let value = number::parse(token.text(), number::UINT).and_then(|value| u16::try_from(value).ok());
+            let value = number::parse(token.bytes, number::UINT).and_then(|value| u16::try_from(value).ok());
             *half = value
                 .filter(|&value| value > 0 || opener == "(")
                 .ok_or_else(|| errors::expected("a 16-bit number", token))?;
@@ -208,9 +234,9 @@ impl<'a> Assembler<'a> {
 
     /// Remembers a type or an import, which later literals depend on.
     #[cold]
-    fn observe(&mut self, opcode: Token, result: Option<Token>) -> Result {
+    fn observe(&mut self, opcode: Token, name: Token) -> Result {
         let instruction = Instruction::new(&self.words[self.start..]);
-        let (id, name) = (instruction.word(1), result.unwrap_or(opcode));
+        let id = instruction.word(1);
         match instruction.op() {
             Op::ExtInstImport if self.decoder.set(id).is_some() || self.decoder.is_non_semantic_set(id) => {
                 return Err(errors::at(name, "redefinition", "already names an imported set"));

@@ -2,30 +2,29 @@
 
 use shadewright_spirv::{Category, Instruction, NumberType, Op, OperandKind, Pattern, pack_string};
 
-use super::lexer::{Token, unquote};
+use super::lexer::{Key, Token, unquote};
 use super::{Assembler, Result, errors};
 use crate::number::{self, FLOAT, INT, UINT};
 
 impl<'a> Assembler<'a> {
     /// A word that starts with `%`.
     #[inline(always)]
-    pub(super) fn id(&mut self, token: Token) -> Result {
-        let id =
-            self.ids.get(token).ok_or_else(|| errors::expected("an id of letters, digits and underscores", token))?;
-        self.words.push(id);
+    pub(super) fn id(&mut self, (token, key): (Token<'a>, Key)) -> Result {
+        let id = self.ids.get(token, key);
+        self.words.push(id.ok_or_else(|| errors::expected("an id of letters, digits and underscores", token))?);
         Ok(())
     }
 
     #[inline(never)]
-    pub(super) fn any_id(&mut self, token: Token) -> Result {
-        if token.bytes[0] == b'%' {
-            self.id(token)
-        } else {
-            Err(errors::expected("an id, which starts with `%`", token))
+    pub(super) fn any_id(&mut self, token: Token<'a>) -> Result {
+        match token.bytes {
+            [b'%', name @ ..] => self.id((token, Key::of(name))),
+            _ => Err(errors::expected("an id, which starts with `%`", token)),
         }
     }
 
     /// Anything but an id. It may change what `pattern` expects.
+    #[inline(always)]
     pub(super) fn literal(&mut self, token: Token, kind: OperandKind, pattern: &mut Pattern) -> Result {
         let word = match kind {
             OperandKind::LiteralInteger => return self.number(token, UINT),
@@ -42,8 +41,8 @@ impl<'a> Assembler<'a> {
             }
             OperandKind::LiteralExtInstInteger => self.ext_inst(token, pattern)?,
             OperandKind::LiteralSpecConstantOpInteger => {
-                let op = Op::from_name(&format!("Op{}", token.text())).filter(|op| op.is_spec_constant_operation());
-                let row = op.and_then(Op::row);
+                let row = Op::row_named(&[b"Op", token.bytes].concat());
+                let row = row.filter(|row| Op(row.value() as u16).is_spec_constant_operation());
                 let row =
                     row.ok_or_else(|| errors::expected("an operation of `OpSpecConstantOp`, without `Op`", token))?;
                 *pattern = Pattern::embedded(row);
@@ -59,8 +58,9 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn number(&mut self, token: Token, ty: NumberType) -> Result {
-        let bits = number::parse(token.text(), ty).ok_or_else(|| errors::expected(&number::describe(ty), token))?;
+        let bits = number::parse(token.bytes, ty).ok_or_else(|| errors::expected(&number::describe(ty), token))?;
         self.words.push(bits as u32);
         if ty.width > 32 {
             self.words.push((bits >> 32) as u32);
@@ -68,12 +68,14 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn string(&mut self, token: Token) -> Result {
         let contents = unquote(token.bytes).ok_or_else(|| errors::expected("a string in double quotes", token))?;
         pack_string(contents, &mut self.words);
         Ok(())
     }
 
+    #[inline(never)]
     fn ext_inst(&self, token: Token, pattern: &mut Pattern) -> Result<u32> {
         let import = Instruction::new(&self.words[self.start..]).word(3);
         let set = self.decoder.set(import);
@@ -81,7 +83,7 @@ impl<'a> Assembler<'a> {
             *pattern = self.decoder.ext_inst_pattern(import, row.value()).expect("the set has this row");
             return Ok(row.value());
         }
-        match (number::parse(token.text(), UINT), set) {
+        match (number::parse(token.bytes, UINT), set) {
             (Some(number), _) if self.decoder.is_non_semantic_set(import) => {
                 *pattern = Pattern::non_semantic(&[]);
                 Ok(number as u32)
@@ -96,14 +98,15 @@ impl<'a> Assembler<'a> {
 
     /// An operand that means the same anywhere: `!word`, a 32-bit number, a string or an id.
     pub(super) fn raw_operand(&mut self, token: Token<'a>) -> Result {
-        match token.bytes {
-            [b'!', ..] => self.number(Token { bytes: &token.bytes[1..], start: token.start + 1 }, UINT),
-            [b'%', ..] => self.any_id(token),
-            [b'"', ..] => self.string(token),
-            text if text.contains(&b'.') => self.number(token, FLOAT),
-            [b'-', ..] => self.number(token, INT),
-            _ => self.number(token, UINT),
-        }
+        let (token, ty) = match token.bytes {
+            [b'!', digits @ ..] => (Token { bytes: digits, start: token.start + 1 }, UINT),
+            [b'%', ..] => return self.any_id(token),
+            [b'"', ..] => return self.string(token),
+            text if text.contains(&b'.') => (token, FLOAT),
+            [b'-', ..] => (token, INT),
+            _ => (token, UINT),
+        };
+        self.number(token, ty)
     }
 
     pub(super) fn raw_operands(&mut self) -> Result {
@@ -114,6 +117,7 @@ impl<'a> Assembler<'a> {
     }
 }
 
+#[inline(never)]
 fn enumerant(token: Token, kind: OperandKind) -> Result<u32> {
     let value = |name: &[u8]| kind.enumerant_named(name).map(|row| row.value());
     let word = match kind.category() {

@@ -7,6 +7,8 @@ mod nesting;
 mod printer;
 mod spirv;
 
+use std::convert::Infallible;
+
 use shadewright_spirv::{Module, ReadError};
 
 pub use printer::Printer;
@@ -48,10 +50,59 @@ pub fn disassemble(words: &[u32], options: &DisassembleOptions) -> Result<String
 
 /// As [`disassemble`], with the bytes of strings unchanged.
 pub fn disassemble_to_bytes(words: &[u32], options: &DisassembleOptions) -> Result<Vec<u8>, ReadError> {
-    let module = Module::new(words)?;
+    let mut listing = Vec::with_capacity(words.len() * 12);
+    let Ok(()) = disassemble_in_pieces(words, options, |piece| {
+        listing.extend_from_slice(piece);
+        Ok::<_, Infallible>(())
+    })?;
+    Ok(listing)
+}
+
+/// As [`disassemble_to_bytes`], handing the listing to `write` a few pages at a time, so that it is never in memory
+/// whole. If the module is malformed, text before the fault may have been written. The inner error is the
+/// first of `write`, which is not called again after it.
+pub fn disassemble_in_pieces<E>(
+    words: &[u32],
+    options: &DisassembleOptions,
+    mut write: impl FnMut(&[u8]) -> Result<(), E>,
+) -> Result<Result<(), E>, ReadError> {
+    let (module, mut failure) = (Module::new(words)?, None);
+    let mut write = |piece: &[u8]| {
+        if failure.is_none() {
+            failure = write(piece).err();
+        }
+    };
+    let out = Lines { text: Vec::with_capacity(2 * PIECE_BYTES), write: &mut write };
     match options.style {
-        Style::Spirv => spirv::listing(&module, options),
-        Style::Glslang => glslang::listing(&module),
+        Style::Spirv => spirv::list(&module, options, out),
+        Style::Glslang => glslang::list(&module, out),
+    }?;
+    Ok(failure.map_or(Ok(()), Err))
+}
+
+/// Large enough to make system calls cheap, and small enough to touch few fresh pages.
+const PIECE_BYTES: usize = 16 << 10;
+
+/// The lines that have not been handed on yet.
+struct Lines<'a> {
+    text: Vec<u8>,
+    write: &'a mut dyn FnMut(&[u8]),
+}
+
+impl Lines<'_> {
+    #[inline(always)]
+    fn end_line(&mut self) {
+        self.text.push(b'\n');
+        if self.text.len() >= PIECE_BYTES {
+            // Whole pages are cheaper for a file to take.
+            let whole = self.text.len() - self.text.len() % PIECE_BYTES;
+            (self.write)(&self.text[..whole]);
+            self.text.drain(..whole);
+        }
+    }
+
+    fn finish(self) {
+        (self.write)(&self.text);
     }
 }
 
@@ -59,7 +110,7 @@ fn into_string(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
-#[inline]
+#[inline(always)]
 fn push_spaces(out: &mut Vec<u8>, count: usize) {
     if count <= 16 { crate::number::push_prefix(out, &[b' '; 16], count) } else { out.resize(out.len() + count, b' ') }
 }

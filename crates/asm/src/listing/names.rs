@@ -2,14 +2,14 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
+use hashbrown::hash_table::{Entry, HashTable};
 use rustc_hash::FxBuildHasher;
 use shadewright_spirv::{
-    AccessQualifier, BuiltIn, Decoder, Decoration, FPEncoding, Id, IdMap, Instruction, Module, Op, StorageClass,
+    AccessQualifier, BuiltIn, Class, Decoder, Decoration, FPEncoding, Id, IdMap, Instruction, Module, Op, StorageClass,
     string_bytes,
 };
 
-use crate::number::{push_decimal, push_formatted, push_number, push_prefix};
+use crate::number::{push_decimal, push_formatted, push_number, push_start};
 
 /// A type's name holds those of its parts, so without a limit names could double at each level.
 const LONGEST_DERIVED_NAME: usize = 4096;
@@ -17,12 +17,12 @@ const LONGEST_DERIVED_NAME: usize = 4096;
 /// Past this, ids are printed as numbers, and offsets into the text still fit in 32 bits.
 const MOST_TEXT: usize = 1 << 30;
 
-/// A range of `Names::text`, which is empty if the id has no name yet.
+/// A range of `Names::text`. If it is empty, the id is printed as its number.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Name(u32, u32);
 
-/// A name up to this long is copied as one block, so the text ends with that much padding.
-const BLOCK: usize = 32;
+/// Of an id that was defined without a name. Unlike one that has not been seen, it takes no name later.
+const NUMBERED: Name = Name(1, 1);
 
 #[derive(Default)]
 pub struct Names {
@@ -40,37 +40,31 @@ impl Names {
         let mut names = Names {
             text: Vec::with_capacity(module.words().len() * 2),
             by_id: IdMap::for_module(module),
-            taken: HashTable::with_capacity(256),
+            taken: HashTable::with_capacity(module.words().len() / 16),
             ..Names::default()
         };
         let mut name = Vec::new();
         for instruction in module.instructions() {
             let _ = decoder.observe_lazily(instruction, module.words());
-            let op = instruction.op();
-            if op > Op::Function && op != Op::Decorate && !op.is_type() {
-                instruction
-                    .result()
-                    .filter(|&id| names.by_id.get(id) == Name::default())
-                    .into_iter()
-                    .for_each(|id| names.number(id));
-                continue;
-            }
-            let (id, source) = match op {
-                Op::Name | Op::Decorate => (instruction.word(1), None),
-                _ => (instruction.result().unwrap_or(0), Some(instruction)),
+            let (op, Some(row)) = (instruction.op(), instruction.op().row()) else { continue };
+            let id = match op {
+                _ if row.has_result() => instruction.word(1 + usize::from(row.has_result_type())),
+                Op::Name | Op::Decorate => instruction.word(1),
+                _ => continue,
             };
             if id == 0 || names.by_id.get(id) != Name::default() {
                 continue;
             }
             name.clear();
-            names.suggest(instruction, decoder, &mut name);
-            if source.is_some() && (name.is_empty() || name.len() > LONGEST_DERIVED_NAME) {
+            if op < Op::Function || op == Op::Decorate || row.class() == Class::TypeDeclaration {
+                names.suggest(instruction, decoder, &mut name);
+            }
+            if row.has_result() && (name.is_empty() || name.len() > LONGEST_DERIVED_NAME) {
                 names.number(id);
             } else if !name.is_empty() {
                 names.save(id, &mut name);
             }
         }
-        names.text.extend([0; BLOCK]);
         names
     }
 
@@ -79,10 +73,7 @@ impl Names {
     pub fn push(&self, out: &mut Vec<u8>, id: Id) {
         match self.by_id.get(id) {
             Name(start, end) if start == end => push_decimal(out, id),
-            Name(start, end) => match self.text[start as usize..].first_chunk::<BLOCK>() {
-                Some(chunk) if end - start <= BLOCK as u32 => push_prefix(out, chunk, (end - start) as usize),
-                _ => out.extend_from_slice(text_of(&self.text, Name(start, end))),
-            },
+            Name(start, end) => push_start(out, &self.text[start as usize..], (end - start) as usize),
         }
     }
 
@@ -96,56 +87,60 @@ impl Names {
 
     #[inline]
     fn number(&mut self, id: Id) {
-        if self.has_numeric_name || self.text.len() > MOST_TEXT {
+        if self.has_numeric_name {
             self.save(id, &mut id.to_string().into_bytes());
         } else {
-            let start = self.text.len() as u32;
-            push_decimal(&mut self.text, id);
-            self.by_id.set(id, Name(start, self.text.len() as u32));
+            self.by_id.set(id, NUMBERED);
         }
     }
 
     /// Gives `id` this name, made legal and unique.
+    #[inline(never)]
     fn save(&mut self, id: Id, name: &mut Vec<u8>) {
-        name.iter_mut().filter(|byte| !byte.is_ascii_alphanumeric()).for_each(|byte| *byte = b'_');
+        if self.text.len() > MOST_TEXT {
+            return self.by_id.set(id, NUMBERED);
+        }
+        name.iter_mut().for_each(|byte| *byte = LEGAL[usize::from(*byte)]);
         if name[0].is_ascii_digit()
             && let Some(number) = str::from_utf8(name).ok().and_then(|digits| digits.parse().ok())
         {
             self.has_numeric_name = true;
-            if text_of(&self.text, self.by_id.get(number)) == name && self.next_suffix(name).is_none() {
-                self.insert(number, name);
+            if name[0] != b'0' && self.by_id.get(number) == NUMBERED {
+                self.claim(number, name);
             }
         }
+        let Some(&mut mut suffix) = self.claim(id, name) else { return };
         let length = name.len();
-        if let Some(mut suffix) = self.next_suffix(name).copied() {
-            while self.next_suffix(name).is_some() {
-                name.truncate(length);
-                name.push(b'_');
-                push_decimal(name, suffix);
-                suffix += 1;
+        loop {
+            name.truncate(length);
+            name.push(b'_');
+            push_decimal(name, suffix);
+            suffix += 1;
+            if self.claim(id, name).is_none() {
+                break;
             }
-            *self.next_suffix(&name[..length]).expect("it was found above") = suffix;
         }
-        self.insert(id, name);
+        *self.claim(id, &name[..length]).expect("it was taken above") = suffix;
     }
 
-    fn next_suffix(&mut self, name: &[u8]) -> Option<&mut u32> {
-        let entry = self.taken.find_mut(FxBuildHasher.hash_one(name), |entry| text_of(&self.text, entry.0) == name);
-        entry.map(|entry| &mut entry.1)
-    }
-
-    fn insert(&mut self, id: Id, name: &[u8]) {
-        if self.text.len() > MOST_TEXT {
-            return self.by_id.set(id, Name::default());
+    /// Gives `id` the name if it is free. If it is taken, returns the next suffix to try with it.
+    fn claim(&mut self, id: Id, name: &[u8]) -> Option<&mut u32> {
+        let text = |entry: &(Name, u32)| &self.text[entry.0.0 as usize..entry.0.1 as usize];
+        let hash = |name: &[u8]| FxBuildHasher.hash_one(name);
+        match self.taken.entry(hash(name), |entry| text(entry) == name, |entry| hash(text(entry))) {
+            Entry::Occupied(taken) => Some(&mut taken.into_mut().1),
+            Entry::Vacant(free) => {
+                let range = Name(self.text.len() as u32, (self.text.len() + name.len()) as u32);
+                free.insert((range, 0));
+                self.text.extend_from_slice(name);
+                self.by_id.set(id, range);
+                None
+            }
         }
-        let range = Name(self.text.len() as u32, (self.text.len() + name.len()) as u32);
-        self.text.extend_from_slice(name);
-        let rehash = |entry: &(Name, u32)| FxBuildHasher.hash_one(text_of(&self.text, entry.0));
-        self.taken.insert_unique(FxBuildHasher.hash_one(name), (range, 0), rehash);
-        self.by_id.set(id, range);
     }
 
     /// Writes the name that `instruction` suggests for the id that it defines or describes, if any.
+    #[inline(never)]
     fn suggest(&self, instruction: Instruction, decoder: &Decoder, out: &mut Vec<u8>) {
         let word = |index| instruction.word(index);
         let mut compose = |prefix: std::fmt::Arguments, parts: &[Id]| {
@@ -187,18 +182,28 @@ impl Names {
                 let Some(ty) = decoder.literal_type(instruction) else { return };
                 self.push(out, word(1));
                 out.push(b'_');
+                let start = out.len();
                 push_number(out, instruction.words_from(3), ty);
-                out.iter_mut().filter(|byte| **byte == b'-').for_each(|byte| *byte = b'n');
+                // Integers are most constants, and have no sign but the first.
+                let end = if ty.is_integer() { start + 1 } else { out.len() };
+                out.iter_mut().take(end).skip(start).filter(|byte| **byte == b'-').for_each(|byte| *byte = b'n');
             }
             _ => {}
         }
     }
 }
 
-#[inline]
-fn text_of(text: &[u8], name: Name) -> &[u8] {
-    &text[name.0 as usize..name.1 as usize]
-}
+/// What stands for each byte in a name.
+static LEGAL: [u8; 256] = {
+    let (mut table, mut byte) = ([b'_'; 256], 0u8);
+    while byte.is_ascii() {
+        if byte.is_ascii_alphanumeric() {
+            table[byte as usize] = byte;
+        }
+        byte += 1;
+    }
+    table
+};
 
 fn push_integer_type(out: &mut Vec<u8>, width: u32, signed: bool) {
     let root = match width {

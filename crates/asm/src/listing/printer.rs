@@ -1,11 +1,11 @@
 //! The text of one instruction in spirv-dis's style.
 
 use shadewright_spirv::{
-    Decoder, ExtInstSet, Id, Instruction, Module, Op, Operand, OperandKind, ReadError, ReadErrorKind, string_bytes,
+    Decoder, ExtInstSet, Id, Instruction, Module, Op, Operand, OperandKind, ReadError, ReadErrorKind, Row, string_bytes,
 };
 
 use super::names::Names;
-use crate::number::{FLOAT, push_decimal, push_number};
+use crate::number::{FLOAT, push_decimal, push_number, push_start};
 
 pub(super) const GREY: &[u8] = b"\x1b[1;30m";
 pub(super) const BLUE: &[u8] = b"\x1b[34m";
@@ -64,7 +64,7 @@ impl Printer {
     pub(super) fn push_operation(&self, out: &mut Vec<u8>, instruction: Instruction) -> Result<(), ReadError> {
         let (op, ids) = (instruction.op(), instruction.words_from(1));
         if let Some(row) = op.row() {
-            out.extend_from_slice(row.name().as_bytes());
+            push_name(out, row);
             if row.takes_only_ids(ids.len()) {
                 let result = if row.has_result() { usize::from(row.has_result_type()) } else { usize::MAX };
                 for (index, &id) in ids.iter().enumerate() {
@@ -97,12 +97,16 @@ impl Printer {
         instruction: Instruction,
         first: usize,
     ) -> Result<(), ReadError> {
-        self.decoder.walk(instruction, |operand| match operand.kind {
-            OperandKind::IdResult => {}
-            _ if operand.start < first => {}
-            kind if kind.is_id() => self.push_id(out, instruction.word(operand.start)),
-            _ => self.push_literal(out, instruction, operand),
-        })
+        self.decoder.walk(
+            instruction,
+            #[inline(always)]
+            |operand| match operand.kind {
+                OperandKind::IdResult => {}
+                _ if operand.start < first => {}
+                kind if kind.is_id() => self.push_id(out, instruction.word(operand.start)),
+                _ => self.push_literal(out, instruction, operand),
+            },
+        )
     }
 
     #[inline(always)]
@@ -118,6 +122,7 @@ impl Printer {
         self.paint(out, RESET);
     }
 
+    #[inline(always)]
     fn push_literal(&self, out: &mut Vec<u8>, instruction: Instruction, operand: Operand) {
         let words = &instruction.words()[operand.start..][..operand.len];
         out.push(b' ');
@@ -125,12 +130,13 @@ impl Printer {
             OperandKind::LiteralString => {
                 out.push(b'"');
                 self.paint(out, GREEN);
-                for &byte in string_bytes(words) {
-                    if matches!(byte, b'"' | b'\\') {
-                        out.push(b'\\');
-                    }
-                    out.push(byte);
+                let (text, mut done) = (string_bytes(words), 0);
+                for special in memchr::memchr2_iter(b'"', b'\\', text) {
+                    out.extend_from_slice(&text[done..special]);
+                    out.push(b'\\');
+                    done = special;
                 }
+                out.extend_from_slice(&text[done..]);
                 self.paint(out, RESET);
                 out.push(b'"');
             }
@@ -152,7 +158,7 @@ impl Printer {
                 // spirv-dis has no name for this one, and spirv-as would not read it.
                 let set = self.decoder.set(instruction.word(3)).filter(|&set| set != ExtInstSet::DebugBreak);
                 match set.and_then(|set| set.instruction(words[0])) {
-                    Some(row) => out.extend_from_slice(row.name().as_bytes()),
+                    Some(row) => push_name(out, row),
                     None => push_decimal(out, words[0]),
                 }
             }
@@ -162,11 +168,22 @@ impl Printer {
             }
             kind => {
                 for (index, row) in kind.enumerants_in(words[0]).enumerate() {
-                    out.extend((index > 0).then_some(b'|'));
-                    out.extend_from_slice(row.map_or("None", |row| row.name()).as_bytes());
+                    if index > 0 {
+                        out.push(b'|');
+                    }
+                    match row {
+                        Some(row) => push_name(out, row),
+                        None => out.extend_from_slice(b"None"),
+                    }
                 }
             }
         }
         self.paint(out, RESET);
     }
+}
+
+#[inline(always)]
+fn push_name(out: &mut Vec<u8>, row: &Row) {
+    let (length, bytes) = row.padded_name();
+    push_start(out, bytes, length);
 }

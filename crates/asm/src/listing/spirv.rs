@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 use shadewright_spirv::{Class, Id, Instruction, Module, Op, ReadError, ReadErrorKind, generator_name};
 
 use super::printer::{BLUE, GREY, RESET};
-use super::{DisassembleOptions, Printer, nesting, push_spaces};
+use super::{DisassembleOptions, Lines, Printer, nesting, push_spaces};
 use crate::number::push_formatted;
 
 const OPCODE_COLUMN: usize = 15;
 const COMMENT_COLUMN: usize = 50;
 
-struct Listing<'a> {
-    out: Vec<u8>,
+struct Listing<'a, 'o> {
+    out: Lines<'o>,
     printer: &'a Printer,
     options: DisassembleOptions,
     indent: usize,
@@ -21,9 +21,9 @@ struct Listing<'a> {
     decorations: FxHashMap<Id, Vec<u8>>,
 }
 
-pub fn listing(module: &Module, options: &DisassembleOptions) -> Result<Vec<u8>, ReadError> {
+pub fn list(module: &Module, options: &DisassembleOptions, out: Lines) -> Result<(), ReadError> {
     let mut listing = Listing {
-        out: Vec::with_capacity(module.words().len() * 12),
+        out,
         printer: &Printer::with(module, !options.raw_ids, options.color),
         options: *options,
         indent: if options.no_indent { 0 } else { OPCODE_COLUMN },
@@ -47,10 +47,11 @@ pub fn listing(module: &Module, options: &DisassembleOptions) -> Result<Vec<u8>,
         }
     }
     listing.body(&body)?;
-    Ok(listing.out)
+    listing.out.finish();
+    Ok(())
 }
 
-impl Listing<'_> {
+impl Listing<'_, '_> {
     fn header(&mut self, module: &Module) {
         let tool = (module.generator() >> 16) as u16;
         let generator = match generator_name(tool) {
@@ -61,7 +62,7 @@ impl Listing<'_> {
         let (version, revision, bound, schema) =
             (module.version(), module.generator() as u16, module.bound(), module.schema());
         push_formatted(
-            &mut self.out,
+            &mut self.out.text,
             format_args!(
                 "; SPIR-V\n; Version: {version}\n; Generator: {generator}; {revision}\n; Bound: {bound}\n; Schema: {schema}\n"
             ),
@@ -88,9 +89,9 @@ impl Listing<'_> {
             self.heading(instruction);
         }
         if self.options.nested_indent && instruction.op() == Op::Label {
-            self.out.push(b'\n');
+            self.out.text.push(b'\n');
         }
-        let (out, printer) = (&mut self.out, self.printer);
+        let (out, printer) = (&mut self.out.text, self.printer);
         let start = out.len();
         if let Some(id) = instruction.result() {
             printer.paint(out, BLUE);
@@ -111,7 +112,7 @@ impl Listing<'_> {
         if self.options.comments || self.options.offsets {
             self.comment(instruction, start)?;
         }
-        self.out.push(b'\n');
+        self.out.end_line();
         Ok(())
     }
 
@@ -124,11 +125,15 @@ impl Listing<'_> {
         {
             return Err(error);
         }
-        self.out.truncate(start);
-        push_spaces(&mut self.out, self.indent);
-        push_formatted(&mut self.out, format_args!("OpUnknown({}, {})", instruction.op().0, instruction.words().len()));
-        instruction.words_from(1).iter().for_each(|word| push_formatted(&mut self.out, format_args!(" {word}")));
-        self.out.extend(b"  ; note: ID bound may be incorrect after reassembly\n");
+        self.out.text.truncate(start);
+        push_spaces(&mut self.out.text, self.indent);
+        push_formatted(
+            &mut self.out.text,
+            format_args!("OpUnknown({}, {})", instruction.op().0, instruction.words().len()),
+        );
+        instruction.words_from(1).iter().for_each(|word| push_formatted(&mut self.out.text, format_args!(" {word}")));
+        self.out.text.extend(b"  ; note: ID bound may be incorrect after reassembly");
+        self.out.end_line();
         Ok(())
     }
 
@@ -143,17 +148,17 @@ impl Listing<'_> {
             _ => return,
         };
         if op == Op::Function {
-            self.out.extend(self.options.nested_indent.then_some(b'\n'));
+            self.out.text.extend(self.options.nested_indent.then_some(b'\n'));
         } else if self.headings.contains(&heading) {
             return;
         } else {
             self.headings.push(heading);
         }
-        push_formatted(&mut self.out, format_args!("\n{:1$}; {heading}", "", self.indent));
+        push_formatted(&mut self.out.text, format_args!("\n{:1$}; {heading}", "", self.indent));
         if op == Op::Function {
-            self.printer.names.push(&mut self.out, instruction.word(2));
+            self.printer.names.push(&mut self.out.text, instruction.word(2));
         }
-        self.out.push(b'\n');
+        self.out.text.push(b'\n');
     }
 
     #[inline(never)]
@@ -182,12 +187,12 @@ impl Listing<'_> {
             self.comment_column = 0;
             return Ok(());
         }
-        let length = visible_length(&self.out[line_start..]);
+        let length = visible_length(&self.out.text[line_start..]);
         let column = (length + 2).max(self.comment_column).max(COMMENT_COLUMN).next_multiple_of(4);
         // One very long line does not push all later comments out of sight.
         self.comment_column = column.min(256);
-        push_spaces(&mut self.out, column - length);
-        self.out.extend(b"; ".iter().chain(&parts.join(&b", "[..])));
+        push_spaces(&mut self.out.text, column - length);
+        self.out.text.extend(b"; ".iter().chain(&parts.join(&b", "[..])));
         Ok(())
     }
 }

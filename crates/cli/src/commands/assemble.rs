@@ -46,7 +46,7 @@ pub fn assemble_file(
     options: &AssembleOptions,
     render: impl FnOnce(Diagnostic, &Sources) -> String,
 ) -> Outcome {
-    let bytes = files::read(input)?;
+    let bytes = files::map(input)?;
     let text = shadewright::source::decode(&bytes);
     match assemble(&text, options) {
         Ok(words) => files::write_words(output, &words).map(|()| status(true)),

@@ -35,7 +35,7 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let options = CompileOptions { check_only: true, ..args.source.to_library() };
     report::each_file(&args.inputs, args.message_format, |input| {
-        let bytes = files::read(input)?;
+        let bytes = files::map(input)?;
         if is_module(input, &bytes) {
             return args.validate(input, &bytes).map(|()| Compilation::default());
         }

@@ -89,9 +89,12 @@ pub fn is_terminal(output: &Path) -> bool {
 }
 
 pub fn disassemble_file(input: &Path, output: &Path, options: &DisassembleOptions) -> Outcome {
-    let bytes = files::read(input)?;
+    let bytes = files::map(input)?;
+    let name = || input.display().to_string();
     let words = asm::words_from_hex(&bytes).map_or_else(|| words_from_bytes(&bytes), |words| Ok(words.into()));
-    let listing = words.and_then(|words| asm::disassemble_to_bytes(&words, options));
-    files::write(output, listing.with_context(|| input.display().to_string())?)?;
+    let words = words.with_context(name)?;
+    files::write_in_pieces(output, &mut |write| {
+        asm::disassemble_in_pieces(&words, options, write).with_context(name)?
+    })?;
     Ok(status(true))
 }

@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (bytes, name) = (files::read(&args.input)?, args.input.to_string_lossy());
+    let (bytes, name) = (files::map(&args.input)?, args.input.to_string_lossy());
     let words = if is_module(&args.input, &bytes) {
         words_from_bytes(&bytes).with_context(|| name.to_string())?.into_owned()
     } else {

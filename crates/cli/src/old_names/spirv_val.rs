@@ -132,6 +132,6 @@ fn find_modules(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
 }
 
 fn check(path: &Path, options: &Options) -> Result<()> {
-    validate(&words_from_bytes(&files::read(path)?)?, options)
+    validate(&words_from_bytes(&files::map(path)?)?, options)
         .map_err(|error| anyhow::anyhow!("line {}: {error}", error.instruction_number().unwrap_or(0)))
 }
