@@ -20,7 +20,7 @@ impl Host for Nothing {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+shadewright_fuzz_targets::text_target!(|text: &str| {
     // A script may ask for gigabytes and billions of runs, and giving it those is no fault.
     let is_large = |word: &str| word.starts_with("0x") || word.parse::<u64>().is_ok_and(|number| number > 99);
     if !text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_large)

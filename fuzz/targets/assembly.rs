@@ -3,6 +3,6 @@
 
 use shadewright::asm::{AssembleOptions, assemble};
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+shadewright_fuzz_targets::text_target!(|text: &str| {
     let _ = assemble(text, &AssembleOptions::default()).map_err(|error| error.to_string());
 });

@@ -3,6 +3,6 @@
 
 use shadewright::dx::{ListingOptions, disassemble};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+shadewright_fuzz_targets::bytes_target!(|bytes: &[u8]| {
     let _ = disassemble(bytes, ListingOptions::default());
 });

@@ -4,7 +4,7 @@
 use shadewright::dx::yaml::{Dialect, from_yaml, to_yaml};
 use shadewright::dx::{Container, verify};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+shadewright_fuzz_targets::bytes_target!(|bytes: &[u8]| {
     if let Ok(signed) = Container::parse(bytes).and_then(|container| container.to_signed_bytes()) {
         verify(&signed).unwrap();
     }

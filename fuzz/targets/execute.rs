@@ -4,7 +4,7 @@
 use shadewright::run::{Cpu, Device, Format, Image, Job, Resource, Sampler, Shader};
 use shadewright_fuzz_targets::valid_module;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+shadewright_fuzz_targets::module_target!(|bytes: &[u8]| {
     let Some(shader) = valid_module(bytes).and_then(|words| Shader::new(&words, None, &[]).ok()) else { return };
     let image = |name| Resource::blank(Image::new(Format::from_name(name).unwrap(), 4, 4)).unwrap();
     let mut job = Job { resources: vec![image(shader.color_format())], push_constants: vec![1; 128], ..Job::default() };

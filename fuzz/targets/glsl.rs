@@ -2,10 +2,10 @@
 #![no_main]
 
 use shadewright::opt::Options;
-use shadewright_fuzz_targets::{check_module, with_glsl};
+use shadewright_fuzz_targets::{check_module, glsl_options, with_glsl};
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+shadewright_fuzz_targets::text_target!(|text: &str| {
     for module in with_glsl(text, shadewright::glsl::compile).modules {
-        check_module(&module.words, &Options::performance());
+        check_module(&module.words, glsl_options(text).1, &Options::performance());
     }
 });

@@ -5,7 +5,7 @@ use shadewright::asm::{DisassembleOptions, Style, disassemble};
 use shadewright::spirv::{TargetEnv, words_from_bytes};
 use shadewright::validate::{Options, validate};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+shadewright_fuzz_targets::module_target!(|bytes: &[u8]| {
     let Ok(words) = words_from_bytes(bytes) else { return };
     let _ = validate(&words, &Options::new(TargetEnv::VULKAN_1_3)).map_err(|error| error.to_string());
     let _ = shadewright::reflect::reflect(&words);
