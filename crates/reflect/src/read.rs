@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
             (Op::TypeVectorIdEXT, &Type::Numeric { scalar, .. }) => numeric(scalar, self.size(it.word(3)).value?, 1),
             (Op::TypeMatrix, &Type::Numeric { scalar, rows, .. }) => numeric(scalar, rows, it.word(3)),
             (Op::TypeArray | Op::TypeRuntimeArray, _) => {
-                Type::Array { element: it.word(2), length: self.size(it.word(3)), stride }
+                Type::Array { element: it.get(2)?, length: self.size(it.word(3)), stride }
             }
             (Op::TypeStruct, _) => Type::Struct(self.structure(it)),
             (Op::TypeUntypedPointerKHR, _) => Type::Pointer { pointee: 0 },
