@@ -52,11 +52,11 @@ fn report(name: &str, mut diagnostics: Vec<Diagnostic>, sources: &Sources, optio
 
 /// The options' include callbacks must be sound to call.
 unsafe fn compile(product: Product, text: &str, kind: Kind, name: &str, options: &Options) -> Outcome {
+    let includer = &mut |request: glsl::IncludeRequest| unsafe { options.includes.include(request) };
     let stage = match kind {
         Kind::Forced(stage) => Some(stage),
-        _ => glsl::stage_pragma(text).or(kind.stage()),
+        _ => glsl::stated_stage((name, text), kind.stage(), &options.compile.glsl, includer),
     };
-    let includer = &mut |request: glsl::IncludeRequest| unsafe { options.includes.include(request) };
     let settings = CompileOptions { stage: stage.or(Some(glsl::Stage::Vertex)), ..options.compile.clone() };
     if product == Product::PreprocessedText {
         let result = shadewright::preprocess(name, text, &settings, includer);
@@ -70,16 +70,13 @@ unsafe fn compile(product: Product, text: &str, kind: Kind, name: &str, options:
     }
     let result = shadewright::compile_with_includes(Language::Glsl, name, text, &settings, includer);
     let outcome = report(name, result.diagnostics, &result.sources, options);
-    match (result.words, options.max_id_bound) {
-        (None, _) => outcome,
-        (Some(words), Some(most)) if words[3] > most => {
-            Outcome::failure(Status::CompilationError, name, &format!("the module needs more than {most} ids"))
+    match result.words {
+        None => outcome,
+        Some(words) if product == Product::Module => outcome.with_bytes(bytemuck::cast_slice(&words)),
+        Some(words) => {
+            let listing = asm::disassemble_to_bytes(&words, &DisassembleOptions::default());
+            outcome.with_bytes(&listing.expect("the compiler's modules can be read"))
         }
-        (Some(words), _) if product == Product::Module => outcome.with_bytes(bytemuck::cast_slice(&words)),
-        (Some(words), _) => outcome.with_bytes(
-            &asm::disassemble_to_bytes(&words, &DisassembleOptions::default())
-                .expect("the compiler's modules can be read"),
-        ),
     }
 }
 

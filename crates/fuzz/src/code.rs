@@ -101,7 +101,9 @@ impl Code {
             return Ok(Code::Spirv(words.into()));
         }
         let source = decode(bytes).into_owned();
-        let stage = || glsl::stage_pragma(&source).or_else(|| Stage::from_file_name(name)).map(Language::Glsl);
+        let (usual, options) = (Stage::from_file_name(name), glsl::Options::default());
+        let stage =
+            || glsl::stated_stage((name, &source), usual, &options, &mut |_| Err(String::new())).map(Language::Glsl);
         let language = if name.ends_with(".wgsl") { Some(Language::Wgsl) } else { stage() };
         let unknown = || Error::Invalid("its name must end in .wgsl, .spv, or a stage such as .comp or .frag".into());
         let text = Text { language: language.ok_or_else(unknown)?, source };

@@ -21,6 +21,7 @@ pub mod outline;
 mod preprocess;
 mod program;
 mod qualifiers;
+mod stage_pragma;
 mod syntax;
 mod tables;
 mod type_names;
@@ -28,8 +29,9 @@ mod types;
 mod word_hash;
 
 pub use options::*;
-pub use preprocess::{PREAMBLE, stage_pragma};
+pub use preprocess::PREAMBLE;
 use shadewright_source::{Diagnostic, FileId, Sources, Span};
+pub use stage_pragma::stated_stage;
 
 use session::Session;
 
@@ -55,7 +57,7 @@ pub struct Output {
 pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> Output {
     let mut session = Session::new(options);
     let mut programs: Vec<(program::Program, check::Linkage)> = Vec::new();
-    for (file, stage) in add_inputs(&mut session, inputs) {
+    for (file, stage) in add_inputs(&mut session, inputs, includer) {
         let reported = session.diagnostics.len();
         let mut unit = preprocess::preprocess(&mut session, includer, file, stage, false);
         let tree = syntax::parse(&mut session, &unit);
@@ -98,7 +100,7 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
 /// Runs the preprocessor alone.
 pub fn preprocess(inputs: &[Input], options: &Options, includer: &mut Includer) -> Output {
     let mut session = Session::new(options);
-    let inputs = add_inputs(&mut session, inputs);
+    let inputs = add_inputs(&mut session, inputs, includer);
     let print = |(file, stage)| {
         let unit = preprocess::preprocess(&mut session, includer, file, stage, true);
         preprocess::print(&mut session, &unit)
@@ -107,14 +109,13 @@ pub fn preprocess(inputs: &[Input], options: &Options, includer: &mut Includer) 
     Output { modules: Vec::new(), texts, diagnostics: session.diagnostics, sources: session.sources }
 }
 
-fn add_inputs(session: &mut Session, inputs: &[Input]) -> Vec<(FileId, Stage)> {
+fn add_inputs(session: &mut Session, inputs: &[Input], includer: &mut Includer) -> Vec<(FileId, Stage)> {
     let add = |input: &Input| {
         let file = session.sources.add(&*input.name, input.text.clone()).map_err(|error| session.abort(error)).ok()?;
         session.inputs.push(file);
-        let stage = input
-            .stage
-            .or_else(|| preprocess::stage_pragma(&input.text))
-            .or_else(|| Stage::from_file_name(&input.name));
+        let (name, options) = (&*input.name, session.options);
+        let stage =
+            input.stage.or_else(|| stated_stage((name, &input.text), Stage::from_file_name(name), options, includer));
         if stage.is_none() {
             let (start, message) = (session.sources[file].start, format!("cannot tell the stage of '{}'", input.name));
             let help =

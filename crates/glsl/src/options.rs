@@ -209,6 +209,11 @@ impl Default for RelaxedRules {
 pub struct Resources(Vec<(Resource, i32)>);
 
 impl Resources {
+    /// In the order of a `.conf` file.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Resource::ALL.into_iter().map(Resource::name)
+    }
+
     /// Applies the text of a `.conf` file: names, each followed by its value.
     pub fn configure(&mut self, text: &str) -> Result<(), String> {
         let mut words = text.split_whitespace();
@@ -219,6 +224,10 @@ impl Resources {
             self.0.push((resource, value.parse().map_err(|_| format!("invalid value for {name}: '{value}'"))?));
         }
         Ok(())
+    }
+
+    pub(crate) fn are_configured(&self) -> bool {
+        !self.0.is_empty()
     }
 
     pub(crate) fn get(&self, resource: Resource) -> i32 {
@@ -329,9 +338,9 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Defines a macro. A line break in the value is a space, so that the value cannot add directives.
+    /// Defines a macro. A line break in the value is a space, or nothing after a backslash, so that the value cannot add directives.
     pub fn define(&mut self, name: &str, value: &str) {
-        self.directive(&["#define", name, value]);
+        self.directive(&["#define", name, &value.replace("\\\r\n", "").replace("\\\n", "")]);
     }
 
     pub fn undefine(&mut self, name: &str) {

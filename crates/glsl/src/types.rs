@@ -104,6 +104,13 @@ impl ImageShape {
         }
     }
 
+    /// The shape that compares depths, if there is one.
+    pub fn shadowed(self) -> Option<Self> {
+        use ImageShape::*;
+        let shadows = [D1Shadow, D2Shadow, CubeShadow, RectShadow, D1ArrayShadow, D2ArrayShadow, CubeArrayShadow];
+        shadows.into_iter().find(|it| it.unshadowed() == self.unshadowed())
+    }
+
     pub fn is_shadow(self) -> bool {
         self.unshadowed() != self
     }
@@ -432,6 +439,34 @@ impl Types {
         });
         if members.len() > MOST_SEARCHED {
             self.member_indices.extend(members.iter().zip(0..).map(|(member, index)| ((id, member.name), index)));
+        }
+    }
+
+    /// `ty` with an `int` for each opaque value. Structures are changed in place.
+    pub fn without_opaque(&mut self, ty: Type) -> Type {
+        match ty {
+            _ if !self.contains(ty, Contents::OPAQUE) => ty,
+            Type::Array(id) => {
+                let (element, length, _) = self.arrays[id];
+                let element = self.without_opaque(element);
+                let array = self.array(element, length);
+                if array == ty {
+                    self.arrays[id].2.contents = (self.contents(ty) - Contents::OPAQUE) | self.contents(element);
+                }
+                array
+            }
+            Type::Struct(id) => {
+                for index in 0..self.structs[id].members.len() {
+                    let old = self.structs[id].members[index].ty;
+                    let (new, member) = (self.without_opaque(old), &mut self.structs[id].members[index]);
+                    if new != old {
+                        *member = Member::new(member.name, member.span, new, Qualifiers::default());
+                    }
+                }
+                self.summarize(id);
+                ty
+            }
+            _ => Type::INT,
         }
     }
 

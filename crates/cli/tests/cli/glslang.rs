@@ -78,7 +78,6 @@ fn what_cannot_be_done_is_refused_by_name() {
         ("glslang -D -V a.vert", "'-D' is not supported: it is for HLSL"),
         ("glslang -i a.vert", "'-i' is not supported"),
         ("glslang -o x a.vert", "add -V or -G"),
-        ("glslang -V -G a.vert", "both"),
         ("glslang -V second.glsl", "use -S"),
     ] {
         assert!(sandbox.fails(line).contains(phrase), "{line}");

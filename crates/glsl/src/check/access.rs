@@ -49,6 +49,9 @@ impl Checker<'_, '_> {
             );
             return NodeId::ERROR;
         };
+        if self.session.options.resources.are_configured() && !self.program.nodes[index].is_constant() {
+            self.check_limited_index(base, index, at);
+        }
         match (self.program.integer(index), length) {
             (Some(value), _) if value < 0 || matches!(length, Length::Known(count) if value >= count.into()) => {
                 error!(self, at, "index", "index {value} is out of range for `{}`", self.type_name(ty));

@@ -303,6 +303,7 @@ impl Checker<'_, '_> {
                     own.layout.has(Key::Location) && !storage.is_varying(),
                     "a location is only for the members of input and output blocks",
                 ),
+                (own.layout.has(Key::Format) && !contents.contains(Contents::OPAQUE), "a format is only for images"),
                 (own.layout.has(Key::XfbOffset) && storage != Storage::Out, "`xfb_offset` is only for outputs"),
             ],
         );

@@ -156,8 +156,8 @@ impl Checker<'_, '_> {
         if !matches!(self.ty(sampler), Type::Sampler(_)) {
             return Err("its second argument must be a `sampler` or a `samplerShadow`");
         }
-        if image.shape.is_shadow() && self.ty(sampler) == Type::Sampler(true) {
-            self.program.comparisons.insert(texture, Type::image(class, image.shape, image.texel));
+        if let Some(shape) = image.shape.shadowed().filter(|_| self.ty(sampler) == Type::Sampler(true)) {
+            self.program.comparisons.insert(texture, Type::image(class, shape, image.texel));
         }
         let node = self.construct_node(Type::Image(image), start, span);
         self.program.nodes[node].precision = self.program.nodes[texture].precision;

@@ -266,6 +266,11 @@ impl Checker<'_, '_> {
                 (flags.contains(Flags::EXPLICIT), "this input can only be read with `interpolateAtVertexAMD`"),
             ],
         );
+        self.note_read_back(id);
+    }
+
+    /// A mesh shader reads its outputs from a copy.
+    pub(super) fn note_read_back(&mut self, id: NodeId) {
         if let Some(variable) =
             self.program.root_variable(id).filter(|_| self.dialect.is_on(Extension::EXT_mesh_shader))
         {

@@ -26,6 +26,8 @@ pub struct Context {
     /// Whether a `return` with a value, or a statement that could not be read, has been seen.
     pub may_return_value: bool,
     pub interlock_calls: u8,
+    /// Those of the open loops, if there are limits on loops or indices.
+    pub loop_indices: Vec<VariableId>,
 }
 
 impl Checker<'_, '_> {

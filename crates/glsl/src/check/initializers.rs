@@ -23,6 +23,9 @@ impl Checker<'_, '_> {
         match storage {
             _ if ty == Type::Error => return node,
             Storage::Local | Storage::Global if is_constant || is_null => {}
+            Storage::Global if is_const && self.depends_on_variables(node) => {
+                error!(self, span, "initializer", "a global `const` needs a constant initializer")
+            }
             Storage::Local | Storage::Global if is_const => self.require_if(true, Feature::VariableConstInit, span),
             Storage::Local | Storage::Global => {
                 self.require_if(storage == Storage::Global, Feature::VariableGlobalInit, span)

@@ -18,6 +18,7 @@ mod interface;
 mod intrinsics;
 mod layouts;
 mod locations;
+mod loop_limits;
 mod operators;
 mod overloads;
 mod qualifiers;

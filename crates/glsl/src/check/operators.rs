@@ -6,7 +6,7 @@ use shadewright_source::Span;
 
 use super::Checker;
 use crate::preprocess::Kind;
-use crate::program::{Binary, NodeId, NodeKind};
+use crate::program::{Binary, NodeId, NodeKind, Traits};
 use crate::syntax::{Expr, ExprId, ExprKind, Sign};
 use crate::tables::Feature;
 use crate::types::{Contents, Family, Type};
@@ -272,6 +272,9 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> NodeId {
         self.write(target, sign.span());
+        if self.program.nodes[target].traits.contains(Traits::GUARDED) {
+            self.note_read_back(target);
+        }
         let node = self.node(NodeKind::Update { operator, target, value, yields_old }, self.ty(target), span);
         self.program.nodes[node].precision =
             self.program.nodes[target].precision.max(self.program.nodes[value].precision);

@@ -167,6 +167,8 @@ impl Checker<'_, '_> {
             Role::P | Role::Coordinate => floats(rank + layers),
             Role::ProjP => floats(if is_shadow { 4 } else { rank + 1 }),
             Role::ProjP4 => (!is_shadow && rank < 3).then(|| floats(4))?,
+            Role::HalfP => Type::vector(Scalar::F16, (rank + layers).max(2)),
+            Role::HalfProjP => Type::vector(Scalar::F16, 3),
             Role::Direction | Role::DP => floats(rank),
             // A storage cube array folds the layer into the face.
             Role::IP => integers(if class == ImageClass::Image && is_cube { 3 } else { rank + layers }),

@@ -3,6 +3,7 @@
 use super::Checker;
 use super::blocks::set_backing;
 use super::scope::Symbol;
+use crate::link::{has_opaque_members, opaque_members};
 use crate::options::DefaultBlock;
 use crate::program::{Usage, Variable, VariableId};
 use crate::qualifiers::{Flags, Key, Packing, Qualifiers, Storage};
@@ -27,14 +28,11 @@ impl Checker<'_, '_> {
                 ..rules.counters
             };
             self.default_block(&block, Storage::Buffer, Packing::Std430, variable)
-        } else if contents.contains(Contents::DATA | Contents::OPAQUE) {
-            error!(
-                self,
-                variable.span,
-                "not-available",
-                "a uniform structure cannot mix opaque and plain members for Vulkan; declare them apart"
-            );
-            return false;
+        } else if has_opaque_members(self.types(), variable.ty) {
+            for member in opaque_members(self.session, &self.program.types, variable) {
+                self.add_global(member, None);
+            }
+            self.default_block(&rules.uniforms, Storage::Uniform, Packing::Std140, variable)
         } else if contents.contains(Contents::DATA) {
             self.default_block(&rules.uniforms, Storage::Uniform, Packing::Std140, variable)
         } else {

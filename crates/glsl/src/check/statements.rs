@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Checker;
 use crate::program::{Clause, Loop, NodeId, NodeKind, Statement, StatementId, StatementKind, Usage};
 use crate::syntax::{Argument, Arm, ExprId, StmtId, StmtKind};
-use crate::tables::Feature;
+use crate::tables::{Feature, Resource};
 use crate::types::Type;
 
 /// In the order of their bits, which is the order of their parameters.
@@ -134,14 +134,20 @@ impl Checker<'_, '_> {
         let (control, parameters) = self.loop_control(attributes);
         let StmtKind::Loop { init, condition, step, body } = kind else {
             let StmtKind::DoWhile(body, condition) = kind else { return StatementKind::Break };
+            self.forbid_without(Resource::doWhileLoops, span, "there is no `do` loop");
             let (body, condition) = (self.scoped(body), Some(self.condition(condition)));
             return StatementKind::Loop(Loop { condition, step: None, body, tests_first: false, control, parameters });
         };
         let start = self.open_statements.len();
         init.into_iter().for_each(|init| self.statement(init, &[]));
         let (condition, step) = (condition.map(|it| self.loop_condition(it)), step.map(|step| self.expression(step)));
+        let index = init.and_then(|_| self.enter_limited_loop(start, [condition, step], span));
+        if init.is_none() {
+            self.forbid_without(Resource::whileLoops, span, "there is no `while` loop");
+        }
         // A loop's body shares the scope of its header, except in ESSL 100.
         let body = if self.dialect.version == 100 { self.scoped(body) } else { self.unscoped(body) };
+        index.into_iter().for_each(|index| self.leave_limited_loop(index, span));
         self.push_statement(
             StatementKind::Loop(Loop { condition, step, body, tests_first: true, control, parameters }),
             span,

@@ -336,6 +336,9 @@ impl Emitter<'_> {
         if call.instruction == Instruction::Glsl(GlslStd450::InterpolateAtOffset) {
             operands[1] = self.builder.convert(operands[1], Scalar::F32);
         }
+        if self.types.contains(input.ty, crate::types::Contents::HALF) {
+            self.builder.require_extension("SPV_AMD_gpu_shader_half_float");
+        }
         let whole = self.typed_instruction(call, call.instruction, input.place.ty(), &operands);
         if input.place.swizzle().is_empty() { whole } else { self.builder.shuffle(whole, input.place.swizzle()) }
     }

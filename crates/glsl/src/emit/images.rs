@@ -78,7 +78,6 @@ impl Emitter<'_> {
         }
     }
 
-    /// An attachment is read at the fragment's own position.
     pub(super) fn has_derivatives(&self) -> bool {
         self.program.dialect.stage == Stage::Fragment || self.program.layout.has(Key::Derivatives)
     }
@@ -96,6 +95,7 @@ impl Emitter<'_> {
         value
     }
 
+    /// An attachment is read at the fragment's own position.
     fn origin(&mut self) -> Id {
         let ty = self.builder.vector(Scalar::I32, 2);
         self.builder.filled(ty, 0)
@@ -185,14 +185,15 @@ impl Emitter<'_> {
             return (self.origin(), None, false);
         };
         let (mut coordinate, rank, is_projective) =
-            (call.values[1], image.shape.rank(), matches!(role, Role::ProjP | Role::ProjP4));
+            (call.values[1], image.shape.rank(), matches!(role, Role::ProjP | Role::ProjP4 | Role::HalfProjP));
         let size = self.builder.part_count(self.builder.type_of(coordinate)).unwrap_or(1);
         let is_packed = image.shape.is_shadow() && role != Role::Coordinate;
         let depth = call
             .role(Role::Compare)
             .or_else(|| is_packed.then(|| self.builder.extract(coordinate, if is_projective { 2 } else { size - 1 })));
         if is_projective && size > u32::from(rank) + 1 {
-            coordinate = self.builder.shuffle(coordinate, if rank == 1 { &[0, 3] } else { &[0, 1, 3] });
+            let kept: smallvec::SmallVec<[u8; 4]> = (0..rank).chain([size as u8 - 1]).collect();
+            coordinate = self.builder.shuffle(coordinate, &kept);
         }
         (coordinate, depth, is_projective)
     }

@@ -1,13 +1,15 @@
 //! What can be said only of whole programs: of one stage once all its files are checked, and of stages together.
 
-mod assign;
+mod bindings;
 mod default_blocks;
+mod locations;
+mod opaque_members;
 mod stages;
 
-pub use assign::assign;
 pub use default_blocks::merge_default_blocks;
+pub use opaque_members::{has_opaque_members, opaque_members};
 use shadewright_source::{Arena, Diagnostic, Span};
-use shadewright_spirv::BuiltIn;
+use shadewright_spirv::{BuiltIn, ExecutionMode};
 pub use stages::match_stages;
 
 use crate::options::Stage;
@@ -31,8 +33,11 @@ fn fail(session: &mut Session, stage: Stage, span: Option<Span>, message: &str) 
     session.report(span.into_iter().fold(error, Diagnostic::at));
 }
 
-pub fn link(session: &mut Session, program: Program) -> Linked {
+pub fn link(session: &mut Session, mut program: Program) -> Linked {
     let options = session.options;
+    if options.relaxed_rules.is_some() {
+        opaque_members::detach(session, &mut program);
+    }
     let name = options.source_entry_point.as_deref().unwrap_or("main");
     let entry_point = session
         .names
@@ -55,6 +60,14 @@ pub fn link(session: &mut Session, program: Program) -> Linked {
     let functions = call_order(session, &program, &roots);
     check_stage(session, &program);
     Linked { program, entry_point, functions }
+}
+
+/// Gives resources, inputs and outputs the numbers that the options ask for. `stages` are in pipeline order.
+pub fn assign(session: &Session, stages: &mut [Linked]) {
+    bindings::assign(session, stages);
+    if session.options.auto_locations {
+        locations::assign(session, stages);
+    }
 }
 
 /// The functions that `roots` reach. Reports those without a body, and recursion anywhere.
@@ -139,6 +152,12 @@ pub fn size_arrays(session: &Session, program: &mut Program) {
     }
 }
 
+const INDEX_ARRAYS: [(BuiltIn, ExecutionMode); 3] = [
+    (BuiltIn::PrimitivePointIndicesEXT, ExecutionMode::OutputPoints),
+    (BuiltIn::PrimitiveLineIndicesEXT, ExecutionMode::OutputLinesEXT),
+    (BuiltIn::PrimitiveTriangleIndicesEXT, ExecutionMode::OutputTrianglesEXT),
+];
+
 fn check_stage(session: &mut Session, program: &Program) {
     let (stage, layout, dialect) = (program.dialect.stage, &program.layout, &program.dialect);
     let globals = || program.globals.iter().map(|&id| &program.variables[id]);
@@ -197,6 +216,14 @@ fn check_stage(session: &mut Session, program: &Program) {
             "`layout(max_vertices = N) out;` is missing",
         ),
         (stage == Stage::Mesh && !layout.has(Key::Primitives), "`layout(max_primitives = N) out;` is missing"),
+        (
+            stage == Stage::Mesh
+                && INDEX_ARRAYS.iter().any(|&(built_in, primitive)| {
+                    layout.get(Key::OutputPrimitive).is_some_and(|it| it != primitive.0)
+                        && count(&|it| it.built_in == Some(built_in)) > 0
+                }),
+            "the array of vertex indices is for another output primitive",
+        ),
         (
             program.xfb_strides.iter().any(overflows),
             "an `xfb_stride` is too small for its buffer, or not a multiple of its components' size",

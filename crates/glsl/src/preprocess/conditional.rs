@@ -59,7 +59,11 @@ impl Preprocessor<'_, '_, '_> {
         self.end_directive();
         while self.lexer.skip_to_directive(self.session, &self.dialect) {
             self.lexer.in_directive = true;
-            let name = self.lexer.next_bytewise(self.session, &self.dialect);
+            let mut name = self.lexer.next_bytewise(self.session, &self.dialect);
+            // glslang reads `##else` here as `#else`, and published shaders rely on it.
+            while name.kind == Kind::Hash {
+                name = self.lexer.next_bytewise(self.session, &self.dialect);
+            }
             match (name.identifier(), nested.last_mut()) {
                 (names::IF | names::IFDEF | names::IFNDEF, _) => nested.push(false),
                 (names::ELIF | names::ELSE | names::ENDIF, None) => return Some(name),

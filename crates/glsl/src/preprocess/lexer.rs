@@ -285,8 +285,8 @@ impl Lexer {
             return start + continuation(&bytes[start..]);
         }
         if bytes[start + 1] == b'*' {
-            let end =
-                memchr::memchr_iter(b'/', &bytes[start + 2..]).find(|&at| at > 0 && bytes[start + 1 + at] == b'*');
+            let inside = &bytes[start + 2..];
+            let end = memchr::memchr_iter(b'/', inside).find(|&at| ends_with_star(&inside[..at]));
             if end.is_none() {
                 error!(session, self.span(start, start + 2), "unclosed-comment", "this comment has no `*/`");
             }
@@ -460,4 +460,12 @@ fn string_end(bytes: &[u8], start: usize) -> usize {
             _ => at += 1,
         }
     }
+}
+
+/// Whether text ends with `*` once its lines are joined.
+fn ends_with_star(mut text: &[u8]) -> bool {
+    while let Some(before) = [&b"\\\n"[..], b"\\\r\n", b"\\\r"].iter().find_map(|end| text.strip_suffix(*end)) {
+        text = before;
+    }
+    text.ends_with(b"*")
 }

@@ -102,15 +102,6 @@ pub fn preprocess(
     preprocessor.unit
 }
 
-/// The stage that a `#pragma shader_stage(...)` names. It is needed before preprocessing can start.
-pub fn stage_pragma(text: &str) -> Option<Stage> {
-    memchr::memmem::find_iter(text.as_bytes(), "shader_stage").find_map(|at| {
-        let before = text[..at].rsplit('\n').next()?.trim().strip_prefix('#')?;
-        let (name, _) = text[at + "shader_stage".len()..].trim_start().strip_prefix('(')?.split_once(')')?;
-        Stage::from_name(name.trim()).filter(|_| before.trim() == "pragma")
-    })
-}
-
 impl Preprocessor<'_, '_, '_> {
     fn run(&mut self) {
         loop {

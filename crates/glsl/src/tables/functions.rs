@@ -134,6 +134,9 @@ pub enum Role {
     ProjP,
     /// The same in a `vec4`, where that is longer.
     ProjP4,
+    /// `P` and `ProjP` in half precision, without the depth to compare with.
+    HalfP,
+    HalfProjP,
     /// Coordinates and the layer.
     Coordinate,
     /// Coordinates alone.

@@ -29,6 +29,8 @@ fn each_broken_rule_gives_one_error() {
         ("layout(location = 0) out vec4 a, b;", "", "location 0 is already used"),
         ("layout(binding = 0) readonly buffer B { int i; };", "i = 0;", "`readonly`"),
         ("layout(binding = 0) buffer B { int i; layout(offset = 4) vec4 v; };", "", "alignment, 16"),
+        ("float f; const float c = f + 1.0;", "", "a global `const` needs a constant"),
+        ("layout(binding = 0) uniform U { layout(r32f) int i; };", "", "a format is only for images"),
         ("", "EmitVertex();", "not available in fragment shaders"),
     ] {
         let errors = errors("a.frag", &format!("#version 450\n{globals}\nvoid main() {{ {body} }}"));
@@ -83,4 +85,25 @@ fn resource_limits_can_be_configured() {
     options.resources.configure("MaxComputeWorkGroupSizeX 16").unwrap();
     let output = compile(&[("a.comp", "#version 450\nlayout(local_size_x = 32) in;\nvoid main() {}")], &options);
     assert_has(&errors_of(&output)[0], &["MaxComputeWorkGroupSizeX = 16"]);
+}
+
+#[test]
+fn a_configuration_can_limit_loops_and_indices() {
+    for (limit, allowed, refused) in [
+        ("whileLoops", "do {} while (n < 1);", "while (n < 1) {}"),
+        ("doWhileLoops", "while (n < 1) {}", "do {} while (n < 1);"),
+        ("nonInductiveForLoops", "for (float f = 0.0; f != 2.0; f += 0.5) n++;", "for (int i = 0; i < n; i++) {}"),
+        ("nonInductiveForLoops", "for (int i = 2; i > 0; --i) v[i];", "for (int i = 0; i < 2; i++) i += n;"),
+        ("generalVariableIndexing", "for (int i = 0; i < 2; i++) v[2 * i] = u[n];", "v[n] = 1.0;"),
+        ("generalUniformIndexing", "v[n] = u[1];", "v.x = u[n];"),
+    ] {
+        let mut options = Options { client: Client::None, ..Options::default() };
+        options.resources.configure(&format!("{limit} 0")).unwrap();
+        let errors = |body| {
+            let text = format!("#version 120\nint n; vec4 v; uniform vec4 u;\nvoid main() {{ {body} }}");
+            errors_of(&compile(&[("a.frag", &text)], &options)).concat()
+        };
+        assert_eq!(errors(allowed), "");
+        assert_has(&errors(refused), &[&format!("3: with {limit} = 0")]);
+    }
 }

@@ -20,6 +20,13 @@ fn extensions_compile_to_their_instructions() {
             "layout(binding = 0) buffer B { uint8_t b; uint u; }; void main() { u = uint(b); }",
             "StorageBuffer8BitAccess",
         ),
+        (
+            "AMD_gpu_shader_half_float AMD_gpu_shader_half_float_fetch",
+            "a.frag",
+            "layout(binding = 0) uniform f16sampler1DShadow s; layout(location = 0) in f16vec3 p;
+            void main() { gl_FragDepth = textureProj(s, interpolateAtCentroid(p), 0.5, p.x) + texture(s, p.xy, 0.5); }",
+            "OpImageSampleProjDrefImplicitLod",
+        ),
         ("EXT_shader_atomic_float", "a.comp", "shared float f; void main() { atomicAdd(f, 1.0); }", "OpAtomicFAddEXT"),
         ("EXT_debug_printf", "a.comp", "void main() { debugPrintfEXT(\"%d\", 1); }", "NonSemantic.DebugPrintf"),
         (
@@ -97,4 +104,23 @@ fn a_mesh_shader_reads_its_outputs_from_a_copy() {
 fn an_extension_that_the_target_lacks_is_an_error() {
     let text = "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}";
     assert_has(&errors_of(&compile(&[("a.rgen", text)], &Options::default()))[0], &["needs SPIR-V 1.4"]);
+}
+
+fn mesh(primitive: &str, body: &str) -> Output {
+    let text = format!(
+        "#version 460\n#extension GL_EXT_mesh_shader : require
+        layout({primitive}, max_vertices = 3, max_primitives = 1) out; void main() {{ {body} }}"
+    );
+    compile(&[("a.mesh", &text)], &recent())
+}
+
+#[test]
+fn a_compound_assignment_reads_the_copy_of_a_mesh_output() {
+    assert_eq!(mesh("points", "gl_MeshVerticesEXT[0].gl_Position.x += 1.0;").modules.len(), 1);
+}
+
+#[test]
+fn mesh_indices_must_suit_the_primitive() {
+    let errors = errors_of(&mesh("points", "gl_PrimitiveLineIndicesEXT[0] = uvec2(0);"));
+    assert_has(&errors[0], &["another output primitive"]);
 }

@@ -1,4 +1,4 @@
-use shadewright_glsl::{BindingShift, RelaxedRules, ResourceKind};
+use shadewright_glsl::{BindingShift, RelaxedRules, ResourceKind, Stage};
 
 use crate::*;
 
@@ -60,4 +60,79 @@ fn the_entry_point_can_be_renamed() {
     let options =
         Options { entry_point: Some("outer".into()), source_entry_point: Some("inner".into()), ..Options::default() };
     assert_has(&listing("a.vert", "#version 450\nvoid inner() {}", &options), &["Vertex %inner \"outer\""]);
+}
+
+fn automatic() -> Options {
+    Options { auto_bindings: true, auto_locations: true, ..Options::default() }
+}
+
+#[test]
+fn an_automatic_location_is_free_in_both_stages() {
+    let files = [
+        ("a.vert", "#version 450\nout Placed { layout(location = 0) vec4 m; }; out vec4 a, b;\nvoid main() {}"),
+        ("a.frag", "#version 450\nlayout(location = 2) in vec4 other; in vec4 a, b;\nvoid main() {}"),
+    ];
+    for listing in listings(&files, &automatic()) {
+        assert_has(&listing, &["%a Location 1", "%b Location 3"]);
+    }
+}
+
+#[test]
+fn outputs_count_from_zero_when_the_next_stage_states_its_locations() {
+    let files = [
+        ("a.vert", "#version 450\nout vec4 a;\nvoid main() {}"),
+        ("a.frag", "#version 450\nlayout(location = 0) in vec4 renamed;\nvoid main() {}"),
+    ];
+    assert_has(&listings(&files, &automatic())[0], &["%a Location 0"]);
+}
+
+#[test]
+fn a_loose_uniform_avoids_stated_locations() {
+    let text = "#version 450\nlayout(location = 1) uniform vec4 stated; uniform float a[2], b;\nvoid main() {}";
+    let options = Options { client: Client::OpenGl, ..automatic() };
+    assert_has(&listing("a.vert", text, &options), &["%a Location 2", "%b Location 4"]);
+}
+
+#[test]
+fn a_stage_with_its_own_shift_has_its_own_bindings() {
+    let text = "#version 450\nuniform sampler2D s; out vec4 c;\nvoid main() { c = textureLod(s, vec2(0), 0); }";
+    let shift = BindingShift { kind: ResourceKind::CombinedSampler, stage: Some(Stage::Fragment), set: None, by: 10 };
+    let options = Options { binding_shifts: vec![shift], ..automatic() };
+    let listings = listings(&[("a.vert", text), ("a.frag", text)], &options);
+    assert_has(&listings[0], &["%s Binding 0"]);
+    assert_has(&listings[1], &["%s Binding 10"]);
+}
+
+const LIGHTS: &str = "#version 450
+    struct Light { sampler2D maps[2]; float gain; };
+    uniform Light lights[2]; out vec4 c; flat in int i; uniform atomic_uint n;
+    vec4 second(Light it) { return texture(it.maps[1], vec2(it.gain)); }
+    vec4 both(Light all[2]) { return second(all[0]) + second(all[1]); }\n";
+
+#[test]
+fn relaxed_rules_take_samplers_out_of_structures() {
+    let text =
+        format!("{LIGHTS} void main() {{ c = texture(lights[0].maps[1], vec2(lights[i].gain)) + second(lights[1]); }}");
+    let options = Options { relaxed_rules: Some(RelaxedRules::default()), ..automatic() };
+    assert_has(
+        &listing("a.frag", &text, &options),
+        &[
+            "%lights_0__maps_1_ Binding 0",
+            "%lights_1__maps_1_ Binding 2",
+            "\"lights[1].maps[0]\"",
+            "1 Offset 32",
+            "%lights_1__maps_0_ %lights_1__maps_1_\n",
+        ],
+    );
+    let text = format!("{LIGHTS} void main() {{ c = both(lights) * atomicCounter(n); }}");
+    assert_has(&listing("a.frag", &text, &options), &["%all_1__maps_0_ %all_1__maps_1_\n"]);
+}
+
+#[test]
+fn a_sampler_in_a_structure_needs_constant_indices() {
+    let options = Options { relaxed_rules: Some(RelaxedRules::default()), ..automatic() };
+    for value in ["texture(lights[i].maps[0], vec2(0))", "second(lights[i])", "texture((i, lights[0].maps)[0], c.xy)"] {
+        let text = format!("{LIGHTS} void main() {{ c = {value}; }}");
+        assert_has(&errors_of(&compile(&[("a.frag", &text)], &options))[0], &["6: ", "constant indices"]);
+    }
 }

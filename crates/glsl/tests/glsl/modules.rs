@@ -100,7 +100,8 @@ fn essl_precisions_become_relaxed_precision() {
 fn only_code_that_is_reached_makes_a_texture_a_depth_image() {
     let text = "#version 450\nlayout(binding = 0) uniform texture2D t; layout(binding = 1) uniform samplerShadow s;
         float compare() { return texture(sampler2DShadow(t, s), vec3(0)); }
-        float sample_() { return texture(sampler2D(t, s), vec2(0)).x; }";
+        layout(binding = 2) uniform sampler plain;
+        float sample_() { return texture(sampler2D(t, plain), vec2(0)).x; }";
     for (call, wanted) in [("compare", "2D 1 0 0"), ("sample_", "2D 0 0 0")] {
         let text = format!("{text}\nvoid main() {{ gl_FragDepth = {call}(); }}");
         let listing = listing("a.frag", &text, &Options::default());

@@ -96,3 +96,18 @@ fn an_integer_keeps_its_spelling() {
     assert_eq!(printed("#define P(a, b) a ## b\nP(x, 0x0Au) P(0x0a, 1)"), "x0x0Au 0x0a1");
     assert_eq!(errors_of(&preprocess("#define A 16\n#define A 0x10")), ["3: the macro `A` is redefined differently"]);
 }
+
+#[test]
+fn only_a_stage_pragma_that_is_read_counts() {
+    for before in ["", "/*\n#pragma shader_stage(vertex)\n*/", "#ifdef V\n#pragma shader_stage(vertex)\n#endif"] {
+        let text = format!("#version 450\n{before}\n# pragma shader_stage( compute )\nvoid main() {{}}");
+        assert_has(&listing("a.frag", &text, &Options::default()), &["GLCompute"]);
+    }
+}
+
+#[test]
+fn odd_spellings_that_glslang_takes_compile() {
+    for text in ["#if 0\nnothing\n##else\nvoid main() {}\n#endif", "/* joined *\\\n/ void main() {}"] {
+        assert_has(&listing("a.comp", &format!("#version 450\n{text}"), &Options::default()), &["%main"]);
+    }
+}

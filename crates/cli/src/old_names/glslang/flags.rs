@@ -182,7 +182,7 @@ impl Command {
         while let Some(arg) = flags.next(TABLE)? {
             match arg {
                 Arg::Flag(flag, value) => command.apply(flag, value, &mut flags)?,
-                Arg::Path(path) if path.extension().is_some_and(|it| it == "conf") => {
+                Arg::Path(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("conf")) => {
                     let configured = command.options.resources.configure(&files::read_text(&path)?);
                     configured.map_err(anyhow::Error::msg).with_context(|| path.display().to_string())?;
                 }
@@ -211,14 +211,14 @@ impl Command {
             Define if value.is_empty() => return Err(flags.refuse(NO_HLSL)),
             Define => define(options, &value, ""),
             Undefine => options.undefine(&value),
-            Semantics(client) if matches!(&*value, "" | "100") => self.choose(client)?,
-            ClientName if value == "vulkan100" => self.choose(Client::Vulkan)?,
-            ClientName if value == "opengl100" => self.choose(Client::OpenGl)?,
+            Semantics(client) if matches!(&*value, "" | "100") => options.client = client,
+            ClientName if value == "vulkan100" => options.client = Client::Vulkan,
+            ClientName if value == "opengl100" => options.client = Client::OpenGl,
             Semantics(_) | ClientName => return Err(flags.invalid(&value)),
             Target => match value.parse().map(|env: TargetEnv| (env.api(), env)) {
                 Ok((Api::Universal, env)) => self.spirv_version = Some(env.spirv_version()),
                 Ok((api @ (Api::Vulkan | Api::OpenGl), env)) => {
-                    self.choose(if api == Api::Vulkan { Client::Vulkan } else { Client::OpenGl })?;
+                    options.client = if api == Api::Vulkan { Client::Vulkan } else { Client::OpenGl };
                     self.target_env = Some(env);
                 }
                 _ => return Err(flags.invalid(&value)),
@@ -276,12 +276,6 @@ impl Command {
         Ok(())
     }
 
-    fn choose(&mut self, client: Client) -> Result<()> {
-        ensure!(!self.makes_spirv() || self.options.client == client, "cannot use both Vulkan's and OpenGL's rules");
-        self.options.client = client;
-        Ok(())
-    }
-
     /// Applies what flags imply, and refuses those that do not go together.
     fn settle(&mut self) -> Result<()> {
         ensure!(self.job != Job::Preprocess || !self.links, "cannot use -E with -l");
@@ -289,7 +283,8 @@ impl Command {
             self.options.client = Client::Vulkan;
         }
         let usual = if self.options.client == Client::OpenGl { TargetEnv::OPENGL_4_5 } else { TargetEnv::VULKAN_1_0 };
-        let env = self.target_env.unwrap_or(usual);
+        // The last flag that names an API counts.
+        let env = self.target_env.filter(|env| env.api() == usual.api()).unwrap_or(usual);
         self.options.spirv_version = self.spirv_version.unwrap_or(env.spirv_version());
         self.target_env = Some(env.with_spirv_version(self.options.spirv_version));
         self.links |= self.makes_spirv();

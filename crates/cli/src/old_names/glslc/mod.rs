@@ -113,8 +113,9 @@ impl Command {
         if name.ends_with(".spvasm") {
             return Ok((self.assemble(name, text), text.to_owned()));
         }
-        let stage = input.stage.or_else(|| glsl::stage_pragma(text)).or_else(|| Stage::from_file_name(name));
         let includer = &mut includes.includer(&self.folders, Search::Beside);
+        let usual = Stage::from_file_name(name);
+        let stage = input.stage.or_else(|| glsl::stated_stage((name, text), usual, &self.options.glsl, includer));
         if self.job >= Job::Preprocess {
             let options = CompileOptions { stage: stage.or(Some(Stage::Vertex)), ..self.options.clone() };
             let glsl::Output { texts, diagnostics, sources, .. } =
