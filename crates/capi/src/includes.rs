@@ -26,7 +26,15 @@ pub struct Callbacks {
 }
 
 impl Callbacks {
+    /// A quoted name that is not found is asked for again as a standard one. Callers put their include folders there.
     pub unsafe fn include(&self, request: IncludeRequest) -> Result<Included, String> {
+        match unsafe { self.ask(request) } {
+            Err(_) if !request.is_system => unsafe { self.ask(IncludeRequest { is_system: true, ..request }) },
+            answer => answer,
+        }
+    }
+
+    unsafe fn ask(&self, request: IncludeRequest) -> Result<Included, String> {
         let resolve = self.resolve.ok_or("no include callbacks have been set")?;
         let terminated = |text: &str| CString::new(text).map_err(|_| "the name has a zero byte");
         let (name, includer) = (terminated(request.name)?, terminated(request.includer)?);

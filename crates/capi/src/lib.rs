@@ -16,11 +16,14 @@ mod result;
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char, c_int, c_uint};
 
-use shadewright::glsl::{LanguageVersion, Profile};
+use shadewright::glsl::LanguageVersion;
 use shadewright::spirv::Version;
 
 /// The revision of the SPIR-V grammar that the tables were made from.
 const SPIRV_REVISION: c_uint = 7;
+
+/// By `shaderc_profile`.
+const PROFILES: [&str; 4] = ["", "core", "compatibility", "es"];
 
 /// It holds nothing: every compilation stands alone, so one compiler may serve many threads.
 pub struct Compiler(#[allow(dead_code)] u8);
@@ -46,16 +49,10 @@ pub unsafe extern "C" fn shaderc_parse_version_profile(
     profile: Option<&mut c_int>,
 ) -> bool {
     let text = unsafe { terminated(text) };
-    let (Some(parsed), Some(version), Some(profile)) = (LanguageVersion::parse(&text), version, profile) else {
-        return false;
-    };
-    *version = parsed.number.into();
-    *profile = match parsed.profile {
-        _ if text.ends_with(|c: char| c.is_ascii_digit()) => 0,
-        Profile::Core => 1,
-        Profile::Compatibility => 2,
-        Profile::Es => 3,
-    };
+    let (number, name) = text.split_at_checked(3).unwrap_or_default();
+    let known = LanguageVersion::parse(number).zip(PROFILES.iter().position(|&it| it == name.trim()));
+    let (Some((parsed, index)), Some(version), Some(profile)) = (known, version, profile) else { return false };
+    (*version, *profile) = (parsed.number.into(), index as c_int);
     true
 }
 

@@ -6,9 +6,9 @@ use shadewright::glsl::{BindingShift, LanguageVersion, ResourceKind, Resources};
 use shadewright::spirv::{TargetEnv, Version};
 use shadewright::{CompileOptions, Optimization};
 
-use crate::counted;
 use crate::includes::{Callbacks, Release, Resolve};
 use crate::kind::Kind;
+use crate::{PROFILES, counted};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -17,7 +17,6 @@ pub struct Options {
     pub is_hlsl: bool,
     pub suppresses_warnings: bool,
     pub warnings_are_errors: bool,
-    pub max_id_bound: Option<u32>,
     /// Setters return nothing, so what they could not take is reported by the next compilation.
     pub has_unknown_target: bool,
     pub invalid_setting: Option<&'static str>,
@@ -66,7 +65,6 @@ setters! { it;
     shaderc_compile_options_set_target_env(target: c_int, version: u32) { it.set_target(target, version) }
     shaderc_compile_options_set_target_spirv(word: u32) { it.compile.spirv_version = Some(Version::from_word(word)) }
     shaderc_compile_options_set_limit(limit: c_int, value: c_int) { it.set_limit(limit, value) }
-    shaderc_compile_options_set_max_id_bound(bound: u32) { it.max_id_bound = Some(bound) }
     shaderc_compile_options_set_preserve_bindings(on: bool) { it.compile.preserve_bindings = on }
     shaderc_compile_options_set_auto_bind_uniforms(on: bool) { it.compile.glsl.auto_bindings = on }
     shaderc_compile_options_set_auto_map_locations(on: bool) { it.compile.glsl.auto_locations = on }
@@ -81,8 +79,9 @@ setters! { it;
     }
 }
 
-// These concern only HLSL sources, which are refused.
+// The first raises a limit that our optimiser does not have. The others concern only HLSL sources, which are refused.
 setters! { _it;
+    shaderc_compile_options_set_max_id_bound(_: u32) {}
     shaderc_compile_options_set_hlsl_io_mapping(_: bool) {}
     shaderc_compile_options_set_hlsl_functionality1(_: bool) {}
     shaderc_compile_options_set_hlsl_16bit_types(_: bool) {}
@@ -100,7 +99,7 @@ impl Options {
     }
 
     fn force_version(&mut self, version: c_int, profile: c_int) {
-        let profile = ["", "core", "compatibility", "es"].get(profile as usize).unwrap_or(&"?");
+        let profile = PROFILES.get(profile as usize).unwrap_or(&"?");
         self.compile.glsl.forced_version = LanguageVersion::parse(&format!("{version}{profile}"));
         if self.compile.glsl.forced_version.is_none() {
             self.invalid_setting = Some("the forced version and profile do not exist");
@@ -109,9 +108,10 @@ impl Options {
 
     fn set_target(&mut self, target: c_int, version: u32) {
         self.compile.target_env = match (target, version) {
-            (0, 0) => Some(TargetEnv::VULKAN_1_0),
+            // Any number before Vulkan 1.0's stands for it.
+            (0, ..0x40_0000) => Some(TargetEnv::VULKAN_1_0),
             (0, _) => format!("vulkan{}.{}", version >> 22, version >> 12 & 0x3ff).parse().ok(),
-            (1, 0 | 450) => Some(TargetEnv::OPENGL_4_5),
+            (1, _) => Some(TargetEnv::OPENGL_4_5),
             _ => None,
         };
         self.has_unknown_target = self.compile.target_env.is_none();
@@ -119,8 +119,7 @@ impl Options {
 
     /// shaderc numbers the limits in the order of a `.conf` file.
     fn set_limit(&mut self, limit: c_int, value: c_int) {
-        let all = Resources::default().to_string();
-        let name = all.split_whitespace().step_by(2).nth(limit as usize);
+        let name = Resources::names().nth(limit as usize);
         if name.is_none_or(|name| self.compile.glsl.resources.configure(&format!("{name} {value}")).is_err()) {
             self.invalid_setting = Some("an unknown limit was set");
         }
@@ -128,19 +127,8 @@ impl Options {
 
     fn shift(&mut self, stage: Kind, kind: c_int, by: u32) {
         use ResourceKind::*;
-        let kinds: &[ResourceKind] = match kind {
-            0 => &[Image],
-            1 => &[Sampler],
-            2 => &[Texture, CombinedSampler],
-            3 => &[UniformBuffer],
-            4 => &[StorageBuffer],
-            _ => &[],
-        };
-        self.compile.glsl.binding_shifts.extend(kinds.iter().map(|&kind| BindingShift {
-            kind,
-            stage: stage.stage(),
-            set: None,
-            by,
-        }));
+        if let Some(&kind) = [Image, Sampler, Texture, UniformBuffer, StorageBuffer].get(kind as usize) {
+            self.compile.glsl.binding_shifts.push(BindingShift { kind, stage: stage.stage(), set: None, by });
+        }
     }
 }

@@ -40,7 +40,8 @@ impl Outcome {
                 .span()
                 .map(|span| sources.line_of(span.start))
                 .map_or(name.to_owned(), |(file, line)| format!("{file}:{line}"));
-            format!("{place}: {}: {}\n", it.severity.name(), it.message)
+            let help = it.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
+            format!("{place}: {}: {}{help}\n", it.severity.name(), it.message)
         };
         let count = |severity| diagnostics.iter().filter(|it| it.severity == severity).count();
         let messages =

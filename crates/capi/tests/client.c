@@ -12,9 +12,9 @@ static int open_includes;
 static shaderc_include_result* resolve(void* data, const char* name, int type, const char* includer, size_t depth) {
     static shaderc_include_result found = {"lib/width.glsl", 14, "#define WIDTH (4 * SCALE)\n", 26, NULL};
     static shaderc_include_result missing = {"", 0, "no such asset", 13, NULL};
-    CHECK(data == &open_includes && type == shaderc_include_type_standard && depth == 1 && !strcmp(includer, "a.glsl"));
+    CHECK(data == &open_includes && depth == 1 && !strcmp(includer, "a.glsl"));
     open_includes++;
-    return strcmp(name, "width.glsl") ? &missing : &found;
+    return type != shaderc_include_type_standard || strcmp(name, "width.glsl") ? &missing : &found;
 }
 
 static void release(void* data, shaderc_include_result* result) {
@@ -52,10 +52,10 @@ static void modules_and_stages(void) {
 }
 
 static void macros_and_includes(shaderc_compile_options_t options) {
-    const char* source = "#version 450\n#include <width.glsl>\nlayout(local_size_x = WIDTH) in;\nvoid main() {}";
+    const char* source = "#version 450\n#include \"width.glsl\"\nlayout(local_size_x = WIDTH) in;\nvoid main() {}";
     shaderc_compilation_result_t text;
     shaderc_compile_options_add_macro_definition(options, "SCALE", 5, "1", 1);
-    shaderc_compile_options_add_macro_definition(options, "SCALE", 5, "8", 1);
+    shaderc_compile_options_add_macro_definition(options, "SCALE", 5, "\\\n8", 3);
     shaderc_compile_options_set_include_callbacks(options, resolve, release, &open_includes);
     CHECK(gives(source, shaderc_compute_shader, options, OK, "LocalSize 32 1 1"));
     CHECK(gives("#version 450\n#include <gone.glsl>\n", shaderc_compute_shader, options, BAD, "no such asset"));
@@ -76,6 +76,8 @@ static void targets_limits_and_bindings(shaderc_compile_options_t options) {
     CHECK(gives(sized, shaderc_compute_shader, options, OK, "LocalSize 1 11 1"));
     CHECK(gives(loose, shaderc_compute_shader, options, OK, "Binding 40"));
     CHECK(gives(warned, shaderc_vertex_shader, options, OK, "; Version: 1.5"));
+    shaderc_compile_options_set_target_env(options, shaderc_target_env_opengl, 460);
+    CHECK(gives(EMPTY, shaderc_fragment_shader, options, OK, "OriginLowerLeft"));
     shaderc_compile_options_set_warnings_as_errors(options);
     CHECK(gives(warned, shaderc_vertex_shader, options, BAD, "GL_NOBODY_has_this"));
 }
@@ -90,6 +92,7 @@ static void assembly_and_versions(void) {
     shaderc_result_release(good);
     shaderc_result_release(bad);
     CHECK(shaderc_parse_version_profile("310es", &version, &profile) && version == 310 && profile == shaderc_profile_es);
+    CHECK(shaderc_parse_version_profile("450 core", &version, &profile) && profile == shaderc_profile_core);
     CHECK(!shaderc_parse_version_profile("450fast", &version, &profile));
 }
 
