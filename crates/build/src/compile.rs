@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use shadewright::glsl::Stage;
 use shadewright::source::{Diagnostic, Sources};
-use shadewright::{Compilation, CompileOptions, Language, Optimization};
+use shadewright::{Compilation, CompileOptions, Language};
 
 use crate::Manifest;
 use crate::files::{Files, Search};
-use crate::manifest::{Optimize, folder_of};
+use crate::manifest::folder_of;
 use crate::matrix::Job;
 
 /// A diagnostic, once, however many permutations gave it. Its last note names them.
@@ -92,23 +91,13 @@ fn problems<'a>(reports: impl Iterator<Item = (&'a Job, (Vec<Diagnostic>, Arc<So
 
 fn compile(job: &Job, files: &Files) -> Result<Compilation, String> {
     let (entry, source) = (&job.entry, &job.source);
-    let stage = entry.stage.as_ref().map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));
     let mut options = CompileOptions {
-        target_env: entry
-            .target_env
-            .as_ref()
-            .map(|name| name.parse())
-            .transpose()
-            .map_err(|error| format!("{error}"))?,
-        stage: stage.transpose()?,
+        target_env: entry.target_env,
+        stage: entry.stage,
         entry_point: entry.entry_point.clone(),
         debug_info: entry.debug == Some(true),
         validate: entry.validate == Some(true),
-        optimization: match entry.optimize {
-            None | Some(Optimize::None) => Optimization::None,
-            Some(Optimize::Performance) => Optimization::Performance,
-            Some(Optimize::Size) => Optimization::Size,
-        },
+        optimization: entry.optimize.unwrap_or_default(),
         ..CompileOptions::default()
     };
     let language = Language::from_file_name(source);

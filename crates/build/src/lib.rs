@@ -16,6 +16,8 @@ mod files;
 mod manifest;
 mod matrix;
 mod output;
+mod replace;
+mod text;
 
 use std::io;
 use std::path::PathBuf;
@@ -24,7 +26,9 @@ pub use cargo::for_cargo;
 pub use compile::{Build, Problem};
 pub use files::{Files, Search};
 pub use manifest::Manifest;
-pub use output::{Outputs, Written, escape_for_make, hex_rows};
+pub use output::{Outputs, Written};
+pub use replace::Replacement;
+pub use text::{escape_for_make, hex_rows};
 
 /// What stops a build before or after its shaders are compiled.
 #[derive(Debug, thiserror::Error)]

@@ -3,18 +3,35 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
+use shadewright::Optimization;
+use shadewright::glsl::Stage;
+use shadewright::spirv::TargetEnv;
 use toml::Table;
 
 use crate::matrix::{Job, expand};
 use crate::{Error, Outputs};
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Optimize {
-    None,
-    Performance,
-    Size,
+/// Reads a name with `find`, so that a wrong one is reported with its line.
+fn named<'de, D: Deserializer<'de>, T>(input: D, find: fn(&str) -> Result<T, String>) -> Result<Option<T>, D::Error> {
+    find(&String::deserialize(input)?).map(Some).map_err(serde::de::Error::custom)
+}
+
+fn stage<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Stage>, D::Error> {
+    named(input, |name| Stage::from_name(name).ok_or_else(|| format!("`{name}` is not a stage")))
+}
+
+fn target_env<'de, D: Deserializer<'de>>(input: D) -> Result<Option<TargetEnv>, D::Error> {
+    named(input, |name| name.parse().map_err(|error| format!("{error}")))
+}
+
+fn optimization<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Optimization>, D::Error> {
+    named(input, |name| match name {
+        "none" => Ok(Optimization::None),
+        "performance" => Ok(Optimization::Performance),
+        "size" => Ok(Optimization::Size),
+        _ => Err(format!("`{name}` is not `none`, `performance` or `size`")),
+    })
 }
 
 /// A `[[shader]]`, or the `[defaults]` that fill in what it leaves out.
@@ -23,10 +40,13 @@ pub enum Optimize {
 pub struct Entry {
     pub source: Option<String>,
     pub name: Option<String>,
-    pub stage: Option<String>,
+    #[serde(deserialize_with = "stage")]
+    pub stage: Option<Stage>,
     pub entry_point: Option<String>,
-    pub target_env: Option<String>,
-    pub optimize: Option<Optimize>,
+    #[serde(deserialize_with = "target_env")]
+    pub target_env: Option<TargetEnv>,
+    #[serde(deserialize_with = "optimization")]
+    pub optimize: Option<Optimization>,
     pub debug: Option<bool>,
     pub validate: Option<bool>,
     pub include: Vec<String>,

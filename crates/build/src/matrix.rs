@@ -7,7 +7,7 @@ use shadewright::source::limits::spirv::PERMUTATIONS;
 use toml::{Table, Value};
 
 use crate::manifest::Entry;
-use crate::output::identifier;
+use crate::text::identifier;
 
 #[derive(Debug)]
 pub struct Job {
@@ -55,7 +55,7 @@ fn name(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<Strin
             .iter()
             .fold(pattern.clone(), |name, (axis, choice)| name.replace(&format!("{{{axis}}}"), &choice.label)),
         None => {
-            let file = source.rsplit(['/', '\\']).next().unwrap_or(source);
+            let file = source.rsplit('/').next().unwrap_or(source);
             let stem = file.strip_suffix(".glsl").or(file.strip_suffix(".wgsl")).unwrap_or(file);
             chosen.iter().fold(stem.to_owned(), |name, (_, choice)| format!("{name}_{}", choice.label))
         }
@@ -114,10 +114,22 @@ fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<
     Ok(())
 }
 
+/// A path that may have been written on Windows.
+fn portable(path: &str) -> Result<String, String> {
+    if path.contains(char::is_control) {
+        return Err(format!("TOML reads a backslash in {path:?} as an escape: write `/` instead"));
+    }
+    Ok(path.replace('\\', "/"))
+}
+
 pub fn expand(entries: impl Iterator<Item = Entry>) -> Result<Vec<Job>, String> {
     let mut jobs = Vec::new();
     for (number, entry) in (1..).zip(entries) {
-        let source = entry.source.clone().ok_or(format!("shader {number} has no `source`"))?;
+        let source = entry.source.as_ref().ok_or_else(|| format!("shader {number} has no `source`"))?;
+        let in_shader = |problem| format!("shader {number} ({}): {problem}", source.escape_debug());
+        let source = portable(source).map_err(in_shader)?;
+        let include = entry.include.iter().map(|it| portable(it)).collect::<Result<_, _>>().map_err(in_shader)?;
+        let entry = Entry { include, ..entry };
         permutations(Arc::new(entry), &source, &mut jobs)
             .map_err(|problem| format!("shader {number} ({source}): {problem}"))?;
     }

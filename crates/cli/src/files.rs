@@ -6,6 +6,7 @@ use std::ops::Deref;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use shadewright_build::Replacement;
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -60,24 +61,13 @@ pub fn write_in_pieces(path: &Path, produce: &mut dyn FnMut(WritePiece) -> Resul
     }
     let failed = || format!("cannot write '{}'", path.display());
     let mut fill = |mut file: &File| produce(&mut |piece| file.write_all(piece).with_context(failed));
-    let earlier = fs::symlink_metadata(path).ok();
-    match &earlier {
-        // A link stays a link.
-        Some(link) if link.is_symlink() && path.is_file() => {
-            return write_in_pieces(&fs::canonicalize(path).with_context(failed)?, produce);
-        }
-        // Devices and pipes cannot be replaced, and hold nothing that could be damaged.
-        Some(other) if !other.is_file() => return fill(&File::create(path).with_context(failed)?),
-        _ => {}
-    }
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let partial = tempfile::Builder::new().prefix(".shadewright").make_in(folder, |path| File::create_new(path));
-    let partial = partial.with_context(failed)?;
-    fill(partial.as_file())?;
-    if let Some(earlier) = earlier {
-        partial.as_file().set_permissions(earlier.permissions()).with_context(failed)?;
-    }
-    partial.persist(path).map(drop).map_err(io::Error::from).with_context(failed)
+    let deferral = crate::interrupts::defer();
+    let Some(replacement) = Replacement::of(path).with_context(failed)? else {
+        drop(deferral);
+        return fill(&File::create(path).with_context(failed)?);
+    };
+    fill(replacement.file())?;
+    replacement.finish().with_context(failed)
 }
 
 /// Refuses to write a compiler's output over its source.

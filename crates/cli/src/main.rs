@@ -6,6 +6,7 @@ mod commands;
 mod files;
 mod flags;
 mod heap;
+mod interrupts;
 mod old_names;
 mod parallel;
 mod report;

@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use shadewright_build::Manifest;
 
 use crate::report::{self, MessageFormat};
-use crate::{Outcome, status};
+use crate::{Outcome, interrupts, status};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -67,7 +67,9 @@ fn build(args: &Args, watched: &mut Vec<PathBuf>) -> anyhow::Result<bool> {
     for problem in &build.problems {
         report::to_stderr(&args.message_format.render(slice::from_ref(&problem.diagnostic), &problem.sources));
     }
+    let deferral = interrupts::defer();
     let (written, count) = (build.write(&manifest.outputs)?, manifest.shader_count());
+    drop(deferral);
     // A script gets only what went wrong.
     if args.message_format == MessageFormat::Human && !build.succeeded() {
         report::to_stderr(&format!("{} of {count} shaders failed; nothing was written\n", count - build.modules.len()));

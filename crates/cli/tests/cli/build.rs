@@ -63,6 +63,23 @@ fn a_header_and_a_rust_module_come_with_a_depfile() {
 }
 
 #[test]
+fn a_manifest_from_windows_builds() {
+    let sandbox = project(&format!("\u{feff}{}", MANIFEST.replace("src/", "src\\\\").replace('\n', "\r\n")));
+    sandbox.ok("build");
+    assert!(sandbox.exists("out/empty.spv"));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_output_that_is_a_link_stays_one() {
+    let sandbox = project(&MANIFEST.replace("dir = \"out\"", "header = \"link.h\""));
+    sandbox.write("real.h", "");
+    std::os::unix::fs::symlink("real.h", sandbox.path("link.h")).unwrap();
+    sandbox.ok("build");
+    assert!(sandbox.text("real.h").contains("empty_spv"));
+}
+
+#[test]
 fn an_unchanged_output_is_not_rewritten() {
     let sandbox = project(MANIFEST);
     let stamp = |name| sandbox.path(name).metadata().unwrap().modified().unwrap();
@@ -102,6 +119,9 @@ fn a_faulty_manifest_is_explained() {
         ("scale_{kind}", "../{kind}", "not a relative file name"),
         ("kind = \"i32\"", "kind = \"i64\"", "that the matrix lacks"),
         ("src/empty.wgsl", "src/gone.wgsl", "cannot read 'src/gone.wgsl'"),
+        ("src/empty", "src\\fempty", "write `/` instead"),
+        ("include =", "stage = \"pixel\"\ninclude =", "line 6"),
+        ("dir = \"out\"", "header = \"a\"\ndepfile = \"a\"", "two outputs have this name"),
         ("dir = \"out\"", "header = \"lib/common.glsl\"", "it is an input"),
     ] {
         let report = project(&MANIFEST.replace(from, to)).fails("build");

@@ -66,3 +66,17 @@ fn check_reports_sources_and_modules_in_order() {
     assert_eq!((messages.len(), &messages[1]["primary"]["file"]), (2, &"bad.wgsl".into()));
     assert!(!sandbox.exists("a.comp.spv"));
 }
+
+#[test]
+#[cfg(unix)]
+fn an_output_keeps_its_permissions_and_a_dangling_link_gets_its_file() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let sandbox = Sandbox::new(&[("a.comp", "#version 450\nvoid main() {}"), ("private.spv", "")]);
+    std::fs::set_permissions(sandbox.path("private.spv"), PermissionsExt::from_mode(0o600)).unwrap();
+    symlink("new.spv", sandbox.path("link.spv")).unwrap();
+    sandbox.ok("compile a.comp -o private.spv");
+    sandbox.ok("compile a.comp -o link.spv");
+    assert_eq!(sandbox.path("private.spv").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(sandbox.read("new.spv"), sandbox.read("private.spv"));
+    assert_eq!(sandbox.path("").read_dir().unwrap().count(), 4);
+}
