@@ -107,5 +107,5 @@ fn any_changed_word_gives_facts_or_an_error() {
 fn an_array_without_operands_does_not_contain_itself() {
     let (array, variable) = (1 << 16 | 29, 4 << 16 | 59);
     let module = [0x0723_0203, 0x10000, 0, 3, 0, array, variable, 1, 2, 0];
-    assert_eq!(reflect(&module).unwrap().unwrap_arrays(0).1.len(), 0);
+    assert!(matches!(reflect(&module), Err(Error::Read(_))));
 }
