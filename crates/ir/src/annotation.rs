@@ -18,6 +18,8 @@ pub(crate) struct Link {
     len: u16,
     start: u32,
     next: u32,
+    /// It came through a decoration group.
+    pub is_grouped: bool,
 }
 
 /// An `OpName`, `OpDecorate` or one of their kin, without its target.
@@ -60,27 +62,49 @@ impl<'a> Annotation<'a> {
 impl Module {
     /// Adds a name or a decoration.
     pub fn annotate(&mut self, target: Id, annotation: Annotation) {
+        self.add_annotation(target, annotation, false);
+    }
+
+    #[inline]
+    pub(crate) fn add_annotation(&mut self, target: Id, annotation: Annotation, is_grouped: bool) {
         let Annotation { op, operands } = annotation;
-        if let Some(decoration) = annotation.decoration() {
-            let mark = MARKS.iter().find(|mark| mark.0 == decoration && op == Op::Decorate);
-            self[target].marks |= match decoration {
-                Decoration::Volatile | Decoration::Coherent => Marks::DECORATED | Marks::SHARED,
-                _ => mark.map_or(Marks::DECORATED, |mark| mark.1),
-            };
-            if mark.is_some() {
-                return;
+        match MARKS.iter().find(|mark| op == Op::Decorate && operands.first() == Some(&mark.0.0)) {
+            Some(mark) => self[target].marks |= mark.1,
+            None => {
+                let link = Link { op, len: operands.len() as u16, start: self.pool.len() as u32, next: 0, is_grouped };
+                self.pool.extend_from_slice(operands);
+                self.attach(target, link);
             }
         }
-        let next = std::mem::replace(&mut self.insts[target as usize].annotations, self.links.len() as u32);
-        self.links.push(Link { op, len: operands.len() as u16, start: self.pool.len() as u32, next });
-        self.pool.extend_from_slice(operands);
+    }
+
+    #[inline]
+    fn attach(&mut self, target: Id, link: Link) {
+        let marks = match self.annotation(link).decoration() {
+            None => Marks::empty(),
+            Some(Decoration::Volatile | Decoration::Coherent) => Marks::DECORATED | Marks::SHARED,
+            Some(_) => Marks::DECORATED,
+        };
+        let inst = &mut self.insts[target as usize];
+        inst.marks |= marks;
+        let next = std::mem::replace(&mut inst.annotations, self.links.len() as u32);
+        self.links.push(Link { next, ..link });
+    }
+
+    #[inline]
+    pub(crate) fn links(&self, id: Id) -> impl Iterator<Item = Link> {
+        let link = |index: u32| (index != 0).then(|| self.links[index as usize]);
+        std::iter::successors(link(self[id].annotations), move |item| link(item.next))
+    }
+
+    #[inline]
+    pub(crate) fn annotation(&self, link: Link) -> Annotation<'_> {
+        Annotation { op: link.op, operands: &self.pool[link.start as usize..][..link.len.into()] }
     }
 
     /// The names and decorations of `id`, the latest first. Those that [`Marks`] stand for are not among them.
     pub fn annotations(&self, id: Id) -> impl Iterator<Item = Annotation<'_>> {
-        let link = |index: u32| (index != 0).then(|| self.links[index as usize]);
-        std::iter::successors(link(self[id].annotations), move |item| link(item.next))
-            .map(|item| Annotation { op: item.op, operands: &self.pool[item.start as usize..][..item.len.into()] })
+        self.links(id).map(|link| self.annotation(link))
     }
 
     /// Removes the annotations that `keep` refuses.
@@ -88,13 +112,10 @@ impl Module {
         if self.annotations(id).all(&keep) {
             return;
         }
-        let kept: Vec<_> =
-            self.annotations(id).filter(|&item| keep(item)).map(|item| (item.op, item.operands.to_vec())).collect();
+        let kept: Vec<Link> = self.links(id).filter(|&link| keep(self.annotation(link))).collect();
         self[id].annotations = 0;
         self[id].marks -= Marks::DECORATED | Marks::SHARED;
-        for (op, operands) in kept.iter().rev() {
-            self.annotate(id, Annotation { op: *op, operands });
-        }
+        kept.into_iter().rev().for_each(|link| self.attach(id, link));
     }
 
     /// The parameters of a decoration of `id`, or of one of its members.

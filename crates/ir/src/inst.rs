@@ -62,7 +62,9 @@ impl Inst {
 /// [`Inst::literals`] for the instructions that passes create.
 pub(crate) fn literals(op: Op) -> u16 {
     match op {
-        Op::Constant | Op::SpecConstant | Op::TypeInt | Op::TypeFloat | Op::Capability | Op::Extension => !0,
+        Op::Constant | Op::SpecConstant | Op::TypeInt | Op::TypeFloat | Op::Capability | Op::Extension | Op::String => {
+            !0
+        }
         Op::CompositeExtract | Op::TypeVector | Op::Switch | Op::BranchConditional | Op::Load => !1,
         Op::CompositeInsert | Op::VectorShuffle | Op::Store => !3,
         Op::TypePointer | Op::Variable => 1,

@@ -10,8 +10,10 @@
 
 mod annotation;
 mod constant;
+mod detach;
 mod effects;
 mod function;
+mod groups;
 mod inst;
 mod module;
 mod read;

@@ -41,12 +41,19 @@ impl Module {
             incoming: FxHashMap::default(),
             scratch: Vec::new(),
         };
+        // A group is complete only once all decorations have been read.
+        let mut groups = Vec::new();
         for instruction in source.instructions() {
-            reader.instruction(instruction)?;
+            match instruction.op() {
+                Op::GroupDecorate | Op::GroupMemberDecorate => groups.push(instruction),
+                _ => reader.instruction(instruction)?,
+            }
         }
+        groups.into_iter().for_each(|instruction| reader.apply_group(instruction));
         if reader.function.is_some() {
             return Err(Error::Invalid { offset: words.len(), reason: "a function has no end" });
         }
+        self.detach_non_semantic();
         Ok(())
     }
 }
@@ -89,7 +96,7 @@ impl Reader<'_> {
 
     fn instruction(&mut self, instruction: Instruction) -> Result<(), Error> {
         match instruction.op() {
-            Op::Nop => {}
+            Op::Nop | Op::DecorationGroup => {}
             Op::Name
             | Op::MemberName
             | Op::Decorate
@@ -100,8 +107,6 @@ impl Reader<'_> {
                 self.module.annotate(target, Annotation { op: instruction.op(), operands: instruction.words_from(2) });
             }
             Op::DecorateId | Op::MemberDecorateIdEXT => self.decorate_with_ids(instruction),
-            Op::GroupDecorate | Op::GroupMemberDecorate => self.apply_group(instruction),
-            Op::DecorationGroup => {}
             Op::EntryPoint => self.entry_point(instruction)?,
             Op::Line => {
                 let line = self.define(instruction)?;
@@ -182,27 +187,11 @@ impl Reader<'_> {
         self.module.annotate(target, Annotation { op, operands: &operands });
     }
 
-    /// Gives each target the group's decorations as its own.
     fn apply_group(&mut self, instruction: Instruction) {
-        let group = self.id(instruction.word(1));
-        let marked = crate::annotation::MARKS.iter().filter(|mark| self.module[group].marks.contains(mark.1));
-        let listed = self.module.annotations(group).filter(|item| !item.is_name());
-        let decorations: Vec<_> = marked
-            .map(|mark| (Op::Decorate, vec![mark.0.0]))
-            .chain(listed.map(|item| (item.op, item.operands.to_vec())))
-            .collect();
-        let to_members = instruction.op() == Op::GroupMemberDecorate;
+        let (group, to_members) = (self.id(instruction.word(1)), instruction.op() == Op::GroupMemberDecorate);
         for target in instruction.words_from(2).chunks(1 + usize::from(to_members)) {
             let id = self.id(target[0]);
-            for (op, operands) in &decorations {
-                let op = match (*op, to_members) {
-                    (op, false) => op,
-                    (Op::DecorateString, true) => Op::MemberDecorateString,
-                    (Op::DecorateId, true) => Op::MemberDecorateIdEXT,
-                    (_, true) => Op::MemberDecorate,
-                };
-                self.module.annotate(id, Annotation { op, operands: &[&target[1..], operands].concat() });
-            }
+            self.module.apply_group(group, id, target.get(1).copied());
         }
     }
 

@@ -3,7 +3,8 @@
 use shadewright_spirv::{Id, MAGIC, Op, ShaderDebugInfo};
 
 use crate::annotation::MARKS;
-use crate::{Block, Construct, Error, Function, Module, Place, Predecessors};
+use crate::groups::Groups;
+use crate::{Annotation, Block, Construct, Error, Function, Module, Place, Predecessors};
 
 impl Module {
     /// The module's words. Its functions must be arranged.
@@ -180,24 +181,46 @@ impl Writer<'_> {
 
     fn annotations(&mut self) {
         let (module, annotated) = (self.module, std::mem::take(&mut self.annotated));
-        let mut items = Vec::new();
+        let (mut links, mut groups) = (Vec::new(), Groups::default());
         for names in [true, false] {
             for &(id, number) in &annotated {
-                items.extend(module.annotations(id).filter(|item| item.is_name() == names));
-                while let Some(item) = items.pop() {
-                    self.emit(item.op, |this| {
-                        this.words.push(number);
-                        this.words.extend(&item.operands[..item.operands.len() - item.ids().len()]);
-                        for &id in item.ids() {
-                            this.id(id);
-                        }
-                    });
+                links.extend(module.links(id).filter(|&link| module.annotation(link).is_name() == names));
+                while let Some(link) = links.pop() {
+                    match link.is_grouped {
+                        true => groups.add(number, module.annotation(link)),
+                        false => self.annotation(number, module.annotation(link)),
+                    }
                 }
                 for (decoration, _) in MARKS.iter().filter(|mark| !names && module[id].marks.contains(mark.1)) {
                     self.words.extend([Op::Decorate.word(3), number, decoration.0]);
                 }
             }
             module.processes.iter().filter(|_| names).for_each(|&id| self.instruction(id));
+        }
+        groups.0.into_iter().for_each(|(decoration, targets)| self.group(decoration, targets));
+    }
+
+    #[inline]
+    fn annotation(&mut self, target: u32, item: Annotation) {
+        self.emit(item.op, |this| {
+            this.words.push(target);
+            this.words.extend(&item.operands[..item.operands.len() - item.ids().len()]);
+            for &id in item.ids() {
+                this.id(id);
+            }
+        });
+    }
+
+    fn group(&mut self, decoration: Annotation, targets: [Vec<u32>; 2]) {
+        /// Even, so that no member is parted from its structure.
+        const WORDS_AT_A_TIME: usize = 1 << 15;
+        let group = self.fresh(1);
+        self.annotation(group, decoration);
+        self.words.extend([Op::DecorationGroup.word(2), group]);
+        for (op, targets) in [Op::GroupDecorate, Op::GroupMemberDecorate].into_iter().zip(targets) {
+            for run in targets.chunks(WORDS_AT_A_TIME) {
+                self.emit(op, |this| this.words.extend([group].iter().chain(run)));
+            }
         }
     }
 

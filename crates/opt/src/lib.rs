@@ -37,6 +37,9 @@ pub enum Error {
 /// Optimises a module, which must be valid. The result's ids are compact.
 pub fn optimize(words: &[u32], options: &Options) -> Result<Vec<u32>, Error> {
     let mut module = Module::read(words)?;
+    if options.flatten_decorations {
+        module.flatten_groups();
+    }
     strip::run(&mut module, options);
     specialize::run(&mut module, options)?;
     pipeline::run(&mut module, options);

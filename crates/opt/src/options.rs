@@ -31,7 +31,7 @@ pub struct Options {
     pub passes: Passes,
     /// Do not copy large functions or loops.
     pub prefer_size: bool,
-    /// Keep unused resources.
+    /// Keep even the resources that no function mentions.
     pub preserve_bindings: bool,
     /// Keep every variable that an entry point lists. Inputs and outputs always stay.
     pub preserve_interface: bool,
@@ -39,6 +39,8 @@ pub struct Options {
     pub strip_debug: bool,
     /// Remove non-semantic instructions and HLSL's reflection decorations.
     pub strip_nonsemantic: bool,
+    /// Put the decorations of each group directly on its targets.
+    pub flatten_decorations: bool,
     /// New default values by `SpecId`, spelt as in assembly. Ids that the module lacks are skipped.
     pub spec_constants: Vec<(u32, String)>,
     /// Turn specialization constants into ordinary ones, with their default values.

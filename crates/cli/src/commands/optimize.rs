@@ -30,7 +30,7 @@ pub struct Args {
     /// Accept blocks with scalar layout
     #[arg(long)]
     scalar_block_layout: bool,
-    /// Keep unused resources
+    /// Keep even the resources that no function mentions
     #[arg(long)]
     preserve_bindings: bool,
     /// Keep every variable that an entry point lists

@@ -22,7 +22,7 @@ Validates and optimises the SPIR-V module in FILE, or on standard input. Ids com
   --strip-debug              Remove names, sources, lines and debug information
   --strip-nonsemantic        Remove non-semantic instructions and HLSL's reflection decorations
   --set-spec-const-default-value \"ID:VALUE ...\", --freeze-spec-const, --fold-spec-const-op-composite
-  --preserve-bindings        Keep unused resources
+  --preserve-bindings        Keep even the resources that no function mentions
   --preserve-interface       Keep every variable that an entry point lists
   --preserve-spec-constants  Always so
   --target-env=ENV           The environment that the input is validated for
@@ -71,6 +71,7 @@ const FLAGS: &[Row<Flag>] = &[
     ("--freeze-spec-const", Takes::Nothing, Flag::Enable(|it| &mut it.options.freeze_spec_constants)),
     ("--strip-debug", Takes::Nothing, Flag::Enable(|it| &mut it.options.strip_debug)),
     ("--strip-nonsemantic --strip-reflect", Takes::Nothing, Flag::Enable(|it| &mut it.options.strip_nonsemantic)),
+    ("--flatten-decorations", Takes::Nothing, Flag::Enable(|it| &mut it.options.flatten_decorations)),
     ("--preserve-bindings", Takes::Nothing, Flag::Enable(|it| &mut it.options.preserve_bindings)),
     ("--preserve-interface", Takes::Nothing, Flag::Enable(|it| &mut it.options.preserve_interface)),
     ("--skip-validation", Takes::Nothing, Flag::Enable(|it| &mut it.skip_validation)),
@@ -92,7 +93,7 @@ const FLAGS: &[Row<Flag>] = &[
         Flag::Enable(|it| &mut it.validation.uniform_buffer_standard_layout),
     ),
     // Every run does these.
-    ("--compact-ids --flatten-decorations --preserve-spec-constants", Takes::Nothing, Flag::Select(Passes::empty())),
+    ("--compact-ids --preserve-spec-constants", Takes::Nothing, Flag::Select(Passes::empty())),
     (
         "--inline-entry-points-exhaustive --inline-entry-points-opaque --merge-return",
         Takes::Nothing,

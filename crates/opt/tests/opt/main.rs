@@ -1,6 +1,7 @@
 //! What the optimiser leaves of small shaders. That it leaves their results alone is tested where they can be run.
 
 mod glsl;
+mod groups;
 mod link;
 mod options;
 mod passes;
