@@ -1,15 +1,17 @@
 //! Removes the functions, variables, constants and types that nothing uses.
 //!
-//! What a host or another stage can see stays: inputs, outputs, payloads, specialization constants and exports.
+//! What a host or another stage can see stays: inputs, outputs, payloads, specialization constants, exports, and the
+//! resources that the code mentioned before it was optimised.
 
 use rustc_hash::FxHashMap;
-use shadewright_ir::{Id, Marks, Module};
+use shadewright_ir::{Function, Id, Marks, Module};
 use shadewright_spirv::{Decoration, LinkageType, Op, StorageClass};
 
 use crate::Options;
 
 struct Marker<'a> {
     module: &'a Module,
+    functions: FxHashMap<Id, &'a Function>,
     live: Vec<bool>,
     work: Vec<Id>,
 }
@@ -32,18 +34,63 @@ impl Marker<'_> {
             module.annotations(id).flat_map(|item| item.ids()).for_each(|&used| self.mark(used));
         }
     }
+
+    fn propagate(&mut self) {
+        while let Some(id) = self.work.pop() {
+            self.mark_uses(id);
+            let Some(&function) = (self.module[id].op == Op::Function).then(|| self.functions.get(&id)).flatten()
+            else {
+                continue;
+            };
+            let parameters =
+                function.parameters.iter().chain(function.blocks.iter().flat_map(|block| &block.parameters));
+            for id in parameters.copied().chain(function.instructions()) {
+                self.live[id as usize] = true;
+                self.mark_uses(id);
+            }
+            let edges = function.blocks.iter().flat_map(|block| &block.edges);
+            edges.flat_map(|edge| &edge.arguments).for_each(|&argument| self.mark(argument));
+        }
+    }
 }
 
-pub fn sweep(module: &mut Module, options: &Options) {
-    let mut marker = Marker { module, live: vec![false; module.bound()], work: Vec::new() };
+fn is_resource(module: &Module, id: Id) -> bool {
+    use StorageClass as Class;
+    matches!(module[id].op, Op::Variable | Op::UntypedVariableKHR)
+        && matches!(
+            Class(module.operand(id, 0)),
+            Class::Uniform | Class::UniformConstant | Class::StorageBuffer | Class::PushConstant
+        )
+}
+
+/// The resources that stay declared, so that what a host finds in a module does not depend on what could be folded.
+pub fn kept_resources(module: &Module, options: &Options) -> Vec<Id> {
+    let mut resources: Vec<Id> = module.globals.iter().copied().filter(|&id| is_resource(module, id)).collect();
+    if !options.preserve_bindings && !resources.is_empty() {
+        let mut is_mentioned = vec![false; module.bound()];
+        for block in module.functions.iter().flat_map(|function| &function.blocks) {
+            for &id in &block.body {
+                match module[id].op {
+                    Op::Load | Op::Store | Op::AccessChain => is_mentioned[module.operand(id, 0) as usize] = true,
+                    _ => module.uses(id).for_each(|used| is_mentioned[used as usize] = true),
+                }
+            }
+        }
+        resources.retain(|&id| is_mentioned[id as usize]);
+    }
+    resources
+}
+
+pub fn sweep(module: &mut Module, options: &Options, resources: &[Id]) {
+    let functions = module.functions.iter().map(|function| (function.id, function)).collect();
+    let mut marker = Marker { module, functions, live: vec![false; module.bound()], work: Vec::new() };
     for entry_point in &module.entry_points {
         marker.mark(entry_point.function);
         entry_point.interface.iter().filter(|_| options.preserve_interface).for_each(|&id| marker.mark(id));
     }
-    let functions: FxHashMap<Id, _> = module.functions.iter().map(|function| (function.id, function)).collect();
     let declared = module.globals.iter().chain(module.functions.iter().map(|function| &function.id));
     let positions = module.places.iter().flat_map(|place| [&place.debug_line, &place.scope]);
-    let roots = declared.filter(|&&id| is_root(module, options, id));
+    let roots = declared.filter(|&&id| is_root(module, id));
     roots
         .chain(&module.capabilities)
         .chain(&module.extensions)
@@ -52,18 +99,13 @@ pub fn sweep(module: &mut Module, options: &Options) {
         .chain(&module.trailer)
         .chain(positions)
         .for_each(|&id| marker.mark(id));
-
-    while let Some(id) = marker.work.pop() {
-        marker.mark_uses(id);
-        let Some(function) = functions.get(&id).filter(|_| module[id].op == Op::Function) else { continue };
-        let parameters = function.parameters.iter().chain(function.blocks.iter().flat_map(|block| &block.parameters));
-        for id in parameters.copied().chain(function.instructions()) {
-            marker.live[id as usize] = true;
-            marker.mark_uses(id);
-        }
-        let edges = function.blocks.iter().flat_map(|block| &block.edges);
-        edges.flat_map(|edge| &edge.arguments).for_each(|&argument| marker.mark(argument));
-    }
+    marker.propagate();
+    // An entry point that lists a resource uses it, as Vulkan counts, so it lists only those that are needed.
+    let is_listed = |&id: &Id| marker.live[id as usize] || options.preserve_bindings && is_resource(module, id);
+    let interfaces: Vec<Vec<Id>> =
+        module.entry_points.iter().map(|it| it.interface.iter().copied().filter(is_listed).collect()).collect();
+    resources.iter().for_each(|&id| marker.mark(id));
+    marker.propagate();
 
     let live = marker.live;
     let mut globals = module.take_globals();
@@ -71,23 +113,23 @@ pub fn sweep(module: &mut Module, options: &Options) {
         .retain(|&id| live[if module[id].op == Op::TypeForwardPointer { module.operand(id, 0) } else { id } as usize]);
     module.globals = globals;
     module.functions.retain(|function| live[function.id as usize]);
-    module.entry_points.iter_mut().for_each(|entry_point| entry_point.interface.retain(|&id| live[id as usize]));
+    module
+        .entry_points
+        .iter_mut()
+        .zip(interfaces)
+        .for_each(|(entry_point, interface)| entry_point.interface = interface);
 }
 
-fn is_root(module: &Module, options: &Options, id: Id) -> bool {
+fn is_root(module: &Module, id: Id) -> bool {
     let has = |decoration| module.decoration(id, decoration).is_some();
     let linkage = module.decoration(id, Decoration::LinkageAttributes).and_then(<[u32]>::last);
     match module[id].op {
         _ if module.is_replaced(id) => false,
         _ if linkage.is_some_and(|&linkage| linkage != LinkageType::Import.0) => true,
-        Op::Variable | Op::UntypedVariableKHR => match StorageClass(module.operand(id, 0)) {
-            StorageClass::Private | StorageClass::Workgroup => false,
-            StorageClass::Uniform
-            | StorageClass::UniformConstant
-            | StorageClass::StorageBuffer
-            | StorageClass::PushConstant => options.preserve_bindings,
-            _ => true,
-        },
+        Op::Variable | Op::UntypedVariableKHR => {
+            let class = StorageClass(module.operand(id, 0));
+            !matches!(class, StorageClass::Private | StorageClass::Workgroup) && !is_resource(module, id)
+        }
         Op::Function | Op::Undef | Op::TypeForwardPointer | Op::TypePointer => false,
         op if module.is_constant(id) || op.is_constant() => has(Decoration::SpecId) || has(Decoration::BuiltIn),
         op => !op.is_type(),

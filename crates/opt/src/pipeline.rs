@@ -28,7 +28,7 @@ pub fn run(module: &mut Module, options: &Options) {
         return;
     }
     module.unify_constants();
-    let facts = Facts::of(module);
+    let (facts, resources) = (Facts::of(module), globals::kept_resources(module, options));
     let mut functions = std::mem::take(&mut module.functions);
     let mut context = Context {
         module,
@@ -56,7 +56,7 @@ pub fn run(module: &mut Module, options: &Options) {
     }
     module.functions = functions;
     if options.passes.contains(Passes::DEAD_GLOBALS) {
-        globals::sweep(module, options);
+        globals::sweep(module, options, &resources);
     }
 }
 

@@ -5,7 +5,7 @@
 
 use shadewright_eval::{Flags, Value, evaluate};
 use shadewright_ir::{Block, BlockId, Construct, Function, Id, Module, NO_BLOCK, Predecessors};
-use shadewright_source::limits::opt::UNROLLED_ITERATIONS;
+use shadewright_source::limits::opt::{COPIED_FOR_SIZE, UNROLLED_ITERATIONS};
 use shadewright_spirv::{LoopControl, Op};
 use smallvec::SmallVec;
 
@@ -14,8 +14,6 @@ use crate::copy::copy_block;
 use crate::fold::operation;
 use crate::pipeline::Context;
 
-/// With `-Os`, the most instructions that unrolling one loop may copy.
-const MOST_FOR_SIZE: usize = 2000;
 /// How many operations deep a counter's step or test may be.
 const MOST_DEPTH: u32 = 5;
 
@@ -35,12 +33,47 @@ pub fn run(context: &mut Context, function: &mut Function) -> bool {
         .filter_map(|header| plan(context.module, function, &context.analysis.predecessors, header))
         .collect();
     // Inner loops first, so that an outer one copies them unrolled.
-    let unrolled = plans.iter().rev().fold(false, |any, plan| any | unroll(context, function, plan));
+    let unrolled = plans.iter().rev().fold(false, |any, plan| any | unroll(context, function, plan))
+        || cut_short(context, function);
     if unrolled {
         context.analysis.arrange(function);
         control::tidy(context, function);
     }
     unrolled
+}
+
+/// Folds each test that a loop with several exits must pass to go round, and fails on its first trip.
+fn cut_short(context: &mut Context, function: &mut Function) -> bool {
+    let (module, predecessors) = (&*context.module, &context.analysis.predecessors);
+    let mut exits = Vec::new();
+    for header in function.block_ids().filter(|&header| function[header].construct == Construct::Loop) {
+        let merge = function[header].merge;
+        let (&[entry, back], true) = (predecessors.of(header), merge != NO_BLOCK) else { continue };
+        if predecessors.of(merge).len() > 1 && entry.0 < header {
+            let counters = counters(module, function, header, [entry, back]);
+            let taken = predecessors.of(merge).iter().filter(|&&(test, edge)| {
+                is_at_top(function, header, test) && leaves(module, function, &counters, test, edge) == Some(true)
+            });
+            exits.extend(taken.map(|&(test, edge)| (test, edge, back.0)).next());
+        }
+    }
+    exits.into_iter().fold(false, |any, (test, edge, last)| {
+        // Folding only removes edges, so a block goes on dominating what it did.
+        context.analysis.need_dominators(function);
+        let predecessors = &context.analysis.predecessors;
+        any | (context.analysis.dominates(test, last)
+            && control::fold_branch(function, predecessors, test, edge as usize))
+    })
+}
+
+fn is_at_top(function: &Function, header: BlockId, block: BlockId) -> bool {
+    block == header || function[block].parent == header && function[block].construct == Construct::None
+}
+
+/// Whether `test` takes its edge numbered `leaving`, if the counters decide that.
+fn leaves(module: &Module, function: &Function, counters: &[Counter], test: BlockId, leaving: u32) -> Option<bool> {
+    let exit = Some(function[test].exit).filter(|&exit| module[exit].op == Op::BranchConditional)?;
+    Some((compute(module, counters, module.argument(exit, 0), MOST_DEPTH)?[0] == 0) == (leaving == 1))
 }
 
 fn plan(module: &Module, function: &Function, predecessors: &Predecessors, header: BlockId) -> Option<Plan> {
@@ -53,16 +86,12 @@ fn plan(module: &Module, function: &Function, predecessors: &Predecessors, heade
         return None;
     }
     let (&[(test, leaving)], &[entry, back]) = (predecessors.of(merge), predecessors.of(header)) else { return None };
-    let is_at_top = |block: BlockId| {
-        block == header || function[block].parent == header && function[block].construct == Construct::None
-    };
+    let is_at_top = |block| is_at_top(function, header, block);
     // A `continue` would have nothing to leave once the loop is gone.
     let falls_through = |source: BlockId| is_at_top(source) && (source == test || function[source].edges.len() == 1);
     let is_straight = continue_target == header
         || matches!(predecessors.of(continue_target), &[(source, _)] if falls_through(source));
-    let condition = module.argument(function[test].exit, 0);
-    if !is_at_top(test) || !is_straight || module[function[test].exit].op != Op::BranchConditional || entry.0 >= header
-    {
+    if !is_at_top(test) || !is_straight || entry.0 >= header {
         return None;
     }
 
@@ -72,17 +101,9 @@ fn plan(module: &Module, function: &Function, predecessors: &Predecessors, heade
         (_, true) => UNROLLED_ITERATIONS.most,
         _ => usize::from(test == header && back.0 != header),
     };
-    let arguments = |(source, edge): (BlockId, u32)| {
-        function[source].edges[edge as usize].arguments.iter().map(|&id| module.resolve(id))
-    };
-    let mut counters: Counters = function[header]
-        .parameters
-        .iter()
-        .zip(arguments(entry).zip(arguments(back)))
-        .filter_map(|(&parameter, (first, next))| Some(Counter { parameter, next, value: module.value(first)? }))
-        .collect();
+    let mut counters = counters(module, function, header, [entry, back]);
     for trips in 0..=most {
-        if (compute(module, &counters, condition, MOST_DEPTH)?[0] == 0) == (leaving == 1) {
+        if leaves(module, function, &counters, test, leaving)? {
             return Some(Plan { header, test, leaving: leaving as usize, trips });
         }
         let step = |counter: &Counter| {
@@ -102,6 +123,14 @@ struct Counter {
 }
 
 type Counters = SmallVec<[Counter; 2]>;
+
+/// Those of the first iteration, given the edge that enters the loop and its back edge.
+fn counters(module: &Module, function: &Function, header: BlockId, edges: [(BlockId, u32); 2]) -> Counters {
+    let [first, next] = edges
+        .map(|(source, edge)| function[source].edges[edge as usize].arguments.iter().map(|&id| module.resolve(id)));
+    let counter = |(&parameter, (first, next))| Some(Counter { parameter, next, value: module.value(first)? });
+    function[header].parameters.iter().zip(first.zip(next)).filter_map(counter).collect()
+}
 
 /// Only integers count: a driver may round floats otherwise, and so go round another time.
 fn compute(module: &Module, counters: &[Counter], id: Id, depth: u32) -> Option<Value> {
@@ -139,7 +168,7 @@ fn unroll(context: &mut Context, function: &mut Function, plan: &Plan) -> bool {
             || edges.is_empty()
             || body.iter().any(|&id| context.module[id].op == Op::ControlBarrier)
     };
-    let is_unwanted = context.options.prefer_size && size > MOST_FOR_SIZE || blocks.iter().any(is_complex);
+    let is_unwanted = context.options.prefer_size && size > COPIED_FOR_SIZE.most || blocks.iter().any(is_complex);
     if trips > 1 && is_unwanted || !context.afford(size) {
         return false;
     }

@@ -9,15 +9,12 @@ mod scopes;
 
 use calls::{CallGraph, Node};
 use shadewright_ir::{Block, BlockId, Construct, Edge, Function, Id, Module};
-use shadewright_source::limits::opt::INLINED_NESTING;
+use shadewright_source::limits::opt::{COPIED_FOR_SIZE, INLINED_NESTING};
 use shadewright_spirv::{Op, ShaderDebugInfo};
 
 use crate::copy::{copy_block, copy_instruction};
 use crate::facts::substitute;
 use crate::pipeline::Context;
-
-/// With `-Os`, the most instructions that the copies of one function may add.
-const MOST_FOR_SIZE: usize = 2000;
 
 struct Inliner<'a, 'b> {
     context: &'a mut Context<'b>,
@@ -99,7 +96,7 @@ impl Inliner<'_, '_> {
         let deepest = callee.blocks.iter().map(|block| block.depth).max().unwrap_or(0);
         let fits = can_split && !(in_continue && aborts()) && (depth + deepest) as usize <= INLINED_NESTING.most;
         let size = if node.is_expanded { callee.size() } else { 0 };
-        let is_wanted = !self.context.options.prefer_size || size * (node.calls - 1) <= MOST_FOR_SIZE;
+        let is_wanted = !self.context.options.prefer_size || size * (node.calls - 1) <= COPIED_FOR_SIZE.most;
         if !(fits && is_wanted && self.context.afford(size)) {
             if !node.is_expanded {
                 node.is_refused = true;

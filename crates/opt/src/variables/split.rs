@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 use shadewright_ir::{Annotation, Function, Id, Ids, Marks, Module, Table};
-use shadewright_spirv::{Decoration, Op, StorageClass};
+use shadewright_spirv::{Decoration, ExtInstSet, Op, StorageClass};
 
 use super::{Access, access, escaping, escaping_at_exit, is_ordinary};
 use crate::facts::substitute;
@@ -20,6 +20,11 @@ struct Part {
     ty: Id,
     /// The part that this is a member of; zero for a whole variable.
     parent: u32,
+    /// Which member it is.
+    index: u32,
+    /// Its own members form a list, the latest first.
+    latest_member: u32,
+    previous_member: u32,
     /// Zero for a type that is not a structure or an array of known length.
     count: u32,
     members_used: u32,
@@ -88,9 +93,12 @@ impl Splitter<'_> {
             let marks = if is_relaxed { Marks::RELAXED_PRECISION } else { whole.marks & Marks::RELAXED_PRECISION };
             let initializer = constant_member(module, whole.initializer, index).unwrap_or(0);
             self.parts[parent as usize].members_used += 1;
+            self.parts[parent as usize].latest_member = self.parts.len() as u32;
             self.parts.push(Part {
                 ty,
                 parent,
+                index,
+                previous_member: whole.latest_member,
                 count: splittable_count(module, ty),
                 initializer,
                 marks,
@@ -114,6 +122,10 @@ impl Splitter<'_> {
                 let mut part = self.pointers.get(self.module.argument(id, 0));
                 match access {
                     Access::Load | Access::Store => self.parts[part as usize].is_used_whole = true,
+                    // The older sets cannot say which member a variable holds. Promotion may still take it whole.
+                    Access::Debug if self.module.extended(id).is_some_and(|it| it.0 != ExtInstSet::ShaderDebugInfo) => {
+                        self.parts[self.pointers.get(self.module.argument(id, 3)) as usize].is_pinned = true
+                    }
                     Access::Chain if part != 0 => {
                         for position in 1..self.module.operands(id).len() {
                             let member = self.step(part, id, position);
@@ -182,7 +194,7 @@ impl Splitter<'_> {
         let pointer = self.module.argument(id, if access == Access::Debug { 3 } else { 0 });
         match (access, self.split_part(pointer)) {
             (Access::Other, _) | (_, None) => self.body.push(id),
-            (Access::Debug, _) => {}
+            (Access::Debug, Some(part)) => self.describe(id, part, &mut self.module.operands(id).to_vec()),
             (Access::Load, Some(part)) => {
                 let value = self.load(id, part);
                 substitute(self.module, id, value);
@@ -209,7 +221,28 @@ impl Splitter<'_> {
         }
     }
 
-    // These two recurse only as deep as an access chain has indices.
+    // These three recurse only as deep as an access chain has indices.
+
+    /// Declares the variable of each member that is used, with the indices that lead to it after the `operands`.
+    fn describe(&mut self, origin: Id, part: u32, operands: &mut Vec<u32>) {
+        let Part { count, is_split, is_used_whole, .. } = self.parts[part as usize];
+        if !is_split {
+            operands[3] = self.variable(part);
+            self.emit(origin, Op::ExtInst, self.module[origin].ty, operands);
+            return;
+        }
+        for index in (0..count).take_while(|_| is_used_whole) {
+            self.member(part, index);
+        }
+        let mut member = self.parts[part as usize].latest_member;
+        while member != 0 {
+            operands.push(self.module.word(self.parts[member as usize].index));
+            self.describe(origin, member, operands);
+            operands.pop();
+            member = self.parts[member as usize].previous_member;
+        }
+    }
+
     fn load(&mut self, origin: Id, part: u32) -> Id {
         let Part { ty, count, is_split, .. } = self.parts[part as usize];
         if !is_split {

@@ -29,7 +29,7 @@ pub fn remove_unread(context: &mut Context, functions: &mut [Function]) -> Vec<u
         .for_each(|id| unread.set(id, 0));
     for block in functions.iter().flat_map(|function| &function.blocks) {
         for &id in &block.body {
-            let access = if is_matrix_store(module[id].op) { Access::Store } else { access(module, id) };
+            let access = if is_shared_store(module[id].op) { Access::Store } else { access(module, id) };
             escaping(module, id, access, |used| unread.set(owners.map(used), 0));
             match access {
                 Access::Chain => owners.set(id, owners.map(module.argument(id, 0))),
@@ -52,7 +52,7 @@ pub fn remove_unread(context: &mut Context, functions: &mut [Function]) -> Vec<u
     (0..count).filter(&mut remove).collect()
 }
 
-/// Such a store reads nothing. It stays all the same, since the whole subgroup takes part in it.
-fn is_matrix_store(op: Op) -> bool {
-    matches!(op, Op::CooperativeMatrixStoreKHR | Op::CooperativeMatrixStoreNV)
+/// Such a store reads nothing. It stays all the same, since it orders memory or the whole subgroup takes part in it.
+fn is_shared_store(op: Op) -> bool {
+    matches!(op, Op::AtomicStore | Op::CooperativeMatrixStoreKHR | Op::CooperativeMatrixStoreNV)
 }

@@ -22,16 +22,18 @@ fn one_pass_can_be_chosen() {
 }
 
 #[test]
-fn unused_bindings_can_be_kept() {
-    let words = glsl::compile(
-        &format!("{COMPUTE}void main() {{ int a = n; v[0] = 1; }}"),
-        Stage::Compute,
-        DebugInfo::Names,
-        Version::V1_5,
-    );
-    with(&words, &Options::performance()).has(&[("Binding", 1)]);
-    with(&words, &Options { preserve_bindings: true, ..Options::performance() }).has(&[("Binding", 2)]);
-    with(&words, &Options { preserve_interface: true, ..Options::performance() }).has(&[("Binding", 2)]);
+fn a_resource_stays_declared_if_the_code_ever_mentioned_it() {
+    let module = |body: &str| {
+        glsl::compile(&format!("{COMPUTE}void main() {{ {body} }}"), Stage::Compute, DebugInfo::Names, Version::V1_5)
+    };
+    let listed =
+        |listing: Listing| listing.0.lines().find(|line| line.starts_with("OpEntry")).unwrap().matches('%').count() - 1;
+    let (dead, unmentioned) = (module("int a = n; v[0] = 1;"), module("v[0] = 1;"));
+    with(&dead, &Options::performance()).has(&[("Binding", 2), ("OpLoad", 0)]);
+    assert_eq!(listed(with(&dead, &Options::performance())), 1);
+    with(&unmentioned, &Options::performance()).has(&[("Binding", 1)]);
+    with(&unmentioned, &Options { preserve_bindings: true, ..Options::performance() }).has(&[("Binding", 2)]);
+    assert_eq!(listed(with(&dead, &Options { preserve_interface: true, ..Options::performance() })), 2);
 }
 
 #[test]

@@ -113,3 +113,15 @@ fn a_long_chain_of_calls_needs_no_stack() {
     let small = std::thread::Builder::new().stack_size(256 << 10).spawn(move || with(&words, &Options::performance()));
     small.unwrap().join().unwrap().has(&[("OpFunction", 1), ("OpStore", 2000)]);
 }
+
+#[test]
+fn a_loop_with_two_exits_goes_if_it_is_left_on_its_first_trip() {
+    let source = |start| {
+        format!("void main() {{ for (int i = {start}; v[1] > 0; i++) {{ if (i > 5) break; v[i] = 1; }} v[0] = 2; }}")
+    };
+    optimized(&source(7)).has(&[("OpLoopMerge", 0), ("OpStore", 1)]);
+    optimized(&source(5)).has(&[("OpLoopMerge", 1), ("OpStore", 2)]);
+    let skipped =
+        "void main() { for (int i = 7; v[1] > 0; i--) { if (v[i] > 0) continue; if (i > 5) break; v[0] = i; } }";
+    optimized(skipped).has(&[("OpLoopMerge", 1), ("OpStore", 1)]);
+}

@@ -107,6 +107,27 @@ fn debug_information_follows_inlined_code() {
 }
 
 #[test]
+fn debug_information_follows_the_members_of_a_split_variable() {
+    let source = format!(
+        "{COMPUTE}struct S {{ int a; int b[4]; }};
+        void main() {{ S s; s.a = n * 3; for (int i = 0; i < 4; i++) s.b[i] = v[i]; v[0] = s.a + s.b[n]; }}"
+    );
+    let words = glsl::compile(&source, Stage::Compute, DebugInfo::NonSemantic, Version::V1_3);
+    let listing = with(&words, &Options::performance());
+    // The array stays a variable, and the number becomes a value.
+    let members = |kind: &str| -> Vec<&str> {
+        let lines = listing.0.lines().filter_map(|line| line.split_once(kind));
+        lines.filter_map(|(_, operands)| operands.split_whitespace().nth(3)).collect()
+    };
+    assert_eq!(
+        (members(" DebugDeclare "), members(" DebugValue ")),
+        (vec!["%uint_1"], vec!["%uint_0"]),
+        "{}",
+        listing.0
+    );
+}
+
+#[test]
 fn an_unknown_instruction_is_impure() {
     let words = assembled(
         r#"OpCapability Shader OpExtension "SPV_KHR_non_semantic_info" %set = OpExtInstImport "NonSemantic.Mine"
