@@ -26,6 +26,10 @@ pub fn constant_member(module: &mut Module, composite: Id, index: u32) -> Option
     (member != 0).then_some(member)
 }
 
+fn is_loaded_matrix(module: &Module, id: Id) -> bool {
+    module[id].op == Op::Load && module[module[id].ty].op == Op::TypeMatrix
+}
+
 impl Folder<'_> {
     pub(super) fn extract(&mut self, id: Id) -> Option<Step> {
         let module = &mut *self.module;
@@ -35,6 +39,8 @@ impl Folder<'_> {
             let Some(&index) = path.first() else { return Some(Step::Equals(composite)) };
             let (op, ty) = (module[composite].op, module[composite].ty);
             let (next, consumed) = match op {
+                // Lanes that are taken from one column can become a shuffle of it.
+                Op::CompositeExtract if is_loaded_matrix(module, module.argument(composite, 0)) => break,
                 Op::CompositeExtract if path.len() < 16 => {
                     path.insert_from_slice(0, module.operands_from(composite, 1));
                     (module.argument(composite, 0), 0)

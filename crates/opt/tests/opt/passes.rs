@@ -125,3 +125,9 @@ fn a_loop_with_two_exits_goes_if_it_is_left_on_its_first_trip() {
         "void main() { for (int i = 7; v[1] > 0; i--) { if (v[i] > 0) continue; if (i > 5) break; v[0] = i; } }";
     optimized(skipped).has(&[("OpLoopMerge", 1), ("OpStore", 1)]);
 }
+
+#[test]
+fn the_columns_of_a_smaller_matrix_are_shuffles() {
+    optimized("layout(binding = 2) buffer M { mat4 m; vec3 p; }; void main() { p = mat3(m) * p; }")
+        .has(&[("OpCompositeExtract", 3), ("OpVectorShuffle", 3)]);
+}
