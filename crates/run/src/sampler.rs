@@ -61,6 +61,17 @@ pub struct Sampler {
     pub compare: Option<Compare>,
 }
 
+impl Sampler {
+    /// Integers cannot be filtered, so they take the nearest texel and a border of integers.
+    pub(crate) fn for_format(self, format: crate::Format) -> Sampler {
+        let nearest = Filter::Nearest;
+        match format.is_integer() {
+            true => Sampler { magnify: nearest, minify: nearest, mipmap: nearest, integer_border: true, ..self },
+            false => self,
+        }
+    }
+}
+
 impl Default for Sampler {
     fn default() -> Sampler {
         Sampler {

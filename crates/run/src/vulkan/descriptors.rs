@@ -1,16 +1,17 @@
 //! Descriptor sets and push constants, laid out as the shaders declare them.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use ash::vk;
 use shadewright_spirv::Dim;
 
 use super::session::Session;
 use crate::error::input;
-use crate::{Binding, BindingKind, Descriptor, Job, Result, Sampler, Shader, Slot};
+use crate::{AddressMode, Binding, BindingKind, Descriptor, Format, Job, Result, Sampler, Shader, Slot};
 
 fn view_type(shader: &Shader, binding: &Binding) -> vk::ImageViewType {
-    match (Dim(shader.module().operand(binding.ty, 1)), shader.module().operand(binding.ty, 3) != 0) {
+    match shader.dimensions(binding) {
         (Dim::Dim1D, false) => vk::ImageViewType::TYPE_1D,
         (Dim::Dim1D, true) => vk::ImageViewType::TYPE_1D_ARRAY,
         (Dim::Dim3D, _) => vk::ImageViewType::TYPE_3D,
@@ -127,53 +128,81 @@ impl Session<'_> {
         job: &Job,
     ) -> Result<()> {
         let (device, resource) = (self.device, descriptor.resource.unwrap_or(0));
-        if let (true, Some(range)) = (kind.is_buffer(), job.range(descriptor)) {
-            let limits = &self.context.limits;
-            let alignment = if kind == BindingKind::UniformBuffer {
-                limits.min_uniform_buffer_offset_alignment
-            } else {
-                limits.min_storage_buffer_offset_alignment
-            };
-            if !(range.start as u64).is_multiple_of(alignment) {
-                return Err(input!(
-                    "the device needs a buffer's offset to be a multiple of {alignment}, which {} is not",
-                    range.start
-                ));
+        let update = |write| unsafe { device.update_descriptor_sets(&[write], &[]) };
+        let image = descriptor.resource.and_then(|resource| job.resources.get(resource)?.image);
+        match (kind, job.range(descriptor), image) {
+            (BindingKind::UniformBuffer | BindingKind::StorageBuffer, Some(range), _) => {
+                update(write.buffer_info(&[self.buffer_range(job, resource, kind, range)?]))
             }
-            let info = [vk::DescriptorBufferInfo {
-                buffer: self.buffer(job, resource)?.buffer,
-                offset: range.start as u64,
-                range: range.len().max(1) as u64,
-            }];
-            unsafe { device.update_descriptor_sets(&[write.buffer_info(&info)], &[]) };
-        } else if let (BindingKind::UniformTexelBuffer | BindingKind::StorageTexelBuffer, Some(image)) =
-            (kind, job.resources.get(resource).and_then(|resource| resource.image))
-        {
-            let info = vk::BufferViewCreateInfo::default()
-                .buffer(self.buffer(job, resource)?.buffer)
-                .format(image.format.raw())
-                .range(vk::WHOLE_SIZE);
-            let view = [self.own(unsafe { device.create_buffer_view(&info, None) }?, ash::Device::destroy_buffer_view)];
-            unsafe { device.update_descriptor_sets(&[write.texel_buffer_view(&view)], &[]) };
-        } else {
-            let mut info = [vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL)];
-            if kind != BindingKind::Sampler {
-                let usage = if kind == BindingKind::StorageImage {
-                    vk::ImageUsageFlags::STORAGE
-                } else {
-                    vk::ImageUsageFlags::SAMPLED
-                };
-                info[0].image_view = self.view(job, resource, view, descriptor.base_level, usage)?;
+            (BindingKind::UniformTexelBuffer | BindingKind::StorageTexelBuffer, _, Some(image)) => {
+                update(write.texel_buffer_view(&[self.texel_view(job, resource, kind, image.format)?]))
             }
-            if kind.has_sampler() {
-                info[0].sampler = self.sampler(&descriptor.sampler.unwrap_or_default())?;
+            _ => {
+                use vk::ImageUsageFlags as Usage;
+                let mut info = vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL);
+                if kind != BindingKind::Sampler {
+                    let usage = if kind == BindingKind::StorageImage { Usage::STORAGE } else { Usage::SAMPLED };
+                    info.image_view = self.view(job, resource, view, descriptor.base_level, usage)?;
+                }
+                if kind.has_sampler() {
+                    let sampler = descriptor.sampler.unwrap_or_default();
+                    info.sampler = self.sampler(&image.map_or(sampler, |image| sampler.for_format(image.format)))?;
+                }
+                update(write.image_info(&[info]))
             }
-            unsafe { device.update_descriptor_sets(&[write.image_info(&info)], &[]) };
         }
         Ok(())
     }
 
+    fn buffer_range(
+        &mut self,
+        job: &Job,
+        resource: usize,
+        kind: BindingKind,
+        range: Range<usize>,
+    ) -> Result<vk::DescriptorBufferInfo> {
+        let (limits, offset, size) = (&self.context.limits, range.start as u64, range.len().max(1) as u64);
+        let (alignment, most, name) = match kind {
+            BindingKind::UniformBuffer => {
+                (limits.min_uniform_buffer_offset_alignment, limits.max_uniform_buffer_range, "uniform")
+            }
+            _ => (limits.min_storage_buffer_offset_alignment, limits.max_storage_buffer_range, "storage"),
+        };
+        if !offset.is_multiple_of(alignment) {
+            return Err(input!(
+                "the device needs a buffer's offset to be a multiple of {alignment}, which {offset} is not"
+            ));
+        } else if size > most.into() {
+            return Err(input!("a {name} buffer has {size} bytes, but the device takes {most} at most"));
+        }
+        Ok(vk::DescriptorBufferInfo { buffer: self.buffer(job, resource)?.buffer, offset, range: size })
+    }
+
+    fn texel_view(&mut self, job: &Job, resource: usize, kind: BindingKind, format: Format) -> Result<vk::BufferView> {
+        let needed = match kind {
+            BindingKind::UniformTexelBuffer => vk::FormatFeatureFlags::UNIFORM_TEXEL_BUFFER,
+            _ => vk::FormatFeatureFlags::STORAGE_TEXEL_BUFFER,
+        };
+        let (texels, most) =
+            (job.resources[resource].bytes.len() / format.size(), self.context.limits.max_texel_buffer_elements);
+        if !self.context.format_properties(format).buffer_features.contains(needed) || texels > most as usize {
+            return Err(input!("the device cannot use a buffer of {texels} texels of {} in this way", format.name()));
+        }
+        let buffer = self.buffer(job, resource)?.buffer;
+        let info = vk::BufferViewCreateInfo::default().buffer(buffer).format(format.raw()).range(vk::WHOLE_SIZE);
+        Ok(self.own(unsafe { self.device.create_buffer_view(&info, None) }?, ash::Device::destroy_buffer_view))
+    }
+
     fn sampler(&mut self, sampler: &Sampler) -> Result<vk::Sampler> {
+        let clamps = |mode: &AddressMode| matches!(mode, AddressMode::ClampToEdge | AddressMode::ClampToBorder);
+        let is_plain = sampler.magnify == sampler.minify
+            && sampler.compare.is_none()
+            && sampler.address_modes[..2].iter().all(clamps);
+        if !sampler.normalized && !is_plain {
+            return Err(input!(
+                "with unnormalised coordinates, a sampler must clamp, have one filter, and not compare"
+            ));
+        }
         let [u, v, w] = sampler.address_modes.map(|mode| vk::SamplerAddressMode::from_raw(mode as i32));
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::from_raw(sampler.magnify as i32))

@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::ffi::{CStr, CString};
 
 use ash::vk;
+use shadewright_spirv::Version;
 
-use crate::{Error, Result};
+use crate::{Error, Format, Result};
 
 const HOW_TO_GET_ONE: &str =
     "install your GPU's Vulkan driver, or Mesa's software one (`apt install libvulkan1 mesa-vulkan-drivers`)";
@@ -24,12 +25,14 @@ const CORE_FEATURES: &str = "robustBufferAccess fullDrawIndexUint32 imageCubeArr
     sparseResidency16Samples sparseResidencyAliased variableMultisampleRate inheritedQueries";
 
 /// Extensions that shaders may need, each with its structure of features. They are on wherever they exist.
-const EXTENSIONS: [(&CStr, vk::StructureType); 11] = [
+const EXTENSIONS: [(&CStr, vk::StructureType); 12] = [
     (vk::EXT_SHADER_ATOMIC_FLOAT_NAME, vk::StructureType::PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT),
     (vk::EXT_SHADER_ATOMIC_FLOAT2_NAME, vk::StructureType::PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT),
     (vk::EXT_SHADER_IMAGE_ATOMIC_INT64_NAME, vk::StructureType::PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT),
     (vk::EXT_DEPTH_CLAMP_ZERO_ONE_NAME, vk::StructureType::PHYSICAL_DEVICE_DEPTH_CLAMP_ZERO_ONE_FEATURES_EXT),
     (vk::KHR_COOPERATIVE_MATRIX_NAME, vk::StructureType::PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR),
+    // A driver that offers this one requires it.
+    (vk::KHR_PORTABILITY_SUBSET_NAME, vk::StructureType::PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR),
     (vk::KHR_SHADER_CLOCK_NAME, vk::StructureType::PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR),
     (vk::KHR_SHADER_EXPECT_ASSUME_NAME, vk::StructureType::PHYSICAL_DEVICE_SHADER_EXPECT_ASSUME_FEATURES_KHR),
     (vk::KHR_SHADER_FLOAT_CONTROLS2_NAME, vk::StructureType::PHYSICAL_DEVICE_SHADER_FLOAT_CONTROLS_2_FEATURES_KHR),
@@ -41,6 +44,21 @@ const EXTENSIONS: [(&CStr, vk::StructureType); 11] = [
     (
         vk::KHR_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_NAME,
         vk::StructureType::PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR,
+    ),
+];
+
+/// The same, for what a Vulkan 1.3 device has without asking.
+const BEFORE_1_3: [(&CStr, vk::StructureType); 5] = [
+    (
+        vk::EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_NAME,
+        vk::StructureType::PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES,
+    ),
+    (vk::KHR_MAINTENANCE4_NAME, vk::StructureType::PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES),
+    (vk::KHR_SHADER_INTEGER_DOT_PRODUCT_NAME, vk::StructureType::PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES),
+    (vk::KHR_SHADER_TERMINATE_INVOCATION_NAME, vk::StructureType::PHYSICAL_DEVICE_SHADER_TERMINATE_INVOCATION_FEATURES),
+    (
+        vk::KHR_ZERO_INITIALIZE_WORKGROUP_MEMORY_NAME,
+        vk::StructureType::PHYSICAL_DEVICE_ZERO_INITIALIZE_WORKGROUP_MEMORY_FEATURES,
     ),
 ];
 
@@ -62,6 +80,7 @@ pub struct Context {
     pub limits: vk::PhysicalDeviceLimits,
     pub subgroup_sizes: [u32; 2],
     pub has_addresses: bool,
+    pub newest_spirv: Version,
     /// A command never finished, so nothing may be destroyed or waited for.
     pub is_hung: Cell<bool>,
 }
@@ -70,32 +89,43 @@ fn no_driver(reason: impl std::fmt::Display) -> Error {
     Error::Vulkan(format!("there is no Vulkan driver ({reason}); {HOW_TO_GET_ONE}"))
 }
 
+fn has_extension(offered: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+}
+
 impl Context {
     pub fn new(features: &[String], extensions: &[String]) -> Result<Context> {
         let entry = unsafe { ash::Entry::load() }.map_err(no_driver)?;
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-        let instance =
-            unsafe { entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None) }
-                .map_err(no_driver)?;
-        Context::open(entry, instance.clone(), features, extensions)
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        // The loader hides drivers that do not conform in full, such as MoltenVK, unless it is asked for them.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.map_err(no_driver)?;
+        let portability = [vk::KHR_PORTABILITY_ENUMERATION_NAME.as_ptr()];
+        if has_extension(&offered, vk::KHR_PORTABILITY_ENUMERATION_NAME) {
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR).enabled_extension_names(&portability);
+        }
+        let instance = unsafe { entry.create_instance(&info, None) }.map_err(no_driver)?;
+        // The last `Entry` unloads the loader, so one must outlive the instance.
+        Context::open(entry.clone(), instance.clone(), features, extensions)
             .inspect_err(|_| unsafe { instance.destroy_instance(None) })
     }
 
     fn open(entry: ash::Entry, instance: ash::Instance, features: &[String], extensions: &[String]) -> Result<Context> {
         let (physical, family, properties) = choose(&instance)?;
         let offered = unsafe { instance.enumerate_device_extension_properties(physical) }?;
-        let is_offered = |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+        let is_offered = |name: &CStr| has_extension(&offered, name);
         let mut names: Vec<CString> =
             extensions.iter().map(|name| CString::new(name.as_str()).unwrap_or_default()).collect();
         if let Some(missing) = names.iter().find(|name| !is_offered(name)) {
             return Err(Error::Vulkan(format!("the device lacks the extension {}", missing.to_string_lossy())));
         }
-        let optional = EXTENSIONS.iter().filter(|extension| is_offered(extension.0));
+        let has_1_3 = properties.api_version >= vk::API_VERSION_1_3;
+        let optional =
+            EXTENSIONS.iter().chain(BEFORE_1_3.iter().filter(|_| !has_1_3)).filter(|extension| is_offered(extension.0));
         names.extend(optional.clone().map(|extension| extension.0.to_owned()));
         names.sort();
         names.dedup();
 
-        let has_1_3 = properties.api_version >= vk::API_VERSION_1_3;
         let core = [
             vk::StructureType::PHYSICAL_DEVICE_FEATURES_2,
             vk::StructureType::PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
@@ -146,22 +176,31 @@ impl Context {
             limits: properties.limits,
             subgroup_sizes,
             has_addresses,
+            newest_spirv: if has_1_3 { Version::V1_6 } else { Version::V1_5 },
             is_hung: Cell::new(false),
         })
     }
 
-    /// Memory that meets `requirements` and has `flags`.
+    pub fn format_properties(&self, format: Format) -> vk::FormatProperties {
+        unsafe { self.instance.get_physical_device_format_properties(self.physical, format.raw()) }
+    }
+
+    /// Memory that meets `requirements` and has `flags`, and if there is such, the `preferred` ones too.
     pub fn allocate(
         &self,
         requirements: vk::MemoryRequirements,
         flags: vk::MemoryPropertyFlags,
+        preferred: vk::MemoryPropertyFlags,
     ) -> Result<vk::DeviceMemory> {
         let properties = unsafe { self.instance.get_physical_device_memory_properties(self.physical) };
         let fits = |&(index, kind): &(u32, &vk::MemoryType)| {
             requirements.memory_type_bits >> index & 1 == 1 && kind.property_flags.contains(flags)
         };
-        let (index, _) =
-            (0..).zip(properties.memory_types_as_slice()).find(fits).ok_or(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)?;
+        let (index, _) = (0..)
+            .zip(properties.memory_types_as_slice())
+            .filter(fits)
+            .min_by_key(|(_, kind)| !kind.property_flags.contains(preferred))
+            .ok_or(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)?;
         let addressed =
             if self.has_addresses { vk::MemoryAllocateFlags::DEVICE_ADDRESS } else { vk::MemoryAllocateFlags::empty() };
         let mut addressed = vk::MemoryAllocateFlagsInfo::default().flags(addressed);

@@ -2,6 +2,7 @@
 
 use ash::vk;
 
+use super::device::Context;
 use super::session::{Mapped, Owned, Session};
 use crate::error::input;
 use crate::format::Channel;
@@ -121,10 +122,7 @@ impl Session<'_> {
     /// Every use that the device allows, since a later view or command may want any of them.
     fn supported_usage(&self, image: &Image) -> vk::ImageUsageFlags {
         use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
-        let features = unsafe {
-            self.context.instance.get_physical_device_format_properties(self.context.physical, image.format.raw())
-        }
-        .optimal_tiling_features;
+        let features = self.context.format_properties(image.format).optimal_tiling_features;
         let limits = &self.context.limits;
         let uses = [
             (Feature::SAMPLED_IMAGE, Usage::SAMPLED, limits.sampled_image_color_sample_counts),
@@ -136,8 +134,7 @@ impl Session<'_> {
                 limits.framebuffer_depth_sample_counts,
             ),
         ];
-        let fits = image.size.iter().all(|&size| size <= limits.max_image_dimension2_d);
-        let allowed = uses.iter().filter(|row| fits && features.contains(row.0) && row.2.as_raw() & image.samples != 0);
+        let allowed = uses.iter().filter(|row| features.contains(row.0) && row.2.as_raw() & image.samples != 0);
         allowed.fold(Usage::TRANSFER_SRC | Usage::TRANSFER_DST, |all, row| all | row.1)
     }
 
@@ -214,10 +211,13 @@ impl Session<'_> {
             .array_layers(layers(image))
             .samples(vk::SampleCountFlags::from_raw(image.samples))
             .usage(self.supported_usage(image));
+        self.check_image(&info)?;
         let handle = unsafe { device.create_image(&info, None) }?;
-        let memory = self
-            .context
-            .allocate(unsafe { device.get_image_memory_requirements(handle) }, vk::MemoryPropertyFlags::empty())?;
+        let memory = self.context.allocate(
+            unsafe { device.get_image_memory_requirements(handle) },
+            vk::MemoryPropertyFlags::empty(),
+            vk::MemoryPropertyFlags::DEVICE_LOCAL,
+        )?;
         let owned = [Owned::new(memory, ash::Device::free_memory), Owned::new(handle, ash::Device::destroy_image)];
         let transition = vk::ImageMemoryBarrier::default()
             .image(handle)
@@ -230,6 +230,26 @@ impl Session<'_> {
             device.cmd_pipeline_barrier(self.commands, from, to, vk::DependencyFlags::empty(), &[], &[], &[transition]);
         }
         Ok((handle, owned))
+    }
+
+    /// The limits depend on the format, the type and the usage together.
+    fn check_image(&self, info: &vk::ImageCreateInfo) -> Result<()> {
+        let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, extent, .. } = *info;
+        let Context { instance, physical, .. } = self.context;
+        let most = unsafe {
+            instance.get_physical_device_image_format_properties(*physical, format, image_type, tiling, usage, flags)
+        };
+        let most = most.map_err(|_| input!("the device has no such image in this format"))?;
+        let wanted = [extent.width, extent.height, extent.depth, info.array_layers];
+        let allowed = [most.max_extent.width, most.max_extent.height, most.max_extent.depth, most.max_array_layers];
+        if wanted.iter().zip(allowed).any(|(&wanted, allowed)| wanted > allowed) {
+            return Err(input!(
+                "an image's width, height, depth and layers are {wanted:?}, but the device takes {allowed:?}"
+            ));
+        } else if !most.sample_counts.contains(info.samples) || info.mip_levels > most.max_mip_levels {
+            return Err(input!("the device takes no such image with that many samples or levels"));
+        }
+        Ok(())
     }
 
     /// Clears an image to the first texel of `bytes`.

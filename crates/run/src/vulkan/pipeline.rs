@@ -39,6 +39,10 @@ pub fn describe<T>(stages: &[Stage], create: impl FnOnce(&[vk::PipelineShaderSta
 
 impl Session<'_> {
     pub fn stage(&mut self, shader: &Shader) -> Result<Stage> {
+        let (version, newest) = (shader.module().version, self.context.newest_spirv);
+        if version > newest {
+            return Err(input!("the module is SPIR-V {version}, but the device takes {newest} at most"));
+        }
         let module = unsafe {
             self.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&shader.words), None)
         }?;

@@ -187,7 +187,11 @@ impl Session<'_> {
             (self.device, vk::BufferCreateInfo::default().size(bytes.len().max(4) as u64).usage(usage));
         let buffer = self.own(unsafe { device.create_buffer(&info, None) }?, ash::Device::destroy_buffer);
         let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-        let memory = self.context.allocate(unsafe { device.get_buffer_memory_requirements(buffer) }, visible)?;
+        let memory = self.context.allocate(
+            unsafe { device.get_buffer_memory_requirements(buffer) },
+            visible,
+            vk::MemoryPropertyFlags::HOST_CACHED,
+        )?;
         self.own(memory, ash::Device::free_memory);
         unsafe { device.bind_buffer_memory(buffer, memory, 0) }?;
         let memory = unsafe { device.map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?.cast();

@@ -168,13 +168,7 @@ impl<F: FnMut(u32, [i64; 3]) -> Texel> Sampling<'_, F> {
 
     pub fn sample(&mut self) -> Texel {
         let (lod, level) = self.levels();
-        let filter = if self.image.format.is_integer() {
-            Filter::Nearest
-        } else if lod <= 0.0 {
-            self.sampler.magnify
-        } else {
-            self.sampler.minify
-        };
+        let filter = if lod <= 0.0 { self.sampler.magnify } else { self.sampler.minify };
         let (finer, blend) = (self.base_level + level as u32, level.fract());
         let fine = self.filter(finer, filter);
         let coarse = if blend > 0.0 { self.filter(finer + 1, filter) } else { return fine };

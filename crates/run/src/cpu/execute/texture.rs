@@ -144,7 +144,7 @@ impl Batch<'_> {
             texture,
             image,
             base_level: objects.get(inputs[IMAGE]).base_level,
-            sampler: &objects.get(inputs[SAMPLER]).sampler,
+            sampler: &objects.get(inputs[SAMPLER]).sampler.for_format(image.format),
             lookup,
             fetch,
         };
