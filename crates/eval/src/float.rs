@@ -73,8 +73,9 @@ fn smooth_step([low, high, x]: [f64; 3]) -> (f64, Flags) {
     (t * t * (3.0 - 2.0 * t), Flags::UNDEFINED.when(low >= high) | Flags::DIVISION_BY_ZERO.when(low == high))
 }
 
+#[inline]
 fn fused_multiply_add(scalar: Scalar, [a, b, c]: [f64; 3]) -> f64 {
-    if scalar == Scalar::F32 { libm::fmaf(a as f32, b as f32, c as f32).into() } else { libm::fma(a, b, c) }
+    if scalar == Scalar::F32 { (a as f32).mul_add(b as f32, c as f32).into() } else { a.mul_add(b, c) }
 }
 
 #[inline]

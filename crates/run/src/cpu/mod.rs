@@ -51,7 +51,7 @@ struct Launch {
 /// The image that a fragment shader draws to.
 #[derive(Clone, Copy)]
 struct Target {
-    object: u32,
+    resource: usize,
     size: [u32; 2],
 }
 
@@ -74,7 +74,7 @@ impl Device for Cpu {
         let image = job.resources.get(target).and_then(|resource| resource.image);
         let [width, height, _] = image.ok_or_else(|| input!("a fragment shader needs an image to draw to"))?.size;
         let groups = [width.div_ceil(TILE[0]), height.div_ceil(TILE[1]), 1];
-        let target = Some(Target { object: whole(target), size: [width, height] });
+        let target = Some(Target { resource: target, size: [width, height] });
         self.run(shader, &Launch { groups, group_size: TILE, subgroup_size: self.subgroup_size, target }, job)
     }
 }
@@ -84,7 +84,7 @@ impl Cpu {
         if !self.subgroup_size.is_power_of_two() || !(4..=128).contains(&self.subgroup_size) {
             return Err(input!("a subgroup's size must be a power of two from 4 to 128, not {}", self.subgroup_size));
         }
-        let objects = Objects::new(shader, job)?;
+        let objects = Objects::new(shader, job, launch.target.map(|target| target.resource))?;
         let mut program = decode::decode(shader, &objects, launch)?;
         taint::instrument(&mut program);
         compact::compact(&mut program);

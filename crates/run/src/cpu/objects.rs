@@ -35,7 +35,8 @@ pub struct Object {
 }
 
 pub struct Objects {
-    /// After object zero comes each resource as a whole, then what the variables see.
+    /// After object zero comes each resource as a whole, which is nothing unless it has an address or is drawn to.
+    /// Then comes what the variables see.
     pub list: Vec<Object>,
     /// Each variable's first object, and how many it has.
     variables: FxHashMap<Id, (u32, u32)>,
@@ -49,14 +50,12 @@ pub fn whole(resource: usize) -> u32 {
 }
 
 impl Objects {
-    /// The job must have passed [`Shader::check`].
-    pub fn new(shader: &Shader, job: &Job) -> Result<Objects> {
+    /// The job must have passed [`Shader::check`]. `target` is the resource that is drawn to.
+    pub fn new(shader: &Shader, job: &Job, target: Option<usize>) -> Result<Objects> {
         let module = shader.module();
         let is_block = |variable| module.decoration(module.pointee(variable), Decoration::Block).is_some();
         let has_workgroup_blocks = shader.variables_in(StorageClass::Workgroup).any(is_block);
-        let nothing =
-            Object { name: "a null or wild pointer, or a descriptor beyond its array".into(), ..Object::default() };
-        let mut objects = Objects { list: vec![nothing], variables: FxHashMap::default(), has_workgroup_blocks };
+        let mut objects = Objects { list: Vec::new(), variables: FxHashMap::default(), has_workgroup_blocks };
         let view = |name: String, store: usize, bytes: std::ops::Range<usize>| {
             let image = job.resources.get(store).and_then(|resource| resource.image);
             Object {
@@ -67,12 +66,11 @@ impl Objects {
                 ..Object::default()
             }
         };
-        objects.list.extend(
-            job.resources
-                .iter()
-                .enumerate()
-                .map(|(store, resource)| view("a buffer reference".into(), store, 0..resource.bytes.len())),
-        );
+        objects.list.resize(job.resources.len() + 1, Object::default());
+        for store in job.addresses.iter().map(|address| address.target).chain(target) {
+            let Some(resource) = job.resources.get(store) else { continue };
+            objects.list[whole(store) as usize] = view("a buffer reference".into(), store, 0..resource.bytes.len());
+        }
         for binding in shader.bindings.iter().filter(|binding| binding.is_used) {
             let elements = job.bindings[&binding.slot].iter().map(|descriptor| {
                 let data = descriptor
@@ -116,6 +114,17 @@ impl Objects {
 
     pub fn get(&self, object: u32) -> &Object {
         self.list.get(object as usize).unwrap_or(&self.list[0])
+    }
+
+    /// Whether each of `count` stores can be reached.
+    pub fn reached_stores(&self, count: usize) -> Vec<bool> {
+        let mut is_reached = vec![false; count];
+        for object in &self.list {
+            if let Backing::Store { store, .. } = object.backing {
+                is_reached[store] = true;
+            }
+        }
+        is_reached
     }
 
     pub fn of_variable(&self, variable: Id) -> Option<(u32, u32)> {

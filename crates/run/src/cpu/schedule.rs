@@ -16,7 +16,11 @@ const SHARES: u64 = 64;
 
 pub fn run(plan: &Plan, job: &mut Job) -> Result<Vec<Report>> {
     let contents = job.resources.iter().map(|resource| &resource.bytes).chain([&job.push_constants]);
-    let stores: Vec<_> = contents.map(|bytes| words(bytes)).collect();
+    let is_reached = plan.objects.reached_stores(job.resources.len() + 1);
+    let stores: Vec<_> = contents
+        .zip(is_reached)
+        .map(|(bytes, is_reached)| if is_reached { words(bytes) } else { Vec::new() })
+        .collect();
 
     let mut batch = Batch::new(plan, &stores, false);
     let mut next = 0;
@@ -31,8 +35,8 @@ pub fn run(plan: &Plan, job: &mut Job) -> Result<Vec<Report>> {
     findings.merge(batch.findings);
 
     for (index, (resource, store)) in job.resources.iter_mut().zip(&stores).enumerate() {
-        for (bytes, word) in resource.bytes.chunks_mut(4).zip(store).take_while(|_| plan.writes(index)) {
-            bytes.iter_mut().zip(word.load(Relaxed).to_le_bytes()).for_each(|(byte, new)| *byte = new);
+        if plan.writes(index) {
+            put_back(store, &mut resource.bytes);
         }
     }
     Ok(findings.into_reports())
@@ -42,6 +46,12 @@ fn words(bytes: &[u8]) -> Vec<AtomicU32> {
     let (whole, rest) = bytes.as_chunks();
     let last = (!rest.is_empty()).then(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
     whole.iter().copied().chain(last).map(|word| AtomicU32::new(u32::from_le_bytes(word))).collect()
+}
+
+fn put_back(words: &[AtomicU32], bytes: &mut [u8]) {
+    let ((whole, rest), mut words) = (bytes.as_chunks_mut(), words.iter().map(|word| word.load(Relaxed).to_le_bytes()));
+    whole.iter_mut().zip(&mut words).for_each(|(old, new)| *old = new);
+    rest.iter_mut().zip(words.flatten()).for_each(|(old, new)| *old = new);
 }
 
 /// Runs the batches from `first` on. Gives `None`, with the stores as they were, if they are to be run in order.

@@ -7,6 +7,7 @@ use shadewright_spirv::{BuiltIn, Decoration, Op, StorageClass};
 use super::memory::{Pointer, Space};
 use super::{Decoder, Meaning};
 use crate::Result;
+use crate::cpu::objects::whole;
 use crate::cpu::program::{Action, GROUP_ID, HELPER, LOCAL_ID, LOCAL_INDEX, Row, Rows, ZERO};
 use crate::layout::Layout;
 
@@ -53,7 +54,7 @@ impl Decoder<'_> {
         {
             self.origin = output;
             let (pointer, pixel) = (self.pointer(output)?, self.global_id());
-            let (color, object) = (self.load(&pointer)?, self.program.constant(target.object));
+            let (color, object) = (self.load(&pointer)?, self.program.constant(whole(target.resource)));
             self.write_color(object, &pixel[..2], self.module.innermost_element(pointer.layout.ty), &color)?;
         }
         self.end_segment(Action::End, &[]);

@@ -23,6 +23,12 @@ pub struct Lanes {
     span: Range<usize>,
 }
 
+/// Does `work`, which must be inlined, with the widest vectors that this processor has. The results are the same.
+#[multiversion::multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+popcnt+lzcnt"))]
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
 /// A kernel with its loop.
 pub type Compiled = Box<dyn Fn(&Lanes, &Step) + Send + Sync>;
 
@@ -33,7 +39,11 @@ impl Visitor for Compile {
 
     fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Copy + Send + Sync + 'static) -> Compiled {
         Box::new(move |lanes, step| {
-            lanes.map(step, move |words: [u32; N]| kernel(std::array::from_fn(|index| words[index].into())).0 as u32)
+            let function = move |words: [u32; N]| kernel(std::array::from_fn(|index| words[index].into())).0 as u32;
+            vectorised(
+                #[inline(always)]
+                || lanes.map(step, function),
+            )
         })
     }
 }
@@ -90,7 +100,7 @@ impl Lanes {
     }
 
     /// Makes the lanes in `waiting` the active ones, and empties it.
-    #[inline]
+    #[inline(always)]
     pub fn activate(&mut self, waiting: &mut [Mask]) {
         self.masks.iter_mut().zip(waiting).for_each(|(mask, waiting)| *mask = std::mem::take(waiting));
         let is_active = |&mask: &Mask| mask != 0;
@@ -160,7 +170,7 @@ impl Lanes {
         rows.iter().zip([bits as u32, (bits >> 32) as u32]).for_each(|(&row, word)| self.set(row, lane, word));
     }
 
-    #[inline]
+    #[inline(always)]
     fn map<const N: usize>(&self, step: &Step, function: impl Fn([u32; N]) -> u32) {
         let (output, inputs) =
             (self.part(step.outputs[0]), std::array::from_fn::<_, N, _>(|index| self.part(step.inputs[index])));
@@ -189,6 +199,7 @@ impl Lanes {
     }
 
     /// All good offsets are below 2^31, so the sign of a difference does the work of an unsigned comparison.
+    #[inline(always)]
     pub fn index(&self, step: &Step, stride: u32, count: u32) {
         let last = count.wrapping_sub(1);
         let checked = move |base: u32, index: u32, distance| {
@@ -200,10 +211,12 @@ impl Lanes {
         }
     }
 
+    #[inline(always)]
     pub fn copy(&self, to: Row, from: Row) {
         self.part(to).iter().zip(self.part(from)).for_each(|(to, from)| to.set(from.get()));
     }
 
+    #[inline(always)]
     pub fn assign(&self, to: Row, from: Row) {
         for ((to, from), &mask) in self.part(to).iter().zip(self.part(from)).zip(&self.masks[self.span.clone()]) {
             let (old, mut new) = (to.get(), from.get());
@@ -221,6 +234,7 @@ impl Lanes {
 
     /// Adds the active lanes where `condition` is true to the masks from `first[0]` on, and the rest to those from
     /// `first[1]` on. Says whether there were any of each.
+    #[inline(always)]
     pub fn split(&self, condition: Row, waiting: &mut [Mask], first: [usize; 2]) -> [bool; 2] {
         let mut any = [0; 2];
         for ((chunk, condition), &active) in
@@ -241,6 +255,7 @@ impl Lanes {
     }
 
     /// A gather from the rows of a variable, or a scatter to them. Gives the first lane that was out of bounds.
+    #[inline(always)]
     pub fn indexed(&self, step: &Step, variable: Range<Row>, offset: u32) -> Option<usize> {
         let mut outside = None;
         for (chunk, mask) in self.active_chunks() {

@@ -5,7 +5,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::lanes::{LANES, Lanes, set_bits};
+use super::lanes::{LANES, Lanes, set_bits, vectorised};
 use super::{Batch, Plan};
 use crate::cpu::objects::Backing;
 use crate::cpu::program::{Access, Action, Atomic, HELPER, Step};
@@ -124,6 +124,7 @@ impl<'a> Memory<'a> {
 
     /// Loads or stores a whole word for each active lane of as many chunks as it can do at once, from `first` on. It
     /// stops at one where any lane, even an inactive one, is out of bounds or would read what was never written.
+    #[inline(always)]
     fn transfer(&mut self, lanes: &Lanes, step: &Step, access: Access, first: usize, usage: Use) -> usize {
         let object = access.object.unwrap_or_else(|| lanes.get(step.inputs[0], first * LANES));
         let (description, plan) = (self.plan.objects.get(object), self.plan);
@@ -167,7 +168,15 @@ impl<'a> Memory<'a> {
                 }
             }
             let (words, cells) = (&words[base..], values[chunk].as_array_of_cells());
+            // Most loads are of one word for all, or of one word after another.
+            let has_stride = |stride: u32| {
+                (0..LANES).fold(0, |any, lane| any | offsets[lane] ^ offsets[0].wrapping_add(stride * lane as u32)) == 0
+            };
             match usage {
+                Use::Read if has_stride(0) => values[chunk].set([words[index(0)].load(Relaxed); LANES]),
+                Use::Read if has_stride(4) => {
+                    cells.iter().zip(&words[index(0)..][..LANES]).for_each(|(cell, word)| cell.set(word.load(Relaxed)))
+                }
                 Use::Read => (0..LANES).for_each(|lane| cells[lane].set(words[index(lane)].load(Relaxed))),
                 _ => set_bits(mask).for_each(|lane| words[index(lane)].store(cells[lane].get(), Relaxed)),
             }
@@ -204,7 +213,9 @@ impl Batch<'_> {
         {
             let (verb, name, length) = (usage.verb(), &description.name, description.size);
             self.report(Fault::OutOfBounds, step, lane, |_| match offset {
-                _ if description.backing == Backing::Nothing => format!("{verb} through {name}"),
+                _ if description.backing == Backing::Nothing => {
+                    format!("{verb} through a null or wild pointer, or a descriptor beyond its array")
+                }
                 0xffff_ffff.. => format!("{verb} outside an array in {name}"),
                 _ if offset + size as u64 <= length.into() => {
                     format!("{verb} {name} at byte {offset}, which is misaligned")
@@ -272,7 +283,10 @@ impl Batch<'_> {
             (access.size == 4 && self.races.is_none() && !has_helpers, access.size.into(), 0);
         while chunk < self.plan.chunks {
             if is_plain {
-                chunk = self.memory.transfer(&self.lanes, step, access, chunk, usage);
+                chunk = vectorised(
+                    #[inline(always)]
+                    || self.memory.transfer(&self.lanes, step, access, chunk, usage),
+                );
             }
             for lane in set_bits(self.lanes.masks().get(chunk).copied().unwrap_or(0)).map(|lane| chunk * LANES + lane) {
                 match (self.touch_word(step, lane, access, usage), usage) {

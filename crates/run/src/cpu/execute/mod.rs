@@ -12,7 +12,7 @@ mod texture;
 use std::sync::atomic::AtomicU32;
 
 pub use findings::Findings;
-use lanes::{LANES, Lanes, Mask};
+use lanes::{LANES, Lanes, Mask, vectorised};
 pub use memory::Footprint;
 use memory::{Memory, Use};
 pub use plan::Plan;
@@ -86,6 +86,14 @@ impl<'a> Batch<'a> {
 
     pub fn run(&mut self, index: u64) -> Result<()> {
         self.start(index);
+        vectorised(
+            #[inline(always)]
+            || self.run_segments(),
+        )
+    }
+
+    #[inline(always)]
+    fn run_segments(&mut self) -> Result<()> {
         let (plan, mut steps_done, mut from) = (self.plan, 0, 0);
         while let Some(word) = (from..self.awaited.len()).find(|&word| self.awaited[word] != 0) {
             let segment = word * 64 + self.awaited[word].trailing_zeros() as usize;
@@ -116,6 +124,7 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn step(&mut self, step: &Step) {
         let lanes = &self.lanes;
         match step.action {

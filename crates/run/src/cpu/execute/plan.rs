@@ -22,7 +22,7 @@ pub struct Plan<'a> {
     pub options: &'a Cpu,
     pub(super) module: &'a Module,
     pub(super) launch: &'a Launch,
-    pub(super) objects: &'a Objects,
+    pub objects: &'a Objects,
     pub(super) steps: Vec<(Step, Option<Compiled>)>,
     pub(super) segments: Vec<Range<usize>>,
     pub(super) rows: Vec<RowKind>,
