@@ -75,12 +75,17 @@ impl Resource {
         Resource { bytes: bytes.into(), image: None }
     }
 
+    /// A buffer of zeros.
+    pub fn zeros(size: u64) -> Result<Resource> {
+        Ok(Resource::buffer(vec![0; within(RESOURCE_BYTES, size)?]))
+    }
+
     /// An image of zeros.
     pub fn blank(image: Image) -> Result<Resource> {
         if image.size.contains(&0) {
             return Err(input!("an image cannot be empty"));
         }
-        Ok(Resource { bytes: vec![0; within(RESOURCE_BYTES, image.level_start(image.levels))?], image: Some(image) })
+        Ok(Resource { image: Some(image), ..Resource::zeros(image.level_start(image.levels))? })
     }
 }
 

@@ -3,9 +3,10 @@
 //! A structure is an object, or an array of its members; arrays, vectors and matrices (by column) are arrays. A block
 //! with one member may be written as that member. What is left out is zero.
 
-use serde_json::{Map, Value};
+use rustc_hash::FxHashMap;
+use serde_json::Value;
 use shadewright_eval::Scalar;
-use shadewright_ir::{Id, Module};
+use shadewright_ir::{Annotation, Id, Module};
 use shadewright_source::limits::run::RESOURCE_BYTES;
 use shadewright_spirv::{Op, unpack_string};
 
@@ -28,12 +29,17 @@ impl Shader {
         ty.map(Layout::explicit)
     }
 
+    /// The size of the buffer at `slot`, or with `None` of the push constants, when an array of any length is empty.
+    pub fn least_bytes(&self, slot: Option<Slot>) -> Result<usize> {
+        within(RESOURCE_BYTES, self.types.extent(self.block(slot)?))
+    }
+
     /// The bytes that `value` spells for the buffer at `slot`, or with `None` for the push constants.
     pub fn bytes_from_json(&self, slot: Option<Slot>, value: &Value) -> Result<Vec<u8>> {
         let layout = self.block(slot)?;
-        let mut bytes = vec![0; within(RESOURCE_BYTES, self.types.extent(layout))?];
+        let mut bytes = vec![0; self.least_bytes(slot)?];
         let (offset, layout) = match (self.module().member_count(layout.ty), value) {
-            (Some(1), Value::Object(object)) if object.contains_key(&member_name(self.module(), layout.ty, 0)) => {
+            (Some(1), Value::Object(object)) if object.contains_key(&member_names(self.module(), layout.ty)[0]) => {
                 (0, layout)
             }
             (Some(1), Value::Array(_)) if self.module().scalar(self.types.member(layout, 0).1.ty).is_some() => {
@@ -46,23 +52,28 @@ impl Shader {
         Ok(bytes)
     }
 
-    /// The contents of the buffer at `slot`. Infinities and NaNs, which JSON lacks, are strings.
-    pub fn bytes_to_json(&self, slot: Slot, bytes: &[u8]) -> Result<Value> {
-        let layout = self.block(Some(slot))?;
-        match self.types.extent(layout) {
-            needed if needed > bytes.len() as u64 => {
-                Err(input!("buffer {slot} needs at least {needed} bytes, but has {}", bytes.len()))
-            }
-            _ => Ok(read(&self.types, layout, bytes)),
+    /// The other way round. Infinities and NaNs, which JSON lacks, are strings.
+    pub fn bytes_to_json(&self, slot: Option<Slot>, bytes: &[u8]) -> Result<Value> {
+        let (needed, name) = (self.least_bytes(slot)?, || {
+            slot.map_or("the push constant block".into(), |slot| format!("buffer {slot}"))
+        });
+        if needed > bytes.len() {
+            return Err(input!("{} needs at least {needed} bytes, but has {}", name(), bytes.len()));
         }
+        Ok(read(&self.types, self.block(slot)?, bytes))
     }
 }
 
-fn member_name(module: &Module, ty: Id, index: u32) -> String {
-    let name = module.annotations(ty).find(|item| item.op == Op::MemberName && item.split().0 == Some(index));
-    name.map(|name| unpack_string(name.split().1).into_owned())
-        .filter(|name| !name.is_empty())
-        .unwrap_or_else(|| index.to_string())
+/// A member without a name goes by its number.
+fn member_names(module: &Module, ty: Id) -> Vec<String> {
+    let mut names = vec![String::new(); module.operands(ty).len()];
+    for (member, name) in module.annotations(ty).filter(|item| item.op == Op::MemberName).map(Annotation::split) {
+        if let Some(place) = member.and_then(|member| names.get_mut(member as usize)) {
+            *place = unpack_string(name).into();
+        }
+    }
+    names.iter_mut().zip(0..).filter(|it| it.0.is_empty()).for_each(|(name, index)| *name = format!("{index}"));
+    names
 }
 
 /// A buffer reference is a 64-bit number.
@@ -83,14 +94,11 @@ fn write(types: &Types, layout: Layout, start: usize, value: &Value, bytes: &mut
             return Err(input!("{} values were given where {count} fit", items.len()));
         }
         (Some(count), Value::Object(object)) if op == Op::TypeStruct => {
-            let names: Vec<String> = (0..count).map(|index| member_name(module, layout.ty, index)).collect();
-            let index = |key: &String| {
-                names
-                    .iter()
-                    .position(|name| name == key)
-                    .ok_or_else(|| input!("there is no member `{key}`, only {}", names.join(", ")))
-            };
-            object.iter().map(|(key, value)| Ok((index(key)? as u32, value))).collect::<Result<_>>()?
+            let names = member_names(module, layout.ty);
+            let indices: FxHashMap<&String, u32> = names.iter().zip(0..count).rev().collect();
+            let unknown = |key| input!("there is no member `{key}`, only {}", names.join(", "));
+            let member = |(key, value)| Ok((*indices.get(key).ok_or_else(|| unknown(key))?, value));
+            object.iter().map(member).collect::<Result<_>>()?
         }
         (None, _) if op != Op::TypeRuntimeArray => {
             let scalar = scalar_of(module, layout.ty);
@@ -128,9 +136,7 @@ fn read(types: &Types, layout: Layout, bytes: &[u8]) -> Value {
         read(types, member, bytes.get(offset as usize..).unwrap_or(&[]))
     };
     match (module[layout.ty].op, module.member_count(layout.ty)) {
-        (Op::TypeStruct, Some(count)) => Value::Object(
-            (0..count).map(|index| (member_name(module, layout.ty, index), member(index))).collect::<Map<_, _>>(),
-        ),
+        (Op::TypeStruct, _) => member_names(module, layout.ty).into_iter().zip((0..).map(member)).collect(),
         (_, Some(count)) => (0..count).map(member).collect(),
         (Op::TypeRuntimeArray, _) => (0..bytes.len() as u32 / types.stride(layout).max(1)).map(member).collect(),
         _ => {

@@ -1,5 +1,6 @@
 //! Where the parts of a value are: in memory, and among an invocation's 32-bit words.
 
+use rustc_hash::FxHashMap;
 use shadewright_ir::{Id, Module};
 use shadewright_source::limits::run::TYPE_DEPTH;
 use shadewright_spirv::{Decoration, Op};
@@ -28,32 +29,87 @@ impl Layout {
     }
 }
 
+/// What a structure says of one of its members.
+#[derive(Clone, Copy, Default)]
+struct Member {
+    /// In bytes: as it is decorated, and packed.
+    offsets: [u32; 2],
+    matrix_stride: u32,
+    is_row_major: bool,
+}
+
+struct Structure {
+    members: Vec<Member>,
+    /// As it is decorated, and packed.
+    extents: [u64; 2],
+}
+
 /// A module whose specialization constants are fixed, with the size of each type.
 pub struct Types {
     pub module: Module,
     /// In words; a runtime array counts as empty.
     words: Vec<u32>,
+    structures: FxHashMap<Id, Structure>,
 }
 
 impl Types {
     pub fn new(module: Module) -> Result<Types> {
-        let (mut words, mut depths) = (vec![2u32; module.bound()], vec![0; module.bound()]);
-        for &ty in &module.globals {
-            let of = |ty: Id| words[ty as usize];
-            words[ty as usize] = match module[ty].op {
+        let mut depths = vec![0; module.bound()];
+        let mut types = Types { words: vec![2; module.bound()], module, structures: FxHashMap::default() };
+        for index in 0..types.module.globals.len() {
+            let (module, ty) = (&types.module, types.module.globals[index]);
+            types.words[ty as usize] = match module[ty].op {
                 Op::TypeBool | Op::TypeImage | Op::TypeSampler => 1,
                 Op::TypeInt | Op::TypeFloat => module.operand(ty, 0).div_ceil(32),
                 Op::TypeVoid | Op::TypeRuntimeArray => 0,
                 Op::TypeVector | Op::TypeMatrix | Op::TypeArray => {
-                    of(module.operand(ty, 0)).saturating_mul(module.member_count(ty).unwrap_or(0))
+                    types.words(module.operand(ty, 0)).saturating_mul(module.member_count(ty).unwrap_or(0))
                 }
-                Op::TypeStruct => module.uses(ty).map(of).fold(0, u32::saturating_add),
+                Op::TypeStruct => module.uses(ty).map(|member| types.words(member)).fold(0, u32::saturating_add),
                 _ => continue,
             };
             depths[ty as usize] =
                 within(TYPE_DEPTH, module.uses(ty).map(|part| depths[part as usize] as u64 + 1).max().unwrap_or(0))?;
+            if module[ty].op == Op::TypeStruct {
+                types.add_structure(ty);
+            }
         }
-        Ok(Types { module, words })
+        Ok(types)
+    }
+
+    fn add_structure(&mut self, ty: Id) {
+        let (module, mut end) = (&self.module, 0u32);
+        let packed = |member| {
+            let start = end;
+            end = start.saturating_add(self.words(member).saturating_mul(4));
+            Member { offsets: [start; 2], ..Member::default() }
+        };
+        let mut members: Vec<Member> = module.uses(ty).map(packed).collect();
+        for item in module.annotations(ty) {
+            let (Some(index), parameters) = item.split() else { continue };
+            match (members.get_mut(index as usize), item.decoration(), parameters) {
+                (Some(member), Some(Decoration::Offset), &[_, offset]) => member.offsets[0] = offset,
+                (Some(member), Some(Decoration::MatrixStride), &[_, stride]) => member.matrix_stride = stride,
+                (Some(member), Some(Decoration::RowMajor), _) => {
+                    member.is_row_major =
+                        module[module.innermost_element(module.member_type(ty, index))].op == Op::TypeMatrix
+                }
+                _ => {}
+            }
+        }
+        let extent = |layout| {
+            let ends = (0..).zip(&members).map(|(index, &member)| self.place(layout, index, member));
+            ends.map(|(offset, member)| u64::from(offset) + self.extent(member)).max().unwrap_or(0)
+        };
+        let extents = [Layout::explicit(ty), Layout::packed(ty)].map(extent);
+        self.structures.insert(ty, Structure { members, extents });
+    }
+
+    fn place(&self, structure: Layout, index: u32, member: Member) -> (u32, Layout) {
+        let matrix_stride = if structure.is_packed { 0 } else { member.matrix_stride };
+        let (ty, is_row_major) =
+            (self.module.member_type(structure.ty, index), member.is_row_major && matrix_stride != 0);
+        (member.offsets[usize::from(structure.is_packed)], Layout { ty, matrix_stride, is_row_major, ..structure })
     }
 
     /// How many 32-bit words a value takes: one for a narrower scalar, two for a pointer or a sampled image.
@@ -84,38 +140,26 @@ impl Types {
 
     /// The byte offset and the layout of a member.
     pub fn member(&self, layout: Layout, index: u32) -> (u32, Layout) {
-        let (module, ty) = (&self.module, self.module.member_type(layout.ty, index));
-        if module[layout.ty].op != Op::TypeStruct {
-            return (self.stride(layout).saturating_mul(index), Layout { ty, ..layout });
+        match self.structure(layout.ty) {
+            Some(it) => self.place(layout, index, it.members.get(index as usize).copied().unwrap_or_default()),
+            None => {
+                (self.stride(layout).saturating_mul(index), Layout { ty: self.module.argument(layout.ty, 0), ..layout })
+            }
         }
-        let decoration =
-            |decoration| (!layout.is_packed).then(|| module.member_decoration(layout.ty, Some(index), decoration))?;
-        let value = |name| decoration(name).and_then(|parameters| parameters.first().copied());
-        let after_the_others = || {
-            module
-                .uses(layout.ty)
-                .take(index as usize)
-                .fold(0, |sum: u32, ty| sum.saturating_add(self.words(ty).saturating_mul(4)))
-        };
-        let matrix_stride = value(Decoration::MatrixStride).unwrap_or(0);
-        let is_row_major = matrix_stride != 0
-            && module[module.innermost_element(ty)].op == Op::TypeMatrix
-            && decoration(Decoration::RowMajor).is_some();
-        (
-            value(Decoration::Offset).unwrap_or_else(after_the_others),
-            Layout { ty, matrix_stride, is_row_major, ..layout },
-        )
+    }
+
+    fn structure(&self, ty: Id) -> Option<&Structure> {
+        (self.module[ty].op == Op::TypeStruct).then(|| self.structures.get(&ty))?
     }
 
     /// The byte after the last that a value occupies. A runtime array counts as empty.
     pub fn extent(&self, layout: Layout) -> u64 {
-        let end = |index| {
-            let (offset, member) = self.member(layout, index);
-            u64::from(offset) + self.extent(member)
-        };
-        match (self.module[layout.ty].op, self.module.member_count(layout.ty)) {
-            (Op::TypeStruct, Some(count)) => (0..count).map(end).max().unwrap_or(0),
-            (_, Some(count)) => end(count.saturating_sub(1)),
+        match (self.structure(layout.ty), self.module.member_count(layout.ty)) {
+            (Some(structure), _) => structure.extents[usize::from(layout.is_packed)],
+            (_, Some(count)) => {
+                let (offset, last) = self.member(layout, count.saturating_sub(1));
+                u64::from(offset) + self.extent(last)
+            }
             _ if layout.is_packed => 4 * u64::from(self.words(layout.ty)),
             _ => self.scalar_size(layout.ty).into(),
         }

@@ -1,13 +1,71 @@
-//! Images as PNG files.
+//! Images as 8-bit pictures: PNG files, and how a picture becomes the image that a shader takes.
 
+use shadewright_ir::Id;
 use shadewright_source::limits::run::RESOURCE_BYTES;
+use shadewright_spirv::{Dim, StorageClass};
 
 use crate::error::input;
-use crate::{Format, Image, Resource, Result, Texel};
+use crate::{Binding, Format, Image, Resource, Result, Shader, Texel};
 
-/// What an 8-bit sample is divided by in this format: integers keep their values, and the rest run from 0 to 1.
-fn scale(format: Format) -> f64 {
-    if format.is_integer() { 1.0 } else { 255.0 }
+impl Format {
+    /// What an 8-bit sample is divided by in this format: integers keep their values, and the rest run from 0 to 1.
+    pub fn byte_scale(self) -> f64 {
+        if self.is_integer() { 1.0 } else { 255.0 }
+    }
+}
+
+impl Shader {
+    /// The dimensions of an image, and whether it is an array of layers.
+    pub(crate) fn dimensions(&self, binding: &Binding) -> (Dim, bool) {
+        (Dim(self.module().operand(binding.ty, 1)), self.module().operand(binding.ty, 3) != 0)
+    }
+
+    /// An image of this size as `binding` takes it, in the format that it declares or else one of 8 bits. Where it has
+    /// layers or slices, a tall picture is squares one below another.
+    pub fn image(&self, binding: &Binding, size: [u32; 3]) -> Image {
+        let (dim, is_array) = self.dimensions(binding);
+        let size = match size {
+            [width, height, 1] if dim == Dim::Buffer => [width.saturating_mul(height), 1, 1],
+            [width, height, 1] if is_array && dim == Dim::Dim1D => [width, 1, height],
+            [width, height, 1]
+                if (is_array || matches!(dim, Dim::Dim3D | Dim::Cube)) && height.checked_rem(width) == Some(0) =>
+            {
+                [width, width, height / width]
+            }
+            size => size,
+        };
+        let format = binding.format.unwrap_or_else(|| self.byte_format(self.module().operand(binding.ty, 0)));
+        Image { size, is_volume: dim == Dim::Dim3D, ..Image::new(format, 1, 1) }
+    }
+
+    /// An image that `binding` takes: one square, or six layers or slices, or a row as long as a side.
+    pub fn square_image(&self, binding: &Binding, side: u32) -> Image {
+        const LAYERS: u32 = 6;
+        let (dim, is_array) = self.dimensions(binding);
+        let squares = if is_array || matches!(dim, Dim::Dim3D | Dim::Cube) { LAYERS } else { 1 };
+        self.image(binding, [side, if dim == Dim::Dim1D { squares } else { side.saturating_mul(squares) }, 1])
+    }
+
+    /// The picture in a PNG file, as [`Shader::image`] arranges it.
+    pub fn texture_from_png(&self, binding: &Binding, bytes: &[u8]) -> Result<Resource> {
+        let picture = Resource::from_png(bytes, self.image(binding, [1; 3]).format)?;
+        Ok(Resource { image: picture.image.map(|image| self.image(binding, image.size)), ..picture })
+    }
+
+    /// An 8-bit format for a fragment shader's output.
+    pub fn color_format(&self) -> Format {
+        let output = self.fragment_variable(StorageClass::Output).ok().flatten().unwrap_or(0);
+        self.byte_format(self.module().innermost_element(self.module().pointee(output)))
+    }
+
+    fn byte_format(&self, ty: Id) -> Format {
+        let name = match self.module().shape(ty).map(|shape| shape.scalar) {
+            Some(scalar) if scalar.is_signed() => "R8G8B8A8_SINT",
+            Some(scalar) if scalar.is_integer() => "R8G8B8A8_UINT",
+            _ => "R8G8B8A8_UNORM",
+        };
+        Format::from_name(name).expect("these are formats of Vulkan")
+    }
 }
 
 impl Resource {
@@ -26,7 +84,7 @@ impl Resource {
                 [red, green, blue, ref alpha @ ..] => [red, green, blue, alpha.first().copied().unwrap_or(255)],
                 _ => [pixel[0], pixel[0], pixel[0], pixel.get(1).copied().unwrap_or(255)],
             };
-            format.encode(rgba.map(|sample| f64::from(sample) / scale(format)), texel);
+            format.encode(rgba.map(|sample| f64::from(sample) / format.byte_scale()), texel);
         }
         Ok(resource)
     }
@@ -40,7 +98,7 @@ impl Resource {
             .chunks_exact(format.size())
             .step_by(samples as usize)
             .take(width as usize * height as usize * depth as usize);
-        let bytes = |texel: Texel| texel.map(|value| (value * scale(format)).round() as u8);
+        let bytes = |texel: Texel| texel.map(|value| (value * format.byte_scale()).round() as u8);
         let samples: Vec<u8> = texels.flat_map(|texel| bytes(format.decode(texel))).collect();
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height * depth);

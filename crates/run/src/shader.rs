@@ -10,7 +10,7 @@ use shadewright_spirv::{
 use crate::error::{input, within};
 use crate::layout::{Layout, Types};
 use crate::specialize::{Specialization, specialize};
-use crate::{Descriptor, Format, Image, Job, Result, Slot};
+use crate::{Descriptor, Format, Job, Result, Slot};
 
 /// A descriptor type, in Vulkan's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -242,40 +242,6 @@ impl Shader {
             return Err(input!("{binding} is a cube, which takes six square layers"));
         }
         Ok(())
-    }
-
-    /// `image` as `binding` takes it: where that has layers or slices, a tall picture is squares one below another.
-    pub fn stacked(&self, binding: &Binding, image: Image) -> Image {
-        let (dim, is_array) = (Dim(self.module().operand(binding.ty, 1)), self.module().operand(binding.ty, 3) != 0);
-        let size = match image.size {
-            [width, height, 1] if is_array && dim == Dim::Dim1D => [width, 1, height],
-            [width, height, 1]
-                if (is_array || matches!(dim, Dim::Dim3D | Dim::Cube)) && height.is_multiple_of(width) =>
-            {
-                [width, width, height / width]
-            }
-            size => size,
-        };
-        Image { size, is_volume: dim == Dim::Dim3D, ..image }
-    }
-
-    /// The name of an 8-bit format for an image that declares none.
-    pub fn texel_format(&self, binding: &Binding) -> &'static str {
-        self.byte_format(self.module().operand(binding.ty, 0))
-    }
-
-    /// The name of an 8-bit format for a fragment shader's output.
-    pub fn color_format(&self) -> &'static str {
-        let output = self.fragment_variable(StorageClass::Output).ok().flatten().unwrap_or(0);
-        self.byte_format(self.module().innermost_element(self.module().pointee(output)))
-    }
-
-    fn byte_format(&self, ty: Id) -> &'static str {
-        match self.module().shape(ty).map(|shape| shape.scalar) {
-            Some(scalar) if scalar.is_signed() => "R8G8B8A8_SINT",
-            Some(scalar) if scalar.is_integer() => "R8G8B8A8_UINT",
-            _ => "R8G8B8A8_UNORM",
-        }
     }
 
     /// The fragment shader's input or output at location 0, after checking that it has no other inputs.

@@ -1,6 +1,6 @@
 //! `BUFFER`, `IMAGE` and `SAMPLER`.
 
-use shadewright_source::limits::run::RESOURCE_BYTES;
+use shadewright_source::limits::run::{RESOURCE_BYTES, SCRIPT_KIBIBYTES};
 
 use super::data::Structure;
 use super::parser::Parser;
@@ -33,6 +33,17 @@ impl Buffer {
             ));
         }
         Ok(Image { format, size, levels: self.levels, samples: self.samples, is_volume })
+    }
+}
+
+/// The bytes that a script's buffers have taken so far.
+#[derive(Default)]
+pub struct Allowance(u64);
+
+impl Allowance {
+    pub fn take(&mut self, resource: &Resource) -> Result<()> {
+        self.0 += resource.bytes.len() as u64;
+        within(SCRIPT_KIBIBYTES, self.0 >> 10).map(drop)
     }
 }
 
@@ -72,19 +83,14 @@ impl Parser<'_> {
         };
         let mut resource = match (extent.size, extent.count) {
             (Some(size), _) => Resource::blank(buffer.image(size, extent.is_volume)?)?,
-            (_, count) => Resource::buffer(vec![
-                0;
-                within(
-                    RESOURCE_BYTES,
-                    count.unwrap_or(0).saturating_mul(buffer.ty.stride() as u64)
-                )?
-            ]),
+            (_, count) => Resource::zeros(count.unwrap_or(0).saturating_mul(buffer.ty.stride() as u64))?,
         };
         match initializer {
             Some(initializer) => self.initialize(initializer, &buffer, &mut resource)?,
             None if is_format || extent.size.is_some() => {}
             None => return Err(input!("expected DATA, FILL, SERIES_FROM or FILE before the end of the line")),
         }
+        self.allowance.take(&resource)?;
         self.buffers.add(name, self.script.buffers.len())?;
         self.script.buffers.push(buffer);
         self.script.resources.push(resource);

@@ -1,16 +1,16 @@
 //! The commands of a script, and how they are written.
 
 use ash::vk;
+use shadewright_source::limits::run::GRID_CELLS;
 
 use super::expect::Expectation;
 use super::parser::Parser;
 use super::words::unexpected;
 use crate::Result;
-use crate::error::input;
+use crate::error::{input, within};
 
 const TOPOLOGIES: &str = "point_list line_list line_strip triangle_list triangle_strip triangle_fan line_list_with_adjacency \
     line_strip_with_adjacency triangle_list_with_adjacency triangle_strip_with_adjacency patch_list";
-const MOST_CELLS: u64 = 1 << 22;
 
 pub enum Command {
     Run { pipeline: usize, work: Work, is_timed: bool },
@@ -101,9 +101,7 @@ impl Parser<'_> {
                 (words.expect("POS")?, words.numbers()?, words.expect("SIZE")?, words.numbers()?);
             let cells: [u32; 2] =
                 if kind == 1 { words.expect("CELLS").and_then(|()| words.numbers())? } else { [1; 2] };
-            if u64::from(cells[0]) * u64::from(cells[1]) > MOST_CELLS {
-                return Err(input!("a grid can have at most {MOST_CELLS} cells"));
-            }
+            within(GRID_CELLS, u64::from(cells[0]) * u64::from(cells[1]))?;
             Work::Grid { position, size, cells: (kind == 1).then_some(cells) }
         } else {
             let topology =

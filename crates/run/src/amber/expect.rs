@@ -229,7 +229,7 @@ fn check_pixels(
     if left.saturating_add(width) > image.size[0] || top.saturating_add(height) > image.size[1] {
         return Some(format!("is {} x {}, which does not hold the rectangle", image.size[0], image.size[1]));
     }
-    let scale = if image.format.is_integer() { 1.0 } else { 255.0 };
+    let scale = image.format.byte_scale();
     let tolerance = |channel| match tolerance_at(tolerances, channel).unwrap_or(COLOR_TOLERANCE) {
         // A whole unit would accept every colour, so it counts in the colour's own steps.
         Tolerance::Absolute(steps @ 1.0..) => Tolerance::Absolute((steps + 0.5) / scale),

@@ -2,20 +2,15 @@
 
 use std::time::Instant;
 
-use ash::vk;
-use shadewright_spirv::ExecutionModel;
+use rustc_hash::FxHashSet;
 
 use super::commands::{ClearValue, Command, Work};
+use super::geometry::draw;
 use super::pipelines::{Attached, Pipeline};
 use super::{Engine, Failure, Host, Outcome, Script, at};
 use crate::error::input;
-use crate::vulkan::{Attachment, Draw, VertexInput};
+use crate::vulkan::{Attachment, Draw};
 use crate::{Cpu, Device, Error, Format, Job, Location, Report, Result, Shader, Texel, Vulkan};
-
-/// The corners of a rectangle as a strip, and of a grid's cell as two triangles. Scripts depend on this order, through
-/// `gl_VertexIndex` and flat inputs.
-const RECTANGLE: [[u32; 2]; 4] = [[0, 1], [0, 0], [1, 1], [1, 0]];
-const CELL: [[u32; 2]; 6] = [[1, 1], [0, 1], [0, 0], [1, 1], [0, 0], [1, 0]];
 
 enum Runner {
     Cpu(Cpu),
@@ -37,6 +32,8 @@ struct Interpreter<'a> {
     clears: Vec<ClearValues>,
     job: Job,
     outcome: Outcome,
+    /// An `EXPECT` that is repeated fails only once.
+    failed_lines: FxHashSet<usize>,
 }
 
 pub fn run(script: &Script, host: &dyn Host, engine: &Engine) -> Result<Outcome> {
@@ -69,7 +66,8 @@ pub fn run(script: &Script, host: &dyn Host, engine: &Engine) -> Result<Outcome>
     };
     let clears = vec![ClearValues { color: [0; 4], depth: 1.0, stencil: 0 }; script.pipelines.len()];
     let job = Job { resources: script.resources.clone(), ..Job::default() };
-    let mut interpreter = Interpreter { script, runner, shaders, clears, job, outcome: Outcome::default() };
+    let (outcome, failed_lines) = Default::default();
+    let mut interpreter = Interpreter { script, runner, shaders, clears, job, outcome, failed_lines };
     interpreter.commands(&script.commands)?;
     Ok(interpreter.outcome)
 }
@@ -98,12 +96,13 @@ impl Interpreter<'_> {
                     size => return Err(input!("COPY cannot put {} bytes in a buffer of {size}", source.bytes.len())),
                 }
             }
-            Command::Expect(ref expectation) if self.outcome.failures.iter().all(|failure| failure.line != line) => {
-                self.outcome.failures.extend(
-                    expectation.check(self.script, &self.job.resources).map(|message| Failure { line, message }),
-                );
+            Command::Expect(_) if self.failed_lines.contains(&line) => {}
+            Command::Expect(ref expectation) => {
+                if let Some(message) = expectation.check(self.script, &self.job.resources) {
+                    self.failed_lines.insert(line);
+                    self.outcome.failures.push(Failure { line, message });
+                }
             }
-            Command::Expect(_) => {}
             Command::Repeat(count, ref body) => (0..count).try_for_each(|_| self.commands(body))?,
         }
         Ok(())
@@ -113,9 +112,7 @@ impl Interpreter<'_> {
         let (ClearValues { color, depth, stencil }, state) =
             (self.clears[pipeline], &self.script.pipelines[pipeline].state);
         for attachment in state.colors.iter().chain(&state.resolves) {
-            self.fill(attachment, |format| {
-                color.map(|channel| f64::from(channel) / if format.is_integer() { 1.0 } else { 255.0 })
-            });
+            self.fill(attachment, |format| color.map(|channel| f64::from(channel) / format.byte_scale()));
         }
         if let Some(attachment) = &state.depth_stencil {
             self.fill(attachment, |format| {
@@ -162,79 +159,4 @@ impl Interpreter<'_> {
         }
         Ok(())
     }
-}
-
-fn draw<'a>(script: &Script, pipeline: &'a Pipeline, work: &Work, job: &Job) -> Result<Draw<'a>> {
-    let mut draw = Draw::new(&pipeline.state);
-    match *work {
-        Work::Groups(_) => {}
-        Work::Grid { position, size, cells } => {
-            let ([columns, rows], pattern) = cells.map_or(([1; 2], &RECTANGLE[..]), |cells| (cells, &CELL[..]));
-            let corners = (0..rows * columns)
-                .flat_map(|cell| pattern.iter().map(move |[x, y]| [cell % columns + x, cell / columns + y]));
-            let clip = |corner: [u32; 2]| {
-                [0, 1].map(|axis| {
-                    (position[axis] + size[axis] * corner[axis] as f32 / [columns, rows][axis] as f32)
-                        / pipeline.state.size[axis] as f32
-                        * 2.0
-                        - 1.0
-                })
-            };
-            let bytes = corners.flat_map(clip).flat_map(f32::to_le_bytes).collect();
-            draw.inputs.extend(Format::from_name("R32G32_SFLOAT").map(|format| VertexInput {
-                location: 0,
-                format,
-                stride: 8,
-                is_per_instance: false,
-                bytes,
-            }));
-            draw.count = pattern.len() as u32 * rows * columns;
-            if pipeline.shaders.iter().any(|shader| shader.stage == ExecutionModel::TessellationControl) {
-                draw.topology = vk::PrimitiveTopology::PATCH_LIST;
-            } else if cells.is_none() {
-                draw.topology = vk::PrimitiveTopology::TRIANGLE_STRIP;
-            }
-        }
-        Work::Array { topology, is_indexed, first, count, first_instance, instances } => {
-            for data in &pipeline.vertices {
-                let bytes = job.resources[data.buffer].bytes.get(data.offset..).unwrap_or(&[]).to_vec();
-                draw.inputs.push(VertexInput {
-                    location: data.location,
-                    format: data.format,
-                    stride: data.stride,
-                    is_per_instance: data.is_per_instance,
-                    bytes,
-                });
-            }
-            if is_indexed {
-                let buffer = pipeline.indices.ok_or_else(|| input!("an INDEXED draw needs INDEX_DATA"))?;
-                let bytes = &job.resources[buffer].bytes;
-                draw.indices = Some(
-                    script.buffers[buffer]
-                        .ty
-                        .fields_in(bytes.len())
-                        .filter_map(|field| Some(field.read(bytes)? as u32))
-                        .collect(),
-                );
-            }
-            let held = |input: &VertexInput| {
-                input
-                    .bytes
-                    .len()
-                    .checked_sub(input.format.size())
-                    .map_or(0, |last| last.checked_div(input.stride as usize).map_or(usize::MAX, |more| more + 1))
-            };
-            let vertices = draw.inputs.iter().filter(|input| !input.is_per_instance).map(held).min();
-            let available =
-                draw.indices.as_ref().map(Vec::len).or(vertices).map(|count| count.min(u32::MAX as usize) as u32);
-            let count = count
-                .or(available.map(|available| available.saturating_sub(first)))
-                .ok_or_else(|| input!("a draw without VERTEX_DATA needs a COUNT"))?;
-            if let Some(available) = available.filter(|&available| first.saturating_add(count) > available) {
-                return Err(input!("the draw goes past the end of its data, which has {available} items"));
-            }
-            draw = Draw { topology, first, count, first_instance, instances, ..draw };
-        }
-    }
-    Ok(draw)
 }

@@ -6,6 +6,7 @@ mod buffers;
 mod commands;
 mod data;
 mod expect;
+mod geometry;
 mod interpreter;
 mod parser;
 mod pipelines;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::buffers::Allowance;
 use super::data::Structure;
 use super::words::{Words, unexpected};
 use super::{Host, Script, at};
@@ -34,7 +35,7 @@ impl<'a, T> Names<'a, T> {
     where
         T: Copy,
     {
-        self.find(words.word(&format!("the name of a {}", self.kind))?).copied()
+        self.find(words.word(format_args!("the name of a {}", self.kind))?).copied()
     }
 }
 
@@ -42,6 +43,7 @@ pub struct Parser<'a> {
     pub words: Words<'a>,
     pub host: &'a dyn Host,
     pub script: Script,
+    pub allowance: Allowance,
     pub shaders: Names<'a, usize>,
     pub buffers: Names<'a, usize>,
     pub pipelines: Names<'a, usize>,
@@ -59,6 +61,7 @@ pub fn parse(name: &str, text: &str, host: &dyn Host) -> Result<Script> {
         words: Words::new(text),
         host,
         script: Script { name: name.into(), ..Script::default() },
+        allowance: Allowance::default(),
         shaders: Names::new("shader"),
         buffers: Names::new("buffer"),
         pipelines: Names::new("pipeline"),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use shadewright_source::limits::run::COLOR_ATTACHMENTS;
 use shadewright_spirv::ExecutionModel;
 
 use super::buffers::Buffer;
@@ -9,13 +10,10 @@ use super::data::Structure;
 use super::parser::Parser;
 use super::shaders::STAGES;
 use super::words::{parse_number, unexpected};
-use crate::error::input;
+use crate::error::{input, within};
 use crate::shader::SubgroupControl;
 use crate::vulkan::{Attachment, RenderState};
 use crate::{Descriptor, Format, Resource, Result, Slot};
-
-/// More than any device has.
-const MOST_COLORS: u32 = 32;
 
 #[derive(Clone)]
 pub struct Attached {
@@ -155,9 +153,8 @@ impl Parser<'_> {
             let (mut attachment, state) = (Attachment { location: 0, resource, level: 0 }, &mut pipeline.state);
             match self.words.word("a kind of binding")? {
                 "color" => {
-                    attachment.location = Some(self.words.named("LOCATION")?)
-                        .filter(|&location| location < MOST_COLORS)
-                        .ok_or_else(|| input!("the location is too high"))?;
+                    attachment.location = self.words.named("LOCATION")?;
+                    within(COLOR_ATTACHMENTS, u64::from(attachment.location) + 1)?;
                     attachment.level =
                         self.words.accept("BASE_MIP_LEVEL").then(|| self.words.number()).transpose()?.unwrap_or(0);
                     state.colors.retain(|color| color.location != attachment.location);
@@ -274,6 +271,7 @@ impl Parser<'_> {
             }
             let [width, height] = state.size.map(|size| size.saturating_mul(1 << attachment.level.min(31)));
             *resource = Resource::blank(buffer.image([width, height, 1], false)?)?;
+            self.allowance.take(resource)?;
         }
         Ok(())
     }

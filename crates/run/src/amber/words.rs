@@ -1,5 +1,6 @@
 //! A script as words and lines. `#` starts a comment, and `\` joins a line to the next.
 
+use std::fmt::Display;
 use std::str::FromStr;
 
 use crate::error::input;
@@ -58,7 +59,7 @@ impl<'a> Words<'a> {
         self.clone().next()
     }
 
-    pub fn word(&mut self, what: &str) -> Result<&'a str> {
+    pub fn word(&mut self, what: impl Display) -> Result<&'a str> {
         self.next().ok_or_else(|| input!("expected {what} before the end of the line"))
     }
 
@@ -91,7 +92,7 @@ impl<'a> Words<'a> {
 
     /// The place of the next word among `choices`, which are separated by spaces.
     pub fn choice(&mut self, choices: &str) -> Result<usize> {
-        let what = format!("one of {}", choices.replace(' ', ", "));
+        let what = std::fmt::from_fn(|out| write!(out, "one of {}", choices.replace(' ', ", ")));
         let word = self.word(&what)?;
         choices.split(' ').position(|choice| choice.eq_ignore_ascii_case(word)).ok_or_else(|| unexpected(word, &what))
     }
@@ -124,6 +125,6 @@ pub fn parse_number<T: FromStr>(word: &str) -> Option<T> {
     }
 }
 
-pub fn unexpected(word: &str, wanted: &str) -> Error {
+pub fn unexpected(word: &str, wanted: impl Display) -> Error {
     input!("expected {wanted}, not `{word:.60}`")
 }

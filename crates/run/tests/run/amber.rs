@@ -104,3 +104,10 @@ fn a_bad_script_is_refused_at_its_line() {
         assert_eq!(run(text, false).unwrap_err().to_string(), message);
     }
 }
+
+#[test]
+fn the_buffers_of_a_script_share_one_limit() {
+    let buffer = |name| format!("BUFFER {name} FORMAT R8_UINT SIZE 2000000000\n");
+    let error = run(&["a", "b", "c"].map(buffer).concat(), false).unwrap_err().to_string();
+    assert!(error.starts_with("line 4") && error.contains("all the buffers of a script"), "{error}");
+}

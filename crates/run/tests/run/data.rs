@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use shadewright_glsl::Stage;
-use shadewright_run::{Format, Resource};
+use shadewright_run::{Cpu, Device, Format, Job, Resource};
 
 use crate::images::image;
 use crate::{shader, slot};
@@ -16,7 +16,7 @@ fn json_is_typed_by_the_shader() {
     let given = json!({"m": [[1.0, 2.0], [3.0, 4.0]], "items": [{"at": [-1, 2], "weight": 0.1}, {"at": [0, 0], "weight": "inf"}]});
     let bytes = shader.bytes_from_json(Some(slot(0)), &given).unwrap();
     assert_eq!((bytes.len(), &bytes[4..8]), (48, &3f32.to_le_bytes()[..]));
-    assert_eq!(shader.bytes_to_json(slot(0), &bytes).unwrap(), given);
+    assert_eq!(shader.bytes_to_json(Some(slot(0)), &bytes).unwrap(), given);
     assert_eq!(shader.bytes_from_json(Some(slot(1)), &json!([1, 2])).unwrap().len(), 8);
     let error = |value| shader.bytes_from_json(Some(slot(0)), &value).unwrap_err().to_string();
     assert_eq!(error(json!({"n": 1})), "there is no member `n`, only m, items");
@@ -41,4 +41,13 @@ fn a_picture_survives_png() {
     let file = picture.to_png().unwrap();
     assert_eq!(Resource::from_png(&file, picture.image.unwrap().format).unwrap(), picture);
     assert!(Resource::from_png(&file[..40], picture.image.unwrap().format).is_err());
+}
+
+#[test]
+fn a_structure_is_measured_once_however_often_others_hold_it() {
+    let nested: String = (1..=40).map(|level| format!("struct S{level} {{ S{} a, b; }};", level - 1)).collect();
+    let source =
+        format!("struct S0 {{ uint n; }}; {nested} shared S40 all; void main() {{ all{}.n = 1; }}", ".b".repeat(40));
+    let error = Cpu::default().dispatch(&shader(&source, Stage::Compute), [1; 3], &mut Job::default()).unwrap_err();
+    assert!(error.to_string().contains("bytes of variables in a workgroup"), "{error}");
 }

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use shadewright::run::{
-    Address, AddressMode, BindingKind, Compare, Descriptor, Filter, Format, Image, Job, Resource, Sampler, Shader, Slot,
+    Address, AddressMode, BindingKind, Compare, Descriptor, Filter, Job, Resource, Sampler, Shader, Slot,
 };
-use shadewright::source::limits::run::RESOURCE_BYTES;
+use shadewright::source::limits::run::DESCRIPTORS;
 
 use super::sizes;
 use crate::files;
@@ -52,13 +52,7 @@ fn has_extension(path: &str, wanted: &str) -> bool {
 fn bytes(shader: &Shader, slot: Option<Slot>, data: &str) -> Result<Vec<u8>> {
     let json = |text: &str| Ok(shader.bytes_from_json(slot, &serde_json::from_str(text)?)?);
     match data.strip_prefix("zeros:") {
-        Some(size) => Ok(vec![
-            0;
-            size.parse()
-                .ok()
-                .filter(|&size| size <= RESOURCE_BYTES.most)
-                .context("expected a number of bytes, up to 2 GiB")?
-        ]),
+        Some(size) => Ok(Resource::zeros(size.parse().context("expected a number of bytes")?)?.bytes),
         None if data.starts_with(['[', '{']) => json(data),
         None if has_extension(data, "json") => json(&files::read_text(data.as_ref())?),
         None => files::read(data.as_ref()),
@@ -70,16 +64,10 @@ fn texture(shader: &Shader, slot: Slot, data: &str) -> Result<Resource> {
         .binding(slot)
         .filter(|binding| !binding.kind.is_buffer())
         .context("the shader declares no image there")?;
-    let format =
-        binding.format.or(Format::from_name(shader.texel_format(binding))).context("no format for the image")?;
-    let mut resource = match data.strip_prefix("zeros:") {
-        Some(size) => {
-            Resource::blank(Image { size: sizes(size).map_err(anyhow::Error::msg)?, ..Image::new(format, 1, 1) })?
-        }
-        None => Resource::from_png(&files::read(data.as_ref())?, format)?,
-    };
-    resource.image = resource.image.map(|image| shader.stacked(binding, image));
-    Ok(resource)
+    Ok(match data.strip_prefix("zeros:") {
+        Some(size) => Resource::blank(shader.image(binding, sizes(size).map_err(anyhow::Error::msg)?))?,
+        None => shader.texture_from_png(binding, &files::read(data.as_ref())?)?,
+    })
 }
 
 fn sampler(words: &str) -> Result<Sampler> {
@@ -158,7 +146,7 @@ impl Args {
                 sampler(self.sampler.iter().rfind(|given| given.0 == binding.slot).map_or("", |given| &given.1))?;
             let descriptors = job.bindings.entry(binding.slot).or_default();
             if binding.kind == BindingKind::Sampler && descriptors.is_empty() {
-                descriptors.resize(binding.count.unwrap_or(1).min(1 << 16) as usize, Descriptor::default());
+                descriptors.resize(DESCRIPTORS.most.min(binding.count.unwrap_or(1) as usize), Descriptor::default());
             }
             descriptors.iter_mut().for_each(|descriptor| descriptor.sampler = Some(sampler));
         }
@@ -167,8 +155,9 @@ impl Args {
 
     /// All that is to be written, so that an error leaves no file half done.
     pub fn results(&self, shader: &Shader, job: &Job) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-        let json =
-            |slot, resource: &Resource| Ok(format!("{}\n", shader.bytes_to_json(slot, &resource.bytes)?).into_bytes());
+        let json = |slot, resource: &Resource| {
+            Ok(format!("{}\n", shader.bytes_to_json(Some(slot), &resource.bytes)?).into_bytes())
+        };
         let saved = self.save.iter().map(|(slot, path)| (*slot, &**path, has_extension(path, "json")));
         let output = |(slot, path, is_json): (Slot, &str, bool)| {
             let resource = &job.resources[resource_at(job, slot)?];

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use shadewright::run::{Cpu, Device, Format, Image, Location, Report, Resource, Shader, Vulkan};
+use shadewright::run::{Cpu, Device, Image, Location, Report, Resource, Shader, Vulkan};
 use shadewright::spirv::ExecutionModel;
 
 use crate::report::to_stderr;
@@ -163,11 +163,8 @@ impl Args {
         let (mut outputs, target) = (Vec::new(), job.resources.len());
         let reports = if shader.stage == ExecutionModel::Fragment {
             ensure!(self.groups.is_none(), "a fragment shader takes --size, not --groups");
-            let ([width, height], format) = (
-                self.size.unwrap_or([256; 2]),
-                Format::from_name(shader.color_format()).context("no format for the picture")?,
-            );
-            job.resources.push(Resource::blank(Image::new(format, width, height))?);
+            let [width, height] = self.size.unwrap_or([256; 2]);
+            job.resources.push(Resource::blank(Image::new(shader.color_format(), width, height))?);
             let reports = device.render(&shader, target, &mut job)?;
             outputs.extend(
                 self.output.clone().map(|path| job.resources[target].to_png().map(|png| (path, png))).transpose()?,
