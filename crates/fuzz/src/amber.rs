@@ -1,8 +1,8 @@
 //! The AmberScript of a finding. It runs the module that the tools made, and expects what the reference computed.
 
-use shadewright_run::{BindingKind, Slot};
+use shadewright_run::{BindingKind, Image, Resource, Slot};
 
-use crate::compare::{COLOUR_TOLERANCE, Expected};
+use crate::compare::{COLOUR_TOLERANCE, Difference, Expected};
 use crate::{Code, Failure, Language, Setup};
 
 fn word(bytes: &[u8]) -> u32 {
@@ -14,14 +14,68 @@ fn buffer(name: &str, bytes: &[u8]) -> String {
     format!("BUFFER {name} DATA_TYPE uint32 DATA\n{}END\n", bytes.chunks(48).map(line).collect::<String>())
 }
 
+type Files = Vec<(String, Vec<u8>)>;
+
+/// By [`BindingKind`].
+const KINDS: [&str; 8] = [
+    "",
+    "AS combined_image_sampler SAMPLER sampler",
+    "AS sampled_image",
+    "AS storage_image",
+    "AS uniform_texel_buffer",
+    "AS storage_texel_buffer",
+    "AS uniform",
+    "AS storage",
+];
+
+fn is_flat(image: &Image) -> bool {
+    image.size[2] == 1
+}
+
+fn declare(files: &mut Files, name: &str, resource: &Resource) -> String {
+    let Some(image) = resource.image else { return buffer(name, &resource.bytes) };
+    let (format, [width, height, depth]) = (image.format.name(), image.size);
+    if let Some(png) = resource.to_png().ok().filter(|_| is_flat(&image)) {
+        files.push((format!("{name}.png"), png));
+        return format!("BUFFER {name} FORMAT {format} FILE PNG {name}.png\n");
+    }
+    files.push((format!("{name}.bin"), resource.bytes.clone()));
+    let dimensions = if image.is_volume { "DIM_3D" } else { "DIM_2D" };
+    format!(
+        "IMAGE {name} FORMAT {format} {dimensions} WIDTH {width} HEIGHT {height} DEPTH {depth} FILE BINARY {name}.bin\n"
+    )
+}
+
+fn bind(setup: &Setup, slot: Slot, kind: BindingKind) -> String {
+    let descriptors = &setup.job.bindings[&slot];
+    let name = |resource: Option<usize>| resource.map_or(" sampler".into(), |index| format!(" resource{index}"));
+    let names: String = descriptors.iter().map(|descriptor| name(descriptor.resource)).collect();
+    let noun = if kind == BindingKind::Sampler { "SAMPLER" } else { "BUFFER" };
+    let (array, kind) = (if descriptors.len() > 1 { "_ARRAY" } else { "" }, KINDS[kind as usize]);
+    format!("  BIND {noun}{array}{names} {kind} DESCRIPTOR_SET {} BINDING {}\n", slot.set, slot.binding)
+}
+
+fn expectation(files: &mut Files, difference: &Difference, expected: &Expected) -> String {
+    let (index, resource) = (difference.resource, &expected.resources[difference.resource]);
+    match resource.image {
+        Some(image) if is_flat(&image) => {
+            let (at, width, format) = (difference.offset / image.format.size(), image.size[0] as usize, image.format);
+            let colour = format.decode(&resource.bytes[difference.offset..]);
+            let ([r, g, b, a], x, y) = (colour.map(|it| (it * format.byte_scale()).round()), at % width, at / width);
+            format!(
+                "EXPECT resource{index} IDX {x} {y} SIZE 1 1 EQ_RGBA {r} {g} {b} {a} TOLERANCE {COLOUR_TOLERANCE}\n"
+            )
+        }
+        Some(_) => declare(files, "expected", resource) + &format!("EXPECT resource{index} EQ_BUFFER expected\n"),
+        None => {
+            let offset = difference.offset / 4 * 4;
+            format!("EXPECT resource{index} IDX {offset} EQ {}\n", word(&resource.bytes[offset..]))
+        }
+    }
+}
+
 /// Adds `fault.amber` and the files that it names. Shaders are in files of their own, so their text is never script.
-pub fn add_script(
-    files: &mut Vec<(String, Vec<u8>)>,
-    code: &Code,
-    setup: &Setup,
-    failure: &Failure,
-    expected: &Expected,
-) {
+pub fn add_script(files: &mut Files, code: &Code, setup: &Setup, failure: &Failure, expected: &Expected) {
     let stage = if setup.picture.is_some() { "fragment" } else { "compute" };
     let source = match (&failure.module, code) {
         (Some(words), _) => {
@@ -37,28 +91,11 @@ pub fn add_script(
     let mut script = format!("#!amber\nSHADER {stage} shader {source}\nSAMPLER sampler\n");
     let entry_point: String = setup.entry_point.chars().filter(|&c| c.is_alphanumeric() || c == '_').collect();
     let mut pipeline = format!("  ATTACH shader ENTRY_POINT {entry_point}\n");
-    for &(slot @ Slot { set, binding }, kind) in &setup.kinds {
-        let place = format!("DESCRIPTOR_SET {set} BINDING {binding}\n");
-        let Some(index) = setup.job.resource_at(slot) else {
-            pipeline += &format!("  BIND SAMPLER sampler {place}");
-            continue;
-        };
-        let (name, resource) = (format!("resource{index}"), &setup.job.resources[index]);
-        script += &match (resource.image, resource.to_png()) {
-            (Some(image), Ok(png)) => {
-                files.push((format!("{name}.png"), png));
-                format!("BUFFER {name} FORMAT {} FILE PNG {name}.png\n", image.format.name())
-            }
-            _ => buffer(&name, &resource.bytes),
-        };
-        let kind = match kind {
-            BindingKind::UniformBuffer => "uniform",
-            BindingKind::CombinedImageSampler => "combined_image_sampler SAMPLER sampler",
-            BindingKind::SampledImage => "sampled_image",
-            BindingKind::StorageImage => "storage_image",
-            _ => "storage",
-        };
-        pipeline += &format!("  BIND BUFFER {name} AS {kind} {place}");
+    for &(slot, kind) in &setup.kinds {
+        for index in setup.resources_at(slot) {
+            script += &declare(files, &format!("resource{index}"), &setup.job.resources[index]);
+        }
+        pipeline += &bind(setup, slot, kind);
     }
     if !setup.job.push_constants.is_empty() {
         script += &buffer("push", &setup.job.push_constants);
@@ -78,23 +115,7 @@ pub fn add_script(
         (None, [x, y, z]) => format!("PIPELINE compute pipeline\n{pipeline}END\nRUN pipeline {x} {y} {z}\n"),
     };
     if let Some((difference, _)) = &failure.wrong {
-        let (index, resource) = (difference.resource, &expected.resources[difference.resource]);
-        script += &match resource.image {
-            Some(image) => {
-                let (at, width, format) =
-                    (difference.offset / image.format.size(), image.size[0] as usize, image.format);
-                let scale = if format.is_integer() { 1.0 } else { 255.0 };
-                let [r, g, b, a] = format.decode(&resource.bytes[difference.offset..]).map(|it| (it * scale).round());
-                let (x, y) = (at % width, at / width);
-                format!(
-                    "EXPECT resource{index} IDX {x} {y} SIZE 1 1 EQ_RGBA {r} {g} {b} {a} TOLERANCE {COLOUR_TOLERANCE}\n"
-                )
-            }
-            None => {
-                let offset = difference.offset / 4 * 4;
-                format!("EXPECT resource{index} IDX {offset} EQ {}\n", word(&resource.bytes[offset..]))
-            }
-        };
+        script += &expectation(files, difference, expected);
     }
     files.push(("fault.amber".into(), script.into()));
 }

@@ -3,6 +3,7 @@
 use shadewright_glsl::{self as glsl, Stage};
 use shadewright_source::{Diagnostic, Sources, decode};
 use shadewright_spirv::{MAGIC, TargetEnv, Version, words_from_bytes};
+use shadewright_validate::Options as Rules;
 
 use crate::outline::Outline;
 use crate::{Error, Result};
@@ -11,6 +12,13 @@ use crate::{Error, Result};
 pub enum Language {
     Glsl(Stage),
     Wgsl,
+}
+
+impl Language {
+    /// The ending for a file in this language.
+    pub fn extension(self) -> &'static str {
+        if let Language::Glsl(stage) = self { stage.suffix() } else { "wgsl" }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,15 +38,19 @@ pub(crate) fn glsl_options() -> glsl::Options {
 }
 
 /// The most that any Vulkan device takes.
-pub(crate) fn validation() -> shadewright_validate::Options {
-    shadewright_validate::Options {
-        scalar_block_layout: true,
-        ..shadewright_validate::Options::new(TargetEnv::VULKAN_1_3)
-    }
+fn vulkan_rules() -> Rules {
+    Rules { scalar_block_layout: true, ..Rules::new(TargetEnv::VULKAN_1_3) }
 }
 
 pub(crate) fn validate(words: &[u32]) -> std::result::Result<(), String> {
-    shadewright_validate::validate(words, &validation()).map_err(|error| error.to_string())
+    shadewright_validate::validate(words, &vulkan_rules()).map_err(|error| error.to_string())
+}
+
+/// Vulkan's rules if a module keeps them, and else SPIR-V's own.
+pub(crate) fn strictest_rules(words: &[u32]) -> Result<Rules> {
+    let keeping = |rules| shadewright_validate::validate(words, &rules).map(|()| rules);
+    let universal = |_| keeping(Rules { skip_block_layout: true, ..Rules::new(TargetEnv::UNIVERSAL) });
+    keeping(vulkan_rules()).or_else(universal).map_err(|error| Error::Invalid(error.to_string()))
 }
 
 fn first_error(diagnostics: &[Diagnostic], sources: &Sources) -> String {
@@ -124,8 +136,7 @@ impl Code {
     /// The ending for a file that holds it.
     pub fn extension(&self) -> &'static str {
         match self {
-            Code::Text(Text { language: Language::Glsl(stage), .. }) => stage.suffix(),
-            Code::Text(_) => "wgsl",
+            Code::Text(text) => text.language.extension(),
             Code::Spirv(_) => "spv",
         }
     }
@@ -143,7 +154,7 @@ impl Code {
     pub fn check(&self) -> Result<()> {
         match self {
             Code::Text(text) => Outline::of(text).map(drop),
-            Code::Spirv(words) => validate(words).map_err(Error::Invalid),
+            Code::Spirv(words) => strictest_rules(words).map(drop),
         }
     }
 

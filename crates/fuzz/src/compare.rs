@@ -33,7 +33,7 @@ fn bits(bytes: &[u8], offset: usize, size: usize) -> Option<u64> {
 
 /// A buffer with 1.0 wherever the shader declares a float.
 fn floats(shader: &Shader, slot: Slot, length: usize) -> Option<Vec<u8>> {
-    let mut contents = shader.bytes_to_json(slot, &vec![0; length]).ok()?;
+    let mut contents = shader.bytes_to_json(Some(slot), &vec![0; length]).ok()?;
     numbers(&mut contents).into_iter().filter(|leaf| leaf.is_f64()).for_each(|leaf| *leaf = json!(1.0));
     shader.bytes_from_json(Some(slot), &contents).ok()
 }
@@ -73,7 +73,7 @@ impl Expected {
         let mut unequal =
             self.resources.iter().zip(actual).enumerate().filter(|(_, (wanted, got))| wanted.bytes != got.bytes);
         unequal.find_map(|(resource, (wanted, got))| {
-            let slot = setup.resources().find(|it| it.2 == resource).map(|it| it.0);
+            let slot = setup.kinds.iter().map(|it| it.0).find(|&slot| setup.resources_at(slot).contains(&resource));
             let (offset, message) = match slot.filter(|_| wanted.image.is_none()) {
                 Some(slot) => {
                     let floats =

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::compare::Expected;
+use crate::reduce::undo_with;
 use crate::trial::{attempt, measure, reference};
 use crate::{Code, Entry, Failure, Log, ReduceOptions, Setup, Subject, Target, Variant, amber, reduce, undo};
 
@@ -29,12 +30,14 @@ impl<'a> Variant<'a> {
     /// Undoes the edits that a failure does not need.
     pub fn investigate(&self, failure: Failure, target: &dyn Target) -> Suspect<'a> {
         let (subject, kind) = (self.subject, failure.kind.clone());
-        let (mut code, mut failure) = (self.code.clone(), failure);
-        let log = undo(&self.log, 1, &mut |candidates| {
+        let (is_survivable, mut code, mut failure) = (failure.is_survivable(target), self.code.clone(), failure);
+        let mut judge = |candidates: &[Code]| {
             failure = subject.attempt(target, &candidates[0]).filter(|it| it.kind == kind)?;
             code = candidates[0].clone();
             Some(0)
-        });
+        };
+        let log =
+            if is_survivable { undo(&self.log, 1, &mut judge) } else { undo_with(&self.log, false, 1, &mut judge) };
         let mut names = log.names();
         names.retain(|name| !name.starts_with("opaque-") && *name != "injection-switch");
         names.sort_unstable();
@@ -64,6 +67,9 @@ impl Suspect<'_> {
 
     /// Reduces it on all cores.
     pub fn reduce(&self, target: &dyn Target) -> Finding {
+        if !self.failure.is_survivable(target) {
+            return self.finding(self.code.clone(), self.failure.clone(), &self.subject.expected, &self.subject.setup);
+        }
         let measured = measure(&self.code, &self.subject.setup, 2);
         let setup = measured.as_ref().map_or(&self.subject.setup, |it| &it.1);
         // If the reference shares the fault, only the original's results can be trusted.
@@ -85,7 +91,10 @@ impl Suspect<'_> {
             drop(std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)));
         }
         let (reduced, failure, expected) = best;
+        self.finding(reduced, failure, &expected, setup)
+    }
 
+    fn finding(&self, reduced: Code, failure: Failure, expected: &Expected, setup: &Setup) -> Finding {
         let extension = reduced.extension();
         let mut files = vec![
             (format!("original.{extension}"), self.subject.code.to_bytes()),
@@ -101,7 +110,7 @@ impl Suspect<'_> {
                 pictures.filter_map(|(name, all)| Some((name.into(), all[difference.resource].to_png().ok()?))),
             );
         }
-        amber::add_script(&mut files, &reduced, setup, &failure, &expected);
+        amber::add_script(&mut files, &reduced, setup, &failure, expected);
         let [before, after] = [&self.subject.code, &self.code].map(Code::listing);
         let entry = Entry {
             signature: self.signature.clone(),

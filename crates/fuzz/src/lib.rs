@@ -21,10 +21,12 @@ mod page;
 mod reduce;
 mod rewrite;
 mod setup;
-pub mod spirv;
+mod spirv;
 mod subject;
+mod texture;
 mod trial;
 mod vary;
+mod wire;
 mod words;
 
 pub use code::{Code, Language, Text};
@@ -34,6 +36,7 @@ pub use page::{Entry, page};
 pub use reduce::{Judge, ReduceOptions, reduce, undo};
 pub use setup::Setup;
 pub use subject::{Corpus, Subject, Variant};
+pub use texture::embed_textures;
 pub use trial::{Failure, Own, Target};
 
 pub type Result<T> = std::result::Result<T, Error>;

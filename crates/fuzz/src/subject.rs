@@ -6,7 +6,7 @@ use shadewright_spirv::{ExecutionModel, unpack_string};
 
 use crate::compare::Expected;
 use crate::log::Edits;
-use crate::outline::loose_uniforms;
+use crate::outline::{LooseUniform, loose_uniforms};
 use crate::rewrite::{apply, rewrite, whole};
 use crate::trial::{DEVICE_FAILED, attempt, measure};
 use crate::vary::{Host, SWITCH};
@@ -25,17 +25,21 @@ pub struct Subject {
     host: Option<Host>,
 }
 
-/// GraphicsFuzz's OpenGL shaders have uniforms outside blocks. Each gets a block, at the job's binding or a free one.
+/// GraphicsFuzz's OpenGL shaders have uniforms outside blocks. Each gets the job's binding or a free one, and a
+/// block unless it is a texture.
 fn with_blocks(text: Text, job: &Value) -> Result<Text> {
     let Language::Glsl(stage) = text.language else { return Ok(text) };
     let mentioned = text.source.split("binding").skip(1).filter_map(|rest| words(rest).next()?.parse::<u64>().ok());
     let given = job.as_object().into_iter().flatten().filter_map(|(_, uniform)| uniform["binding"].as_u64());
     let mut free = mentioned.chain(given).max().map_or(0, |last| last.saturating_add(1)).min(u32::MAX.into())..;
     let rewrites: Vec<_> = (loose_uniforms(&text.source, stage)?.into_iter())
-        .map(|(declaration, member, name)| {
-            let name = &text.source[name.range()];
-            let binding = job[name]["binding"].as_u64().or_else(|| free.next()).unwrap_or(0);
-            rewrite![declaration => format!("layout(set = 0, binding = {binding}) uniform block{binding} {{"), member, " };"]
+        .map(|LooseUniform { declaration, member, name }| {
+            let binding = job[&text.source[name.range()]]["binding"].as_u64().or_else(|| free.next()).unwrap_or(0);
+            let layout = format!("layout(set = 0, binding = {binding}) ");
+            match member {
+                Some(member) => rewrite![declaration => layout, format!("uniform block{binding} {{"), member, " };"],
+                None => rewrite![declaration => layout, declaration],
+            }
         })
         .collect();
     Ok(text.with(apply(&text.source, whole(&text.source), &rewrites)))
@@ -43,9 +47,13 @@ fn with_blocks(text: Text, job: &Value) -> Result<Text> {
 
 /// Whether a uniform called `injectionSwitch` is (0, 1).
 fn has_switch(shader: &Shader, setup: &Setup) -> bool {
-    setup.resources().any(|(slot, _, resource)| {
-        let Ok(mut contents) = shader.bytes_to_json(slot, &setup.job.resources[resource].bytes) else { return false };
-        let is_whole = shader.binding(slot).is_some_and(|binding| binding.name == SWITCH);
+    let buffers = setup
+        .kinds
+        .iter()
+        .filter_map(|&(slot, _)| Some((Some(slot), &setup.job.resources[setup.job.resource_at(slot)?].bytes)));
+    buffers.chain([(None, &setup.job.push_constants)]).any(|(slot, bytes)| {
+        let Ok(mut contents) = shader.bytes_to_json(slot, bytes) else { return false };
+        let is_whole = slot.and_then(|slot| shader.binding(slot)).is_some_and(|binding| binding.name == SWITCH);
         let value = if is_whole { Some(&mut contents) } else { contents.get_mut(SWITCH) };
         value.is_some_and(|value| crate::setup::numbers(value).iter().map(|it| it.as_f64()).eq([Some(0.0), Some(1.0)]))
     })

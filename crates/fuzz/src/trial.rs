@@ -3,13 +3,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use shadewright_run::{Cpu, Resource};
+use shadewright_source::limits::run::FUZZED_STEPS;
 
 use crate::code::validate;
 use crate::compare::{Difference, Expected};
 use crate::{Code, Error, Setup, Text};
 
-/// The limits on steps that are tried in turn, so that an endless loop in a short shader is soon given up.
-const BUDGETS: [u64; 7] = [1 << 13, 1 << 15, 1 << 17, 1 << 19, 1 << 21, 1 << 23, 1 << 25];
+/// The limit on steps starts here and grows, so that an endless loop in a short shader is soon given up.
+const FIRST_STEPS: u64 = 1 << 13;
 
 pub const DEVICE_FAILED: &str = "the device failed";
 
@@ -32,6 +33,12 @@ pub trait Target: Sync {
     fn run(&self, words: &[u32], setup: &Setup) -> Result<Vec<Resource>, String> {
         setup.run(&mut cpu(setup.steps, false), words).map(|it| it.0).map_err(|error| error.to_string())
     }
+
+    /// Whether a compiler or an optimiser that says this is our own, and hung or crashed in another process. It would
+    /// do the same to the reducer.
+    fn is_fatal(&self, _message: &str) -> bool {
+        false
+    }
 }
 
 /// Our own compilers, optimiser and CPU executor.
@@ -47,6 +54,13 @@ pub struct Failure {
     /// The last module that was made.
     pub(crate) module: Option<Vec<u32>>,
     pub(crate) wrong: Option<(Difference, Vec<Resource>)>,
+}
+
+impl Failure {
+    /// Whether our own compilers and optimiser can be trusted to come back from the shader that caused it.
+    pub(crate) fn is_survivable(&self, target: &dyn Target) -> bool {
+        self.kind.starts_with(DEVICE_FAILED) || !target.is_fatal(&self.message)
+    }
 }
 
 /// The line of a message that names the error, without numbers and quoted names.
@@ -78,14 +92,15 @@ pub(crate) fn reference(code: &Code, setup: &Setup) -> crate::Result<Expected> {
 /// The reference's results, and the setup with `slack` times the steps that they needed.
 pub(crate) fn measure(code: &Code, setup: &Setup, slack: u64) -> crate::Result<(Expected, Setup)> {
     let mut setup = setup.clone();
-    for steps in BUDGETS {
+    let budgets = std::iter::successors(Some(FIRST_STEPS), |steps| Some(steps * 4));
+    for steps in budgets.take_while(|&steps| steps <= FUZZED_STEPS.most as u64) {
         setup.steps = steps;
         match reference(code, &setup) {
             Err(Error::Run(shadewright_run::Error::Endless { .. })) => {}
             outcome => return Ok((outcome?, Setup { steps: steps * slack, ..setup })),
         }
     }
-    Err(Error::Unsuitable(format!("a workgroup takes more than {} steps", setup.steps)))
+    Err(shadewright_run::Error::Limit(FUZZED_STEPS).into())
 }
 
 pub(crate) fn attempt(target: &dyn Target, code: &Code, setup: &Setup, expected: &Expected) -> Option<Failure> {

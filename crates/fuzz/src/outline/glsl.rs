@@ -11,7 +11,7 @@ use shadewright_source::Span;
 
 use super::{Form, Function, Kind, Loop, Outline, Role, Variable, contains, definition, simple};
 use crate::code::glsl_options;
-use crate::words::{first_word, is_harmless};
+use crate::words::{first_word, is_harmless, words};
 use crate::{Error, Result};
 
 struct Reader<'a> {
@@ -29,20 +29,29 @@ fn analysis(source: &str, stage: Stage) -> Result<Analysis> {
     analyse(source, stage, &glsl_options()).map_err(|error| Error::Invalid(error.message.clone()))
 }
 
-/// The declarations of single uniforms outside any block, each with the span of what follows `uniform`, and its name.
-pub fn loose_uniforms(source: &str, stage: Stage) -> Result<Vec<(Span, Span, Span)>> {
+pub struct LooseUniform {
+    pub declaration: Span,
+    /// What follows `uniform`, if it is of a type that belongs in a block.
+    pub member: Option<Span>,
+    pub name: Span,
+}
+
+/// The declarations of single uniforms that lack the block or the binding that Vulkan needs.
+pub fn loose_uniforms(source: &str, stage: Stage) -> Result<Vec<LooseUniform>> {
     let tree = analysis(source, stage)?.tree;
     let loose = |&item: &DeclId| {
         let decl = &tree.decls[item];
         let DeclKind::Variables(specifier, declarators) = decl.kind else { return None };
         let qualifiers = &tree.qualifiers[decl.qualifiers];
         let uniform = qualifiers.iter().find(|it| matches!(it.kind, QualifierKind::Storage(Storage::Uniform)))?;
-        let (Base::BuiltIn(Type::Numeric(_)), [only]) =
-            (tree.specifiers[specifier].base, &tree.declarators[declarators])
-        else {
-            return None;
+        let [only] = &tree.declarators[declarators] else { return None };
+        let is_bound = words(&source[decl.span.range()]).any(|word| word == "binding");
+        let member = match tree.specifiers[specifier].base {
+            Base::BuiltIn(Type::Numeric(_)) => Some(Span::new(uniform.span.end, decl.span.end)),
+            Base::BuiltIn(Type::Image(_) | Type::Sampler(_)) if !is_bound => None,
+            _ => return None,
         };
-        Some((decl.span, Span::new(uniform.span.end, decl.span.end), only.name.span))
+        Some(LooseUniform { declaration: decl.span, member, name: only.name.span })
     };
     Ok(tree.items.iter().filter_map(loose).collect())
 }
@@ -220,6 +229,10 @@ impl Reader<'_> {
 
     fn expression(&mut self, id: ExprId) -> usize {
         let (tree, expr) = (self.tree, self.tree.exprs[id]);
+        // A literal in a list of literals has no checked node.
+        if let ExprKind::Literal(scalar, _) = expr.kind {
+            return self.outline.push(expr.span, Some(Shape::scalar(scalar)), Form::Constant, Vec::new());
+        }
         let node = self.node(expr.span).copied();
         let (kind, mut ty) = node.map_or((NodeKind::Error, None), |node| (node.kind, shape(node.ty)));
         if node.is_some_and(|node| node.value.is_some()) {

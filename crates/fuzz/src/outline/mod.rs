@@ -5,7 +5,7 @@
 mod glsl;
 mod wgsl;
 
-pub use glsl::loose_uniforms;
+pub use glsl::{LooseUniform, loose_uniforms};
 use shadewright_eval::{Scalar, Shape};
 use shadewright_source::Span;
 

@@ -9,7 +9,7 @@ use super::cuts::Cut;
 pub const HINTS: Marks = Marks::NO_CONTRACTION.union(Marks::RELAXED_PRECISION).union(Marks::NON_UNIFORM);
 
 /// The module after `cuts`. It may be invalid.
-pub fn apply(mut module: Module, cuts: &[Cut]) -> Option<Vec<u32>> {
+pub fn cut(mut module: Module, cuts: &[Cut]) -> Option<Vec<u32>> {
     let (mut functions, mut gone) = (std::mem::take(&mut module.functions), FxHashSet::default());
     for &cut in cuts {
         match cut {

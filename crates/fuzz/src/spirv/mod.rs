@@ -1,19 +1,34 @@
-//! Variants and reduction of SPIR-V modules, on `ir`.
+//! Edits of SPIR-V modules, on `ir`: those that make variants, and the cuts of a reduction.
 
 mod cuts;
 mod heal;
 mod opaque;
-mod reduce;
 mod unused;
 mod variant;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub use reduce::{ReduceOptions, reduce};
+pub use cuts::Cut;
+use fastrand::Rng;
+pub use heal::cut;
 use shadewright_ir::{Error, Id, Module};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Each finds one kind of cut. The largest come first.
+pub const CUTS: [fn(&Module) -> Vec<Cut>; 10] = [
+    cuts::entry_points,
+    cuts::instructions,
+    cuts::constructs,
+    cuts::edges,
+    cuts::operands,
+    cuts::chains,
+    unused::declarations,
+    unused::annotations,
+    unused::preamble,
+    unused::members,
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transformation {
     SplitBlock,
     /// A branch that is never taken, to a store, a return or a discard.
@@ -63,21 +78,18 @@ impl FromStr for Edit {
 
 /// A variant gets an attempt for every few instructions, within these bounds.
 const ATTEMPTS: std::ops::RangeInclusive<usize> = 6..=80;
+/// A multiple of the number of forms that any transformation has.
+const CHOICES: u32 = 720;
 
 /// The edits of variant `seed` of a valid module, each of which changes something. Empty if it has no instructions.
 pub fn plan(words: &[u32], seed: u64) -> Result<Vec<Edit>, Error> {
     let mut module = Module::read(words)?;
     let anchors: Vec<Id> =
         module.functions.iter().flat_map(|function| &function.blocks).flat_map(|block| block.instructions()).collect();
-    let mut state = seed;
-    let mut random = || {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        ((state ^ state >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as usize
-    };
-    let count = (anchors.len() / 4).clamp(*ATTEMPTS.start(), *ATTEMPTS.end());
+    let (mut rng, count) = (Rng::with_seed(seed), (anchors.len() / 4).clamp(*ATTEMPTS.start(), *ATTEMPTS.end()));
     let edits = (0..count).filter_map(|_| {
-        let anchor = anchors[random().checked_rem(anchors.len())?];
-        Some(Edit { transformation: Transformation::ALL[random() % 4], anchor, choice: random() as u32 % 720 })
+        let (transformation, anchor) = (rng.choice(Transformation::ALL)?, *rng.choice(&anchors)?);
+        Some(Edit { transformation, anchor, choice: rng.u32(..CHOICES) })
     });
     Ok(edits.filter(|&edit| variant::apply(&mut module, edit)).collect())
 }

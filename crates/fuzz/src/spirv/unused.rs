@@ -1,5 +1,6 @@
 //! Cuts outside the functions.
 
+use rustc_hash::FxHashMap;
 use shadewright_ir::{Id, Module};
 use shadewright_spirv::Op;
 
@@ -7,6 +8,7 @@ use super::cuts::Cut;
 
 /// Which ids the code of the entry points leads to. Being listed in an interface does not count.
 pub fn live(module: &Module) -> Vec<bool> {
+    let functions: FxHashMap<Id, _> = module.functions.iter().map(|function| (function.id, function)).collect();
     let mut live = vec![false; module.bound()];
     let mut work: Vec<Id> = module
         .entry_points
@@ -22,10 +24,7 @@ pub fn live(module: &Module) -> Vec<bool> {
         work.extend(
             module.uses(id).chain([module[id].ty]).chain(module.annotations(id).flat_map(|item| item.ids()).copied()),
         );
-        if let Some(function) = (module[id].op == Op::Function)
-            .then(|| module.functions.iter().find(|function| function.id == id))
-            .flatten()
-        {
+        if let Some(function) = (module[id].op == Op::Function).then(|| functions.get(&id)).flatten() {
             let blocks = function.blocks.iter();
             work.extend(
                 blocks.flat_map(|block| block.edges.iter().flat_map(|edge| &edge.arguments).chain(&block.parameters)),

@@ -80,8 +80,10 @@ impl Host {
         let (outline, source) = (Outline::of(&text)?, &text.source);
         let spelling = Spelling::new(text.language, outline.version);
         let declared = outline.names.iter().map(|name| &source[name.range()]);
-        let needed =
-            ["select", "barrier", "workgroupBarrier", "clamp", "bool", "i32", "u32", "f32", "vec2", "vec3", "vec4"];
+        let needed: &[&str] = match spelling.is_wgsl {
+            true => &["select", "workgroupBarrier", "clamp", "bool", "i32", "u32", "f32", "vec2", "vec3", "vec4"],
+            false => &["barrier", "clamp"],
+        };
         let hidden: Vec<String> =
             declared.filter(|name| is_universal(name) || needed.contains(name)).map(Into::into).collect();
         if let Some(name) = hidden.iter().find(|name| needed.contains(&name.as_str())) {

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
 use serde_json::json;
-use shadewright_fuzz::{Corpus, Log, Own, transformations};
-use shadewright_run::{Cpu, Slot};
+use shadewright_fuzz::{Corpus, Log, Own, embed_textures, transformations};
+use shadewright_run::{Cpu, Format, Image, Resource, Slot};
 
 use crate::*;
 
@@ -58,6 +58,23 @@ fn a_graphicsfuzz_job_gives_uniforms_buffers_and_groups() {
 }
 
 #[test]
+fn a_graphicsfuzz_job_gives_textures_and_push_constants() {
+    let source = "#version 320 es\nprecision highp float;\nuniform sampler2D built; uniform sampler2D given;
+        layout(push_constant) uniform P { vec2 injectionSwitch; float gain; }; layout(location = 0) out vec4 colour;
+        void main() { colour = vec4(texelFetch(built, ivec2(3, 5), 0).rgb, texture(given, vec2(0.5)).g * gain); }";
+    let picture = Image::new(Format::from_name("R8G8B8A8_UNORM").unwrap(), 1, 1);
+    let png = Resource { bytes: vec![0, 20, 0, 0], image: Some(picture) }.to_png().unwrap();
+    let mut job = json!({"built": {"func": "sampler2D", "texture": "DEFAULT", "binding": 4},
+        "given": {"texture": "green.png"}, "gain": {"args": [2.0], "push_constant": true}});
+    embed_textures(&mut job, |name| if name == "green.png" { Ok(png.clone()) } else { Err(()) }).unwrap();
+    let first = subject(("a.frag", source), Some(&job)).unwrap();
+    let Code::Text(text) = &first.code else { unreachable!() };
+    let (resources, _) = first.setup.run(&mut Cpu::default(), &text.compile().unwrap()).unwrap();
+    assert_eq!(resources[first.setup.picture.unwrap()].bytes[..4], [3, 6, 5, 40]);
+    assert_eq!(Subject::new("again", first.code.clone(), Some(&first.setup.to_json())).unwrap().setup, first.setup);
+}
+
+#[test]
 fn a_shader_that_cannot_be_varied_is_refused_with_the_reason() {
     let buffer = "#version 450\nlayout(local_size_x = 2) in; layout(binding = 0) buffer B { uint v[2]; };\n";
     for (name, source, reason) in [
@@ -72,4 +89,12 @@ fn a_shader_that_cannot_be_varied_is_refused_with_the_reason() {
         let error = subject((name, &source), None).err().unwrap().to_string();
         assert!(error.contains(reason), "{error}");
     }
+}
+
+#[test]
+fn glsl_may_use_the_names_that_only_wgsl_predeclares() {
+    let source = "#version 450\nlayout(binding = 0) buffer B { float f32; int select[2]; };
+        void main() { int table[2] = {1, 2}; select[1] = table[select[0] & 1]; f32 *= 2.0; }";
+    let subjects = [subject(("a.comp", source), None).unwrap()];
+    assert!((0..20).all(|seed| Corpus::new(&subjects).variant(seed).unwrap().attempt(&Own).is_none()));
 }
