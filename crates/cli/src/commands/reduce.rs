@@ -38,7 +38,7 @@ pub struct Args {
 
 impl Args {
     /// The candidate has the input's name, in a folder of its own.
-    fn test(&self, bytes: &[u8]) -> Result<Result<(), String>> {
+    fn test(&self, bytes: &[u8]) -> Result<child::Verdict<()>> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let path = folder.path().join(self.file.file_name().unwrap_or("shader".as_ref()));
         std::fs::write(&path, bytes)?;

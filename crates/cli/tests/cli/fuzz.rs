@@ -24,12 +24,27 @@ void main() {
 }
 ";
 
+const DESCRIPTORS: &str = "#version 450
+layout(binding = 0) buffer Data { float v; } data[2];
+layout(binding = 1) uniform samplerCube sky[20];
+layout(binding = 2) uniform textureBuffer given;
+layout(binding = 3, rgba8) uniform imageBuffer texels;
+layout(binding = 4, rgba8) uniform image3D volume;
+layout(binding = 5) uniform sampler samplers[2];
+layout(binding = 6) uniform texture1DArray rows;
+void main() {
+  data[1].v = data[0].v + textureLod(sky[19], vec3(1.0, 0.1, 0.2), 0.0).r + imageLoad(texels, 9).g;
+  data[0].v = texelFetch(samplerBuffer(given, samplers[0]), 9).b + textureLod(sampler1DArray(rows, samplers[1]), vec2(0.3, 2), 0.0).a;
+  imageStore(volume, ivec3(1, 2, 3), vec4(16.0 / 32.0));
+}
+";
+
 /// A compiler that gets two constants wrong if there is a one-trip loop.
 fn sandbox() -> Sandbox {
     let faulty = format!(
         "grep -q 'GLF_trip[0-9]' \"$1\" && sed -i.old 's/77/78/; s/32[.]0/16.0/' \"$1\"\nexec '{OWN}' compile \"$1\" -o \"$2\""
     );
-    Sandbox::new(&[("sum.comp", SUM), ("paint.frag", PAINT), ("faulty.sh", &faulty)])
+    Sandbox::new(&[("sum.comp", SUM), ("paint.frag", PAINT), ("all.comp", DESCRIPTORS), ("faulty.sh", &faulty)])
 }
 
 fn campaign(sandbox: &Sandbox, shader: &str, seeds: &str, compiler: &str) -> (i32, String) {
@@ -114,8 +129,8 @@ fn the_page_works_in_chromium() {
 fn a_driver_gets_the_same_images_and_samplers_as_the_cpu() {
     let source = PAINT.replace("void", "layout(binding = 0) uniform sampler2D noise;\nvoid");
     let source = source.replace("vec4(gl_FragCoord.xy / 32.0, 0.0, 1.0)", "texture(noise, gl_FragCoord.xy / 16.0)");
-    Sandbox::new(&[("noise.frag", &source), ("sum.comp", SUM)])
-        .ok("fuzz noise.frag sum.comp --device vulkan --seeds 0..4");
+    Sandbox::new(&[("noise.frag", &source), ("sum.comp", SUM), ("all.comp", DESCRIPTORS)])
+        .ok("fuzz noise.frag sum.comp all.comp --device vulkan --seeds 0..6");
 }
 
 #[test]
@@ -133,6 +148,23 @@ fn a_tool_that_hangs_is_a_finding_and_one_that_is_missing_an_error() {
         "{printed}"
     );
     assert!(campaign(&sandbox, "sum.comp", "0..2", "cc {in}").1.contains("needs {in} and {out}"));
+}
+
+#[test]
+fn the_time_limit_holds_for_our_own_compiler() {
+    let printed = sandbox().fails("fuzz sum.comp --seeds 0..1 --timeout 0");
+    assert!(printed.contains("the compiler failed") && printed.contains("did not end within"), "{printed}");
+}
+
+#[test]
+fn arrays_of_descriptors_and_every_kind_of_image_reach_the_script_of_a_finding() {
+    let sandbox = sandbox();
+    sandbox.ok("fuzz all.comp --seeds 0..4 -o clean");
+    let printed = campaign(&sandbox, "all.comp", "0..3", "sh faulty.sh {in} {out}").1;
+    let script = format!("{}/fault.amber", first_folder(&printed));
+    assert!(sandbox.text(&script).contains("BUFFER_ARRAY") && sandbox.text(&script).contains("EQ_BUFFER"));
+    let (failure, last) = (sandbox.fails(&format!("run {script}")), sandbox.text(&script).lines().count());
+    assert!(failure.contains(&format!("fault.amber:{last}: error")), "{failure}");
 }
 
 #[test]

@@ -2,7 +2,10 @@
 
 mod campaign;
 pub mod child;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod pow;
 mod tools;
+mod worker;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -10,16 +13,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use shadewright::fuzz::{Code, Corpus, Subject, transformations};
+use shadewright::fuzz::{Code, Corpus, Subject, embed_textures, transformations};
 use shadewright::glsl::{IncludeRequest, Included};
 
 use crate::report::to_stderr;
 use crate::{Outcome, files, parallel, status};
 
+const EXAMPLES: &str = "\
+Examples:
+  shadewright fuzz shaders/*.frag --device vulkan --seeds 0..10000
+  shadewright fuzz blur.comp --compiler 'glslc {in} -o {out}' --optimizer 'spirv-opt -O {in} -o {out}'
+  shadewright fuzz blur.wgsl --write --seeds 0..100 -o variants";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Compute and fragment shaders in GLSL, WGSL or SPIR-V. A .json file beside one is its job
-    #[arg(required = true)]
+    #[arg(required_unless_present = "worker")]
     shaders: Vec<PathBuf>,
     /// The folder for the findings, or the variants. A campaign that is in it goes on
     #[arg(short, long, value_name = "FOLDER", default_value = "findings")]
@@ -36,6 +46,9 @@ pub struct Args {
     /// Warn of shaders that cannot be varied, and go on with the others
     #[arg(long)]
     skip_unsuitable: bool,
+    /// Work for a campaign, through the standard streams
+    #[arg(long, hide = true)]
+    worker: bool,
     #[command(flatten)]
     tools: tools::Tools,
 }
@@ -70,7 +83,10 @@ pub fn read_json(path: &Path) -> Result<Option<serde_json::Value>> {
 impl Args {
     fn subjects(&self, paths: &[PathBuf]) -> Result<Vec<Subject>> {
         let read = |path: &PathBuf| {
-            let (name, job) = (path.display().to_string(), read_json(&path.with_extension("json"))?);
+            let (name, mut job) = (path.display().to_string(), read_json(&path.with_extension("json"))?);
+            if let Some(job) = &mut job {
+                embed_textures(job, |file| files::read(&path.with_file_name("").join(file))).context(name.clone())?;
+            }
             Subject::new(&name, read_code(path)?, job.as_ref()).context(name)
         };
         let is_kept = |subject: &Result<Subject>| match subject {
@@ -105,6 +121,9 @@ fn write_variants(corpus: &Corpus, subjects: &[Subject], seeds: Range<u64>, fold
 }
 
 pub fn run(args: Args) -> Outcome {
+    if args.worker {
+        return worker::serve();
+    }
     let (subjects, donors) = (args.subjects(&args.shaders)?, args.subjects(&args.donor)?);
     ensure!(!subjects.is_empty(), "none of the shaders can be varied");
     let (corpus, folder) = (Corpus::new(&subjects).with_donors(&donors), make_folder(&args.output)?);

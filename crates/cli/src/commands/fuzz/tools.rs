@@ -1,8 +1,6 @@
 //! The compiler, the optimiser and the device that a campaign tests.
 
-use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -12,17 +10,18 @@ use shadewright::fuzz::{Code, Own, Setup, Target, Text};
 use shadewright::run::Resource;
 use shadewright::spirv::words_from_bytes;
 
-use super::child;
+use super::child::{self, Verdict};
+use super::worker;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum DeviceKind {
     /// The CPU executor
     Cpu,
-    /// The system's Vulkan driver, in a process for each variant
+    /// The system's Vulkan driver
     Vulkan,
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[group(id = "tools")]
 #[command(next_help_heading = "What to test")]
 pub struct Tools {
@@ -38,12 +37,14 @@ pub struct Tools {
     /// Where the variants run [default: cpu]
     #[arg(long, value_enum)]
     device: Option<DeviceKind>,
-    /// How long a command or a driver may take over one variant [default: 60]
+    /// How long a compiler, an optimiser or a driver may take over one variant [default: 60]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<u32>,
     /// A fault of the campaign itself, such as a command that cannot be started.
     #[arg(skip)]
     trouble: OnceLock<String>,
+    #[arg(skip)]
+    workers: worker::Pool,
 }
 
 #[derive(Clone, Debug)]
@@ -55,8 +56,6 @@ fn template(text: &str) -> Result<Template> {
     ensure!(has("{in}") && has("{out}"), "the command needs {{in}} and {{out}} where its files go");
     Ok(Template(words))
 }
-
-type Verdict<T> = Result<T, String>;
 
 impl Tools {
     /// What decides a campaign's findings.
@@ -79,92 +78,51 @@ impl Tools {
         Duration::from_secs(self.timeout.unwrap_or(60).into())
     }
 
-    fn in_folder<T>(&self, work: impl FnOnce(&Path) -> Result<Verdict<T>>) -> Verdict<T> {
-        let done = tempfile::tempdir().context("cannot make a temporary folder").and_then(|folder| {
-            let inside = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
-            Ok(work(folder.path())?.map_err(|message| message.replace(&inside, "")))
-        });
-        done.unwrap_or_else(|error| Err(self.trouble.get_or_init(|| format!("{error:#}")).clone()))
+    /// Notes a fault of the campaign itself.
+    fn trusted<T>(&self, verdict: Result<Verdict<T>>) -> Verdict<T> {
+        verdict.unwrap_or_else(|error| Err(self.trouble.get_or_init(|| format!("{error:#}")).clone()))
     }
 
-    fn call(&self, Template(words): &Template, input: &Code) -> Verdict<Vec<u32>> {
-        self.in_folder(|folder| {
-            let (from, to) = (folder.join(format!("in.{}", input.extension())), folder.join("out.spv"));
-            fs::write(&from, input.to_bytes())?;
-            let fill =
-                |word: &String| word.replace("{in}", &from.to_string_lossy()).replace("{out}", &to.to_string_lossy());
-            let mut command = Command::new(fill(&words[0]));
-            Ok(child::run(command.args(words[1..].iter().map(fill)), self.limit())?.and_then(|()| {
-                let bytes = fs::read(&to).map_err(|_| "it wrote no module")?;
-                words_from_bytes(&bytes).map(Into::into).map_err(|error| error.to_string())
-            }))
-        })
-    }
-
-    /// Has `shadewright run` do it, so that a driver's crash or hang costs one variant.
-    fn run_on_vulkan(&self, folder: &Path, words: &[u32], setup: &Setup) -> Result<Verdict<Vec<Resource>>> {
-        let mut command = Command::new(std::env::current_exe()?);
-        let give = |name: String, bytes: &[u8]| fs::write(folder.join(&name), bytes).map(|()| folder.join(name));
-        command.args(["run", "--device", "vulkan", "--isolated", "0", "--entry-point", &setup.entry_point]);
-        command.arg(format!("--timeout={}", self.limit().as_secs() + 1));
-        command.arg(give("in.spv".into(), bytemuck::cast_slice(words))?);
-        command.arg("--push-constants").arg(give("push".into(), &setup.job.push_constants)?);
-        let mut outputs = Vec::new();
-        for (slot, _, index) in setup.resources() {
-            let resource = &setup.job.resources[index];
-            let (flag, given) = match resource.image {
-                Some(_) => ("--texture", give(format!("{index}.png"), &resource.to_png()?)?),
-                None => ("--buffer", give(format!("{index}.in"), &resource.bytes)?),
-            };
-            outputs.push((index, folder.join(format!("{index}.out"))));
-            for (flag, path) in [(flag, &given), ("--save", &outputs[outputs.len() - 1].1)] {
-                let mut pair = OsString::from(format!("{slot}="));
-                pair.push(path);
-                command.arg(flag).arg(pair);
-            }
-        }
-        let samplers = setup.kinds.iter().filter(|(_, kind)| kind.has_sampler());
-        command.args(samplers.map(|(slot, _)| format!("--sampler={slot}=nearest,repeat")));
-        let [x, y, z] = setup.groups;
-        match setup.size() {
-            Some([width, height]) => {
-                command.arg(format!("--size={width}x{height}")).arg("-o").arg(folder.join("out.png"))
-            }
-            None => command.arg(format!("--groups={x},{y},{z}")),
-        };
-        if let Err(message) = child::run(&mut command, self.limit())? {
-            return Ok(Err(message));
-        }
-        let mut resources = setup.job.resources.clone();
-        for (index, path) in outputs {
-            resources[index].bytes = fs::read(path)?;
-        }
-        if let Some((index, image)) = setup.picture.and_then(|index| Some((index, resources[index].image?))) {
-            resources[index] = Resource::from_png(&fs::read(folder.join("out.png"))?, image.format)?;
-        }
-        Ok(Ok(resources))
+    fn call(&self, Template(words): &Template, input: &Code) -> Result<Verdict<Vec<u32>>> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let (from, to) = (folder.path().join(format!("in.{}", input.extension())), folder.path().join("out.spv"));
+        fs::write(&from, input.to_bytes())?;
+        let fill =
+            |word: &String| word.replace("{in}", &from.to_string_lossy()).replace("{out}", &to.to_string_lossy());
+        let verdict = child::run(Command::new(fill(&words[0])).args(words[1..].iter().map(fill)), self.limit())?;
+        let inside = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
+        Ok(verdict.map_err(|message| message.replace(&inside, "")).and_then(|()| {
+            let bytes = fs::read(&to).map_err(|_| "it wrote no module")?;
+            words_from_bytes(&bytes).map(Into::into).map_err(|error| error.to_string())
+        }))
     }
 }
 
 impl Target for Tools {
     fn compile(&self, text: &Text) -> Verdict<Vec<u32>> {
-        self.compiler
-            .as_ref()
-            .map_or_else(|| Own.compile(text), |command| self.call(command, &Code::Text(text.clone())))
+        self.trusted(match &self.compiler {
+            Some(command) => self.call(command, &Code::Text(text.clone())),
+            None => self.workers.compile(text, self.limit()),
+        })
     }
 
     fn optimize(&self, words: &[u32]) -> Verdict<Vec<u32>> {
-        match &self.optimizer {
+        self.trusted(match &self.optimizer {
             Some(command) => self.call(command, &Code::Spirv(words.into())),
-            None if self.no_optimize => Ok(words.into()),
-            None => Own.optimize(words),
-        }
+            None if self.no_optimize => return Ok(words.into()),
+            None => self.workers.optimize(words, self.limit()),
+        })
     }
 
     fn run(&self, words: &[u32], setup: &Setup) -> Verdict<Vec<Resource>> {
-        match self.device {
-            Some(DeviceKind::Vulkan) => self.in_folder(|folder| self.run_on_vulkan(folder, words, setup)),
-            _ => Own.run(words, setup),
+        if self.device != Some(DeviceKind::Vulkan) {
+            return Own.run(words, setup);
         }
+        let contents = self.trusted(self.workers.run_on_vulkan(words, setup, self.limit()))?;
+        Ok(contents.into_iter().zip(&setup.job.resources).map(|(bytes, old)| Resource { bytes, ..*old }).collect())
+    }
+
+    fn is_fatal(&self, message: &str) -> bool {
+        message.starts_with(worker::LOST)
     }
 }
