@@ -1,7 +1,7 @@
 //! Decoration groups. Passes see a group's decorations on each of its targets; the writer gathers them again, since
 //! validators allow through a group what they refuse on the target itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use shadewright_spirv::{Id, Op};
 
@@ -35,15 +35,14 @@ impl Module {
     }
 }
 
-/// For each decoration that came through a group, the operands of its `OpGroupDecorate` and `OpGroupMemberDecorate`.
+/// For each decoration that came through a group, its targets, each with its member if it is for one.
 #[derive(Default)]
-pub(crate) struct Groups<'a>(pub BTreeMap<Annotation<'a>, [Vec<u32>; 2]>);
+pub(crate) struct Groups<'a>(pub BTreeMap<Annotation<'a>, BTreeSet<(u32, Option<u32>)>>);
 
 impl<'a> Groups<'a> {
     pub fn add(&mut self, target: u32, item: Annotation<'a>) {
         let (member, operands) = item.split();
         let op = FORMS.iter().find(|form| form.1 == item.op).map_or(item.op, |form| form.0);
-        let targets = &mut self.0.entry(Annotation { op, operands }).or_default()[usize::from(member.is_some())];
-        targets.extend([target].into_iter().chain(member));
+        self.0.entry(Annotation { op, operands }).or_default().insert((target, member));
     }
 }

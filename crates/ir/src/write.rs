@@ -1,5 +1,7 @@
 //! From a [`Module`] to words. Ids are numbered afresh, from one and without gaps.
 
+use std::collections::BTreeSet;
+
 use shadewright_spirv::{Id, MAGIC, Op, ShaderDebugInfo};
 
 use crate::annotation::MARKS;
@@ -211,14 +213,16 @@ impl Writer<'_> {
         });
     }
 
-    fn group(&mut self, decoration: Annotation, targets: [Vec<u32>; 2]) {
+    fn group(&mut self, decoration: Annotation, targets: BTreeSet<(u32, Option<u32>)>) {
         /// Even, so that no member is parted from its structure.
         const WORDS_AT_A_TIME: usize = 1 << 15;
         let group = self.fresh(1);
         self.annotation(group, decoration);
         self.words.extend([Op::DecorationGroup.word(2), group]);
-        for (op, targets) in [Op::GroupDecorate, Op::GroupMemberDecorate].into_iter().zip(targets) {
-            for run in targets.chunks(WORDS_AT_A_TIME) {
+        for (op, to_members) in [(Op::GroupDecorate, false), (Op::GroupMemberDecorate, true)] {
+            let listed = targets.iter().filter(|target| target.1.is_some() == to_members);
+            let words: Vec<u32> = listed.flat_map(|&(target, member)| [target].into_iter().chain(member)).collect();
+            for run in words.chunks(WORDS_AT_A_TIME) {
                 self.emit(op, |this| this.words.extend([group].iter().chain(run)));
             }
         }

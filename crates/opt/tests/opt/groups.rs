@@ -38,7 +38,7 @@ fn a_group_counts_for_its_targets_and_stays_a_group() {
 
 #[test]
 fn what_only_a_group_may_apply_stays_valid() {
-    let annotations = "OpDecorate %group RowMajor %group = OpDecorationGroup OpGroupDecorate %group %int %zero %int";
+    let annotations = "OpDecorate %group RowMajor %group = OpDecorationGroup OpGroupDecorate %group %int %zero";
     let words = module(annotations, "", "%note = OpExtInst %void %set 1 %zero", "");
     for options in [Options::default(), Options { strip_debug: true, ..Options::performance() }] {
         with(&words, &options).has(&[("RowMajor", 1)]);

@@ -66,7 +66,7 @@ fn vectors_are_put_together_in_one_step() {
 fn dead_branches_loops_and_globals_go() {
     let source = "shared int unread[4]; layout(binding = 2) buffer Unused { int u; };
         void main() { bool never = false; if (never) u = 1; int s = 0; for (int i = 0; i < n; i++) s += v[i]; unread[n] = s; v[0] = 1; }";
-    optimized(source).has(&[("OpLabel", 1), ("OpVariable", 1)]);
+    optimized(source).has(&[("OpLabel", 1), ("OpVariable Workgroup", 0), ("OpLoad", 0), ("OpStore", 1)]);
 }
 
 #[test]
