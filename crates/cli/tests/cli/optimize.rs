@@ -69,6 +69,28 @@ fn an_invalid_module_leaves_the_output_alone() {
 }
 
 #[test]
+fn a_module_that_trips_the_passes_is_validated_after_all() {
+    // The outer loop goes round by way of the inner one's continue target.
+    let listing = r#"OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
+        OpDecorate %f LinkageAttributes "f" Export %bool = OpTypeBool %fn = OpTypeFunction %bool %bool
+        %pointer = OpTypePointer Function %bool
+        %f = OpFunction %bool None %fn %a = OpFunctionParameter %bool %start = OpLabel
+        %call = OpFunctionCall %bool %g %a OpReturnValue %call OpFunctionEnd
+        %g = OpFunction %bool None %fn %b = OpFunctionParameter %bool
+        %entry = OpLabel %v = OpVariable %pointer Function OpBranch %outer
+        %outer = OpLabel OpLoopMerge %end %again None OpBranchConditional %b %inner %end
+        %inner = OpLabel OpLoopMerge %after %next None OpBranchConditional %b %body %after
+        %body = OpLabel OpSelectionMerge %rest None OpBranchConditional %b %leave %rest
+        %leave = OpLabel OpReturnValue %b %rest = OpLabel OpBranch %next
+        %next = OpLabel %old = OpLoad %bool %v %new = OpLogicalNot %bool %old OpStore %v %new OpBranch %inner
+        %after = OpLabel OpStore %v %b OpBranch %again %again = OpLabel OpBranchConditional %b %end %next
+        %end = OpLabel %result = OpLoad %bool %v OpReturnValue %result OpFunctionEnd"#;
+    let sandbox = Sandbox::new(&[("bad.spvasm", listing)]);
+    sandbox.ok("assemble bad.spvasm -o bad.spv");
+    assert!(sandbox.fails("spirv-opt --skip-validation -O bad.spv -o out.spv").contains("too damaged"));
+}
+
+#[test]
 fn modules_are_linked() {
     let sandbox = sandbox();
     sandbox.write("b.wgsl", "@fragment fn paint() {}");
