@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
-use shadewright_eval::Scalar;
+use shadewright_eval::{Flags, Scalar};
 use shadewright_ir::{Annotation, Id, Module};
 use shadewright_source::limits::run::RESOURCE_BYTES;
 use shadewright_spirv::{Op, unpack_string};
@@ -102,16 +102,8 @@ fn write(types: &Types, layout: Layout, start: usize, value: &Value, bytes: &mut
         }
         (None, _) if op != Op::TypeRuntimeArray => {
             let scalar = scalar_of(module, layout.ty);
-            let bits = match value {
-                Value::String(text) if scalar.is_float() => text.parse().ok().map(|number| scalar.of_f64(number).0),
-                Value::String(text) => parse_scalar(text, scalar),
-                Value::Bool(truth) => Some(scalar.of_i128((*truth).into()).0),
-                _ => parse_scalar(&value.to_string(), scalar),
-            };
-            let (bits, size) = (
-                bits.ok_or_else(|| input!("{value:.40} is not a value of type {scalar:?}"))?,
-                types.scalar_size(layout.ty) as usize,
-            );
+            let bits = bits(scalar, value).ok_or_else(|| input!("{value:.40} is not a value of type {scalar:?}"))?;
+            let size = types.scalar_size(layout.ty) as usize;
             bytes.iter_mut().skip(start).zip(&bits.to_le_bytes()[..size]).for_each(|(byte, new)| *byte = *new);
             return Ok(());
         }
@@ -127,6 +119,22 @@ fn write(types: &Types, layout: Layout, start: usize, value: &Value, bytes: &mut
         let (offset, member) = types.member(layout, index);
         write(types, member, start + offset as usize, value, bytes)
     })
+}
+
+/// An integer may be written with a point, as spreadsheets do.
+fn bits(scalar: Scalar, value: &Value) -> Option<u64> {
+    let (bits, flags) = match value {
+        Value::String(text) if scalar.is_float() => return Some(scalar.of_f64(text.parse().ok()?).0),
+        Value::String(text) => return parse_scalar(text, scalar),
+        Value::Bool(truth) => scalar.of_i128((*truth).into()),
+        Value::Number(number) if scalar.is_float() => scalar.of_f64(number.as_f64()?),
+        Value::Number(number) => {
+            let whole = || number.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i128);
+            scalar.of_i128(number.as_i128().or_else(whole)?)
+        }
+        _ => return None,
+    };
+    (!flags.contains(Flags::OVERFLOW)).then_some(bits)
 }
 
 fn read(types: &Types, layout: Layout, bytes: &[u8]) -> Value {

@@ -53,6 +53,7 @@ pub enum Engine {
 #[derive(Default)]
 pub struct Script {
     name: String,
+    text: String,
     shaders: Vec<shaders::Declaration>,
     /// In step with `resources`.
     buffers: Vec<buffers::Buffer>,
@@ -83,7 +84,13 @@ pub struct Outcome {
 impl Script {
     /// `name` is what reports call the script.
     pub fn parse(name: &str, text: &str, host: &dyn Host) -> Result<Script> {
-        parser::parse(name, text, host)
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Script { text: text.clone(), ..parser::parse(name, &text, host)? })
+    }
+
+    /// The lines that failures and reports count, from one.
+    pub fn lines(&self) -> Vec<&str> {
+        self.text.lines().collect()
     }
 
     /// Whether it has a graphics pipeline, which only Vulkan can run.

@@ -111,3 +111,11 @@ fn the_buffers_of_a_script_share_one_limit() {
     let error = run(&["a", "b", "c"].map(buffer).concat(), false).unwrap_err().to_string();
     assert!(error.starts_with("line 4") && error.contains("all the buffers of a script"), "{error}");
 }
+
+#[test]
+fn lines_may_end_in_any_way() {
+    let script = format!("{DOUBLING}RUN twice 1 1 1 # once\nEXPECT data IDX 0 EQ 5");
+    for ending in ["\r\n", "\r"] {
+        assert_eq!(failures(&script.replace('\n', ending)), ["15: `data` has -2 at byte 0, where 5 was expected"]);
+    }
+}

@@ -18,6 +18,7 @@ fn json_is_typed_by_the_shader() {
     assert_eq!((bytes.len(), &bytes[4..8]), (48, &3f32.to_le_bytes()[..]));
     assert_eq!(shader.bytes_to_json(Some(slot(0)), &bytes).unwrap(), given);
     assert_eq!(shader.bytes_from_json(Some(slot(1)), &json!([1, 2])).unwrap().len(), 8);
+    assert_eq!(shader.bytes_from_json(Some(slot(0)), &json!({"items": [{"at": [7.0]}]})).unwrap()[16], 7);
     let error = |value| shader.bytes_from_json(Some(slot(0)), &value).unwrap_err().to_string();
     assert_eq!(error(json!({"n": 1})), "there is no member `n`, only m, items");
     assert_eq!(error(json!({"items": [{"at": [0.5]}]})), "0.5 is not a value of type I32");
@@ -45,9 +46,9 @@ fn a_picture_survives_png() {
 
 #[test]
 fn a_structure_is_measured_once_however_often_others_hold_it() {
-    let nested: String = (1..=40).map(|level| format!("struct S{level} {{ S{} a, b; }};", level - 1)).collect();
+    let nested: String = (1..=29).map(|level| format!("struct S{level} {{ S{} a, b; }};", level - 1)).collect();
     let source =
-        format!("struct S0 {{ uint n; }}; {nested} shared S40 all; void main() {{ all{}.n = 1; }}", ".b".repeat(40));
+        format!("struct S0 {{ uint n; }}; {nested} shared S29 all; void main() {{ all{}.n = 1; }}", ".b".repeat(29));
     let error = Cpu::default().dispatch(&shader(&source, Stage::Compute), [1; 3], &mut Job::default()).unwrap_err();
     assert!(error.to_string().contains("bytes of variables in a workgroup"), "{error}");
 }

@@ -50,11 +50,11 @@ fn has_extension(path: &str, wanted: &str) -> bool {
 
 /// For the buffer at `slot`, or the push constants.
 fn bytes(shader: &Shader, slot: Option<Slot>, data: &str) -> Result<Vec<u8>> {
-    let json = |text: &str| Ok(shader.bytes_from_json(slot, &serde_json::from_str(text)?)?);
+    let json = |text: &str| anyhow::Ok(shader.bytes_from_json(slot, &serde_json::from_str(text)?)?);
     match data.strip_prefix("zeros:") {
         Some(size) => Ok(Resource::zeros(size.parse().context("expected a number of bytes")?)?.bytes),
         None if data.starts_with(['[', '{']) => json(data),
-        None if has_extension(data, "json") => json(&files::read_text(data.as_ref())?),
+        None if has_extension(data, "json") => json(&files::read_text(data.as_ref())?).with_context(|| data.to_owned()),
         None => files::read(data.as_ref()),
     }
 }

@@ -55,7 +55,7 @@ fn try_run(args: &Args, index: usize, path: &Path) -> Result<bool> {
     }
     let outcome =
         script.run(&host, &if is_on_vulkan { Engine::Vulkan(args.timeout()) } else { Engine::Cpu(args.cpu()) })?;
-    let lines: Vec<&str> = text.lines().collect();
+    let lines = script.lines();
     for failure in &outcome.failures {
         let source = lines.get(failure.line - 1).map_or("", |line| line.trim());
         to_stderr(&format!("{name}:{}: error: {}\n    {source:.200}\n", failure.line, failure.message));
