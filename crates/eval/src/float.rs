@@ -73,6 +73,12 @@ fn smooth_step([low, high, x]: [f64; 3]) -> (f64, Flags) {
     (t * t * (3.0 - 2.0 * t), Flags::UNDEFINED.when(low >= high) | Flags::DIVISION_BY_ZERO.when(low == high))
 }
 
+/// The short way loses a few bits of a double, which no narrower type has.
+fn power(scalar: Scalar, x: f64, y: f64) -> f64 {
+    let is_ordinary = scalar != Scalar::F64 && x > 0.0 && x.is_finite() && y.is_finite();
+    if is_ordinary { libm::exp2(y * libm::log2(x)) } else { libm::pow(x, y) }
+}
+
 #[inline]
 fn fused_multiply_add(scalar: Scalar, [a, b, c]: [f64; 3]) -> f64 {
     if scalar == Scalar::F32 { (a as f32).mul_add(b as f32, c as f32).into() } else { a.mul_add(b, c) }
@@ -150,7 +156,7 @@ fn visit_extended<V: Visitor>(instruction: Glsl, t: impl Type, v: V) -> Option<V
         Glsl::Frexp | Glsl::FrexpStruct => number(v, t, |[x]| libm::frexp(x).0),
         Glsl::Ldexp => v.visit(move |[x, exponent]| rounded(t.get(), libm::scalbn(t.get().to_f64(x), exponent as i32))),
         Glsl::Atan2 => checked(v, t, move |[y, x]| (libm::atan2(y, x), undefined(x == 0.0 && y == 0.0))),
-        Glsl::Pow => checked(v, t, move |[x, y]| (libm::pow(x, y), undefined(x < 0.0 || (x == 0.0 && y <= 0.0)))),
+        Glsl::Pow => checked(v, t, move |[x, y]| (power(t.get(), x, y), undefined(x < 0.0 || (x == 0.0 && y <= 0.0)))),
         _ => {
             // These cost far more than a call through a pointer, so one loop serves them all.
             let function = transcendental(instruction)?;

@@ -81,6 +81,7 @@ pub struct Format {
     pub(crate) number: u8,
     channels: [Channel; 4],
     count: u8,
+    size: u8,
     pub(crate) is_packed: bool,
 }
 
@@ -88,7 +89,8 @@ impl Format {
     /// The format that Vulkan calls `VK_FORMAT_` and then `name`. The one with a shared exponent is not known.
     pub fn from_name(name: &str) -> Option<Format> {
         let number = names().position(|known| known == name).filter(|_| !name.starts_with('E'))? as u8 + 1;
-        let mut format = Format { number, channels: Default::default(), count: 0, is_packed: name.contains("_PACK") };
+        let mut format =
+            Format { number, channels: Default::default(), count: 0, size: 0, is_packed: name.contains("_PACK") };
         let mut typed = 0;
         for word in name.split('_').filter(|word| !word.starts_with("PACK")) {
             if let Some(&(_, numeric)) = NUMERICS.iter().find(|known| known.0 == word) {
@@ -102,6 +104,7 @@ impl Format {
                 format.count += 1;
             }
         }
+        format.size = (format.channels().iter().map(|channel| usize::from(channel.bits)).sum::<usize>() / 8) as u8;
         // A packed format names its highest bits first.
         let (mut before, total) = (0, format.size() * 8);
         for channel in &mut format.channels[..format.count.into()] {
@@ -146,8 +149,9 @@ impl Format {
     }
 
     /// The bytes in a texel.
+    #[inline]
     pub fn size(&self) -> usize {
-        self.channels().iter().map(|channel| usize::from(channel.bits)).sum::<usize>() / 8
+        self.size.into()
     }
 
     /// Whether a shader sees the texels as integers.
@@ -171,9 +175,12 @@ impl Format {
 
     fn place(&self, channel: Channel) -> Option<usize> {
         match channel.letter {
-            b'D' => Some(0),
+            b'R' | b'D' => Some(0),
+            b'G' => Some(1),
+            b'B' => Some(2),
+            b'A' => Some(3),
             b'S' => Some(usize::from(self.count) - 1),
-            letter => b"RGBA".iter().position(|&known| known == letter),
+            _ => None,
         }
     }
 }
@@ -210,14 +217,17 @@ impl Channel {
         }
     }
 
+    #[inline]
     pub fn decode(self, bits: u64) -> f64 {
-        let (most, signed) = (self.mask() as f64, ((bits << (64 - self.bits)) as i64 >> (64 - self.bits)) as f64);
+        // No normalised channel has 64 bits, and signed numbers convert faster.
+        let unit = || bits as i64 as f64 / self.mask() as i64 as f64;
+        let signed = ((bits << (64 - self.bits)) as i64 >> (64 - self.bits)) as f64;
         match self.numeric {
-            Numeric::Srgb if self.letter != b'A' => match bits as f64 / most {
+            Numeric::Srgb if self.letter != b'A' => match unit() {
                 dark @ ..=0.04045 => dark / 12.92,
                 light => libm::pow((light + 0.055) / 1.055, 2.4),
             },
-            Numeric::Unorm | Numeric::Srgb => bits as f64 / most,
+            Numeric::Unorm | Numeric::Srgb => unit(),
             Numeric::Snorm => (signed / (self.mask() >> 1) as f64).max(-1.0),
             Numeric::Uscaled | Numeric::Uint => bits as f64,
             Numeric::Sscaled | Numeric::Sint => signed,

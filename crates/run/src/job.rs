@@ -49,12 +49,14 @@ impl Image {
         Image { format, size: [width, height, 1], levels: 1, samples: 1, is_volume: false }
     }
 
+    #[inline]
     pub fn level_size(&self, level: u32) -> [u32; 3] {
-        let [width, height, depth] = self.size.map(|size| (size >> level.min(31)).max(1));
-        [width, height, if self.is_volume { depth } else { self.size[2] }]
+        let halved = |axis: usize| (self.size[axis] >> level.min(31)).max(1);
+        [halved(0), halved(1), if self.is_volume { halved(2) } else { self.size[2] }]
     }
 
     /// The byte at which a level starts. For `self.levels`, the size of the whole.
+    #[inline]
     pub fn level_start(&self, level: u32) -> u64 {
         let texel = u64::from(self.samples) * self.format.size() as u64;
         let bytes =

@@ -1,4 +1,4 @@
-//! Loads, stores and atomics.
+//! Loads and stores.
 //!
 //! Memory is words that are read and written with relaxed atomics, which are plain moves, so that threads can share it.
 
@@ -103,7 +103,7 @@ impl<'a> Memory<'a> {
     }
 
     #[inline]
-    fn word(&self, place: Place) -> &AtomicU32 {
+    pub fn word(&self, place: Place) -> &AtomicU32 {
         let view = &self.views[place.object];
         view.shared.get(place.byte / 4).unwrap_or_else(|| &view.own[place.byte / 4])
     }
@@ -122,14 +122,15 @@ impl<'a> Memory<'a> {
         word.store(word.load(Relaxed) & !mask | value << shift & mask, Relaxed);
     }
 
-    /// Loads or stores a whole word for each active lane of as many chunks as it can do at once, from `first` on. It
+    /// Loads, or stores a whole word, for each active lane of as many chunks as it can do at once, from `first` on. It
     /// stops at one where any lane, even an inactive one, is out of bounds or would read what was never written.
     #[inline(always)]
     fn transfer(&mut self, lanes: &Lanes, step: &Step, access: Access, first: usize, usage: Use) -> usize {
         let object = access.object.unwrap_or_else(|| lanes.get(step.inputs[0], first * LANES));
         let (description, plan) = (self.plan.objects.get(object), self.plan);
-        let last =
-            description.size.checked_sub(access.offset.saturating_add(4)).filter(|_| access.offset.is_multiple_of(4));
+        let size = u32::from(access.size);
+        let last = description.size.checked_sub(access.offset.saturating_add(size));
+        let last = last.filter(|_| access.offset.is_multiple_of(size));
         let (Some(view), Some(last)) = (self.views.get_mut(object as usize), last) else { return first };
         let (start, mut footprint) = match description.backing {
             Backing::Store { store, start } => {
@@ -147,13 +148,14 @@ impl<'a> Memory<'a> {
                 (signs, low_bits) = (signs | last.wrapping_sub(offset), low_bits | offset);
             }
             if (signs | low_bits) >> 31 != 0
-                || low_bits & 3 != 0
+                || low_bits & (size - 1) != 0
                 || access.object.is_none() && objects[chunk].get() != [object; LANES]
             {
                 return chunk;
             }
             let (mut base, mut words) = (access.offset as usize / 4, view.shared);
-            let index = |lane: usize| offsets[lane] as usize / 4;
+            let byte = |lane: usize| offsets[lane] + access.offset % 4;
+            let index = |lane: usize| byte(lane) as usize / 4;
             if let Some(footprint) = &mut footprint {
                 set_bits(mask).for_each(|lane| footprint.note(start + base + index(lane), usage));
             } else if words.is_empty() {
@@ -173,6 +175,9 @@ impl<'a> Memory<'a> {
                 (0..LANES).fold(0, |any, lane| any | offsets[lane] ^ offsets[0].wrapping_add(stride * lane as u32)) == 0
             };
             match usage {
+                Use::Read if size < 4 => (0..LANES).for_each(|lane| {
+                    cells[lane].set(words[index(lane)].load(Relaxed) >> (byte(lane) % 4 * 8) & !(!0 << (8 * size)))
+                }),
                 Use::Read if has_stride(0) => values[chunk].set([words[index(0)].load(Relaxed); LANES]),
                 Use::Read if has_stride(4) => {
                     cells.iter().zip(&words[index(0)..][..LANES]).for_each(|(cell, word)| cell.set(word.load(Relaxed)))
@@ -271,7 +276,8 @@ impl Batch<'_> {
         });
     }
 
-    fn touch_word(&mut self, step: &Step, lane: usize, access: Access, usage: Use) -> Option<Place> {
+    #[inline]
+    pub(super) fn touch_word(&mut self, step: &Step, lane: usize, access: Access, usage: Use) -> Option<Place> {
         let offset = u64::from(self.lanes.get(step.inputs[1], lane)) + u64::from(access.offset);
         self.touch(step, lane, (self.lanes.get(step.inputs[0], lane), offset), access.size.into(), usage)
     }
@@ -279,8 +285,8 @@ impl Batch<'_> {
     /// A load or a store. Chunks that cannot be done at once are done lane by lane.
     pub(super) fn transfer(&mut self, step: &Step, access: Access, usage: Use) {
         let has_helpers = usage == Use::Write && self.plan.launch.target.is_some();
-        let (is_plain, size, mut chunk) =
-            (access.size == 4 && self.races.is_none() && !has_helpers, access.size.into(), 0);
+        let is_plain = (access.size == 4 || usage == Use::Read) && self.races.is_none() && !has_helpers;
+        let (size, mut chunk) = (access.size.into(), 0);
         while chunk < self.plan.chunks {
             if is_plain {
                 chunk = vectorised(
@@ -299,41 +305,5 @@ impl Batch<'_> {
             }
             chunk += 1;
         }
-    }
-
-    /// Invocations take their turns in order. Only 32-bit atomics ever run on several threads.
-    pub(super) fn atomic(&mut self, step: &Step, access: Access, atomic: Atomic) {
-        let size = usize::from(access.size);
-        for lane in self.lanes.active().collect::<Vec<_>>() {
-            let [value, comparator] =
-                [2, 4].map(|first| self.lanes.get_wide(step.inputs.get(first..).unwrap_or(&[]), lane));
-            let update = |old: u64| match atomic {
-                Atomic::Exchange => value,
-                Atomic::CompareExchange if old == comparator => value,
-                Atomic::Load | Atomic::CompareExchange => old,
-                Atomic::Update(kernel) => kernel.apply([old, value, 0, 0]).map_or(old, |result| result.0),
-            };
-            let old = match self.touch_word(step, lane, access, Use::Atomic) {
-                Some(place) if size == 4 => self
-                    .memory
-                    .word(place)
-                    .fetch_update(Relaxed, Relaxed, |old| Some(update(old.into()) as u32))
-                    .unwrap_or(0)
-                    .into(),
-                Some(place) => {
-                    let parts = (0..size).step_by(4);
-                    let old = parts
-                        .clone()
-                        .fold(0, |old, at| old | u64::from(self.memory.read(place.plus(at), size.min(4))) << (8 * at));
-                    parts.for_each(|at| {
-                        self.memory.write(place.plus(at), size.min(4), (update(old) >> (8 * at)) as u32)
-                    });
-                    old
-                }
-                None => 0,
-            };
-            self.lanes.set_wide(&step.outputs, lane, old);
-        }
-        self.races.iter_mut().for_each(|races| races.atomic(atomic != Atomic::Load, !step.outputs.is_empty()));
     }
 }

@@ -1,5 +1,6 @@
 //! Running a program on one batch of invocations.
 
+mod atomic;
 mod findings;
 mod lanes;
 mod memory;
@@ -7,6 +8,7 @@ mod plan;
 mod races;
 mod sampling;
 mod subgroup;
+mod texels;
 mod texture;
 
 use std::sync::atomic::AtomicU32;
@@ -30,6 +32,7 @@ pub struct Batch<'a> {
     /// Steps done, times the chunks that each was done on.
     pub work: u64,
     races: Option<Races>,
+    texels: texels::Cache,
     index: u64,
     /// The lanes that hold an invocation in this batch.
     present: Vec<Mask>,
@@ -59,6 +62,7 @@ impl<'a> Batch<'a> {
             findings: Findings::default(),
             work: 0,
             races: plan.options.races.then(Races::default),
+            texels: texels::Cache::default(),
             index: 0,
             present: vec![0; plan.chunks],
             waiting: vec![0; plan.chunks * plan.segments.len()],

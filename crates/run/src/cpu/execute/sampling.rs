@@ -1,7 +1,10 @@
 //! Texture filtering, by the formulas of Vulkan's "Image Operations" chapter, without anisotropy.
 
+use std::array::from_fn;
+
 use shadewright_spirv::Dim;
 
+use super::texels::Level;
 use crate::cpu::program::Texture;
 use crate::{AddressMode, Border, Compare, Filter, Image, Sampler, Texel};
 
@@ -21,7 +24,7 @@ pub struct Sampling<'a, F> {
     pub base_level: u32,
     pub sampler: &'a Sampler,
     pub lookup: Lookup,
-    /// Reads the texel at a position in a level.
+    /// Reads the texel at an offset.
     pub fetch: F,
 }
 
@@ -47,19 +50,28 @@ fn unproject([s, t]: [f64; 2], face: usize) -> [f64; 3] {
     direction
 }
 
+/// Unlike `f64::floor`, it is a few instructions on every processor.
+#[inline]
+fn floor(value: f64) -> i64 {
+    let whole = value as i64;
+    whole - i64::from(whole as f64 > value)
+}
+
 /// `None` is the border.
+#[inline]
 fn wrap(mode: AddressMode, index: i64, size: i64) -> Option<i64> {
     let mirror = |index: i64| if index >= 0 { index } else { -1 - index };
     Some(match mode {
+        _ if (0..size).contains(&index) => index,
         AddressMode::Repeat => index.rem_euclid(size),
         AddressMode::MirroredRepeat => size - 1 - mirror(index.rem_euclid(2 * size) - size),
         AddressMode::ClampToEdge => index.clamp(0, size - 1),
-        AddressMode::ClampToBorder => return (0..size).contains(&index).then_some(index),
+        AddressMode::ClampToBorder => return None,
         AddressMode::MirrorClampToEdge => mirror(index).min(size - 1),
     })
 }
 
-impl<F: FnMut(u32, [i64; 3]) -> Texel> Sampling<'_, F> {
+impl<F: FnMut(u64) -> Texel> Sampling<'_, F> {
     /// How many axes are filtered along.
     fn axes(&self) -> usize {
         match self.texture.dim {
@@ -70,15 +82,14 @@ impl<F: FnMut(u32, [i64; 3]) -> Texel> Sampling<'_, F> {
     }
 
     fn direction(&self) -> [f64; 3] {
-        [0, 1, 2].map(|axis| self.lookup.coordinate[axis])
+        from_fn(|axis| self.lookup.coordinate[axis])
     }
 
     /// The point that is `step` away from the coordinate, in texels of a level.
     fn point(&self, level: u32, step: [f64; 3]) -> [f64; 3] {
-        let (size, moved) =
-            (self.image.level_size(level), [0, 1, 2].map(|axis| self.lookup.coordinate[axis] + step[axis]));
+        let (size, moved) = (self.image.level_size(level), from_fn(|axis| self.lookup.coordinate[axis] + step[axis]));
         let point = if self.texture.dim == Dim::Cube { project(moved, face_of(self.direction())) } else { moved };
-        [0, 1, 2].map(|axis| if self.sampler.normalized { point[axis] * f64::from(size[axis]) } else { point[axis] })
+        from_fn(|axis| if self.sampler.normalized { point[axis] * f64::from(size[axis]) } else { point[axis] })
     }
 
     fn layer(&self) -> i64 {
@@ -93,6 +104,7 @@ impl<F: FnMut(u32, [i64; 3]) -> Texel> Sampling<'_, F> {
 
     /// The level of detail, before any clamp.
     fn lod(&self) -> f64 {
+        let Some([x, y]) = self.lookup.gradients else { return self.lookup.lod };
         let origin = self.point(self.base_level, [0.0; 3]);
         let reach = |step| {
             self.point(self.base_level, step)
@@ -102,37 +114,41 @@ impl<F: FnMut(u32, [i64; 3]) -> Texel> Sampling<'_, F> {
                 .map(|(to, from)| (to - from).powi(2))
                 .sum::<f64>()
         };
-        self.lookup.lod + self.lookup.gradients.map_or(0.0, |[x, y]| libm::log2(reach(x).max(reach(y))) / 2.0)
+        self.lookup.lod + libm::log2(reach(x).max(reach(y))) / 2.0
     }
 
     /// The level of detail after the sampler's clamps, and the level or blend of levels that it comes to.
     fn levels(&self) -> (f64, f64) {
         let lod = self.lod().min(self.sampler.max_lod.into()).max(self.lookup.min_lod.max(self.sampler.min_lod.into()));
         let level = lod.clamp(0.0, (self.image.levels - self.base_level - 1).into());
-        (lod, if self.sampler.mipmap == Filter::Nearest { (level + 0.5).ceil() - 1.0 } else { level })
+        (lod, if self.sampler.mipmap == Filter::Nearest { (-1 - floor(-0.5 - level)) as f64 } else { level })
+    }
+
+    /// A texel beyond an edge of a cube is on the next face.
+    fn on_cube(&self, side: i64, index: [i64; 3]) -> [i64; 3] {
+        let direction = unproject(from_fn(|axis| (index[axis] as f64 + 0.5) / side as f64), face_of(self.direction()));
+        let face = face_of(direction);
+        let [s, t, _] = project(direction, face).map(|along| ((along * side as f64) as i64).clamp(0, side - 1));
+        [s, t, self.layer() + face as i64]
+    }
+
+    /// `None` is the border.
+    #[inline]
+    fn position(&self, level: &Level, index: [i64; 3]) -> Option<[i64; 3]> {
+        let wrapped = |axis: usize| wrap(self.sampler.address_modes[axis], index[axis], level.size[axis]);
+        Some(match self.texture.dim {
+            Dim::Cube => self.on_cube(level.size[0], index),
+            Dim::Dim1D => [wrapped(0)?, 0, self.layer()],
+            Dim::Dim3D => [wrapped(0)?, wrapped(1)?, wrapped(2)?],
+            _ => [wrapped(0)?, wrapped(1)?, self.layer()],
+        })
     }
 
     /// A texel after wrapping and any depth comparison.
-    fn texel(&mut self, level: u32, index: [i64; 3]) -> Texel {
-        let size = self.image.level_size(level).map(i64::from);
-        let position = if self.texture.dim == Dim::Cube {
-            // A texel beyond an edge is on the next face.
-            let direction =
-                unproject([0, 1].map(|axis| (index[axis] as f64 + 0.5) / size[0] as f64), face_of(self.direction()));
-            let face = face_of(direction);
-            let [s, t, _] =
-                project(direction, face).map(|along| ((along * size[0] as f64) as i64).clamp(0, size[0] - 1));
-            Some([s, t, self.layer() + face as i64])
-        } else {
-            let mut position = [0, 0, self.layer()];
-            (0..self.axes())
-                .try_for_each(|axis| {
-                    wrap(self.sampler.address_modes[axis], index[axis], size[axis]).map(|index| position[axis] = index)
-                })
-                .map(|()| position)
-        };
-        let texel = match (position, self.sampler.border) {
-            (Some(position), _) => (self.fetch)(level, position),
+    #[inline(always)]
+    fn texel(&mut self, level: &Level, index: [i64; 3]) -> Texel {
+        let texel = match (self.position(level, index), self.sampler.border) {
+            (Some(position), _) => level.locate(position).map_or([0.0; 4], &mut self.fetch),
             (None, Border::TransparentBlack) => [0.0; 4],
             (None, Border::OpaqueBlack) => [0.0, 0.0, 0.0, 1.0],
             (None, Border::OpaqueWhite) => [1.0; 4],
@@ -143,25 +159,24 @@ impl<F: FnMut(u32, [i64; 3]) -> Texel> Sampling<'_, F> {
     }
 
     /// The first texel of a footprint, and how far into it the point is along each axis.
+    #[inline]
     fn footprint(&self, level: u32, filter: Filter) -> ([i64; 3], [f64; 3]) {
-        let point = self
-            .point(level, [0.0; 3])
-            .map(|along| (along - if filter == Filter::Linear { 0.5 } else { 0.0 }).clamp(-1e12, 1e12));
-        (
-            [0, 1, 2].map(|axis| point[axis].floor() as i64 + self.lookup.offset[axis]),
-            point.map(|along| along - along.floor()),
-        )
+        let (centre, back) = (self.point(level, [0.0; 3]), if filter == Filter::Linear { 0.5 } else { 0.0 });
+        let point: [f64; 3] = from_fn(|axis| (centre[axis] - back).clamp(-1e12, 1e12));
+        let first: [i64; 3] = from_fn(|axis| floor(point[axis]));
+        (from_fn(|axis| first[axis] + self.lookup.offset[axis]), from_fn(|axis| point[axis] - first[axis] as f64))
     }
 
     fn filter(&mut self, level: u32, filter: Filter) -> Texel {
-        let (first, fractions) = self.footprint(level, filter);
+        let ((first, fractions), level) = (self.footprint(level, filter), Level::of(self.image, level));
         let (axes, mut sum) = (if filter == Filter::Linear { self.axes() } else { 0 }, [0.0; 4]);
         for corner in 0..1 << axes {
-            let weight: f64 = (0..axes)
-                .map(|axis| if corner >> axis & 1 == 1 { fractions[axis] } else { 1.0 - fractions[axis] })
-                .product();
-            let texel = self.texel(level, [0, 1, 2].map(|axis| first[axis] + (corner >> axis & 1)));
-            sum.iter_mut().zip(texel).filter(|_| weight != 0.0).for_each(|(sum, value)| *sum += weight * value);
+            let share = |axis: usize| if corner >> axis & 1 == 1 { fractions[axis] } else { 1.0 - fractions[axis] };
+            let weight: f64 = (0..axes).map(share).product();
+            if weight != 0.0 {
+                let texel = self.texel(&level, from_fn(|axis| first[axis] + (corner >> axis & 1)));
+                sum = from_fn(|channel| sum[channel] + weight * texel[channel]);
+            }
         }
         sum
     }
@@ -169,7 +184,7 @@ impl<F: FnMut(u32, [i64; 3]) -> Texel> Sampling<'_, F> {
     pub fn sample(&mut self) -> Texel {
         let (lod, level) = self.levels();
         let filter = if lod <= 0.0 { self.sampler.magnify } else { self.sampler.minify };
-        let (finer, blend) = (self.base_level + level as u32, level.fract());
+        let (finer, blend) = (self.base_level + level as u32, level - floor(level) as f64);
         let fine = self.filter(finer, filter);
         let coarse = if blend > 0.0 { self.filter(finer + 1, filter) } else { return fine };
         [0, 1, 2, 3].map(|channel| fine[channel] * (1.0 - blend) + coarse[channel] * blend)
@@ -177,7 +192,8 @@ impl<F: FnMut(u32, [i64; 3]) -> Texel> Sampling<'_, F> {
 
     pub fn gather(&mut self, component: usize) -> Texel {
         let ([x, y, _], _) = self.footprint(self.base_level, Filter::Linear);
-        [[x, y + 1], [x + 1, y + 1], [x + 1, y], [x, y]].map(|[x, y]| self.texel(self.base_level, [x, y, 0])[component])
+        let level = Level::of(self.image, self.base_level);
+        [[x, y + 1], [x + 1, y + 1], [x + 1, y], [x, y]].map(|[x, y]| self.texel(&level, [x, y, 0])[component])
     }
 
     pub fn query_lod(&self) -> Texel {
