@@ -288,6 +288,16 @@ struct Summary {
     depth: u32,
 }
 
+impl Summary {
+    fn with_member(self, member: Self) -> Self {
+        Self {
+            contents: self.contents | member.contents,
+            scalars: self.scalars.saturating_add(member.scalars),
+            depth: self.depth.max(member.depth + 1),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Types {
     arrays: Arena<ArrayId, (Type, Length, Summary)>,
@@ -428,15 +438,20 @@ impl Types {
         id
     }
 
+    /// Returns its index.
+    pub fn add_member(&mut self, id: StructId, member: Member) -> u32 {
+        let index = self.structs[id].members.len() as u32;
+        self.summaries[id] = self.summaries[id].with_member(self.summary(member.ty));
+        self.member_indices.insert((id, member.name), index);
+        self.structs[id].members.push(member);
+        index
+    }
+
     /// Call this after a structure's members have changed.
     pub fn summarize(&mut self, id: StructId) {
         let members = &self.structs[id].members;
         let start = Summary { contents: Contents::STRUCT, scalars: 0, depth: 1 };
-        self.summaries[id] = members.iter().map(|member| self.summary(member.ty)).fold(start, |all, member| Summary {
-            contents: all.contents | member.contents,
-            scalars: all.scalars.saturating_add(member.scalars),
-            depth: all.depth.max(member.depth + 1),
-        });
+        self.summaries[id] = members.iter().map(|member| self.summary(member.ty)).fold(start, Summary::with_member);
         if members.len() > MOST_SEARCHED {
             self.member_indices.extend(members.iter().zip(0..).map(|(member, index)| ((id, member.name), index)));
         }

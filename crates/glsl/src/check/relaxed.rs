@@ -40,11 +40,8 @@ impl Checker<'_, '_> {
         };
         let Type::Struct(block) = self.program.variables[id].ty else { return false };
         let index = self.types().find_member(block, variable.name).unwrap_or_else(|| {
-            let members = &mut self.program.types.structs[block].members;
-            members.push(Member::new(variable.name, variable.span, variable.ty, qualifiers));
-            members.len() as u32 - 1
+            self.program.types.add_member(block, Member::new(variable.name, variable.span, variable.ty, qualifiers))
         });
-        self.program.types.summarize(block);
         let differs = self.types().structs[block].members[index as usize].ty != variable.ty;
         self.forbid(differs, variable.span, "redefinition", "this uniform is already declared with another type");
         self.declare(Identifier { name: variable.name, span: variable.span }, Symbol::Member(id, index));

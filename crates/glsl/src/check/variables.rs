@@ -1,12 +1,12 @@
 //! Declaring variables.
 
-use shadewright_source::{Diagnostic, List, Name, Span};
+use shadewright_source::{List, Span};
 
 use super::Checker;
 use super::scope::Symbol;
 use crate::options::Stage;
 use crate::preprocess::Pragmas;
-use crate::program::{StatementKind, Traits, Usage, Variable, VariableId};
+use crate::program::{StatementKind, Traits, Usage, Variable};
 use crate::qualifiers::{Flags, Key, Precision, Qualifiers, Storage};
 use crate::syntax::{Declarator, Identifier, SpecifierId};
 use crate::tables::{Extension, Feature, Targets};
@@ -240,71 +240,6 @@ impl Checker<'_, '_> {
         );
         self.program.variables[id].ty = variable.ty;
         true
-    }
-
-    /// Adds a global variable or block, or joins it to the one that an earlier file declared.
-    pub(super) fn add_global(&mut self, variable: Variable, block_name: Option<Name>) -> VariableId {
-        let key = (block_name.map(|_| variable.qualifiers.storage), block_name.unwrap_or(variable.name));
-        let span = variable.span;
-        let id = match self.linkage.globals.get(&key) {
-            Some(&(id, file)) if file != self.file => self.join(id, variable),
-            earlier => {
-                if earlier.is_some() && block_name.is_some() && !variable.usage.contains(Usage::PREDECLARED) {
-                    error!(
-                        self,
-                        span,
-                        "redefinition",
-                        "there is already a block named `{}` with this storage",
-                        self.text(key.1)
-                    );
-                }
-                let id = self.program.variables.push(variable);
-                self.program.globals.push(id);
-                self.claim_resources(id);
-                id
-            }
-        };
-        self.linkage.globals.insert(key, (id, self.file));
-        if super::is_arrayed(self.dialect.stage, &self.program.variables[id].qualifiers) || self.is_index_array(id) {
-            self.arrayed.push(id);
-            self.size_arrayed(id, span);
-        }
-        id
-    }
-
-    fn join(&mut self, id: VariableId, new: Variable) -> VariableId {
-        let old = &self.program.variables[id];
-        let (a, b) = (&old.qualifiers, &new.qualifiers);
-        let values = |variable: &Variable| variable.initializer.map(|node| self.program.value(node));
-        let is_predeclared = (old.usage | new.usage).contains(Usage::PREDECLARED);
-        let differing = [
-            (!crate::link::types_match(self.types(), old.ty, self.types(), new.ty), "types"),
-            (a.storage != b.storage && !a.flags.contains(Flags::CONST) || a.flags != b.flags, "qualifiers"),
-            (a.precision != b.precision, "precisions"),
-            (a.layout.iter().any(|(key, value)| b.layout.get(key).is_some_and(|other| other != value)), "layouts"),
-            (values(old).zip(values(&new)).is_some_and(|(a, b)| a != b || a.is_none()), "initializers"),
-        ];
-        if let Some((_, what)) = differing.iter().find(|it| it.0 && !is_predeclared) {
-            let message = format!(
-                "{} stage: the declarations of `{}` have different {what}",
-                self.dialect.stage.name(),
-                self.text(new.name)
-            );
-            self.report(
-                Diagnostic::error("link", message)
-                    .at(new.span)
-                    .secondary(self.program.variables[id].span, "also declared here"),
-            );
-            return self.program.variables.push(new);
-        }
-        let (old, types) = (&mut self.program.variables[id], &mut self.program.types);
-        old.initializer = old.initializer.or(new.initializer);
-        new.qualifiers.layout.iter().for_each(|(key, value)| old.qualifiers.layout.set(key, value));
-        if let (Some((element, Length::Unsized)), Some((_, length))) = (types.as_array(old.ty), types.as_array(new.ty))
-        {
-            old.ty = types.array(element, length);
-        }
-        id
     }
 
     /// `invariant x;`, `precise x;`, or the forward declaration of a buffer reference.

@@ -155,7 +155,7 @@ impl Emitter<'_> {
                 Key::SecondaryViewOffset => Decoration::SecondaryViewportRelativeNV,
                 Key::XfbOffset => Decoration::Offset,
                 Key::Offset if !is_member => Decoration::Offset,
-                Key::Stream if !is_member && self.has_streams() => Decoration::Stream,
+                Key::Stream if !is_member && self.program.layout.has(Key::Stream) => Decoration::Stream,
                 Key::XfbBuffer if !is_member && self.program.uses_xfb => {
                     self.xfb_stride(value)
                         .into_iter()
@@ -177,13 +177,6 @@ impl Emitter<'_> {
             self.decorate(target, decoration, &[value]);
         }
         qualifiers.intrinsics.iter().for_each(|intrinsic| self.intrinsic_decoration(target, intrinsic));
-    }
-
-    fn has_streams(&self) -> bool {
-        self.program.layout.has(Key::Stream)
-            || self.program.globals.iter().any(|&id| {
-                self.program.variables[id].qualifiers.layout.get(Key::Stream).is_some_and(|stream| stream > 0)
-            })
     }
 
     /// The stride that the shader states, or else the least that holds the buffer's outputs.

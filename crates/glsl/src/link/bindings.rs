@@ -63,7 +63,8 @@ struct Request {
 /// Gives a resource its set, and says what it asks for.
 fn request(session: &Session, program: &mut Program, id: VariableId) -> Option<Request> {
     let (options, stage, variable) = (session.options, program.dialect.stage, &program.variables[id]);
-    let Some(kind) = resource_kind(program, variable) else {
+    let is_dropped = options.combine_samplers && matches!(program.types.innermost(variable.ty), Type::Sampler(_));
+    let Some(kind) = resource_kind(program, variable).filter(|_| !is_dropped) else {
         let is_loose = variable.qualifiers.storage == Storage::Uniform && options.client == Client::OpenGl;
         if is_loose && options.auto_locations {
             program.variables[id].qualifiers.layout.set(Key::Set, 0);

@@ -1,5 +1,6 @@
 //! The blocks that relaxed rules make of loose uniforms. A program's stages share them, so each has all members.
 
+use rustc_hash::FxHashSet;
 use shadewright_source::Name;
 
 use super::Linked;
@@ -11,10 +12,10 @@ pub fn merge_default_blocks(stages: &mut [Linked]) {
     names.sort_unstable();
     names.dedup();
     for name in names {
-        let (mut types, mut all) = (Types::default(), Vec::<Member>::new());
+        let (mut types, mut all, mut known) = (Types::default(), Vec::new(), FxHashSet::default());
         for program in stages.iter().map(|it| &it.program) {
             for member in find(program, name).into_iter().flat_map(|id| &program.types.structs[id].members) {
-                if all.iter().all(|known| known.name != member.name) {
+                if known.insert(member.name) {
                     all.push(import_member(&mut types, &program.types, member));
                 }
             }
@@ -37,15 +38,12 @@ fn find(program: &Program, name: Name) -> Option<StructId> {
 }
 
 fn widen(program: &mut Program, block: StructId, types: &Types, all: &[Member]) {
-    let own = std::mem::take(&mut program.types.structs[block].members);
-    let member = |it: &Member| {
-        own.iter()
-            .find(|own| own.name == it.name)
-            .cloned()
-            .unwrap_or_else(|| import_member(&mut program.types, types, it))
+    let member = |it: &Member| match program.types.find_member(block, it.name) {
+        Some(index) => program.types.structs[block].members[index as usize].clone(),
+        None => import_member(&mut program.types, types, it),
     };
     let members = all.iter().map(member).collect();
-    program.types.structs[block].members = members;
+    let own = std::mem::replace(&mut program.types.structs[block].members, members);
     program.types.summarize(block);
     for id in program.nodes.ids() {
         if let NodeKind::Member(base, index) = program.nodes[id].kind

@@ -140,8 +140,9 @@ impl Preprocessor<'_, '_, '_> {
     fn macro_name(&mut self) -> Option<Token> {
         let name = self.next_raw();
         let text = self.identifier(name);
-        // A shader that spells an extension out in SPIR-V intrinsics may also define its macro.
-        let is_free = self.dialect.is_on(crate::tables::Extension::EXT_spirv_intrinsics);
+        // A shader that spells an extension out in SPIR-V intrinsics may also define its macro, and so may the caller.
+        let is_free = self.dialect.is_on(crate::tables::Extension::EXT_spirv_intrinsics)
+            || text.starts_with("GL_") && self.session.sources[self.lexer.file].name == super::PREAMBLE;
         let is_predefined = matches!(text, "__LINE__" | "__FILE__" | "__VERSION__");
         if text.is_empty() {
             return self.expected("the name of a macro", name);

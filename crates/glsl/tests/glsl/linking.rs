@@ -136,3 +136,22 @@ fn a_sampler_in_a_structure_needs_constant_indices() {
         assert_has(&errors_of(&compile(&[("a.frag", &text)], &options))[0], &["6: ", "constant indices"]);
     }
 }
+
+#[test]
+fn a_sampler_that_is_dropped_takes_no_binding() {
+    let text = "#version 450\nuniform sampler s; uniform texture2D t; out vec4 c;
+        void main() { c = texture(sampler2D(t, s), vec2(0)); }";
+    assert_has(&listing("a.frag", text, &Options { combine_samplers: true, ..automatic() }), &["%t Binding 0"]);
+}
+
+#[test]
+fn a_large_default_block_has_the_members_of_both_stages_in_order() {
+    let stage = |range: std::ops::Range<u32>| {
+        let uniforms: String = range.rev().map(|number| format!("uniform float u{number};")).collect();
+        format!("#version 450\n{uniforms} out float f; void main() {{ f = u60; }}")
+    };
+    let options = Options { relaxed_rules: Some(RelaxedRules::default()), ..automatic() };
+    for listing in listings(&[("a.vert", &stage(0..70)), ("a.frag", &stage(50..120))], &options) {
+        assert_has(&listing, &["Block 9 \"u60\"", "Block 119 \"u70\"", " 9\n"]);
+    }
+}

@@ -111,3 +111,15 @@ fn odd_spellings_that_glslang_takes_compile() {
         assert_has(&listing("a.comp", &format!("#version 450\n{text}"), &Options::default()), &["%main"]);
     }
 }
+
+#[test]
+fn only_the_caller_may_define_a_reserved_macro() {
+    let mut options = Options::default();
+    options.define("GL_OWN_thing", "2");
+    let text = "#version 450\nlayout(local_size_x = GL_OWN_thing) in; void main() {}";
+    assert_has(&listing("a.comp", text, &options), &["LocalSize 2"]);
+    assert_has(
+        &errors_of(&compile(&[("a.comp", &format!("{text}\n#undef GL_OWN_thing"))], &options))[0],
+        &["reserved"],
+    );
+}

@@ -1,0 +1,257 @@
+//! Declaring a built-in variable or block again, to size or qualify it.
+
+use shadewright_source::Span;
+use shadewright_spirv::BuiltIn;
+
+use super::Checker;
+use super::scope::Symbol;
+use crate::program::{NodeId, Usage, Variable};
+use crate::qualifiers::{Flags, Key, Qualifiers, Storage};
+use crate::syntax::{Declarator, Identifier};
+use crate::tables::{Extension, Feature, Resource};
+use crate::types::{Contents, Length, Member, Type};
+
+/// The variables that a shader may declare again.
+const REDECLARABLE: &str = "gl_FragCoord gl_FragDepth gl_FragStencilRefARB gl_SampleMask gl_ClipDistance gl_CullDistance gl_TexCoord \
+    gl_Color gl_SecondaryColor gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor gl_Layer gl_PrimitiveIndicesNV \
+    gl_PrimitivePointIndicesEXT gl_PrimitiveLineIndicesEXT gl_PrimitiveTriangleIndicesEXT gl_ShadingRateEXT gl_PrimitiveShadingRateEXT \
+    gl_EnableOpacityMicromapEXT";
+/// More of them, for separate shader objects before there were blocks.
+const REDECLARABLE_BEFORE_BLOCKS: [&str; 4] = ["gl_Position", "gl_PointSize", "gl_ClipVertex", "gl_FogFragCoord"];
+
+impl Checker<'_, '_> {
+    /// Applies a declaration of a built-in variable. Returns whether this is one.
+    pub(super) fn redeclare_built_in(&mut self, new: &Variable, declarator: &Declarator) -> bool {
+        let (name, span) = (self.text(new.name), new.span);
+        let is_before_blocks =
+            !self.dialect.at_least(150, 100) && self.dialect.is_on(Extension::ARB_separate_shader_objects);
+        let is_listed = name.starts_with("gl_") && REDECLARABLE.split_whitespace().any(|it| it == name)
+            || is_before_blocks && REDECLARABLE_BEFORE_BLOCKS.contains(&name);
+        if !is_listed || !self.dialect.has(Feature::RedeclareVariable) || !new.qualifiers.intrinsics.is_empty() {
+            return false;
+        }
+        let (id, member) = match self.built_in_symbol(declarator.name) {
+            Some(Symbol::Variable(id)) => (id, None),
+            Some(Symbol::Member(id, index)) => {
+                (id, self.types().as_block(self.program.variables[id].ty).map(|block| (block, index as usize)))
+            }
+            other => return other.is_some(),
+        };
+        let old = &self.program.variables[id];
+        let (storage, built_in, usage, layout) =
+            (old.qualifiers.storage, old.built_in, old.usage, old.qualifiers.layout.clone());
+        if storage == Storage::Const {
+            let value = declarator.initializer.map_or(NodeId::ERROR, |it| self.initializer(Type::BOOL, it, span));
+            let is_plain =
+                new.ty == Type::BOOL && new.qualifiers.flags == Flags::CONST && new.qualifiers.layout.is_empty();
+            if !self.forbid(
+                !is_plain || !self.program.nodes[value].is_constant(),
+                span,
+                "redeclaration",
+                "this can only be redeclared as a `const bool` with a constant value",
+            ) {
+                self.program.variables[id].initializer = Some(value);
+            }
+            return true;
+        }
+        let (old_type, highest, is_used) =
+            match member.map(|(block, index)| &self.types().structs[block].members[index]) {
+                Some(member) => (member.ty, member.implicit_length, member.is_used),
+                None => (old.ty, old.implicit_length, usage.contains(Usage::USED)),
+            };
+        let allowed: &[Key] = match built_in {
+            Some(BuiltIn::FragCoord) => &[Key::OriginUpperLeft, Key::PixelCenterInteger],
+            Some(BuiltIn::FragDepth) => &[Key::Depth],
+            Some(BuiltIn::FragStencilRefEXT) => &[Key::Stencil],
+            Some(BuiltIn::SampleMask) => &[Key::OverrideCoverage],
+            Some(BuiltIn::Layer) => &[Key::ViewportRelative, Key::SecondaryViewOffset],
+            _ => &[],
+        };
+        let (is_color, is_again) =
+            (self.text(new.name).ends_with("Color"), usage.contains(Usage::REDECLARED) && member.is_none());
+        let is_changed = allowed.iter().any(|&key| layout.get(key) != new.qualifiers.layout.get(key));
+        let fits = self.sized_like(old_type, new.ty) == new.ty
+            || self.types().is_unsized(new.ty) && self.types().innermost(new.ty) == self.types().innermost(old_type);
+        let length = self.types().as_array(new.ty).map_or(0, |(_, length)| length.or_default());
+        let is_joined = self.program.files.len() > 1;
+        if self.forbid_any(
+            span,
+            if is_again && is_joined { "link" } else { "redeclaration" },
+            &[
+                (!fits, "a built-in variable cannot be redeclared with another type"),
+                (
+                    new.qualifiers.storage != storage,
+                    "a built-in variable cannot be redeclared with another storage qualifier",
+                ),
+                (
+                    new.qualifiers.layout.iter().any(|(key, _)| !allowed.contains(&key)),
+                    "this built-in variable cannot have this layout",
+                ),
+                (
+                    new.qualifiers.flags.intersects(Flags::MEMORY | Flags::AUXILIARY)
+                        || !is_color
+                            && new.qualifiers.flags.intersects(Flags::NO_PERSPECTIVE | Flags::FLAT)
+                            && storage == Storage::Out,
+                    "this built-in variable cannot have this qualifier",
+                ),
+                (
+                    is_used
+                        && (!is_again || built_in == Some(BuiltIn::FragDepth) && !is_joined)
+                        && (is_before_blocks || !allowed.is_empty()),
+                    "a built-in variable cannot be redeclared after it has been used",
+                ),
+                (is_again && is_changed, "the redeclarations of a built-in variable must have the same layout"),
+                (length != 0 && length < highest, "this array has already been indexed beyond this length"),
+            ],
+        ) {
+            return true;
+        }
+        self.check_built_in_length(new.name, length, span);
+        let (variable, types) = (&mut self.program.variables[id], &mut self.program.types);
+        let ty = if types.is_unsized(new.ty) { old_type } else { new.ty };
+        if let Some((block, index)) = member {
+            let member = &mut types.structs[block].members[index];
+            (member.ty, member.qualifiers.flags) = (ty, member.qualifiers.flags | new.qualifiers.flags);
+        } else {
+            (variable.ty, variable.qualifiers.layout, variable.usage) =
+                (ty, new.qualifiers.layout.clone(), usage | Usage::REDECLARED);
+            variable.qualifiers.flags |=
+                new.qualifiers.flags & (Flags::INVARIANT | Flags::PRECISE | Flags::PER_PRIMITIVE);
+            variable.qualifiers.precision = new.qualifiers.precision;
+        }
+        true
+    }
+
+    pub(super) fn check_built_in_length(&mut self, name: shadewright_source::Name, length: u32, span: Span) {
+        let limit = match self.text(name) {
+            "gl_ClipDistance" => Resource::MaxClipDistances,
+            "gl_CullDistance" => Resource::MaxCullDistances,
+            "gl_TexCoord" => Resource::MaxTextureCoords,
+            "gl_SampleMask" | "gl_SampleMaskIn" => {
+                return self.at_most(32 * i64::from(length) - 31, Resource::MaxSamples, "this sample mask", span);
+            }
+            _ => return,
+        };
+        self.at_most(length.into(), limit, "this array", span);
+    }
+
+    pub(super) fn redeclare_built_in_block(
+        &mut self,
+        qualifiers: &Qualifiers,
+        name: Identifier,
+        mut members: Vec<Member>,
+        instance: Option<&Declarator>,
+    ) {
+        let span = name.span;
+        self.require(Feature::RedeclareBlock, span);
+        if self.text(name.name) == "gl_PerFragment" && !self.dialect.makes_spirv() {
+            return;
+        }
+        let unnamed = if qualifiers.layout.has(Key::Passthrough) { self.session.intern("gl_in") } else { name.name };
+        let symbol =
+            self.built_in_symbol(Identifier { span, name: instance.map_or(unnamed, |instance| instance.name.name) });
+        let found = if let Some(Symbol::Variable(id)) = symbol {
+            self.types().as_block(self.program.variables[id].ty).map(|block| (id, block))
+        } else {
+            None
+        };
+        let Some((id, block)) = found.filter(|&(id, block)| {
+            self.types().structs[block].name == Some(name.name)
+                && self.program.variables[id].qualifiers.storage == qualifiers.storage
+        }) else {
+            return error!(self, span, "redeclaration", "this stage has no such built-in block to redeclare");
+        };
+        let usage = self.program.variables[id].usage;
+        if self.forbid(
+            usage.intersects(Usage::USED | Usage::REDECLARED),
+            span,
+            "redeclaration",
+            "a built-in block can be redeclared only once, before it is used",
+        ) {
+            return;
+        }
+        let mut qualifiers = qualifiers.clone();
+        qualifiers.layout.inherit(
+            &self.defaults.output,
+            if qualifiers.storage == Storage::Out { &[Key::XfbBuffer, Key::Stream] } else { &[] },
+        );
+        let old_members = std::mem::take(&mut self.program.types.structs[block].members);
+        let is_extra = members.iter().any(|member| old_members.iter().all(|old| old.name != member.name));
+        self.forbid(is_extra, span, "redeclaration", "a redeclared block can only have the built-in block's members");
+        let position = |member: &Member| old_members.iter().position(|old| old.name == member.name);
+        members = members
+            .iter()
+            .filter_map(|new| Some((&old_members[position(new)?], new)))
+            .map(|(old, new)| self.redeclared_member(old, new, &qualifiers))
+            .collect();
+        self.place_members(&mut qualifiers, &mut members, span);
+        members.sort_by_key(position);
+        self.program.types.structs[block].members = members;
+        self.program.types.summarize(block);
+        let (old_type, ty) = (
+            self.program.variables[id].ty,
+            instance.map_or(Type::Struct(block), |it| self.with_dimensions(Type::Struct(block), it.dimensions)),
+        );
+        let lengths = [old_type, ty].map(|ty| self.types().as_array(ty).map(|(_, length)| length));
+        let ty = match lengths {
+            [Some(Length::Unsized), Some(_)] => ty,
+            [Some(_), Some(Length::Unsized)] => old_type,
+            [_, None] if qualifiers.layout.has(Key::Passthrough) => ty,
+            [old, new] => {
+                self.forbid(
+                    old != new && !qualifiers.layout.has(Key::Passthrough),
+                    span,
+                    "redeclaration",
+                    "a built-in block cannot be redeclared with another array length",
+                );
+                old_type
+            }
+        };
+        let variable = &mut self.program.variables[id];
+        (variable.ty, variable.span, variable.usage, variable.qualifiers.layout) =
+            (ty, span, usage | Usage::REDECLARED, qualifiers.layout);
+        self.claim_resources(id);
+    }
+
+    fn redeclared_member(&mut self, old: &Member, new: &Member, block: &Qualifiers) -> Member {
+        let (types, own) = (self.types(), &new.qualifiers);
+        let is_open = types.contains(old.ty, Contents::UNSIZED) || old.qualifiers.flags.contains(Flags::PER_VIEW);
+        let fits = old.ty == new.ty
+            || is_open
+                && types.innermost(old.ty) == types.innermost(new.ty)
+                && types.depth(old.ty) == types.depth(new.ty);
+        let differs = |key| own.layout.get(key).is_some_and(|value| Some(value) != block.layout.get(key));
+        let mesh_flags = Flags::PER_VIEW | Flags::PER_PRIMITIVE;
+        let is_wrong = self.forbid_any(
+            new.span,
+            "redeclaration",
+            &[
+                (!fits, "a built-in member cannot be redeclared with another type"),
+                (own.flags.intersects(Flags::MEMORY | Flags::PATCH), "a built-in member cannot have this qualifier"),
+                (
+                    (own.flags | block.flags) & mesh_flags != old.qualifiers.flags & mesh_flags,
+                    "a built-in member must keep its `perview` and `perprimitive` qualifiers",
+                ),
+                (
+                    own.layout.iter().any(|(key, _)| {
+                        matches!(key, Key::Location | Key::Component | Key::Offset | Key::Align | Key::RowMajor)
+                    }),
+                    "a built-in member cannot have this layout",
+                ),
+                (
+                    differs(Key::XfbBuffer) || differs(Key::Stream),
+                    "a member cannot have another `xfb_buffer` or `stream` than its block",
+                ),
+            ],
+        );
+        let ty = if is_wrong { old.ty } else { self.sized_like(new.ty, old.ty) };
+        self.check_built_in_length(
+            new.name,
+            self.types().as_array(ty).map_or(0, |(_, length)| length.or_default()),
+            new.span,
+        );
+        let mut qualifiers = Qualifiers { flags: own.flags | old.qualifiers.flags, ..own.clone() };
+        qualifiers.layout.inherit(&block.layout, &[Key::XfbBuffer]);
+        Member { ty, span: new.span, qualifiers, is_optional: false, ..old.clone() }
+    }
+}
