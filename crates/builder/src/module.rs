@@ -88,11 +88,9 @@ impl Builder {
             self.annotations.contents(),
             self.globals.contents(),
             &self.functions.declarations,
+            &self.functions.definitions,
         ];
-        // The functions are most of the module, so the rest moves in front of them.
-        let mut words = self.functions.definitions;
-        words.splice(..0, sections.concat());
-        Ok(words)
+        Ok(sections.concat())
     }
 
     fn interface(&self, entry: &EntryPoint) -> Vec<Id> {

@@ -14,9 +14,10 @@ pub struct Swizzle {
 
 impl Swizzle {
     pub fn new(components: &[u8]) -> Self {
-        let mut swizzle = Self { len: components.len() as u8, components: [0; 4] };
-        swizzle.components[..components.len()].copy_from_slice(components);
-        swizzle
+        Self {
+            len: components.len() as u8,
+            components: std::array::from_fn(|index| components.get(index).copied().unwrap_or(0)),
+        }
     }
 
     pub fn components(&self) -> &[u8] {

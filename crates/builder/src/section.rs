@@ -13,6 +13,7 @@ pub(crate) fn push<const N: usize>(words: &mut Vec<u32>, op: Op, head: [u32; N],
         [] => {}
         [a] => words.push(a),
         [a, b] => words.extend_from_slice(&[a, b]),
+        [a, b, c] => words.extend_from_slice(&[a, b, c]),
         _ => words.extend_from_slice(tail),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::word_hash::{WORD_SLOTS, word_slot};
+use crate::word_hash::{WORD_ID, WORD_SLOTS, word_slot};
 
 /// What one word means, as Rust expressions.
 #[derive(Default)]
@@ -63,8 +63,10 @@ impl Output {
     pub fn finish(mut self) -> String {
         let mut slots = vec![0; WORD_SLOTS];
         for (index, (name, word)) in std::mem::take(&mut self.words).into_iter().enumerate() {
-            let free = (word_slot(name.as_bytes())..).map(|slot| slot % WORD_SLOTS).find(|&slot| slots[slot] == 0);
-            slots[free.expect("a free slot")] = index + 1;
+            let (first, tag) = word_slot(name.as_bytes());
+            let free = (first..).map(|slot| slot % WORD_SLOTS).find(|&slot| slots[slot] == 0);
+            assert!(index < WORD_ID.into(), "too many words for WORD_ID");
+            slots[free.expect("a free slot")] = usize::from(tag) | (index + 1);
             let optional = |value: Option<String>| value.map_or("None".to_owned(), |value| format!("Some({value})"));
             let word = format!(
                 "Word {{ text: {}, keyword: {}, extension: {}, overloads: {}, variables: {}, layouts: {} }}",

@@ -1,6 +1,7 @@
 //! Qualifiers, once they have been read and merged.
 
 use shadewright_source::Name;
+use thin_vec::ThinVec;
 
 use crate::program::NodeId;
 use crate::syntax::SpirvQualifier;
@@ -171,7 +172,7 @@ impl Key {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Layout(Vec<(Key, u32)>);
+pub struct Layout(ThinVec<(Key, u32)>);
 
 impl Layout {
     #[inline]
@@ -195,8 +196,11 @@ impl Layout {
 
     /// Takes from `outer` those of `keys` that are not set here.
     pub fn inherit(&mut self, outer: &Self, keys: &[Key]) {
-        let missing: Vec<_> = outer.iter().filter(|&(key, _)| keys.contains(&key) && !self.has(key)).collect();
-        self.0.extend(missing);
+        for (key, value) in outer.iter().filter(|(key, _)| keys.contains(key)) {
+            if !self.has(key) {
+                self.0.push((key, value));
+            }
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Key, u32)> {
@@ -224,25 +228,14 @@ pub struct Intrinsic {
     pub set: Option<Name>,
 }
 
-#[derive(Debug, Default)]
+/// Most have no layout and no intrinsic, so those take one word each.
+#[derive(Clone, Debug, Default)]
 pub struct Qualifiers {
     pub storage: Storage,
     pub precision: Precision,
     pub flags: Flags,
     pub layout: Layout,
-    pub intrinsics: Vec<Intrinsic>,
-}
-
-impl Clone for Qualifiers {
-    /// Most have no layout and no intrinsic, and cloning even an empty `Vec` takes a call.
-    #[inline]
-    fn clone(&self) -> Self {
-        if self.layout.is_empty() && self.intrinsics.is_empty() {
-            Self { layout: Layout::default(), intrinsics: Vec::new(), ..*self }
-        } else {
-            Self { layout: self.layout.clone(), intrinsics: self.intrinsics.clone(), ..*self }
-        }
-    }
+    pub intrinsics: ThinVec<Intrinsic>,
 }
 
 impl Qualifiers {

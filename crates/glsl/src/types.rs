@@ -314,6 +314,14 @@ pub struct Types {
 const MOST_SEARCHED: usize = 48;
 
 impl Types {
+    /// Makes room for about this many structures, and as many arrays.
+    pub fn reserve(&mut self, count: usize) {
+        self.arrays.reserve(count);
+        self.array_ids.reserve(count);
+        self.structs.reserve(count);
+        self.summaries.reserve(count);
+    }
+
     pub fn array(&mut self, element: Type, length: Length) -> Type {
         if matches!(element, Type::Error | Type::Void) {
             return element;
@@ -514,17 +522,18 @@ impl Types {
 
     #[inline(always)]
     fn summary(&self, ty: Type) -> Summary {
-        if let Type::Numeric(shape) = ty {
-            Summary { contents: scalar_contents(shape.scalar), scalars: shape.count() as u64, depth: 0 }
-        } else {
-            self.any_summary(ty)
+        match ty {
+            Type::Numeric(shape) => {
+                Summary { contents: scalar_contents(shape.scalar), scalars: shape.count() as u64, depth: 0 }
+            }
+            Type::Array(id) => self.arrays[id].2,
+            _ => self.any_summary(ty),
         }
     }
 
     fn any_summary(&self, ty: Type) -> Summary {
         let (contents, scalars) = match ty {
-            Type::Numeric(_) => return self.summary(ty),
-            Type::Array(id) => return self.arrays[id].2,
+            Type::Numeric(_) | Type::Array(_) => return self.summary(ty),
             Type::Struct(id) => return self.summaries[id],
             Type::Generic(id) => generic_summary(&self.generics[id]),
             Type::Reference(_) => (Contents::DATA | Contents::REFERENCE | Contents::WIDE, 1),

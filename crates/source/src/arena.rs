@@ -21,7 +21,7 @@ macro_rules! define_id {
             /// The id of the item at `index`, for items whose place in their arena is fixed.
             #[inline]
             pub const fn at(index: usize) -> Self {
-                Self(::std::num::NonZeroU32::MIN.saturating_add(index as u32))
+                Self(::std::num::NonZeroU32::new((index as u32).wrapping_add(1)).expect("the limits keep an index in 32 bits"))
             }
         }
 
@@ -193,6 +193,13 @@ impl<T> Pool<T> {
         let start = self.0.len();
         self.0.extend(items);
         List { start: start as u32, len: (self.0.len() - start) as u32, item: PhantomData }
+    }
+
+    /// A list of one item.
+    #[inline(always)]
+    pub fn one(&mut self, item: T) -> List<T> {
+        self.0.push(item);
+        List { start: self.0.len() as u32 - 1, len: 1, item: PhantomData }
     }
 
     pub fn reserve(&mut self, additional: usize) {

@@ -12,29 +12,24 @@ define_id! {
     pub struct Name;
 }
 
-/// A short name's bytes and length, so that it is found without comparing text; or a long one's hash.
+/// A short name's bytes, padded with 0xFF, which UTF-8 never has; or 0xFF and then a long name's hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Key(u128);
 
 /// The longest name that is its own key.
-const SHORT: usize = 15;
+const SHORT: usize = 16;
 
-/// For each length, the bits of a window that a name covers.
-const MASKS: [u128; SHORT + 1] = {
-    let (mut masks, mut length) = ([0; _], 0);
-    while length <= SHORT {
-        masks[length] = (1 << (8 * length)) - 1;
+/// What follows a name of each length in its key.
+const PADDING: [u128; SHORT + 1] = {
+    let (mut padding, mut length) = ([0; _], 0);
+    while length < SHORT {
+        padding[length] = u128::MAX << (8 * length);
         length += 1;
     }
-    masks
+    padding
 };
 
 impl Key {
-    #[inline(always)]
-    fn short(window: &[u8; 16], length: usize) -> Self {
-        Self(u128::from_le_bytes(*window) & MASKS[length] | (length as u128) << 120)
-    }
-
     #[inline]
     fn of(text: &[u8]) -> Self {
         let length = text.len();
@@ -42,7 +37,7 @@ impl Key {
         let bytes = if length > SHORT {
             let mut hasher = FxHasher::default();
             hasher.write(text);
-            return Self(u128::from(hasher.finish()) | 0xff << 120);
+            return Self(u128::from(hasher.finish()) << 8 | 0xFF);
         } else if let (Some(&first), Some(&last)) = (text.first_chunk(), text.last_chunk()) {
             u128::from(u64::from_le_bytes(first)) | u128::from(u64::from_le_bytes(last)) << (8 * (length - 8))
         } else if let (Some(&first), Some(&last)) = (text.first_chunk(), text.last_chunk()) {
@@ -50,13 +45,13 @@ impl Key {
         } else {
             text.iter().rfold(0, |bytes, &byte| bytes << 8 | u32::from(byte)).into()
         };
-        Self(bytes | (length as u128) << 120)
+        Self(bytes | PADDING[length])
     }
 
     #[inline(always)]
     fn hash(self) -> usize {
-        let [low, high] = [self.0 as u64 ^ 0x243F_6A88_85A3_08D3, (self.0 >> 64) as u64 ^ 0x9E37_79B9_7F4A_7C15];
-        let product = u128::from(low) * u128::from(high);
+        let product = u128::from(self.0 as u64 ^ 0x243F_6A88_85A3_08D3)
+            * u128::from((self.0 >> 64) as u64 ^ 0x9E37_79B9_7F4A_7C15);
         (product as u64 ^ (product >> 64) as u64) as usize
     }
 }
@@ -92,10 +87,10 @@ impl Interner {
         self.find(Key::of(text.as_bytes()), |name| &self[name] == text)
     }
 
-    /// The name that the first `length` bytes of `window` spell, if it is shorter than the window and is known.
+    /// The name that the first `length` bytes of `window` spell, if it fits in the window and is known.
     #[inline(always)]
     pub fn get_prefix(&self, window: &[u8; 16], length: usize) -> Option<Name> {
-        if length > SHORT { None } else { self.find(Key::short(window, length), |_| true) }
+        self.find(Key(u128::from_le_bytes(*window) | PADDING.get(length)?), |_| true)
     }
 
     #[inline(always)]

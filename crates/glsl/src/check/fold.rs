@@ -13,6 +13,19 @@ use crate::types::{Contents, Type};
 
 type Scalars = SmallVec<[u64; 4]>;
 
+/// What an operator does to each component of constants.
+#[inline]
+fn folded(operator: Binary) -> Operator {
+    match operator {
+        // The sign of a negative remainder is undefined; in a constant, other compilers give the dividend's.
+        Binary::Each(Operator::Modulo) => Operator::Remainder,
+        Binary::Each(each) | Binary::Whole(each) => each,
+        Binary::Product => Operator::Multiply,
+        Binary::And => Operator::And,
+        Binary::Or | Binary::Comma => Operator::Or,
+    }
+}
+
 impl Checker<'_, '_> {
     /// Whether SPIR-V can do this to specialization constants.
     pub(super) fn can_specialize(&self, kind: NodeKind, ty: Type, operands: &[NodeId]) -> bool {
@@ -45,8 +58,24 @@ impl Checker<'_, '_> {
         text.parse::<f64>().ok().map(|value| value.to_bits() ^ sign)
     }
 
-    /// The value of an operation whose operands all have one.
+    /// The value of an operation whose operands all have one. Most are on two scalars.
+    #[inline(always)]
     pub(super) fn fold(&mut self, kind: NodeKind, ty: Type, operands: &[NodeId]) -> Option<ValueId> {
+        if let NodeKind::Binary(operator, left, right) = kind
+            && let [left, right] = [left, right].map(|node| &self.program.nodes[node])
+            && let (Some(from), Some(_), Some(to)) = (left.ty.as_scalar(), right.ty.as_scalar(), ty.as_scalar())
+            && !matches!(operator, Binary::Whole(_))
+        {
+            let [a, b] = [left.value?, right.value?].map(|value| self.program.scalars[value.index()]);
+            let kernel = Kernel { operation: folded(operator).opcode(from).into(), from, to };
+            self.program.scalars.push(kernel.apply([a, b, 0, 0])?.0);
+            return Some(ValueId::from_index(self.program.scalars.len() - 1));
+        }
+        self.fold_any(kind, ty, operands)
+    }
+
+    #[inline(never)]
+    fn fold_any(&mut self, kind: NodeKind, ty: Type, operands: &[NodeId]) -> Option<ValueId> {
         let (types, first) = (self.types(), self.program.nodes[*operands.first()?]);
         let within = |offset: u64| Some(ValueId::from_index(first.value?.index() + offset as usize));
         let scalars = |node: NodeId| self.program.value(node).unwrap_or_default();
@@ -122,44 +151,20 @@ impl Checker<'_, '_> {
     }
 
     fn fold_binary(&self, operator: Binary, ty: Type, left: NodeId, right: NodeId) -> Option<Scalars> {
-        let each = match operator {
-            Binary::Whole(operator) => {
-                let is_equal = self.are_equal(self.ty(left), self.program.value(left)?, self.program.value(right)?);
-                return Some([u64::from(is_equal == (operator == Operator::Equal))][..].into());
-            }
-            Binary::Product => {
-                match [left, right].map(|node| (self.ty(node).is_matrix(), self.ty(node).as_scalar().is_some())) {
-                    [(true, _), (true, _)] => {
-                        return self.fold_whole(
-                            Op::MatrixTimesMatrix.into(),
-                            ty,
-                            &[self.numeric_value(left)?, self.numeric_value(right)?],
-                        );
-                    }
-                    [(true, _), (_, false)] => {
-                        return self.fold_whole(
-                            Op::MatrixTimesVector.into(),
-                            ty,
-                            &[self.numeric_value(left)?, self.numeric_value(right)?],
-                        );
-                    }
-                    [(_, false), (true, _)] => {
-                        return self.fold_whole(
-                            Op::VectorTimesMatrix.into(),
-                            ty,
-                            &[self.numeric_value(left)?, self.numeric_value(right)?],
-                        );
-                    }
-                    _ => Operator::Multiply,
-                }
-            }
-            // The sign of a negative remainder is undefined; in a constant, other compilers give the dividend's.
-            Binary::Each(Operator::Modulo) => Operator::Remainder,
-            Binary::Each(each) => each,
-            Binary::And => Operator::And,
-            Binary::Or | Binary::Comma => Operator::Or,
+        if let Binary::Whole(operator) = operator {
+            let is_equal = self.are_equal(self.ty(left), self.program.value(left)?, self.program.value(right)?);
+            return Some([u64::from(is_equal == (operator == Operator::Equal))][..].into());
+        }
+        let product = match [left, right].map(|node| (self.ty(node).is_matrix(), self.ty(node).as_scalar().is_some())) {
+            [(true, _), (true, _)] => Some(Op::MatrixTimesMatrix),
+            [(true, _), (_, false)] => Some(Op::MatrixTimesVector),
+            [(_, false), (true, _)] => Some(Op::VectorTimesMatrix),
+            _ => None,
         };
-        self.fold_each(each.opcode(self.types().scalar_of(self.ty(left))?), ty, &[left, right])
+        match product.filter(|_| operator == Binary::Product) {
+            Some(op) => self.fold_whole(op.into(), ty, &[self.numeric_value(left)?, self.numeric_value(right)?]),
+            None => self.fold_each(folded(operator).opcode(self.types().scalar_of(self.ty(left))?), ty, &[left, right]),
+        }
     }
 
     fn fold_whole(&self, operation: Operation, ty: Type, operands: &[Value]) -> Option<Scalars> {

@@ -23,9 +23,7 @@ const SIZED_FORMATS: [[ImageFormat; 3]; 5] = [
 impl Checker<'_, '_> {
     /// Complains about qualifiers that do not apply to this kind of declaration.
     pub(super) fn check_targets(&mut self, layout: &Layout, target: Targets, span: Span) {
-        if let Some((key, value)) =
-            layout.iter().find(|&(key, value)| !crate::tables::targets(key, value).intersects(target))
-        {
+        if let Some((key, value)) = layout.iter().find(|&(key, value)| !crate::tables::applies(key, value, target)) {
             let what = match target {
                 Targets::VARIABLE => "a variable",
                 Targets::BLOCK => "a block",

@@ -90,6 +90,11 @@ pub fn check(session: &mut Session, unit: &Unit, tree: &Tree, program: &mut Prog
     program.variables.reserve(tree.decls.len());
     program.statement_lists.reserve(tree.stmts.len());
     program.node_lists.reserve(tree.expr_lists.total());
+    program.types.reserve(tree.decl_lists.total() / 4);
+    program.functions.reserve(tree.items.len() / 4);
+    program.globals.reserve(tree.items.len());
+    linkage.globals.reserve(tree.items.len() / 2);
+    linkage.structs.reserve(tree.items.len() / 2);
     linkage.extents.hlsl_offsets = session.options.hlsl_offsets;
     let mut checker = Checker {
         scopes: scope::Scopes::new(session.names.len()),

@@ -12,6 +12,7 @@ use crate::tables::Feature;
 use crate::types::{Contents, Family, Type};
 
 /// What an operator does, or what a compound assignment does before it assigns.
+#[inline(always)]
 fn meaning(kind: Kind) -> Binary {
     Binary::Each(match kind {
         Kind::Plus | Kind::PlusEqual | Kind::PlusPlus => Operator::Add,
@@ -44,23 +45,44 @@ impl Checker<'_, '_> {
     /// Walks down the left operands in a loop, since a long sum is as deep as it is long.
     #[inline(never)]
     pub(super) fn binary_chain(&mut self, top: ExprId) -> NodeId {
-        let (start, mut leftmost) = (self.open_chains.len(), top);
+        let (start, mut last) = (self.open_chains.len(), None);
+        let mut leftmost = top;
         while let Expr { kind: ExprKind::Binary(sign, left, right), span } = self.tree.exprs[leftmost] {
-            self.open_chains.push((sign, right, span));
+            if let Some(outer) = last.replace((sign, right, span)) {
+                self.open_chains.push(outer);
+            }
             leftmost = left;
         }
         let mut left = self.value(leftmost);
-        while self.open_chains.len() > start
-            && let Some((sign, right, span)) = self.open_chains.pop()
-        {
+        while let Some((sign, right, span)) = last {
             let right = self.value(right);
             left = self.binary(sign, left, right, span);
+            last = if self.open_chains.len() > start { self.open_chains.pop() } else { None };
         }
         left
     }
 
-    #[inline]
-    fn binary(&mut self, sign: Sign, left: NodeId, right: NodeId, span: Span) -> NodeId {
+    /// Most operators are on `int`s and `uint`s, which allow every one that is not logical.
+    #[inline(always)]
+    fn binary(&mut self, sign: Sign, left: NodeId, mut right: NodeId, span: Span) -> NodeId {
+        let (operator, ty) = (meaning(sign.kind), self.ty(left));
+        let result = match operator {
+            Binary::Each(each) if each.is_comparison() => Type::BOOL,
+            Binary::Each(_) | Binary::Product => ty,
+            _ => return self.any_binary(sign, left, right, span),
+        };
+        match (ty, self.ty(right)) {
+            _ if self.dialect.version < 400 => return self.any_binary(sign, left, right, span),
+            (Type::INT, Type::INT) | (Type::UINT, Type::UINT) => {}
+            (Type::UINT, Type::INT) if is_shift(operator) => {}
+            (Type::UINT, Type::INT) => right = self.convert(right, Type::UINT),
+            _ => return self.any_binary(sign, left, right, span),
+        }
+        self.operation(NodeKind::Binary(operator, left, right), result, span, &[left, right])
+    }
+
+    #[inline(never)]
+    fn any_binary(&mut self, sign: Sign, left: NodeId, right: NodeId, span: Span) -> NodeId {
         let (operator, left_type, right_type) = (meaning(sign.kind), self.ty(left), self.ty(right));
         if left_type == Type::Error || right_type == Type::Error {
             return NodeId::ERROR;
@@ -97,22 +119,7 @@ impl Checker<'_, '_> {
     }
 
     /// The type of `left operator right`, once their components have been balanced.
-    #[inline(always)]
     fn result_type(&mut self, operator: Binary, left: Type, right: Type, span: Span) -> Option<Type> {
-        // Most operators are on `int`s or `uint`s, which allow every one that is not logical.
-        match (operator, left, right) {
-            (Binary::Each(_) | Binary::Product, Type::INT, Type::INT)
-            | (Binary::Each(_) | Binary::Product, Type::UINT, Type::UINT)
-                if self.dialect.version >= 300 =>
-            {
-                Some(if matches!(operator, Binary::Each(each) if each.is_comparison()) { Type::BOOL } else { left })
-            }
-            _ => self.any_result_type(operator, left, right, span),
-        }
-    }
-
-    #[inline(never)]
-    fn any_result_type(&mut self, operator: Binary, left: Type, right: Type, span: Span) -> Option<Type> {
         self.require_arithmetic(left, span);
         let each = match operator {
             Binary::And | Binary::Or => return (left == Type::BOOL && right == Type::BOOL).then_some(Type::BOOL),

@@ -61,6 +61,9 @@ impl Checker<'_, '_> {
 
     /// A constant or specialization constant that is not negative.
     pub(super) fn length(&mut self, expr: ExprId, what: &str) -> Option<Length> {
+        if let crate::syntax::ExprKind::Literal(Scalar::I32, [count @ 0..0x8000_0000, _]) = self.tree.exprs[expr].kind {
+            return Some(Length::Known(count));
+        }
         let node = self.value(expr);
         self.length_of(node, what)
     }
@@ -147,6 +150,13 @@ impl Checker<'_, '_> {
         let members = self.members(members, false);
         for member in &members {
             let Qualifiers { storage, flags, layout, .. } = &member.qualifiers;
+            if *storage == Storage::Local
+                && flags.is_empty()
+                && layout.is_empty()
+                && !self.types().contains(member.ty, Contents::UNSIZED | Contents::RAY_STATE)
+            {
+                continue;
+            }
             let has_format = self.types().contains(member.ty, Contents::OPAQUE) && layout.has(Key::Format);
             self.forbid_any(
                 member.span,
@@ -257,8 +267,25 @@ impl Checker<'_, '_> {
     }
 
     /// Gives a declaration the default precision of its type, if it states none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn resolve_precision(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
+        match ty {
+            // Most desktop shaders never speak of precision.
+            Type::Numeric(shape)
+                if qualifiers.precision == Precision::None
+                    && self.scopes.precisions.is_empty()
+                    && !self.dialect.is_es() =>
+            {
+                if self.dialect.is_vulkan() && matches!(shape.scalar, Scalar::F32 | Scalar::I32 | Scalar::U32) {
+                    qualifiers.precision = Precision::High;
+                }
+            }
+            _ => self.resolve_any_precision(qualifiers, ty, span),
+        }
+    }
+
+    #[inline(never)]
+    fn resolve_any_precision(&mut self, qualifiers: &mut Qualifiers, ty: Type, span: Span) {
         let is_es = self.dialect.is_es();
         let key = match self.types().innermost(ty) {
             _ if !is_es && !self.dialect.is_vulkan() => return qualifiers.precision = Precision::None,

@@ -90,14 +90,11 @@ impl Checker<'_, '_> {
             ],
         );
         self.check_targets(&qualifiers.layout, targets, span);
-        for (key, value) in
-            qualifiers.layout.iter().filter(|&(key, value)| crate::tables::targets(key, value).intersects(targets))
+        for (key, value) in qualifiers.layout.iter().filter(|&(key, value)| crate::tables::applies(key, value, targets))
         {
             let is_for_output = matches!(key, Key::XfbBuffer | Key::XfbStride | Key::Stream);
             match (key, storage) {
-                _ if !crate::tables::targets(key, value).contains(Targets::DEFAULTS)
-                    || key == Key::PrimitiveCulling =>
-                {
+                _ if !crate::tables::applies(key, value, Targets::DEFAULTS) || key == Key::PrimitiveCulling => {
                     self.stage_layout(key, value, storage, span)
                 }
                 _ if is_for_output != (storage == Storage::Out) => {

@@ -101,7 +101,7 @@ impl Emitter<'_> {
 
     pub(super) fn member_offsets(&mut self, id: StructId, placement: Placement) -> &[u32] {
         self.offsets.entry((id, placement)).or_insert_with(|| {
-            let mut offsets = Vec::new();
+            let mut offsets = Vec::with_capacity(self.types.structs[id].members.len());
             self.extents.lay_out(self.types, id, placement, |offset| offsets.push(offset as u32));
             offsets
         })
@@ -255,6 +255,12 @@ impl Emitter<'_> {
         let parts: Words = match (ty, self.types.part(ty)) {
             (Type::Struct(id), _) => {
                 self.types.structs[id].members.iter().map(|member| part(self, member.ty)).collect()
+            }
+            (_, Some((element, Length::Known(count @ 1..)))) if let Some(scalar) = element.as_scalar() => {
+                self.program.scalars[value.index()..][..count as usize]
+                    .iter()
+                    .map(|&bits| self.builder.constant(scalar, bits))
+                    .collect()
             }
             (_, Some((element, length))) => (0..length.or_default().max(1)).map(|_| part(self, element)).collect(),
             _ => return self.builder.uint(self.program.scalars[next] as u32),

@@ -34,6 +34,11 @@ impl Bindings {
         }
     }
 
+    #[inline(always)]
+    pub fn is_macro(&mut self, name: Name, session: &Session, dialect: &Dialect) -> bool {
+        !matches!(self.0.get(name), Some(Some(Binding::None))) && self.get(name, session, dialect) != Binding::None
+    }
+
     pub fn set(&mut self, name: Name, binding: Binding) {
         *self.0.slot(name) = Some(binding);
     }
@@ -42,7 +47,11 @@ impl Bindings {
     fn first(&mut self, name: Name, session: &Session, dialect: &Dialect) -> Binding {
         let may_be_defined =
             matches!(session.names[name].as_bytes(), [b'G', b'L', ..] | [b'_', b'_', ..] | [b'V', b'U', ..]);
-        *self.0.slot(name).insert(if may_be_defined { predefined(name, session, dialect) } else { Binding::None })
+        if !may_be_defined {
+            self.set(name, Binding::None);
+            return Binding::None;
+        }
+        *self.0.slot(name).insert(predefined(name, session, dialect))
     }
 }
 

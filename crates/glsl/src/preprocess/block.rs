@@ -17,7 +17,6 @@ pub struct Block {
     /// What is neither a space, a tab nor a line break.
     filled: u64,
     words: u64,
-    line_breaks: u64,
     /// The first filled byte after each line break.
     line_starts: u64,
 }
@@ -29,34 +28,24 @@ impl Block {
             let chunks = bytes[..LENGTH].as_chunks().0.iter();
             chunks.rfold(0, |mask, &chunk| mask << 16 | u64::from(test(u8x16::from_array(chunk)).to_bitmask()))
         };
-        let is = |bytes: u8x16, byte| bytes.simd_eq(u8x16::splat(byte));
-        let within = |bytes: u8x16, first, last: u8| (bytes - u8x16::splat(first)).simd_le(u8x16::splat(last - first));
         let line_breaks = mask(&|it| is(it, b'\n') | is(it, b'\r'));
         let blanks = mask(&|it| is(it, b' ') | is(it, b'\t')) | line_breaks;
-        let words = mask(&|it| within(it | u8x16::splat(0x20), b'a', b'z') | within(it, b'0', b'9') | is(it, b'_'));
+        let words = mask(&is_word);
         let limit = mask(&|it| is(it, b'\\')).trailing_zeros() as usize;
         // The sum carries each line break to the end of its run of blanks.
-        Self {
-            start,
-            limit,
-            filled: !blanks,
-            words,
-            line_breaks,
-            line_starts: blanks.wrapping_add(line_breaks) & !blanks,
-        }
+        Self { start, limit, filled: !blanks, words, line_starts: blanks.wrapping_add(line_breaks) & !blanks }
     }
 
-    /// Where a token may start, from the end of one at `from` on.
+    /// Where a token may start, from the end of one at `from` up to the limit, which is further on.
     #[inline(always)]
     pub fn starts(&self, from: usize) -> u64 {
         let rest = u64::MAX << from;
-        self.filled & rest & !(self.words & (self.words & rest) << 1)
+        self.filled & rest & !(self.words & (self.words & rest) << 1) & u64::MAX >> (LENGTH - self.limit)
     }
 
-    /// The first line break from `from` on; past the block if there is none.
     #[inline(always)]
-    pub fn line_end(&self, from: usize) -> usize {
-        (self.line_breaks & u64::MAX << from).trailing_zeros() as usize
+    pub fn is_word(&self, at: usize) -> bool {
+        self.words >> at & 1 != 0
     }
 
     #[inline(always)]
@@ -74,4 +63,21 @@ impl Block {
     pub fn word_length(&self, at: usize) -> usize {
         (!(self.words >> at)).trailing_zeros() as usize
     }
+}
+
+/// How many letters, digits and underscores a window starts with.
+#[inline(always)]
+pub fn word_length(window: &[u8; 16]) -> usize {
+    is_word(u8x16::from_array(*window)).to_bitmask().trailing_ones() as usize
+}
+
+#[inline(always)]
+fn is(bytes: u8x16, byte: u8) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(byte))
+}
+
+#[inline(always)]
+fn is_word(bytes: u8x16) -> u8x16 {
+    let within = |bytes: u8x16, first, last: u8| (bytes - u8x16::splat(first)).simd_le(u8x16::splat(last - first));
+    within(bytes | u8x16::splat(0x20), b'a', b'z') | within(bytes, b'0', b'9') | is(bytes, b'_')
 }

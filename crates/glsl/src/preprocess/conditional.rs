@@ -57,12 +57,12 @@ impl Preprocessor<'_, '_, '_> {
         // For each conditional inside the skipped lines, whether its `#else` has been passed.
         let mut nested = smallvec::SmallVec::<[bool; 16]>::new();
         self.end_directive();
-        while self.lexer.skip_to_directive(self.session, &self.dialect) {
+        while self.lexer.skip_to_conditional(self.session, &self.dialect) {
             self.lexer.in_directive = true;
-            let mut name = self.lexer.next_bytewise(self.session, &self.dialect);
+            let mut name = self.lexer.next(self.session, &self.dialect);
             // glslang reads `##else` here as `#else`, and published shaders rely on it.
             while name.kind == Kind::Hash {
-                name = self.lexer.next_bytewise(self.session, &self.dialect);
+                name = self.lexer.next(self.session, &self.dialect);
             }
             match (name.identifier(), nested.last_mut()) {
                 (names::IF | names::IFDEF | names::IFNDEF, _) => nested.push(false),
@@ -90,46 +90,44 @@ impl Preprocessor<'_, '_, '_> {
     }
 
     fn condition(&mut self) -> bool {
-        let first = self.next_expanded();
-        self.evaluate(first).is_some_and(|(value, end)| {
-            self.expect_line_end(end);
-            value != 0
-        })
+        let mut token = self.next_expanded();
+        let value = self.evaluate(&mut token);
+        value.inspect(|_| self.expect_line_end(token)).is_some_and(|value| value != 0)
     }
 
-    /// The value of the expression that starts with `first`, and the token after it.
-    pub(super) fn evaluate(&mut self, first: Token) -> Option<(i32, Token)> {
-        self.binary(first, 0, true)
+    /// The value of the expression that starts with `token`, which becomes the token after it.
+    pub(super) fn evaluate(&mut self, token: &mut Token) -> Option<i32> {
+        self.binary(token, 0, true)
     }
 
     /// `matters` is false in an operand that `&&` or `||` passes over.
-    fn binary(&mut self, first: Token, weakest: u8, matters: bool) -> Option<(i32, Token)> {
-        let (mut left, mut operator) = self.unary(first, matters)?;
-        while operator.kind.precedence() > weakest && operator.kind != Kind::CaretCaret {
-            let is_decided = matches!((operator.kind, left != 0), (Kind::AndAnd, false) | (Kind::OrOr, true));
-            let first = self.next_expanded();
-            let (right, next) = self.binary(first, operator.kind.precedence(), matters && !is_decided)?;
-            left = apply(operator.kind, left, right).unwrap_or_else(|| {
+    fn binary(&mut self, token: &mut Token, weakest: u8, matters: bool) -> Option<i32> {
+        let mut left = self.unary(token, matters)?;
+        while token.kind.precedence() > weakest && token.kind != Kind::CaretCaret {
+            let (operator, span) = (token.kind, token.span);
+            let is_decided = matches!((operator, left != 0), (Kind::AndAnd, false) | (Kind::OrOr, true));
+            *token = self.next_expanded();
+            let right = self.binary(token, operator.precedence(), matters && !is_decided)?;
+            left = apply(operator, left, right).unwrap_or_else(|| {
                 if matters {
-                    error!(self.session, operator.span, "directive", "division by zero in a directive");
+                    error!(self.session, span, "directive", "division by zero in a directive");
                 }
                 0
             });
-            operator = next;
         }
-        Some((left, operator))
+        Some(left)
     }
 
-    fn unary(&mut self, token: Token, matters: bool) -> Option<(i32, Token)> {
+    fn unary(&mut self, token: &mut Token, matters: bool) -> Option<i32> {
         let value = match token.kind {
             Kind::Number => match token.number(&self.session.names) {
                 Ok((scalar, bits)) if scalar.is_integer() => bits as i32,
-                _ => return self.expected("an integer", token),
+                _ => return self.expected("an integer", *token),
             },
-            Kind::Identifier if token.name() == names::DEFINED => self.defined(token)?.into(),
+            Kind::Identifier if token.name() == names::DEFINED => self.defined(token.span)?.into(),
             Kind::Identifier => {
                 if self.dialect.is_es() && matters {
-                    let message = format!("ESSL does not allow the undefined macro `{}` here", self.text(token));
+                    let message = format!("ESSL does not allow the undefined macro `{}` here", self.text(*token));
                     self.session.pedantic(token.span, "directive", message);
                 }
                 0
@@ -140,39 +138,51 @@ impl Preprocessor<'_, '_, '_> {
                 self.depth -= 1;
                 return result;
             }
-            _ => return self.expected("an expression", token),
+            _ => return self.expected("an expression", *token),
         };
-        Some((value, self.next_expanded()))
+        *token = self.next_expanded();
+        Some(value)
     }
 
-    fn nested(&mut self, token: Token, matters: bool) -> Option<(i32, Token)> {
+    fn nested(&mut self, token: &mut Token, matters: bool) -> Option<i32> {
         self.session.within(limits::glsl::NESTING, self.depth, token.span).then_some(())?;
-        let first = self.next_expanded();
-        let (value, next) =
-            if token.kind == Kind::OpenParen { self.binary(first, 0, matters) } else { self.unary(first, matters) }?;
-        match token.kind {
-            Kind::OpenParen if next.kind == Kind::CloseParen => Some((value, self.next_expanded())),
-            Kind::OpenParen => self.expected("`)`", next),
-            Kind::Minus => Some((value.wrapping_neg(), next)),
-            Kind::Bang => Some(((value == 0).into(), next)),
-            Kind::Tilde => Some((!value, next)),
-            _ => Some((value, next)),
+        let operator = token.kind;
+        *token = self.next_expanded();
+        let value =
+            if operator == Kind::OpenParen { self.binary(token, 0, matters) } else { self.unary(token, matters) }?;
+        match operator {
+            Kind::OpenParen if token.kind == Kind::CloseParen => {
+                *token = self.next_expanded();
+                Some(value)
+            }
+            Kind::OpenParen => self.expected("`)`", *token),
+            Kind::Minus => Some(value.wrapping_neg()),
+            Kind::Bang => Some((value == 0).into()),
+            Kind::Tilde => Some(!value),
+            _ => Some(value),
         }
     }
 
-    fn defined(&mut self, keyword: Token) -> Option<bool> {
+    fn defined(&mut self, keyword: Span) -> Option<bool> {
         if self.pending.iter().any(|token| token.kind == Kind::EndOfMacro) {
-            self.session.pedantic(keyword.span, "directive", "`defined` cannot come from a macro");
+            self.session.pedantic(keyword, "directive", "`defined` cannot come from a macro");
         }
-        let first = self.next_raw();
-        let name = if first.kind == Kind::OpenParen { self.next_raw() } else { first };
-        if name.kind != Kind::Identifier {
-            return self.expected("the name of a macro", name);
+        let mut token = self.next_raw();
+        let has_parentheses = token.kind == Kind::OpenParen;
+        if has_parentheses {
+            token = self.next_raw();
         }
-        match (first.kind == Kind::OpenParen).then(|| self.next_raw()) {
-            Some(close) if close.kind != Kind::CloseParen => self.expected("`)`", close),
-            _ => Some(self.is_defined(name.name())),
+        if token.kind != Kind::Identifier {
+            return self.expected("the name of a macro", token);
         }
+        let is_defined = self.is_defined(token.name());
+        if has_parentheses
+            && let close = self.next_raw()
+            && close.kind != Kind::CloseParen
+        {
+            return self.expected("`)`", close);
+        }
+        Some(is_defined)
     }
 
     #[cold]

@@ -20,10 +20,10 @@ const PRAGMAS: [(&str, Pragmas); 6] = [
 impl Preprocessor<'_, '_, '_> {
     /// Carries out the directive that starts with `hash`.
     #[inline(never)]
-    pub(super) fn directive(&mut self, hash: Token) {
+    pub(super) fn directive(&mut self, hash: Span) {
         self.lexer.in_directive = true;
         let name = self.next_raw();
-        let span = hash.span.to(name.span);
+        let span = hash.to(name.span);
         let mut included = None;
         match name.identifier() {
             names::DEFINE => self.define(),
@@ -60,11 +60,17 @@ impl Preprocessor<'_, '_, '_> {
     }
 
     /// Complains unless `token` ends the directive.
+    #[inline(always)]
     pub(super) fn expect_line_end(&mut self, token: Token) {
         if token.kind != Kind::Newline {
-            let message = format!("expected the end of the directive, found {}", token.describe(&self.session.names));
-            self.session.pedantic(token.span, "directive", message);
+            self.trailing_text(token);
         }
+    }
+
+    #[cold]
+    fn trailing_text(&mut self, token: Token) {
+        let message = format!("expected the end of the directive, found {}", token.describe(&self.session.names));
+        self.session.pedantic(token.span, "directive", message);
     }
 
     pub(super) fn rest_of_line(&mut self) -> Vec<Token> {
@@ -168,19 +174,19 @@ impl Preprocessor<'_, '_, '_> {
     }
 
     fn line(&mut self, span: Span) {
-        let first = self.next_expanded();
-        if first.kind == Kind::Newline {
+        let mut next = self.next_expanded();
+        if next.kind == Kind::Newline {
             return error!(self.session, span, "directive", "`#line` needs a number");
         }
-        let Some((line, mut next)) = self.evaluate(first) else { return };
+        let Some(line) = self.evaluate(&mut next) else { return };
         let mut name = None;
         if next.kind == Kind::String {
             self.session.require(&self.dialect, Feature::LineFileName, next.span);
             name = Some(self.text(next).into_owned());
             next = self.next_expanded();
         } else if next.kind != Kind::Newline {
-            let Some((number, after)) = self.evaluate(next) else { return };
-            (name, next) = (Some(number.to_string()), after);
+            let Some(number) = self.evaluate(&mut next) else { return };
+            name = Some(number.to_string());
         }
         self.expect_line_end(next);
         self.keep_directive(&format!("#line {line} {}", name.as_deref().unwrap_or("")), span);

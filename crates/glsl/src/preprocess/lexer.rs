@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use shadewright_source::{FileId, Span, limits};
+use shadewright_source::{FileId, Idx, Name, Span, limits};
 
-use super::block::{Block, Bytes};
+use super::block::{self, Block, Bytes};
 use super::integer::Spelling;
+use super::scan::{self, IS_WORD, continuation, ends_line, ends_with_star, is_comment, scan, word_end};
 use super::token::{Kind, Spacing, Token};
 use crate::dialect::Dialect;
 use crate::session::Session;
@@ -21,53 +22,6 @@ pub struct Lexer {
     /// While set, a line's end is a token, and is never passed.
     pub in_directive: bool,
 }
-
-const IS_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
-
-/// What a token's first byte says of it.
-#[derive(Clone, Copy)]
-enum Start {
-    Single(Kind),
-    Word,
-    Digit,
-    /// One that depends on what follows.
-    Punctuator,
-    Other,
-}
-
-const STARTS: [Start; 256] = {
-    let (mut table, mut byte) = ([Start::Other; 256], 0u8);
-    while byte < 128 {
-        table[byte as usize] = match byte {
-            b'0'..=b'9' => Start::Digit,
-            _ if IS_WORD[byte as usize] => Start::Word,
-            b'(' => Start::Single(Kind::OpenParen),
-            b')' => Start::Single(Kind::CloseParen),
-            b'[' => Start::Single(Kind::OpenBracket),
-            b']' => Start::Single(Kind::CloseBracket),
-            b'{' => Start::Single(Kind::OpenBrace),
-            b'}' => Start::Single(Kind::CloseBrace),
-            b',' => Start::Single(Kind::Comma),
-            b';' => Start::Single(Kind::Semicolon),
-            b':' => Start::Single(Kind::Colon),
-            b'?' => Start::Single(Kind::Question),
-            b'~' => Start::Single(Kind::Tilde),
-            b'.' | b'#' | b'<' | b'>' | b'+' | b'-' | b'&' | b'|' | b'^' | b'*' | b'/' | b'%' | b'!' | b'=' => {
-                Start::Punctuator
-            }
-            _ => Start::Other,
-        };
-        byte += 1;
-    }
-    table
-};
 
 impl Lexer {
     pub fn new(session: &Session, file: FileId) -> Self {
@@ -90,94 +44,69 @@ impl Lexer {
         (self.at, self.in_directive) = (0, false);
     }
 
-    #[inline(never)]
-    pub fn next(&mut self, session: &mut Session, dialect: &Dialect) -> Token {
-        let mut next = None;
-        self.read_simple(
-            session,
-            #[inline(always)]
-            |token, _| {
-                next = Some(token);
-                false
-            },
-        );
-        next.unwrap_or_else(|| self.next_bytewise(session, dialect))
-    }
-
-    /// Hands tokens to `take` until it returns false, or until anything but a word, a number or a punctuator comes.
+    /// Appends tokens to `tokens` up to the first that is not a plain word, integer or punctuator. Not for a directive.
     #[inline(always)]
-    pub fn read_simple(&mut self, session: &mut Session, mut take: impl FnMut(Token, &Session) -> bool) {
-        loop {
-            let from = self.at.wrapping_sub(self.block.start);
-            if from < self.block.limit {
-                let (block, text) = (self.block, &*self.text);
-                let bytes: &Bytes = text.as_bytes()[block.start..].first_chunk().expect("a block is whole");
-                let line_end = if self.in_directive { block.line_end(from) } else { usize::MAX };
-                let (mut starts, base, mut end) = (block.starts(from), self.base + block.start as u32, from);
-                starts &= u64::MAX.unbounded_shl(block.limit.min(line_end) as u32) ^ u64::MAX;
-                let is_over = loop {
-                    if starts == 0 {
-                        break line_end < block.limit;
-                    }
-                    let at = starts.trailing_zeros() as usize;
-                    starts &= starts - 1;
-                    let window: &[u8; 16] = bytes[at..].first_chunk().expect("a window follows the block");
-                    let span = |length: usize| Span::new(base + at as u32, base + (at + length) as u32);
-                    let flags = spacing(block.follows_blank(at), block.starts_line(at));
-                    // Each arm calls `take` itself, so that `take` is compiled for that kind of token.
-                    let goes_on = match STARTS[usize::from(window[0])] {
-                        Start::Single(kind) => {
-                            end = at + 1;
-                            take(Token { flags, ..Token::new(kind, 0, span(1)) }, session)
-                        }
-                        Start::Word => {
-                            let length = block.word_length(at);
-                            if at + length >= block.limit {
-                                break false;
-                            }
-                            let name = session.names.get_prefix(window, length);
-                            let name = name.unwrap_or_else(|| session.intern(&text[block.start + at..][..length]));
-                            end = at + length;
-                            take(Token { flags, ..Token::named(Kind::Identifier, name, span(length)) }, session)
-                        }
-                        Start::Digit => {
-                            let length = block.word_length(at);
-                            if at + length >= block.limit {
-                                break false;
-                            }
-                            let is_whole = window
-                                .get(length)
-                                .is_some_and(|&next| next != b'.' && window[length - 1] | 0x20 != b'e');
-                            let Some(token) = is_whole.then(|| integer(&window[..length], span(length))).flatten()
-                            else {
-                                break true;
-                            };
-                            end = at + length;
-                            take(Token { flags, ..token }, session)
-                        }
-                        Start::Punctuator if !is_comment(window) && !matches!(window, [b'.', b'0'..=b'9', ..]) => {
-                            let (kind, length) = punctuator(window[0], window[1], window[2]);
-                            if at + length >= block.limit {
-                                break false;
-                            }
-                            end = at + length;
-                            starts &= u64::MAX << end;
-                            take(Token { flags, ..Token::new(kind, 0, span(length)) }, session)
-                        }
-                        Start::Punctuator | Start::Other => break true,
-                    };
-                    if !goes_on {
-                        break true;
-                    }
-                };
-                self.at = block.start + end;
-                if is_over || end == 0 {
-                    return;
+    pub fn copy_plain(
+        &mut self,
+        session: &mut Session,
+        tokens: &mut Vec<Token>,
+        mut is_macro: impl FnMut(Name, &Session) -> bool,
+    ) {
+        while tokens.len() <= limits::glsl::TOKENS.most
+            && (self.at.wrapping_sub(self.block.start) < self.block.limit || self.read_block())
+        {
+            let (block, text) = (self.block, &*self.text);
+            let bytes: &Bytes = text.as_bytes()[block.start..].first_chunk().expect("a block is whole");
+            let (base, mut end) = (self.base + block.start as u32, self.at - block.start);
+            let mut starts = block.starts(end);
+            let is_stuck = loop {
+                if starts == 0 {
+                    break false;
                 }
-            }
-            if !self.read_block() {
+                let at = starts.trailing_zeros() as usize;
+                starts &= starts - 1;
+                let window: &[u8; 16] = bytes[at..].first_chunk().expect("a window follows the block");
+                let (flags, start) = (spacing(block.follows_blank(at), block.starts_line(at)), base + at as u32);
+                let span = |length: usize| Span::new(start, start + length as u32);
+                if block.is_word(at) {
+                    let length = block.word_length(at);
+                    if at + length >= block.limit {
+                        break false;
+                    }
+                    if window[0] > b'9' {
+                        let name = session.names.get_prefix(window, length);
+                        let name = name.unwrap_or_else(|| session.intern(&text[block.start + at..][..length]));
+                        if is_macro(name, session) {
+                            break true;
+                        }
+                        tokens.push(Token { flags, ..Token::named(Kind::Identifier, name, span(length)) });
+                    } else {
+                        let is_whole = window.get(length).is_some_and(|&next| next != b'.');
+                        let Some(token) = is_whole.then(|| integer(&window[..length], span(length))).flatten() else {
+                            break true;
+                        };
+                        tokens.push(Token { flags, ..token });
+                    }
+                    end = at + length;
+                } else if let Some(kind) = scan::lone_mark(window[0], window[1]) {
+                    tokens.push(Token { flags, ..Token::new(kind, 0, span(1)) });
+                    end = at + 1;
+                } else {
+                    let Some((kind, length)) = scan::operator(window) else { break true };
+                    if at + length >= block.limit {
+                        break false;
+                    }
+                    tokens.push(Token { flags, ..Token::new(kind, 0, span(length)) });
+                    end = at + length;
+                    starts &= u64::MAX << end;
+                }
+            };
+            self.at = block.start + end;
+            if is_stuck || end == 0 {
                 return;
             }
+            // The next block starts where the last token ended.
+            self.block.limit = 0;
         }
     }
 
@@ -189,8 +118,38 @@ impl Lexer {
         self.block.limit != 0
     }
 
+    #[inline(always)]
+    pub fn next(&mut self, session: &mut Session, dialect: &Dialect) -> Token {
+        // Most tokens of a directive are a known word or a bracket, after one space or none.
+        let bytes = self.text.as_bytes();
+        let at = self.at + usize::from(bytes.get(self.at) == Some(&b' '));
+        if let Some(window) = bytes.get(at..).and_then(|rest| rest.first_chunk::<16>()).filter(|_| self.at != 0) {
+            let (kind, value, length) = if window[0] > b'9' && IS_WORD[usize::from(window[0])] {
+                let length = block::word_length(window);
+                match window
+                    .get(length)
+                    .filter(|&&next| next != b'\\')
+                    .and_then(|_| session.names.get_prefix(window, length))
+                {
+                    Some(name) => (Kind::Identifier, name.index() as u32, length),
+                    None => return self.next_bytewise(session, dialect),
+                }
+            } else if let Some(kind) = scan::lone_mark(window[0], window[1]) {
+                (kind, 0, 1)
+            } else if window[0] == b'\n' && self.in_directive {
+                (Kind::Newline, 0, 0)
+            } else {
+                return self.next_bytewise(session, dialect);
+            };
+            let flags = spacing(at != self.at, false);
+            self.at = at + length;
+            return Token { flags, ..Token::new(kind, value, self.span(at, self.at)) };
+        }
+        self.next_bytewise(session, dialect)
+    }
+
     #[inline(never)]
-    pub fn next_bytewise(&mut self, session: &mut Session, dialect: &Dialect) -> Token {
+    fn next_bytewise(&mut self, session: &mut Session, dialect: &Dialect) -> Token {
         let (before, mut starts_line) = (self.at, self.at == 0);
         let (mut bytes, mut at) = (self.text.as_bytes(), self.at);
         let (kind, end) = loop {
@@ -235,15 +194,17 @@ impl Lexer {
         ))
     }
 
-    /// Moves to just after the next `#` that starts a line. Returns false at the end of the file.
-    pub fn skip_to_directive(&mut self, session: &mut Session, dialect: &Dialect) -> bool {
+    /// Moves to just after the next `#` that starts a line and may be a conditional. Returns false at the end of the file.
+    pub fn skip_to_conditional(&mut self, session: &mut Session, dialect: &Dialect) -> bool {
         // Where the last comment ended, and whether only comments and spaces are before that on its line.
         let mut comment = (0, true);
         while let Some(found) = memchr::memchr2(b'#', b'/', &self.text.as_bytes()[self.at..]) {
             let (bytes, at) = (self.text.as_bytes(), self.at + found);
             self.at = at + 1;
-            if bytes[at] == b'/' && !is_comment(&bytes[at..]) {
-                continue;
+            match bytes[at..] {
+                [b'#', b'a'..=b'd' | b'f'..=b'h' | b'j'..=b'z', ..] => continue,
+                [b'/', ..] if !is_comment(&bytes[at..]) => continue,
+                _ => {}
             }
             let blank = bytes[comment.0..at].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | 0x0b | 0x0c));
             let starts_line = blank.map_or(comment.1, |last| ends_line(&bytes[..=comment.0 + last]));
@@ -259,8 +220,9 @@ impl Lexer {
     }
 
     /// Moves to the end of a directive's line without making tokens.
+    #[inline(always)]
     pub fn skip_line(&mut self, session: &mut Session, dialect: &Dialect) {
-        loop {
+        while self.text.as_bytes().get(self.at) != Some(&b'\n') {
             let rest = &self.text.as_bytes()[self.at..];
             let found = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r' | b'/' | b'\\')).unwrap_or(rest.len());
             self.at += found;
@@ -360,112 +322,4 @@ fn make(kind: Kind, text: &str, range: std::ops::Range<usize>, span: Span, sessi
         Kind::Stray => Token::new(kind, text[range].chars().next().map_or(0, u32::from), span),
         _ => Token::new(kind, 0, span),
     }
-}
-
-/// The length of a backslash and line break at the start of `bytes`, or 0.
-#[inline]
-fn continuation(bytes: &[u8]) -> usize {
-    match bytes {
-        [b'\\', b'\r', b'\n', ..] => 3,
-        [b'\\', b'\n' | b'\r', ..] => 2,
-        _ => 0,
-    }
-}
-
-#[inline]
-fn is_comment(bytes: &[u8]) -> bool {
-    matches!(bytes, [b'/', b'/' | b'*', ..])
-}
-
-fn ends_line(before: &[u8]) -> bool {
-    matches!(before, [.., b'\n' | b'\r']) && !matches!(before, [.., b'\\', b'\n' | b'\r'] | [.., b'\\', b'\r', b'\n'])
-}
-
-#[inline(always)]
-fn word_end(bytes: &[u8], from: usize) -> usize {
-    from + bytes[from..].iter().take_while(|&&byte| IS_WORD[usize::from(byte)]).count()
-}
-
-/// The kind and the end of the token that starts at `at`.
-#[inline(always)]
-fn scan(bytes: &[u8], at: usize) -> (Kind, usize) {
-    let (second, third) = (bytes.get(at + 1).copied().unwrap_or(0), bytes.get(at + 2).copied().unwrap_or(0));
-    let (kind, length) = match STARTS[usize::from(bytes[at])] {
-        Start::Single(kind) => (kind, 1),
-        Start::Word => return (Kind::Identifier, word_end(bytes, at)),
-        Start::Punctuator if bytes[at] != b'.' || !second.is_ascii_digit() => punctuator(bytes[at], second, third),
-        Start::Punctuator | Start::Digit => return (Kind::Number, number_end(bytes, at)),
-        Start::Other if bytes[at] == b'"' => return (Kind::String, string_end(bytes, at)),
-        Start::Other => (Kind::Stray, 1 + bytes[at + 1..].iter().take_while(|&&byte| byte & 0xC0 == 0x80).count()),
-    };
-    (kind, at + length)
-}
-
-/// The kind and length of a punctuator whose first byte does not decide it.
-#[inline(always)]
-fn punctuator(first: u8, second: u8, third: u8) -> (Kind, usize) {
-    use Kind::*;
-    // Alone, doubled, and before `=`.
-    let kinds = match first {
-        b'#' => [Hash, HashHash, Hash],
-        b'<' => [Less, ShiftLeft, LessEqual],
-        b'>' => [Greater, ShiftRight, GreaterEqual],
-        b'+' => [Plus, PlusPlus, PlusEqual],
-        b'-' => [Minus, MinusMinus, MinusEqual],
-        b'&' => [And, AndAnd, AndEqual],
-        b'|' => [Or, OrOr, OrEqual],
-        b'^' => [Caret, CaretCaret, CaretEqual],
-        b'*' => [Star, Star, StarEqual],
-        b'/' => [Slash, Slash, SlashEqual],
-        b'%' => [Percent, Percent, PercentEqual],
-        b'!' => [Bang, Bang, BangEqual],
-        b'=' => [Equal, EqualEqual, EqualEqual],
-        _ => [Dot; 3],
-    };
-    match kinds[if second == b'=' { 2 } else { usize::from(second == first) }] {
-        ShiftLeft if third == b'=' => (ShiftLeftEqual, 3),
-        ShiftRight if third == b'=' => (ShiftRightEqual, 3),
-        kind => (kind, 1 + usize::from(kind != kinds[0])),
-    }
-}
-
-/// A number runs on through its suffix, but a dot after the fraction or the suffix starts a swizzle.
-fn number_end(bytes: &[u8], start: usize) -> usize {
-    let is_hex = matches!(bytes[start..], [b'0', b'x' | b'X', ..]);
-    let mut end = word_end(bytes, start);
-    if bytes.get(end) == Some(&b'.') && (is_hex || bytes[start..end].iter().all(u8::is_ascii_digit)) {
-        end = word_end(bytes, end + 1);
-    }
-    if let [digits @ .., b'l', b'f'] = &bytes[start..end]
-        && digits.iter().all(u8::is_ascii_digit)
-    {
-        // `l` is an integer's whole suffix.
-        return end - 1;
-    }
-    let exponent = if is_hex { b'p' } else { b'e' };
-    if bytes[end - 1] | 0x20 == exponent && matches!(bytes[end..], [b'+' | b'-', ..]) {
-        end = word_end(bytes, end + 1);
-    }
-    end
-}
-
-/// After the closing quote; or, if there is none, at the end of the line.
-fn string_end(bytes: &[u8], start: usize) -> usize {
-    let mut at = start + 1;
-    loop {
-        match bytes[at..] {
-            [] | [b'\n' | b'\r', ..] | [b'\\', b'\n' | b'\r', ..] => return at,
-            [b'"', ..] => return at + 1,
-            [b'\\', escaped, ..] if escaped.is_ascii() => at += 2,
-            _ => at += 1,
-        }
-    }
-}
-
-/// Whether text ends with `*` once its lines are joined.
-fn ends_with_star(mut text: &[u8]) -> bool {
-    while let Some(before) = [&b"\\\n"[..], b"\\\r\n", b"\\\r"].iter().find_map(|end| text.strip_suffix(*end)) {
-        text = before;
-    }
-    text.ends_with(b"*")
 }

@@ -56,16 +56,16 @@ impl Arguments {
 
 impl Preprocessor<'_, '_, '_> {
     /// The next token that is not a macro.
-    #[inline]
+    #[inline(never)]
     pub(super) fn next_expanded(&mut self) -> Token {
         loop {
-            let token = self.next_raw();
+            let token = self.read_raw();
             if token.kind != Kind::Identifier {
                 return token;
             }
             match self.binding(token.name()) {
                 Binding::None => return token,
-                binding => match self.expand(token, binding) {
+                binding => match self.expand(token.name(), token.flags, token.span, binding) {
                     Some(token) => return token,
                     None => continue,
                 },
@@ -202,7 +202,8 @@ impl Preprocessor<'_, '_, '_> {
 
     /// Queues a macro's expansion; or returns the one token to use instead.
     #[inline(never)]
-    fn expand(&mut self, name: Token, binding: Binding) -> Option<Token> {
+    fn expand(&mut self, name: Name, flags: Spacing, span: Span, binding: Binding) -> Option<Token> {
+        let name = Token { flags, ..Token::named(Kind::Identifier, name, span) };
         let text = match binding {
             _ if name.flags.contains(Spacing::PAINTED) || self.session.is_aborted => return Some(name),
             Binding::Macro(index) => return self.expand_macro(name, index),

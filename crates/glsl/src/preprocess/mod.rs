@@ -8,6 +8,7 @@ mod integer;
 mod lexer;
 mod macros;
 mod print;
+mod scan;
 mod token;
 mod version;
 
@@ -105,7 +106,9 @@ pub fn preprocess(
 impl Preprocessor<'_, '_, '_> {
     fn run(&mut self) {
         loop {
-            self.copy_plain_tokens();
+            if self.pending.is_empty() {
+                self.copy_plain_tokens();
+            }
             let token = self.next_expanded();
             self.unit.tokens.push(token);
             if token.kind == Kind::End {
@@ -118,39 +121,36 @@ impl Preprocessor<'_, '_, '_> {
         }
     }
 
-    /// Most tokens go from the lexer to the unit unchanged. The first that does not is left pending.
+    /// Most tokens go from the lexer to the unit unchanged.
     #[inline(never)]
     fn copy_plain_tokens(&mut self) {
-        if !self.pending.is_empty() {
-            return;
-        }
-        let Self { unit: Unit { tokens, .. }, lexer, bindings, pending, dialect, .. } = self;
-        lexer.read_simple(
-            self.session,
+        let Self { unit, lexer, bindings, dialect, session, .. } = self;
+        lexer.copy_plain(
+            session,
+            &mut unit.tokens,
             #[inline(always)]
-            |token, session| {
-                let is_plain = match token.kind {
-                    Kind::Identifier => bindings.get(token.name(), session, dialect) == bindings::Binding::None,
-                    kind => kind != Kind::Hash,
-                };
-                if is_plain && tokens.len() < limits::glsl::TOKENS.most {
-                    tokens.push(token);
-                    return true;
-                }
-                pending.push(token);
-                false
-            },
+            |name, session| bindings.is_macro(name, session, dialect),
         );
     }
 
     /// The next token, with directives carried out and macros left alone.
+    #[inline(never)]
     fn next_raw(&mut self) -> Token {
+        self.read_raw()
+    }
+
+    /// The same, for where the token should stay in registers.
+    #[inline(always)]
+    fn read_raw(&mut self) -> Token {
         loop {
-            let token = self.pending.pop().unwrap_or_else(|| self.lexer.next(self.session, &self.dialect));
+            let token = match self.pending.pop() {
+                Some(token) => token,
+                None => self.lexer.next(self.session, &self.dialect),
+            };
             match token.kind {
                 Kind::EndOfMacro => self.macros.leave(token.value),
-                Kind::Hash if token.flags.contains(Spacing::STARTS_LINE) => self.directive(token),
-                Kind::End if self.leave_file(token) => {}
+                Kind::Hash if token.flags.contains(Spacing::STARTS_LINE) => self.directive(token.span),
+                Kind::End if self.leave_file(token.span) => {}
                 _ => return token,
             }
         }
@@ -168,10 +168,10 @@ impl Preprocessor<'_, '_, '_> {
 
     /// Goes back to the including file, if there is one.
     #[cold]
-    fn leave_file(&mut self, end: Token) -> bool {
+    fn leave_file(&mut self, end: Span) -> bool {
         let open = self.suspended.last().map_or(0, |&(_, open)| open);
         if let Some(unclosed) = self.conditionals.get(open) {
-            let error = crate::session::make_error(end.span, "missing-endif", format_args!("missing `#endif`"));
+            let error = crate::session::make_error(end, "missing-endif", format_args!("missing `#endif`"));
             self.session.report(error.secondary(unclosed.span, "for this directive"));
             self.conditionals.truncate(open);
         }

@@ -66,7 +66,16 @@ impl Parser<'_, '_> {
                 let body = (is_global && self.at(Kind::OpenBrace)).then(|| self.statement());
                 DeclKind::Function(Signature { result: specifier, name, parameters, attributes }, body)
             } else {
-                DeclKind::Variables(specifier, self.declarators(position)?)
+                let declarators = self.declarators(position)?;
+                if self.eat(Kind::Semicolon) {
+                    return Ok(self.finish_declaration(
+                        DeclKind::Variables(specifier, declarators),
+                        qualifiers,
+                        start,
+                        position,
+                    ));
+                }
+                DeclKind::Variables(specifier, declarators)
             }
         };
         let id = self.finish_declaration(kind, qualifiers, start, position);
@@ -84,7 +93,7 @@ impl Parser<'_, '_> {
         let (qualifiers, specifier, name) = (self.qualifiers()?, self.specifier()?, self.identifier()?);
         self.expect(Kind::Equal)?;
         let declarator = Declarator { name, dimensions: List::EMPTY, initializer: Some(self.initializer()?) };
-        let kind = DeclKind::Variables(specifier, self.tree.declarators.add([declarator]));
+        let kind = DeclKind::Variables(specifier, self.tree.declarators.one(declarator));
         Ok(self.finish_declaration(kind, qualifiers, start, position))
     }
 
@@ -102,7 +111,8 @@ impl Parser<'_, '_> {
     fn attribute_list(&mut self, earlier: List<Argument>) -> Parsed<List<Argument>> {
         self.pass_directives();
         self.session.require(&self.dialect, Feature::Attributes, self.token.span);
-        let mut attributes = self.tree.arguments[earlier].to_vec();
+        let mut attributes = SmallVec::<[Argument; 4]>::new();
+        attributes.extend(self.tree.arguments[earlier].iter().copied());
         self.advance();
         while self.eat(Kind::OpenBracket) || self.eat(Kind::Comma) {
             if !self.at(Kind::Identifier) {
@@ -119,6 +129,7 @@ impl Parser<'_, '_> {
         Ok(self.tree.arguments.add(attributes))
     }
 
+    #[inline(always)]
     pub(super) fn specifier(&mut self) -> Parsed<SpecifierId> {
         let start = self.token.span;
         let base = if let Some(Keyword::Type(ty)) = self.keyword {
@@ -152,6 +163,7 @@ impl Parser<'_, '_> {
         })
     }
 
+    #[inline(always)]
     fn finish_declaration(
         &mut self,
         kind: DeclKind,
@@ -234,27 +246,51 @@ impl Parser<'_, '_> {
     }
 
     /// `start` is the declaration's first token.
+    #[inline(always)]
     fn declarators(&mut self, start: usize) -> Parsed<List<Declarator>> {
-        let mut declarators = SmallVec::<[Declarator; 4]>::new();
-        while !declarators.is_empty() || self.at_identifier() || self.eat(Kind::Comma) {
-            let mut declarator =
-                Declarator { name: self.identifier()?, dimensions: self.dimensions()?, initializer: None };
-            let (depth, mut has_failed) = (self.depth, false);
-            if self.eat(Kind::Equal) {
-                declarator.initializer = Some(self.initializer().unwrap_or_else(|Failed| {
-                    (self.depth, has_failed) = (depth, true);
-                    self.recover(start);
-                    self.tree
-                        .exprs
-                        .push(Expr { kind: ExprKind::Error, span: Span::new(self.previous.end, self.previous.end) })
-                }));
-            }
-            declarators.push(declarator);
-            if has_failed || !self.eat(Kind::Comma) {
-                break;
+        if !self.at_identifier() && !self.eat(Kind::Comma) {
+            return Ok(List::EMPTY);
+        }
+        if self.at_identifier() && self.peek(1).kind == Kind::Semicolon {
+            let name = self.word();
+            return Ok(self.tree.declarators.one(Declarator { name, dimensions: List::EMPTY, initializer: None }));
+        }
+        let (first, has_more) = self.declarator(start)?;
+        if has_more { self.more_declarators(first, start) } else { Ok(self.tree.declarators.one(first)) }
+    }
+
+    #[inline(never)]
+    fn more_declarators(&mut self, first: Declarator, start: usize) -> Parsed<List<Declarator>> {
+        let (mut declarators, mut has_more) = (SmallVec::<[Declarator; 4]>::from_elem(first, 1), true);
+        while has_more {
+            let next;
+            (next, has_more) = self.declarator(start)?;
+            declarators.push(next);
+        }
+        Ok(self.tree.declarators.add(declarators))
+    }
+
+    /// A declarator, and whether a comma followed it.
+    #[inline(always)]
+    fn declarator(&mut self, start: usize) -> Parsed<(Declarator, bool)> {
+        let mut declarator = Declarator { name: self.identifier()?, dimensions: self.dimensions()?, initializer: None };
+        if self.eat(Kind::Equal) {
+            let depth = self.depth;
+            declarator.initializer = self.initializer().ok();
+            if declarator.initializer.is_none() {
+                self.depth = depth;
+                self.recover(start);
+                let span = Span::new(self.previous.end, self.previous.end);
+                return Ok((
+                    Declarator {
+                        initializer: Some(self.tree.exprs.push(Expr { kind: ExprKind::Error, span })),
+                        ..declarator
+                    },
+                    false,
+                ));
             }
         }
-        Ok(self.tree.declarators.add(declarators.iter().copied()))
+        Ok((declarator, self.eat(Kind::Comma)))
     }
 
     #[inline(always)]
@@ -264,14 +300,23 @@ impl Parser<'_, '_> {
 
     #[inline(never)]
     fn dimension_list(&mut self) -> Parsed<List<Dimension>> {
-        let mut dimensions = SmallVec::<[Dimension; 4]>::new();
-        while self.at(Kind::OpenBracket) {
-            let start = self.advance().span;
-            let length = if self.at(Kind::CloseBracket) { None } else { Some(self.assignment()?) };
-            self.expect(Kind::CloseBracket)?;
-            dimensions.push(Dimension { length, span: self.since(start) });
+        let first = self.dimension()?;
+        if !self.at(Kind::OpenBracket) {
+            return Ok(self.tree.dimensions.one(first));
         }
-        Ok(self.tree.dimensions.add(dimensions.iter().copied()))
+        let mut dimensions = vec![first];
+        while self.at(Kind::OpenBracket) {
+            dimensions.push(self.dimension()?);
+        }
+        Ok(self.tree.dimensions.add(dimensions))
+    }
+
+    #[inline(always)]
+    fn dimension(&mut self) -> Parsed<Dimension> {
+        let start = self.advance().span;
+        let length = if self.at(Kind::CloseBracket) { None } else { Some(self.assignment()?) };
+        self.expect(Kind::CloseBracket)?;
+        Ok(Dimension { length, span: self.since(start) })
     }
 
     #[inline(always)]

@@ -73,6 +73,7 @@ impl Parser<'_, '_> {
     pub(super) fn list(&mut self, close: Kind, item: impl Fn(&mut Self) -> Parsed<ExprId>) -> Parsed<List<ExprId>> {
         let start = self.open_exprs.len();
         let mut read = || {
+            self.leading_integers();
             while !(self.at(close) && (self.open_exprs.len() == start || close == Kind::CloseBrace)) {
                 let item = item(self)?;
                 self.open_exprs.push(item);
@@ -83,8 +84,27 @@ impl Parser<'_, '_> {
             self.expect(close)
         };
         let result = read();
-        let items = self.tree.expr_lists.add(self.open_exprs.drain(start..));
+        let items = self.tree.expr_lists.add(self.open_exprs[start..].iter().copied());
+        self.open_exprs.truncate(start);
         result.map(|()| items)
+    }
+
+    /// Reads items for as long as each is a 32-bit integer with a comma and another such integer after it.
+    #[inline(always)]
+    fn leading_integers(&mut self) {
+        let (first, is_unsigned) = (self.position, |token: &Token| token.integer.map(|it| it.is_unsigned()));
+        while let [number, Token { kind: Kind::Comma, .. }, next, ..] = &self.tokens[self.position..]
+            && let Some(unsigned) = is_unsigned(number)
+            && is_unsigned(next) == Some(unsigned)
+            && (!unsigned || self.dialect.version >= 300)
+        {
+            let kind = ExprKind::Literal(if unsigned { Scalar::U32 } else { Scalar::I32 }, [number.value, 0]);
+            self.open_exprs.push(self.tree.exprs.push(Expr { kind, span: number.span }));
+            self.position += 2;
+        }
+        if self.position != first {
+            self.load();
+        }
     }
 
     /// Operators that bind more tightly than `weakest`.
@@ -113,7 +133,7 @@ impl Parser<'_, '_> {
     /// Most operands are one name or one `int`, and need no call.
     #[inline(always)]
     fn unary(&mut self) -> Parsed<ExprId> {
-        let token = self.token;
+        let token = *self.token;
         let kind = match token.integer {
             None if self.at_identifier() => ExprKind::Name(token.name()),
             Some(spelling) if !spelling.is_unsigned() => ExprKind::Literal(Scalar::I32, [token.value, 0]),

@@ -26,7 +26,7 @@ struct Parser<'a, 'o> {
     tree: Tree,
     tokens: &'a [Token],
     position: usize,
-    token: Token,
+    token: &'a Token,
     /// What the current token means, if it is a keyword here.
     keyword: Option<Keyword>,
     /// The span of the token before.
@@ -53,14 +53,16 @@ pub fn parse(session: &mut Session, unit: &Unit) -> Tree {
         declarators: Pool::with_capacity(count / 16),
         qualifiers: Pool::with_capacity(count / 32),
         dimensions: Pool::with_capacity(count / 32),
-        ..Tree::default()
+        arguments: Pool::with_capacity(count / 64),
+        arms: Pool::with_capacity(count / 64),
+        items: Vec::with_capacity(count / 32),
     };
     let mut parser = Parser {
         session,
         tree,
         tokens: &unit.tokens,
         position: 0,
-        token: unit.tokens[0],
+        token: &unit.tokens[0],
         keyword: None,
         previous: unit.tokens[0].span,
         dialect: unit.dialect,
@@ -102,14 +104,14 @@ impl Parser<'_, '_> {
     }
 
     #[inline]
-    fn peek(&self, ahead: usize) -> Token {
-        self.tokens[(self.position + ahead).min(self.tokens.len() - 1)]
+    fn peek(&self, ahead: usize) -> &Token {
+        &self.tokens[(self.position + ahead).min(self.tokens.len() - 1)]
     }
 
     /// Moves on, and returns the token that was current.
     #[inline(always)]
     fn advance(&mut self) -> Token {
-        let token = self.token;
+        let token = *self.token;
         self.previous = token.span;
         self.position += usize::from(token.kind != Kind::End);
         self.load();
@@ -118,9 +120,11 @@ impl Parser<'_, '_> {
 
     #[inline(always)]
     fn load(&mut self) {
-        self.token = self.tokens[self.position];
+        self.token = &self.tokens[self.position];
         self.keyword = None;
-        if let Some(row) = self.session.word(self.token.identifier()).and_then(|word| word.keyword.as_ref()) {
+        if self.at(Kind::Identifier)
+            && let Some(row) = self.session.word(self.token.name()).and_then(|word| word.keyword.as_ref())
+        {
             self.load_keyword(row);
         }
     }
@@ -206,7 +210,7 @@ impl Parser<'_, '_> {
     }
 
     /// Expects `;`. If one is only missing at the end of a line, parsing goes on as if it were there.
-    #[inline]
+    #[inline(always)]
     fn end_statement(&mut self) -> Parsed<()> {
         if self.eat(Kind::Semicolon) { Ok(()) } else { self.missing_semicolon() }
     }
@@ -228,13 +232,13 @@ impl Parser<'_, '_> {
         self.at(Kind::Identifier) && self.keyword.is_none()
     }
 
-    #[inline]
+    #[inline(always)]
     fn identifier(&mut self) -> Parsed<Identifier> {
         if self.at_identifier() { Ok(self.word()) } else { Err(self.expected("a name")) }
     }
 
     /// The current token as a name, even if it is a keyword.
-    #[inline]
+    #[inline(always)]
     fn word(&mut self) -> Identifier {
         let token = self.advance();
         Identifier { name: token.name(), span: token.span }

@@ -53,7 +53,7 @@ use shadewright_spirv::{BuiltIn, Version};
 use crate::qualifiers::{Flags, Key, Precision, Storage};
 use crate::syntax::{Jump, SpirvQualifier};
 use crate::types::{Family, Type};
-use crate::word_hash::{WORD_SLOTS, word_slot};
+use crate::word_hash::{WORD_ID, WORD_SLOTS, word_slot};
 
 /// A start and a length in one of the arrays.
 #[derive(Clone, Copy, Debug)]
@@ -87,11 +87,12 @@ pub struct WordId(NonZeroU16);
 impl WordId {
     #[inline]
     pub fn find(text: &str) -> Option<Self> {
-        let slots = (word_slot(text.as_bytes())..).map(|slot| generated::WORD_INDEX[slot % WORD_SLOTS]);
-        slots
-            .map_while(NonZeroU16::new)
-            .map(Self)
-            .find(|id| usize::from(id.get().text.1) == text.len() && id.get().text() == text)
+        let (first, tag) = word_slot(text.as_bytes());
+        let entries = (first..).map(|slot| generated::WORD_INDEX[slot % WORD_SLOTS]).take_while(|&entry| entry != 0);
+        entries
+            .filter(|entry| entry & !WORD_ID == tag)
+            .filter_map(|entry| NonZeroU16::new(entry & WORD_ID).map(Self))
+            .find(|id| id.get().text() == text)
     }
 
     #[inline]
@@ -348,8 +349,19 @@ pub fn group(index: u8) -> (&'static str, &'static [VariableRow]) {
     (name.text(), members.of(&generated::MEMBERS))
 }
 
-/// What the layout qualifiers that set `key` to `value` can be applied to.
-pub fn targets(key: Key, value: u32) -> Targets {
-    let rows = generated::LAYOUTS.iter().filter(|row| row.key == key && row.value.is_none_or(|it| it == value));
-    rows.fold(Targets::empty(), |all, row| all | row.targets)
+/// Whether a layout qualifier that sets `key` to `value` can be applied to `target`.
+pub fn applies(key: Key, value: u32, target: Targets) -> bool {
+    /// For each key, what all of its rows allow. Few keys depend on their value.
+    static ALWAYS: [Targets; Key::Mode as usize + 1] = {
+        let (mut targets, mut index) = ([Targets::all(); _], 0);
+        while index < generated::LAYOUTS.len() {
+            let row = &generated::LAYOUTS[index];
+            targets[row.key as usize] = targets[row.key as usize].intersection(row.targets);
+            index += 1;
+        }
+        targets
+    };
+    let sets = |row: &&LayoutRow| row.key == key && row.value.is_none_or(|it| it == value);
+    ALWAYS[key as usize].intersects(target)
+        || generated::LAYOUTS.iter().filter(sets).any(|row| row.targets.intersects(target))
 }
