@@ -3,7 +3,7 @@
 use shadewright_eval::{Scalar, Value};
 use shadewright_spirv::{Capability, Decoration, Id, Op};
 
-use crate::section::Key;
+use crate::section::{Key, push};
 use crate::{Builder, IdInfo, Traits, Words};
 
 impl Builder {
@@ -26,12 +26,14 @@ impl Builder {
     fn intern_scalar(&mut self, scalar: Scalar, bits: u64) -> Id {
         let ty = self.scalar(scalar);
         let (op, words, count) = encode(scalar, bits, [Op::ConstantFalse, Op::ConstantTrue, Op::Constant]);
-        // The usual length gets code of its own, without loops.
-        let id = if count == 1 {
-            self.intern_inline(op, ty, &words[..1], Traits::CONSTANT)
-        } else {
-            self.intern_constant(op, ty, &words[..count], Traits::CONSTANT)
-        };
+        let fresh = self.ids.len() as Id;
+        let key = if scalar == Scalar::Bool { (bits != 0).into() } else { bits & scalar.mask() };
+        let id = *self.scalars.entry((ty, key)).or_insert(fresh);
+        if id == fresh {
+            let at = self.globals.words.len() as u32;
+            push(&mut self.globals.words, op, [ty, id], &words[..count]);
+            self.add_constant(op, IdInfo { ty, at, traits: Traits::CONSTANT, ..IdInfo::default() });
+        }
         if let Some(known) = self.small_integer(scalar, bits) {
             *known = id;
         }
@@ -192,13 +194,7 @@ impl Builder {
         }
     }
 
-    #[inline(never)]
     fn intern_constant(&mut self, op: Op, ty: Id, operands: &[u32], traits: Traits) -> Id {
-        self.intern_inline(op, ty, operands, traits)
-    }
-
-    #[inline(always)]
-    fn intern_inline(&mut self, op: Op, ty: Id, operands: &[u32], traits: Traits) -> Id {
         let key = Key::new(op, Some(ty), self.fitting(3, operands), 0);
         if let Some(id) = self.globals.find(key) {
             return id;

@@ -70,6 +70,8 @@ pub struct Builder {
     /// Shortcuts past `globals` for what code asks for all the time; 0 where there is none yet.
     /// Scalars, then vectors of 2, 3 and 4.
     vector_types: [[Id; 4]; 32],
+    /// Scalar constants, by type and bits.
+    scalars: rustc_hash::FxHashMap<(Id, u64), Id>,
     /// Small `int`s, then `uint`s.
     small_integers: [[Id; 64]; 2],
     /// The private variable that holds each constant that is indexed at run time.
@@ -133,7 +135,8 @@ impl Builder {
             modes: Interned::with_capacity(4),
             debug: debug::Debug::new(),
             annotations: Interned::with_capacity(96),
-            globals: Interned::with_capacity(896),
+            globals: Interned::with_capacity(224),
+            scalars: rustc_hash::FxHashMap::with_capacity_and_hasher(448, Default::default()),
             vector_types: [[0; _]; _],
             small_integers: [[0; _]; _],
             tables: Default::default(),

@@ -35,7 +35,7 @@ impl Builder {
 
     #[inline(always)]
     pub(crate) fn note_narrow_operands(&mut self, op: Op, ty: Id, operands: &[u32]) {
-        if !self.narrow.pending.is_empty() {
+        if !self.narrow.pending.is_empty() && (op != Op::Load || self.traits(ty).intersects(self.narrow.pending)) {
             self.find_narrow_operands(op, ty, operands);
         }
     }

@@ -6,15 +6,23 @@ use shadewright_spirv::{Op, pack_string};
 /// Appends an instruction whose operands are `head`, then `tail`.
 #[inline(always)]
 pub(crate) fn push<const N: usize>(words: &mut Vec<u32>, op: Op, head: [u32; N], tail: &[u32]) {
-    words.push(op.word(1 + N + tail.len()));
-    words.extend_from_slice(&head);
-    // The usual lengths need no call to `memcpy`.
+    let mut short = [op.word(1 + N + tail.len()); 8];
+    short[1..=N].copy_from_slice(&head);
+    // The usual lengths get code of their own, with one check for room and no call to `memcpy`.
     match *tail {
-        [] => {}
-        [a] => words.push(a),
-        [a, b] => words.extend_from_slice(&[a, b]),
-        [a, b, c] => words.extend_from_slice(&[a, b, c]),
-        _ => words.extend_from_slice(tail),
+        [a] => {
+            short[N + 1] = a;
+            words.extend_from_slice(&short[..N + 2]);
+        }
+        [a, b] => {
+            (short[N + 1], short[N + 2]) = (a, b);
+            words.extend_from_slice(&short[..N + 3]);
+        }
+        [] => words.extend_from_slice(&short[..=N]),
+        _ => {
+            words.extend_from_slice(&short[..=N]);
+            words.extend_from_slice(tail);
+        }
     }
 }
 
@@ -71,7 +79,7 @@ fn widen(hash: u32) -> u64 {
 
 impl Interned {
     pub fn with_capacity(instructions: usize) -> Self {
-        let mut words = Vec::with_capacity(5 * instructions);
+        let mut words = Vec::with_capacity(16 * instructions);
         words.push(Op::Nop.word(1));
         Self { words, table: HashTable::with_capacity(instructions) }
     }

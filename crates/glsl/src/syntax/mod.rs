@@ -191,6 +191,7 @@ impl Parser<'_, '_> {
         is_there
     }
 
+    #[inline(always)]
     fn eat_keyword(&mut self, keyword: Keyword) -> bool {
         let is_there = self.keyword == Some(keyword);
         if is_there {
