@@ -6,6 +6,8 @@ fn main() {
     if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
         // At a fixed address, no page of the tables has to be copied and relocated.
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        // See `start.rs`.
+        println!("cargo::rustc-link-arg-bins=-Wl,--wrap=pow");
         // The unwinder, in place of loading libgcc_s.
         println!("cargo::rustc-link-lib=static:-bundle,+whole-archive=gcc_eh");
     }

@@ -41,7 +41,7 @@ fn update(path: &Path, contents: &[u8]) -> io::Result<bool> {
     }
     let Some(replacement) = Replacement::of(path)? else { return fs::write(path, contents).map(|()| true) };
     replacement.file().write_all(contents)?;
-    replacement.finish().map(|()| true)
+    replacement.finish_lazily().map(|()| true)
 }
 
 impl Build {

@@ -60,6 +60,20 @@ impl Replacement {
         &self.file
     }
 
+    /// As [`Self::finish`], for contents that can be made again, and so need not survive a power cut.
+    ///
+    /// When a rename replaces a file, ext4 first sends it to the disk, which doubles the cost. An exchange is spared that.
+    pub fn finish_lazily(self) -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        if let Some(partial) = &self.partial.0 {
+            use rustix::fs::{CWD, RenameFlags, renameat_with};
+            if renameat_with(CWD, partial, CWD, &self.path, RenameFlags::EXCHANGE).is_ok() {
+                return Ok(());
+            }
+        }
+        self.finish()
+    }
+
     pub fn finish(self) -> io::Result<()> {
         let Self { file, mut partial, path } = self;
         drop(file);

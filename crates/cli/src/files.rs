@@ -54,6 +54,20 @@ pub type WritePiece<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 /// Writes what `produce` hands over. If that fails, a file is left as it was.
 pub fn write_in_pieces(path: &Path, produce: &mut dyn FnMut(WritePiece) -> Result<()>) -> Result<()> {
+    replace(path, produce, Replacement::finish)
+}
+
+/// Writes what a compiler made of `sources`, unless that would replace one of them.
+pub fn write_compiled(sources: &[impl AsRef<Path>], path: &Path, contents: &[u8]) -> Result<()> {
+    sources.iter().try_for_each(|source| spare(source.as_ref(), path))?;
+    replace(path, &mut |write| write(contents), Replacement::finish_lazily)
+}
+
+fn replace(
+    path: &Path,
+    produce: &mut dyn FnMut(WritePiece) -> Result<()>,
+    finish: fn(Replacement) -> io::Result<()>,
+) -> Result<()> {
     if is_standard_stream(path) {
         let (mut stdout, failed) = (io::stdout().lock(), "cannot write to standard output");
         produce(&mut |piece| stdout.write_all(piece).context(failed))?;
@@ -67,11 +81,10 @@ pub fn write_in_pieces(path: &Path, produce: &mut dyn FnMut(WritePiece) -> Resul
         return fill(&File::create(path).with_context(failed)?);
     };
     fill(replacement.file())?;
-    replacement.finish().with_context(failed)
+    finish(replacement).with_context(failed)
 }
 
-/// Refuses to write a compiler's output over its source.
-pub fn spare(source: &Path, output: &Path) -> Result<()> {
+fn spare(source: &Path, output: &Path) -> Result<()> {
     let is_same = source.file_name() == output.file_name()
         && !is_standard_stream(source)
         && fs::canonicalize(source).is_ok_and(|source| fs::canonicalize(output).is_ok_and(|output| source == output));

@@ -11,6 +11,8 @@ mod old_names;
 mod parallel;
 mod report;
 mod source_options;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod start;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -22,17 +24,6 @@ type Outcome = anyhow::Result<ExitCode>;
 
 fn status(succeeded: bool) -> ExitCode {
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
-
-/// Rust's own start-up reads `/proc/self/maps` to find the stack, which is a tenth of the time of a small job.
-#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
-#[allow(unsafe_code)]
-#[unsafe(export_name = "main")]
-extern "C" fn start() -> std::ffi::c_int {
-    // SAFETY: no handler is installed. A closed pipe is then an error of `write`, as Rust's start-up arranges.
-    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
-    let status = main();
-    (0..=u8::MAX).find(|&code| ExitCode::from(code) == status).map_or(1, Into::into)
 }
 
 fn main() -> ExitCode {

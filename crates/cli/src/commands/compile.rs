@@ -87,8 +87,7 @@ pub fn run(args: Args) -> Outcome {
         let result = args.source.compile(input, &files::read(input)?, &options);
         if let Some(words) = &result.words {
             let output = args.output_of(input);
-            files::spare(input, &output)?;
-            files::write_words(&output, words)?;
+            files::write_compiled(&[input], &output, bytemuck::cast_slice(words))?;
             if args.depfile {
                 let name = output.to_string_lossy();
                 files::write(Path::new(&format!("{name}.d")), make_rule(&escape_for_make(&name), &result.sources))?;

@@ -92,7 +92,7 @@ impl Command {
         let mut rules = String::new();
         for module in &mut output.modules {
             let path = self.output.clone().unwrap_or_else(|| PathBuf::from(format!("{}.spv", module.stage.suffix())));
-            self.inputs.iter().try_for_each(|input| files::spare(input, &path))?;
+
             self.finish(&mut module.words)?;
             self.write(&path, &module.words)?;
             if self.depfile.is_some() {
@@ -122,16 +122,14 @@ impl Command {
             files::print(asm::disassemble_to_bytes(words, &asm::DisassembleOptions { style, ..Default::default() })?)?;
         }
         if !self.is_hexadecimal {
-            return files::write_words(path, words);
+            return files::write_compiled(&self.inputs, path, bytemuck::cast_slice(words));
         }
         let rows = hex_rows(words, 8, "\t");
-        files::write(
-            path,
-            match &self.variable_name {
-                Some(name) => format!("\t// {OUR_NAME}\n\t #pragma once\nconst uint32_t {name}[] = {{\n{rows}\n}};\n"),
-                None => format!("\t// {OUR_NAME}\n{rows}\n"),
-            },
-        )
+        let text = match &self.variable_name {
+            Some(name) => format!("\t// {OUR_NAME}\n\t #pragma once\nconst uint32_t {name}[] = {{\n{rows}\n}};\n"),
+            None => format!("\t// {OUR_NAME}\n{rows}\n"),
+        };
+        files::write_compiled(&self.inputs, path, text.as_bytes())
     }
 
     /// Reflection reads SPIR-V with its names, whatever else was asked for.

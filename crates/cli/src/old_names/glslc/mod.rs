@@ -79,7 +79,7 @@ impl Command {
                 report.stdout.extend(contents);
                 return Ok(());
             }
-            files::spare(&input.path, path).and_then(|()| files::write(path, contents))
+            files::write_compiled(&[&input.path], path, contents)
         };
         let object = || self.object_name(&input.path);
         let output = self.output.clone().unwrap_or_else(|| match self.job {
