@@ -43,6 +43,9 @@ pub struct SourceOptions {
     /// WGSL: leave workgroup variables uninitialised
     #[arg(long)]
     disable_workgroup_init: bool,
+    /// Shared by all inputs, so that each include is read once.
+    #[arg(skip = Files::new(Path::new("")))]
+    includes: Files<'static>,
 }
 
 impl SourceOptions {
@@ -66,8 +69,8 @@ impl SourceOptions {
 
     pub fn compile(&self, path: &Path, bytes: &[u8], options: &CompileOptions) -> Compilation {
         let name = if crate::files::is_standard_stream(path) { "<stdin>".into() } else { path.to_string_lossy() };
-        let (language, files) = (self.language.unwrap_or(Language::from_file_name(&name)), Files::new(Path::new("")));
-        let includer = &mut files.includer(&self.folders, Search::Beside);
+        let language = self.language.unwrap_or(Language::from_file_name(&name));
+        let includer = &mut self.includes.includer(&self.folders, Search::Beside);
         shadewright::compile_with_includes(language, &name, &shadewright::source::decode(bytes), options, includer)
     }
 }
