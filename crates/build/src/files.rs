@@ -1,4 +1,4 @@
-//! Source files on disk, each read once however many shaders include it.
+//! Source files on disk, kept in memory for all the shaders that include them.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -30,8 +30,13 @@ impl<'a> Files<'a> {
 
     pub fn read(&self, name: &str) -> Result<Arc<str>, ErrorKind> {
         let load = || fs::read(self.root.join(name)).map(|bytes| shadewright::source::decode(&bytes).into());
-        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        read.entry(name.to_owned()).or_insert_with(|| load().map_err(|error| error.kind())).clone()
+        let read = || self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = read().get(name) {
+            return known.clone();
+        }
+        // No thread waits for another's disk. If two load one file, both go on with the first's text.
+        let loaded = load().map_err(|error| error.kind());
+        read().entry(name.to_owned()).or_insert(loaded).clone()
     }
 
     /// Every path that was tried, and whether a file was there.

@@ -87,9 +87,16 @@ impl Dialect {
 
     #[inline(always)]
     pub fn status(&self, gate: Gate) -> Status {
+        if self.is_core(gate) { Status::Open } else { self.any_status(gate) }
+    }
+
+    /// Whether a gate is open whatever the extensions and the semantics.
+    #[inline(always)]
+    pub fn is_core(&self, gate: Gate) -> bool {
         let row = gate.row();
-        let is_core = self.version >= row.versions[usize::from(self.is_es())][2] && row.semantics == Needs::Any;
-        if is_core && self.is_for_stage(gate) { Status::Open } else { self.any_status(gate) }
+        self.version >= row.versions[usize::from(self.is_es())][2]
+            && row.semantics == Needs::Any
+            && self.is_for_stage(gate)
     }
 
     #[inline(never)]

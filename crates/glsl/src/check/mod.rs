@@ -180,18 +180,29 @@ impl Checker<'_, '_> {
     }
 
     /// Reports `message` if `is_wrong`, and returns that.
-    #[inline]
+    #[inline(always)]
     fn forbid(&mut self, is_wrong: bool, span: Span, code: &'static str, message: &str) -> bool {
         if is_wrong {
-            self.report(crate::session::make_error(span, code, format_args!("{message}")));
+            self.refuse(span, code, message);
         }
         is_wrong
     }
 
+    #[cold]
+    #[inline(never)]
+    fn refuse(&mut self, span: Span, code: &'static str, message: &str) {
+        self.report(shadewright_source::Diagnostic::error(code, message).at(span));
+    }
+
     /// Reports the first of some rules that is broken. Returns whether one was.
-    #[inline]
+    #[inline(always)]
     fn forbid_any(&mut self, span: Span, code: &'static str, rules: &[(bool, &str)]) -> bool {
-        rules.iter().any(|&(is_wrong, message)| self.forbid(is_wrong, span, code, message))
+        for &(is_wrong, message) in rules {
+            if self.forbid(is_wrong, span, code, message) {
+                return true;
+            }
+        }
+        false
     }
 
     fn text(&self, name: Name) -> &str {

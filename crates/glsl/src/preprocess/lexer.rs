@@ -44,14 +44,15 @@ impl Lexer {
         (self.at, self.in_directive) = (0, false);
     }
 
-    /// Appends tokens to `tokens` up to the first that is not a plain word, integer or punctuator. Not for a directive.
+    /// Appends plain words, integers and punctuators to `tokens`. Returns the macro or `#` that follows, if one does.
+    /// Not for use inside a directive.
     #[inline(always)]
     pub fn copy_plain(
         &mut self,
         session: &mut Session,
         tokens: &mut Vec<Token>,
         mut is_macro: impl FnMut(Name, &Session) -> bool,
-    ) {
+    ) -> Option<Token> {
         while tokens.len() <= limits::glsl::TOKENS.most
             && (self.at.wrapping_sub(self.block.start) < self.block.limit || self.read_block())
         {
@@ -76,10 +77,12 @@ impl Lexer {
                     if window[0] > b'9' {
                         let name = session.names.get_prefix(window, length);
                         let name = name.unwrap_or_else(|| session.intern(&text[block.start + at..][..length]));
+                        let token = Token { flags, ..Token::named(Kind::Identifier, name, span(length)) };
                         if is_macro(name, session) {
-                            break true;
+                            self.at = block.start + at + length;
+                            return Some(token);
                         }
-                        tokens.push(Token { flags, ..Token::named(Kind::Identifier, name, span(length)) });
+                        tokens.push(token);
                     } else {
                         let is_whole = window.get(length).is_some_and(|&next| next != b'.');
                         let Some(token) = is_whole.then(|| integer(&window[..length], span(length))).flatten() else {
@@ -91,6 +94,9 @@ impl Lexer {
                 } else if let Some(kind) = scan::lone_mark(window[0], window[1]) {
                     tokens.push(Token { flags, ..Token::new(kind, 0, span(1)) });
                     end = at + 1;
+                } else if let [b'#', b'a'..=b'z', ..] = window {
+                    self.at = block.start + at + 1;
+                    return Some(Token { flags, ..Token::new(Kind::Hash, 0, span(1)) });
                 } else {
                     let Some((kind, length)) = scan::operator(window) else { break true };
                     if at + length >= block.limit {
@@ -103,11 +109,12 @@ impl Lexer {
             };
             self.at = block.start + end;
             if is_stuck || end == 0 {
-                return;
+                break;
             }
             // The next block starts where the last token ended.
             self.block.limit = 0;
         }
+        None
     }
 
     /// No block ends a file. Nor does one start it, since the first token starts a line without a line break.

@@ -226,6 +226,13 @@ impl Preprocessor<'_, '_, '_> {
         if definition.is_busy {
             return Some(Token { flags: name.flags | Spacing::PAINTED, ..name });
         }
+        // Most macros are one number or one type, which need not be read again.
+        if let (None, &[body @ Token { kind: Kind::Number | Kind::Identifier, .. }]) =
+            (definition.parameters, &self.macros.tokens[definition.body])
+            && (body.kind == Kind::Number || !self.is_defined(body.name()) && body.name() != crate::names::DEFINED)
+        {
+            return Some(Token { flags: name.flags, span: name.span, ..body });
+        }
         let (mut arguments, mut span) = (Arguments::default(), name.span);
         if let Some(parameters) = definition.parameters {
             let next = self.next_raw();

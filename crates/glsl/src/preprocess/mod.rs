@@ -121,16 +121,19 @@ impl Preprocessor<'_, '_, '_> {
         }
     }
 
-    /// Most tokens go from the lexer to the unit unchanged.
+    /// Most tokens go from the lexer to the unit unchanged. One that was read and does not is left pending.
     #[inline(never)]
     fn copy_plain_tokens(&mut self) {
         let Self { unit, lexer, bindings, dialect, session, .. } = self;
-        lexer.copy_plain(
+        let special = lexer.copy_plain(
             session,
             &mut unit.tokens,
             #[inline(always)]
             |name, session| bindings.is_macro(name, session, dialect),
         );
+        if let Some(token) = special {
+            self.pending.push(token);
+        }
     }
 
     /// The next token, with directives carried out and macros left alone.

@@ -131,8 +131,17 @@ impl Parser<'_, '_> {
 
     #[inline(never)]
     fn load_keyword(&mut self, row: &crate::tables::KeywordRow) {
-        self.pass_directives();
         self.keyword = Some(row.meaning);
+        if !self.dialect.is_core(row.gate)
+            || self.extensions.first().is_some_and(|next| next.position as usize <= self.position)
+        {
+            self.check_keyword(row);
+        }
+    }
+
+    #[inline(never)]
+    fn check_keyword(&mut self, row: &crate::tables::KeywordRow) {
+        self.pass_directives();
         if self.dialect.status(row.gate) != Status::Open {
             self.gated_keyword(row);
         }
