@@ -8,6 +8,9 @@ use crate::{Flagged, Flags, Scalar};
 /// Far beyond every format's range, and far from overflowing an `i32`.
 const EXPONENT_LIMIT: i64 = 1 << 20;
 
+/// A double whose significand ends in fewer zeros is not half way between two values of a narrower type.
+const FEWEST_ZEROS_OF_TIE: u32 = 27;
+
 /// Reads `[+-]digits[.digits][e[+-]digits]` or `[+-]0xdigits[.digits][p[+-]digits]`, without a suffix, as the nearest
 /// value of the floating-point type `scalar`. Either run of digits may be empty, but not both.
 ///
@@ -23,6 +26,11 @@ pub fn parse_float(text: &str, scalar: Scalar) -> Option<Flagged> {
         return Some(scalar.round(negative, 1, EXPONENT_LIMIT as i32, Rounding::NearestEven));
     }
     let (significand, exponent) = DOUBLE.split(double.to_bits());
+    let rounded @ (_, flags) = scalar.of_f64(if negative { -double } else { double });
+    let is_zero = || unsigned.bytes().all(|byte| matches!(byte, b'0' | b'.'));
+    if significand != 0 && (flags.is_empty() || significand.trailing_zeros() < FEWEST_ZEROS_OF_TIE) || is_zero() {
+        return Some(rounded);
+    }
     // Rounding twice goes wrong only where the double is a tie in the narrower type, and so has few bits.
     let nudge = if significand == 0 {
         significant_digits(unsigned).0.next().map_or(Ordering::Equal, |_| Ordering::Greater)
@@ -41,7 +49,7 @@ fn is_tie(scalar: Scalar, significand: u64, exponent: i32) -> bool {
             .round(false, (u128::from(significand) << 2).wrapping_add_signed(step), exponent - 2, Rounding::NearestEven)
             .0
     };
-    significand.trailing_zeros() >= 27 && near(-1) != near(1)
+    near(-1) != near(1)
 }
 
 pub(crate) fn split_sign(text: &str) -> (bool, &str) {

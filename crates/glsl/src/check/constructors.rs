@@ -36,8 +36,8 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn constructor(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> NodeId {
-        if let Type::Numeric(Shape { scalar, rows, columns: 1 }) = ty
-            && usize::from(rows) == arguments.len()
+        if let Type::Numeric(shape @ Shape { scalar, .. }) = ty
+            && shape.count() == arguments.len()
             && let Some(node) =
                 self.literals(ty, scalar, arguments, span, |_, from| from != Scalar::Bool && scalar != Scalar::Bool)
         {

@@ -6,9 +6,10 @@ use shadewright_source::{Idx, Span, limits};
 use super::Checker;
 use super::scope::Symbol;
 use crate::options::Stage;
+use crate::preprocess::Kind;
 use crate::program::{Node, NodeId, NodeKind, Traits, Usage, ValueId, VariableId};
 use crate::qualifiers::{Flags, Key, Precision, Storage};
-use crate::syntax::{Expr, ExprId, ExprKind, Identifier};
+use crate::syntax::{Expr, ExprId, ExprKind, Identifier, Sign};
 use crate::tables::Extension;
 use crate::types::Type;
 
@@ -46,8 +47,8 @@ impl Checker<'_, '_> {
         node
     }
 
-    /// A scalar, vector or array of `element`s, if each is a literal that `converts`. Tables of these are much of real
-    /// shaders, and need no node for each number.
+    /// A numeric value or an array of `element`s, if each is a literal that `converts`, or the negative of one.
+    /// Tables of these are much of real shaders, and need no node for each number.
     #[inline]
     pub(super) fn literals(
         &mut self,
@@ -59,12 +60,22 @@ impl Checker<'_, '_> {
     ) -> Option<NodeId> {
         let (start, mut allowed) = (self.program.scalars.len(), element);
         for &item in items {
-            match self.tree.exprs[item].kind {
+            let (literal, is_negated) = match self.tree.exprs[item].kind {
+                ExprKind::Prefix(Sign { kind: Kind::Minus, .. }, operand) => (self.tree.exprs[operand].kind, true),
+                other => (other, false),
+            };
+            match literal {
                 // A `double` is read again from the literal's text.
                 ExprKind::Literal(from, words)
-                    if element != Scalar::F64 && (from == allowed || converts(self, from)) =>
+                    if element != Scalar::F64
+                        && (!is_negated || matches!(from, Scalar::F32 | Scalar::I32))
+                        && (from == allowed || converts(self, from)) =>
                 {
-                    let bits = literal_bits(from, words);
+                    let bits = match from {
+                        _ if !is_negated => literal_bits(from, words),
+                        Scalar::F32 => u64::from(words[0]) ^ from.sign_bit(),
+                        _ => words[0].wrapping_neg().into(),
+                    };
                     let is_same = from == element || (from, element) == (Scalar::I32, Scalar::U32);
                     self.program.scalars.push(if is_same {
                         bits

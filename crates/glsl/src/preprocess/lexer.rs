@@ -44,7 +44,7 @@ impl Lexer {
         (self.at, self.in_directive) = (0, false);
     }
 
-    /// Appends plain words, integers and punctuators to `tokens`. Returns the macro or `#` that follows, if one does.
+    /// Appends words, numbers and punctuators to `tokens`. Returns the macro or `#` that follows, if one does.
     /// Not for use inside a directive.
     #[inline(always)]
     pub fn copy_plain(
@@ -86,7 +86,17 @@ impl Lexer {
                     } else {
                         let is_whole = window.get(length).is_some_and(|&next| next != b'.');
                         let Some(token) = is_whole.then(|| integer(&window[..length], span(length))).flatten() else {
-                            break true;
+                            let length = scan::number_end(bytes, at) - at;
+                            if at + length >= block.limit {
+                                break false;
+                            }
+                            tokens.push(Token {
+                                flags,
+                                ..other_number(&text[block.start + at..][..length], span(length), session)
+                            });
+                            end = at + length;
+                            starts = block.starts(end);
+                            continue;
                         };
                         tokens.push(Token { flags, ..token });
                     }
@@ -314,6 +324,11 @@ fn spacing(follows_space: bool, starts_line: bool) -> Spacing {
 fn integer(text: &[u8], span: Span) -> Option<Token> {
     let (value, spelling) = Spelling::read(text)?;
     Some(Token { integer: Some(spelling), ..Token::new(Kind::Number, value, span) })
+}
+
+#[inline(never)]
+fn other_number(text: &str, span: Span, session: &mut Session) -> Token {
+    make(Kind::Number, text, 0..text.len(), span, session)
 }
 
 #[inline(always)]

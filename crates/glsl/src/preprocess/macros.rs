@@ -27,6 +27,8 @@ struct Macro {
 pub(super) struct Macros {
     all: Vec<Macro>,
     tokens: Pool<Token>,
+    /// Buffers that are not in use, so that an expansion allocates nothing.
+    spare: Vec<Tokens>,
     /// The spelling of `__FILE__`, if `#line` has set it.
     pub file: Option<Name>,
 }
@@ -36,9 +38,20 @@ impl Macros {
     pub fn leave(&mut self, index: u32) {
         self.all[index as usize].is_busy = false;
     }
+
+    #[inline]
+    fn buffer(&mut self) -> Tokens {
+        self.spare.pop().unwrap_or_else(|| Vec::with_capacity(64))
+    }
+
+    #[inline]
+    fn recycle(&mut self, mut buffer: Tokens) {
+        buffer.clear();
+        self.spare.push(buffer);
+    }
 }
 
-type Tokens = SmallVec<[Token; 32]>;
+type Tokens = Vec<Token>;
 
 /// The arguments of one invocation, end to end.
 #[derive(Default)]
@@ -86,7 +99,7 @@ impl Preprocessor<'_, '_, '_> {
             let Some(list) = self.parameters() else { return };
             (parameters, token) = (Some(self.macros.tokens.add(list)), self.next_raw());
         }
-        let mut body = Tokens::new();
+        let mut body = self.macros.buffer();
         token.flags = Spacing::empty();
         while token.kind != Kind::Newline {
             let is_named = |parameter: &Token| (parameter.kind, parameter.value) == (token.kind, token.value);
@@ -115,8 +128,15 @@ impl Preprocessor<'_, '_, '_> {
         let used =
             body.iter().filter(|it| it.kind == Kind::Parameter).fold(0, |used, it| used | 1u64.wrapping_shl(it.value));
         let needs_substitution = body.iter().any(|it| matches!(it.kind, Kind::Parameter | Kind::Hash | Kind::HashHash));
-        let body = self.macros.tokens.add(body.iter().copied());
-        let new = Macro { span: name.span, parameters, body, needs_substitution, used, is_busy: false };
+        let new = Macro {
+            span: name.span,
+            parameters,
+            body: self.macros.tokens.add(body.iter().copied()),
+            needs_substitution,
+            used,
+            is_busy: false,
+        };
+        self.macros.recycle(body);
         if let Binding::Macro(old) = self.binding(name.name()) {
             self.check_redefinition(name, self.macros.all[old as usize], new);
         }
@@ -240,6 +260,7 @@ impl Preprocessor<'_, '_, '_> {
                 self.pending.push(next);
                 return Some(name);
             }
+            arguments.tokens = self.macros.buffer();
             span = span.to(self.read_arguments(name, parameters.len(), &mut arguments)?);
             // GLSL expands even the arguments that are dropped, so their mistakes count.
             for index in (0..parameters.len() as u32).filter(|&index| definition.used & 1u64.wrapping_shl(index) == 0) {
@@ -250,13 +271,17 @@ impl Preprocessor<'_, '_, '_> {
         if definition.needs_substitution {
             let expansion = self.substitute(definition, &arguments, span);
             self.pending.push(Token::new(Kind::EndOfMacro, index, span));
-            self.pending.extend(expansion.into_iter().rev());
+            self.pending.extend(expansion.iter().rev());
+            self.macros.recycle(expansion);
         } else {
             self.pending.push(Token::new(Kind::EndOfMacro, index, span));
             self.pending.extend(self.macros.tokens[definition.body].iter().rev().map(|&token| Token { span, ..token }));
         }
         if let Some(first) = self.pending.last_mut().filter(|first| first.kind != Kind::Hash) {
             first.flags = first.flags & Spacing::PAINTED | name.flags;
+        }
+        if definition.parameters.is_some() {
+            self.macros.recycle(arguments.tokens);
         }
         self.macros.all[index as usize].is_busy = true;
         self.spend(self.pending.len().saturating_sub(start), span);
@@ -272,7 +297,7 @@ impl Preprocessor<'_, '_, '_> {
     fn read_arguments(&mut self, name: Token, count: usize, arguments: &mut Arguments) -> Option<Span> {
         let mut depth = 0usize;
         let close = loop {
-            let token = self.next_raw();
+            let token = self.read_raw();
             match token.kind {
                 Kind::End | Kind::Newline | Kind::EndOfArgument => {
                     error!(
@@ -312,12 +337,17 @@ impl Preprocessor<'_, '_, '_> {
 
     /// A macro's body with its parameters replaced, and `#` and `##` applied.
     fn substitute(&mut self, definition: Macro, arguments: &Arguments, span: Span) -> Tokens {
-        let (mut result, mut position) = (Tokens::new(), 0);
+        let (mut result, mut position) = (self.macros.buffer(), 0);
         // Where the latest operand starts in `result`, and whether `##` follows it.
         let (mut operand, mut is_pasting) = (0, false);
         while let Some(&token) = self.macros.tokens[definition.body].get(position).filter(|_| !self.session.is_aborted)
         {
             position += 1;
+            if !is_pasting && !matches!(token.kind, Kind::Parameter | Kind::Hash | Kind::HashHash) {
+                operand = result.len();
+                result.push(Token { span, ..token });
+                continue;
+            }
             let next = self.macros.tokens[definition.body].get(position).copied();
             let start = result.len();
             match (token.kind, next) {

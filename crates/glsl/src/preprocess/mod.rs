@@ -106,6 +106,12 @@ pub fn preprocess(
 impl Preprocessor<'_, '_, '_> {
     fn run(&mut self) {
         loop {
+            while let Some(&token) = self.pending.last()
+                && self.is_plain(token)
+            {
+                self.pending.pop();
+                self.unit.tokens.push(token);
+            }
             if self.pending.is_empty() {
                 self.copy_plain_tokens();
             }
@@ -118,6 +124,15 @@ impl Preprocessor<'_, '_, '_> {
             {
                 return self.unit.tokens.push(Token::new(Kind::End, 0, token.span));
             }
+        }
+    }
+
+    /// Whether a token goes to the unit as it is.
+    #[inline(always)]
+    fn is_plain(&mut self, token: Token) -> bool {
+        match token.kind {
+            Kind::Identifier => !self.bindings.is_macro(token.name(), self.session, &self.dialect),
+            kind => !matches!(kind, Kind::Hash | Kind::End | Kind::EndOfMacro),
         }
     }
 

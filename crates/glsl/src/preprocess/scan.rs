@@ -167,7 +167,7 @@ const fn punctuator(first: u8, second: u8, third: u8) -> (Kind, usize) {
 }
 
 /// A number runs on through its suffix, but a dot after the fraction or the suffix starts a swizzle.
-fn number_end(bytes: &[u8], start: usize) -> usize {
+pub fn number_end(bytes: &[u8], start: usize) -> usize {
     let is_hex = matches!(bytes[start..], [b'0', b'x' | b'X', ..]);
     let mut end = word_end(bytes, start);
     if bytes.get(end) == Some(&b'.') && (is_hex || bytes[start..end].iter().all(u8::is_ascii_digit)) {

@@ -50,11 +50,13 @@ pub fn number(text: &str) -> Result<(Scalar, u64), &'static str> {
 /// A float with a suffix of its own; see [`is_suffixed`].
 fn float(text: &str, is_hex: bool) -> Result<(Scalar, u64), &'static str> {
     let (digits, scalar) = split_suffix(text).unwrap_or((text, Scalar::F32));
-    let marks: &[char] = if is_hex { &['p', 'P'] } else { &['.', 'e', 'E'] };
-    if !digits.contains(marks) && digits.len() < text.len() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+    let has_mark = digits
+        .bytes()
+        .any(|byte| if is_hex { matches!(byte, b'p' | b'P') } else { matches!(byte, b'.' | b'e' | b'E') });
+    if !has_mark && digits.len() < text.len() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err("a floating-point number needs a decimal point or an exponent");
     }
-    let value = digits.contains(marks).then(|| parse_float(digits, scalar)).flatten();
+    let value = has_mark.then(|| parse_float(digits, scalar)).flatten();
     value.map(|(bits, _)| (scalar, bits)).ok_or("this is not a valid number")
 }
 
@@ -64,7 +66,13 @@ pub fn is_suffixed(text: &str) -> bool {
 }
 
 fn split_suffix(text: &str) -> Option<(&str, Scalar)> {
-    FLOAT_SUFFIXES.iter().find_map(|&(suffix, scalar)| {
+    // The last two bytes rule out all suffixes, or all but the last.
+    let candidates = match text.as_bytes() {
+        [.., b'0'..=b'9' | b'.', b'0'..=b'9' | b'.'] => return None,
+        [.., b'0'..=b'9' | b'.', _] => &FLOAT_SUFFIXES[FLOAT_SUFFIXES.len() - 1..],
+        _ => &FLOAT_SUFFIXES,
+    };
+    candidates.iter().find_map(|&(suffix, scalar)| {
         let (digits, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
         end.eq_ignore_ascii_case(suffix).then_some((digits, scalar))
     })

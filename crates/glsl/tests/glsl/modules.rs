@@ -143,3 +143,18 @@ fn the_classic_stages_get_their_modes() {
         assert_has(&listing(name, &format!("#version 450\n{text}"), &Options::default()), &[wanted]);
     }
 }
+
+#[test]
+fn a_table_of_literals_holds_what_its_expressions_would() {
+    let constants = |one: &str| {
+        let text = format!(
+            "#version 450\nconst int I = 1; layout(location = 0) out vec4 o; layout(location = 0) flat in int k;
+            const mat2 M = mat2(-{one}, 2u, -0.0, -2.5e1f); const uint U[] = {{ -{one}, 0xFFu, 3 }}; const ivec2 V = ivec2(-{one}, -1.9);
+            void main() {{ o = vec4(M[k], U[k], V[k]); }}"
+        );
+        let listing = listing("a.frag", &text, &Options::default());
+        listing.lines().filter(|line| line.contains("OpConstant")).map(str::to_owned).collect::<Vec<_>>().join("\n")
+    };
+    assert_eq!(constants("1"), constants("I"));
+    assert_has(&constants("1"), &["%float -1", "%float -0", "%float -25", "%uint 4294967295", "%int -1"]);
+}

@@ -78,12 +78,12 @@ fn printed(text: &str) -> String {
 /// The lexer reads 64 bytes at a time, so each token is tried across each boundary.
 #[test]
 fn tokens_are_the_same_at_any_offset() {
-    let text = "a_rather_long_identifier >>= 0x1Fu + 12.5e-3 /* / */ .5 <<= SPL\\\nIT 1e5 ++ x // y\r\n#define D 017 ## 1\r\n\t z D";
+    let text = "a_rather_long_identifier >>= 0x1Fu + 12.5e-3 /* / */ .5 <<= SPL\\\nIT 1e5 2lf ++ x // y\r\n#define D 017 ## 1\r\n\t z D";
     for offset in 0..140 {
         let padded = format!("#define SPLIT whole\n{}{text}{}", " ".repeat(offset), "\n".repeat(140 - offset));
         assert_eq!(
             printed(&padded),
-            "a_rather_long_identifier >>= 0x1Fu + 12.5e-3 .5 <<= whole 1e5 ++ x z 0171",
+            "a_rather_long_identifier >>= 0x1Fu + 12.5e-3 .5 <<= whole 1e5 2l f ++ x z 0171",
             "{offset}"
         );
     }
