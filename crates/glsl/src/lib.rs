@@ -24,7 +24,6 @@ mod qualifiers;
 mod stage_pragma;
 mod syntax;
 mod tables;
-mod type_names;
 mod types;
 mod word_hash;
 

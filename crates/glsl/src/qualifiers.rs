@@ -6,7 +6,7 @@ use thin_vec::ThinVec;
 use crate::program::NodeId;
 use crate::syntax::SpirvQualifier;
 use crate::tables::{Keyword, Word};
-use crate::type_names::shortest;
+use crate::types::shortest;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Storage {
