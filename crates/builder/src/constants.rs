@@ -169,7 +169,7 @@ impl Builder {
     }
 
     /// The parts of a composite constant or specialization constant.
-    pub fn constant_parts(&self, id: Id) -> Option<&[Id]> {
+    pub(crate) fn constant_parts(&self, id: Id) -> Option<&[Id]> {
         matches!(self.opcode(id), Op::ConstantComposite | Op::SpecConstantComposite).then(|| &self.definition(id)[2..])
     }
 

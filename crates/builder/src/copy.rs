@@ -17,7 +17,7 @@ impl Builder {
     }
 
     /// Emits a loop that runs `body` with each `uint` index below `count`.
-    pub fn for_each_index(&mut self, count: Id, body: impl FnOnce(&mut Self, Id)) {
+    fn for_each_index(&mut self, count: Id, body: impl FnOnce(&mut Self, Id)) {
         let (uint, zero, one) = (self.scalar(Scalar::U32), self.uint(0), self.uint(1));
         let (counter, count) = (self.local_variable(uint, None), self.convert(count, Scalar::U32));
         self.effect(Op::Store, &[counter, zero]);

@@ -1,7 +1,7 @@
 //! Names, source text and source locations.
 
 use shadewright_source::limits;
-use shadewright_spirv::{Id, Op, SourceLanguage, Version};
+use shadewright_spirv::{Id, Op, SourceLanguage};
 
 use crate::Builder;
 use crate::section::{push, push_with_text};
@@ -24,7 +24,7 @@ struct Location {
 pub(crate) struct Debug {
     pub sources: Vec<u32>,
     pub names: Vec<u32>,
-    pub processes: Vec<u32>,
+
     strings: rustc_hash::FxHashMap<Box<str>, Id>,
     location: Option<Location>,
     /// The non-semantic scope. While there is one, locations are `DebugLine`s and name a `DebugSource`.
@@ -95,13 +95,6 @@ impl Builder {
 
     pub fn source_extension(&mut self, name: &str) {
         push_with_text(&mut self.debug.sources, Op::SourceExtension, &[], first_piece(name), &[]);
-    }
-
-    /// Records a step that made the module, where the version allows.
-    pub fn processed(&mut self, step: &str) {
-        if self.version >= Version::V1_1 {
-            push_with_text(&mut self.debug.processes, Op::ModuleProcessed, &[], first_piece(step), &[]);
-        }
     }
 
     /// Gives the code that follows a source location. `file` is an `OpString`, or in a debug scope a `DebugSource`.

@@ -67,11 +67,12 @@ pub struct Builder {
     annotations: Interned,
     /// Types, constants and global variables.
     globals: Interned,
+    /// Scalar constants, by type and bits. They are in `globals` too, but cannot be found there.
+    scalars: rustc_hash::FxHashMap<(Id, u64), Id>,
     /// Shortcuts past `globals` for what code asks for all the time; 0 where there is none yet.
     /// Scalars, then vectors of 2, 3 and 4.
     vector_types: [[Id; 4]; 32],
-    /// Scalar constants, by type and bits.
-    scalars: rustc_hash::FxHashMap<(Id, u64), Id>,
+
     /// Small `int`s, then `uint`s.
     small_integers: [[Id; 64]; 2],
     /// The private variable that holds each constant that is indexed at run time.

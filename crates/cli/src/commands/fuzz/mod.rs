@@ -2,8 +2,7 @@
 
 mod campaign;
 pub mod child;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod pow;
+
 mod tools;
 mod worker;
 
