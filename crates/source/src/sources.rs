@@ -95,6 +95,13 @@ impl Sources {
         }
     }
 
+    /// The physical line that holds a position.
+    pub fn line_around(&self, position: u32) -> Span {
+        let file = &self[self.file_at(position)];
+        let range = file.line_range((position - file.start) as usize);
+        Span::new(file.start + range.start as u32, file.start + range.end as u32)
+    }
+
     pub fn locate(&self, position: u32) -> Location<'_> {
         let (id, (name, line)) = (self.file_at(position), self.line_of(position));
         let file = &self[id];

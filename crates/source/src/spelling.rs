@@ -8,7 +8,14 @@ pub fn closest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         return None;
     }
     let allowed = wrong.len() / 3;
-    let near = candidates.into_iter().filter(|it| *it != wrong && it.len().abs_diff(wrong.len()) <= allowed);
+    // Each letter that only one of the names has costs an edit, which rules out nearly all without measuring them.
+    let letters = |name: &str| name.bytes().filter(u8::is_ascii).fold(0u32, |set, byte| set | 1 << (byte % 32));
+    let own = letters(wrong);
+    let has_like_letters =
+        |theirs: u32| (own & !theirs).count_ones().max((theirs & !own).count_ones()) <= allowed as u32;
+    let near = candidates
+        .into_iter()
+        .filter(|it| *it != wrong && it.len().abs_diff(wrong.len()) <= allowed && has_like_letters(letters(it)));
     let distance = |it: &str| if it.eq_ignore_ascii_case(wrong) { 0 } else { strsim::osa_distance(wrong, it) };
     near.map(|it| (distance(it), it)).filter(|&(cost, _)| cost <= allowed).min_by_key(|&(cost, _)| cost).map(|it| it.1)
 }

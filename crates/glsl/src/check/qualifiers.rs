@@ -146,7 +146,10 @@ impl Checker<'_, '_> {
         };
         self.require_if(!matches!(self.tree.exprs[expr].kind, ExprKind::Literal(..)), Feature::LayoutExpression, span);
         let is_relaxed = self.session.options.relax_binding_limits;
-        let mesh_limit = |nv, ext| self.resource(if self.dialect.is_on(Extension::EXT_mesh_shader) { ext } else { nv });
+        let mesh_range = |nv, ext| match self.dialect.is_on(Extension::EXT_mesh_shader) {
+            true => (1, self.resource(ext)),
+            false => (0, self.resource(nv)),
+        };
         let (least, most) = match key {
             Key::Location => (0, 4094),
             Key::Component => (0, 3),
@@ -159,11 +162,9 @@ impl Checker<'_, '_> {
             Key::Vertices => match self.dialect.stage {
                 crate::Stage::TessControl => (1, self.resource(Resource::MaxPatchVertices)),
                 crate::Stage::Geometry => (0, self.resource(Resource::MaxGeometryOutputVertices)),
-                _ => (0, mesh_limit(Resource::MaxMeshOutputVerticesNV, Resource::MaxMeshOutputVerticesEXT)),
+                _ => mesh_range(Resource::MaxMeshOutputVerticesNV, Resource::MaxMeshOutputVerticesEXT),
             },
-            Key::Primitives => {
-                (0, mesh_limit(Resource::MaxMeshOutputPrimitivesNV, Resource::MaxMeshOutputPrimitivesEXT))
-            }
+            Key::Primitives => mesh_range(Resource::MaxMeshOutputPrimitivesNV, Resource::MaxMeshOutputPrimitivesEXT),
             Key::Invocations | Key::LocalSizeX | Key::LocalSizeY | Key::LocalSizeZ => (1, i32::MAX.into()),
             _ => (0, i32::MAX.into()),
         };

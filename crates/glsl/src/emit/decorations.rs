@@ -144,6 +144,10 @@ impl Emitter<'_> {
                 {
                     continue;
                 }
+                // Vulkan's uniforms have none, and relaxed rules ignore OpenGL's.
+                Key::Location if qualifiers.storage == Storage::Uniform && self.program.dialect.relaxed_rules => {
+                    continue;
+                }
                 Key::Location => Decoration::Location,
                 Key::Component => Decoration::Component,
                 Key::Index => Decoration::Index,

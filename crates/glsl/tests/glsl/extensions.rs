@@ -124,3 +124,8 @@ fn mesh_indices_must_suit_the_primitive() {
     let errors = errors_of(&mesh("points", "gl_PrimitiveLineIndicesEXT[0] = uvec2(0);"));
     assert_has(&errors[0], &["another output primitive"]);
 }
+
+#[test]
+fn a_mesh_has_room_for_a_primitive() {
+    assert_has(&errors_of(&mesh("points, max_primitives = 0", ""))[0], &["must be from 1 to 256"]);
+}

@@ -155,3 +155,10 @@ fn a_large_default_block_has_the_members_of_both_stages_in_order() {
         assert_has(&listing, &["Block 9 \"u60\"", "Block 119 \"u70\"", " 9\n"]);
     }
 }
+
+#[test]
+fn relaxed_rules_ignore_the_location_of_a_sampler() {
+    let text = "#version 450\nlayout(location = 3) uniform sampler2D s;\nvoid main() {}";
+    let options = Options { relaxed_rules: Some(RelaxedRules::default()), ..Options::default() };
+    assert!(!listing("a.frag", text, &options).contains("Location"));
+}
