@@ -1,8 +1,8 @@
 //! Splits instructions into operands, telling ids from literals.
 
 use crate::{
-    Category, ExtInstSet, FPEncoding, HEADER_WORDS, Id, IdMap, Instruction, Module, Op, OperandKind, Pattern,
-    ReadError, ReadErrorKind, string_words,
+    Category, ExtInstSet, FPEncoding, HEADER_WORDS, Id, IdMap, Instruction, Module, Op, OperandKind, OperandSpec,
+    Pattern, Quantifier, ReadError, ReadErrorKind, string_words,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -191,17 +191,56 @@ impl Decoder {
 
     /// Calls `visit` for each operand of an instruction whose context has been observed.
     #[inline]
-    pub fn walk(&self, instruction: Instruction, mut visit: impl FnMut(Operand)) -> Result<(), ReadError> {
+    pub fn walk(&self, instruction: Instruction, visit: impl FnMut(Operand)) -> Result<(), ReadError> {
+        let unknown =
+            || ReadError { offset: instruction.offset(), kind: ReadErrorKind::UnknownOpcode(instruction.op().into()) };
+        self.walk_from(instruction, 1, instruction.op().row().ok_or_else(unknown)?.operands(), visit)
+    }
+
+    /// As [`Decoder::walk`], from word `start` on, where the grammar expects `specs`.
+    #[inline(always)]
+    pub fn walk_from(
+        &self,
+        instruction: Instruction,
+        mut start: usize,
+        mut specs: &'static [OperandSpec],
+        mut visit: impl FnMut(Operand),
+    ) -> Result<(), ReadError> {
+        // Most operands follow one list, and need no pattern.
+        while let Some(&word) = instruction.words().get(start)
+            && let [spec, rest @ ..] = specs
+        {
+            let (kind, mut next) = (spec.kind, if spec.quantifier == Quantifier::Any { specs } else { rest });
+            let len = match kind {
+                _ if kind.is_id() => (word != 0).then_some(1),
+                OperandKind::LiteralInteger => Some(1),
+                OperandKind::LiteralString => string_words(instruction.words_from(start)),
+                OperandKind::LiteralContextDependentNumber => self.number_length(instruction, start).ok(),
+                _ => kind.enumerant(word).and_then(|row| Pattern::after_enumerant(row, next)).map(|specs| {
+                    next = specs;
+                    1
+                }),
+            };
+            let Some(len) = len else { break };
+            visit(Operand { kind, start, len });
+            (start, specs) = (start + len, next);
+        }
+        if start == instruction.words().len() && specs.first().is_none_or(|spec| spec.quantifier != Quantifier::One) {
+            return Ok(());
+        }
+        self.follow(instruction, start, Pattern::new(specs), visit)
+    }
+
+    #[inline(never)]
+    fn follow(
+        &self,
+        instruction: Instruction,
+        mut start: usize,
+        mut pattern: Pattern,
+        mut visit: impl FnMut(Operand),
+    ) -> Result<(), ReadError> {
         let fail = |kind| ReadError { offset: instruction.offset(), kind };
         let (op, words) = (instruction.op(), instruction.words());
-        let row = op.row().ok_or_else(|| fail(ReadErrorKind::UnknownOpcode(op.into())))?;
-        // Most operands are ids at the front, which need no pattern.
-        let (specs, mut start) = (row.operands(), 1);
-        while start <= row.leading_ids() && instruction.word(start) != 0 {
-            visit(Operand { kind: specs.get(start - 1).map_or(OperandKind::IdRef, |spec| spec.kind), start, len: 1 });
-            start += 1;
-        }
-        let mut pattern = Pattern::new(row.operands_after_ids(start - 1));
         while start < words.len() {
             let (kind, _) = pattern.advance().ok_or_else(|| fail(ReadErrorKind::ExtraWords(op)))?;
             let len = match kind.is_id() {
@@ -230,16 +269,7 @@ impl Decoder {
         let (op, rest) = (instruction.op(), instruction.words_from(start));
         match kind {
             OperandKind::LiteralString => return string_words(rest).ok_or(ReadErrorKind::UnterminatedString(op)),
-            OperandKind::LiteralContextDependentNumber => {
-                let count = self
-                    .literal_type(instruction)
-                    .ok_or(ReadErrorKind::UntypedLiteral(instruction.word(1)))?
-                    .word_count();
-                return (1..=rest.len())
-                    .contains(&count)
-                    .then_some(count)
-                    .ok_or(ReadErrorKind::MissingOperand(op, kind));
-            }
+            OperandKind::LiteralContextDependentNumber => return self.number_length(instruction, start),
             OperandKind::LiteralExtInstInteger => *pattern = self.ext_inst_pattern(instruction.word(3), rest[0])?,
             OperandKind::LiteralSpecConstantOpInteger => {
                 let row = u16::try_from(rest[0]).ok().and_then(|op| Op(op).row());
@@ -249,5 +279,16 @@ impl Decoder {
             _ => return Err(ReadErrorKind::UnknownEnumerant(kind, rest[0])),
         }
         Ok(1)
+    }
+
+    #[inline(always)]
+    fn number_length(&self, instruction: Instruction, start: usize) -> Result<usize, ReadErrorKind> {
+        let Some(ty) = self.literal_type(instruction) else {
+            return Err(ReadErrorKind::UntypedLiteral(instruction.word(1)));
+        };
+        if (1..=instruction.words_from(start).len()).contains(&ty.word_count()) {
+            return Ok(ty.word_count());
+        }
+        Err(ReadErrorKind::MissingOperand(instruction.op(), OperandKind::LiteralContextDependentNumber))
     }
 }

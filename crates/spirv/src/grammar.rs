@@ -197,9 +197,12 @@ pub(crate) fn row_by_value(table: u8, value: u32) -> Option<&'static Row> {
         return ROWS.get(usize::from(*OP_ROWS.get(value as usize)?));
     }
     let rows = rows(table);
-    // Most tables begin with a dense run of values.
-    let dense = rows.get(value as usize).filter(|row| row.value == value);
-    dense.or_else(|| rows.binary_search_by_key(&value, Row::value).ok().map(|index| &rows[index]))
+    if value < 64 {
+        // Most tables begin with a run of values that has few gaps, and a mask's low bits are few.
+        let mut downwards = rows[..rows.len().min(value as usize + 1)].iter().rev();
+        return downwards.find(|row| row.value <= value).filter(|row| row.value == value);
+    }
+    rows.binary_search_by_key(&value, Row::value).ok().map(|index| &rows[index])
 }
 
 #[inline]

@@ -35,6 +35,15 @@ impl Pattern {
         Self::new(&row.operands()[usize::from(row.has_result_type()) + usize::from(row.has_result())..])
     }
 
+    /// What follows `enumerant` where `rest` is still expected, if that is one list and so needs no pattern.
+    #[inline(always)]
+    pub fn after_enumerant(enumerant: &Row, rest: &'static [OperandSpec]) -> Option<&'static [OperandSpec]> {
+        match (enumerant.operands(), rest) {
+            ([], only) | (only, []) => Some(only),
+            _ => None,
+        }
+    }
+
     /// Advances to the next operand: its kind, and whether the instruction may end before it.
     #[inline(always)]
     pub fn advance(&mut self) -> Option<(OperandKind, bool)> {

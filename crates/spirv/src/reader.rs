@@ -103,6 +103,7 @@ impl<'a> Module<'a> {
     }
 
     /// The header's claim that all ids are below this. Do not allocate by it: see [`crate::IdMap`].
+    #[inline]
     pub fn bound(&self) -> u32 {
         self.words[3]
     }

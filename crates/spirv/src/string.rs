@@ -5,6 +5,7 @@ use std::borrow::Cow;
 const _: () = assert!(cfg!(target_endian = "little"), "strings are borrowed straight from the words");
 
 /// Appends `text`, its terminator and padding.
+#[inline]
 pub fn pack_string(text: impl AsRef<[u8]>, words: &mut Vec<u32>) {
     let (text, start) = (text.as_ref(), words.len());
     words.resize(start + text.len() / 4 + 1, 0);
