@@ -1,5 +1,6 @@
 //! The module, indexed: what each id is, and what the module declares.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::fmt::Arguments;
 use std::ops::Range;
@@ -7,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use shadewright_spirv::{
     AddressingModel, Capability, Decoder, ExecutionMode, ExtInstSet, Extension, Id, IdMap, Instruction, MemoryModel,
-    Module, Op, StorageClass, TargetEnv, Version,
+    Module, Op, OperandKind, Row, StorageClass, TargetEnv, Version,
 };
 
 use crate::Options;
@@ -41,8 +42,10 @@ bitflags::bitflags! {
         const RESTRICTED = 1;
         const LOGICAL_POINTER = 1 << 1;
         const GLOBAL_VARIABLE = 1 << 2;
-        /// It is a parameter, or is defined in another block than its use.
+        /// It is a parameter, or is defined in a block that may not dominate its use.
         const DISTANT = 1 << 3;
+        /// Of an instruction alone: its result is a logical pointer.
+        const GIVES_POINTER = 1 << 4;
     }
 }
 
@@ -96,14 +99,24 @@ pub struct EntryPoint<'a> {
     pub interface: &'a [Id],
 }
 
-/// An instruction, and where the offsets of the ids that it uses (its result type aside) end in `Context::uses`.
+/// An instruction.
 #[derive(Clone, Copy)]
 pub struct Record {
     pub offset: u32,
-    pub uses_end: u32,
     pub op: Op,
-    /// Those of all the ids that it uses, and `LOGICAL_POINTER` if its result is one.
+    /// Those of all the ids that it uses, and its own.
     pub marks: Marks,
+}
+
+/// The index of the first word after the result type and the result.
+#[inline]
+pub fn first_use(row: &Row) -> usize {
+    1 + usize::from(row.has_result_type()) + usize::from(row.has_result())
+}
+
+#[inline]
+pub fn is_use(kind: OperandKind) -> bool {
+    kind.is_id() && !matches!(kind, OperandKind::IdResultType | OperandKind::IdResult)
 }
 
 pub struct Context<'a> {
@@ -116,7 +129,6 @@ pub struct Context<'a> {
     /// The first is no type.
     pub types: Vec<Type>,
     pub records: Vec<Record>,
-    pub uses: Vec<u32>,
     pub capabilities: [u64; 128],
     pub extensions: [u64; 8],
     pub addressing: AddressingModel,
@@ -149,7 +161,6 @@ impl<'a> Context<'a> {
             defs: IdMap::for_module(&module),
             types: vec![Type::default()],
             records: Vec::with_capacity(module.words().len() / 4),
-            uses: Vec::with_capacity(module.words().len() / 2),
             capabilities: [0; 128],
             extensions: [0; 8],
             addressing: AddressingModel::Logical,
@@ -299,16 +310,21 @@ impl<'a> Context<'a> {
         Some((self.decoder.set(it.word(3)).filter(|_| is_extended)?, it.word(4)))
     }
 
-    /// The offsets of the words in which instruction number `index` uses an id.
+    /// The ids that an instruction uses, its result type aside.
     #[inline]
-    pub fn uses_of(&self, index: usize) -> &[u32] {
-        let start = index.checked_sub(1).map_or(0, |before| self.records[before].uses_end);
-        &self.uses[start as usize..self.records[index].uses_end as usize]
+    pub fn ids_used_by<'i>(&self, it: Instruction<'i>) -> Cow<'i, [Id]> {
+        match it.op().row() {
+            Some(row) if row.takes_only_ids(it.words().len() - 1) => it.words_from(first_use(row)).into(),
+            _ => self.ids_among_literals(it).into(),
+        }
     }
 
-    #[inline]
-    pub fn ids_used_by(&self, index: usize) -> impl Iterator<Item = Id> {
-        self.uses_of(index).iter().map(|&offset| self.module.words()[offset as usize])
+    #[inline(never)]
+    fn ids_among_literals(&self, it: Instruction) -> Vec<Id> {
+        let mut ids = Vec::with_capacity(it.words().len());
+        let walked = self.decoder.walk(it, |operand| ids.extend(is_use(operand.kind).then(|| it.word(operand.start))));
+        walked.expect("the first stage decoded it");
+        ids
     }
 
     /// A cursor on instruction number `index`.

@@ -228,7 +228,7 @@ fn mesh_output(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result
 fn workgroup_size(context: &Context, reach: &Reach) -> Result {
     let Some(size) = context.workgroup_size else { return Ok(()) };
     for index in reach.functions.iter().flat_map(|function| function.records.clone()) {
-        let is_used = context.ids_used_by(index).any(|id| id == size);
+        let is_used = context.ids_used_by(context.record(index).it).contains(&size);
         ensure_vu!(
             context.record(index),
             &vuid(B::WorkgroupSize, 4425),

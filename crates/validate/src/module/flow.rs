@@ -169,7 +169,10 @@ impl Flow {
                 Op::ExtInst | Op::ExtInstWithForwardRefsKHR if in_prologue => in_prologue = is_transparent(&at, node),
                 _ => in_prologue = false,
             }
-            for id in context.ids_used_by(index).filter(|_| record.marks.contains(Marks::DISTANT)) {
+            if !record.marks.contains(Marks::DISTANT) {
+                continue;
+            }
+            for &id in &*context.ids_used_by(at.it) {
                 if !self.is_available(&at, blocks, id, node)? {
                     undominated.get_or_insert((index, id, blocks.label(node)));
                 }

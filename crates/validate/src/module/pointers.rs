@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use shadewright_spirv::{Capability, Class, Id, Op};
 
-use crate::context::{Context, Marks};
+use crate::context::{Context, Marks, Record};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::instructions::is_untyped_chain;
@@ -14,16 +14,17 @@ pub fn check(context: &Context) -> Result {
         return Ok(());
     }
     let mut variable = Vec::new();
-    for index in context.marked(Marks::LOGICAL_POINTER) {
-        if is_plain(context.records[index].op) {
+    for index in context.marked(Marks::LOGICAL_POINTER | Marks::GIVES_POINTER) {
+        if is_plain(context.records[index]) {
             continue;
         }
         let at = context.record(index);
         let op = at.op();
         if !takes_pointers(op) {
-            for id in context
-                .ids_used_by(index)
-                .filter(|&id| context.type_of(id).is_logical_pointer() && context.op_of(id) != Op::Function)
+            for &id in context
+                .ids_used_by(at.it)
+                .iter()
+                .filter(|&&id| context.type_of(id).is_logical_pointer() && context.op_of(id) != Op::Function)
             {
                 let needs_capability = matches!(
                     op,
@@ -68,8 +69,9 @@ pub fn check(context: &Context) -> Result {
 }
 
 /// Nearly every use of a pointer is one of these, which need no look.
-fn is_plain(op: Op) -> bool {
-    matches!(op, Op::Store | Op::AccessChain | Op::Variable)
+fn is_plain(record: Record) -> bool {
+    matches!(record.op, Op::Store | Op::AccessChain | Op::Variable)
+        || matches!(record.op, Op::Load | Op::FunctionCall) && !record.marks.contains(Marks::GIVES_POINTER)
 }
 
 #[inline]

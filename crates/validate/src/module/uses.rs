@@ -20,12 +20,12 @@ pub fn check(context: &Context) -> Result {
             continue;
         }
         let at = context.record(index);
-        for id in context.ids_used_by(index) {
+        if is_non_semantic(&at) {
+            continue;
+        }
+        for &id in &*context.ids_used_by(at.it) {
             let op = context.op_of(id);
-
-            if matches!(at.op().class(), Class::Debug | Class::Annotation) && op != Op::DecorationGroup
-                || is_non_semantic(&at)
-            {
+            if matches!(at.op().class(), Class::Debug | Class::Annotation) && op != Op::DecorationGroup {
                 continue;
             }
             special_result(&at, id, op)?;

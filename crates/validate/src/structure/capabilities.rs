@@ -39,12 +39,8 @@ fn check_version(at: &At, row: &Row, capabilities_suffice: bool) -> Result {
     }
 }
 
-#[inline]
-pub fn check_opcode(at: &At, row: &Row) -> Result {
-    if row.is_unconditional() {
-        return Ok(());
-    }
-    let op = at.op();
+pub fn check_opcode(at: &At) -> Result {
+    let (op, row) = (at.op(), at.op().row().expect("the decoder knew it"));
     let is_reserved = matches!(
         op,
         Op::ImageSparseSampleProjImplicitLod
@@ -60,10 +56,23 @@ pub fn check_opcode(at: &At, row: &Row) -> Result {
     check_version(at, row, !row.capabilities().is_empty() && op != Op::TerminateInvocation)
 }
 
+/// Whether [`check_enumerant`] has nothing to look at.
+#[inline(always)]
+pub fn is_free(kind: OperandKind, word: u32) -> bool {
+    match kind {
+        OperandKind::Capability => false,
+        OperandKind::Decoration if Decoration(word) == Decoration::FPRoundingMode => false,
+        _ => kind.enumerant(word).is_some_and(Row::is_unconditional),
+    }
+}
+
 pub fn check_enumerant(at: &At, kind: OperandKind, word: u32) -> Result {
+    if at.op() == Op::Capability {
+        check_environment(at)?;
+    }
     for row in kind.enumerants_in(word).flatten().filter(|row| !row.is_unconditional()) {
         let value = row.value();
-        let is_free = match kind {
+        let is_exempt = match kind {
             // Declaring these is not using them, and every gl_PerVertex declares them.
             OperandKind::BuiltIn => {
                 matches!(BuiltIn(value), BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance)
@@ -73,7 +82,7 @@ pub fn check_enumerant(at: &At, kind: OperandKind, word: u32) -> Result {
             }
             _ => false,
         };
-        if !is_free {
+        if !is_exempt {
             if kind != OperandKind::Capability {
                 check_capabilities(at, row)?;
             }
@@ -148,11 +157,7 @@ fn opencl_version(at: &At, capability: C) -> Option<Version> {
     })
 }
 
-#[inline]
-pub fn check_environment(at: &At) -> Result {
-    if at.op() != Op::Capability {
-        return Ok(());
-    }
+fn check_environment(at: &At) -> Result {
     let capability = C(at.word(1));
     let first = match at.env.api() {
         Api::Vulkan => vulkan_version(capability),

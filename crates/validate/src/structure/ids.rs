@@ -1,56 +1,81 @@
 //! Ids are defined before they are used, save where section 2.4 allows, and types stand only where types may.
 
-use shadewright_spirv::{Class, DebugInfo, ExtInstSet, Id, Op, Row};
+use shadewright_spirv::{Class, DebugInfo, ExtInstSet, Id, Instruction, Op, Row};
 
-use crate::context::{Marks, NOWHERE, Role};
+use crate::context::{Context, Def, Marks, NOWHERE, Role};
 use crate::cursor::At;
 use crate::fault::Result;
 
-/// A forward reference to an id that nothing defines is kept in `undefined`, since what is missing usually
-/// breaks a rule that explains it better.
-#[inline]
-pub fn check(at: &At, index: usize, row: &Row, undefined: &mut Option<(usize, Id)>) -> Result<Marks> {
-    let (mut marks, block) = (Marks::empty(), (at.blocks.len() as u32).wrapping_sub(1));
-    let is_earlier = |offset: u32| (offset as usize).wrapping_sub(1) < at.offset - 1;
-    if row.has_result_type() {
-        let ty = at.defs.get(at.word(1));
-        ensure!(at, is_earlier(ty.offset), "the result type %{} is not defined before this", at.word(1));
-        ensure!(at, ty.role == Role::Type, "the result type %{} is not a type", at.word(1));
-    }
-    if row.has_result() {
-        let (id, bound) = (at.word(1 + usize::from(row.has_result_type())), at.module.bound());
-        ensure!(at, id < bound, "%{id} is not below the header's bound of {bound}");
-    }
-    for &offset in at.uses_of(index) {
-        let id = at.module.words()[offset as usize];
-        let def = at.defs.get(id);
-        marks |= def.marks;
-        let is_distant = (def.block != block) & (def.block != NOWHERE) & (def.role != Role::Other);
-        marks |= if is_distant { Marks::DISTANT } else { Marks::empty() };
-        match def.role {
-            _ if !is_earlier(def.offset) => {
-                ensure!(
-                    at,
-                    may_be_forward(at, offset as usize - at.offset, id),
-                    "%{id} is not defined before this use"
-                );
-                if def.offset == 0 {
-                    undefined.get_or_insert((index, id));
-                }
-            }
-            Role::Value | Role::Constant => {}
-            Role::Type => ensure!(at, takes_types(at, row), "%{id} is a type, where a value is needed"),
-            Role::Other => ensure!(at, takes_untyped(at, row), "%{id} has no type, where a value is needed"),
-            Role::NonSemantic => {
-                let is_non_semantic = row.has_result_type() && at.defs.get(at.word(2)).role == Role::NonSemantic;
-                ensure!(at, is_non_semantic, "%{id} is non-semantic, so only non-semantic instructions may use it");
-            }
+/// A use of an id that has not been defined yet: the number of the instruction, and the index of the word.
+#[derive(Clone, Copy)]
+pub struct Forward {
+    pub record: u32,
+    pub word: u16,
+}
+
+/// Checks the ids in the given words of the latest instruction, before its own result is defined. Returns their marks.
+#[inline(always)]
+pub fn check_uses(
+    context: &Context,
+    (it, row): (Instruction, &Row),
+    words: impl Iterator<Item = usize>,
+    near_blocks: [u32; 2],
+    forwards: &mut Vec<Forward>,
+) -> Result<Marks> {
+    let mut marks = Marks::empty();
+    for word in words {
+        let def = context.defs.get(it.word(word));
+        if matches!(def.role, Role::Value | Role::Constant) {
+            let is_distant = (def.block != near_blocks[0]) & (def.block != near_blocks[1]) & (def.block != NOWHERE);
+            marks |= def.marks | if is_distant { Marks::DISTANT } else { Marks::empty() };
+        } else if def.offset == 0 {
+            forwards.push(Forward { record: context.records.len() as u32, word: word as u16 });
+        } else {
+            marks |= def.marks | check_unusual(&context.at(it), row, it.word(word), def)?;
         }
     }
     Ok(marks)
 }
 
+#[inline(never)]
+fn check_unusual(at: &At, row: &Row, id: Id, def: Def) -> Result<Marks> {
+    match def.role {
+        Role::Type => ensure!(at, takes_types(at, row), "%{id} is a type, where a value is needed"),
+        Role::NonSemantic => {
+            let is_extended = matches!(at.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
+            let is_non_semantic = is_extended && at.decoder.is_non_semantic_set(at.word(3));
+            ensure!(at, is_non_semantic, "%{id} is non-semantic, so only non-semantic instructions may use it");
+            return Ok(if def.block == NOWHERE { Marks::empty() } else { Marks::DISTANT });
+        }
+        _ => ensure!(at, takes_untyped(at, row), "%{id} has no type, where a value is needed"),
+    }
+    Ok(Marks::empty())
+}
+
+/// Gives instructions the marks of the ids that they use early. Returns the first id that nothing defines, with the
+/// number of its user: what is missing usually breaks a rule that explains it better.
+pub fn check_forwards(context: &mut Context, forwards: &[Forward]) -> Result<Option<(usize, Id)>> {
+    let mut undefined = None;
+    for &Forward { record, word } in forwards {
+        let at = context.record(record as usize);
+        let id = at.word(word.into());
+        ensure!(at, may_be_forward(&at, word.into(), id), "%{id} is not defined before this use");
+        let def = at.defs.get(id);
+        if def.offset == 0 {
+            undefined.get_or_insert((record as usize, id));
+        }
+        // A name or a decoration may be given to anything.
+        if !matches!(at.op(), Op::Name | Op::Decorate) {
+            context.records[record as usize].marks |= def.marks;
+        }
+    }
+    Ok(undefined)
+}
+
 fn takes_types(at: &At, row: &Row) -> bool {
+    if matches!(row.class(), Class::Debug | Class::Annotation) || at.op().is_type() {
+        return true;
+    }
     let op = if at.op() == Op::SpecConstantOp { Op(at.word(3) as u16) } else { at.op() };
     match op {
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
@@ -66,11 +91,7 @@ fn takes_types(at: &At, row: &Row) -> bool {
         | Op::IsNodePayloadValidAMDX
         | Op::NodePayloadArrayLengthAMDX
         | Op::TypeForwardPointer => true,
-        _ => {
-            op.is_type()
-                || op.name().starts_with("OpUntyped")
-                || matches!(row.class(), Class::Debug | Class::Annotation)
-        }
+        _ => op.is_type() || op.name().starts_with("OpUntyped"),
     }
 }
 
@@ -92,6 +113,7 @@ fn takes_untyped(at: &At, row: &Row) -> bool {
         || at.has(shadewright_spirv::Capability::MemoryAccessAliasingINTEL)
 }
 
+#[inline(always)]
 fn may_be_forward(at: &At, word: usize, id: Id) -> bool {
     match at.op() {
         Op::Branch | Op::SelectionMerge | Op::LoopMerge | Op::Phi => true,

@@ -7,7 +7,7 @@ use shadewright_spirv::{
     string_bytes, string_words,
 };
 
-use crate::context::{Block, Context, EntryPoint, Function, Marks};
+use crate::context::{Block, Context, EntryPoint, Function, Marks, NOWHERE};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::Stages;
@@ -49,6 +49,7 @@ pub struct Layout {
     has_memory_model: bool,
     has_sampler_addressing: bool,
     local_variables: u32,
+    near_blocks: [u32; 2],
     /// For each module-scope variable, the number of the last function that used it.
     last_user: IdMap<u32>,
 }
@@ -103,9 +104,16 @@ fn is_local_debug(at: &At) -> Option<bool> {
 }
 
 impl Layout {
-    #[inline]
+    /// The current block and the first of its function, which dominate whatever comes next.
+    #[inline(always)]
+    pub fn near_blocks(&self) -> [u32; 2] {
+        self.near_blocks
+    }
+
+    #[inline(always)]
     pub fn advance<'a>(&mut self, context: &mut Context<'a>, it: Instruction<'a>, index: usize, row: &Row) -> Result {
         match self.place {
+            Place::Block if is_ordinary(row) => self.in_block(context, it, index, row),
             Place::Module => self.in_module(context, it, index, row),
             Place::Graph => self.in_graph(&context.at(it)),
             _ => self.in_function(context, it, index, row),
@@ -176,7 +184,7 @@ impl Layout {
                 context.globals.iter().max().map_or(0, |&id| id as usize + 1).min(context.module.words().len()),
             );
         }
-        (self.place, self.local_variables) = (Place::Parameters, 0);
+        (self.place, self.local_variables, self.near_blocks) = (Place::Parameters, 0, [NOWHERE; 2]);
         context.functions.push(Function {
             id: it.word(2),
             records: index..index,
@@ -189,11 +197,10 @@ impl Layout {
         });
     }
 
-    #[inline]
+    #[inline(never)]
     fn in_function(&mut self, context: &mut Context, it: Instruction, index: usize, row: &Row) -> Result {
         let (at, op, function) = (context.at(it), it.op(), context.functions.len() - 1);
         match op {
-            _ if self.place == Place::Block && is_ordinary(row) => self.in_block(context, it, index, row)?,
             Op::Function => fail!(at, "the function before this has no OpFunctionEnd"),
             Op::FunctionParameter => {
                 ensure!(at, self.place == Place::Parameters, "parameters must come straight after OpFunction")
@@ -209,6 +216,7 @@ impl Layout {
             Op::Label => {
                 ensure!(at, self.place != Place::Block, "the block before this has no terminator");
                 (self.place, self.section) = (Place::Block, Section::FunctionDefinitions);
+                self.near_blocks = [context.blocks.len() as u32, context.functions[function].blocks.start as u32];
                 context.defs.get_mut(it.word(1)).block = context.blocks.len() as u32;
                 context.blocks.push(Block { label: it.word(1), merge: 0, terminator: 0 });
             }
@@ -232,13 +240,8 @@ impl Layout {
         if row.has_result() {
             context.defs.get_mut(it.word(1 + usize::from(row.has_result_type()))).block = block as u32;
         }
-        let has_globals = context.records[index].marks.contains(Marks::GLOBAL_VARIABLE);
-        for position in 0..if has_globals { context.uses_of(index).len() } else { 0 } {
-            let id = context.module.words()[context.uses_of(index)[position] as usize];
-            let is_global = context.defs.get(id).marks.contains(Marks::GLOBAL_VARIABLE);
-            if is_global && std::mem::replace(self.last_user.get_mut(id), function as u32 + 1) != function as u32 + 1 {
-                context.functions[function].globals.push((id, it.offset() as u32));
-            }
+        if context.records[index].marks.contains(Marks::GLOBAL_VARIABLE) {
+            self.note_globals(context, it, function);
         }
         match it.op() {
             Op::SelectionMerge | Op::LoopMerge => context.blocks[block].merge = it.offset() as u32,
@@ -261,6 +264,16 @@ impl Layout {
             _ => {}
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn note_globals(&mut self, context: &mut Context, it: Instruction, function: usize) {
+        for &id in &*context.ids_used_by(it) {
+            let is_global = context.defs.get(id).marks.contains(Marks::GLOBAL_VARIABLE);
+            if is_global && std::mem::replace(self.last_user.get_mut(id), function as u32 + 1) != function as u32 + 1 {
+                context.functions[function].globals.push((id, it.offset() as u32));
+            }
+        }
     }
 
     fn in_graph(&mut self, at: &At) -> Result {

@@ -7,62 +7,56 @@ mod layout;
 use shadewright_source::limits::spirv::TYPE_NESTING;
 use shadewright_spirv::{
     AddressingModel, BuiltIn, Capability, Category, Class, Decoration, Extension, Instruction, MemoryModel, Module, Op,
-    OperandKind, Row, StorageClass, Version,
+    Operand, OperandKind, ReadErrorKind, Row, StorageClass, Version,
 };
 
 use crate::Options;
-use crate::context::{Context, Def, Marks, NOWHERE, Record, Role};
+use crate::context::{Context, Def, Marks, NOWHERE, Record, Role, first_use, is_use};
 use crate::decorations::Decorations;
 use crate::fault::Result;
 use crate::types::{Holds, Type};
 
-/// An operand whose value may need a capability, an extension or a version.
+/// An operand whose value may need a capability, an extension or a version, which may be declared after it.
 struct Enumerant {
-    record: usize,
+    offset: u32,
     kind: OperandKind,
     word: u32,
+}
+
+/// What is gathered on the way through the module.
+#[derive(Default)]
+struct Reader<'a> {
+    layout: layout::Layout,
+    annotations: Vec<Instruction<'a>>,
+    enumerants: Vec<Enumerant>,
+    forwards: Vec<ids::Forward>,
+    /// The instructions whose opcodes need something, by offset.
+    conditional: Vec<u32>,
+    /// The words of the current instruction that use ids.
+    uses: Vec<u16>,
 }
 
 pub fn read<'a>(words: &'a [u32], options: &'a Options) -> Result<Context<'a>> {
     let mut context = Context::new(Module::new(words)?, options);
     check_header(&context)?;
-    let (mut enumerants, mut annotations) = (Vec::new(), Vec::new());
+    let mut reader = Reader { forwards: Vec::with_capacity(words.len() / 8), ..Reader::default() };
     for it in context.module.instructions() {
-        let row = decode(&mut context, it, &mut enumerants)?;
-        if row.has_result() {
-            define(&mut context, it, row)?;
-        } else {
-            declare(&mut context, it);
-        }
-        if row.class() == Class::Annotation || it.op() == Op::MemberDecorateIdEXT {
-            annotations.push(it);
-        }
+        reader.instruction(&mut context, it)?;
     }
-    context.decorations = Decorations::new(&context.module, &annotations)?;
-    let mut built_ins = context.decorations.all().iter().filter(|it| it.decoration == Decoration::BuiltIn);
-    context.workgroup_size = built_ins.find(|it| BuiltIn(it.value()) == BuiltIn::WorkgroupSize).map(|it| it.target);
-    note_blocks(&mut context);
-
-    let mut layout = layout::Layout::default();
-    let mut enumerants = enumerants.iter().peekable();
-    let mut undefined = None;
-    for index in 0..context.records.len() {
-        let it = context.module.instruction_at(context.records[index].offset as usize);
-        let row = it.op().row().expect("the decoder knew it");
-        let marks = ids::check(&context.at(it), index, row, &mut undefined)?;
-        context.records[index].marks |= marks;
-        capabilities::check_environment(&context.at(it))?;
-        layout.advance(&mut context, it, index, row)?;
-        let at = context.at(it);
-        capabilities::check_opcode(&at, row)?;
-        while let Some(enumerant) = enumerants.next_if(|it| it.record == index) {
-            capabilities::check_enumerant(&at, enumerant.kind, enumerant.word)?;
-        }
+    let at = |offset: u32| context.at(context.module.instruction_at(offset as usize));
+    reader.conditional.iter().try_for_each(|&offset| capabilities::check_opcode(&at(offset)))?;
+    for enumerant in &reader.enumerants {
+        capabilities::check_enumerant(&at(enumerant.offset), enumerant.kind, enumerant.word)?;
     }
-    layout.finish(&context)?;
+    let undefined = ids::check_forwards(&mut context, &reader.forwards)?;
+    reader.layout.finish(&context)?;
     if let Some((index, id)) = undefined {
         fail!(context.record(index), "%{id} is never defined");
     }
+    context.decorations = Decorations::new(&context.module, &reader.annotations)?;
+    let mut built_ins = context.decorations.all().iter().filter(|it| it.decoration == Decoration::BuiltIn);
+    context.workgroup_size = built_ins.find(|it| BuiltIn(it.value()) == BuiltIn::WorkgroupSize).map(|it| it.target);
+    note_blocks(&mut context);
     Ok(context)
 }
 
@@ -81,38 +75,60 @@ fn check_header(context: &Context) -> Result {
     Ok(())
 }
 
-/// Records the instruction and the ids that it uses.
-#[inline]
-fn decode(context: &mut Context, it: Instruction, enumerants: &mut Vec<Enumerant>) -> Result<&'static Row> {
-    let (offset, operands) = (it.offset() as u32, it.words_from(1));
-    context.decoder.observe_lazily(it, context.module.words())?;
-    let row = it.op().row();
-    match row {
-        Some(row) if row.takes_only_ids(operands.len()) => {
-            let first = 1 + u32::from(row.has_result_type()) + u32::from(row.has_result());
-            let (start, count) = (offset + first, operands.len() + 1 - first as usize);
-            // A fixed four, cut back, is cheaper than a loop whose length keeps changing.
-            let end = context.uses.len() + count;
-            context.uses.extend_from_slice(&[start, start + 1, start + 2, start + 3]);
-            context.uses.extend(start + 4..start + count as u32);
-            context.uses.truncate(end);
+impl<'a> Reader<'a> {
+    #[inline(always)]
+    fn instruction(&mut self, context: &mut Context<'a>, it: Instruction<'a>) -> Result {
+        let (op, offset, near) = (it.op(), it.offset() as u32, self.layout.near_blocks());
+        let Some(row) = op.row() else { fail!(context.at(it), "{}", ReadErrorKind::UnknownOpcode(op.into())) };
+        context.decoder.observe_lazily(it, context.module.words())?;
+        let mut marks = if row.takes_only_ids(it.words().len() - 1) {
+            ids::check_uses(context, (it, row), first_use(row)..it.words().len(), near, &mut self.forwards)?
+        } else {
+            self.decode(context, it, row)?;
+            ids::check_uses(context, (it, row), self.uses.iter().map(|&word| word.into()), near, &mut self.forwards)?
+        };
+        if row.has_result() {
+            marks |= define(context, it, row)?;
+        } else if !matches!(row.class(), Class::Memory | Class::ControlFlow) {
+            declare(context, it);
         }
-        _ => context.decoder.walk(it, |operand| match operand.kind {
-            OperandKind::IdResult | OperandKind::IdResultType => {}
-            kind if kind.is_id() => context.uses.push(offset + operand.start as u32),
-            kind if kind.category() == Category::Literal => {}
-            kind => enumerants.push(Enumerant { record: context.records.len(), kind, word: it.word(operand.start) }),
-        })?,
+        if row.class() == Class::Annotation || op == Op::MemberDecorateIdEXT {
+            self.annotations.push(it);
+        }
+        if !row.is_unconditional() {
+            self.conditional.push(offset);
+        }
+        context.records.push(Record { offset, op, marks });
+        self.layout.advance(context, it, context.records.len() - 1, row)
     }
 
-    context.records.push(Record { offset, uses_end: context.uses.len() as u32, op: it.op(), marks: Marks::empty() });
-    Ok(row.expect("the decoder refuses unknown opcodes"))
+    /// Finds the uses of ids, and the enumerants that not every module may have.
+    #[inline(always)]
+    fn decode(&mut self, context: &Context, it: Instruction, row: &Row) -> Result {
+        self.uses.clear();
+        // `define` looks at the result and its type.
+        let first = first_use(row).min(it.words().len());
+        Ok(context.decoder.walk_from(
+            it,
+            first,
+            &row.operands()[first - 1..],
+            #[inline(always)]
+            |Operand { kind, start, .. }| match kind {
+                _ if kind.is_id() => self.uses.extend(is_use(kind).then_some(start as u16)),
+                _ if kind.category() == Category::Literal => {}
+                _ if capabilities::is_free(kind, it.word(start)) => {}
+                _ => self.enumerants.push(Enumerant { offset: it.offset() as u32, kind, word: it.word(start) }),
+            },
+        )?)
+    }
 }
 
-#[inline]
-fn define(context: &mut Context, it: Instruction, row: &Row) -> Result {
-    let (op, id) = (it.op(), it.word(1 + usize::from(row.has_result_type())));
+/// Returns the instruction's own marks.
+#[inline(always)]
+fn define(context: &mut Context, it: Instruction, row: &Row) -> Result<Marks> {
+    let (op, id, bound) = (it.op(), it.word(1 + usize::from(row.has_result_type())), context.module.bound());
     ensure!(context.at(it), id != 0, "0 is not an id");
+    ensure!(context.at(it), id < bound, "%{id} is not below the header's bound of {bound}");
     ensure!(context.at(it), context.defs.get(id).offset == 0, "id {id} is defined more than once");
     let (role, type_index) = if row.has_result_type() {
         let role = match op {
@@ -123,7 +139,11 @@ fn define(context: &mut Context, it: Instruction, row: &Row) -> Result {
             _ => Role::Value,
         };
         let ty = context.defs.get(it.word(1));
-        (role, if ty.role == Role::Type { ty.type_index } else { 0 })
+        if ty.role != Role::Type {
+            let problem = if ty.offset == 0 { "is not defined before this" } else { "is not a type" };
+            fail!(context.at(it), "the result type %{} {problem}", it.word(1));
+        }
+        (role, ty.type_index)
     } else if row.class() == Class::TypeDeclaration {
         let ty = Type::new(it, context);
         ensure!(context.at(it), ty.depth as usize <= TYPE_NESTING.most, "{}", TYPE_NESTING.exceeded().message);
@@ -144,14 +164,13 @@ fn define(context: &mut Context, it: Instruction, row: &Row) -> Result {
     if ty.holds.intersects(context.storage_only) {
         marks |= Marks::RESTRICTED;
     }
-    if ty.is_logical_pointer() {
-        marks |= Marks::LOGICAL_POINTER;
-        context.records.last_mut().expect("it has been recorded").marks = Marks::LOGICAL_POINTER;
-    }
+    let gives_pointer = ty.is_logical_pointer();
+    marks.set(Marks::LOGICAL_POINTER, gives_pointer);
     context.defs.set(id, Def { offset: it.offset() as u32, op, role, marks, type_index, block: NOWHERE });
-    Ok(())
+    Ok(if gives_pointer { Marks::GIVES_POINTER } else { Marks::empty() })
 }
 
+#[inline(never)]
 fn declare(context: &mut Context, it: Instruction) {
     let last = it.words().len() - 1;
     match it.op() {
