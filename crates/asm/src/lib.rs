@@ -16,3 +16,13 @@ mod number;
 pub use assemble::{AssembleOptions, assemble};
 pub use hex_stream::words_from_hex;
 pub use listing::{DisassembleOptions, Printer, Style, disassemble, disassemble_in_pieces, disassemble_to_bytes};
+
+/// Whether a byte may be in the name of an id.
+static IS_NAME_BYTE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};

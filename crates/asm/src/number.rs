@@ -32,9 +32,11 @@ pub fn describe(ty: NumberType) -> String {
 #[inline(always)]
 pub fn parse(text: &[u8], ty: NumberType) -> Option<u64> {
     // Nearly all are decimal words.
-    if let (32, [b'0'] | [b'1'..=b'9', ..]) = (ty.width, text)
+    if let ([b'0'] | [b'1'..=b'9', ..], 32, ..=10) = (text, ty.width, text.len())
         && ty.is_integer()
-        && let Some(value @ ..=0x7fff_ffff) = value_of::<10>(text)
+        && let Some(value) =
+            text.iter().try_fold(0, |value, byte| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte & 15)))
+        && value >> (32 - u32::from(ty.kind == NumberKind::Signed)) == 0
     {
         return Some(value);
     }
@@ -84,8 +86,10 @@ pub fn push_decimal(out: &mut Vec<u8>, value: u32) {
 
 #[inline(never)]
 fn push_long_decimal(out: &mut Vec<u8>, value: u32) {
-    push_decimal(out, value / 10_000);
-    out.extend_from_slice(&(four_digits(value % 10_000) | 0x3030_3030).to_le_bytes());
+    let parts = [value / 100_000_000, value / 10_000 % 10_000, value % 10_000].map(four_digits);
+    let digits = u128::from(parts[0]) | u128::from(parts[1]) << 32 | u128::from(parts[2]) << 64;
+    let zeros = digits.trailing_zeros() / 8;
+    push_prefix(out, &((digits | u128::from_le_bytes([b'0'; 16])) >> (8 * zeros)).to_le_bytes(), 12 - zeros as usize);
 }
 
 /// A digit in each byte, the first in the lowest. Two pairs are split at once, one in each half of the word.

@@ -221,3 +221,18 @@ fn a_long_listing_comes_in_pieces_and_stops_at_the_first_failure() {
     assert_eq!(disassemble_in_pieces(&module, &options, |_| Err(calls.next())), Ok(Err(Some(0))));
     assert_eq!(calls.start, 1);
 }
+
+/// A listing is long enough for the assembler's short cut, which the same words with tabs between them never take.
+#[test]
+fn spacing_and_comments_do_not_change_the_module() {
+    let tail = "%phi = OpPhi %float %half %entry %a_name_of_more_than_sixteen_bytes %then\n\
+        %wide = OpTypeInt 64 1\n%big = OpConstant %wide -4294967297\nOpSwitch %big %merge 4294967296 %then\n\
+        %debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n\
+        %none = OpExtInst %void %debug DebugInfoNone %half\nOpName %phi \"a;b\"\nOpStore %out !7 8\n";
+    let text = [SHADER, tail, &"OpNop\n".repeat(20)].concat();
+    let expected = words(&text.replace(" = ", "\t=\t").replace("\nOp", "\t\nOp").replace(" %", "\t%"));
+    for (from, to) in [("", ""), ("\n", "\r\n"), ("\n", " ; c\r"), ("\n", " "), ("\n", "\n\n   "), (" =", "\n=")] {
+        assert_eq!(words(&text.replace(from, to)), expected, "{from:?} as {to:?}");
+    }
+    assert_eq!(words("; Version: 1.2\rOpNop\r")[1..], words("; Version: 1.2\nOpNop\n")[1..]);
+}

@@ -1,15 +1,17 @@
 //! Gives each `%name` a number, in order of first appearance.
 
-use hashbrown::HashTable;
+use std::collections::hash_map::Entry;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_spirv::{Id, IdMap};
 
-use super::lexer::{Key, Lexer, Token, is_name};
+use super::key::{Key, Recent};
+use super::lexer::{Lexer, is_name};
 use crate::number;
 
 pub struct Ids<'a> {
-    short: HashTable<(Key, Id)>,
-    long: FxHashMap<&'a [u8], Id>,
+    recent: Recent<Id>,
+    named: FxHashMap<&'a [u8], Id>,
     /// Many names are plain numbers, which need no hashing.
     numbered: IdMap<Id>,
     /// The numeric ids of the text, if they keep their values.
@@ -22,10 +24,10 @@ impl<'a> Ids<'a> {
         let mut preserved = FxHashSet::default();
         let mut lexer = Lexer::new(text);
         while preserve_numbers && !lexer.is_done() {
-            preserved.extend(preserved_value(lexer.advance()));
+            preserved.extend(lexer.advance().bytes.strip_prefix(b"%").and_then(preserved_value));
         }
-        let (short, numbered) = (HashTable::with_capacity(expected_count / 6), IdMap::with_dense_ids(expected_count));
-        Ids { short, long: FxHashMap::default(), numbered, preserved, last: 0 }
+        let named = FxHashMap::with_capacity_and_hasher(expected_count / 7, Default::default());
+        Ids { recent: Recent::new(0), named, numbered: IdMap::with_dense_ids(expected_count), preserved, last: 0 }
     }
 
     /// One more than the highest id so far.
@@ -33,73 +35,48 @@ impl<'a> Ids<'a> {
         self.preserved.iter().copied().fold(self.last, Id::max) + 1
     }
 
-    /// Of a word that starts with `%`. `None` if the name has anything but letters, digits and underscores.
+    /// Of what follows a `%`. `None` if that has anything but letters, digits and underscores.
     #[inline(always)]
-    pub fn get(&mut self, token: Token<'a>, key: Key) -> Option<Id> {
-        if let Some(number) = plain_number(key, token.bytes.len() - 1) {
+    pub fn get(&mut self, name: &'a [u8], key: Key) -> Option<Id> {
+        if let Some(number) = key.number(name.len()) {
             let id = self.numbered.get(number);
             return Some(if id != 0 { id } else { self.add_number(number) });
         }
-        match self.short.find(key.hash(), |known| known.0 == key) {
-            Some(known) => Some(known.1),
-            None => self.get_long_or_new(token, key),
-        }
+        self.recent.get(key).copied().or_else(|| self.get_named(name, key))
     }
 
     #[inline(always)]
     fn add_number(&mut self, number: u32) -> Id {
-        let id = if self.preserved.is_empty() { self.fresh() } else { number };
+        let id = if self.preserved.is_empty() { fresh(&mut self.last, &self.preserved) } else { number };
         self.numbered.set(number, id);
         id
     }
 
     #[inline(never)]
-    fn get_long_or_new(&mut self, token: Token<'a>, key: Key) -> Option<Id> {
-        let (name, is_long) = (&token.bytes[1..], key == Key::NONE);
-        if is_long && let Some(&id) = self.long.get(name) {
-            return Some(id);
-        }
-        if is_long && !is_name(name) {
-            return None;
-        }
-        let preserved = if self.preserved.is_empty() { None } else { preserved_value(token) };
-        let id = preserved.unwrap_or_else(|| self.fresh());
-        if is_long {
-            self.long.insert(name, id);
-        } else {
-            self.short.insert_unique(key.hash(), (key, id), |known| known.0.hash());
-        }
+    fn get_named(&mut self, name: &'a [u8], key: Key) -> Option<Id> {
+        let id = match self.named.entry(name) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(_) if !is_name(name) => return None,
+            Entry::Vacant(new) => {
+                let preserved = if self.preserved.is_empty() { None } else { preserved_value(name) };
+                *new.insert(preserved.unwrap_or_else(|| fresh(&mut self.last, &self.preserved)))
+            }
+        };
+        self.recent.set(key, id);
         Some(id)
     }
-
-    #[inline]
-    fn fresh(&mut self) -> Id {
-        self.last += 1;
-        while !self.preserved.is_empty() && self.preserved.contains(&self.last) {
-            self.last += 1;
-        }
-        self.last
-    }
 }
 
-/// The value of up to eight decimal digits without a leading zero, all at once.
 #[inline(always)]
-fn plain_number(key: Key, length: usize) -> Option<u32> {
-    let head = u128::from_le_bytes(key.0) as u64;
-    let splat = |byte: u8| u64::from_le_bytes([byte; 8]);
-    if !matches!(head as u8, b'1'..=b'9') || length > 8 {
-        return None;
+fn fresh(last: &mut Id, preserved: &FxHashSet<Id>) -> Id {
+    *last += 1;
+    while !preserved.is_empty() && preserved.contains(last) {
+        *last += 1;
     }
-    let digits = (head ^ splat(b'0')) << (64 - 8 * length);
-    if (digits | digits.wrapping_add(splat(0x76))) & splat(0x80) != 0 {
-        return None;
-    }
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
+    *last
 }
 
-fn preserved_value(token: Token) -> Option<Id> {
-    let [b'%', b'0'..=b'9', ..] = token.bytes else { return None };
-    number::parse(&token.bytes[1..], number::UINT).map(|value| value as Id).filter(|&id| id != Id::MAX)
+fn preserved_value(name: &[u8]) -> Option<Id> {
+    let [b'0'..=b'9', ..] = name else { return None };
+    number::parse(name, number::UINT).map(|value| value as Id).filter(|&id| id != Id::MAX)
 }

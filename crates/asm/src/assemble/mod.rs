@@ -2,18 +2,19 @@
 
 mod errors;
 mod ids;
+mod key;
 mod lexer;
 mod operand;
+mod plain;
 
 use shadewright_eval::Scalar;
 use shadewright_source::{Diagnostic, limits};
-use shadewright_spirv::{
-    Category, Decoder, FPEncoding, Instruction, MAGIC, Op, OperandSpec, Pattern, Quantifier, Row, TargetEnv, Version,
-};
+use shadewright_spirv::{Decoder, FPEncoding, Instruction, MAGIC, Op, OperandKind, Pattern, Row, TargetEnv, Version};
 
 use crate::number;
 use ids::Ids;
-use lexer::{Key, Lexer, Token};
+use key::Recent;
+use lexer::{Lexer, Token, starts_opcode};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AssembleOptions {
@@ -38,36 +39,49 @@ pub fn assemble(text: &str, options: &AssembleOptions) -> Result<Vec<u32>> {
         ids: Ids::new(text, expected_ids, options.preserve_numeric_ids),
         decoder: Decoder::with_dense_ids(expected_ids),
         words: Vec::with_capacity(text.len() / 8),
-        opcodes: [(Key::NONE, None); RECENT_OPCODES],
+        opcodes: Recent::new(None),
+        enumerants: Recent::new(None),
         start: 0,
         env,
     };
     assembler.words.extend([MAGIC, env.spirv_version().word(), 0, 0, 0]);
     while !assembler.lexer.is_done() {
         assembler.instruction()?;
+        assembler.plain_instructions()?;
     }
     assembler.words[3] = assembler.ids.bound();
     Ok(assembler.words)
 }
 
 fn stated_version(text: &str) -> Option<Version> {
-    let mut comments = text.lines().map(str::trim).take_while(|line| line.is_empty() || line.starts_with(';'));
+    let mut comments =
+        text.split(['\n', '\r']).map(str::trim).take_while(|line| line.is_empty() || line.starts_with(';'));
     comments.find_map(|line| {
         Version::parse(line.strip_prefix("; Version: ")?.split(|c: char| c != '.' && !c.is_ascii_digit()).next()?)
     })
 }
 
-type Result<T = ()> = std::result::Result<T, Diagnostic>;
+fn is_available(row: &Row, env: TargetEnv) -> bool {
+    let version = env.spirv_version();
+    let in_version = row.first_version().is_some_and(|first| first <= version)
+        && row.last_version().is_none_or(|last| version <= last);
+    in_version || !row.extensions().is_empty() || !row.capabilities().is_empty()
+}
 
-const RECENT_OPCODES: usize = 128;
+/// Whether later literals depend on the instruction.
+fn is_observed(row: &Row) -> bool {
+    matches!(Op(row.value() as u16), Op::TypeInt | Op::TypeFloat | Op::ExtInstImport)
+}
+
+type Result<T = ()> = std::result::Result<T, Diagnostic>;
 
 struct Assembler<'a> {
     lexer: Lexer<'a>,
     ids: Ids<'a>,
     decoder: Decoder,
     words: Vec<u32>,
-    /// Opcodes that have been seen, by the hash of their key. The grammar's table is larger and slower.
-    opcodes: [(Key, Option<&'static Row>); RECENT_OPCODES],
+    opcodes: Recent<Option<&'static Row>>,
+    enumerants: Recent<Option<(OperandKind, &'static Row)>>,
     /// Where the current instruction starts in `words`.
     start: usize,
     env: TargetEnv,
@@ -76,45 +90,30 @@ struct Assembler<'a> {
 impl<'a> Assembler<'a> {
     fn instruction(&mut self) -> Result {
         self.start = self.words.len();
-        let result = self.lexer.starts_with(b'%').then(|| self.lexer.advance_with_key::<1>());
-        if let Some((name, _)) = result
+        let result = self.lexer.starts_with(b'%').then(|| self.lexer.advance());
+        if let Some(name) = result
             && !self.lexer.skip_equals()
         {
-            return Err(errors::at(
-                name,
-                "syntax",
-                "is one operand too many, or lacks the `=` that starts an instruction",
-            ));
+            let problem = "is one operand too many, or lacks the `=` that starts an instruction";
+            return Err(errors::at(name, "syntax", problem));
         }
-        if !self.lexer.starts_opcode() {
+        if !starts_opcode(self.lexer.rest) {
             return self.raw_instruction(result.is_some());
         }
-        let (opcode, key) = self.lexer.advance_with_key::<{ "Op".len() }>();
-        let recent = key.hash() as usize % RECENT_OPCODES;
-        let row = match self.opcodes[recent] {
-            (known, Some(row)) if known == key => row,
-            _ if opcode.bytes == b"OpUnknown" && result.is_none() => return self.unknown_instruction(),
-            _ => {
-                let row = self.find_opcode(opcode)?;
-                self.opcodes[recent] = (key, Some(row).filter(|_| key != Key::NONE));
-                row
-            }
-        };
+        let opcode = self.lexer.advance();
+        if opcode.bytes == b"OpUnknown" && result.is_none() {
+            return self.unknown_instruction();
+        }
+        let row = Op::row_named(opcode.bytes).ok_or_else(|| errors::unknown_opcode(opcode))?;
         match (row.has_result(), result) {
+            _ if !is_available(row, self.env) => return Err(errors::unavailable(opcode, self.env)),
             (true, None) => return Err(errors::at(opcode, "result", "has a result, so `%name =` must come before it")),
             (false, Some(_)) => return Err(errors::at(opcode, "result", "has no result to name")),
             _ => {}
         }
         self.words.push(row.value());
-        self.operands(opcode, row, result)?;
-        let count = self.words.len() - self.start;
-        limits::INSTRUCTION_WORDS.check(count).map_err(|error| error.at(opcode.span()))?;
-        self.words[self.start] |= (count as u32) << 16;
-        if matches!(Op(row.value() as u16), Op::TypeInt | Op::TypeFloat | Op::ExtInstImport) {
-            self.observe(opcode, result.map_or(opcode, |(name, _)| name))
-        } else {
-            Ok(())
-        }
+        self.operands(opcode, row, Pattern::new(row.operands()), result)?;
+        if is_observed(row) { self.observe(opcode, result.unwrap_or(opcode)) } else { Ok(()) }
     }
 
     fn expect(&mut self, text: &str) -> Result {
@@ -122,78 +121,26 @@ impl<'a> Assembler<'a> {
         if token.text() == text { Ok(()) } else { Err(errors::expected(&format!("`{text}`"), token)) }
     }
 
-    #[inline(never)]
-    fn find_opcode(&self, opcode: Token) -> Result<&'static Row> {
-        let row = Op::row_named(opcode.bytes).ok_or_else(|| errors::unknown_opcode(opcode))?;
-        let version = self.env.spirv_version();
-        let in_version = || {
-            row.first_version().is_some_and(|first| first <= version)
-                && row.last_version().is_none_or(|last| version <= last)
-        };
-        if row.extensions().is_empty() && row.capabilities().is_empty() && !in_version() {
-            return Err(errors::unavailable(opcode, self.env));
-        }
-        Ok(row)
-    }
-
-    #[inline(always)]
-    fn operands(&mut self, opcode: Token, row: &Row, result: Option<(Token<'a>, Key)>) -> Result {
-        // Most operands are ids at the front, which need no pattern.
-        let (most, result_index) = (row.leading_ids(), usize::from(row.has_result_type()));
-        let mut count = 0;
-        while count < most
-            && let Some(id) = result.filter(|_| count == result_index).or_else(
-                #[inline(always)]
-                || self.lexer.id_operand(),
-            )
-        {
-            self.id(id)?;
-            count += 1;
-        }
-        let specs = row.operands_after_ids(count);
-        match specs {
-            [] => Ok(()),
-            // An id here starts the next instruction, or is an error there.
-            [spec]
-                if spec.quantifier != Quantifier::One
-                    && spec.kind.category() != Category::Composite
-                    && (self.lexer.starts_with(b'%') || self.lexer.starts_opcode()) =>
-            {
-                Ok(())
-            }
-            _ => self.other_operands(opcode, row, specs, result.filter(|_| count == 0).map(|(name, _)| name)),
-        }
-    }
-
-    #[inline(never)]
-    fn other_operands(
-        &mut self,
-        opcode: Token,
-        row: &Row,
-        specs: &'static [OperandSpec],
-        result: Option<Token<'a>>,
-    ) -> Result {
-        let mut pattern = Pattern::new(specs);
+    /// Reads the operands that `pattern` expects, and ends the instruction.
+    fn operands(&mut self, opcode: Token, row: &Row, mut pattern: Pattern, mut result: Option<Token<'a>>) -> Result {
         while let Some((kind, optional)) = pattern.advance() {
-            if kind.is_id()
-                && let Some(id) = self.lexer.id_operand()
-            {
-                self.id(id)?;
-                continue;
-            }
-            match self.lexer.operand() {
+            match result.take_if(|_| kind == OperandKind::IdResult).or_else(|| self.lexer.operand()) {
                 None if optional => break,
                 None => return Err(errors::missing_operand(opcode, row, kind)),
                 Some(raw) if raw.bytes[0] == b'!' => {
                     // After a raw word the grammar no longer applies, but the result keeps its place.
                     self.raw_operand(raw)?;
-                    result.map_or(Ok(()), |result| self.any_id(result))?;
-                    return self.raw_operands();
+                    result.map_or(Ok(()), |result| self.id(result))?;
+                    self.raw_operands()?;
+                    break;
                 }
-                Some(token) if kind.is_id() => return self.any_id(token),
+                Some(token) if kind.is_id() => self.id(token)?,
                 Some(token) => self.literal(token, kind, &mut pattern)?,
             }
         }
+        let count = self.words.len() - self.start;
+        limits::INSTRUCTION_WORDS.check(count).map_err(|error| error.at(opcode.span()))?;
+        self.words[self.start] |= (count as u32) << 16;
         Ok(())
     }
 
@@ -232,7 +179,7 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
-    /// Remembers a type or an import, which later literals depend on.
+    /// Remembers a type or an import.
     #[cold]
     fn observe(&mut self, opcode: Token, name: Token) -> Result {
         let instruction = Instruction::new(&self.words[self.start..]);

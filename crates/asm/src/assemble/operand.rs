@@ -2,29 +2,22 @@
 
 use shadewright_spirv::{Category, Instruction, NumberType, Op, OperandKind, Pattern, pack_string};
 
-use super::lexer::{Key, Token, unquote};
+use super::key::Key;
+use super::lexer::{Token, is_name, unquote};
 use super::{Assembler, Result, errors};
 use crate::number::{self, FLOAT, INT, UINT};
 
 impl<'a> Assembler<'a> {
-    /// A word that starts with `%`.
-    #[inline(always)]
-    pub(super) fn id(&mut self, (token, key): (Token<'a>, Key)) -> Result {
-        let id = self.ids.get(token, key);
+    pub(super) fn id(&mut self, token: Token<'a>) -> Result {
+        let [b'%', name @ ..] = token.bytes else {
+            return Err(errors::expected("an id, which starts with `%`", token));
+        };
+        let id = is_name(name).then(|| self.ids.get(name, Key::of(name))).flatten();
         self.words.push(id.ok_or_else(|| errors::expected("an id of letters, digits and underscores", token))?);
         Ok(())
     }
 
-    #[inline(never)]
-    pub(super) fn any_id(&mut self, token: Token<'a>) -> Result {
-        match token.bytes {
-            [b'%', name @ ..] => self.id((token, Key::of(name))),
-            _ => Err(errors::expected("an id, which starts with `%`", token)),
-        }
-    }
-
     /// Anything but an id. It may change what `pattern` expects.
-    #[inline(always)]
     pub(super) fn literal(&mut self, token: Token, kind: OperandKind, pattern: &mut Pattern) -> Result {
         let word = match kind {
             OperandKind::LiteralInteger => return self.number(token, UINT),
@@ -58,7 +51,6 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
-    #[inline(always)]
     fn number(&mut self, token: Token, ty: NumberType) -> Result {
         let bits = number::parse(token.bytes, ty).ok_or_else(|| errors::expected(&number::describe(ty), token))?;
         self.words.push(bits as u32);
@@ -68,14 +60,12 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
-    #[inline(never)]
     fn string(&mut self, token: Token) -> Result {
         let contents = unquote(token.bytes).ok_or_else(|| errors::expected("a string in double quotes", token))?;
         pack_string(contents, &mut self.words);
         Ok(())
     }
 
-    #[inline(never)]
     fn ext_inst(&self, token: Token, pattern: &mut Pattern) -> Result<u32> {
         let import = Instruction::new(&self.words[self.start..]).word(3);
         let set = self.decoder.set(import);
@@ -100,7 +90,7 @@ impl<'a> Assembler<'a> {
     pub(super) fn raw_operand(&mut self, token: Token<'a>) -> Result {
         let (token, ty) = match token.bytes {
             [b'!', digits @ ..] => (Token { bytes: digits, start: token.start + 1 }, UINT),
-            [b'%', ..] => return self.any_id(token),
+            [b'%', ..] => return self.id(token),
             [b'"', ..] => return self.string(token),
             text if text.contains(&b'.') => (token, FLOAT),
             [b'-', ..] => (token, INT),
@@ -117,7 +107,6 @@ impl<'a> Assembler<'a> {
     }
 }
 
-#[inline(never)]
 fn enumerant(token: Token, kind: OperandKind) -> Result<u32> {
     let value = |name: &[u8]| kind.enumerant_named(name).map(|row| row.value());
     let word = match kind.category() {

@@ -4,6 +4,7 @@ mod glslang;
 mod glslang_names;
 mod names;
 mod nesting;
+mod plain;
 mod printer;
 mod spirv;
 

@@ -9,7 +9,8 @@ use shadewright_spirv::{
     string_bytes,
 };
 
-use crate::number::{push_decimal, push_formatted, push_number, push_start};
+use crate::IS_NAME_BYTE;
+use crate::number::{UINT, push_decimal, push_formatted, push_number, push_start};
 
 /// A type's name holds those of its parts, so without a limit names could double at each level.
 const LONGEST_DERIVED_NAME: usize = 4096;
@@ -17,14 +18,13 @@ const LONGEST_DERIVED_NAME: usize = 4096;
 /// Past this, ids are printed as numbers, and offsets into the text still fit in 32 bits.
 const MOST_TEXT: usize = 1 << 30;
 
-/// A range of `Names::text`. If it is empty, the id is printed as its number.
+/// A range of `Names::text`. If it is empty, the id has no name yet, and is printed as its number.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Name(u32, u32);
 
-/// Of an id that was defined without a name. Unlike one that has not been seen, it takes no name later.
-const NUMBERED: Name = Name(1, 1);
+/// A name is copied as a block of this size, if it is no longer.
+pub const BLOCK: usize = 32;
 
-#[derive(Default)]
 pub struct Names {
     text: Vec<u8>,
     by_id: IdMap<Name>,
@@ -35,16 +35,17 @@ pub struct Names {
 }
 
 impl Names {
-    /// Names what it can: a malformed instruction only leaves its result numbered.
-    pub fn new(module: &Module, decoder: &mut Decoder) -> Self {
+    /// Names what it can: a malformed instruction only leaves its result numbered. Unless `is_friendly`, all are.
+    pub fn new(module: &Module, decoder: &mut Decoder, is_friendly: bool) -> Self {
         let mut names = Names {
             text: Vec::with_capacity(module.words().len() * 2),
             by_id: IdMap::for_module(module),
-            taken: HashTable::with_capacity(module.words().len() / 16),
-            ..Names::default()
+            taken: HashTable::with_capacity(if is_friendly { module.words().len() / 18 } else { 0 }),
+            has_numeric_name: false,
         };
         let mut name = Vec::new();
         for instruction in module.instructions() {
+            // An unknown set is reported where the listing reaches it.
             let _ = decoder.observe_lazily(instruction, module.words());
             let (op, Some(row)) = (instruction.op(), instruction.op().row()) else { continue };
             let id = match op {
@@ -55,16 +56,21 @@ impl Names {
             if id == 0 || names.by_id.get(id) != Name::default() {
                 continue;
             }
-            name.clear();
-            if op < Op::Function || op == Op::Decorate || row.class() == Class::TypeDeclaration {
+            if is_friendly
+                && (!row.has_result() || matches!(row.class(), Class::TypeDeclaration | Class::ConstantCreation))
+            {
+                name.clear();
                 names.suggest(instruction, decoder, &mut name);
+                if !name.is_empty() && (!row.has_result() || name.len() <= LONGEST_DERIVED_NAME) {
+                    names.save(id, &mut name);
+                    continue;
+                }
             }
-            if row.has_result() && (name.is_empty() || name.len() > LONGEST_DERIVED_NAME) {
+            if row.has_result() {
                 names.number(id);
-            } else if !name.is_empty() {
-                names.save(id, &mut name);
             }
         }
+        names.text.extend([0; BLOCK]);
         names
     }
 
@@ -77,7 +83,20 @@ impl Names {
         }
     }
 
-    #[inline]
+    /// The length of the name of `id`, and a block that starts with it, if it has one that fits.
+    #[inline(always)]
+    pub fn block(&self, id: Id) -> Option<(usize, &[u8; BLOCK])> {
+        let Name(start, end) = self.by_id.get(id);
+        let length = (end - start) as usize;
+        Some((
+            length,
+            self.text
+                .get(start as usize..start as usize + BLOCK)?
+                .first_chunk()
+                .filter(|_| (1..=BLOCK).contains(&length))?,
+        ))
+    }
+
     pub fn length(&self, id: Id) -> usize {
         match self.by_id.get(id) {
             Name(start, end) if start == end => id.checked_ilog10().unwrap_or(0) as usize + 1,
@@ -85,27 +104,30 @@ impl Names {
         }
     }
 
-    #[inline]
+    /// Spelling a number once is cheaper than at each use.
+    #[inline(always)]
     fn number(&mut self, id: Id) {
         if self.has_numeric_name {
             self.save(id, &mut id.to_string().into_bytes());
-        } else {
-            self.by_id.set(id, NUMBERED);
+        } else if self.text.len() <= MOST_TEXT {
+            let start = self.text.len() as u32;
+            push_decimal(&mut self.text, id);
+            self.by_id.set(id, Name(start, self.text.len() as u32));
         }
     }
 
-    /// Gives `id` this name, made legal and unique.
+    /// Gives `id` this name, made unique.
     #[inline(never)]
     fn save(&mut self, id: Id, name: &mut Vec<u8>) {
         if self.text.len() > MOST_TEXT {
-            return self.by_id.set(id, NUMBERED);
+            return;
         }
-        name.iter_mut().for_each(|byte| *byte = LEGAL[usize::from(*byte)]);
         if name[0].is_ascii_digit()
             && let Some(number) = str::from_utf8(name).ok().and_then(|digits| digits.parse().ok())
         {
             self.has_numeric_name = true;
-            if name[0] != b'0' && self.by_id.get(number) == NUMBERED {
+            let Name(start, end) = self.by_id.get(number);
+            if self.text[start as usize..end as usize] == name[..] {
                 self.claim(number, name);
             }
         }
@@ -139,7 +161,7 @@ impl Names {
         }
     }
 
-    /// Writes the name that `instruction` suggests for the id that it defines or describes, if any.
+    /// Writes the legal name that `instruction` suggests for the id that it defines or describes, if any.
     #[inline(never)]
     fn suggest(&self, instruction: Instruction, decoder: &Decoder, out: &mut Vec<u8>) {
         let word = |index| instruction.word(index);
@@ -151,8 +173,10 @@ impl Names {
             }
         };
         match instruction.op() {
-            Op::Name => out
-                .extend(Some(string_bytes(instruction.words_from(2))).filter(|name| !name.is_empty()).unwrap_or(b"_")),
+            Op::Name => push_legal(
+                out,
+                Some(string_bytes(instruction.words_from(2))).filter(|name| !name.is_empty()).unwrap_or(b"_"),
+            ),
             Op::Decorate if Decoration(word(2)) == Decoration::BuiltIn => push_built_in(out, BuiltIn(word(3))),
             Op::TypeVoid => out.extend(b"void"),
             Op::TypeBool => out.extend(b"bool"),
@@ -169,7 +193,7 @@ impl Names {
             Op::TypeUntypedPointerKHR => compose(format_args!("_ptr_{}", StorageClass(word(2))), &[]),
             Op::TypePipe => compose(format_args!("Pipe{}", AccessQualifier(word(2))), &[]),
             Op::TypeStruct => compose(format_args!("_struct_{}", word(1)), &[]),
-            Op::TypeOpaque => out.extend(b"Opaque_".iter().chain(string_bytes(instruction.words_from(2)))),
+            Op::TypeOpaque => push_legal(out, &[b"Opaque_", string_bytes(instruction.words_from(2))].concat()),
             op @ (Op::TypeEvent
             | Op::TypeDeviceEvent
             | Op::TypeReserveId
@@ -184,26 +208,23 @@ impl Names {
                 out.push(b'_');
                 let start = out.len();
                 push_number(out, instruction.words_from(3), ty);
-                // Integers are most constants, and have no sign but the first.
-                let end = if ty.is_integer() { start + 1 } else { out.len() };
-                out.iter_mut().take(end).skip(start).filter(|byte| **byte == b'-').for_each(|byte| *byte = b'n');
+                // Most constants are words without a sign.
+                if ty != UINT || instruction.words().len() != 4 {
+                    out[start..].iter_mut().for_each(|byte| *byte = if *byte == b'-' { b'n' } else { legal(*byte) });
+                }
             }
             _ => {}
         }
     }
 }
 
-/// What stands for each byte in a name.
-static LEGAL: [u8; 256] = {
-    let (mut table, mut byte) = ([b'_'; 256], 0u8);
-    while byte.is_ascii() {
-        if byte.is_ascii_alphanumeric() {
-            table[byte as usize] = byte;
-        }
-        byte += 1;
-    }
-    table
-};
+fn legal(byte: u8) -> u8 {
+    if IS_NAME_BYTE[usize::from(byte)] { byte } else { b'_' }
+}
+
+fn push_legal(out: &mut Vec<u8>, name: &[u8]) {
+    out.extend(name.iter().copied().map(legal));
+}
 
 fn push_integer_type(out: &mut Vec<u8>, width: u32, signed: bool) {
     let root = match width {

@@ -1,7 +1,8 @@
 //! The text of one instruction in spirv-dis's style.
 
 use shadewright_spirv::{
-    Decoder, ExtInstSet, Id, Instruction, Module, Op, Operand, OperandKind, ReadError, ReadErrorKind, Row, string_bytes,
+    Category, Decoder, ExtInstSet, Id, Instruction, Module, Op, Operand, OperandKind, OperandSpec, ReadError,
+    ReadErrorKind, Row, string_bytes,
 };
 
 use super::names::Names;
@@ -28,11 +29,7 @@ impl Printer {
 
     pub(super) fn with(module: &Module, friendly_names: bool, color: bool) -> Self {
         let mut decoder = Decoder::new(module);
-        let names = if friendly_names { Names::new(module, &mut decoder) } else { Names::default() };
-        for instruction in module.instructions().take_while(|_| !friendly_names) {
-            // An unknown set is reported where the listing reaches it.
-            let _ = decoder.observe_lazily(instruction, module.words());
-        }
+        let names = Names::new(module, &mut decoder, friendly_names);
         Printer { names, decoder, color }
     }
 
@@ -60,23 +57,10 @@ impl Printer {
     }
 
     /// The opcode and every operand but the result.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn push_operation(&self, out: &mut Vec<u8>, instruction: Instruction) -> Result<(), ReadError> {
-        let (op, ids) = (instruction.op(), instruction.words_from(1));
-        if let Some(row) = op.row() {
-            push_name(out, row);
-            if row.takes_only_ids(ids.len()) {
-                let result = if row.has_result() { usize::from(row.has_result_type()) } else { usize::MAX };
-                for (index, &id) in ids.iter().enumerate() {
-                    if id == 0 {
-                        return Err(ReadError { offset: instruction.offset(), kind: ReadErrorKind::ZeroId(op) });
-                    } else if index != result {
-                        self.push_id(out, id);
-                    }
-                }
-                return Ok(());
-            }
-        }
+        let op = instruction.op();
+        out.extend_from_slice(op.row().map_or("", Row::name).as_bytes());
         if op == Op::ExtInstImport
             && self.decoder.set(instruction.word(1)).is_none()
             && !self.decoder.is_non_semantic_set(instruction.word(1))
@@ -86,27 +70,34 @@ impl Printer {
                 kind: ReadErrorKind::UnknownSet(instruction.string(2).into()),
             });
         }
-        self.push_operands(out, instruction, 1)
+        self.decoder.walk(instruction, |operand| self.push_operand(out, instruction, operand))
     }
 
-    /// The operands from word `first` on, each after a space.
+    /// The operands from word `first` on, which `specs` describes, each after a space.
     #[inline(never)]
     pub(super) fn push_operands(
         &self,
         out: &mut Vec<u8>,
         instruction: Instruction,
         first: usize,
+        specs: &'static [OperandSpec],
     ) -> Result<(), ReadError> {
-        self.decoder.walk(
+        self.decoder.walk_from(
             instruction,
+            first,
+            specs,
             #[inline(always)]
-            |operand| match operand.kind {
-                OperandKind::IdResult => {}
-                _ if operand.start < first => {}
-                kind if kind.is_id() => self.push_id(out, instruction.word(operand.start)),
-                _ => self.push_literal(out, instruction, operand),
-            },
+            |operand| self.push_operand(out, instruction, operand),
         )
+    }
+
+    #[inline(always)]
+    fn push_operand(&self, out: &mut Vec<u8>, instruction: Instruction, operand: Operand) {
+        match operand.kind {
+            OperandKind::IdResult => {}
+            kind if kind.is_id() => self.push_id(out, instruction.word(operand.start)),
+            _ => self.push_literal(out, instruction, operand),
+        }
     }
 
     #[inline(always)]
@@ -130,13 +121,7 @@ impl Printer {
             OperandKind::LiteralString => {
                 out.push(b'"');
                 self.paint(out, GREEN);
-                let (text, mut done) = (string_bytes(words), 0);
-                for special in memchr::memchr2_iter(b'"', b'\\', text) {
-                    out.extend_from_slice(&text[done..special]);
-                    out.push(b'\\');
-                    done = special;
-                }
-                out.extend_from_slice(&text[done..]);
+                push_escaped(out, string_bytes(words));
                 self.paint(out, RESET);
                 out.push(b'"');
             }
@@ -166,15 +151,13 @@ impl Printer {
                 self.paint(out, RED);
                 out.extend_from_slice(&Op(words[0] as u16).name().as_bytes()["Op".len()..]);
             }
+            kind if kind.category() == Category::ValueEnum => push_enumerant(out, kind.enumerant(words[0])),
             kind => {
                 for (index, row) in kind.enumerants_in(words[0]).enumerate() {
                     if index > 0 {
                         out.push(b'|');
                     }
-                    match row {
-                        Some(row) => push_name(out, row),
-                        None => out.extend_from_slice(b"None"),
-                    }
+                    push_enumerant(out, row);
                 }
             }
         }
@@ -186,4 +169,23 @@ impl Printer {
 fn push_name(out: &mut Vec<u8>, row: &Row) {
     let (length, bytes) = row.padded_name();
     push_start(out, bytes, length);
+}
+
+#[inline(always)]
+fn push_enumerant(out: &mut Vec<u8>, row: Option<&Row>) {
+    match row {
+        Some(row) => push_name(out, row),
+        None => out.extend_from_slice(b"None"),
+    }
+}
+
+fn push_escaped(out: &mut Vec<u8>, text: &[u8]) {
+    let is_special = |byte: &u8| matches!(byte, b'"' | b'\\');
+    let mut rest = text;
+    while let Some(special) = rest.iter().position(is_special) {
+        out.extend_from_slice(&rest[..special]);
+        out.extend([b'\\', rest[special]]);
+        rest = &rest[special + 1..];
+    }
+    out.extend_from_slice(rest);
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use shadewright_spirv::{Class, Id, Instruction, Module, Op, ReadError, ReadErrorKind, generator_name};
 
 use super::printer::{BLUE, GREY, RESET};
-use super::{DisassembleOptions, Lines, Printer, nesting, push_spaces};
+use super::{DisassembleOptions, Lines, Printer, nesting, plain, push_spaces};
 use crate::number::push_formatted;
 
 const OPCODE_COLUMN: usize = 15;
@@ -34,9 +34,15 @@ pub fn list(module: &Module, options: &DisassembleOptions, out: Lines) -> Result
     if !options.no_header {
         listing.header(module);
     }
+    let is_plain =
+        !(options.color || options.comments || options.offsets || options.nested_indent || options.reorder_blocks);
     let by_blocks = options.nested_indent || options.reorder_blocks;
     let mut body = Vec::new();
-    for instruction in module.instructions() {
+    let mut instructions = module.instructions();
+    while let Some(instruction) = match is_plain {
+        true => plain::lines(&mut instructions, listing.printer, listing.indent, &mut listing.out),
+        false => instructions.next(),
+    } {
         if by_blocks && instruction.op() == Op::FunctionEnd {
             listing.body(&std::mem::take(&mut body))?;
         }
@@ -83,7 +89,6 @@ impl Listing<'_, '_> {
         Ok(())
     }
 
-    #[inline(always)]
     fn line(&mut self, instruction: Instruction, nesting: usize) -> Result<(), ReadError> {
         if self.options.comments {
             self.heading(instruction);
@@ -177,7 +182,8 @@ impl Listing<'_, '_> {
             Op::Decorate => {
                 let text = self.decorations.entry(instruction.word(1)).or_default();
                 text.extend((!text.is_empty()).then_some(b','));
-                self.printer.push_operands(text, instruction, 2)?;
+                let row = Op::Decorate.row().expect("it is in the grammar");
+                self.printer.push_operands(text, instruction, 2, row.operands_after_ids(1))?;
             }
             _ => parts.extend(
                 instruction.result().and_then(|id| self.decorations.remove(&id)).map(|text| text[1..].to_vec()),
