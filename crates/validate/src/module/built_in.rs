@@ -61,6 +61,9 @@ pub fn check_declarations(context: &Context) -> Result {
     if !context.env.is_vulkan() {
         return Ok(());
     }
+    for &id in &context.globals {
+        built_ins_of(context, id).try_for_each(|applied| storage_class(&context.at_def(id), id, applied))?;
+    }
     let has_mesh = context.has_any(&[C::MeshShadingEXT, C::MeshShadingNV]);
     for applied in context.decorations.all().iter().filter(|it| it.decoration == D::BuiltIn) {
         let (at, built_in, ty) = (context.at_def(applied.target), B(applied.value()), type_of(context, applied));
@@ -83,9 +86,6 @@ pub fn check_declarations(context: &Context) -> Result {
         let is_right = fits(context, ty, shape) || may_be_arrayed && fits(context, context.without_array(ty), shape);
         let number = per_primitive.filter(|_| context.has(C::MeshShadingEXT)).map_or(number, |it| it.1);
         ensure_vu!(at, &vuid(built_in, number), is_right, "{built_in} must be {}", describe(shape));
-    }
-    for &id in &context.globals {
-        built_ins_of(context, id).try_for_each(|applied| storage_class(&context.at_def(id), id, applied))?;
     }
     Ok(())
 }

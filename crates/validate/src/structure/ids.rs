@@ -56,7 +56,9 @@ fn check_unusual(at: &At, row: &Row, id: Id, def: Def) -> Result<Marks> {
 /// number of its user: what is missing usually breaks a rule that explains it better.
 pub fn check_forwards(context: &mut Context, forwards: &[Forward]) -> Result<Option<(usize, Id)>> {
     let mut undefined = None;
-    for &Forward { record, word } in forwards {
+    // An instruction that is at fault has no record.
+    let records = context.records.len();
+    for &Forward { record, word } in forwards.iter().take_while(|it| (it.record as usize) < records) {
         let at = context.record(record as usize);
         let id = at.word(word.into());
         ensure!(at, may_be_forward(&at, word.into(), id), "%{id} is not defined before this use");

@@ -46,7 +46,7 @@ enum Place {
 pub struct Layout {
     section: Section,
     place: Place,
-    has_memory_model: bool,
+    pub has_memory_model: bool,
     has_sampler_addressing: bool,
     local_variables: u32,
     near_blocks: [u32; 2],

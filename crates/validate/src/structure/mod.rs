@@ -16,11 +16,10 @@ use crate::decorations::Decorations;
 use crate::fault::Result;
 use crate::types::{Holds, Type};
 
-/// An operand whose value may need a capability, an extension or a version, which may be declared after it.
-struct Enumerant {
+/// An opcode, or else an operand, that may need a capability, an extension or a version. Those can be declared after it.
+struct Conditional {
     offset: u32,
-    kind: OperandKind,
-    word: u32,
+    enumerant: Option<(OperandKind, u32)>,
 }
 
 /// What is gathered on the way through the module.
@@ -28,10 +27,8 @@ struct Enumerant {
 struct Reader<'a> {
     layout: layout::Layout,
     annotations: Vec<Instruction<'a>>,
-    enumerants: Vec<Enumerant>,
+    conditionals: Vec<Conditional>,
     forwards: Vec<ids::Forward>,
-    /// The instructions whose opcodes need something, by offset.
-    conditional: Vec<u32>,
     /// The words of the current instruction that use ids.
     uses: Vec<u16>,
 }
@@ -40,15 +37,16 @@ pub fn read<'a>(words: &'a [u32], options: &'a Options) -> Result<Context<'a>> {
     let mut context = Context::new(Module::new(words)?, options);
     check_header(&context)?;
     let mut reader = Reader { forwards: Vec::with_capacity(words.len() / 8), ..Reader::default() };
-    for it in context.module.instructions() {
-        reader.instruction(&mut context, it)?;
+    let read = context.module.instructions().try_for_each(|it| reader.instruction(&mut context, it));
+    // Before the memory model, not all that is declared is known.
+    let read = if reader.layout.has_memory_model { read } else { Ok(read?) };
+    let forwards = ids::check_forwards(&mut context, &reader.forwards);
+    let undefined = forwards.as_ref().ok().copied().flatten();
+    let conditionals = reader.conditionals.iter().try_for_each(|it| it.check(&context));
+    let faults = [forwards.err(), read.err(), conditionals.err()].into_iter().flatten();
+    if let Some(first) = faults.min_by_key(|fault| fault.offset) {
+        return Err(first);
     }
-    let at = |offset: u32| context.at(context.module.instruction_at(offset as usize));
-    reader.conditional.iter().try_for_each(|&offset| capabilities::check_opcode(&at(offset)))?;
-    for enumerant in &reader.enumerants {
-        capabilities::check_enumerant(&at(enumerant.offset), enumerant.kind, enumerant.word)?;
-    }
-    let undefined = ids::check_forwards(&mut context, &reader.forwards)?;
     reader.layout.finish(&context)?;
     if let Some((index, id)) = undefined {
         fail!(context.record(index), "%{id} is never defined");
@@ -75,12 +73,25 @@ fn check_header(context: &Context) -> Result {
     Ok(())
 }
 
+impl Conditional {
+    fn check(&self, context: &Context) -> Result {
+        let at = context.at(context.module.instruction_at(self.offset as usize));
+        match self.enumerant {
+            Some((kind, word)) => capabilities::check_enumerant(&at, kind, word),
+            None => capabilities::check_opcode(&at),
+        }
+    }
+}
+
 impl<'a> Reader<'a> {
     #[inline(always)]
     fn instruction(&mut self, context: &mut Context<'a>, it: Instruction<'a>) -> Result {
         let (op, offset, near) = (it.op(), it.offset() as u32, self.layout.near_blocks());
         let Some(row) = op.row() else { fail!(context.at(it), "{}", ReadErrorKind::UnknownOpcode(op.into())) };
         context.decoder.observe_lazily(it, context.module.words())?;
+        if !row.is_unconditional() {
+            self.conditionals.push(Conditional { offset, enumerant: None });
+        }
         let mut marks = if row.takes_only_ids(it.words().len() - 1) {
             ids::check_uses(context, (it, row), first_use(row)..it.words().len(), near, &mut self.forwards)?
         } else {
@@ -94,9 +105,6 @@ impl<'a> Reader<'a> {
         }
         if row.class() == Class::Annotation || op == Op::MemberDecorateIdEXT {
             self.annotations.push(it);
-        }
-        if !row.is_unconditional() {
-            self.conditional.push(offset);
         }
         context.records.push(Record { offset, op, marks });
         self.layout.advance(context, it, context.records.len() - 1, row)
@@ -117,7 +125,9 @@ impl<'a> Reader<'a> {
                 _ if kind.is_id() => self.uses.extend(is_use(kind).then_some(start as u16)),
                 _ if kind.category() == Category::Literal => {}
                 _ if capabilities::is_free(kind, it.word(start)) => {}
-                _ => self.enumerants.push(Enumerant { offset: it.offset() as u32, kind, word: it.word(start) }),
+                _ => self
+                    .conditionals
+                    .push(Conditional { offset: it.offset() as u32, enumerant: Some((kind, it.word(start))) }),
             },
         )?)
     }
