@@ -195,7 +195,15 @@ impl Checker<'_> {
 
     fn convert_abstract(&mut self, id: ExprId, to: Type) -> Checked<()> {
         let Info { ty, constant, .. } = *self.info(id);
-        if self.types.is_abstract(ty) {
+        // Most are literals.
+        if let (Type::ABSTRACT_INT | Type::ABSTRACT_FLOAT, Some(constant), false) = (ty, constant, self.unevaluated)
+            && constant != Constant::ZERO
+            && let Some(bits) = fold::convert_scalar(self.constants.bits(constant), ty, to)
+        {
+            let constant = self.constants.push(bits);
+            let info = &mut self.exprs[id.index()];
+            (info.ty, info.constant) = (to, Some(constant));
+        } else if self.types.is_abstract(ty) {
             let constant = constant.filter(|_| !self.unevaluated);
             let constant =
                 constant.map(|constant| self.convert_constant(constant, ty, to, self.span(id))).transpose()?;

@@ -56,6 +56,10 @@ pub(super) fn convert_scalar(bits: u64, from: Type, to: Type) -> Option<u64> {
         let fits = if to.scalar() == Type::I32 { i32::try_from(value).is_ok() } else { u32::try_from(value).is_ok() };
         return fits.then_some(bits & target.mask());
     }
+    if (from.scalar(), to.scalar()) == (Type::ABSTRACT_FLOAT, Type::F32) {
+        let value = f64::from_bits(bits);
+        return (value.abs() <= f32::MAX.into()).then(|| (value as f32).to_bits().into());
+    }
     if to.is_float() {
         let in_range = source.to_f64(bits).abs() <= target.to_f64(target.largest());
         return in_range.then(|| shadewright_eval::convert(bits, source, target).0);

@@ -3,23 +3,24 @@
 //! Tokens come in batches, so that the buffer stays in the cache. A batch never ends while a `<` is undecided.
 
 use shadewright_source::{Diagnostic, Idx, Interner, Name, Span};
+use wide::{i8x16, u8x16};
 
 use super::BinaryOp as Op;
+use super::literal::digit_value;
 use super::token::{Keyword, Kind, Token};
 use crate::errors;
 use crate::words::{Word, is_reserved};
 
 const BATCH: usize = 192;
 
-const IS_WORD_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
+/// How many of the first bytes are ASCII letters, digits and underscores.
+#[inline(always)]
+fn word_length(bytes: &[u8; 16]) -> usize {
+    let bytes = u8x16::from_array(*bytes);
+    let within = |bytes: u8x16, first, last: u8| (bytes - u8x16::splat(first)).simd_le(u8x16::splat(last - first));
+    let letters = within(bytes | u8x16::splat(0x20), b'a', b'z');
+    (letters | within(bytes, b'0', b'9') | bytes.simd_eq(u8x16::splat(b'_'))).to_bitmask().trailing_ones() as usize
+}
 
 /// A `<` that may yet turn out to open a template list.
 struct Candidate {
@@ -64,10 +65,17 @@ impl<'a> Lexer<'a> {
     /// Replaces `tokens` by the next batch, which is never empty.
     pub fn refill(&mut self, tokens: &mut Vec<Token>) {
         tokens.clear();
+        let (bytes, base) = (self.text.as_bytes(), self.base);
         loop {
-            self.skip_blanks();
-            let start = self.at;
-            let (kind, name) = match self.text.as_bytes().get(start) {
+            // One space or none, which no branch could predict.
+            let mut start = self.at + usize::from(bytes.get(self.at) == Some(&b' '));
+            if matches!(bytes.get(start), Some(..=b' ' | b'/' | 0x80..)) {
+                self.at = start;
+                self.skip_blanks();
+                start = self.at;
+            }
+            self.at = start;
+            let (kind, name) = match bytes.get(start) {
                 None => {
                     self.candidates.clear();
                     return tokens.push(Token { kind: Kind::End, name: None, span: self.span(start, start) });
@@ -76,7 +84,7 @@ impl<'a> Lexer<'a> {
                 Some(b'0'..=b'9') => (self.number(), None),
                 Some(&byte) => (self.punctuation(byte, tokens), None),
             };
-            tokens.push(Token { kind, name, span: self.span(start, self.at) });
+            tokens.push(Token { kind, name, span: Span { start: base + start as u32, end: base + self.at as u32 } });
             if tokens.len() >= BATCH && name.is_none() && self.candidates.is_empty() {
                 return;
             }
@@ -101,12 +109,15 @@ impl<'a> Lexer<'a> {
         self.at = at;
     }
 
-    #[inline]
+    #[inline(never)]
     fn skip_blanks(&mut self) {
         loop {
-            self.skip_while(|byte| byte == b' ');
             match self.peek(0) {
-                b'\t'..=b'\r' => self.at += 1,
+                b' ' | b'\t'..=b'\r' => {
+                    let next = self.text.as_bytes()[self.at + 1..].first_chunk().copied().unwrap_or_default();
+                    self.at +=
+                        1 + u8x16::from_array(next).simd_eq(u8x16::splat(b' ')).to_bitmask().trailing_ones() as usize;
+                }
                 b'/' if self.peek(1) == b'/' => self.skip_line_comment(),
                 b'/' if self.peek(1) == b'*' => self.skip_block_comment(),
                 0xC2 | 0xE2 => match self.text[self.at..].chars().next() {
@@ -120,10 +131,15 @@ impl<'a> Lexer<'a> {
 
     fn skip_line_comment(&mut self) {
         let rest = &self.text[self.at..];
-        let line = &rest[..memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len())];
-        let is_plain = line.bytes().fold(true, |plain, byte| plain & (byte as i8 >= b' ' as i8));
-        let rare_break = || line.find(['\u{B}', '\u{C}', '\u{85}', '\u{2028}', '\u{2029}']);
-        self.at += if is_plain { line.len() } else { rare_break().unwrap_or(line.len()) };
+        // Printable ASCII is most of a comment, and has no line break.
+        let is_unusual = |&bytes: &[u8; 16]| {
+            i8x16::splat(b' ' as i8).simd_gt(i8x16::from_array(bytes.map(u8::cast_signed))).to_bitmask()
+        };
+        let mut chunks = rest.as_bytes().as_chunks().0.iter().map(is_unusual).enumerate();
+        let plain =
+            chunks.find(|&(_, mask)| mask != 0).map_or(0, |(at, mask)| 16 * at + mask.trailing_zeros() as usize);
+        let is_break = |c| matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
+        self.at += plain + rest[plain..].find(is_break).unwrap_or(rest.len() - plain);
     }
 
     fn skip_block_comment(&mut self) {
@@ -143,10 +159,29 @@ impl<'a> Lexer<'a> {
         self.give_up();
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self) -> (Kind, Option<Name>) {
+        if let Some(window) = self.text.as_bytes()[self.at..].first_chunk::<16>()
+            && let length = word_length(window)
+            && window.get(length).is_some_and(u8::is_ascii)
+            && let Some(name) = self.names.get_prefix(window, length)
+        {
+            self.at += length;
+            return (self.kinds[name.index()], Some(name));
+        }
+        self.long_or_new_word()
+    }
+
+    #[inline(never)]
+    fn long_or_new_word(&mut self) -> (Kind, Option<Name>) {
         let start = self.at;
-        self.skip_while(|byte| IS_WORD_BYTE[byte as usize]);
+        while let Some(length) = self.text.as_bytes()[self.at..].first_chunk().map(word_length) {
+            self.at += length;
+            if length < 16 {
+                break;
+            }
+        }
+        self.skip_while(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         if self.peek(0) >= 0x80 && !self.finish_unicode_word(start) {
             return (self.invalid_character(), None);
         }
@@ -180,7 +215,8 @@ impl<'a> Lexer<'a> {
     fn number(&mut self) -> Kind {
         let is_hex = self.peek(0) == b'0' && self.peek(1) | 0x20 == b'x';
         self.at += 2 * usize::from(is_hex);
-        let is_digit = |byte: u8| byte.is_ascii_digit() || (is_hex && byte.is_ascii_hexdigit());
+        let radix = if is_hex { 16 } else { 10 };
+        let is_digit = |byte| digit_value(byte) < radix;
         let mut kind = Kind::Int;
         self.skip_while(is_digit);
         if self.peek(0) == b'.' {

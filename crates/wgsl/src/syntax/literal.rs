@@ -17,20 +17,37 @@ fn has_leading_zero(digits: &str) -> bool {
     digits.len() > 1 && digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-pub(super) fn integer(text: &str) -> Read {
-    let (ty, largest, text) = match text.split_at(text.len() - 1) {
-        (digits, "i") => (LiteralType::I32, i32::MAX as u64, digits),
-        (digits, "u") => (LiteralType::U32, u32::MAX.into(), digits),
-        _ => (LiteralType::AbstractInt, i64::MAX as u64, text),
+/// The value of a hexadecimal digit, and 255 for any other byte.
+#[inline(always)]
+pub(super) fn digit_value(byte: u8) -> u8 {
+    static VALUES: [u8; 256] = {
+        let (mut table, mut byte) = ([u8::MAX; 256], 0u8);
+        while byte.is_ascii() {
+            if let Some(value) = (byte as char).to_digit(16) {
+                table[byte as usize] = value as u8;
+            }
+            byte += 1;
+        }
+        table
     };
-    let (radix, digits) = if is_hex(text) { (16, &text[2..]) } else { (10, text) };
-    if digits.is_empty() {
-        return Err("has no digits");
-    }
-    if has_leading_zero(text) {
-        return Err("has a leading zero");
-    }
-    u64::from_str_radix(digits, radix).ok().filter(|&value| value <= largest).map(|value| (ty, value)).ok_or(TOO_LARGE)
+    VALUES[usize::from(byte)]
+}
+
+#[inline]
+pub(super) fn integer(text: &str) -> Read {
+    let (ty, largest, number) = match text.as_bytes() {
+        [number @ .., b'i'] => (LiteralType::I32, i32::MAX as u64, number),
+        [number @ .., b'u'] => (LiteralType::U32, u32::MAX.into(), number),
+        number => (LiteralType::AbstractInt, i64::MAX as u64, number),
+    };
+    let (radix, digits) = match number {
+        [b'0', b'x' | b'X'] => return Err("has no digits"),
+        [b'0', b'x' | b'X', digits @ ..] => (16, digits),
+        [b'0', _, ..] => return Err("has a leading zero"),
+        digits => (10, digits),
+    };
+    let append = |value: u64, &digit| value.checked_mul(radix)?.checked_add(digit_value(digit).into());
+    digits.iter().try_fold(0, append).filter(|&value| value <= largest).map(|value| (ty, value)).ok_or(TOO_LARGE)
 }
 
 pub(super) fn float(text: &str) -> Read {
