@@ -1,7 +1,8 @@
 //! The facts as JSON. A key is left out where the module says nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 use shadewright_eval::Scalar;
 use shadewright_spirv::{Id, ImageFormat};
@@ -9,16 +10,99 @@ use shadewright_spirv::{Id, ImageFormat};
 use crate::types::scalar_names;
 use crate::{Constant, EntryPoint, Kind, Member, Reflection, Size, Struct, Type, Variable};
 
-/// Joins objects, without their nulls.
-fn object<const N: usize>(parts: [Value; N]) -> Value {
-    let entries =
-        parts.into_iter().flat_map(|part| if let Value::Object(entries) = part { entries } else { Default::default() });
-    Value::Object(entries.filter(|(_, value)| !value.is_null()).collect())
+/// A fact, with the others that it refers to.
+struct Json<'a, T>(&'a Reflection, &'a T);
+
+/// Writes the entries whose values are not `None`.
+macro_rules! entries {
+    ($map:ident: $($key:literal => $value:expr),* $(,)?) => {
+        $(if let Some(value) = $value {
+            $map.serialize_entry($key, &value)?;
+        })*
+    };
 }
 
-fn size(size: &Size) -> Value {
-    object([json!({"value": size.value, "spec_id": size.spec_id})])
+/// Makes a fact an object, from the statements that write its entries.
+macro_rules! object {
+    ($fact:ty, |$all:pat_param, $it:ident, $map:ident| $entries:block) => {
+        impl Serialize for Json<'_, $fact> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let (&Json($all, $it), mut $map) = (self, serializer.serialize_map(None)?);
+                $entries
+                $map.end()
+            }
+        }
+    };
 }
+
+object!(Reflection, |all, it, map| {
+    let variables = |wanted: fn(Kind) -> bool| all.list(it.variables.iter().filter(|it| wanted(it.kind)));
+    entries! { map:
+        "entry_points" => all.list(&it.entry_points),
+        "descriptors" => variables(Kind::is_descriptor),
+        "push_constants" => variables(|kind| kind == Kind::PushConstant),
+        "inputs" => variables(|kind| kind == Kind::Input),
+        "outputs" => variables(|kind| kind == Kind::Output),
+        "other_variables" => variables(|kind| matches!(kind, Kind::Other(_))),
+        "specialization_constants" => all.list(&it.constants),
+        "structs" => Some(it.structs().into_iter().map(|(id, it)| (id, Json(all, it))).collect::<BTreeMap<_, _>>()),
+    }
+});
+
+object!(EntryPoint, |all, it, map| {
+    entries! { map:
+        "name" => Some(&it.name),
+        "stage" => Some(it.stage.name()),
+        "workgroup_size" => it.workgroup_size.as_ref().and_then(|sizes| all.list(sizes)),
+        "uses" => Some(it.accesses.iter().map(|access| access.variable).collect::<BTreeSet<_>>()),
+    }
+});
+
+object!(Size, |_, it, map| {
+    entries!(map: "value" => it.value, "spec_id" => it.spec_id);
+});
+
+object!(Constant, |_, it, map| {
+    entries! { map:
+        "id" => Some(it.spec_id),
+        "name" => Some(&it.name),
+        "type" => Some(scalar_names(it.scalar).0),
+        "default" => Some(it.default_value()),
+    }
+});
+
+object!(Struct, |all, it, map| {
+    entries!(map: "name" => Some(&it.name), "size" => it.size, "members" => all.list(&it.members));
+});
+
+object!(Member, |all, it, map| {
+    entries!(map: "name" => Some(&it.name));
+    all.type_entries(it.ty, &mut map)?;
+    entries! { map:
+        "offset" => it.offset,
+        "size" => it.size,
+        "matrix_stride" => it.matrix_stride,
+        "row_major" => it.is_row_major.then_some(true),
+        "location" => it.location,
+        "built_in" => it.built_in.map(|it| it.name()),
+    }
+});
+
+object!(Variable, |all, it, map| {
+    entries!(map: "id" => Some(it.id), "name" => Some(&it.name), "kind" => Some(it.kind.name()));
+    all.type_entries(it.ty, &mut map)?;
+    entries! { map:
+        "set" => it.set,
+        "binding" => it.binding,
+        "location" => it.location,
+        "component" => it.component,
+        "index" => it.index,
+        "built_in" => it.built_in.map(|it| it.name()),
+        "size" => all.block(it.ty).and_then(|block| block.size),
+        "read_only" => it.is_read_only.then_some(true),
+        "write_only" => it.is_write_only.then_some(true),
+    }
+});
 
 impl Constant {
     pub(crate) fn default_value(&self) -> Value {
@@ -36,78 +120,26 @@ impl Constant {
 impl Reflection {
     /// The format is described in `docs/reflect.md`.
     pub fn to_json(&self) -> String {
-        let variables = |wanted: fn(Kind) -> bool| {
-            self.variables.iter().filter(|it| wanted(it.kind)).map(|it| self.variable_json(it)).collect::<Vec<_>>()
-        };
-        let constant = |it: &Constant| json!({"id": it.spec_id, "name": it.name, "type": scalar_names(it.scalar).0, "default": it.default_value()});
-        let structure = |(id, it): (Id, &Struct)| {
-            let members: Vec<_> = it.members.iter().map(|member| self.member_json(member)).collect();
-            (id.to_string(), object([json!({"name": it.name, "size": it.size, "members": members})]))
-        };
-        let all = json!({
-            "entry_points": self.entry_points.iter().map(|it| self.entry_point_json(it)).collect::<Vec<_>>(),
-            "descriptors": variables(Kind::is_descriptor),
-            "push_constants": variables(|kind| kind == Kind::PushConstant),
-            "inputs": variables(|kind| kind == Kind::Input),
-            "outputs": variables(|kind| kind == Kind::Output),
-            "other_variables": variables(|kind| matches!(kind, Kind::Other(_))),
-            "specialization_constants": self.constants.iter().map(constant).collect::<Vec<_>>(),
-            "structs": Value::Object(self.structs().into_iter().map(structure).collect()),
-        });
-        format!("{all:#}\n")
+        serde_json::to_string_pretty(&Json(self, self)).expect("every key is a string or a number") + "\n"
     }
 
-    /// The structures that variables hold or point to, however deeply, in order of id.
-    pub fn structs(&self) -> Vec<(Id, &Struct)> {
-        let (mut pending, mut seen) = (Vec::from_iter(self.variables.iter().map(|it| it.ty)), BTreeSet::new());
-        while let Some(id) = pending.pop() {
-            match self.ty(id) {
-                _ if !seen.insert(id) => {}
-                Type::Struct(it) => pending.extend(it.members.iter().map(|member| member.ty)),
-                &Type::Array { element: part, .. } | &Type::Pointer { pointee: part } => pending.push(part),
-                _ => {}
-            }
-        }
-        seen.into_iter()
-            .filter_map(|id| if let Type::Struct(it) = self.ty(id) { Some((id, it)) } else { None })
-            .collect()
+    fn list<'a, T>(&'a self, facts: impl IntoIterator<Item = &'a T>) -> Option<Vec<Json<'a, T>>> {
+        Some(facts.into_iter().map(|fact| Json(self, fact)).collect())
     }
 
-    fn entry_point_json(&self, it: &EntryPoint) -> Value {
-        let uses: BTreeSet<_> = it.accesses.iter().map(|access| access.variable).collect();
-        let workgroup_size = it.workgroup_size.map(|sizes| sizes.each_ref().map(size));
-        object([json!({"name": it.name, "stage": it.stage.name(), "workgroup_size": workgroup_size, "uses": uses})])
-    }
-
-    fn type_json(&self, id: Id) -> Value {
+    fn type_entries<M: SerializeMap>(&self, id: Id, map: &mut M) -> Result<(), M::Error> {
         let (element, lengths) = self.unwrap_arrays(id);
         let target = if let &Type::Pointer { pointee } = self.ty(element) { pointee } else { element };
-        json!({
-            "type": self.type_name(id),
-            "struct": matches!(self.ty(target), Type::Struct(_)).then(|| target.to_string()),
-            "array": (!lengths.is_empty()).then(|| lengths.iter().map(size).collect::<Vec<_>>()),
-            "array_stride": if let Type::Array { stride, .. } = self.ty(id) { *stride } else { None },
-            "format": match self.ty(element) {
+        entries! { map:
+            "type" => Some(self.type_name(id)),
+            "struct" => matches!(self.ty(target), Type::Struct(_)).then(|| target.to_string()),
+            "array" => self.list(&lengths).filter(|lengths| !lengths.is_empty()),
+            "array_stride" => if let Type::Array { stride, .. } = self.ty(id) { *stride } else { None },
+            "format" => match self.ty(element) {
                 Type::Image(image) if image.format != ImageFormat::Unknown => Some(image.format.name()),
                 _ => None,
             },
-        })
-    }
-
-    fn variable_json(&self, it: &Variable) -> Value {
-        let place = json!({
-            "set": it.set, "binding": it.binding, "location": it.location, "component": it.component, "index": it.index,
-            "built_in": it.built_in.map(|it| it.name()), "size": self.block(it.ty).and_then(|block| block.size),
-            "read_only": it.is_read_only.then_some(true), "write_only": it.is_write_only.then_some(true),
-        });
-        object([json!({"id": it.id, "name": it.name, "kind": it.kind.name()}), self.type_json(it.ty), place])
-    }
-
-    fn member_json(&self, it: &Member) -> Value {
-        let place = json!({
-            "offset": it.offset, "size": it.size, "matrix_stride": it.matrix_stride, "row_major": it.is_row_major.then_some(true),
-            "location": it.location, "built_in": it.built_in.map(|it| it.name()),
-        });
-        object([json!({"name": it.name}), self.type_json(it.ty), place])
+        }
+        Ok(())
     }
 }

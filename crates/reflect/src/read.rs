@@ -6,8 +6,9 @@ use shadewright_source::limits::Limit;
 use shadewright_source::limits::spirv::TYPE_NESTING;
 use shadewright_spirv::{
     BuiltIn, Decoration as D, Dim, ExecutionMode, ExecutionModel, FPEncoding, Id, ImageFormat, Instruction, Module, Op,
-    ReadError, StorageClass,
+    ReadError, StorageClass, unpack_string,
 };
+use smallvec::SmallVec;
 
 use crate::usage::Usage;
 use crate::{Constant, EntryPoint, Image, Kind, Member, Reflection, Size, Struct, Type, Variable};
@@ -26,8 +27,9 @@ type Target = (Id, Option<u32>);
 #[derive(Default)]
 struct Reader<'a> {
     result: Reflection,
-    names: FxHashMap<Target, String>,
-    decorations: FxHashMap<Target, Vec<(D, u32)>>,
+    /// The words of each name.
+    names: FxHashMap<Target, &'a [u32]>,
+    decorations: FxHashMap<Target, SmallVec<[(D, u32); 3]>>,
     /// How deeply each type nests.
     depths: FxHashMap<Id, usize>,
     /// The default of each scalar constant, and the parts of each composite one.
@@ -62,7 +64,7 @@ impl<'a> Reader<'a> {
     }
 
     fn name(&self, target: Target) -> String {
-        self.names.get(&target).cloned().unwrap_or_default()
+        self.names.get(&target).map(|words| unpack_string(words).into()).unwrap_or_default()
     }
 
     fn decorate(&mut self, target: Target, decoration: D, value: u32) {
@@ -84,8 +86,8 @@ impl<'a> Reader<'a> {
             {
                 self.local_sizes.insert(id, it);
             }
-            Op::Name => _ = self.names.insert((id, None), it.string(2).into()),
-            Op::MemberName => _ = self.names.insert((id, Some(it.word(2))), it.string(3).into()),
+            Op::Name => _ = self.names.insert((id, None), it.words_from(2)),
+            Op::MemberName => _ = self.names.insert((id, Some(it.word(2))), it.words_from(3)),
             Op::Decorate => self.decorate((id, None), D(it.word(2)), it.word(3)),
             Op::MemberDecorate => self.decorate((id, Some(it.word(2))), D(it.word(3)), it.word(4)),
             Op::GroupDecorate | Op::GroupMemberDecorate => {

@@ -25,15 +25,21 @@ fn table<const N: usize>(
     let widths: [usize; N] =
         std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
     writeln!(f, "{title}")?;
+    let mut line = String::new();
     for row in std::iter::once(headings.map(str::to_owned)).chain(rows) {
-        let cell = |column: usize| {
-            format!(
-                "  {:1$}",
-                row[column].escape_debug().to_string(),
-                widths[column].max(headings[column].len()).min(WIDEST)
-            )
-        };
-        writeln!(f, "{}", (0..N).filter(|&column| widths[column] > 0).map(cell).collect::<String>().trim_end())?;
+        line.clear();
+        for column in (0..N).filter(|&column| widths[column] > 0) {
+            line += "  ";
+            let (start, text) = (line.len(), &row[column]);
+            if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"\"'\\".contains(&byte)) {
+                line += text;
+            } else {
+                line.extend(text.escape_debug());
+            }
+            let width = widths[column].max(headings[column].len()).min(WIDEST);
+            line.extend(std::iter::repeat_n(' ', width.saturating_sub(line[start..].chars().count())));
+        }
+        writeln!(f, "{}", line.trim_end())?;
     }
     writeln!(f)
 }

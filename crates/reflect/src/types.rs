@@ -1,5 +1,7 @@
 //! Types, their sizes, and their names in GLSL's notation.
 
+use std::collections::BTreeSet;
+
 use shadewright_eval::Scalar;
 use shadewright_spirv::{BuiltIn, Dim, Id, ImageFormat, Op};
 
@@ -130,6 +132,22 @@ impl Reflection {
     /// The structure that `id` is, or is an array of.
     pub fn block(&self, id: Id) -> Option<&Struct> {
         if let Type::Struct(block) = self.ty(self.unwrap_arrays(id).0) { Some(block) } else { None }
+    }
+
+    /// The structures that variables hold or point to, however deeply, in order of id.
+    pub fn structs(&self) -> Vec<(Id, &Struct)> {
+        let (mut pending, mut seen) = (Vec::from_iter(self.variables.iter().map(|it| it.ty)), BTreeSet::new());
+        while let Some(id) = pending.pop() {
+            match self.ty(id) {
+                _ if !seen.insert(id) => {}
+                Type::Struct(it) => pending.extend(it.members.iter().map(|member| member.ty)),
+                &Type::Array { element: part, .. } | &Type::Pointer { pointee: part } => pending.push(part),
+                _ => {}
+            }
+        }
+        seen.into_iter()
+            .filter_map(|id| if let Type::Struct(it) = self.ty(id) { Some((id, it)) } else { None })
+            .collect()
     }
 
     /// Without array lengths. A structure without a name is called `_` and its id, and a pointer ends with `*`.

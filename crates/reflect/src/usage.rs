@@ -2,17 +2,35 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::limits::spirv::TYPE_NESTING;
-use shadewright_spirv::{Decoder, Id, Module, Op, OperandKind, ReadError};
+use shadewright_spirv::{Decoder, Id, IdMap, Instruction, Module, Op, OperandKind, ReadError};
 
 use crate::{Access, Variable};
 
+/// An index in `Usage::parts`.
+type PartId = u32;
+
+/// A variable, or what one more index selects of another part.
+#[derive(Clone, Copy)]
+struct Part {
+    variable: Id,
+    step: Option<(PartId, Option<u32>)>,
+    depth: usize,
+    /// The last function that used it.
+    user: Option<Id>,
+}
+
 #[derive(Default)]
 struct Function {
-    accesses: Vec<Access>,
+    parts: Vec<PartId>,
     callees: Vec<Id>,
 }
 
-pub struct Usage(FxHashMap<Id, Function>);
+#[derive(Default)]
+pub struct Usage {
+    parts: Vec<Part>,
+    by_step: FxHashMap<(PartId, Option<u32>), PartId>,
+    functions: FxHashMap<Id, Function>,
+}
 
 impl Usage {
     /// `constant` gives the value of an index, if it is fixed.
@@ -21,51 +39,84 @@ impl Usage {
         variables: &[Variable],
         constant: impl Fn(Id) -> Option<u32>,
     ) -> Result<Self, ReadError> {
-        let mut pointers: FxHashMap<Id, Access> =
-            variables.iter().map(|it| (it.id, Access { variable: it.id, indexes: Vec::new() })).collect();
-        let (mut decoder, mut functions, mut current) =
-            (Decoder::new(module), FxHashMap::<Id, Function>::default(), None);
-        for it in module.instructions() {
-            if it.op() == Op::Function {
-                current = Some(it.word(2));
-            }
-            let is_debug = it.op() == Op::ExtInst && decoder.is_non_semantic_set(it.word(3));
-            let Some(function) = current.filter(|_| !is_debug).map(|id| functions.entry(id).or_default()) else {
-                decoder.decode(it, |_| {})?;
-                continue;
-            };
-            if let (Op::AccessChain | Op::InBoundsAccessChain, Some(base)) = (it.op(), pointers.get(&it.word(3))) {
-                let indexes = base.indexes.iter().copied().chain(it.words_from(4).iter().map(|&id| constant(id)));
-                pointers.insert(
-                    it.word(2),
-                    Access { variable: base.variable, indexes: indexes.take(TYPE_NESTING.most).collect() },
-                );
-                continue;
-            }
-            function.callees.extend((it.op() == Op::FunctionCall).then(|| it.word(3)));
-            decoder.decode(it, |operand| {
-                if let Some(access) =
-                    pointers.get(&it.word(operand.start)).filter(|_| operand.kind == OperandKind::IdRef)
-                {
-                    let member = (it.op() == Op::ArrayLength).then(|| Some(it.word(4)));
-                    function.accesses.push(Access {
-                        variable: access.variable,
-                        indexes: access.indexes.iter().copied().chain(member).collect(),
-                    });
-                }
-            })?;
+        let (mut usage, mut pointers) = (Usage::default(), IdMap::<Option<PartId>>::for_module(module));
+        for (part, variable) in (0..).zip(variables) {
+            usage.parts.push(Part { variable: variable.id, step: None, depth: 0, user: None });
+            pointers.set(variable.id, Some(part));
         }
-        Ok(Usage(functions))
+        let (mut decoder, mut current, mut used) = (Decoder::new(module), None, Vec::new());
+        for it in module.instructions() {
+            decoder.observe_lazily(it, module.words())?;
+            match it.op() {
+                Op::Function => current = Some(it.word(2)),
+                Op::AccessChain | Op::InBoundsAccessChain if let Some(base) = pointers.get(it.word(3)) => {
+                    let part = it.words_from(4).iter().fold(base, |part, &index| usage.step(part, constant(index)));
+                    pointers.set(it.word(2), Some(part));
+                    continue;
+                }
+                Op::ExtInst if decoder.is_non_semantic_set(it.word(3)) => continue,
+                _ => {}
+            }
+            each_use(&decoder, it, |id| used.extend(pointers.get(id)))?;
+            if let Some(function) = current.filter(|_| !used.is_empty() || it.op() == Op::FunctionCall) {
+                usage.note(function, it, &used);
+            }
+            used.clear();
+        }
+        Ok(usage)
+    }
+
+    fn step(&mut self, whole: PartId, index: Option<u32>) -> PartId {
+        let Part { variable, depth, .. } = self.parts[whole as usize];
+        if depth == TYPE_NESTING.most {
+            return whole;
+        }
+        *self.by_step.entry((whole, index)).or_insert_with(|| {
+            self.parts.push(Part { variable, step: Some((whole, index)), depth: depth + 1, user: None });
+            self.parts.len() as PartId - 1
+        })
+    }
+
+    fn note(&mut self, function: Id, it: Instruction, used: &[PartId]) {
+        if it.op() == Op::FunctionCall {
+            self.functions.entry(function).or_default().callees.push(it.word(3));
+        }
+        for &part in used {
+            let part = if it.op() == Op::ArrayLength { self.step(part, Some(it.word(4))) } else { part };
+            if self.parts[part as usize].user.replace(function) != Some(function) {
+                self.functions.entry(function).or_default().parts.push(part);
+            }
+        }
+    }
+
+    fn access(&self, part: PartId) -> Access {
+        let step = |part: PartId| self.parts[part as usize].step;
+        let mut indexes: Vec<_> = std::iter::successors(step(part), |&(whole, _)| step(whole)).map(|it| it.1).collect();
+        indexes.reverse();
+        Access { variable: self.parts[part as usize].variable, indexes }
     }
 
     pub fn reached_from(&self, entry_point: Id) -> Vec<Access> {
         let (mut pending, mut visited) = (vec![entry_point], FxHashSet::from_iter([entry_point]));
         let (mut accesses, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(id) = pending.pop() {
-            let Some(function) = self.0.get(&id) else { continue };
-            accesses.extend(function.accesses.iter().filter(|&access| seen.insert(access)).cloned());
+            let Some(function) = self.functions.get(&id) else { continue };
+            accesses.extend(function.parts.iter().filter(|&&part| seen.insert(part)).map(|&part| self.access(part)));
             pending.extend(function.callees.iter().filter(|&&callee| visited.insert(callee)));
         }
         accesses
     }
+}
+
+#[inline]
+fn each_use(decoder: &Decoder, it: Instruction, mut visit: impl FnMut(Id)) -> Result<(), ReadError> {
+    if it.op().row().is_some_and(|row| row.takes_only_ids(it.words().len() - 1)) {
+        it.operands().iter().copied().for_each(visit);
+        return Ok(());
+    }
+    decoder.walk(it, |operand| {
+        if operand.kind == OperandKind::IdRef {
+            visit(it.word(operand.start));
+        }
+    })
 }
