@@ -37,10 +37,16 @@ impl<'a> Value<'a> {
     }
 }
 
+#[inline]
+pub(crate) fn hex_digit(value: u8) -> char {
+    b"0123456789ABCDEF"[usize::from(value & 15)].into()
+}
+
+#[inline]
+pub(crate) fn hex_value(digit: u8) -> Option<u8> {
+    char::from(digit).to_digit(16).map(|value| value as u8)
+}
+
 pub(crate) fn hex_digits(bytes: &[u8]) -> String {
-    bytes
-        .iter()
-        .flat_map(|byte| [byte >> 4, byte & 15])
-        .map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)]))
-        .collect()
+    bytes.iter().flat_map(|&byte| [byte >> 4, byte]).map(hex_digit).collect()
 }

@@ -1,6 +1,6 @@
 //! Reading YAML: a flat tree in which an alias is just another index of its anchor, and typed views of its nodes.
 
-use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -8,27 +8,33 @@ use saphyr_parser::{Event, Marker, Parser};
 use shadewright_source::closest;
 use shadewright_source::limits::dx as limits;
 
+use super::byte_rows::{self, Row};
 use crate::field::Names;
+use crate::value::hex_value;
 use crate::{Error, Result};
 
-enum Content<'t> {
-    Scalar(Cow<'t, str>),
+enum Content {
+    /// Of `Document::text`.
+    Scalar(Range<usize>),
+    /// A sequence that was read as bytes.
+    Bytes(Vec<u8>),
     Sequence(Range<u32>),
     /// Keys and values by turns.
     Mapping(Range<u32>),
 }
 
-struct Entry<'t> {
-    content: Content<'t>,
+struct Entry {
+    content: Content,
     line: u32,
     column: u32,
 }
 
 #[derive(Default)]
-pub(crate) struct Document<'t> {
+pub(crate) struct Document {
     /// Each node comes after its children, so the root is the last.
-    nodes: Vec<Entry<'t>>,
+    nodes: Vec<Entry>,
     children: Vec<u32>,
+    text: String,
     pub tag: Option<String>,
 }
 
@@ -45,9 +51,19 @@ fn fault_at(line: usize, column: usize, message: impl std::fmt::Display) -> Erro
     Error::new(format!("line {line}, column {}: {message}", column + 1))
 }
 
-impl<'t> Document<'t> {
+impl Document {
     /// Reads the document with this number, counting from 1.
-    pub fn parse(text: &'t str, wanted: usize) -> Result<Self> {
+    pub fn parse(text: &str, wanted: usize) -> Result<Self> {
+        let (emptied, rows) = byte_rows::lift(text);
+        let (has_rows, mut rows) = (!rows.is_empty(), VecDeque::from(rows));
+        match has_rows.then(|| Self::parse_with(&emptied, wanted, &mut rows)) {
+            Some(Ok(document)) if rows.is_empty() => Ok(document),
+            _ => Self::parse_with(text, wanted, &mut VecDeque::new()),
+        }
+    }
+
+    /// Takes from `rows` those that it finds in their places.
+    fn parse_with(text: &str, wanted: usize, rows: &mut VecDeque<Row>) -> Result<Self> {
         let (mut document, mut started) = (Self::default(), 0);
         let (mut open, mut pending, mut anchors) = (Vec::<Open>::new(), Vec::new(), FxHashMap::default());
         // The size of everything so far with its aliases expanded, and how much of that the aliases add.
@@ -82,20 +98,24 @@ impl<'t> Document<'t> {
                 Event::Scalar(text, _, anchor, _) => {
                     let node = here(anchor);
                     weight += text.len() / 8;
-                    (Content::Scalar(text), node)
+                    document.text += &text;
+                    (Content::Scalar(document.text.len() - text.len()..document.text.len()), node)
                 }
                 Event::SequenceEnd | Event::MappingEnd => {
                     let (node, start) = (open.pop().expect("the parser pairs them"), document.children.len() as u32);
                     document.children.extend(pending.drain(node.first_child..));
                     let children = start..document.children.len() as u32;
-                    (
-                        if event == Event::SequenceEnd {
-                            Content::Sequence(children)
-                        } else {
-                            Content::Mapping(children)
-                        },
-                        node,
-                    )
+                    let is_here = |row: &mut Row| row.place == (node.start.line(), node.start.col());
+                    match event {
+                        Event::MappingEnd => (Content::Mapping(children), node),
+                        _ if children.is_empty()
+                            && let Some(row) = rows.pop_front_if(is_here) =>
+                        {
+                            weight += row.bytes.len();
+                            (Content::Bytes(row.bytes), node)
+                        }
+                        _ => (Content::Sequence(children), node),
+                    }
                 }
                 _ => continue,
             };
@@ -115,12 +135,12 @@ impl<'t> Document<'t> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'d> {
-    document: &'d Document<'d>,
+    document: &'d Document,
     index: u32,
 }
 
 impl<'d> Node<'d> {
-    fn content(self) -> &'d Content<'d> {
+    fn content(self) -> &'d Content {
         &self.document.nodes[self.index as usize].content
     }
 
@@ -142,7 +162,8 @@ impl<'d> Node<'d> {
     }
 
     pub fn text(self) -> Result<&'d str> {
-        if let Content::Scalar(text) = self.content() { Ok(text) } else { Err(self.fault("expected a single value")) }
+        let Content::Scalar(range) = self.content() else { return Err(self.fault("expected a single value")) };
+        Ok(&self.document.text[range.clone()])
     }
 
     pub fn items(self) -> Result<Vec<Self>> {
@@ -228,6 +249,9 @@ impl<'d> Node<'d> {
     }
 
     pub fn bytes(self) -> Result<Vec<u8>> {
+        if let Content::Bytes(bytes) = self.content() {
+            return Ok(bytes.clone());
+        }
         self.items()?.into_iter().map(|item| item.number(u8::MAX.into()).map(|byte| byte as u8)).collect()
     }
 
@@ -242,9 +266,9 @@ impl<'d> Node<'d> {
     /// Hexadecimal digits, with blanks anywhere.
     pub fn data(self) -> Result<Vec<u8>> {
         let digits: Option<Vec<_>> =
-            self.text()?.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_digit(16)).collect();
-        match digits.as_deref().map(<[u32]>::as_chunks) {
-            Some((pairs, [])) => Ok(pairs.iter().map(|[high, low]| (high << 4 | low) as u8).collect()),
+            self.text()?.bytes().filter(|byte| !byte.is_ascii_whitespace()).map(hex_value).collect();
+        match digits.as_deref().map(<[u8]>::as_chunks) {
+            Some((pairs, [])) => Ok(pairs.iter().map(|[high, low]| high << 4 | low).collect()),
             _ => Err(self.fault("expected pairs of hexadecimal digits")),
         }
     }
@@ -268,7 +292,7 @@ impl<'d> Keys<'d> {
         let at = self.entries.iter().position(|&(text, ..)| text == key)?;
         // This is how a macro's default leaves a key out.
         Some(self.entries.remove(at).2)
-            .filter(|value| !matches!(value.content(), Content::Scalar(text) if text == "<none>"))
+            .filter(|value| !matches!(value.content(), Content::Scalar(range) if &value.document.text[range.clone()] == "<none>"))
     }
 
     pub fn required(&mut self, key: &'static str) -> Result<Node<'d>> {

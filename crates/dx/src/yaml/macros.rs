@@ -2,6 +2,9 @@
 
 /// Replaces each `[[NAME]]` that is defined, and each `[[NAME=default]]`. Other brackets stay as they are.
 pub fn expand_macros(text: &str, definitions: &[(String, String)]) -> String {
+    if memchr::memmem::find(text.as_bytes(), b"[[").is_none() {
+        return text.to_owned();
+    }
     let mut pieces = text.split("[[");
     let mut expanded = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

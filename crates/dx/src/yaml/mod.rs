@@ -1,5 +1,6 @@
 //! A container as a `!dxcontainer` document, in LLVM's schema.
 
+mod byte_rows;
 pub(crate) mod input;
 mod macros;
 mod output;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Dialect, TAG};
-use crate::value::{Map, Value, hex_digits};
+use crate::value::{Map, Value, hex_digit, hex_digits};
 
 /// A value starts this far after its key does, unless the key is longer.
 const KEY_WIDTH: usize = 16;
@@ -24,7 +24,8 @@ pub(super) fn document(map: &Map, dialect: Dialect) -> String {
 
 impl Writer {
     fn pad(&mut self, count: usize) {
-        self.text.extend(std::iter::repeat_n(' ', count));
+        const SPACES: &str = "                                ";
+        (0..count).step_by(SPACES.len()).for_each(|done| self.text += &SPACES[..SPACES.len().min(count - done)]);
     }
 
     /// The first key goes where the text stands, which is at `indent`.
@@ -76,26 +77,37 @@ impl Writer {
     /// A scalar or a row that starts at `column`, and the end of its line.
     fn line(&mut self, value: &Value, column: usize) {
         match value {
-            Value::Row(items) => self.row(items.iter().cloned(), column),
-            Value::Bytes(bytes) => self.row(bytes.iter().map(|&byte| Value::Hex(byte.into())), column),
+            Value::Row(items) => self.row(items, column, Self::scalar),
+            Value::Bytes(bytes) => self.row(bytes, column, Self::byte),
             scalar => self.scalar(scalar),
         }
         self.text.push('\n');
     }
 
-    fn row<'a>(&mut self, items: impl Iterator<Item = Value<'a>>, column: usize) {
+    fn row<T>(&mut self, items: &[T], column: usize, write: impl Fn(&mut Self, &T)) {
         let mut line_start = self.text.len() - column;
         self.text += "[ ";
-        for (at, item) in items.enumerate() {
-            self.text += if at == 0 { "" } else { ", " };
+        for (at, item) in items.iter().enumerate() {
+            if at > 0 {
+                self.text += ", ";
+            }
             if self.text.len() - line_start > WRAP_COLUMN {
                 self.text.push('\n');
                 line_start = self.text.len();
                 self.pad(column + 2);
             }
-            self.scalar(&item);
+            write(self, item);
         }
         self.text += " ]";
+    }
+
+    #[inline]
+    fn byte(&mut self, &byte: &u8) {
+        self.text += "0x";
+        if byte > 0xF {
+            self.text.push(hex_digit(byte >> 4));
+        }
+        self.text.push(hex_digit(byte));
     }
 
     fn scalar(&mut self, value: &Value) {

@@ -165,3 +165,19 @@ fn aliases_macros_and_later_documents_work() {
     assert!(text.contains("A: [[1], [2]]"));
     assert_eq!(names(&from_yaml(&text, 2, Dialect::Llvm).unwrap()), "MINE");
 }
+
+#[test]
+fn long_rows_of_bitcode_read_as_any_other_sequence() {
+    let text = to_yaml(KERNEL, Dialect::Lossless).unwrap().text;
+    let row = "DXIL: [ 0x1,\n 0x2 ]";
+    for changed in [
+        text.replace('\n', "\r\n"),
+        text.replace("[ 0x42,", "[ 66, # B\n                         "),
+        format!("# {}\n{text}", row.replace('\n', "\n#")),
+        format!("{text}--- !other\n{row}\n"),
+    ] {
+        assert_eq!(from_yaml(&changed, 1, Dialect::Lossless).unwrap(), KERNEL);
+    }
+    let error = from_yaml(&text.replace("...", "Extra: 1"), 1, Dialect::Lossless).unwrap_err().to_string();
+    assert_eq!(error, format!("line {}, column 1: unknown key 'Extra'", text.lines().count()));
+}
