@@ -74,6 +74,10 @@ fn value_of<const RADIX: u32>(digits: &[u8]) -> Option<u64> {
     digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
 }
 
+pub fn decimal_length(value: u32) -> usize {
+    value.checked_ilog10().unwrap_or(0) as usize + 1
+}
+
 #[inline(always)]
 pub fn push_decimal(out: &mut Vec<u8>, value: u32) {
     if value >= 10_000 {

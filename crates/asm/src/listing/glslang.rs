@@ -11,7 +11,7 @@ use shadewright_spirv::{
 use super::glslang_names::{enumerant_name, opcode_name};
 use super::nesting::DEEPEST;
 use super::{Lines, push_spaces};
-use crate::number::{push_decimal, push_formatted};
+use crate::number::{decimal_length, push_decimal, push_formatted};
 
 const RESULT_WIDTH: usize = 16;
 const CASE_COLUMN: usize = 37;
@@ -77,7 +77,7 @@ impl Nesting {
 impl<'a> Listing<'a, '_> {
     fn word(&mut self, text: &str) {
         self.out.text.push(b' ');
-        self.out.text.extend(text.bytes());
+        self.out.text.extend_from_slice(text.as_bytes());
     }
 
     fn number(&mut self, value: u32) {
@@ -86,13 +86,13 @@ impl<'a> Listing<'a, '_> {
     }
 
     fn string(&mut self, words: &[u32]) {
-        self.out.text.extend(b"  \"".iter().chain(string_bytes(words)).chain(b"\""));
+        enclose(&mut self.out.text, b"  \"", string_bytes(words), b'"');
     }
 
     fn push_id(&mut self, id: Id) {
         push_decimal(&mut self.out.text, id);
         if let Some(hint) = self.hints.get(&id).filter(|hint| !hint.is_empty()) {
-            self.out.text.extend(b"(".iter().chain(hint.iter()).chain(b")"));
+            enclose(&mut self.out.text, b"(", hint, b')');
         }
     }
 
@@ -102,11 +102,12 @@ impl<'a> Listing<'a, '_> {
     }
 
     fn column(&mut self, id: Option<Id>, width: usize) {
-        let start = self.out.text.len();
+        let length = id.map_or(0, |id| {
+            let hint = self.hints.get(&id).map(|hint| hint.len()).filter(|&length| length > 0);
+            decimal_length(id) + hint.map_or(0, |length| length + "()".len())
+        });
+        push_spaces(&mut self.out.text, width.saturating_sub(length));
         id.into_iter().for_each(|id| self.push_id(id));
-        let padding = width.saturating_sub(self.out.text.len() - start);
-        push_spaces(&mut self.out.text, padding);
-        self.out.text[start..].rotate_right(padding);
     }
 
     fn operands(&mut self, instruction: Instruction, operands: &[Operand], indent: usize) {
@@ -222,6 +223,13 @@ impl<'a> Listing<'a, '_> {
             *slot = hint.into_bytes().into();
         }
     }
+}
+
+#[inline]
+fn enclose(out: &mut Vec<u8>, opening: &[u8], text: &[u8], closing: u8) {
+    out.extend_from_slice(opening);
+    out.extend_from_slice(text);
+    out.push(closing);
 }
 
 fn vector_hint(component: &[u8], count: u32) -> String {

@@ -10,7 +10,7 @@ use shadewright_spirv::{
 };
 
 use crate::IS_NAME_BYTE;
-use crate::number::{UINT, push_decimal, push_formatted, push_number, push_start};
+use crate::number::{UINT, decimal_length, push_decimal, push_formatted, push_number, push_start};
 
 /// A type's name holds those of its parts, so without a limit names could double at each level.
 const LONGEST_DERIVED_NAME: usize = 4096;
@@ -99,7 +99,7 @@ impl Names {
 
     pub fn length(&self, id: Id) -> usize {
         match self.by_id.get(id) {
-            Name(start, end) if start == end => id.checked_ilog10().unwrap_or(0) as usize + 1,
+            Name(start, end) if start == end => decimal_length(id),
             Name(start, end) => (end - start) as usize,
         }
     }

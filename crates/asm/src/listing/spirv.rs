@@ -168,37 +168,38 @@ impl Listing<'_, '_> {
 
     #[inline(never)]
     fn comment(&mut self, instruction: Instruction, line_start: usize) -> Result<(), ReadError> {
-        let mut parts = Vec::new();
-        if self.options.offsets {
-            let mut offset = Vec::new();
-            self.printer.paint(&mut offset, GREY);
-            push_formatted(&mut offset, format_args!("{:#010x}", instruction.offset() * 4));
-            self.printer.paint(&mut offset, RESET);
-            parts.push(offset);
-        }
-        match instruction.op() {
-            _ if !self.options.comments => {}
-            Op::Name => parts.push(format!("id %{}", instruction.word(1)).into_bytes()),
-            Op::Decorate => {
+        let note = match instruction.op() {
+            _ if !self.options.comments => None,
+            Op::Name => Some(format!(" id %{}", instruction.word(1)).into_bytes()),
+            op @ Op::Decorate => {
                 let text = self.decorations.entry(instruction.word(1)).or_default();
                 text.extend((!text.is_empty()).then_some(b','));
-                let row = Op::Decorate.row().expect("it is in the grammar");
-                self.printer.push_operands(text, instruction, 2, row.operands_after_ids(1))?;
+                let specs = op.row().expect("it is in the grammar").operands_after_ids(1);
+                self.printer.push_operands(text, instruction, 2, specs).map(|()| None)?
             }
-            _ => parts.extend(
-                instruction.result().and_then(|id| self.decorations.remove(&id)).map(|text| text[1..].to_vec()),
-            ),
-        }
-        if parts.is_empty() {
+            _ => instruction.result().and_then(|id| self.decorations.remove(&id)),
+        };
+        if note.is_none() && !self.options.offsets {
             self.comment_column = 0;
             return Ok(());
         }
-        let length = visible_length(&self.out.text[line_start..]);
+        let out = &mut self.out.text;
+        let length = visible_length(&out[line_start..]);
         let column = (length + 2).max(self.comment_column).max(COMMENT_COLUMN).next_multiple_of(4);
         // One very long line does not push all later comments out of sight.
         self.comment_column = column.min(256);
-        push_spaces(&mut self.out.text, column - length);
-        self.out.text.extend(b"; ".iter().chain(&parts.join(&b", "[..])));
+        push_spaces(out, column - length);
+        out.push(b';');
+        if self.options.offsets {
+            out.push(b' ');
+            self.printer.paint(out, GREY);
+            let digit = |place: usize| b"0123456789abcdef"[(instruction.offset() * 4) >> (4 * place) & 15];
+            out.extend_from_slice(b"0x");
+            out.extend((0..8).rev().map(digit));
+            self.printer.paint(out, RESET);
+            out.extend(note.is_some().then_some(b','));
+        }
+        out.extend_from_slice(&note.unwrap_or_default());
         Ok(())
     }
 }
