@@ -5,7 +5,7 @@
 use std::fmt::{self, Arguments};
 use std::ops::Deref;
 
-use shadewright_spirv::{Capability, Id, Instruction, Op};
+use shadewright_spirv::{Capability, Id, Instruction, Op, OperandSpec, Quantifier, Row};
 
 use crate::context::{Context, Function, Restriction};
 use crate::fault::{Fault, Result, fault};
@@ -44,6 +44,13 @@ impl fmt::Display for Named<'_> {
             name => write!(f, "{name} %{}", at.word(index)),
         }
     }
+}
+
+/// The grammar's names for a row's operands, without end: the last again if it repeats, and otherwise nothing.
+pub fn operand_names(row: Option<&Row>) -> impl Iterator<Item = &'static str> {
+    let operands = row.map_or(&[][..], Row::operands);
+    let repeated = operands.last().filter(|last| last.quantifier == Quantifier::Any);
+    operands.iter().map(OperandSpec::name).chain(std::iter::repeat(repeated.map_or("", OperandSpec::name)))
 }
 
 impl<'c> At<'c> {
@@ -85,9 +92,7 @@ impl<'c> At<'c> {
             Some((set, number)) if index > 4 => (set.instruction(number), 5),
             _ => (self.op().row(), 1),
         };
-        let operands = row.map_or(&[][..], |row| row.operands());
-        let repeated = operands.last().filter(|last| last.quantifier == shadewright_spirv::Quantifier::Any);
-        operands.get(index - skipped).or(repeated).map_or("", |spec| spec.name())
+        operand_names(row).nth(index - skipped).unwrap_or_default()
     }
 
     pub fn named(&self, index: usize) -> Named<'c> {

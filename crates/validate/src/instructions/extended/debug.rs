@@ -3,9 +3,10 @@
 
 use rustc_hash::FxHashMap;
 use shadewright_spirv::{ExtInstSet, Id, Op, ShaderDebugInfo as D, string_bytes};
+use smallvec::SmallVec;
 
 use super::version;
-use crate::cursor::At;
+use crate::cursor::{At, operand_names};
 use crate::fault::Result;
 use crate::types::*;
 
@@ -100,23 +101,23 @@ fn kind(at: &At, id: Id) -> Option<D> {
 pub fn check(at: &At, set: ExtInstSet, sources: &mut Sources) -> Result {
     let (instruction, is_shader) = (D(at.word(4)), set == ExtInstSet::ShaderDebugInfo);
     at.result_is_a(Op::TypeVoid)?;
-    let is_recent = version(at, at.word(3)) > Some(100);
+    let is_recent = || version(at, at.word(3)) > Some(100);
     ensure!(
         at,
-        is_recent || !matches!(instruction, D::DebugTypeVectorIdEXT | D::DebugTypeCooperativeMatrixKHR),
+        !matches!(instruction, D::DebugTypeVectorIdEXT | D::DebugTypeCooperativeMatrixKHR) || is_recent(),
         "{instruction} needs version 101 of the set"
     );
-    let mut numbers = Vec::new();
-    for index in 5..at.len() {
-        let name = at.operand_name(index);
+    let (mut numbers, mut source) = (SmallVec::<[_; 8]>::new(), None);
+    for (index, name) in (5..at.len()).zip(operand_names(set.instruction(instruction.0))) {
+        source = source.or((name == "Source" && index < 9).then(|| at.word(index)));
         match referent(instruction, name) {
             Referent::Number if !is_shader => numbers.push((name, at.word(index))),
-            Referent::Number if name == "FPEncoding" && !is_recent => {}
+            Referent::Number if name == "FPEncoding" && !is_recent() => {}
             Referent::Number => {
                 at.expect_def(index, Op::Constant).and(at.expect(index, U32))?;
                 numbers.push((name, at.def(at.word(index)).word(3)));
             }
-            referent => operand(at, index, instruction, referent)?,
+            referent => operand(at, (index, name), instruction, referent)?,
         }
     }
     let number = |wanted: &str| numbers.iter().find(|it| it.0 == wanted).map(|it| it.1);
@@ -127,13 +128,13 @@ pub fn check(at: &At, set: ExtInstSet, sources: &mut Sources) -> Result {
     particular(at, instruction, is_shader)?;
     if is_shader {
         sources.note(at, instruction);
-        sources.check(at, instruction, number)?;
+        sources.check(at, instruction, source, number)?;
     }
     Ok(())
 }
 
-fn operand(at: &At, index: usize, instruction: D, referent: Referent) -> Result {
-    let (id, name) = (at.word(index), at.operand_name(index));
+fn operand(at: &At, (index, name): (usize, &str), instruction: D, referent: Referent) -> Result {
+    let id = at.word(index);
     let kind = kind(at, id);
     let may_be_unknown = matches!(
         (instruction, name),
@@ -261,15 +262,14 @@ impl Sources {
     }
 
     /// Lines and columns lie within the text of their source.
-    fn check(&self, at: &At, instruction: D, number: impl Fn(&str) -> Option<u32>) -> Result {
+    fn check(&self, at: &At, instruction: D, source: Option<Id>, number: impl Fn(&str) -> Option<u32>) -> Result {
         let [line, first, last, start, end] =
             ["Line", "Line Start", "Line End", "Column Start", "Column End"].map(&number);
         if instruction == D::DebugLine {
             ensure!(at, first > Some(0), "lines count from 1");
             ensure!(at, (first, start) <= (last, end), "the range ends before it starts");
         }
-        let source = (5..at.len().min(9)).find(|&index| at.operand_name(index) == "Source");
-        let Some(lines) = source.and_then(|index| self.lines.get(&at.word(index))) else { return Ok(()) };
+        let Some(lines) = source.and_then(|id| self.lines.get(&id)) else { return Ok(()) };
         for (line, column) in [(line, number("Column")), (last, end), (first, start)] {
             let Some(line) = line.filter(|&line| line > 0) else { continue };
             let Some(&length) = lines.get(line as usize - 1) else {
