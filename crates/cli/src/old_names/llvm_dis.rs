@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use shadewright::dx::{ListingOptions, disassemble};
 
-use super::spirv_tools::{print_help, print_version};
+use super::common_flags::{LLVM, Paths, Syntax};
 use crate::commands::container::with_file;
-use crate::flags::{Arg, Flags, Row, Takes};
+use crate::flags::{Flags, Row, Takes};
 use crate::{Outcome, files, status};
 
 const HELP: &str = "\
@@ -23,9 +23,6 @@ Lists the DXIL in each bitcode file or DirectX container, or on standard input, 
 
 #[derive(Clone, Copy)]
 enum Flag {
-    Help,
-    Version,
-    Output,
     Annotate,
     NoOutput,
     Force,
@@ -33,9 +30,6 @@ enum Flag {
 }
 
 const FLAGS: &[Row<Flag>] = &[
-    ("-h -help --help --help-list", Takes::Nothing, Flag::Help),
-    ("-version --version", Takes::Nothing, Flag::Version),
-    ("-o --o", Takes::EqualsOrSeparate, Flag::Output),
     ("-show-annotations --show-annotations", Takes::Nothing, Flag::Annotate),
     ("-disable-output --disable-output", Takes::Nothing, Flag::NoOutput),
     ("-f", Takes::Nothing, Flag::Force),
@@ -56,20 +50,20 @@ fn default_output(input: &Path) -> PathBuf {
     }
 }
 
-pub fn run(mut flags: Flags) -> Outcome {
-    let (mut inputs, mut output, mut name_operations, mut writes) = (Vec::new(), None, false, true);
-    while let Some(arg) = flags.next(FLAGS)? {
-        match arg {
-            Arg::Path(path) => inputs.push(path),
-            Arg::Flag(Flag::Help, _) => return print_help(HELP),
-            Arg::Flag(Flag::Version, _) => return print_version(),
-            Arg::Flag(Flag::Output, path) => output = Some(PathBuf::from(path)),
-            Arg::Flag(Flag::Annotate, _) => name_operations = true,
-            Arg::Flag(Flag::NoOutput, _) => writes = false,
-            Arg::Flag(Flag::Force, _) => {}
-            Arg::Flag(Flag::Refused(reason), _) => return Err(flags.refuse(reason)),
+const SYNTAX: Syntax<Flag> = Syntax { help: HELP, family: LLVM, own: FLAGS };
+
+pub fn run(flags: Flags) -> Outcome {
+    let (mut name_operations, mut writes) = (false, true);
+    let paths = SYNTAX.read(flags, |flag, _, flags| {
+        match flag {
+            Flag::Annotate => name_operations = true,
+            Flag::NoOutput => writes = false,
+            Flag::Force => {}
+            Flag::Refused(reason) => return Err(flags.refuse(reason)),
         }
-    }
+        Ok(())
+    })?;
+    let Some(Paths { mut inputs, output }) = paths else { return Ok(status(true)) };
     ensure!(inputs.len() <= 1 || output.is_none(), "-o cannot be used with several input files");
     inputs.extend(inputs.is_empty().then(|| "-".into()));
     for input in &inputs {

@@ -1,5 +1,6 @@
 //! The old tools' names: a file each, which maps that tool's flags to the library's options.
 
+mod common_flags;
 pub mod glsl_tools;
 mod glslang;
 mod glslc;

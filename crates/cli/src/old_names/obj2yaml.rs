@@ -1,12 +1,11 @@
 //! `obj2yaml`, for DirectX containers.
 
-use std::path::PathBuf;
-
 use shadewright::dx::yaml::{Dialect, to_yaml};
 
-use super::spirv_tools::{only_input, print_help, print_version};
+use super::common_flags::{LLVM, Paths, Syntax};
+use super::spirv_tools::only_input;
 use crate::commands::container::with_file;
-use crate::flags::{Arg, Flags, Row, Takes};
+use crate::flags::{Flags, Row, Takes};
 use crate::{Outcome, files, report, status};
 
 const HELP: &str = "\
@@ -17,33 +16,18 @@ Describes the DirectX container in FILE, or on standard input, as YAML.
 
 #[derive(Clone, Copy)]
 enum Flag {
-    Help,
-    Version,
-    Output,
     MachO,
 }
 
-const FLAGS: &[Row<Flag>] = &[
-    ("-h -help --help --help-list", Takes::Nothing, Flag::Help),
-    ("-version --version", Takes::Nothing, Flag::Version),
-    ("-o", Takes::JoinedOrSeparate, Flag::Output),
-    ("-o= --o=", Takes::Joined, Flag::Output),
-    ("-raw-segment --raw-segment", Takes::Joined, Flag::MachO),
-];
+const FLAGS: &[Row<Flag>] = &[("-raw-segment --raw-segment", Takes::Joined, Flag::MachO)];
 
-pub fn run(mut flags: Flags) -> Outcome {
-    let (mut inputs, mut output) = (Vec::new(), PathBuf::from("-"));
-    while let Some(arg) = flags.next(FLAGS)? {
-        match arg {
-            Arg::Path(path) => inputs.push(path),
-            Arg::Flag(Flag::Help, _) => return print_help(HELP),
-            Arg::Flag(Flag::Version, _) => return print_version(),
-            Arg::Flag(Flag::Output, path) => output = path.into(),
-            Arg::Flag(Flag::MachO, _) => return Err(flags.refuse("only DirectX containers can be read")),
-        }
-    }
+const SYNTAX: Syntax<Flag> = Syntax { help: HELP, family: LLVM, own: FLAGS };
+
+pub fn run(flags: Flags) -> Outcome {
+    let paths = SYNTAX.read(flags, |Flag::MachO, _, flags| Err(flags.refuse("only DirectX containers can be read")))?;
+    let Some(Paths { inputs, output }) = paths else { return Ok(status(true)) };
     let description = with_file(&only_input(inputs)?, |file| to_yaml(file, Dialect::Llvm))?;
-    files::write(&output, description.text)?;
+    files::write(&output.unwrap_or("-".into()), description.text)?;
     if !description.lost.is_empty() {
         let names: Vec<_> = description.lost.iter().take(24).map(ToString::to_string).collect();
         let names = names.join(", ");

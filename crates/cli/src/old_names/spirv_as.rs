@@ -1,14 +1,13 @@
 //! `spirv-as`.
 
-use std::path::PathBuf;
-
 use shadewright::asm::AssembleOptions;
 use shadewright::source::{Diagnostic, Sources};
 
-use super::spirv_tools::{only_input, print_help, print_version};
-use crate::Outcome;
+use super::common_flags::{Paths, SPIRV_TOOLS, Syntax};
+use super::spirv_tools::only_input;
 use crate::commands::assemble::assemble_file;
-use crate::flags::{Arg, Flags, Row, Takes};
+use crate::flags::{Flags, Row, Takes};
+use crate::{Outcome, status};
 
 const HELP: &str = "\
 Usage: spirv-as [OPTIONS] [FILE]
@@ -24,34 +23,28 @@ Assembles the SPIR-V listing in FILE, or on standard input.
 
 #[derive(Clone, Copy)]
 enum Flag {
-    Help,
-    Version,
-    Output,
     TargetEnv,
     PreserveNumericIds,
 }
 
 const FLAGS: &[Row<Flag>] = &[
-    ("-h --help", Takes::Nothing, Flag::Help),
-    ("--version", Takes::Nothing, Flag::Version),
-    ("-o", Takes::Separate, Flag::Output),
     ("--target-env", Takes::EqualsOrSeparate, Flag::TargetEnv),
     ("--preserve-numeric-ids", Takes::Nothing, Flag::PreserveNumericIds),
 ];
 
-pub fn run(mut flags: Flags) -> Outcome {
-    let (mut options, mut inputs, mut output) = (AssembleOptions::default(), Vec::new(), PathBuf::from("out.spv"));
-    while let Some(arg) = flags.next(FLAGS)? {
-        match arg {
-            Arg::Path(path) => inputs.push(path),
-            Arg::Flag(Flag::Help, _) => return print_help(HELP),
-            Arg::Flag(Flag::Version, _) => return print_version(),
-            Arg::Flag(Flag::Output, path) => output = path.into(),
-            Arg::Flag(Flag::TargetEnv, name) => options.target_env = Some(name.parse()?),
-            Arg::Flag(Flag::PreserveNumericIds, _) => options.preserve_numeric_ids = true,
+const SYNTAX: Syntax<Flag> = Syntax { help: HELP, family: SPIRV_TOOLS, own: FLAGS };
+
+pub fn run(flags: Flags) -> Outcome {
+    let mut options = AssembleOptions::default();
+    let paths = SYNTAX.read(flags, |flag, value, _| {
+        match flag {
+            Flag::TargetEnv => options.target_env = Some(value.parse()?),
+            Flag::PreserveNumericIds => options.preserve_numeric_ids = true,
         }
-    }
-    assemble_file(&only_input(inputs)?, &output, &options, render)
+        Ok(())
+    })?;
+    let Some(Paths { inputs, output }) = paths else { return Ok(status(true)) };
+    assemble_file(&only_input(inputs)?, &output.unwrap_or("out.spv".into()), &options, render)
 }
 
 fn render(error: Diagnostic, sources: &Sources) -> String {

@@ -1,13 +1,12 @@
 //! `spirv-dis`.
 
-use std::path::PathBuf;
-
 use shadewright::asm::DisassembleOptions;
 
-use super::spirv_tools::{only_input, print_help, print_version};
-use crate::Outcome;
+use super::common_flags::{Paths, SPIRV_TOOLS, Syntax};
+use super::spirv_tools::only_input;
 use crate::commands::disassemble::{disassemble_file, is_terminal};
-use crate::flags::{Arg, Flags, Row, Takes};
+use crate::flags::{Flags, Row, Takes};
+use crate::{Outcome, status};
 
 const HELP: &str = "\
 Usage: spirv-dis [OPTIONS] [FILE]
@@ -29,17 +28,11 @@ Prints the SPIR-V module in FILE, or on standard input. It may be binary, or hex
 
 #[derive(Clone, Copy)]
 enum Flag {
-    Help,
-    Version,
-    Output,
     Color(bool),
     Enable(fn(&mut DisassembleOptions) -> &mut bool),
 }
 
 const FLAGS: &[Row<Flag>] = &[
-    ("-h --help", Takes::Nothing, Flag::Help),
-    ("--version", Takes::Nothing, Flag::Version),
-    ("-o", Takes::Separate, Flag::Output),
     ("--color", Takes::Nothing, Flag::Color(true)),
     ("--no-color", Takes::Nothing, Flag::Color(false)),
     ("--no-header", Takes::Nothing, Flag::Enable(|it| &mut it.no_header)),
@@ -52,19 +45,19 @@ const FLAGS: &[Row<Flag>] = &[
     ("--handle-unknown-opcodes", Takes::Nothing, Flag::Enable(|it| &mut it.unknown_opcodes)),
 ];
 
-pub fn run(mut flags: Flags) -> Outcome {
-    let (mut options, mut inputs, mut output, mut color) =
-        (DisassembleOptions::default(), Vec::new(), PathBuf::from("-"), None);
-    while let Some(arg) = flags.next(FLAGS)? {
-        match arg {
-            Arg::Path(path) => inputs.push(path),
-            Arg::Flag(Flag::Help, _) => return print_help(HELP),
-            Arg::Flag(Flag::Version, _) => return print_version(),
-            Arg::Flag(Flag::Output, path) => output = path.into(),
-            Arg::Flag(Flag::Color(wanted), _) => color = Some(wanted),
-            Arg::Flag(Flag::Enable(field), _) => *field(&mut options) = true,
+const SYNTAX: Syntax<Flag> = Syntax { help: HELP, family: SPIRV_TOOLS, own: FLAGS };
+
+pub fn run(flags: Flags) -> Outcome {
+    let (mut options, mut color) = (DisassembleOptions::default(), None);
+    let paths = SYNTAX.read(flags, |flag, _, _| {
+        match flag {
+            Flag::Color(wanted) => color = Some(wanted),
+            Flag::Enable(field) => *field(&mut options) = true,
         }
-    }
+        Ok(())
+    })?;
+    let Some(Paths { inputs, output }) = paths else { return Ok(status(true)) };
+    let output = output.unwrap_or("-".into());
     options.color = color.unwrap_or_else(|| is_terminal(&output));
     disassemble_file(&only_input(inputs)?, &output, &options)
 }
