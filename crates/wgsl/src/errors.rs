@@ -103,6 +103,7 @@ catalogue! {
     conflicting_filters(earlier: Span) "attribute" "this rule's severity is set twice" at earlier "first set here";
     two_stages(first: Span) "attribute" "a function can have only one stage" at first "its other stage";
 
+    color_not_alone() "interface" "`@color` cannot be used with `@location` or `@builtin`";
     builtin_with_location() "interface" "a built-in value cannot have a `@location`";
     integer_not_flat() "interface" "an integer cannot be interpolated" help "give it `@interpolate(flat)`";
     bad_sampling(kind: Interpolation, sampling: Sampling) "interface"

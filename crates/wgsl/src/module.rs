@@ -249,6 +249,8 @@ pub(crate) struct Io {
     pub builtin: Option<(BuiltinValue, Option<DepthMode>)>,
     pub location: Option<u32>,
     pub blend_src: Option<u8>,
+    /// The colour attachment that a fragment shader reads.
+    pub color: Option<u8>,
     pub interpolation: Option<(Interpolation, Option<Sampling>)>,
     pub invariant: bool,
 }

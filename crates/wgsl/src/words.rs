@@ -58,6 +58,7 @@ words! {
         F16 = "f16", ClipDistances = "clip_distances", DualSourceBlending = "dual_source_blending",
         Subgroups = "subgroups", PrimitiveIndex = "primitive_index", SubgroupSizeControl = "subgroup_size_control",
         AtomicVec2uMinMax = "atomic_vec2u_min_max", SubgroupMatrix = "chromium_experimental_subgroup_matrix",
+        FramebufferFetch = "chromium_experimental_framebuffer_fetch",
     }
 }
 
@@ -154,7 +155,7 @@ words! {
         Align = "align", Binding = "binding", BlendSrc = "blend_src", Builtin = "builtin", Compute = "compute",
         Diagnostic = "diagnostic", Fragment = "fragment", Group = "group", Id = "id", Interpolate = "interpolate",
         Invariant = "invariant", Location = "location", MustUse = "must_use", Size = "size",
-        SubgroupSize = "subgroup_size", Vertex = "vertex", WorkgroupSize = "workgroup_size",
+        SubgroupSize = "subgroup_size", Vertex = "vertex", WorkgroupSize = "workgroup_size", Color = "color",
     }
 }
 

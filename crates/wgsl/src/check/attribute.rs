@@ -5,9 +5,10 @@ use crate::syntax::{Attribute, AttributeArguments, Filter};
 use crate::uniformity::Rule;
 use crate::words::{AttributeName, BuiltinValue, Interpolation, Sampling, Severity, Word};
 
-pub(super) const IO_ATTRIBUTES: [AttributeName; 5] = [
+pub(super) const IO_ATTRIBUTES: [AttributeName; 6] = [
     AttributeName::Builtin,
     AttributeName::Location,
+    AttributeName::Color,
     AttributeName::Interpolate,
     AttributeName::Invariant,
     AttributeName::BlendSrc,
@@ -93,6 +94,19 @@ impl<'a> Checker<'a> {
             .transpose()
     }
 
+    fn color(&mut self, attributes: Attributes, ty: Type, span: Span) -> Checked<u8> {
+        const LAST_ATTACHMENT: u32 = 7;
+        self.needs(Extension::FramebufferFetch, span, "`@color`")?;
+        let is_alone = attributes.get(AttributeName::Location).or(attributes.get(AttributeName::Builtin)).is_none();
+        require!(self, is_alone, errors::color_not_alone(span));
+        let (fits, wanted) = (ty.is_scalar_or_vector() && ty.is_in(family::NUMBER), "a numeric scalar or vector");
+        require!(self, fits, errors::wrong_type(span, "the type of a `@color`", wanted, &self.show(ty)));
+        let index = self.number(attributes, AttributeName::Color, 0)?.unwrap_or(0);
+        let too_large = || errors::too_large(span, "the attribute's argument", LAST_ATTACHMENT.into(), index.into());
+        require!(self, index <= LAST_ATTACHMENT, too_large());
+        Ok(index as u8)
+    }
+
     /// The rules for inputs and outputs that hold whatever the stage.
     pub(super) fn io(&mut self, attributes: Attributes, ty: Type) -> Checked<Io> {
         let mut io = Io { location: self.number(attributes, AttributeName::Location, 0)?, ..Io::default() };
@@ -124,6 +138,7 @@ impl<'a> Checker<'a> {
                         (ty.is_scalar_or_vector() && ty.is_in(family::NUMBER), "a numeric scalar or vector");
                     require!(self, fits, errors::wrong_type(span, "the type at a `@location`", wanted, &self.show(ty)));
                 }
+                (AttributeName::Color, _) => io.color = Some(self.color(attributes, ty, span)?),
                 (AttributeName::BlendSrc, _) => {
                     self.needs(Extension::DualSourceBlending, span, "`@blend_src`")?;
                     let source = self.number(attributes, name, 0)?.unwrap_or(0);

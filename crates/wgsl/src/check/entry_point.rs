@@ -11,6 +11,7 @@ struct Slots {
     is_output: bool,
     builtins: Vec<(BuiltinValue, Span)>,
     locations: FxHashMap<(u32, Option<u8>), Span>,
+    colors: FxHashMap<u8, Span>,
 }
 
 impl Checker<'_> {
@@ -73,6 +74,7 @@ impl Checker<'_> {
             is_output,
             builtins: Vec::new(),
             locations: FxHashMap::default(),
+            colors: FxHashMap::default(),
         };
         let (mut inputs, mut outputs) = (slots(false), slots(true));
         for (parameter, &io) in function.parameters.ids().zip(&entry.parameters) {
@@ -111,6 +113,12 @@ impl Checker<'_> {
             }
             slots.builtins.push((value, span));
             return Ok(());
+        }
+        if let Some(color) = io.color {
+            let is_fetched = stage == Stage::Fragment && !is_output;
+            require!(self, is_fetched, errors::io_not_in_stage(span, "a `@color`", stage, direction));
+            let earlier = slots.colors.insert(color, span);
+            return earlier.map_or(Ok(()), |earlier| Err(self.report(errors::repeated_io(span, "color", earlier))));
         }
         let Some(location) = io.location else { return Err(self.report(errors::no_io_attribute(span, direction))) };
         require!(self, stage != Stage::Compute, errors::io_not_in_stage(span, "a `@location`", stage, direction));

@@ -84,7 +84,7 @@ impl Checker<'_> {
 
     fn io_attributes(&mut self, list: List<syntax::Attribute>, ty: Type, in_entry_point: bool) -> Checked<Io> {
         let (allowed, place): (&[_], _) = match in_entry_point {
-            true => (&IO_ATTRIBUTES[..4], "a parameter or result"),
+            true => (&IO_ATTRIBUTES[..5], "a parameter or result"),
             false => (&[], "a parameter or result of a function that is not an entry point"),
         };
         let attributes = self.attributes(list, allowed, place)?;

@@ -5,9 +5,9 @@ use crate::syntax::{Ident, Member};
 use crate::types::{Facts, Origin, StructLayout, StructMember};
 use crate::words::AttributeName::{self, Align, Size};
 
-const MEMBER_ATTRIBUTES: [AttributeName; 7] = {
-    let [a, b, c, d, e] = attribute::IO_ATTRIBUTES;
-    [a, b, c, d, e, Align, Size]
+const MEMBER_ATTRIBUTES: [AttributeName; 8] = {
+    let [a, b, c, d, e, f] = attribute::IO_ATTRIBUTES;
+    [a, b, c, d, e, f, Align, Size]
 };
 
 impl Checker<'_> {

@@ -2,9 +2,9 @@
 //!
 //! `f16` crosses the interface as `f32`, since few devices have `storageInputOutput16`.
 
-use shadewright_builder::{Operator, Words};
+use shadewright_builder::{ImageType, Operator, Words};
 use shadewright_eval::Scalar;
-use shadewright_spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
+use shadewright_spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ImageFormat, StorageClass};
 
 use super::*;
 use crate::words::{BuiltinValue, DepthMode, Interpolation, Sampling, Word};
@@ -89,10 +89,42 @@ impl Emitter<'_> {
             let parts: Words = members.iter().map(read).collect();
             return self.composite(ty, &parts);
         }
-        match io.builtin {
-            Some((value, _)) => self.named_builtin_input(inputs, value, name),
-            None => self.load_input(inputs.stage, ty, io, name),
+        match (io.builtin, io.color) {
+            (Some((value, _)), _) => self.named_builtin_input(inputs, value, name),
+            (_, Some(color)) => self.fetch_color(ty, color.into(), name),
+            _ => self.load_input(inputs.stage, ty, io, name),
         }
+    }
+
+    /// Reads an input attachment, which is bound in the group after the module's last.
+    fn fetch_color(&mut self, ty: Type, color: u32, name: &str) -> Id {
+        let texel = if ty.is_float() { Type::F32 } else { ty.scalar() };
+        let image = self.b.image(ImageType {
+            texel: texel.format(),
+            dim: Dim::SubpassData,
+            depth: false,
+            arrayed: false,
+            multisampled: false,
+            storage: true,
+            format: ImageFormat::Unknown,
+        });
+        let variable = self.b.global_variable(StorageClass::UniformConstant, image, None);
+        self.b.name(variable, name);
+        let groups = self.module.variables.values().iter().filter_map(|variable| variable.binding);
+        let group = groups.map(|(group, _)| group.saturating_add(1)).max().unwrap_or(0);
+        for (decoration, number) in [
+            (Decoration::DescriptorSet, group),
+            (Decoration::Binding, color),
+            (Decoration::InputAttachmentIndex, color),
+        ] {
+            self.b.decorate(variable, decoration, &[number]);
+        }
+        let place = self.b.place(variable);
+        let operands = [self.b.load(&place), self.zero(Type::I32.vector(2))];
+        let whole = self.op(Op::ImageRead, texel.vector(4), &operands);
+        let parts: Words = (0..ty.rows()).map(|component| self.b.extract(whole, component)).collect();
+        let value = if ty.is_scalar() { parts[0] } else { self.composite(ty.with_scalar(texel), &parts) };
+        self.b.convert(value, ty.format())
     }
 
     fn load_input(&mut self, stage: Stage, ty: Type, io: Io, name: &str) -> Id {

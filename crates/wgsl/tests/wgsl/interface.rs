@@ -84,3 +84,30 @@ fn faulty_interfaces_are_refused() {
     ]);
     refuses_bodies("@group(0) @binding(0) var<uniform> u: i32;", &[("v[0] = u;", "same group and binding")]);
 }
+
+#[test]
+fn a_color_is_fetched_from_an_input_attachment_after_the_last_group() {
+    let shader = |rest: &str| format!("enable f16, chromium_experimental_framebuffer_fetch; {rest}");
+    let text = shader(
+        "@group(1) @binding(0) var<uniform> u: f32; struct In { @color(2) id: u32 }
+         @fragment fn f(@color(5) old: vec3h, in: In) -> @location(0) vec3h { return old * f16(u) * f16(in.id); }",
+    );
+    shows(
+        &listing(&text),
+        &[
+            "%old DescriptorSet 2",
+            "%old Binding 5",
+            "%id InputAttachmentIndex 2",
+            "%uint SubpassData",
+            "OpImageRead %v4float",
+        ],
+    );
+    refuses(&[
+        ("@fragment fn f(@color(0) a: f32) {}", "needs the extension"),
+        (&shader("@fragment fn f(@color(8) a: f32) {}"), "7"),
+        (&shader("@fragment fn f(@color(0) a: bool) {}"), "numeric"),
+        (&shader("@fragment fn f(@color(0) a: f32, @color(0) b: f32) {}"), "color"),
+        (&shader("@fragment fn f(@color(0) @location(0) a: f32) {}"), "cannot be used with"),
+        (&shader("@fragment fn f() -> @color(0) f32 { return 0; }"), "a `@color`"),
+    ]);
+}
