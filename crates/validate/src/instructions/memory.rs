@@ -57,6 +57,21 @@ pub fn base_of(context: &Context, mut pointer: Id) -> Id {
     pointer
 }
 
+/// Whether a logical pointer that `op` gives is a variable one.
+#[inline]
+pub fn makes_variable_pointers(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Select
+            | Op::Phi
+            | Op::FunctionCall
+            | Op::PtrAccessChain
+            | Op::UntypedPtrAccessChainKHR
+            | Op::Load
+            | Op::ConstantNull
+    )
+}
+
 /// The type of the pointer in word `index`, which must be one that can be dereferenced.
 #[inline]
 pub fn pointer<'c>(at: &At<'c>, index: usize) -> Result<&'c Type> {
@@ -69,13 +84,7 @@ pub fn pointer<'c>(at: &At<'c>, index: usize) -> Result<&'c Type> {
         | Op::ImageTexelPointer
         | Op::CopyObject => true,
         _ if at.addressing != AddressingModel::Logical => true,
-        Op::Select
-        | Op::Phi
-        | Op::FunctionCall
-        | Op::PtrAccessChain
-        | Op::UntypedPtrAccessChainKHR
-        | Op::Load
-        | Op::ConstantNull => at.has(C::VariablePointersStorageBuffer),
+        op if makes_variable_pointers(op) => at.has(C::VariablePointersStorageBuffer),
         op => op > Op::PtrDiff,
     };
     ensure!(at, is_usable, "%{} is not a logical pointer", at.word(index));

@@ -37,7 +37,7 @@ use crate::fault::Result;
 
 pub use access_chain::is_untyped as is_untyped_chain;
 pub use image_type::ImageType;
-pub use memory::base_of;
+pub use memory::{base_of, makes_variable_pointers};
 pub use mode::INTERLOCKS;
 pub use scope::execution as execution_scope;
 

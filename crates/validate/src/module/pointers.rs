@@ -6,7 +6,7 @@ use shadewright_spirv::{Capability, Class, Id, Op};
 use crate::context::{Context, Marks, Record};
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::instructions::is_untyped_chain;
+use crate::instructions::{is_untyped_chain, makes_variable_pointers};
 use crate::types::Holds;
 
 pub fn check(context: &Context) -> Result {
@@ -45,17 +45,7 @@ pub fn check(context: &Context) -> Result {
             }
         }
         if op.has_result_type() && at.result().is_logical_pointer() && !makes_pointers(op) {
-            let needs_capability = matches!(
-                op,
-                Op::Select
-                    | Op::Phi
-                    | Op::FunctionCall
-                    | Op::PtrAccessChain
-                    | Op::UntypedPtrAccessChainKHR
-                    | Op::Load
-                    | Op::ConstantNull
-                    | Op::Function
-            );
+            let needs_capability = makes_variable_pointers(op) || op == Op::Function;
             ensure!(at, needs_capability, "this cannot give a logical pointer");
             ensure!(
                 at,
