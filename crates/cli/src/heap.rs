@@ -1,29 +1,42 @@
-//! A shader's tokens and trees fill a megabyte or two, and faulting that in page by page takes a third of the time.
+//! Faulting fresh memory in page by page takes a third of a job's time, so it is asked for at once.
 
-/// Asks for huge pages behind what this thread allocates next, and keeps freed memory for the next file.
+/// Prepares this thread's heap for a job that will fill about so many bytes. Only a thread's first call counts.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
-pub fn prepare() {
+pub fn expect(bytes: usize) {
+    const PAGE: usize = 4 << 10;
     const HUGE_PAGE: usize = 2 << 20;
-    const MOST_KEPT: i32 = 32 << 20;
+    const MOST_KEPT: usize = 32 << 20;
     thread_local!(static IS_PREPARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
-    if IS_PREPARED.replace(true) {
+    // For a few pages, asking costs as much as it saves.
+    if bytes < 24 * PAGE || IS_PREPARED.replace(true) {
         return;
     }
+    // A huge page costs as much as a hundred small ones.
+    let (unit, length, advice) = match bytes / PAGE {
+        ..100 => (PAGE, bytes, libc::MADV_POPULATE_WRITE),
+        _ => (HUGE_PAGE, bytes.clamp(3 * HUGE_PAGE, MOST_KEPT - 2 * HUGE_PAGE), libc::MADV_HUGEPAGE),
+    };
     // SAFETY: the block is freed once and never read, and advice does not change what memory holds.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, MOST_KEPT);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, MOST_KEPT);
-        let block = libc::malloc(4 * HUGE_PAGE);
+        // Freed memory is kept, for this job and the next.
+        libc::mallopt(libc::M_MMAP_THRESHOLD, MOST_KEPT as i32);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, MOST_KEPT as i32);
+        let block = libc::malloc(unit + length);
         if !block.is_null() {
-            let lead = block.align_offset(HUGE_PAGE);
-            libc::madvise(block.add(lead), 3 * HUGE_PAGE, libc::MADV_HUGEPAGE);
+            let lead = block.align_offset(unit);
+            libc::madvise(block.add(lead), length, advice);
             libc::free(block);
-            // What lies before the first huge page is set aside, untouched, so that it is not handed out.
-            std::hint::black_box(libc::malloc(lead));
+            if unit == HUGE_PAGE {
+                // What lies before the first huge page is set aside, untouched, so that it is not handed out.
+                std::hint::black_box(libc::malloc(lead));
+            }
         }
     }
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn prepare() {}
+pub fn expect(_bytes: usize) {}
+
+/// What many jobs, or one whose size is not known yet, are expected to fill.
+pub const MUCH: usize = 2 << 20;

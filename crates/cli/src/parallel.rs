@@ -9,7 +9,7 @@ use std::thread;
 pub fn map<I: Sync, O: Send>(inputs: &[I], job: impl Fn(&I) -> O + Sync + Send) -> Vec<O> {
     let next = AtomicUsize::new(0);
     let work = || {
-        crate::heap::prepare();
+        crate::heap::expect(crate::heap::MUCH);
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         indices.map_while(|index| Some((index, job(inputs.get(index)?)))).collect::<Vec<_>>()
     };

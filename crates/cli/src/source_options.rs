@@ -71,6 +71,7 @@ impl SourceOptions {
         let name = if crate::files::is_standard_stream(path) { "<stdin>".into() } else { path.to_string_lossy() };
         let language = self.language.unwrap_or(Language::from_file_name(&name));
         let includer = &mut self.includes.includer(&self.folders, Search::Beside);
+        crate::heap::expect(bytes.len() * 16);
         shadewright::compile_with_includes(language, &name, &shadewright::source::decode(bytes), options, includer)
     }
 }

@@ -7,7 +7,7 @@ use shadewright::source::{Diagnostic, Sources};
 use shadewright::spirv::TargetEnv;
 
 use crate::report::{self, MessageFormat};
-use crate::{Outcome, files, status};
+use crate::{Outcome, files, heap, status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,6 +47,7 @@ pub fn assemble_file(
     render: impl FnOnce(Diagnostic, &Sources) -> String,
 ) -> Outcome {
     let bytes = files::map(input)?;
+    heap::expect(bytes.len() * 3 / 4);
     let text = shadewright::source::decode(&bytes);
     match assemble(&text, options) {
         Ok(words) => files::write_words(output, &words).map(|()| status(true)),

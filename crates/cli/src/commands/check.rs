@@ -8,7 +8,7 @@ use shadewright::{Compilation, CompileOptions, validate};
 
 use crate::report::{self, MessageFormat};
 use crate::source_options::{SourceOptions, is_module};
-use crate::{Outcome, files};
+use crate::{Outcome, files, heap};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,6 +37,7 @@ pub fn run(args: Args) -> Outcome {
     report::each_file(&args.inputs, args.message_format, |input| {
         let bytes = files::map(input)?;
         if is_module(input, &bytes) {
+            heap::expect(bytes.len() * 3);
             return args.validate(input, &bytes).map(|()| Compilation::default());
         }
         Ok(args.source.compile(input, &bytes, &options))

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use shadewright::dx::yaml::{Dialect, from_yaml, to_yaml};
 use shadewright::dx::{self, Category, Container, ListingOptions, PartName};
 
-use crate::{Outcome, files, status};
+use crate::{Outcome, files, heap, status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -141,7 +141,9 @@ impl Stripped {
 
 /// Reads a file and works on it. An error names the file.
 pub fn with_file<T>(path: &Path, work: impl FnOnce(&[u8]) -> dx::Result<T>) -> Result<T> {
-    work(&files::read(path)?).with_context(|| format!("'{}'", path.display()))
+    let bytes = files::map(path)?;
+    heap::expect(bytes.len());
+    work(&bytes).with_context(|| format!("'{}'", path.display()))
 }
 
 impl Print {

@@ -7,7 +7,7 @@ use anyhow::Context;
 use shadewright::asm::{self, DisassembleOptions};
 use shadewright::spirv::words_from_bytes;
 
-use crate::{Outcome, files, status};
+use crate::{Outcome, files, heap, status};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Style {
@@ -90,6 +90,7 @@ pub fn is_terminal(output: &Path) -> bool {
 
 pub fn disassemble_file(input: &Path, output: &Path, options: &DisassembleOptions) -> Outcome {
     let bytes = files::map(input)?;
+    heap::expect(bytes.len() * 2);
     let name = || input.display().to_string();
     let words = asm::words_from_hex(&bytes).map_or_else(|| words_from_bytes(&bytes), |words| Ok(words.into()));
     let words = words.with_context(name)?;

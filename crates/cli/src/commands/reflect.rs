@@ -8,7 +8,7 @@ use shadewright::spirv::words_from_bytes;
 
 use crate::report::{self, MessageFormat};
 use crate::source_options::{SourceOptions, is_module};
-use crate::{Outcome, files, status};
+use crate::{Outcome, files, heap, status};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -46,6 +46,7 @@ pub fn run(args: Args) -> Outcome {
         let Some(words) = result.words else { return Ok(status(false)) };
         words
     };
+    heap::expect(words.len() * 8);
     let reflection = reflect(&words).with_context(|| name.to_string())?;
     files::write(
         &args.output,

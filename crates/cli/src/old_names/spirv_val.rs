@@ -9,7 +9,7 @@ use shadewright::validate::{DescriptorLayout, Options, validate};
 
 use super::spirv_tools::{only_input, print_help, print_version};
 use crate::flags::{Arg, Flags, Row, Takes};
-use crate::{Outcome, files, parallel, report, status};
+use crate::{Outcome, files, heap, parallel, report, status};
 
 const HELP: &str = "\
 Usage: spirv-val [OPTIONS] [PATH]
@@ -132,6 +132,8 @@ fn find_modules(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
 }
 
 fn check(path: &Path, options: &Options) -> Result<()> {
-    validate(&words_from_bytes(&files::map(path)?)?, options)
+    let bytes = files::map(path)?;
+    heap::expect(bytes.len() * 3);
+    validate(&words_from_bytes(&bytes)?, options)
         .map_err(|error| anyhow::anyhow!("line {}: {error}", error.instruction_number().unwrap_or(0)))
 }

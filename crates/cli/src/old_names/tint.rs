@@ -10,7 +10,7 @@ use shadewright::{Compilation, CompileOptions, Language};
 
 use super::spirv_tools::{print_help, print_version};
 use crate::flags::{Arg, Flags, Row, Takes};
-use crate::{Outcome, files, report, status};
+use crate::{Outcome, files, heap, report, status};
 
 const HELP: &str = "\
 Usage: tint [OPTIONS] FILE
@@ -153,6 +153,7 @@ impl Job {
     fn run(mut self, input: &Path, output: &Path, format: Format) -> Outcome {
         self.options.check_only = format == Format::None && !self.validate;
         let (name, text) = (input.to_string_lossy(), files::read_text(input)?);
+        heap::expect(text.len() * 16);
         let result = if self.parse_only {
             let mut sources = Sources::default();
             sources.add(name, &*text)?;

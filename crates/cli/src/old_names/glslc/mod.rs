@@ -40,7 +40,7 @@ pub fn run(flags: Flags) -> Outcome {
         Job::Limits => return print_help(&command.options.glsl.resources.to_string()),
         _ => {}
     }
-    crate::heap::prepare();
+    crate::heap::expect(crate::heap::MUCH);
     let includes = Files::new(Path::new(""));
     let reports = parallel::map(&command.inputs, |input| {
         let mut report = Report::default();
