@@ -21,11 +21,12 @@ fn extensions() -> String {
 }
 
 fn limits() -> String {
-    let groups: [(&str, &[Limit]); 7] = [
+    let groups: [(&str, &[Limit]); 8] = [
         ("All", limits::ALL),
         ("GLSL", limits::glsl::ALL),
         ("WGSL", limits::wgsl::ALL),
         ("SPIR-V, manifests", limits::spirv::ALL),
+        ("Effort", limits::spirv::EFFORT),
         ("Optimiser", limits::opt::ALL),
         ("Running", limits::run::ALL),
         ("DirectX", limits::dx::ALL),
@@ -35,7 +36,7 @@ fn limits() -> String {
         .flat_map(|(area, limits)| limits.iter().map(move |it| format!("| {area} | {} | {} |\n", it.most, it.what)));
     format!(
         "{NOTICE}\n# Limits\n\nPast a limit, input is refused at once, and the message names the limit. The optimiser refuses \
-         nothing: past its\nlimits, a call or a loop stays as it is.\n\n| Area | At most | Of |\n|---|---:|---|\n{}",
+         nothing: past its\nlimits, a call or a loop stays as it is. Nor do the limits of effort.\n\n| Area | At most | Of |\n|---|---:|---|\n{}",
         rows.collect::<String>()
     )
 }

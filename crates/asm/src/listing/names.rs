@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::hash_table::{Entry, HashTable};
 use rustc_hash::FxBuildHasher;
+use shadewright_source::limits::spirv::{DERIVED_NAME_BYTES, NAME_BYTES};
 use shadewright_spirv::{
     AccessQualifier, BuiltIn, Class, Decoder, Decoration, FPEncoding, Id, IdMap, Instruction, Module, Op, StorageClass,
     string_bytes,
@@ -11,12 +12,6 @@ use shadewright_spirv::{
 
 use crate::IS_NAME_BYTE;
 use crate::number::{UINT, decimal_length, push_decimal, push_formatted, push_number, push_start};
-
-/// A type's name holds those of its parts, so without a limit names could double at each level.
-const LONGEST_DERIVED_NAME: usize = 4096;
-
-/// Past this, ids are printed as numbers, and offsets into the text still fit in 32 bits.
-const MOST_TEXT: usize = 1 << 30;
 
 /// A range of `Names::text`. If it is empty, the id has no name yet, and is printed as its number.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -61,7 +56,8 @@ impl Names {
             {
                 name.clear();
                 names.suggest(instruction, decoder, &mut name);
-                if !name.is_empty() && (!row.has_result() || name.len() <= LONGEST_DERIVED_NAME) {
+                // A type's name holds those of its parts, so without a limit names could double at each level.
+                if !name.is_empty() && (!row.has_result() || name.len() <= DERIVED_NAME_BYTES.most) {
                     names.save(id, &mut name);
                     continue;
                 }
@@ -109,7 +105,7 @@ impl Names {
     fn number(&mut self, id: Id) {
         if self.has_numeric_name {
             self.save(id, &mut id.to_string().into_bytes());
-        } else if self.text.len() <= MOST_TEXT {
+        } else if self.text.len() <= NAME_BYTES.most {
             let start = self.text.len() as u32;
             push_decimal(&mut self.text, id);
             self.by_id.set(id, Name(start, self.text.len() as u32));
@@ -119,7 +115,7 @@ impl Names {
     /// Gives `id` this name, made unique.
     #[inline(never)]
     fn save(&mut self, id: Id, name: &mut Vec<u8>) {
-        if self.text.len() > MOST_TEXT {
+        if self.text.len() > NAME_BYTES.most {
             return;
         }
         if name[0].is_ascii_digit()

@@ -1,10 +1,11 @@
 //! The depth and reading order of a function's blocks, from its structured control flow.
 
 use rustc_hash::FxHashMap;
+use shadewright_source::limits::spirv::INDENTATION;
 use shadewright_spirv::{Decoder, Id, Instruction, Op};
 
 /// Deeper blocks are indented no further, so that the size of a listing stays linear.
-pub const DEEPEST: usize = 2048;
+pub const DEEPEST: usize = INDENTATION.most;
 
 pub struct Block<'a> {
     pub instructions: &'a [Instruction<'a>],

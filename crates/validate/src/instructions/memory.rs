@@ -1,5 +1,6 @@
 //! Loads, stores, copies, and the other memory instructions but variables and access chains.
 
+use shadewright_source::limits::spirv::TRACED_CHAINS;
 use shadewright_spirv::{
     AddressingModel, BuiltIn, Capability as C, Decoration, Id, MemoryAccess as M, Op, StorageClass as S, Version,
 };
@@ -11,9 +12,6 @@ use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::Stages;
 use crate::types::*;
-
-/// Chains of access chains are followed no further, which keeps the cost of each access constant.
-const LONGEST_TRACE: usize = 64;
 
 pub fn check(at: &At) -> Result {
     match at.op() {
@@ -43,7 +41,8 @@ pub fn check(at: &At) -> Result {
 
 /// The pointer that access chains and copies derived `pointer` from.
 pub fn base_of(context: &Context, mut pointer: Id) -> Id {
-    for _ in 0..LONGEST_TRACE {
+    // The limit keeps the cost of each access constant.
+    for _ in 0..TRACED_CHAINS.most {
         pointer = match context.op_of(pointer) {
             Op::AccessChain
             | Op::InBoundsAccessChain

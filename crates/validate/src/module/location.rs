@@ -11,7 +11,7 @@ use crate::stages::{Stages, stages};
 use crate::types::*;
 
 /// No device has this many, and stopping here bounds the work for a huge array.
-const LOCATIONS: u64 = 4096;
+const LOCATIONS: u64 = shadewright_source::limits::spirv::LOCATIONS.most as u64;
 
 /// Variables compete for locations only within one space.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
