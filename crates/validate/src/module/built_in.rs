@@ -61,32 +61,40 @@ pub fn check_declarations(context: &Context) -> Result {
     if !context.env.is_vulkan() {
         return Ok(());
     }
+    let declarations = |per_vertex: bool| {
+        let all = context.decorations.all().iter().filter(|it| it.decoration == D::BuiltIn);
+        all.filter(|it| is_per_vertex(B(it.value())) == per_vertex).try_for_each(|it| declaration(context, it))
+    };
+    declarations(false)?;
     for &id in &context.globals {
         built_ins_of(context, id).try_for_each(|applied| storage_class(&context.at_def(id), id, applied))?;
     }
+    // The right type of these depends on their being inputs or outputs.
+    declarations(true)
+}
+
+fn declaration(context: &Context, applied: &Applied) -> Result {
     let has_mesh = context.has_any(&[C::MeshShadingEXT, C::MeshShadingNV]);
-    for applied in context.decorations.all().iter().filter(|it| it.decoration == D::BuiltIn) {
-        let (at, built_in, ty) = (context.at_def(applied.target), B(applied.value()), type_of(context, applied));
-        ensure!(at, built_in != B::VertexId, "Vulkan has VertexIndex instead of VertexId");
-        let stands_alone = matches!(
-            built_in,
-            B::SubgroupId
-                | B::NumSubgroups
-                | B::SubgroupSize
-                | B::SubgroupLocalInvocationId
-                | B::ResourceHeapEXT
-                | B::SamplerHeapEXT
-        );
-        ensure!(at, applied.member.is_none() || !stands_alone, "{built_in} cannot be a member");
-        let Some(Row { shape: (shape, number), per_primitive, .. }) = row(built_in) else { continue };
-        if applied.member.is_none() && is_per_vertex(built_in) {
-            continue;
-        }
-        let may_be_arrayed = applied.member.is_none() && per_primitive.is_some() && has_mesh;
-        let is_right = fits(context, ty, shape) || may_be_arrayed && fits(context, context.without_array(ty), shape);
-        let number = per_primitive.filter(|_| context.has(C::MeshShadingEXT)).map_or(number, |it| it.1);
-        ensure_vu!(at, &vuid(built_in, number), is_right, "{built_in} must be {}", describe(shape));
+    let (at, built_in, ty) = (context.at_def(applied.target), B(applied.value()), type_of(context, applied));
+    ensure!(at, built_in != B::VertexId, "Vulkan has VertexIndex instead of VertexId");
+    let stands_alone = matches!(
+        built_in,
+        B::SubgroupId
+            | B::NumSubgroups
+            | B::SubgroupSize
+            | B::SubgroupLocalInvocationId
+            | B::ResourceHeapEXT
+            | B::SamplerHeapEXT
+    );
+    ensure!(at, applied.member.is_none() || !stands_alone, "{built_in} cannot be a member");
+    let Some(Row { shape: (shape, number), per_primitive, .. }) = row(built_in) else { return Ok(()) };
+    if applied.member.is_none() && is_per_vertex(built_in) {
+        return Ok(());
     }
+    let may_be_arrayed = applied.member.is_none() && per_primitive.is_some() && has_mesh;
+    let is_right = fits(context, ty, shape) || may_be_arrayed && fits(context, context.without_array(ty), shape);
+    let number = per_primitive.filter(|_| context.has(C::MeshShadingEXT)).map_or(number, |it| it.1);
+    ensure_vu!(at, &vuid(built_in, number), is_right, "{built_in} must be {}", describe(shape));
     Ok(())
 }
 
