@@ -5,7 +5,9 @@ use shadewright::opt::Options;
 use shadewright_fuzz_targets::{check_module, glsl_options, with_glsl};
 
 shadewright_fuzz_targets::text_target!(|text: &str| {
-    for module in with_glsl(text, shadewright::glsl::compile).modules {
+    let modules = with_glsl(text, shadewright::glsl::compile).modules;
+    // With intrinsics, a shader spells out instructions of its own, right or wrong.
+    for module in modules.iter().filter(|_| !text.contains("spirv_")) {
         check_module(&module.words, glsl_options(text).1, &Options::performance());
     }
 });
