@@ -60,7 +60,7 @@ unsafe fn compile(product: Product, text: &str, kind: Kind, name: &str, options:
     let settings = CompileOptions { stage: stage.or(Some(glsl::Stage::Vertex)), ..options.compile.clone() };
     if product == Product::PreprocessedText {
         let result = shadewright::preprocess(name, text, &settings, includer);
-        return report(name, result.diagnostics, &result.sources, options).with_bytes(result.texts.concat().as_bytes());
+        return report(name, result.diagnostics, &result.sources, options).with_text(result.texts.concat().as_bytes());
     } else if stage.is_none() {
         return Outcome::failure(
             Status::InvalidStage,
@@ -72,10 +72,10 @@ unsafe fn compile(product: Product, text: &str, kind: Kind, name: &str, options:
     let outcome = report(name, result.diagnostics, &result.sources, options);
     match result.words {
         None => outcome,
-        Some(words) if product == Product::Module => outcome.with_bytes(bytemuck::cast_slice(&words)),
+        Some(words) if product == Product::Module => outcome.with_words(words),
         Some(words) => {
             let listing = asm::disassemble_to_bytes(&words, &DisassembleOptions::default());
-            outcome.with_bytes(&listing.expect("the compiler's modules can be read"))
+            outcome.with_text(&listing.expect("the compiler's modules can be read"))
         }
     }
 }
@@ -115,7 +115,7 @@ pub unsafe extern "C" fn shaderc_assemble_into_spv(
         let env = options.compile.target_env.unwrap_or(TargetEnv::VULKAN_1_0);
         let target_env = Some(options.compile.spirv_version.map_or(env, |version| env.with_spirv_version(version)));
         match asm::assemble(&text, &AssembleOptions { target_env, ..AssembleOptions::default() }) {
-            Ok(words) => Outcome::default().with_bytes(bytemuck::cast_slice(&words)),
+            Ok(words) => Outcome::default().with_words(words),
             Err(error) => {
                 let mut sources = Sources::default();
                 let error = sources.add(NAME, &*text).err().unwrap_or(error);

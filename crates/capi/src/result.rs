@@ -56,12 +56,18 @@ impl Outcome {
         }
     }
 
-    pub fn with_bytes(mut self, bytes: &[u8]) -> Self {
-        if self.status == Status::Success {
-            shadewright::spirv::pack_string(bytes, &mut self.data);
-            self.length = bytes.len();
-        }
-        self
+    pub fn with_words(self, words: Vec<u32>) -> Self {
+        self.with_data(size_of_val(&words[..]), words)
+    }
+
+    pub fn with_text(self, text: &[u8]) -> Self {
+        let mut data = Vec::new();
+        shadewright::spirv::pack_string(text, &mut data);
+        self.with_data(text.len(), data)
+    }
+
+    fn with_data(self, length: usize, data: Vec<u32>) -> Self {
+        if self.status == Status::Success { Self { data, length, ..self } } else { self }
     }
 }
 
