@@ -265,6 +265,8 @@ pub struct Options {
     pub link: bool,
     /// Whether each stage's inputs must be written by the stage before.
     pub validate_io: bool,
+    /// Drops the inputs that a stage never names, and the outputs that the next stage then lacks.
+    pub trim_interfaces: bool,
     /// Turns a few errors that drivers tolerate into warnings.
     pub relaxed_errors: bool,
     pub relaxed_rules: Option<RelaxedRules>,
@@ -314,6 +316,7 @@ impl Default for Options {
             check_only: false,
             link: true,
             validate_io: false,
+            trim_interfaces: false,
             relaxed_errors: false,
             relaxed_rules: None,
             resources: Resources::default(),

@@ -99,12 +99,12 @@ fn unplaced(program: &Program, storage: Storage) -> Vec<VariableId> {
     variables(program, storage).filter(|it| needs_one(it.1)).map(|it| it.0).collect()
 }
 
-fn taken(program: &Program, storage: Storage) -> Vec<Range<u32>> {
+pub(super) fn taken(program: &Program, storage: Storage) -> Vec<Range<u32>> {
     variables(program, storage).flat_map(|it| stated_ranges(program, it.1)).collect()
 }
 
 /// The locations of a variable, or of a block's members.
-fn stated_ranges<'a>(program: &'a Program, variable: &'a Variable) -> impl Iterator<Item = Range<u32>> + 'a {
+pub(super) fn stated_ranges<'a>(program: &'a Program, variable: &'a Variable) -> impl Iterator<Item = Range<u32>> + 'a {
     let types = &program.types;
     let members = types.as_block(variable.ty).into_iter().flat_map(|id| &types.structs[id].members);
     let range = move |(ty, qualifiers): (_, &Qualifiers)| {

@@ -7,6 +7,7 @@ mod locations;
 mod opaque_members;
 mod rules;
 mod stages;
+mod trim;
 
 pub use default_blocks::merge_default_blocks;
 pub use opaque_members::{has_opaque_members, opaque_members};
@@ -67,11 +68,14 @@ pub fn link(session: &mut Session, mut program: Program) -> Linked {
     Linked { program, entry_point, functions }
 }
 
-/// Gives resources, inputs and outputs the numbers that the options ask for. `stages` are in pipeline order.
+/// Gives resources, inputs and outputs their numbers, and drops idle ones if asked to. `stages` are in pipeline order.
 pub fn assign(session: &Session, stages: &mut [Linked]) {
     bindings::assign(session, stages);
     if session.options.auto_locations {
         locations::assign(session, stages);
+    }
+    if session.options.trim_interfaces {
+        trim::trim_interfaces(stages);
     }
 }
 

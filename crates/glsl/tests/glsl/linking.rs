@@ -162,3 +162,14 @@ fn relaxed_rules_ignore_the_location_of_a_sampler() {
     let options = Options { relaxed_rules: Some(RelaxedRules::default()), ..Options::default() };
     assert!(!listing("a.frag", text, &options).contains("Location"));
 }
+
+#[test]
+fn trimming_keeps_only_the_varyings_that_are_read() {
+    let files = [
+        ("a.vert", "#version 450\nflat out int a; out vec4 b, c;\nvoid main() { a = 1; b = c = vec4(a); }"),
+        ("a.frag", "#version 450\nflat in int a; in vec4 b;\nvoid main() { gl_FragDepth = b.x; }"),
+    ];
+    for listing in listings(&files, &Options { trim_interfaces: true, ..automatic() }) {
+        assert_eq!((listing.matches("Location").count(), listing.contains("%b Location 1")), (1, true), "{listing}");
+    }
+}
