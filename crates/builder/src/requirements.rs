@@ -10,6 +10,8 @@ use crate::section::{push, push_with_text};
 pub(crate) struct Requirements {
     capabilities: Vec<Capability>,
     extensions: Vec<String>,
+    /// Extensions of the source language, without their prefix.
+    preferred: Vec<&'static str>,
     /// Rows that any of several things would enable. They are settled last, when all the others are known.
     rows: Vec<&'static Row>,
     /// One bit for each of the core opcodes that has been looked up.
@@ -29,6 +31,11 @@ impl Builder {
         if !self.requirements.extensions.iter().any(|known| known == name) {
             self.requirements.extensions.push(name.to_owned());
         }
+    }
+
+    /// Where several extensions would do, picks `SPV_NAME`. A device may have only the one that the shader named.
+    pub fn prefer_extension(&mut self, name: &'static str) {
+        self.requirements.preferred.push(name);
     }
 
     /// Whether a capability has been declared, or is implied by one that has.
@@ -108,8 +115,9 @@ impl Builder {
         let names = || row.extensions().iter().copied().map(Extension::name);
         let is_core = row.first_version().is_some_and(|first| first <= self.version);
         if !is_core && !names().any(|name| self.requirements.extensions.iter().any(|known| known == name)) {
-            let most_portable = names().min_by_key(|name| (!name.starts_with("SPV_KHR"), !name.starts_with("SPV_EXT")));
-            most_portable.into_iter().for_each(|name| self.require_extension(name));
+            let is_preferred = |name: &str| self.requirements.preferred.contains(&name.trim_start_matches("SPV_"));
+            let rank = |name: &&str| (!is_preferred(name), !name.starts_with("SPV_KHR"), !name.starts_with("SPV_EXT"));
+            names().min_by_key(rank).into_iter().for_each(|name| self.require_extension(name));
         }
     }
 }

@@ -262,6 +262,15 @@ impl Checker<'_, '_> {
             {
                 error!(self, span, "array-length", "an unsized array behind a buffer reference has no length")
             }
+            Some(_)
+                if ty.is_array()
+                    && self
+                        .program
+                        .root_variable(base)
+                        .is_some_and(|id| self.program.variables[id].qualifiers.storage == Storage::Uniform) =>
+            {
+                error!(self, span, "array-length", "an unsized array of a uniform has no length")
+            }
             Some(_) if !ty.is_array() || self.is_runtime_array(base) => {
                 let node = self.node(NodeKind::Length(base), Type::INT, span);
                 self.program.nodes[node].precision = Precision::High;

@@ -103,6 +103,12 @@ impl Emitter<'_> {
             | Special::VectorMemory
             | Special::VectorMultiply
             | Special::Tensor => self.cooperative_call(call),
+            Special::MatrixTranspose => {
+                self.builder.require(Capability::CooperativeMatrixConversionsEXT);
+                let matrix = self.plain(call);
+                self.builder.decorate(matrix, Decoration::CooperativeMatrixTransposeEXT, &[]);
+                matrix
+            }
             Special::Pair => self.pair(call),
             Special::Widened => self.widened(call),
             Special::Interpolate => self.interpolate(call),

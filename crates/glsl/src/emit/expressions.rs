@@ -14,7 +14,10 @@ impl Emitter<'_> {
     pub(super) fn value(&mut self, id: NodeId) -> Id {
         let node = &self.program.nodes[id];
         match node.value {
-            Some(value) if !node.traits.contains(Traits::SPECIALIZED) => self.constant(node.ty, value),
+            Some(value) if !node.traits.contains(Traits::SPECIALIZED) => match node.ty {
+                Type::Numeric(shape) if shape.scalar.width() < 32 => self.narrow_constant(shape, value),
+                ty => self.constant(ty, value),
+            },
             Some(_) => {
                 let outer = std::mem::replace(&mut self.builder.specializing, true);
                 let value = self.compute(id, node);

@@ -109,6 +109,7 @@ impl<'a> Emitter<'a> {
         if self.program.pragmas.contains(Pragmas::VARIABLE_POINTERS) {
             self.builder.require(Capability::VariablePointers);
         }
+        self.program.dialect.enabled.iter().for_each(|it| self.builder.prefer_extension(&it.name()["GL_".len()..]));
         self.intrinsic_requirements();
         self.describe_sources();
         // The size must be declared before a cooperative matrix of workgroup scope.

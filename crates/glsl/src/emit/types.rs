@@ -1,7 +1,7 @@
 //! Types and constants.
 
 use shadewright_builder::{ImageType, Member, Words};
-use shadewright_eval::Scalar;
+use shadewright_eval::{Scalar, Shape};
 use shadewright_source::Idx;
 use shadewright_spirv::{AddressingModel, Capability, Id, ImageFormat, Op};
 
@@ -10,7 +10,7 @@ use crate::memory::Placement;
 use crate::preprocess::Pragmas;
 use crate::program::ValueId;
 use crate::qualifiers::{Key, Qualifiers};
-use crate::tables::Extension;
+use crate::tables::{Extension, Feature};
 use crate::types::{Family, Generic, Image, ImageClass, Length, StructId, Type};
 
 /// One GLSL type is several SPIR-V types.
@@ -239,6 +239,29 @@ impl Emitter<'_> {
             Some(scalar) => self.builder.constant(scalar, self.program.scalars[value.index()]),
             None => self.composite_constant(ty, value),
         }
+    }
+
+    /// A constant of a type that the shader may only store is converted at run time, since it needs the arithmetic.
+    #[inline(never)]
+    pub(super) fn narrow_constant(&mut self, shape: Shape, value: ValueId) -> Id {
+        let lacks = |feature| shape.columns == 1 && self.function.is_some() && !self.program.dialect.has(feature);
+        let (wide, op) = match shape.scalar {
+            Scalar::F16 if lacks(Feature::HalfArithmetic) => (Scalar::F32, Op::FConvert),
+            Scalar::I16 if lacks(Feature::Int16Arithmetic) => (Scalar::I32, Op::SConvert),
+            Scalar::U16 if lacks(Feature::Int16Arithmetic) => (Scalar::U32, Op::UConvert),
+            Scalar::I8 if lacks(Feature::Int8Arithmetic) => (Scalar::I32, Op::SConvert),
+            Scalar::U8 if lacks(Feature::Int8Arithmetic) => (Scalar::U32, Op::UConvert),
+            _ => return self.constant(Type::Numeric(shape), value),
+        };
+        let widen = |&bits: &u64| match wide {
+            Scalar::F32 => (shape.scalar.to_f64(bits) as f32).to_bits().into(),
+            _ => shape.scalar.to_i64(bits).cast_unsigned() & wide.mask(),
+        };
+        let scalars = self.program.scalars[value.index()..][..shape.count()].iter().map(widen);
+        let parts: Words = scalars.map(|bits| self.builder.constant(wide, bits)).collect();
+        let constant = if let [only] = parts[..] { only } else { self.compose(Type::vector(wide, shape.rows), &parts) };
+        let ty = self.builder.shape(shape);
+        self.builder.op(op, ty, &[constant])
     }
 
     fn composite_constant(&mut self, ty: Type, value: ValueId) -> Id {

@@ -227,6 +227,7 @@ pub enum Special {
     MatrixMemory,
     MatrixMulAdd,
     MatrixReduce,
+    MatrixTranspose,
     MatrixTensor,
     VectorMemory,
     VectorMultiply,

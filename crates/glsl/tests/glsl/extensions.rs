@@ -129,3 +129,34 @@ fn mesh_indices_must_suit_the_primitive() {
 fn a_mesh_has_room_for_a_primitive() {
     assert_has(&errors_of(&mesh("points, max_primitives = 0", ""))[0], &["must be from 1 to 256"]);
 }
+
+#[test]
+fn a_module_needs_only_the_vendor_extension_that_the_shader_named() {
+    for (extension, suffix) in [("NV_cooperative_matrix2", "NV"), ("EXT_cooperative_matrix_maintenance1", "EXT")] {
+        for call in [format!("PerElement{suffix}(m, m, each)"), format!("Transpose{suffix}(t, m)")] {
+            let text = format!(
+                "float each(const uint row, const uint column, const float f) {{ return f; }}
+                void main() {{ coopmat<float, 3, 8, 8, 2> m; coopmat<float, 3, 8, 8, 1> t; coopMat{call}; }}"
+            );
+            let listing = with(&format!("KHR_cooperative_matrix {extension}"), "a.comp", &text);
+            assert_has(&listing, &[&format!("SPV_{extension}")]);
+            assert_eq!(listing.matches("OpExtension").count(), 2, "{listing}");
+        }
+    }
+}
+
+#[test]
+fn storing_a_narrow_constant_needs_no_narrow_arithmetic() {
+    let text = "layout(binding = 0) buffer B { int8_t b; f16vec2 h; };
+        void main() { b = int8_t(-2); h = f16vec2(vec2(0.5, 3)); }";
+    let listing = with("EXT_shader_8bit_storage EXT_shader_16bit_storage", "a.comp", text);
+    assert_has(&listing, &["OpSConvert %char %int_n2", "%float_0_5 %float_3"]);
+    assert!(!listing.contains("Capability Int8") && !listing.contains("Capability Float16"), "{listing}");
+}
+
+#[test]
+fn an_unsized_array_of_a_uniform_has_no_length() {
+    let text = "#version 460\n#extension GL_EXT_uniform_buffer_unsized_array : require
+        layout(binding = 0) uniform U { vec4 a[]; }; void main() { a.length(); }";
+    assert_has(&errors_of(&compile(&[("a.comp", text)], &recent()))[0], &["has no length"]);
+}
