@@ -186,7 +186,8 @@ fn array(at: &At, ty: &Type) -> Result {
         let literal = length.words_from(3);
         let is_negative =
             length_type.class.contains(Class::SIGNED) && literal.last().is_some_and(|word| word >> 31 != 0);
-        let is_known = matches!(length.op(), Op::Constant | Op::SpecConstant | Op::ConstantNull);
+        // A specialization constant's default need not be used.
+        let is_known = matches!(length.op(), Op::Constant | Op::ConstantNull);
         ensure!(
             at,
             !is_known || !is_negative && literal.iter().any(|&word| word != 0),

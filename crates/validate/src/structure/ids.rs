@@ -130,7 +130,7 @@ fn may_be_forward(at: &At, word: usize, id: Id) -> bool {
         | Op::GetKernelLocalSizeForSubgroupCount
         | Op::CooperativeMatrixPerElementOpEXT => word == 4,
         Op::CooperativeMatrixReduceEXT => word == 5,
-        Op::CooperativeMatrixLoadTensorNV => word > 6,
+        Op::CooperativeMatrixLoadTensorNV => word > 6 && matches!(at.op_of(id), Op::Function | Op::Nop),
         Op::EnqueueKernel => word == 9,
         Op::EntryPoint
         | Op::ExecutionMode

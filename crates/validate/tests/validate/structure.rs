@@ -51,3 +51,23 @@ fn types_nest_only_so_deep() {
         "levels of nesting",
     );
 }
+
+const LIBRARY: &str = "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450 %int = OpTypeInt 32 1";
+
+#[test]
+fn an_array_may_have_no_elements_until_it_is_specialized() {
+    let text = |constant| format!("{LIBRARY} %n = {constant} %int 0 %array = OpTypeArray %int %n");
+    accepts(&text("OpSpecConstant"), &Options::default());
+    refuses(&text("OpConstant"), &Options::default(), "must be at least 1");
+}
+
+#[test]
+fn a_tensor_load_may_name_only_a_function_before_it_is_defined() {
+    let text = format!(
+        "{LIBRARY} %void = OpTypeVoid %fn = OpTypeFunction %void %any = OpUndef %int
+         %f = OpFunction %void None %fn %entry = OpLabel
+         %matrix = OpCooperativeMatrixLoadTensorNV %int %any %any %any None TensorView %view
+         %view = OpUndef %int OpReturn OpFunctionEnd"
+    );
+    refuses(&text, &Options::default(), "is not defined before this use");
+}
