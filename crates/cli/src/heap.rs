@@ -12,10 +12,10 @@ pub fn expect(bytes: usize) {
     if bytes < 24 * PAGE || IS_PREPARED.replace(true) {
         return;
     }
-    // A huge page costs as much as a hundred small ones.
+    // A huge page costs as much as a hundred small ones, but nothing until it is touched.
     let (unit, length, advice) = match bytes / PAGE {
         ..100 => (PAGE, bytes, libc::MADV_POPULATE_WRITE),
-        _ => (HUGE_PAGE, bytes.clamp(3 * HUGE_PAGE, MOST_KEPT - 2 * HUGE_PAGE), libc::MADV_HUGEPAGE),
+        _ => (HUGE_PAGE, MOST_KEPT - 2 * HUGE_PAGE, libc::MADV_HUGEPAGE),
     };
     // SAFETY: the block is freed once and never read, and advice does not change what memory holds.
     unsafe {
