@@ -155,7 +155,8 @@ impl Promoter<'_> {
     #[inline]
     fn read(&mut self, index: usize, block: BlockId) -> Id {
         let variable = &mut self.variables[index];
-        while !self.analysis.dominates(self.definitions[variable.top as usize].block, block) {
+        // The first definition stands for no store at all.
+        while variable.top != 0 && !self.analysis.dominates(self.definitions[variable.top as usize].block, block) {
             variable.top = self.definitions[variable.top as usize].previous;
         }
         match (self.definitions[variable.top as usize].value, self.module.argument(variable.id, 1)) {
