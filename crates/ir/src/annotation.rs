@@ -118,19 +118,13 @@ impl Module {
         kept.into_iter().rev().for_each(|link| self.attach(id, link));
     }
 
-    /// The parameters of a decoration of `id`, or of one of its members.
-    pub fn member_decoration(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<&[u32]> {
+    /// The parameters of a decoration of `id` itself.
+    pub fn decoration(&self, id: Id, decoration: Decoration) -> Option<&[u32]> {
         if !self[id].marks.contains(Marks::DECORATED) {
             return None;
         }
-        let found =
-            self.annotations(id).find(|item| item.decoration() == Some(decoration) && item.split().0 == member)?;
-        Some(&found.split().1[1..])
-    }
-
-    /// The parameters of a decoration of `id` itself.
-    pub fn decoration(&self, id: Id, decoration: Decoration) -> Option<&[u32]> {
-        self.member_decoration(id, None, decoration)
+        let found = self.annotations(id).find(|item| item.split().0.is_none() && item.decoration() == Some(decoration));
+        Some(&found?.operands[1..])
     }
 
     /// The one parameter of a decoration such as `Binding`.

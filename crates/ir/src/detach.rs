@@ -8,23 +8,26 @@ use crate::Module;
 impl Module {
     /// Puts an empty string in place of each such operand: a group, a label, a call without a value, or, for an
     /// instruction outside the functions, anything inside one.
-    pub(crate) fn detach_non_semantic(&mut self) {
+    /// Only the module that was read last, whose ids are above `base`, is looked at.
+    pub(crate) fn detach_non_semantic(&mut self, base: Id) {
+        let imports = || self.imports.iter().rev().take_while(|import| import.0 > base);
         // The validator holds the operands of debug information to their kinds.
         let is_open = |&&(id, set): &&(Id, _)| set != Some(ExtInstSet::ShaderDebugInfo) && self.is_non_semantic(id);
-        let sets: Vec<Id> = self.imports.iter().filter(is_open).map(|import| import.0).collect();
+        let sets: Vec<Id> = imports().filter(is_open).map(|import| import.0).collect();
         if sets.is_empty() {
             return;
         }
-        let mut locals = FxHashSet::default();
-        for function in &self.functions {
+        let (mut locals, mut outside) = (FxHashSet::default(), FxHashSet::from_iter(imports().map(|import| import.0)));
+        for function in self.functions.iter().rev().take_while(|function| function.id > base) {
             let parameters = function.blocks.iter().flat_map(|block| &block.parameters).chain(&function.parameters);
             locals.extend(function.instructions().chain(parameters.copied()));
+            outside.insert(function.id);
         }
-        let outside = self.globals.iter().chain(&self.trailer).copied().chain(self.functions.iter().map(|it| it.id));
-        let outside: FxHashSet<Id> =
-            outside.chain(self.sources.iter().copied()).chain(self.imports.iter().map(|import| import.0)).collect();
+        for list in [&self.globals, &self.trailer, &self.sources] {
+            outside.extend(list.iter().rev().take_while(|&&id| id > base));
+        }
         let mut empty = None;
-        for id in 0..self.bound() as Id {
+        for id in base + 1..self.bound() as Id {
             let is_extended = matches!(self[id].op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
             if !is_extended || !sets.contains(&self.operand(id, 0)) {
                 continue;

@@ -222,8 +222,9 @@ impl Module {
     #[inline]
     pub fn extended(&self, id: Id) -> Option<(ExtInstSet, u32)> {
         let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR) = self[id].op else { return None };
+        // While modules are appended, it is among the last.
         let import = self.operand(id, 0);
-        Some((self.imports.iter().find(|known| known.0 == import)?.1?, self.operand(id, 1)))
+        Some((self.imports.iter().rfind(|known| known.0 == import)?.1?, self.operand(id, 1)))
     }
 
     /// The number of an instruction from one of the debug information sets, which number theirs alike.

@@ -53,7 +53,7 @@ impl Module {
         if reader.function.is_some() {
             return Err(Error::Invalid { offset: words.len(), reason: "a function has no end" });
         }
-        self.detach_non_semantic();
+        self.detach_non_semantic(base as Id);
         Ok(())
     }
 }

@@ -5,6 +5,8 @@ use shadewright_flow::{DepthFirst, Graph};
 use shadewright_ir::{Function, Id, Module};
 use shadewright_spirv::{Decoration, FunctionControl, Op};
 
+use super::is_return;
+
 #[derive(Clone, Copy, Default)]
 pub struct Node {
     /// The number of calls from functions that can run.
@@ -13,8 +15,25 @@ pub struct Node {
     pub stays: bool,
     /// No call to it is inlined.
     pub is_refused: bool,
-    /// The calls in it have been inlined.
-    pub is_expanded: bool,
+    /// Its outline, once the calls in it have been inlined.
+    pub expanded: Option<Outline>,
+}
+
+/// What decides whether a function fits in place of a call.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub size: usize,
+    pub depth: u32,
+    /// It can end other than by returning.
+    pub aborts: bool,
+}
+
+impl Outline {
+    pub fn of(module: &Module, function: &Function) -> Outline {
+        let depth = function.blocks.iter().map(|block| block.depth).max().unwrap_or(0);
+        let aborts = function.blocks.iter().any(|block| block.edges.is_empty() && !is_return(module, block));
+        Outline { size: function.size(), depth, aborts }
+    }
 }
 
 pub struct CallGraph {
@@ -56,13 +75,13 @@ impl CallGraph {
         let mut graph = Graph::default();
         lists.iter().for_each(|list| graph.push(list.iter().map(|mention| mention.0)));
         let walk = DepthFirst::new(&graph, functions.len() as u32);
-        let mut nodes = vec![Node::default(); functions.len()];
+        let node = |function| Node { is_refused: !is_inlinable(module, function), ..Node::default() };
+        let mut nodes: Vec<Node> = functions.iter().map(node).collect();
         for &caller in walk.postorder() {
             for &(callee, is_call) in &lists[caller as usize] {
                 let node = &mut nodes[callee as usize];
                 node.calls += usize::from(is_call);
-                node.is_refused |=
-                    walk.is_back_edge(caller, callee) || !is_inlinable(module, &functions[callee as usize]);
+                node.is_refused |= walk.is_back_edge(caller, callee);
                 node.stays |= !is_call || node.is_refused;
             }
         }

@@ -7,7 +7,7 @@ mod repair;
 mod returns;
 mod scopes;
 
-use calls::{CallGraph, Node};
+use calls::{CallGraph, Node, Outline};
 use shadewright_ir::{Block, BlockId, Construct, Edge, Function, Id, Module};
 use shadewright_source::limits::opt::{COPIED_FOR_SIZE, INLINED_NESTING};
 use shadewright_spirv::{Op, ShaderDebugInfo};
@@ -66,7 +66,7 @@ impl Inliner<'_, '_> {
             returns::unify(self.context, &mut function);
             self.context.optimize(&mut function);
         }
-        node.is_expanded = true;
+        node.expanded = Some(Outline::of(self.context.module, &function));
         self.functions[index] = function;
     }
 
@@ -91,27 +91,27 @@ impl Inliner<'_, '_> {
         if node.is_refused {
             return None;
         }
+        let outline = node.expanded.unwrap_or_else(|| Outline::of(module, callee));
         // A continue construct must run to its end.
-        let aborts = || callee.blocks.iter().any(|block| block.edges.is_empty() && !is_return(module, block));
-        let deepest = callee.blocks.iter().map(|block| block.depth).max().unwrap_or(0);
-        let fits = can_split && !(in_continue && aborts()) && (depth + deepest) as usize <= INLINED_NESTING.most;
-        let size = if node.is_expanded { callee.size() } else { 0 };
+        let fits =
+            can_split && !(in_continue && outline.aborts) && (depth + outline.depth) as usize <= INLINED_NESTING.most;
+        let (is_expanded, size) = (node.expanded.is_some(), node.expanded.map_or(0, |outline| outline.size));
         let is_wanted = !self.context.options.prefer_size || size * (node.calls - 1) <= COPIED_FOR_SIZE.most;
         if !(fits && is_wanted && self.context.afford(size)) {
-            if !node.is_expanded {
+            if !is_expanded {
                 node.is_refused = true;
                 self.pending.push(index);
             }
             node.stays = true;
             return None;
         }
-        if !node.is_expanded {
+        if !is_expanded {
             returns::unify(self.context, callee);
         }
         let Context { module, tables: [copies, ..], .. } = self.context;
         let arguments = (1..).map(|position| module.argument(call, position));
         let bindings: Vec<(Id, Id)> = callee.parameters.iter().copied().zip(arguments).collect();
-        if !node.is_expanded {
+        if !is_expanded {
             bindings.into_iter().for_each(|(parameter, argument)| substitute(module, parameter, argument));
             return Some(std::mem::take(callee));
         }

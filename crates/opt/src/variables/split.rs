@@ -2,7 +2,7 @@
 //!
 //! All levels are decided in one scan, on a tree that has a part for each member that is mentioned.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_ir::{Annotation, Function, Id, Ids, Marks, Module, Table};
 use shadewright_spirv::{Decoration, ExtInstSet, Op, StorageClass};
 
@@ -43,6 +43,8 @@ struct Splitter<'a> {
     /// Part zero is a dummy for every other pointer.
     parts: Vec<Part>,
     members: FxHashMap<(u32, u32), u32>,
+    /// By structure, its members with relaxed precision.
+    relaxed: FxHashMap<Id, FxHashSet<u32>>,
     /// The part that a pointer points to.
     pointers: &'a mut Table<u32>,
     variables: Vec<Id>,
@@ -51,6 +53,11 @@ struct Splitter<'a> {
 
 fn splittable_count(module: &Module, ty: Id) -> u32 {
     module.member_count(ty).filter(|_| matches!(module[ty].op, Op::TypeStruct | Op::TypeArray)).unwrap_or(0)
+}
+
+fn relaxed_members(module: &Module, ty: Id) -> FxHashSet<u32> {
+    let relaxed = module.annotations(ty).filter(|item| item.decoration() == Some(Decoration::RelaxedPrecision));
+    relaxed.filter_map(|item| item.split().0).collect()
 }
 
 pub fn split(context: &mut Context, function: &mut Function) -> bool {
@@ -68,8 +75,8 @@ pub fn split(context: &mut Context, function: &mut Function) -> bool {
     if parts.len() == 1 {
         return false;
     }
-    let mut splitter =
-        Splitter { module, parts, members: FxHashMap::default(), pointers, variables: Vec::new(), body: Vec::new() };
+    let (members, relaxed, variables, body) = Default::default();
+    let mut splitter = Splitter { module, parts, members, relaxed, pointers, variables, body };
     splitter.scan(function);
     if !splitter.decide() {
         return false;
@@ -89,7 +96,8 @@ impl Splitter<'_> {
         *self.members.entry((parent, index)).or_insert_with(|| {
             let (module, whole) = (&mut *self.module, self.parts[parent as usize]);
             let ty = module.member_type(whole.ty, index);
-            let is_relaxed = module.member_decoration(whole.ty, Some(index), Decoration::RelaxedPrecision).is_some();
+            let is_relaxed = module[whole.ty].marks.contains(Marks::DECORATED)
+                && self.relaxed.entry(whole.ty).or_insert_with(|| relaxed_members(module, whole.ty)).contains(&index);
             let marks = if is_relaxed { Marks::RELAXED_PRECISION } else { whole.marks & Marks::RELAXED_PRECISION };
             let initializer = constant_member(module, whole.initializer, index).unwrap_or(0);
             self.parts[parent as usize].members_used += 1;

@@ -47,7 +47,7 @@ fn unassigned(program: &Program) -> Vec<Row> {
         .for_each(|targets| graph.push(targets.iter().copied()));
     let dominators = Dominators::new(&graph, 0);
     let (mut assigned_in, mut found) = (vec![0; program.rows.len()], Vec::new());
-    let mut is_declared = vec![false; program.rows.len()];
+    let (mut is_declared, mut looked_in) = (vec![false; program.rows.len()], FxHashMap::default());
     for (segment, steps) in (0..).zip(segments(&program.steps)) {
         let holds = |assigned_in: &[u32], row: Row| dominators.dominates(assigned_in[row as usize], segment);
         for step in steps {
@@ -62,7 +62,15 @@ fn unassigned(program: &Program) -> Vec<Row> {
                     continue;
                 }
                 Action::Copy => step.inputs[0]..step.inputs[0] + 1,
-                Action::Gather { variable, .. } => variable.clone(),
+                Action::Gather { variable, .. } => {
+                    // What an earlier look at all its rows found goes on holding.
+                    let earlier = looked_in.entry(variable.start).or_insert(NEVER);
+                    if dominators.dominates(*earlier, segment) {
+                        continue;
+                    }
+                    *earlier = segment;
+                    variable.clone()
+                }
                 _ => continue,
             };
             found.extend(
