@@ -115,7 +115,7 @@ impl Format {
     }
 
     /// The format that a shader's storage image declares: `Rgba8Snorm` is `R8G8B8A8_SNORM`.
-    pub fn of_image(format: ImageFormat) -> Option<Format> {
+    pub(crate) fn of_image(format: ImageFormat) -> Option<Format> {
         let name = match format {
             ImageFormat::R11fG11fB10f => "B10G11R11_UFLOAT_PACK32".into(),
             ImageFormat::Rgb10A2 => "A2B10G10R10_UNORM_PACK32".into(),

@@ -1,6 +1,6 @@
 //! Decoration groups, and non-semantic instructions that name what is not a value.
 
-use shadewright_opt::Options;
+use shadewright_opt::{Options, link};
 
 use crate::{Listing, assembled, with};
 
@@ -58,4 +58,6 @@ fn a_non_semantic_instruction_may_name_anything() {
     for options in [Options::default(), Options { strip_debug: true, ..Options::performance() }] {
         with(&words, &options).has(&[("OpExtInst", 3)]);
     }
+    let library = assembled("OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450");
+    Listing::of(&link(&[&library, &words, &library], &Default::default()).unwrap()).has(&[("OpExtInst", 3)]);
 }
