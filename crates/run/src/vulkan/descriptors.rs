@@ -22,32 +22,51 @@ fn view_type(shader: &Shader, binding: &Binding) -> vk::ImageViewType {
     }
 }
 
-impl Session<'_> {
-    /// Binds all that `shaders` use, which must have passed their checks, and gives the pipeline's layout.
-    pub fn bind(&mut self, shaders: &[&Shader], point: vk::PipelineBindPoint, job: &Job) -> Result<vk::PipelineLayout> {
-        let (device, limits) = (self.device, &self.context.limits);
-        let mut used: BTreeMap<Slot, (BindingKind, vk::ImageViewType)> = BTreeMap::new();
-        for (shader, binding) in shaders
-            .iter()
-            .flat_map(|shader| shader.bindings.iter().map(move |binding| (shader, binding)))
-            .filter(|(_, binding)| binding.is_used)
-        {
+/// The slots that shaders use, with what each is.
+type Used = BTreeMap<Slot, (BindingKind, vk::ImageViewType)>;
+
+fn used(shaders: &[&Shader]) -> Used {
+    let mut used = Used::new();
+    for shader in shaders {
+        for binding in shader.bindings.iter().filter(|binding| binding.is_used) {
             let kind = &mut used.entry(binding.slot).or_insert((binding.kind, view_type(shader, binding))).0;
             // An image and a sampler may be two variables at one slot.
             if *kind != binding.kind && !kind.is_buffer() {
                 *kind = BindingKind::CombinedImageSampler;
             }
         }
+    }
+    used
+}
+
+/// Every descriptor is visible to every stage, so the limits for one stage apply to them all.
+fn check_limits(limits: &vk::PhysicalDeviceLimits, used: &Used, set_count: u32, job: &Job) -> Result<()> {
+    use BindingKind::*;
+    let count = |kinds: &[BindingKind]| -> usize {
+        used.iter().filter(|(_, (kind, _))| kinds.contains(kind)).map(|(slot, _)| job.bindings[slot].len()).sum()
+    };
+    let sampled = [CombinedImageSampler, SampledImage, UniformTexelBuffer];
+    let rows = [
+        (set_count as usize, limits.max_bound_descriptor_sets, "descriptor sets"),
+        (job.push_constants.len(), limits.max_push_constants_size, "bytes of push constants"),
+        (count(&[Sampler, CombinedImageSampler]), limits.max_per_stage_descriptor_samplers, "samplers"),
+        (count(&sampled), limits.max_per_stage_descriptor_sampled_images, "sampled images"),
+        (count(&[StorageImage, StorageTexelBuffer]), limits.max_per_stage_descriptor_storage_images, "storage images"),
+        (count(&[UniformBuffer]), limits.max_per_stage_descriptor_uniform_buffers, "uniform buffers"),
+        (count(&[StorageBuffer]), limits.max_per_stage_descriptor_storage_buffers, "storage buffers"),
+    ];
+    match rows.into_iter().find(|&(needed, most, _)| needed > most as usize) {
+        Some((needed, most, what)) => Err(input!("the job needs {needed} {what}, but the device takes {most} at most")),
+        None => Ok(()),
+    }
+}
+
+impl Session<'_> {
+    /// Binds all that `shaders` use, which must have passed their checks, and gives the pipeline's layout.
+    pub fn bind(&mut self, shaders: &[&Shader], point: vk::PipelineBindPoint, job: &Job) -> Result<vk::PipelineLayout> {
+        let (device, used) = (self.device, used(shaders));
         let set_count = used.keys().last().map_or(0, |slot| slot.set.saturating_add(1));
-        if set_count > limits.max_bound_descriptor_sets
-            || job.push_constants.len() > limits.max_push_constants_size as usize
-        {
-            return Err(input!(
-                "the device takes {} descriptor sets and {} bytes of push constants",
-                limits.max_bound_descriptor_sets,
-                limits.max_push_constants_size
-            ));
-        }
+        check_limits(&self.context.limits, &used, set_count, job)?;
         let entry = |(slot, (kind, _)): (&Slot, &(BindingKind, _))| {
             let kind = vk::DescriptorType::from_raw(*kind as i32);
             vk::DescriptorSetLayoutBinding::default()
