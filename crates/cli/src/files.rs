@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::ops::Deref;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use shadewright_build::Replacement;
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -46,20 +46,22 @@ pub fn print(contents: impl AsRef<[u8]>) -> Result<()> {
 }
 
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    write_in_pieces(path, &mut |write| write(contents.as_ref()))
+    replace(path, &mut |write| write(contents.as_ref()), Replacement::finish)
 }
 
 /// Takes the next piece of an output.
 pub type WritePiece<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
-/// Writes what `produce` hands over. If that fails, a file is left as it was.
-pub fn write_in_pieces(path: &Path, produce: &mut dyn FnMut(WritePiece) -> Result<()>) -> Result<()> {
-    replace(path, produce, Replacement::finish)
+/// Writes what `produce` makes of `source`. If that fails, a file is left as it was.
+pub fn write_in_pieces(source: &Path, path: &Path, produce: &mut dyn FnMut(WritePiece) -> Result<()>) -> Result<()> {
+    replace(path, produce, if is_same(source, path) { Replacement::finish } else { Replacement::finish_lazily })
 }
 
 /// Writes what a compiler made of `sources`, unless that would replace one of them.
 pub fn write_compiled(sources: &[impl AsRef<Path>], path: &Path, contents: &[u8]) -> Result<()> {
-    sources.iter().try_for_each(|source| spare(source.as_ref(), path))?;
+    if let Some(source) = sources.iter().map(AsRef::as_ref).find(|source| is_same(source, path)) {
+        bail!("the output would replace the source '{}'", source.display());
+    }
     replace(path, &mut |write| write(contents), Replacement::finish_lazily)
 }
 
@@ -84,15 +86,13 @@ fn replace(
     finish(replacement).with_context(failed)
 }
 
-fn spare(source: &Path, output: &Path) -> Result<()> {
-    let is_same = source.file_name() == output.file_name()
+fn is_same(source: &Path, output: &Path) -> bool {
+    source.file_name() == output.file_name()
         && !is_standard_stream(source)
-        && fs::canonicalize(source).is_ok_and(|source| fs::canonicalize(output).is_ok_and(|output| source == output));
-    ensure!(!is_same, "the output would replace the source '{}'", source.display());
-    Ok(())
+        && fs::canonicalize(source).is_ok_and(|source| fs::canonicalize(output).is_ok_and(|output| source == output))
 }
 
-/// Writes a module in this machine's byte order.
-pub fn write_words(path: &Path, words: &[u32]) -> Result<()> {
-    write(path, bytemuck::cast_slice::<u32, u8>(words))
+/// Writes a module that was made of `source`, in this machine's byte order.
+pub fn write_words(source: &Path, path: &Path, words: &[u32]) -> Result<()> {
+    write_in_pieces(source, path, &mut |write| write(bytemuck::cast_slice(words)))
 }

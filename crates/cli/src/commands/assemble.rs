@@ -50,7 +50,7 @@ pub fn assemble_file(
     heap::expect(bytes.len() * 3 / 4);
     let text = shadewright::source::decode(&bytes);
     match assemble(&text, options) {
-        Ok(words) => files::write_words(output, &words).map(|()| status(true)),
+        Ok(words) => files::write_words(input, output, &words).map(|()| status(true)),
         Err(error) => {
             let mut sources = Sources::default();
             let too_large = sources.add(input.to_string_lossy(), text).err();

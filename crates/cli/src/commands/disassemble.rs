@@ -94,7 +94,7 @@ pub fn disassemble_file(input: &Path, output: &Path, options: &DisassembleOption
     let name = || input.display().to_string();
     let words = asm::words_from_hex(&bytes).map_or_else(|| words_from_bytes(&bytes), |words| Ok(words.into()));
     let words = words.with_context(name)?;
-    files::write_in_pieces(output, &mut |write| {
+    files::write_in_pieces(input, output, &mut |write| {
         asm::disassemble_in_pieces(&words, options, write).with_context(name)?
     })?;
     Ok(status(true))

@@ -56,6 +56,6 @@ pub fn run(args: Args) -> Outcome {
     if args.validate {
         validate::validate(&linked, &validation).context("the linked module is invalid")?;
     }
-    files::write_words(&args.output, &linked)?;
+    files::write(&args.output, bytemuck::cast_slice::<u32, u8>(&linked))?;
     Ok(status(true))
 }

@@ -86,7 +86,7 @@ impl Job {
     pub fn run(&self, input: &Path, output: &Path) -> Outcome {
         let bytes = files::read(input)?;
         crate::heap::expect(bytes.len() * 20);
-        files::write_words(output, &self.optimize(&bytes).with_context(|| input.display().to_string())?)?;
+        files::write_words(input, output, &self.optimize(&bytes).with_context(|| input.display().to_string())?)?;
         Ok(status(true))
     }
 

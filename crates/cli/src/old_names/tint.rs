@@ -170,7 +170,7 @@ impl Job {
                 .context("the module is invalid")?;
         }
         match format {
-            Format::Binary => files::write_words(output, words)?,
+            Format::Binary => files::write_words(input, output, words)?,
             Format::Listing => files::write(output, disassemble(words, &DisassembleOptions::default())?)?,
             Format::None => {}
         }
