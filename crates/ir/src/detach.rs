@@ -1,7 +1,7 @@
 //! A non-semantic instruction may name any id, even one that this form does not keep or that a pass may move away.
 
 use rustc_hash::FxHashSet;
-use shadewright_spirv::{ExtInstSet, Id, Op};
+use shadewright_spirv::{ExtInstSet, Id, Op, Quantifier, ShaderDebugInfo};
 
 use crate::Module;
 
@@ -11,10 +11,13 @@ impl Module {
     /// Only the module that was read last, whose ids are above `base`, is looked at.
     pub(crate) fn detach_non_semantic(&mut self, base: Id) {
         let imports = || self.imports.iter().rev().take_while(|import| import.0 > base);
-        // The validator holds the operands of debug information to their kinds.
-        let is_open = |&&(id, set): &&(Id, _)| set != Some(ExtInstSet::ShaderDebugInfo) && self.is_non_semantic(id);
-        let sets: Vec<Id> = imports().filter(is_open).map(|import| import.0).collect();
+        let sets: Vec<_> = imports().filter(|import| self.is_non_semantic(import.0)).copied().collect();
         if sets.is_empty() {
+            return;
+        }
+        let open: Vec<_> =
+            (base + 1..self.bound() as Id).filter_map(|id| Some((id, self.first_open_operand(id, &sets)?))).collect();
+        if open.is_empty() {
             return;
         }
         let (mut locals, mut outside) = (FxHashSet::default(), FxHashSet::from_iter(imports().map(|import| import.0)));
@@ -27,12 +30,8 @@ impl Module {
             outside.extend(list.iter().rev().take_while(|&&id| id > base));
         }
         let mut empty = None;
-        for id in base + 1..self.bound() as Id {
-            let is_extended = matches!(self[id].op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
-            if !is_extended || !sets.contains(&self.operand(id, 0)) {
-                continue;
-            }
-            for index in 2..self.operands(id).len() {
+        for (id, first) in open {
+            for index in first..self.operands(id).len() {
                 let used = if self[id].is_id(index) { self.operand(id, index) } else { continue };
                 let is_void_call = self[used].op == Op::FunctionCall && self[self[used].ty].op == Op::TypeVoid;
                 if !(outside.contains(&used) || locals.contains(&id) && locals.contains(&used) && !is_void_call) {
@@ -42,5 +41,20 @@ impl Module {
             }
         }
         self.sources.extend(empty);
+    }
+
+    /// Where the operands that may name anything start, if an instruction has any.
+    fn first_open_operand(&self, id: Id, sets: &[(Id, Option<ExtInstSet>)]) -> Option<usize> {
+        let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, &[set, number, ..]) = (self[id].op, self.operands(id)) else {
+            return None;
+        };
+        let (_, set) = sets.iter().find(|import| import.0 == set)?;
+        // The validator holds the operands of debug information to their kinds, but allows more after them.
+        let known = ShaderDebugInfo(number)
+            .row()
+            .filter(|_| *set == Some(ExtInstSet::ShaderDebugInfo))
+            .map_or(&[][..], |row| row.operands());
+        let is_variadic = known.last().is_some_and(|last| last.quantifier == Quantifier::Any);
+        Some(2 + known.len()).filter(|&first| first < self.operands(id).len() && !is_variadic)
     }
 }

@@ -140,6 +140,20 @@ fn an_unknown_instruction_is_impure() {
 }
 
 #[test]
+fn a_debug_line_may_have_more_operands_than_are_known() {
+    let words = assembled(
+        r#"OpCapability Shader OpExtension "SPV_KHR_non_semantic_info" %set = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+        OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1 %file = OpString "a"
+        %void = OpTypeVoid %fn = OpTypeFunction %void %uint = OpTypeInt 32 0 %zero = OpConstant %uint 0 %one = OpConstant %uint 1 %two = OpConstant %uint 2
+        %source = OpExtInst %void %set DebugSource %file
+        %main = OpFunction %void None %fn %entry = OpLabel OpBranch %next %next = OpLabel
+        %_ = OpExtInst %void %set DebugLine %source %one %one %one %one %next
+        OpControlBarrier %two %two %zero OpReturn OpFunctionEnd"#,
+    );
+    with(&words, &Options::performance()).has(&[("OpExtInst", 2), ("OpLabel", 1)]);
+}
+
+#[test]
 fn damaged_words_give_an_error_or_a_module() {
     let words = compute(
         "int f(int a) { for (int i = 0; i < a; i++) if (v[i] > 1) return i; return 0; } void main() { v[0] = f(n); }",
