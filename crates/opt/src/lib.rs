@@ -10,6 +10,7 @@ mod dead;
 mod facts;
 mod fold;
 mod globals;
+mod indices;
 mod inline;
 mod link;
 mod options;

@@ -54,6 +54,7 @@ pub fn run(module: &mut Module, options: &Options) {
             break;
         }
     }
+    functions.iter().for_each(|function| crate::indices::respell_negative(module, function));
     module.functions = functions;
     if options.passes.contains(Passes::DEAD_GLOBALS) {
         globals::sweep(module, options, &resources);

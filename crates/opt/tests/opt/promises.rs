@@ -165,3 +165,9 @@ fn damaged_words_give_an_error_or_a_module() {
     claims_much[3] = u32::MAX;
     assert_eq!(optimize(&claims_much, &Options::performance()), optimize(&words, &Options::performance()));
 }
+
+#[test]
+fn an_index_that_folds_to_a_negative_stays_valid() {
+    let words = compute("void main() { int i = 0; if (n > 0) v[i - 1] = 1; }");
+    with(&words, &Options::performance()).has(&[("OpStore", 1)]);
+}
