@@ -32,7 +32,6 @@ impl Module {
             Op::ImageRead | Op::ImageSparseRead if ImageOperands(self.operand(id, 2)).intersects(ORDERED_TEXEL) => {
                 Effect::Impure
             }
-
             op => effect(op),
         }
     }
@@ -88,14 +87,7 @@ fn effect(op: Op) -> Effect {
         | Op::DepthAttachmentReadEXT
         | Op::StencilAttachmentReadEXT
         | Op::IsHelperInvocationEXT => Effect::Read,
-        Op::InBoundsAccessChain
-        | Op::PtrAccessChain
-        | Op::InBoundsPtrAccessChain
-        | Op::UntypedAccessChainKHR
-        | Op::UntypedInBoundsAccessChainKHR
-        | Op::UntypedPtrAccessChainKHR
-        | Op::UntypedInBoundsPtrAccessChainKHR
-        | Op::ImageTexelPointer
+        Op::ImageTexelPointer
         | Op::ArrayLength
         | Op::UntypedArrayLengthKHR
         | Op::PtrEqual
@@ -122,6 +114,7 @@ fn effect(op: Op) -> Effect {
         | Op::TensorViewSetStrideNV
         | Op::TensorViewSetClipNV => Effect::Pure,
         Op::ImageWrite | Op::GroupAsyncCopy | Op::GroupWaitEvents | Op::UntypedGroupAsyncCopyKHR => Effect::Impure,
+        _ if op.first_chain_index().is_some() => Effect::Pure,
         _ => match op.class() {
             Class::Arithmetic | Class::Bit | Class::RelationalLogical | Class::Conversion | Class::Composite => {
                 Effect::Pure

@@ -6,13 +6,7 @@ use shadewright_spirv::Op;
 
 pub fn respell_negative(module: &mut Module, function: &Function) {
     for id in function.instructions() {
-        let first = match module[id].op {
-            Op::AccessChain | Op::InBoundsAccessChain => 1,
-            Op::PtrAccessChain | Op::InBoundsPtrAccessChain => 2,
-            Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => 2,
-            Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => 3,
-            _ => continue,
-        };
+        let Some(first) = module[id].op.first_chain_index() else { continue };
         for position in first..module.operands(id).len() {
             let index = module.operand(id, position);
             if module[index].op == Op::Constant

@@ -52,22 +52,27 @@ impl Op {
             || (Op::SNegate..=Op::FMod).contains(&self)
             || (Op::LogicalEqual..=Op::SLessThanEqual).contains(&self)
             || (Op::ShiftRightLogical..=Op::Not).contains(&self)
+            || self.first_chain_index().is_some()
             || matches!(
                 self,
                 Op::VectorShuffle
                     | Op::CompositeExtract
                     | Op::CompositeInsert
-                    | Op::AccessChain
-                    | Op::InBoundsAccessChain
-                    | Op::PtrAccessChain
-                    | Op::InBoundsPtrAccessChain
-                    | Op::UntypedAccessChainKHR
-                    | Op::UntypedInBoundsAccessChainKHR
-                    | Op::UntypedPtrAccessChainKHR
-                    | Op::UntypedInBoundsPtrAccessChainKHR
                     | Op::CooperativeMatrixLengthNV
                     | Op::CooperativeMatrixLengthKHR
             )
+    }
+
+    /// For an access chain of any kind, how many operands after the result come before those that index a composite.
+    #[inline]
+    pub fn first_chain_index(self) -> Option<usize> {
+        match self {
+            Op::AccessChain | Op::InBoundsAccessChain => Some(1),
+            Op::PtrAccessChain | Op::InBoundsPtrAccessChain => Some(2),
+            Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => Some(2),
+            Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => Some(3),
+            _ => None,
+        }
     }
 
     /// Whether the instruction ends a block.
