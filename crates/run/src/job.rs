@@ -63,6 +63,11 @@ impl Image {
             |level| self.level_size(level).iter().fold(texel, |product, &size| product.saturating_mul(size.into()));
         (0..level.min(32)).map(bytes).fold(0, u64::saturating_add)
     }
+
+    /// Where a level is among the bytes of a resource that holds the whole image.
+    pub(crate) fn level_bytes(&self, level: u32) -> std::ops::Range<usize> {
+        self.level_start(level) as usize..self.level_start(level + 1) as usize
+    }
 }
 
 /// A buffer, or with `image` an image or a buffer of texels.

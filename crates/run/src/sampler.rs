@@ -62,12 +62,12 @@ pub struct Sampler {
 }
 
 impl Sampler {
-    /// Integers cannot be filtered, so they take the nearest texel and a border of integers.
+    /// Integers cannot be filtered, so they take the nearest texel. The border is of the format's kind.
     pub(crate) fn for_format(self, format: crate::Format) -> Sampler {
         let nearest = Filter::Nearest;
         match format.is_integer() {
             true => Sampler { magnify: nearest, minify: nearest, mipmap: nearest, integer_border: true, ..self },
-            false => self,
+            false => Sampler { integer_border: false, ..self },
         }
     }
 }

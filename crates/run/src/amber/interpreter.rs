@@ -126,7 +126,7 @@ impl Interpreter<'_> {
         let Some(image) = resource.image else { return };
         let mut bytes = vec![0; image.format.size()];
         image.format.encode(texel(image.format), &mut bytes);
-        let level = image.level_start(attachment.level) as usize..image.level_start(attachment.level + 1) as usize;
+        let level = image.level_bytes(attachment.level);
         resource.bytes[level].chunks_mut(bytes.len()).for_each(|texel| texel.copy_from_slice(&bytes));
         if let Runner::Vulkan(vulkan) = &mut self.runner {
             vulkan.forget(attachment.resource);

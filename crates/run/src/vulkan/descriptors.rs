@@ -6,9 +6,10 @@ use std::ops::Range;
 use ash::vk;
 use shadewright_spirv::Dim;
 
+use super::rules::at_most;
 use super::session::Session;
 use crate::error::input;
-use crate::{AddressMode, Binding, BindingKind, Descriptor, Format, Job, Result, Sampler, Shader, Slot};
+use crate::{AddressMode, Binding, BindingKind, Descriptor, Filter, Format, Job, Result, Sampler, Shader, Slot};
 
 fn view_type(shader: &Shader, binding: &Binding) -> vk::ImageViewType {
     match shader.dimensions(binding) {
@@ -42,23 +43,21 @@ fn used(shaders: &[&Shader]) -> Used {
 /// Every descriptor is visible to every stage, so the limits for one stage apply to them all.
 fn check_limits(limits: &vk::PhysicalDeviceLimits, used: &Used, set_count: u32, job: &Job) -> Result<()> {
     use BindingKind::*;
-    let count = |kinds: &[BindingKind]| -> usize {
-        used.iter().filter(|(_, (kind, _))| kinds.contains(kind)).map(|(slot, _)| job.bindings[slot].len()).sum()
+    let count = |kinds: &[BindingKind]| -> u64 {
+        used.iter().filter(|(_, (kind, _))| kinds.contains(kind)).map(|(slot, _)| job.bindings[slot].len() as u64).sum()
     };
-    let sampled = [CombinedImageSampler, SampledImage, UniformTexelBuffer];
-    let rows = [
-        (set_count as usize, limits.max_bound_descriptor_sets, "descriptor sets"),
-        (job.push_constants.len(), limits.max_push_constants_size, "bytes of push constants"),
+    let sampled = count(&[CombinedImageSampler, SampledImage, UniformTexelBuffer]);
+    let stored = count(&[StorageImage, StorageTexelBuffer]);
+    at_most(&[
+        (set_count.into(), limits.max_bound_descriptor_sets, "descriptor sets"),
+        (job.push_constants.len() as u64, limits.max_push_constants_size, "bytes of push constants"),
         (count(&[Sampler, CombinedImageSampler]), limits.max_per_stage_descriptor_samplers, "samplers"),
-        (count(&sampled), limits.max_per_stage_descriptor_sampled_images, "sampled images"),
-        (count(&[StorageImage, StorageTexelBuffer]), limits.max_per_stage_descriptor_storage_images, "storage images"),
+        (sampled, limits.max_per_stage_descriptor_sampled_images, "sampled images"),
+        (stored, limits.max_per_stage_descriptor_storage_images, "storage images"),
         (count(&[UniformBuffer]), limits.max_per_stage_descriptor_uniform_buffers, "uniform buffers"),
         (count(&[StorageBuffer]), limits.max_per_stage_descriptor_storage_buffers, "storage buffers"),
-    ];
-    match rows.into_iter().find(|&(needed, most, _)| needed > most as usize) {
-        Some((needed, most, what)) => Err(input!("the job needs {needed} {what}, but the device takes {most} at most")),
-        None => Ok(()),
-    }
+        (sampled + stored + count(&[UniformBuffer, StorageBuffer]), limits.max_per_stage_resources, "resources"),
+    ])
 }
 
 impl Session<'_> {
@@ -159,13 +158,16 @@ impl Session<'_> {
             _ => {
                 use vk::ImageUsageFlags as Usage;
                 let mut info = vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL);
+                let sampler = descriptor.sampler.filter(|_| kind.has_sampler());
+                if let Some(sampler) = sampler {
+                    info.sampler = self.sampler(sampler, image.map(|image| image.format))?;
+                }
                 if kind != BindingKind::Sampler {
                     let usage = if kind == BindingKind::StorageImage { Usage::STORAGE } else { Usage::SAMPLED };
-                    info.image_view = self.view(job, resource, view, descriptor.base_level, usage)?;
-                }
-                if kind.has_sampler() {
-                    let sampler = descriptor.sampler.unwrap_or_default();
-                    info.sampler = self.sampler(&image.map_or(sampler, |image| sampler.for_format(image.format)))?;
+                    // Unnormalised coordinates are for a view of one level.
+                    let has_levels = usage == Usage::SAMPLED && sampler.is_none_or(|sampler| sampler.normalized);
+                    let levels = descriptor.base_level..if has_levels { u32::MAX } else { descriptor.base_level + 1 };
+                    info.image_view = self.view(job, resource, view, levels, usage)?;
                 }
                 update(write.image_info(&[info]))
             }
@@ -194,7 +196,7 @@ impl Session<'_> {
         } else if size > most.into() {
             return Err(input!("a {name} buffer has {size} bytes, but the device takes {most} at most"));
         }
-        Ok(vk::DescriptorBufferInfo { buffer: self.buffer(job, resource)?.buffer, offset, range: size })
+        Ok(vk::DescriptorBufferInfo { buffer: self.buffer(job, resource)?, offset, range: size })
     }
 
     fn texel_view(&mut self, job: &Job, resource: usize, kind: BindingKind, format: Format) -> Result<vk::BufferView> {
@@ -207,12 +209,28 @@ impl Session<'_> {
         if !self.context.format_properties(format).buffer_features.contains(needed) || texels > most as usize {
             return Err(input!("the device cannot use a buffer of {texels} texels of {} in this way", format.name()));
         }
-        let buffer = self.buffer(job, resource)?.buffer;
-        let info = vk::BufferViewCreateInfo::default().buffer(buffer).format(format.raw()).range(vk::WHOLE_SIZE);
+        let buffer = self.buffer(job, resource)?;
+        let info = vk::BufferViewCreateInfo::default()
+            .buffer(buffer)
+            .format(format.raw())
+            .range((texels.max(1) * format.size()) as u64);
         Ok(self.own(unsafe { self.device.create_buffer_view(&info, None) }?, ash::Device::destroy_buffer_view))
     }
 
-    fn sampler(&mut self, sampler: &Sampler) -> Result<vk::Sampler> {
+    /// `format` is that of the image that it is combined with.
+    fn sampler(&mut self, sampler: Sampler, format: Option<Format>) -> Result<vk::Sampler> {
+        let mut sampler = format.map_or(sampler, |format| sampler.for_format(format));
+        if !sampler.normalized {
+            sampler = Sampler { mipmap: Filter::Nearest, min_lod: 0.0, max_lod: 0.0, ..sampler };
+        }
+        let filters = [sampler.magnify, sampler.minify, sampler.mipmap].contains(&Filter::Linear);
+        if let Some(format) = format.filter(|_| filters && sampler.compare.is_none())
+            && !self.context.has_tiled(format, vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR)
+        {
+            return Err(input!("the device cannot filter {}", format.name()));
+        } else if sampler.address_modes.contains(&AddressMode::MirrorClampToEdge) {
+            self.context.features.require("samplerMirrorClampToEdge")?;
+        }
         let clamps = |mode: &AddressMode| matches!(mode, AddressMode::ClampToEdge | AddressMode::ClampToBorder);
         let is_plain = sampler.magnify == sampler.minify
             && sampler.compare.is_none()

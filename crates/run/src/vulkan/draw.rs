@@ -1,7 +1,6 @@
 //! The graphics pipeline.
 
 use ash::vk;
-use shadewright_spirv::{Decoration, ExecutionModel, StorageClass};
 
 use super::session::Session;
 use super::{Vulkan, pipeline};
@@ -28,6 +27,13 @@ pub struct RenderState {
     pub rasterization: vk::PipelineRasterizationStateCreateInfo<'static>,
     pub tests: vk::PipelineDepthStencilStateCreateInfo<'static>,
     pub blend: vk::PipelineColorBlendAttachmentState,
+}
+
+impl RenderState {
+    /// One more than the last colour location.
+    pub(super) fn color_count(&self) -> usize {
+        self.colors.iter().map(|color| color.location as usize + 1).max().unwrap_or(0)
+    }
 }
 
 impl Default for RenderState {
@@ -93,16 +99,7 @@ impl<'a> Draw<'a> {
 impl Vulkan {
     pub(crate) fn draw(&mut self, draw: &Draw, job: &mut Job) -> Result<()> {
         draw.shaders.iter().try_for_each(|shader| shader.check(shader.stage, job))?;
-        for shader in draw.shaders.iter().filter(|shader| shader.stage == ExecutionModel::Vertex) {
-            let mut locations = shader
-                .variables_in(StorageClass::Input)
-                .filter_map(|id| shader.module().decoration_value(id, Decoration::Location));
-            if let Some(location) =
-                locations.find(|&location| draw.inputs.iter().all(|input| input.location != location))
-            {
-                return Err(input!("nothing in this draw feeds the vertex shader's input at location {location}"));
-            }
-        }
+        self.context.check_draw(draw, job)?;
         Session::run(self, job, |session, job| {
             let layout = session.bind(&draw.shaders, vk::PipelineBindPoint::GRAPHICS, job)?;
             let (pass, samples) = session.begin_pass(draw.state, job)?;
@@ -116,16 +113,12 @@ fn area([width, height]: [u32; 2]) -> vk::Rect2D {
     vk::Extent2D { width, height }.into()
 }
 
-/// One more than the last colour location.
-fn color_count(state: &RenderState) -> usize {
-    state.colors.iter().map(|color| color.location as usize + 1).max().unwrap_or(0)
-}
-
 impl Session<'_> {
     fn begin_pass(&mut self, state: &RenderState, job: &Job) -> Result<(vk::RenderPass, u32)> {
         let (mut descriptions, mut views) = (Vec::new(), Vec::new());
         let mut attach = |attachment: &Attachment, usage| {
-            views.push(self.view(job, attachment.resource, vk::ImageViewType::TYPE_2D, attachment.level, usage)?);
+            let levels = attachment.level..attachment.level + 1;
+            views.push(self.view(job, attachment.resource, vk::ImageViewType::TYPE_2D, levels, usage)?);
             let image =
                 job.resources[attachment.resource].image.ok_or_else(|| input!("an attachment must be an image"))?;
             // The default operations load and store.
@@ -139,7 +132,8 @@ impl Session<'_> {
                 image.samples,
             ))
         };
-        let mut colors = vec![vk::AttachmentReference::default().attachment(vk::ATTACHMENT_UNUSED); color_count(state)];
+        let mut colors =
+            vec![vk::AttachmentReference::default().attachment(vk::ATTACHMENT_UNUSED); state.color_count()];
         let (mut resolves, mut targets, mut counts) = (colors.clone(), state.resolves.iter(), Vec::new());
         for color in &state.colors {
             let (reference, samples) = attach(color, vk::ImageUsageFlags::COLOR_ATTACHMENT)?;
@@ -180,6 +174,7 @@ impl Session<'_> {
             self.own(unsafe { device.create_framebuffer(&info, None) }?, ash::Device::destroy_framebuffer);
         let begin =
             vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(framebuffer).render_area(area(state.size));
+        self.barrier();
         unsafe { device.cmd_begin_render_pass(self.commands, &begin, vk::SubpassContents::INLINE) };
         Ok((pass, counts.first().copied().unwrap_or(1)))
     }
@@ -211,7 +206,7 @@ impl Session<'_> {
             .collect();
         let whole = vk::Viewport::default().width(state.size[0] as f32).height(state.size[1] as f32).max_depth(1.0);
         let (viewports, scissors, blends) =
-            ([state.viewport.unwrap_or(whole)], [area(state.size)], vec![state.blend; color_count(state)]);
+            ([state.viewport.unwrap_or(whole)], [area(state.size)], vec![state.blend; state.color_count()]);
 
         let vertices = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)

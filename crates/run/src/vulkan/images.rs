@@ -1,26 +1,38 @@
 //! Images on the device. All stay in the general layout.
 
+use std::ops::Range;
+
 use ash::vk;
 
+use super::buffers::Mapped;
 use super::device::Context;
-use super::session::{Mapped, Owned, Session};
+use super::session::{Owned, Session};
 use crate::error::input;
 use crate::format::Channel;
-use crate::{Format, Image, Job, Result};
+use crate::{Format, Image, Job, Resource, Result};
+
+const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
 pub struct DeviceImage {
     handle: vk::Image,
     description: Image,
+    kind: vk::ImageType,
     /// Empty for a multisampled image.
     planes: Vec<Plane>,
 }
 
-/// What one copy moves: all the colours, or the depths or the stencil values, which Vulkan copies apart.
+/// What one copy moves: a level's colours, or its depths or its stencil values, which Vulkan copies apart. Each has a
+/// buffer of its own, since in a shared one not every level would start on the word that Vulkan demands.
 struct Plane {
     aspect: vk::ImageAspectFlags,
     channel: Option<Channel>,
-    texel_size: usize,
+    level: u32,
     staging: Mapped,
+}
+
+/// The bytes that a depth or a stencil value takes in a copy.
+fn copied_size(channel: Channel) -> usize {
+    usize::from(channel.bits / 8).next_power_of_two()
 }
 
 impl Format {
@@ -45,67 +57,77 @@ fn layers(image: &Image) -> u32 {
     if image.is_volume { 1 } else { image.size[2] }
 }
 
-fn levels_from(image: &Image, aspect: vk::ImageAspectFlags, base: u32) -> vk::ImageSubresourceRange {
+fn subresources(image: &Image, aspect: vk::ImageAspectFlags, levels: Range<u32>) -> vk::ImageSubresourceRange {
     vk::ImageSubresourceRange::default()
         .aspect_mask(aspect)
-        .base_mip_level(base)
-        .level_count(image.levels - base)
+        .base_mip_level(levels.start)
+        .level_count(levels.end.min(image.levels) - levels.start)
         .layer_count(layers(image))
 }
 
+fn whole(image: &Image) -> vk::ImageSubresourceRange {
+    subresources(image, image.format.all_aspects(), 0..image.levels)
+}
+
+fn extent(image: &Image, level: u32) -> vk::Extent3D {
+    let [width, height, depth] = image.level_size(level);
+    vk::Extent3D { width, height, depth: if image.is_volume { depth } else { 1 } }
+}
+
+fn image_type(view: vk::ImageViewType) -> vk::ImageType {
+    match view {
+        vk::ImageViewType::TYPE_1D | vk::ImageViewType::TYPE_1D_ARRAY => vk::ImageType::TYPE_1D,
+        vk::ImageViewType::TYPE_3D => vk::ImageType::TYPE_3D,
+        _ => vk::ImageType::TYPE_2D,
+    }
+}
+
 impl DeviceImage {
-    fn regions(&self, plane: &Plane) -> Vec<vk::BufferImageCopy> {
-        let image = &self.description;
-        let region = |level| {
-            let [width, height, depth] = image.level_size(level);
-            vk::BufferImageCopy::default()
-                .buffer_offset(image.level_start(level) / image.format.size() as u64 * plane.texel_size as u64)
-                .image_subresource(
-                    vk::ImageSubresourceLayers::default()
-                        .aspect_mask(plane.aspect)
-                        .mip_level(level)
-                        .layer_count(layers(image)),
-                )
-                .image_extent(vk::Extent3D { width, height, depth: if image.is_volume { depth } else { 1 } })
-        };
-        (0..image.levels).map(region).collect()
+    fn region(&self, plane: &Plane) -> [vk::BufferImageCopy; 1] {
+        let part = vk::ImageSubresourceLayers::default().aspect_mask(plane.aspect).mip_level(plane.level);
+        [vk::BufferImageCopy::default()
+            .image_subresource(part.layer_count(layers(&self.description)))
+            .image_extent(extent(&self.description, plane.level))]
     }
 
-    pub fn read_back(&self, bytes: &mut Vec<u8>) {
+    pub fn read_back(&self, bytes: &mut [u8]) {
         for plane in &self.planes {
-            let Some(channel) = plane.channel else { return *bytes = plane.staging.read() };
-            let (values, alone) = (plane.staging.read(), Channel { shift: 0, ..channel });
-            let texels = bytes.chunks_mut(self.description.format.size()).zip(values.chunks(plane.texel_size));
-            texels.for_each(|(texel, value)| channel.write(texel, alone.read(value)));
+            let (level, values) = (&mut bytes[self.description.level_bytes(plane.level)], plane.staging.read());
+            let Some(channel) = plane.channel else {
+                level.copy_from_slice(&values);
+                continue;
+            };
+            let texels = level.chunks_mut(self.description.format.size()).zip(values.chunks(copied_size(channel)));
+            texels.for_each(|(texel, value)| channel.write(texel, Channel { shift: 0, ..channel }.read(value)));
         }
     }
 }
 
 impl Session<'_> {
-    /// A view of a resource from `level` on, for `usage`. An attachment sees one level and all aspects.
+    /// A view of those `levels` of a resource that exist, for `usage`. An attachment sees all aspects.
     pub fn view(
         &mut self,
         job: &Job,
         resource: usize,
         kind: vk::ImageViewType,
-        level: u32,
+        levels: Range<u32>,
         usage: vk::ImageUsageFlags,
     ) -> Result<vk::ImageView> {
-        let mut image = job.resources[resource]
-            .image
-            .filter(|image| level < image.levels)
-            .ok_or_else(|| input!("an image has no level {level}"))?;
+        let Resource { bytes, image } = &job.resources[resource];
+        let exists =
+            |image: &Image| levels.start < image.levels && image.level_start(image.levels) <= bytes.len() as u64;
+        let mut image = image.filter(exists).ok_or_else(|| input!("an image has no level {}", levels.start))?;
         image.is_volume |= kind == vk::ImageViewType::TYPE_3D;
-        if !self.supported_usage(&image).contains(usage) {
-            return Err(input!("the device cannot use an image of {} in this way", image.format.name()));
-        } else if !self.images.contains_key(&resource) {
-            let made = self.make_image(resource, image, kind, &job.resources[resource].bytes)?;
+        let info = self.context.describe_image(&image, image_type(kind), usage)?;
+        if !self.images.contains_key(&resource) {
+            let made = self.make_image(resource, image, &info, bytes)?;
             self.images.insert(resource, made);
+        } else if self.images[&resource].kind != info.image_type {
+            return Err(input!("one image is used with two numbers of dimensions"));
         }
-        let mut range = levels_from(&image, image.format.aspects()[0].0, level);
-        if !usage.intersects(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::STORAGE) {
-            range = range.aspect_mask(image.format.all_aspects()).level_count(1);
-        }
+        let is_read = usage.intersects(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::STORAGE);
+        let aspect = if is_read { image.format.aspects()[0].0 } else { image.format.all_aspects() };
+        let mut range = subresources(&image, aspect, levels);
         range.layer_count = match kind {
             vk::ImageViewType::TYPE_1D | vk::ImageViewType::TYPE_2D => 1,
             vk::ImageViewType::CUBE => 6,
@@ -119,111 +141,59 @@ impl Session<'_> {
         Ok(self.own(unsafe { self.device.create_image_view(&info, None) }?, ash::Device::destroy_image_view))
     }
 
-    /// Every use that the device allows, since a later view or command may want any of them.
-    fn supported_usage(&self, image: &Image) -> vk::ImageUsageFlags {
-        use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
-        let features = self.context.format_properties(image.format).optimal_tiling_features;
-        let limits = &self.context.limits;
-        let uses = [
-            (Feature::SAMPLED_IMAGE, Usage::SAMPLED, limits.sampled_image_color_sample_counts),
-            (Feature::STORAGE_IMAGE, Usage::STORAGE, limits.storage_image_sample_counts),
-            (Feature::COLOR_ATTACHMENT, Usage::COLOR_ATTACHMENT, limits.framebuffer_color_sample_counts),
-            (
-                Feature::DEPTH_STENCIL_ATTACHMENT,
-                Usage::DEPTH_STENCIL_ATTACHMENT,
-                limits.framebuffer_depth_sample_counts,
-            ),
-        ];
-        let allowed = uses.iter().filter(|row| features.contains(row.0) && row.2.as_raw() & image.samples != 0);
-        allowed.fold(Usage::TRANSFER_SRC | Usage::TRANSFER_DST, |all, row| all | row.1)
-    }
-
     fn make_image(
         &mut self,
         resource: usize,
         description: Image,
-        kind: vk::ImageViewType,
+        info: &vk::ImageCreateInfo,
         bytes: &[u8],
     ) -> Result<DeviceImage> {
+        let with = |handle| DeviceImage { handle, description, kind: info.image_type, planes: Vec::new() };
         if let Some(&(handle, _)) = self.multisampled.get(&resource) {
-            return Ok(DeviceImage { handle, description, planes: Vec::new() });
+            return Ok(with(handle));
         }
-        let (handle, owned) = self.create_image(&description, kind)?;
-        let mut image = DeviceImage { handle, description, planes: Vec::new() };
+        let (handle, owned) = self.create_image(&description, info)?;
+        let mut image = with(handle);
         if description.samples > 1 {
             self.multisampled.insert(resource, (handle, owned));
             self.fill(&image, bytes);
             return Ok(image);
         }
         self.adopt(owned);
-        let size = description.format.size();
-        for (aspect, channel) in description.format.aspects() {
-            let texel_size = channel.map_or(size, |channel| usize::from(channel.bits / 8).next_power_of_two());
+        for level in 0..description.levels {
+            let bytes = &bytes[description.level_bytes(level)];
             let apart = |channel: Channel| {
-                bytes
-                    .chunks(size)
-                    .flat_map(|texel| channel.read(texel).to_le_bytes().into_iter().take(texel_size))
-                    .collect::<Vec<_>>()
+                let value = |texel| channel.read(texel).to_le_bytes().into_iter().take(copied_size(channel));
+                bytes.chunks(description.format.size()).flat_map(value).collect::<Vec<_>>()
             };
-            let plane = Plane {
-                aspect,
-                channel,
-                texel_size,
-                staging: self.upload(channel.map(apart).as_deref().unwrap_or(bytes))?,
-            };
-            unsafe {
-                self.device.cmd_copy_buffer_to_image(
-                    self.commands,
-                    plane.staging.buffer,
-                    handle,
-                    vk::ImageLayout::GENERAL,
-                    &image.regions(&plane),
-                )
-            };
-            image.planes.push(plane);
+            for (aspect, channel) in description.format.aspects() {
+                let staging = self.upload(channel.map(apart).as_deref().unwrap_or(bytes))?;
+                let plane = Plane { aspect, channel, level, staging };
+                let region = image.region(&plane);
+                unsafe {
+                    self.device.cmd_copy_buffer_to_image(self.commands, staging.buffer, handle, GENERAL, &region)
+                };
+                image.planes.push(plane);
+            }
         }
-        self.barrier();
         Ok(image)
     }
 
-    fn create_image(&self, image: &Image, kind: vk::ImageViewType) -> Result<(vk::Image, [Owned; 2])> {
-        let (device, [width, height, depth]) = (self.device, image.size);
-        let (image_type, flags) = match kind {
-            vk::ImageViewType::TYPE_1D | vk::ImageViewType::TYPE_1D_ARRAY => {
-                (vk::ImageType::TYPE_1D, vk::ImageCreateFlags::empty())
-            }
-            vk::ImageViewType::TYPE_3D => (vk::ImageType::TYPE_3D, vk::ImageCreateFlags::empty()),
-            vk::ImageViewType::CUBE | vk::ImageViewType::CUBE_ARRAY => {
-                (vk::ImageType::TYPE_2D, vk::ImageCreateFlags::CUBE_COMPATIBLE)
-            }
-            _ => (vk::ImageType::TYPE_2D, vk::ImageCreateFlags::empty()),
-        };
-        if image_type == vk::ImageType::TYPE_1D && height > 1 || image.is_volume && image_type != vk::ImageType::TYPE_3D
-        {
-            return Err(input!("an image has more dimensions than the shader takes"));
-        }
-        let info = vk::ImageCreateInfo::default()
-            .flags(flags)
-            .image_type(image_type)
-            .format(image.format.raw())
-            .extent(vk::Extent3D { width, height, depth: if image.is_volume { depth } else { 1 } })
-            .mip_levels(image.levels)
-            .array_layers(layers(image))
-            .samples(vk::SampleCountFlags::from_raw(image.samples))
-            .usage(self.supported_usage(image));
-        self.check_image(&info)?;
-        let handle = unsafe { device.create_image(&info, None) }?;
+    fn create_image(&self, image: &Image, info: &vk::ImageCreateInfo) -> Result<(vk::Image, [Owned; 2])> {
+        let device = self.device;
+        let handle = unsafe { device.create_image(info, None) }?;
         let memory = self.context.allocate(
             unsafe { device.get_image_memory_requirements(handle) },
             vk::MemoryPropertyFlags::empty(),
             vk::MemoryPropertyFlags::DEVICE_LOCAL,
+            false,
         )?;
         let owned = [Owned::new(memory, ash::Device::free_memory), Owned::new(handle, ash::Device::destroy_image)];
         let transition = vk::ImageMemoryBarrier::default()
             .image(handle)
-            .new_layout(vk::ImageLayout::GENERAL)
+            .new_layout(GENERAL)
             .dst_access_mask(vk::AccessFlags::TRANSFER_WRITE)
-            .subresource_range(levels_from(image, image.format.all_aspects(), 0));
+            .subresource_range(whole(image));
         unsafe {
             device.bind_image_memory(handle, memory, 0)?;
             let (from, to) = (vk::PipelineStageFlags::TOP_OF_PIPE, vk::PipelineStageFlags::TRANSFER);
@@ -232,30 +202,10 @@ impl Session<'_> {
         Ok((handle, owned))
     }
 
-    /// The limits depend on the format, the type and the usage together.
-    fn check_image(&self, info: &vk::ImageCreateInfo) -> Result<()> {
-        let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, extent, .. } = *info;
-        let Context { instance, physical, .. } = self.context;
-        let most = unsafe {
-            instance.get_physical_device_image_format_properties(*physical, format, image_type, tiling, usage, flags)
-        };
-        let most = most.map_err(|_| input!("the device has no such image in this format"))?;
-        let wanted = [extent.width, extent.height, extent.depth, info.array_layers];
-        let allowed = [most.max_extent.width, most.max_extent.height, most.max_extent.depth, most.max_array_layers];
-        if wanted.iter().zip(allowed).any(|(&wanted, allowed)| wanted > allowed) {
-            return Err(input!(
-                "an image's width, height, depth and layers are {wanted:?}, but the device takes {allowed:?}"
-            ));
-        } else if !most.sample_counts.contains(info.samples) || info.mip_levels > most.max_mip_levels {
-            return Err(input!("the device takes no such image with that many samples or levels"));
-        }
-        Ok(())
-    }
-
     /// Clears an image to the first texel of `bytes`.
     fn fill(&self, image: &DeviceImage, bytes: &[u8]) {
         let format = image.description.format;
-        let (texel, range) = (format.decode(bytes), [levels_from(&image.description, format.all_aspects(), 0)]);
+        let (texel, range) = (format.decode(bytes), [whole(&image.description)]);
         let uint32 =
             texel.map(|value| if format.is_integer() { value as i64 as u32 } else { (value as f32).to_bits() });
         let depth_stencil =
@@ -265,35 +215,94 @@ impl Session<'_> {
                 vk::ImageAspectFlags::COLOR => self.device.cmd_clear_color_image(
                     self.commands,
                     image.handle,
-                    vk::ImageLayout::GENERAL,
+                    GENERAL,
                     &vk::ClearColorValue { uint32 },
                     &range,
                 ),
                 _ => self.device.cmd_clear_depth_stencil_image(
                     self.commands,
                     image.handle,
-                    vk::ImageLayout::GENERAL,
+                    GENERAL,
                     &depth_stencil,
                     &range,
                 ),
             }
         }
-        self.barrier();
     }
 
     pub fn download_images(&self) {
-        for (image, plane) in
-            self.images.values().flat_map(|image| image.planes.iter().map(move |plane| (image, plane)))
+        for image in self.images.values() {
+            for plane in &image.planes {
+                let (buffer, region) = (plane.staging.buffer, image.region(plane));
+                unsafe { self.device.cmd_copy_image_to_buffer(self.commands, image.handle, GENERAL, buffer, &region) };
+            }
+        }
+    }
+}
+
+impl Context {
+    /// An image for the `needed` use, and for every other that the device allows, since a later view or command may
+    /// want any of them.
+    fn describe_image(
+        &self,
+        image: &Image,
+        kind: vk::ImageType,
+        needed: vk::ImageUsageFlags,
+    ) -> Result<vk::ImageCreateInfo<'static>> {
+        use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
+        let [width, height, depth] = image.size;
+        if kind == vk::ImageType::TYPE_1D && height > 1 || image.is_volume && kind != vk::ImageType::TYPE_3D {
+            return Err(input!("an image has more dimensions than the shader takes"));
+        }
+        let may_be_cube = kind == vk::ImageType::TYPE_2D && width == height && depth >= 6 && image.samples == 1;
+        let info = vk::ImageCreateInfo::default()
+            .flags(if may_be_cube { vk::ImageCreateFlags::CUBE_COMPATIBLE } else { vk::ImageCreateFlags::empty() })
+            .image_type(kind)
+            .format(image.format.raw())
+            .extent(extent(image, 0))
+            .mip_levels(image.levels)
+            .array_layers(layers(image))
+            .samples(vk::SampleCountFlags::from_raw(image.samples))
+            .usage(Usage::TRANSFER_SRC | Usage::TRANSFER_DST | needed);
+        let uses = [
+            (Feature::SAMPLED_IMAGE, Usage::SAMPLED),
+            (Feature::STORAGE_IMAGE, Usage::STORAGE),
+            (Feature::COLOR_ATTACHMENT, Usage::COLOR_ATTACHMENT),
+            (Feature::DEPTH_STENCIL_ATTACHMENT, Usage::DEPTH_STENCIL_ATTACHMENT),
+        ];
+        let allowed = || uses.iter().filter(|row| self.has_tiled(image.format, row.0)).map(|row| row.1);
+        if !allowed().any(|usage| usage == needed) {
+            return Err(input!("the device cannot use an image of {} in this way", image.format.name()));
+        }
+        self.check_image(&info)?;
+        let widen = |info: vk::ImageCreateInfo<'static>, usage| {
+            let wider = info.usage(info.usage | usage);
+            if self.check_image(&wider).is_ok() { wider } else { info }
+        };
+        Ok(allowed().fold(info, widen))
+    }
+
+    /// The limits depend on the format, the type and the usage together.
+    fn check_image(&self, info: &vk::ImageCreateInfo) -> Result<()> {
+        let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, extent, .. } = *info;
+        let Context { instance, physical, .. } = self;
+        let most = unsafe {
+            instance.get_physical_device_image_format_properties(*physical, format, image_type, tiling, usage, flags)
+        };
+        let most = most.map_err(|_| input!("the device has no such image in this format"))?;
+        let wanted = [extent.width, extent.height, extent.depth, info.array_layers];
+        let allowed = [most.max_extent.width, most.max_extent.height, most.max_extent.depth, most.max_array_layers];
+        let full_chain = u32::BITS - (extent.width | extent.height | extent.depth).leading_zeros();
+        let levels = if info.samples == vk::SampleCountFlags::TYPE_1 { most.max_mip_levels.min(full_chain) } else { 1 };
+        if wanted.iter().zip(allowed).any(|(wanted, allowed)| !(1..=allowed).contains(wanted)) {
+            Err(input!("an image's width, height, depth and layers are {wanted:?}, but the device takes {allowed:?}"))
+        } else if !info.samples.as_raw().is_power_of_two()
+            || !most.sample_counts.contains(info.samples)
+            || info.mip_levels > levels
         {
-            unsafe {
-                self.device.cmd_copy_image_to_buffer(
-                    self.commands,
-                    image.handle,
-                    vk::ImageLayout::GENERAL,
-                    plane.staging.buffer,
-                    &image.regions(plane),
-                )
-            };
+            Err(input!("the device takes no such image with that many samples or levels"))
+        } else {
+            Ok(())
         }
     }
 }

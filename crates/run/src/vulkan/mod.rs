@@ -6,12 +6,15 @@
 //! Every `unsafe` block here is a call into Vulkan with handles that this module made and still owns, and with
 //! structures that outlive the call.
 
+mod buffers;
 mod builtin;
 mod descriptors;
 mod device;
 mod draw;
+mod features;
 mod images;
 mod pipeline;
+mod rules;
 mod session;
 
 use std::collections::HashMap;
@@ -82,18 +85,11 @@ impl Drop for Vulkan {
 impl Device for Vulkan {
     fn dispatch(&mut self, shader: &Shader, groups: [u32; 3], job: &mut Job) -> Result<Vec<Report>> {
         shader.check(ExecutionModel::GLCompute, job)?;
-        let (limits, size) = (&self.context.limits, shader.workgroup_size());
-        let fits = |given: [u32; 3], most: [u32; 3]| given.iter().zip(most).all(|(&given, most)| given <= most);
-        if !fits(size, limits.max_compute_work_group_size)
-            || size.iter().product::<u32>() > limits.max_compute_work_group_invocations
-        {
-            return Err(input!("the device takes no workgroup of {size:?} invocations"));
-        } else if !fits(groups, limits.max_compute_work_group_count) {
-            return Err(input!("the device takes at most {:?} workgroups", limits.max_compute_work_group_count));
-        }
+        self.context.check_dispatch(shader, groups)?;
         Session::run(self, job, |session, job| {
             let layout = session.bind(&[shader], vk::PipelineBindPoint::COMPUTE, job)?;
             session.compute_pipeline(shader, layout)?;
+            session.barrier();
             unsafe { session.device.cmd_dispatch(session.commands, groups[0], groups[1], groups[2]) };
             Ok(())
         })?;

@@ -5,7 +5,7 @@ use std::ffi::CString;
 use ash::vk;
 
 use super::session::Session;
-use crate::error::input;
+
 use crate::{Result, Shader};
 
 /// What a stage's description points to.
@@ -39,10 +39,10 @@ pub fn describe<T>(stages: &[Stage], create: impl FnOnce(&[vk::PipelineShaderSta
 
 impl Session<'_> {
     pub fn stage(&mut self, shader: &Shader) -> Result<Stage> {
-        let (version, newest) = (shader.module().version, self.context.newest_spirv);
-        if version > newest {
-            return Err(input!("the module is SPIR-V {version}, but the device takes {newest} at most"));
-        }
+        self.context.check_module(shader)?;
+        // The first six execution models are in the order of the stage bits.
+        let stage = vk::ShaderStageFlags::from_raw(1 << shader.stage.0.min(5));
+        let (control, size) = (shader.subgroups, self.context.required_subgroup_size(shader, stage)?);
         let module = unsafe {
             self.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&shader.words), None)
         }?;
@@ -56,25 +56,11 @@ impl Session<'_> {
             });
             data.extend(&constant.bytes);
         }
-        let (control, [least, most]) = (shader.subgroups, self.context.subgroup_sizes);
-        let size = control.size.map(|size| {
-            if size == 0 {
-                least
-            } else if size == u32::MAX {
-                most
-            } else {
-                size
-            }
-        });
-        if size.is_some_and(|size| size < least.max(1) || size > most) {
-            return Err(input!("the device's subgroups have from {least} to {most} invocations"));
-        }
         Ok(Stage {
             flags: vk::PipelineShaderStageCreateFlags::from_raw(
                 u32::from(control.may_vary) | u32::from(control.is_full) << 1,
             ),
-            // The first six execution models are in the order of the stage bits.
-            stage: vk::ShaderStageFlags::from_raw(1 << shader.stage.0.min(5)),
+            stage,
             module,
             name: CString::new(shader.name.as_str()).unwrap_or_default(),
             entries,

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use ash::vk;
 
 use super::Vulkan;
+use super::buffers::DeviceBuffer;
 use super::device::Context;
 use super::images::DeviceImage;
 use crate::{Error, Job, Result};
@@ -26,31 +27,13 @@ impl Owned {
 
 type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks>);
 
-/// A buffer that the host can read and write.
-#[derive(Clone, Copy)]
-pub struct Mapped {
-    pub buffer: vk::Buffer,
-    memory: *mut u8,
-    size: usize,
-}
-
-impl Mapped {
-    pub fn write(&self, bytes: &[u8]) {
-        unsafe { self.memory.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len().min(self.size)) };
-    }
-
-    pub fn read(&self) -> Vec<u8> {
-        unsafe { std::slice::from_raw_parts(self.memory, self.size) }.to_vec()
-    }
-}
-
 pub struct Session<'a> {
     pub context: &'a Context,
     pub device: &'a ash::Device,
     pub commands: vk::CommandBuffer,
     pub multisampled: &'a mut HashMap<usize, (vk::Image, [Owned; 2])>,
     /// By resource.
-    buffers: BTreeMap<usize, Mapped>,
+    pub buffers: BTreeMap<usize, DeviceBuffer>,
     pub images: BTreeMap<usize, DeviceImage>,
     owned: Vec<Owned>,
 }
@@ -62,7 +45,8 @@ impl Drop for Session<'_> {
 }
 
 impl Session<'_> {
-    /// Runs the commands that `record` records, and brings what they wrote back into the job.
+    /// Runs the commands that `record` records, and brings what they wrote back into the job. `record` puts a
+    /// [barrier](Session::barrier) between the uploads and its work.
     pub fn run(
         vulkan: &mut Vulkan,
         job: &mut Job,
@@ -98,16 +82,17 @@ impl Session<'_> {
             |resource| addresses[&resource],
             |job| {
                 record(&mut session, job)?;
-                session.buffers.iter().for_each(|(&resource, buffer)| buffer.write(&job.resources[resource].bytes));
+                for holder in job.addresses.iter().filter_map(|address| address.holder) {
+                    // It may have been uploaded for its own address, before it held the others.
+                    session.buffers.get(&holder).inspect(|it| it.staging.write(&job.resources[holder].bytes));
+                }
                 session.barrier();
+                session.download_buffers();
                 session.download_images();
                 session.barrier();
                 session.submit(*timeout)?;
-                session.buffers.iter().for_each(|(&resource, buffer)| job.resources[resource].bytes = buffer.read());
-                session
-                    .images
-                    .iter()
-                    .for_each(|(&resource, image)| image.read_back(&mut job.resources[resource].bytes));
+                session.buffers.iter().for_each(|(&index, it)| job.resources[index].bytes = it.staging.read());
+                session.images.iter().for_each(|(&index, it)| it.read_back(&mut job.resources[index].bytes));
                 Ok(())
             },
         )
@@ -116,10 +101,8 @@ impl Session<'_> {
     fn addresses(&mut self, job: &Job) -> Result<BTreeMap<usize, u64>> {
         let targets = job.addresses.iter().map(|address| address.target).filter(|&target| target < job.resources.len());
         let address = |target| {
-            let buffer = Some(self.buffer(job, target)?.buffer).filter(|_| self.context.has_addresses);
-            let info = vk::BufferDeviceAddressInfo::default().buffer(
-                buffer.ok_or_else(|| Error::Vulkan("the device lacks the feature bufferDeviceAddress".into()))?,
-            );
+            self.context.features.require("bufferDeviceAddress")?;
+            let info = vk::BufferDeviceAddressInfo::default().buffer(self.buffer(job, target)?);
             Ok((target, unsafe { self.device.get_buffer_device_address(&info) }))
         };
         targets.map(address).collect()
@@ -174,38 +157,5 @@ impl Session<'_> {
                 &[],
             )
         };
-    }
-
-    /// A buffer for any use, holding `bytes`.
-    pub fn upload(&mut self, bytes: &[u8]) -> Result<Mapped> {
-        // Transfers, texels, uniforms, storage, indices and vertices.
-        let mut usage = vk::BufferUsageFlags::from_raw(0xff);
-        if self.context.has_addresses {
-            usage |= vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
-        }
-        let (device, info) =
-            (self.device, vk::BufferCreateInfo::default().size(bytes.len().max(4) as u64).usage(usage));
-        let buffer = self.own(unsafe { device.create_buffer(&info, None) }?, ash::Device::destroy_buffer);
-        let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-        let memory = self.context.allocate(
-            unsafe { device.get_buffer_memory_requirements(buffer) },
-            visible,
-            vk::MemoryPropertyFlags::HOST_CACHED,
-        )?;
-        self.own(memory, ash::Device::free_memory);
-        unsafe { device.bind_buffer_memory(buffer, memory, 0) }?;
-        let memory = unsafe { device.map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?.cast();
-        let mapped = Mapped { buffer, memory, size: bytes.len() };
-        mapped.write(bytes);
-        Ok(mapped)
-    }
-
-    /// The buffer that stands for a resource, and is read back into it.
-    pub fn buffer(&mut self, job: &Job, resource: usize) -> Result<Mapped> {
-        if !self.buffers.contains_key(&resource) {
-            let mapped = self.upload(&job.resources[resource].bytes)?;
-            self.buffers.insert(resource, mapped);
-        }
-        Ok(self.buffers[&resource])
     }
 }

@@ -3,10 +3,10 @@
 mod graphics;
 mod kernels;
 mod operations;
+mod rules;
 
-use shadewright_glsl::Stage;
 use shadewright_opt::{Options, optimize};
-use shadewright_run::{Cpu, Device, Job, Vulkan};
+use shadewright_run::{Cpu, Vulkan};
 
 use crate::optimizer::{compiled, results};
 
@@ -18,11 +18,4 @@ fn the_devices_agree_on_random_programs() {
         let optimized = optimize(&module, &Options::performance()).unwrap();
         assert_eq!(results(&mut vulkan, &optimized), results(&mut Cpu::default(), &module), "seed {seed}");
     }
-}
-
-#[test]
-fn a_job_beyond_the_devices_limits_is_refused() {
-    let mut job = Job { push_constants: vec![0; 1 << 20], ..Job::default() };
-    let error = Vulkan::new().unwrap().dispatch(&crate::shader("void main() {}", Stage::Compute), [1; 3], &mut job);
-    assert!(error.unwrap_err().to_string().contains("1048576 bytes of push constants, but the device takes"));
 }
