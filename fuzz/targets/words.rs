@@ -14,6 +14,6 @@ shadewright_fuzz_targets::module_target!(|bytes: &[u8]| {
     for options in [detailed, DisassembleOptions { style: Style::Glslang, ..Default::default() }] {
         let _ = disassemble(&words, &options);
     }
-    // As under `--skip-validation`.
+    let _ = shadewright::opt::link(&[&words, &words], &Default::default());
     let _ = shadewright::opt::optimize(&words, &shadewright::opt::Options::performance());
 });

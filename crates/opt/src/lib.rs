@@ -25,18 +25,41 @@ mod variables;
 pub use link::{LinkError, LinkOptions, link};
 pub use options::{Options, Passes};
 use shadewright_ir::Module;
+use shadewright_spirv::TargetEnv;
 
 /// Why a module could not be optimised.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
+    #[error("the module is invalid: {0}")]
+    Invalid(shadewright_validate::Error),
     #[error(transparent)]
     Module(#[from] shadewright_ir::Error),
     #[error("`{text}` is not a value of the type of specialization constant {id}")]
     SpecValue { id: u32, text: String },
 }
 
-/// Optimises a module, which must be valid. The result's ids are compact.
+/// Whether a module is sound enough for the passes, which rely on its types, dominance and structured control flow.
+/// These are the universal rules with all that can be relaxed relaxed.
+fn check(words: &[u32]) -> Result<(), shadewright_validate::Error> {
+    let rules = shadewright_validate::Options {
+        skip_block_layout: true,
+        relax_struct_store: true,
+        before_hlsl_legalization: true,
+        limits: shadewright_validate::Limits { id_bound: u32::MAX, ..Default::default() },
+        ..shadewright_validate::Options::new(TargetEnv::UNIVERSAL)
+    };
+    shadewright_validate::validate(words, &rules)
+}
+
+/// Optimises a module, or says why it is invalid. The result's ids are compact.
 pub fn optimize(words: &[u32], options: &Options) -> Result<Vec<u32>, Error> {
+    check(words).map_err(Error::Invalid)?;
+    optimize_valid(words, options)
+}
+
+/// [`optimize`] for our other crates, on a module that they have just made or validated. Any other may cause a panic.
+#[doc(hidden)]
+pub fn optimize_valid(words: &[u32], options: &Options) -> Result<Vec<u32>, Error> {
     let mut module = Module::read(words)?;
     if options.flatten_decorations {
         module.flatten_groups();

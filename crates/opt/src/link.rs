@@ -20,6 +20,9 @@ pub struct LinkOptions {
 pub enum LinkError {
     #[error("there is no module to link")]
     NoInput,
+    /// `index` counts the modules from zero.
+    #[error("module {} is invalid: {error}", index + 1)]
+    Invalid { index: usize, error: shadewright_validate::Error },
     #[error(transparent)]
     Module(#[from] shadewright_ir::Error),
     #[error("one module is SPIR-V {0} and another {1}; `--use-highest-version` allows that")]
@@ -36,11 +39,12 @@ pub enum LinkError {
     TypeMismatch(String),
 }
 
-/// Links valid modules. Types and constants that they share appear once in the result.
+/// Links modules. Types and constants that they share appear once in the result.
 pub fn link(modules: &[impl AsRef<[u32]>], options: &LinkOptions) -> Result<Vec<u32>, LinkError> {
     let mut module = Module::default();
     let mut versions = Vec::new();
-    for words in modules {
+    for (index, words) in modules.iter().enumerate() {
+        crate::check(words.as_ref()).map_err(|error| LinkError::Invalid { index, error })?;
         module.append(words.as_ref())?;
         versions.push(Version::from_word(words.as_ref()[1]));
     }

@@ -9,6 +9,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
+    Invalid(#[from] shadewright_validate::Error),
+    #[error(transparent)]
     Module(#[from] shadewright_ir::Error),
     /// What was given does not fit the shader, or makes no sense.
     #[error("{0}")]

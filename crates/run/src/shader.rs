@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_ir::{Function, Id, Module};
 use shadewright_source::limits::run::RESOURCE_BYTES;
 use shadewright_spirv::{
-    BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, Op, StorageClass, unpack_string,
+    BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, Op, StorageClass, TargetEnv, unpack_string,
 };
 
 use crate::error::{input, within};
@@ -90,7 +90,7 @@ pub struct Shader {
 }
 
 impl Shader {
-    /// Prepares an entry point of a valid module; the only one, if none is named. `constants` gives specialization
+    /// Prepares an entry point of a module; the only one, if none is named. `constants` gives specialization
     /// constants, each by its `SpecId` or its name.
     pub fn new(words: &[u32], entry_point: Option<&str>, constants: &[(String, String)]) -> Result<Shader> {
         Shader::for_stage(words, entry_point, None, constants)
@@ -103,6 +103,7 @@ impl Shader {
         stage: Option<ExecutionModel>,
         constants: &[(String, String)],
     ) -> Result<Shader> {
+        validate(words)?;
         let mut module = Module::read(words)?;
         let specializations = specialize(&mut module, constants)?;
         let candidates = || module.entry_points.iter().filter(|entry| stage.is_none_or(|stage| stage == entry.model));
@@ -265,6 +266,12 @@ impl Shader {
         }
         Ok(self.variables_in(class).find(|&id| location(id) == Some(0)))
     }
+}
+
+/// Only the universal rules apply: both executors follow whatever layout the decorations give.
+pub(crate) fn validate(words: &[u32]) -> std::result::Result<(), shadewright_validate::Error> {
+    use shadewright_validate::Options;
+    shadewright_validate::validate(words, &Options { skip_block_layout: true, ..Options::new(TargetEnv::UNIVERSAL) })
 }
 
 /// The functions and global variables that `entry` mentions, directly or not.

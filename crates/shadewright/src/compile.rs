@@ -163,7 +163,7 @@ fn optimize(words: &[u32], options: &CompileOptions) -> Result<Vec<u32>, Diagnos
     use shadewright_opt::Options;
     let preset = if options.optimization == Optimization::Size { Options::size() } else { Options::performance() };
     let settings = Options { preserve_bindings: options.preserve_bindings, strip_debug: !options.debug_info, ..preset };
-    shadewright_opt::optimize(words, &settings)
+    shadewright_opt::optimize_valid(words, &settings)
         .map_err(|error| Diagnostic::error("optimize", format!("cannot optimise the module: {error}")))
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use shadewright::opt::{self, LinkOptions};
-use shadewright::spirv::{TargetEnv, words_from_bytes};
+use anyhow::{Context, Result, ensure};
+use shadewright::opt::{self, LinkError, LinkOptions};
+use shadewright::spirv::{Module, TargetEnv, words_from_bytes};
 use shadewright::validate;
 
 use crate::{Outcome, files, status};
@@ -40,20 +40,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    // Vulkan has no linkage, and layouts are a matter for the device, so only the universal rules apply.
     let version = args.target_env.unwrap_or(TargetEnv::UNIVERSAL).spirv_version();
-    let validation =
-        validate::Options { skip_block_layout: true, ..validate::Options::new(TargetEnv::universal(version)) };
     let check = |bytes: &[u8]| -> Result<Vec<u32>> {
         let words = words_from_bytes(bytes)?;
-        validate::validate(&words, &validation)?;
+        let own = Module::new(&words)?.version();
+        ensure!(own <= version, "the module is SPIR-V {own}, but the environment takes {version} at most");
         Ok(words.into_owned())
     };
     let read = |path: &PathBuf| check(&files::read(path)?).with_context(|| path.display().to_string());
     let modules = args.inputs.iter().map(read).collect::<Result<Vec<_>>>()?;
     let Args { create_library, allow_partial_linkage, use_highest_version, .. } = args;
-    let linked = opt::link(&modules, &LinkOptions { create_library, allow_partial_linkage, use_highest_version })?;
+    let linked = match opt::link(&modules, &LinkOptions { create_library, allow_partial_linkage, use_highest_version })
+    {
+        Err(LinkError::Invalid { index, error }) => {
+            return Err(error).context(args.inputs[index].display().to_string());
+        }
+        linked => linked?,
+    };
     if args.validate {
+        // Vulkan has no linkage, and layouts are a matter for the device, so only the universal rules apply.
+        let validation =
+            validate::Options { skip_block_layout: true, ..validate::Options::new(TargetEnv::universal(version)) };
         validate::validate(&linked, &validation).context("the linked module is invalid")?;
     }
     files::write(&args.output, bytemuck::cast_slice::<u32, u8>(&linked))?;

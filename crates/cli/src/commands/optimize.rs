@@ -1,6 +1,5 @@
 //! `shadewright optimize`.
 
-use std::panic;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -93,30 +92,14 @@ impl Job {
     fn optimize(&self, bytes: &[u8]) -> Result<Vec<u32>> {
         let words = words_from_bytes(bytes)?;
         let result = if self.skip_validation {
-            self.optimize_on_trust(&words)?
+            opt::optimize(&words, &self.options)?
         } else {
             validate::validate(&words, &self.validation)?;
-            opt::optimize(&words, &self.options)?
+            opt::optimize_valid(&words, &self.options)?
         };
         if self.validate_output {
             validate::validate(&result, &self.validation).context("the optimised module is invalid")?;
         }
         Ok(result)
-    }
-
-    /// The passes rely on validity. If they trip over its lack, the validator says what is wrong after all.
-    fn optimize_on_trust(&self, words: &[u32]) -> Result<Vec<u32>> {
-        let optimize = || opt::optimize(words, &self.options);
-        let hook = panic::take_hook();
-        panic::set_hook(Box::new(|_| {}));
-        let result = panic::catch_unwind(optimize);
-        panic::set_hook(hook);
-        match result {
-            Ok(result) => Ok(result?),
-            Err(_) => {
-                validate::validate(words, &self.validation).context("the module is too damaged to be optimised")?;
-                Ok(optimize()?)
-            }
-        }
     }
 }

@@ -29,7 +29,7 @@ Validates and optimises the SPIR-V module in FILE, or on standard input. Ids com
   --scalar-block-layout, --workgroup-scalar-block-layout, --relax-block-layout, --skip-block-layout,
   --uniform-buffer-standard-layout, --relax-struct-store, --relax-logical-pointer, --before-hlsl-legalization,
   --max-id-bound=N           As for spirv-val
-  --skip-validation          Trust the input
+  --skip-validation          Check only what the passes rely on
   --validate-after-all       Validate the result
   -h, --help, --version
 ";

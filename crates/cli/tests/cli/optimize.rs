@@ -65,11 +65,19 @@ fn an_invalid_module_leaves_the_output_alone() {
         assert!(sandbox.fails(&format!("{command} bad.spv -o out.spv")).contains("bad.spv"));
         assert_eq!(sandbox.text("out.spv"), "earlier");
     }
-    sandbox.ok("spirv-opt --skip-validation -O bad.spv -o out.spv");
 }
 
 #[test]
-fn a_module_that_trips_the_passes_is_validated_after_all() {
+fn without_validation_the_environment_does_not_matter() {
+    let listing = "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450";
+    let sandbox = Sandbox::new(&[("library.spvasm", listing)]);
+    sandbox.ok("assemble --target-env vulkan1.0 library.spvasm -o library.spv");
+    assert!(sandbox.fails("spirv-opt --target-env=vulkan1.0 -O library.spv -o out.spv").contains("Linkage"));
+    sandbox.ok("spirv-opt --target-env=vulkan1.0 --skip-validation -O library.spv -o out.spv");
+}
+
+#[test]
+fn without_validation_broken_control_flow_is_still_refused() {
     // The outer loop goes round by way of the inner one's continue target.
     let listing = r#"OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
         OpDecorate %f LinkageAttributes "f" Export %bool = OpTypeBool %fn = OpTypeFunction %bool %bool
@@ -87,21 +95,7 @@ fn a_module_that_trips_the_passes_is_validated_after_all() {
         %end = OpLabel %result = OpLoad %bool %v OpReturnValue %result OpFunctionEnd"#;
     let sandbox = Sandbox::new(&[("bad.spvasm", listing)]);
     sandbox.ok("assemble bad.spvasm -o bad.spv");
-    assert!(sandbox.fails("spirv-opt --skip-validation -O bad.spv -o out.spv").contains("too damaged"));
-}
-
-#[test]
-fn a_loop_that_never_returns_to_its_header_does_not_hang_the_passes() {
-    let listing = r#"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %f "main"
-        %void = OpTypeVoid %bool = OpTypeBool %a = OpSpecConstantTrue %bool %fn = OpTypeFunction %void
-        %pointer = OpTypePointer Function %bool %f = OpFunction %void None %fn
-        %start = OpLabel %v = OpVariable %pointer Function OpLoopMerge %end %next None OpBranch %top
-        %top = OpLabel OpBranch %test %test = OpLabel OpBranchConditional %a %body %end
-        %body = OpLabel OpBranch %next %next = OpLabel OpBranch %top
-        %end = OpLabel %b = OpLoad %bool %v OpReturn OpFunctionEnd"#;
-    let sandbox = Sandbox::new(&[("bad.spvasm", listing)]);
-    sandbox.ok("assemble bad.spvasm -o bad.spv");
-    sandbox.ok("spirv-opt --skip-validation -O bad.spv -o out.spv");
+    assert!(sandbox.fails("spirv-opt --skip-validation -O bad.spv -o out.spv").contains("the module is invalid"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use shadewright_ir::Module;
-use shadewright_opt::{Options, Passes, optimize};
+use shadewright_opt::{Options, Passes, optimize_valid};
 use shadewright_spirv::Op;
 use shadewright_validate::validate;
 
@@ -48,7 +48,7 @@ impl Reducible for Simplifying<'_, '_> {
     }
 
     fn changed(&self, _: Range<usize>) -> Option<(Self, Code)> {
-        let (best, code) = self.0.improved(optimize(&self.0.words, self.1?).ok()?)?;
+        let (best, code) = self.0.improved(optimize_valid(&self.0.words, self.1?).ok()?)?;
         Some((Simplifying(best, None), code))
     }
 }

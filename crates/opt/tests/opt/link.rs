@@ -51,6 +51,12 @@ fn faults_name_the_symbol() {
 }
 
 #[test]
+fn an_invalid_module_is_named_by_its_place() {
+    let error = link(&[library(), caller("%fn")], &LinkOptions::default()).unwrap_err();
+    assert!(error.to_string().starts_with("module 2 is invalid: "), "{error}");
+}
+
+#[test]
 fn versions_must_agree_unless_asked() {
     let mut old = library();
     old[1] = 0x0001_0000;

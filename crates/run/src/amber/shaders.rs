@@ -2,12 +2,12 @@
 
 use shadewright_asm::{AssembleOptions, assemble};
 use shadewright_spirv::{ExecutionModel, TargetEnv, words_from_bytes};
-use shadewright_validate::{Options, validate};
 
 use super::parser::Parser;
 use super::words::unexpected;
 use super::{Host, Source};
 use crate::error::input;
+use crate::shader::validate;
 use crate::vulkan::passthrough;
 use crate::{Error, Result};
 
@@ -121,8 +121,7 @@ impl Declaration {
             }
             Language::Binary => from_bytes(&self.text)?,
         };
-        validate(&words, &Options { skip_block_layout: true, ..Options::new(TargetEnv::UNIVERSAL) })
-            .map_err(|error| failed(&error))?;
+        validate(&words).map_err(|error| failed(&error))?;
         Ok(words)
     }
 }

@@ -2,6 +2,7 @@
 
 mod amber;
 mod compute;
+mod damage;
 mod data;
 #[path = "../../../opt/tests/opt/glsl.rs"]
 mod glsl;

@@ -1,4 +1,4 @@
-//! Getting a valid module from whatever a shader is written in.
+//! Getting a module from whatever a shader is written in.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use shadewright::glsl::Stage;
 use shadewright::run::amber::Source;
 use shadewright::spirv::{TargetEnv, words_from_bytes};
-use shadewright::{Compilation, CompileOptions, Language, asm, validate};
+use shadewright::{Compilation, CompileOptions, Language, asm};
 
 use crate::files;
 use crate::report::{MessageFormat, to_stderr};
@@ -23,8 +23,7 @@ pub fn from_file(flags: &SourceOptions, path: &Path) -> Result<Vec<u32>> {
     } else {
         return announce(&name, flags.compile(path, &bytes, &options(flags)));
     };
-    let options = validate::Options { skip_block_layout: true, ..validate::Options::new(TargetEnv::UNIVERSAL) };
-    words.and_then(|words| Ok(validate::validate(&words, &options).map(|()| words)?)).context(name)
+    words.context(name)
 }
 
 /// The module for a shader inside a script, which has the last word on its stage and environment.

@@ -106,8 +106,8 @@ impl Command {
     fn finish(&self, words: &mut Vec<u32>) -> Result<()> {
         match self.optimization {
             Optimization::None => {}
-            Optimization::Performance => *words = opt::optimize(words, &opt::Options::performance())?,
-            Optimization::Size => *words = opt::optimize(words, &opt::Options::size())?,
+            Optimization::Performance => *words = opt::optimize_valid(words, &opt::Options::performance())?,
+            Optimization::Size => *words = opt::optimize_valid(words, &opt::Options::size())?,
         }
         if self.validates {
             let mut options = validate::Options::new(self.target_env.unwrap_or_default());
