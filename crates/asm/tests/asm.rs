@@ -188,6 +188,18 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
+    fn spacing_and_comments_do_not_change_the_module(changes in prop::collection::vec((any::<prop::sample::Index>(), 0..7usize), 0..60)) {
+        let text = varied_listing();
+        let mut pieces: Vec<_> = text.split_inclusive([' ', '\n']).map(|it| it.split_at(it.len() - 1)).collect();
+        for (index, blank) in changes {
+            index.get_mut(&mut pieces).1 = [" ", "\n", "\r\n", "\t", " ; c\r", ";\n\n   ", "                    "][blank];
+        }
+        let changed: String = pieces.into_iter().flat_map(<[&str; 2]>::from).collect();
+        // No instruction that ends in a `;` takes the short cut.
+        prop_assert_eq!(words(&changed), words(&text.replace('\n', ";\n")));
+    }
+
+    #[test]
     fn damaged_text_gets_words_or_an_error_within_it(at in 0..SHADER.len(), junk in "[ -~é\n]{0,3}", cut in 0..4usize) {
         let text = [&SHADER[..at], &junk, &SHADER[SHADER.len().min(at + cut)..]].concat();
         if let Err(error) = assemble(&text, &AssembleOptions::default()) {
@@ -222,17 +234,18 @@ fn a_long_listing_comes_in_pieces_and_stops_at_the_first_failure() {
     assert_eq!(calls.start, 1);
 }
 
-/// A listing is long enough for the assembler's short cut, which the same words with tabs between them never take.
-#[test]
-fn spacing_and_comments_do_not_change_the_module() {
-    let tail = "%phi = OpPhi %float %half %entry %a_name_of_more_than_sixteen_bytes %then\n\
+/// A listing of many kinds of operand, long enough for the assembler's short cut.
+fn varied_listing() -> String {
+    let tail = "%phi = OpPhi %float %half %entry %a_name_that_is_longer_than_a_block_of_bytes %then\n\
         %wide = OpTypeInt 64 1\n%big = OpConstant %wide -4294967297\nOpSwitch %big %merge 4294967296 %then\n\
         %debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n\
-        %none = OpExtInst %void %debug DebugInfoNone %half\nOpName %phi \"a;b\"\nOpStore %out !7 8\n";
-    let text = [SHADER, tail, &"OpNop\n".repeat(20)].concat();
-    let expected = words(&text.replace(" = ", "\t=\t").replace("\nOp", "\t\nOp").replace(" %", "\t%"));
-    for (from, to) in [("", ""), ("\n", "\r\n"), ("\n", " ; c\r"), ("\n", " "), ("\n", "\n\n   "), (" =", "\n=")] {
-        assert_eq!(words(&text.replace(from, to)), expected, "{from:?} as {to:?}");
-    }
+        %none = OpExtInst %void %debug DebugInfoNone %half\nOpName %phi \"a;b\"\nOpStore %out !7 8\n\
+        %12 = OpSpecConstantOp %wide CompositeExtract %012 1 2\n%7 = OpLoad %wide %12 Aligned 8\n\
+        %8 = OpFunctionCall %void %9 %10 %11\n%13 = OpVariable %wide Function %7\n";
+    [&SHADER.replace("\"a ", "\"a"), tail, &"OpNop\n".repeat(20)].concat()
+}
+
+#[test]
+fn a_lone_carriage_return_ends_the_version_comment() {
     assert_eq!(words("; Version: 1.2\rOpNop\r")[1..], words("; Version: 1.2\nOpNop\n")[1..]);
 }

@@ -69,8 +69,8 @@ impl Decoder {
     }
 
     /// A decoder for a module that is still being written, fastest for ids below `count`.
-    pub fn with_dense_ids(count: usize) -> Self {
-        Decoder { meanings: IdMap::with_dense_ids(count), ..Decoder::default() }
+    pub fn growing_to(count: usize) -> Self {
+        Decoder { meanings: IdMap::growing_to(count), ..Decoder::default() }
     }
 
     /// Calls `visit` for each operand, the result type and result included, then observes the instruction.

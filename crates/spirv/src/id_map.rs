@@ -23,6 +23,11 @@ impl<T: Copy + Default> IdMap<T> {
         Self { dense: vec![T::default(); count], sparse: FxHashMap::default() }
     }
 
+    /// As [`IdMap::with_dense_ids`], where far fewer are likely: memory is touched only as ids reach it.
+    pub fn growing_to(count: usize) -> Self {
+        Self { dense: Vec::with_capacity(count), sparse: FxHashMap::default() }
+    }
+
     #[inline]
     pub fn get(&self, id: Id) -> T {
         match self.dense.get(id as usize) {
@@ -48,6 +53,12 @@ impl<T: Copy + Default> IdMap<T> {
 
     #[cold]
     fn sparse_entry(&mut self, id: Id) -> &mut T {
-        self.sparse.entry(id).or_default()
+        const STEP: usize = 256;
+        let (index, room) = (id as usize, self.dense.capacity());
+        if index >= room {
+            return self.sparse.entry(id).or_default();
+        }
+        self.dense.resize((index + STEP).min(room), T::default());
+        &mut self.dense[index]
     }
 }

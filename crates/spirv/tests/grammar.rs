@@ -87,3 +87,10 @@ fn an_id_map_takes_ids_beyond_its_module() {
     map.set(u32::MAX, 7u8);
     assert_eq!((map.get(u32::MAX), map.get(3), map.get(5)), (7, 0, 0));
 }
+
+#[test]
+fn a_growing_id_map_keeps_ids_on_both_sides_of_its_room() {
+    let (mut map, ids) = (IdMap::growing_to(1000), [700, 1, 999, 1000, 5000, 300]);
+    ids.into_iter().for_each(|id| map.set(id, id));
+    assert_eq!((ids.map(|id| map.get(id)), map.get(998)), (ids, 0));
+}

@@ -1,17 +1,23 @@
 //! Gives each `%name` a number, in order of first appearance.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use hashbrown::HashTable;
+use rustc_hash::FxHashSet;
 use shadewright_spirv::{Id, IdMap};
 
-use super::key::{Key, Recent};
-use super::lexer::{Lexer, is_name};
+use super::lexer::Lexer;
+use super::word::Word;
 use crate::number;
 
+/// A name, by where it first stands in the text. Being small saves more page faults than a slice would save time.
+struct Named {
+    start: u32,
+    length: u32,
+    id: Id,
+}
+
 pub struct Ids<'a> {
-    recent: Recent<Id>,
-    named: FxHashMap<&'a [u8], Id>,
+    text: &'a [u8],
+    named: HashTable<Named>,
     /// Many names are plain numbers, which need no hashing.
     numbered: IdMap<Id>,
     /// The numeric ids of the text, if they keep their values.
@@ -20,14 +26,15 @@ pub struct Ids<'a> {
 }
 
 impl<'a> Ids<'a> {
-    pub fn new(text: &'a str, expected_count: usize, preserve_numbers: bool) -> Self {
+    pub fn new(text: &'a str, preserve_numbers: bool) -> Self {
         let mut preserved = FxHashSet::default();
         let mut lexer = Lexer::new(text);
         while preserve_numbers && !lexer.is_done() {
             preserved.extend(lexer.advance().bytes.strip_prefix(b"%").and_then(preserved_value));
         }
-        let named = FxHashMap::with_capacity_and_hasher(expected_count / 7, Default::default());
-        Ids { recent: Recent::new(0), named, numbered: IdMap::with_dense_ids(expected_count), preserved, last: 0 }
+        // The estimates only affect speed.
+        let (named, numbered) = (HashTable::with_capacity(text.len() / 160), IdMap::growing_to(text.len() / 16));
+        Ids { text: text.as_bytes(), named, numbered, preserved, last: 0 }
     }
 
     /// One more than the highest id so far.
@@ -35,45 +42,45 @@ impl<'a> Ids<'a> {
         self.preserved.iter().copied().fold(self.last, Id::max) + 1
     }
 
-    /// Of what follows a `%`. `None` if that has anything but letters, digits and underscores.
+    /// Of what follows a `%` in the text. `None` if that has anything but letters, digits and underscores.
     #[inline(always)]
-    pub fn get(&mut self, name: &'a [u8], key: Key) -> Option<Id> {
-        if let Some(number) = key.number(name.len()) {
+    pub fn get(&mut self, name: Word<'a>) -> Option<Id> {
+        if let Some(number) = name.number() {
             let id = self.numbered.get(number);
             return Some(if id != 0 { id } else { self.add_number(number) });
         }
-        self.recent.get(key).copied().or_else(|| self.get_named(name, key))
+        let hash = name.hash();
+        match self.named.find(hash, |known| name.is(known.length as usize, &self.text[known.start as usize..])) {
+            Some(known) => Some(known.id),
+            None => name.is_name().then(|| self.add_name(name.bytes, hash)),
+        }
     }
 
     #[inline(always)]
     fn add_number(&mut self, number: u32) -> Id {
-        let id = if self.preserved.is_empty() { fresh(&mut self.last, &self.preserved) } else { number };
+        let id = if self.preserved.is_empty() { self.fresh() } else { number };
         self.numbered.set(number, id);
         id
     }
 
     #[inline(never)]
-    fn get_named(&mut self, name: &'a [u8], key: Key) -> Option<Id> {
-        let id = match self.named.entry(name) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(_) if !is_name(name) => return None,
-            Entry::Vacant(new) => {
-                let preserved = if self.preserved.is_empty() { None } else { preserved_value(name) };
-                *new.insert(preserved.unwrap_or_else(|| fresh(&mut self.last, &self.preserved)))
-            }
-        };
-        self.recent.set(key, id);
-        Some(id)
+    fn add_name(&mut self, name: &'a [u8], hash: u64) -> Id {
+        let preserved = if self.preserved.is_empty() { None } else { preserved_value(name) };
+        let id = preserved.unwrap_or_else(|| self.fresh());
+        let start = self.text.element_offset(&name[0]).expect("the name is part of the text") as u32;
+        let rehash = |known: &Named| Word::of(&self.text[known.start as usize..][..known.length as usize]).hash();
+        self.named.insert_unique(hash, Named { start, length: name.len() as u32, id }, rehash);
+        id
     }
-}
 
-#[inline(always)]
-fn fresh(last: &mut Id, preserved: &FxHashSet<Id>) -> Id {
-    *last += 1;
-    while !preserved.is_empty() && preserved.contains(last) {
-        *last += 1;
+    #[inline(always)]
+    fn fresh(&mut self) -> Id {
+        self.last += 1;
+        while !self.preserved.is_empty() && self.preserved.contains(&self.last) {
+            self.last += 1;
+        }
+        self.last
     }
-    *last
 }
 
 fn preserved_value(name: &[u8]) -> Option<Id> {

@@ -2,8 +2,6 @@
 
 use shadewright_source::Span;
 
-use crate::IS_NAME_BYTE;
-
 /// A word, which is empty at the end of the text.
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
@@ -53,13 +51,8 @@ impl<'a> Lexer<'a> {
         self.rest.first() == Some(&byte)
     }
 
-    /// The word that `text`, a tail of the whole text, starts with.
-    pub fn word_at(&self, text: &'a [u8]) -> Token<'a> {
-        Token { bytes: &text[..word_length(text)], start: self.length - text.len() }
-    }
-
     pub fn advance(&mut self) -> Token<'a> {
-        let token = self.word_at(self.rest);
+        let token = Token { bytes: &self.rest[..word_length(self.rest)], start: self.length - self.rest.len() };
         self.rest = skip_blanks(&self.rest[token.bytes.len()..]);
         token
     }
@@ -86,10 +79,6 @@ impl<'a> Lexer<'a> {
         }
         Some(token)
     }
-}
-
-pub fn is_name(word: &[u8]) -> bool {
-    !word.is_empty() && word.iter().all(|&byte| IS_NAME_BYTE[usize::from(byte)])
 }
 
 /// Quotes and backslashes hide separators. A bracket or a comma is a word of its own.

@@ -1,11 +1,13 @@
 //! The assembler: one pass over the text, led by the grammar.
 
+mod cursor;
 mod errors;
 mod ids;
-mod key;
+
 mod lexer;
 mod operand;
 mod plain;
+mod word;
 
 use shadewright_eval::Scalar;
 use shadewright_source::{Diagnostic, limits};
@@ -13,8 +15,9 @@ use shadewright_spirv::{Decoder, FPEncoding, Instruction, MAGIC, Op, OperandKind
 
 use crate::number;
 use ids::Ids;
-use key::Recent;
+
 use lexer::{Lexer, Token, starts_opcode};
+use plain::RecentRows;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AssembleOptions {
@@ -30,24 +33,23 @@ pub struct AssembleOptions {
 /// An error's span counts bytes of `text`, as for the first file of a `Sources`.
 pub fn assemble(text: &str, options: &AssembleOptions) -> Result<Vec<u32>> {
     limits::SOURCE_BYTES.check(text.len())?;
-    // About one id a line; the estimate only affects speed.
-    let expected_ids = text.len() / 32;
+
     let env =
         options.target_env.unwrap_or_else(|| TargetEnv::universal(stated_version(text).unwrap_or(Version::LATEST)));
     let mut assembler = Assembler {
+        words: Vec::with_capacity(text.len() / 9),
         lexer: Lexer::new(text),
-        ids: Ids::new(text, expected_ids, options.preserve_numeric_ids),
-        decoder: Decoder::with_dense_ids(expected_ids),
-        words: Vec::with_capacity(text.len() / 8),
-        opcodes: Recent::new(None),
-        enumerants: Recent::new(None),
+        ids: Ids::new(text, options.preserve_numeric_ids),
+        decoder: Decoder::growing_to(text.len() / 16),
+
+        recent: RecentRows::default(),
         start: 0,
         env,
     };
     assembler.words.extend([MAGIC, env.spirv_version().word(), 0, 0, 0]);
     while !assembler.lexer.is_done() {
         assembler.instruction()?;
-        assembler.plain_instructions()?;
+        assembler.plain_instructions();
     }
     assembler.words[3] = assembler.ids.bound();
     Ok(assembler.words)
@@ -80,8 +82,7 @@ struct Assembler<'a> {
     ids: Ids<'a>,
     decoder: Decoder,
     words: Vec<u32>,
-    opcodes: Recent<Option<&'static Row>>,
-    enumerants: Recent<Option<(OperandKind, &'static Row)>>,
+    recent: RecentRows,
     /// Where the current instruction starts in `words`.
     start: usize,
     env: TargetEnv,
@@ -112,7 +113,7 @@ impl<'a> Assembler<'a> {
             _ => {}
         }
         self.words.push(row.value());
-        self.operands(opcode, row, Pattern::new(row.operands()), result)?;
+        self.operands(opcode, row, result)?;
         if is_observed(row) { self.observe(opcode, result.unwrap_or(opcode)) } else { Ok(()) }
     }
 
@@ -121,8 +122,9 @@ impl<'a> Assembler<'a> {
         if token.text() == text { Ok(()) } else { Err(errors::expected(&format!("`{text}`"), token)) }
     }
 
-    /// Reads the operands that `pattern` expects, and ends the instruction.
-    fn operands(&mut self, opcode: Token, row: &Row, mut pattern: Pattern, mut result: Option<Token<'a>>) -> Result {
+    /// Reads the operands, and ends the instruction.
+    fn operands(&mut self, opcode: Token, row: &Row, mut result: Option<Token<'a>>) -> Result {
+        let mut pattern = Pattern::new(row.operands());
         while let Some((kind, optional)) = pattern.advance() {
             match result.take_if(|_| kind == OperandKind::IdResult).or_else(|| self.lexer.operand()) {
                 None if optional => break,

@@ -2,8 +2,8 @@
 
 use shadewright_spirv::{Category, Instruction, NumberType, Op, OperandKind, Pattern, pack_string};
 
-use super::key::Key;
-use super::lexer::{Token, is_name, unquote};
+use super::lexer::{Token, unquote};
+use super::word::Word;
 use super::{Assembler, Result, errors};
 use crate::number::{self, FLOAT, INT, UINT};
 
@@ -12,7 +12,7 @@ impl<'a> Assembler<'a> {
         let [b'%', name @ ..] = token.bytes else {
             return Err(errors::expected("an id, which starts with `%`", token));
         };
-        let id = is_name(name).then(|| self.ids.get(name, Key::of(name))).flatten();
+        let id = self.ids.get(Word::of(name));
         self.words.push(id.ok_or_else(|| errors::expected("an id of letters, digits and underscores", token))?);
         Ok(())
     }
