@@ -6,10 +6,11 @@
 pub fn expect(bytes: usize) {
     const PAGE: usize = 4 << 10;
     const HUGE_PAGE: usize = 2 << 20;
+    const KEPT_BY_DEFAULT: usize = 96 << 10;
     const MOST_KEPT: usize = 32 << 20;
     thread_local!(static IS_PREPARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
     // For a few pages, asking costs as much as it saves.
-    if bytes < 24 * PAGE || IS_PREPARED.replace(true) {
+    if bytes < 6 * PAGE || IS_PREPARED.replace(true) {
         return;
     }
     // A huge page costs as much as a hundred small ones, but nothing until it is touched.
@@ -19,9 +20,11 @@ pub fn expect(bytes: usize) {
     };
     // SAFETY: the block is freed once and never read, and advice does not change what memory holds.
     unsafe {
-        // Freed memory is kept, for this job and the next.
-        libc::mallopt(libc::M_MMAP_THRESHOLD, MOST_KEPT as i32);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, MOST_KEPT as i32);
+        if length > KEPT_BY_DEFAULT {
+            // Freed memory is kept, for this job and the next.
+            libc::mallopt(libc::M_MMAP_THRESHOLD, MOST_KEPT as i32);
+            libc::mallopt(libc::M_TRIM_THRESHOLD, MOST_KEPT as i32);
+        }
         let block = libc::malloc(unit + length);
         if !block.is_null() {
             let lead = block.align_offset(unit);

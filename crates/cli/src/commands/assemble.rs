@@ -47,7 +47,7 @@ pub fn assemble_file(
     render: impl FnOnce(Diagnostic, &Sources) -> String,
 ) -> Outcome {
     let bytes = files::map(input)?;
-    heap::expect(bytes.len() * 3 / 4);
+    heap::expect(bytes.len() * 2 / 3);
     let text = shadewright::source::decode(&bytes);
     match assemble(&text, options) {
         Ok(words) => files::write_words(input, output, &words).map(|()| status(true)),
