@@ -170,8 +170,10 @@ impl Job {
                 .context("the module is invalid")?;
         }
         match format {
-            Format::Binary => files::write_words(input, output, words)?,
-            Format::Listing => files::write(output, disassemble(words, &DisassembleOptions::default())?)?,
+            Format::Binary => files::write_compiled(&[input], output, bytemuck::cast_slice(words))?,
+            Format::Listing => {
+                files::write_compiled(&[input], output, disassemble(words, &DisassembleOptions::default())?.as_bytes())?
+            }
             Format::None => {}
         }
         Ok(status(true))
