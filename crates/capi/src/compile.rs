@@ -57,7 +57,8 @@ unsafe fn compile(product: Product, text: &str, kind: Kind, name: &str, options:
         Kind::Forced(stage) => Some(stage),
         _ => glsl::stated_stage((name, text), kind.stage(), &options.compile.glsl, includer),
     };
-    let settings = CompileOptions { stage: stage.or(Some(glsl::Stage::Vertex)), ..options.compile.clone() };
+    let mut settings = CompileOptions { stage: stage.or(Some(glsl::Stage::Vertex)), ..options.compile.clone() };
+    settings.glsl.beyond_vulkan = true;
     if product == Product::PreprocessedText {
         let result = shadewright::preprocess(name, text, &settings, includer);
         return report(name, result.diagnostics, &result.sources, options).with_text(result.texts.concat().as_bytes());

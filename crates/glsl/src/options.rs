@@ -269,6 +269,9 @@ pub struct Options {
     pub trim_interfaces: bool,
     /// Turns a few errors that drivers tolerate into warnings.
     pub relaxed_errors: bool,
+    /// Like glslang, accepts what Vulkan does not: rectangle images, arrays of arrays of descriptors, opaque members of
+    /// structures, and the Vulkan memory model below SPIR-V 1.3. Such a module fails validation.
+    pub beyond_vulkan: bool,
     pub relaxed_rules: Option<RelaxedRules>,
     pub resources: Resources,
     /// Allows sets and bindings beyond 62 and 65534.
@@ -318,6 +321,7 @@ impl Default for Options {
             validate_io: false,
             trim_interfaces: false,
             relaxed_errors: false,
+            beyond_vulkan: false,
             relaxed_rules: None,
             resources: Resources::default(),
             relax_binding_limits: false,

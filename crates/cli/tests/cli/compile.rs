@@ -45,6 +45,17 @@ fn a_source_is_never_overwritten() {
         assert!(sandbox.fails(&format!("{command} c.comp -o ./c.comp")).contains("would replace the source"));
     }
     assert_eq!(sandbox.text("c.comp"), source);
+    sandbox.write("w.wgsl", "");
+    assert!(sandbox.fails("tint --format spirv w.wgsl -o w.wgsl").contains("would replace the source"));
+}
+
+#[test]
+fn only_the_old_names_accept_what_vulkan_lacks() {
+    let sandbox = project();
+    sandbox.write("r.frag", "#version 450\nlayout(binding = 0) uniform sampler2DRect s;\nvoid main() {}\n");
+    assert!(sandbox.fails("compile r.frag").contains("Vulkan has no rectangle images"));
+    sandbox.ok("glslc r.frag");
+    sandbox.ok("glslang -V r.frag");
 }
 
 #[test]

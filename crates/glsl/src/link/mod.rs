@@ -8,6 +8,7 @@ mod opaque_members;
 mod rules;
 mod stages;
 mod trim;
+mod vulkan;
 
 pub use default_blocks::merge_default_blocks;
 pub use opaque_members::{has_opaque_members, opaque_members};
@@ -15,7 +16,7 @@ use shadewright_source::{Diagnostic, Span};
 use shadewright_spirv::BuiltIn;
 pub use stages::{match_stages, types_match};
 
-use crate::options::Stage;
+use crate::options::{Client, Stage};
 use crate::program::{FunctionId, Program, Usage, VariableId};
 use crate::qualifiers::{Key, Storage};
 use crate::session::Session;
@@ -65,6 +66,9 @@ pub fn link(session: &mut Session, mut program: Program) -> Linked {
     );
     let functions = calls::call_order(session, &program, &roots);
     rules::check_stage(session, &program);
+    if options.client == Client::Vulkan && !options.beyond_vulkan {
+        vulkan::check_stage(session, &program);
+    }
     Linked { program, entry_point, functions }
 }
 

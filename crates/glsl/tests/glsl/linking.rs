@@ -173,3 +173,22 @@ fn trimming_keeps_only_the_varyings_that_are_read() {
         assert_eq!((listing.matches("Location").count(), listing.contains("%b Location 1")), (1, true), "{listing}");
     }
 }
+
+#[test]
+fn what_vulkan_lacks_is_an_error_unless_it_is_asked_for() {
+    for (declaration, expected) in [
+        ("layout(binding = 0) uniform sampler2DRect s[2];", "2: Vulkan has no rectangle images"),
+        ("layout(binding = 0) uniform B { int x; } b[2][3];", "2: Vulkan has no arrays of arrays of descriptors"),
+        (
+            "struct S { sampler2D t; }; layout(binding = 0) uniform S s;",
+            "2: Vulkan has no structures with opaque members",
+        ),
+        ("#pragma use_vulkan_memory_model", "needs SPIR-V 1.3"),
+    ] {
+        let text = format!("#version 450\n{declaration}\nvoid main() {{}}");
+        let errors = errors_of(&compile(&[("a.frag", &text)], &Options::default()));
+        assert!(errors.len() == 1 && errors[0].contains(expected), "{errors:?}");
+        let lenient = Options { beyond_vulkan: true, ..Options::default() };
+        assert_eq!(shadewright_glsl::compile(&inputs(&[("a.frag", &text)]), &lenient, &mut include).modules.len(), 1);
+    }
+}

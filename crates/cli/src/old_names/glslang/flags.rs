@@ -176,6 +176,7 @@ impl Command {
             client: Client::None,
             default_version: LanguageVersion { number: 100, profile: Profile::Es },
             always_include: false,
+            beyond_vulkan: true,
             ..glsl::Options::default()
         };
         let (mut flags, mut command) = (flags.ignoring_case(), Command { options, ..Command::default() });

@@ -124,6 +124,7 @@ const TABLE: &[Row<Flag>] = &[
 impl Command {
     pub fn parse(mut flags: Flags) -> Result<Self> {
         let mut command = Command::default();
+        command.options.glsl.beyond_vulkan = true;
         while let Some(arg) = flags.next(TABLE)? {
             match arg {
                 Arg::Flag(flag, value) => command.apply(flag, value, &mut flags)?,
