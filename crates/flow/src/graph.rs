@@ -17,7 +17,7 @@ impl Graph {
     }
 
     /// Replaces the graph with one of `nodes` nodes and the given `(from, to)` edges.
-    pub(crate) fn set_edges(&mut self, nodes: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) {
+    fn set_edges(&mut self, nodes: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) {
         self.clear();
         self.ends.resize(nodes, 0);
         edges.clone().for_each(|(from, _)| self.ends[from as usize] += 1);

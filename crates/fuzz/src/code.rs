@@ -94,7 +94,7 @@ impl Text {
         Ok(self.with(text.split_inclusive('\n').filter(|line| !line.starts_with("#line ")).collect()))
     }
 
-    pub(crate) fn has_macros(&self) -> bool {
+    fn has_macros(&self) -> bool {
         let is_plain = |directive: &str| {
             ["version", "extension", "pragma"].iter().any(|it| directive.trim_start().starts_with(it))
         };

@@ -5,7 +5,7 @@ use shadewright_eval::Scalar;
 use shadewright_run::{Resource, Shader, Slot};
 
 use crate::Setup;
-use crate::setup::numbers;
+use crate::contents::numbers;
 
 /// Relative, and absolute near zero.
 const TOLERANCES: [(Scalar, usize, f64); 3] = [(Scalar::F64, 8, 2e-3), (Scalar::F32, 4, 2e-3), (Scalar::F16, 2, 2e-2)];

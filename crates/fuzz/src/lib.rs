@@ -14,6 +14,7 @@
 mod amber;
 mod code;
 mod compare;
+mod contents;
 mod finding;
 mod log;
 mod outline;

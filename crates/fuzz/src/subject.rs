@@ -55,7 +55,9 @@ fn has_switch(shader: &Shader, setup: &Setup) -> bool {
         let Ok(mut contents) = shader.bytes_to_json(slot, bytes) else { return false };
         let is_whole = slot.and_then(|slot| shader.binding(slot)).is_some_and(|binding| binding.name == SWITCH);
         let value = if is_whole { Some(&mut contents) } else { contents.get_mut(SWITCH) };
-        value.is_some_and(|value| crate::setup::numbers(value).iter().map(|it| it.as_f64()).eq([Some(0.0), Some(1.0)]))
+        value.is_some_and(|value| {
+            crate::contents::numbers(value).iter().map(|it| it.as_f64()).eq([Some(0.0), Some(1.0)])
+        })
     })
 }
 

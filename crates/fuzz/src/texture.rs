@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use shadewright_run::{Binding, Image, Resource, Shader};
 
-use crate::setup::{from_hex, to_hex};
+use crate::contents::{from_hex, to_hex};
 use crate::{Error, Result};
 
 const NOISE_SIDE: u32 = 8;

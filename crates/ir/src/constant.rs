@@ -8,6 +8,15 @@ use shadewright_spirv::{Id, Op};
 
 use crate::{Ids, Inst, Module};
 
+/// Each kind of specialization constant beside the ordinary kind.
+const FROZEN: [(Op, Op); 5] = [
+    (Op::SpecConstant, Op::Constant),
+    (Op::SpecConstantTrue, Op::ConstantTrue),
+    (Op::SpecConstantFalse, Op::ConstantFalse),
+    (Op::SpecConstantComposite, Op::ConstantComposite),
+    (Op::SpecConstantCompositeReplicateEXT, Op::ConstantCompositeReplicateEXT),
+];
+
 fn hash(op: Op, ty: Id, operands: &[u32]) -> u64 {
     FxBuildHasher.hash_one((op, ty, operands))
 }
@@ -78,8 +87,19 @@ impl Module {
         self.intern(op, ty, &words[..count])
     }
 
+    /// Changes the default value of a scalar specialization constant.
+    pub fn set_default(&mut self, id: Id, bits: u64) {
+        let (op, words, count) = self.spell_constant(self[id].ty, bits);
+        self.rewrite(id, FROZEN.iter().find(|pair| pair.1 == op).map_or(op, |pair| pair.0), &words[..count]);
+    }
+
+    /// Makes a specialization constant an ordinary one, unless it is an operation.
+    pub fn freeze(&mut self, id: Id) {
+        self[id].op = FROZEN.iter().find(|pair| pair.0 == self[id].op).map_or(self[id].op, |pair| pair.1);
+    }
+
     /// The opcode and the operands, with their number, of such a constant.
-    pub fn spell_constant(&self, ty: Id, bits: u64) -> (Op, [u32; 2], usize) {
+    fn spell_constant(&self, ty: Id, bits: u64) -> (Op, [u32; 2], usize) {
         match self.scalar(ty).unwrap_or(Scalar::U32) {
             Scalar::Bool => (if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, [0; 2], 0),
             scalar => {

@@ -4,6 +4,8 @@ use shadewright_flow::Graph;
 use shadewright_spirv::Id;
 use smallvec::SmallVec;
 
+use crate::Module;
+
 /// A short list of ids.
 pub type Ids = SmallVec<[Id; 4]>;
 
@@ -128,6 +130,11 @@ impl Block {
         }
     }
 
+    /// The arguments of all edges.
+    pub fn arguments(&self) -> impl Iterator<Item = Id> {
+        self.edges.iter().flat_map(|edge| &edge.arguments).copied()
+    }
+
     /// The body, then the terminator if there is one.
     pub fn instructions(&self) -> impl Iterator<Item = Id> {
         self.body.iter().copied().chain((self.exit != 0).then_some(self.exit))
@@ -173,6 +180,11 @@ impl Function {
     /// The variables, then the bodies and terminators of all blocks.
     pub fn instructions(&self) -> impl Iterator<Item = Id> {
         self.variables.iter().copied().chain(self.blocks.iter().flat_map(Block::instructions))
+    }
+
+    /// Each id that an instruction or an edge mentions, as it is stored.
+    pub fn uses(&self, module: &Module) -> impl Iterator<Item = Id> {
+        self.instructions().flat_map(|id| module.uses(id)).chain(self.blocks.iter().flat_map(Block::arguments))
     }
 
     /// About how many instructions SPIR-V needs for it.

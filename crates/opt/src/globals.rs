@@ -4,7 +4,7 @@
 //! resources that the code mentioned before it was optimised.
 
 use rustc_hash::FxHashMap;
-use shadewright_ir::{Function, Id, Marks, Module};
+use shadewright_ir::{Block, Function, Id, Marks, Module};
 use shadewright_spirv::{Decoration, LinkageType, Op, StorageClass};
 
 use crate::Options;
@@ -48,8 +48,7 @@ impl Marker<'_> {
                 self.live[id as usize] = true;
                 self.mark_uses(id);
             }
-            let edges = function.blocks.iter().flat_map(|block| &block.edges);
-            edges.flat_map(|edge| &edge.arguments).for_each(|&argument| self.mark(argument));
+            function.blocks.iter().flat_map(Block::arguments).for_each(|argument| self.mark(argument));
         }
     }
 }

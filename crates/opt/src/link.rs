@@ -244,12 +244,7 @@ fn complete_interfaces(module: &mut Module) {
             } else if is_listed(id) {
                 interface.push(id);
             } else if let Some(function) = functions.get(&id) {
-                let arguments = function
-                    .blocks
-                    .iter()
-                    .flat_map(|block| &block.edges)
-                    .flat_map(|edge| edge.arguments.iter().copied());
-                work.extend(function.instructions().flat_map(|id| module.uses(id)).chain(arguments));
+                work.extend(function.uses(module));
             }
         }
         entry_point.interface = interface;

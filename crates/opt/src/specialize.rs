@@ -8,15 +8,6 @@ use crate::facts::Facts;
 use crate::fold::Folder;
 use crate::{Error, Options, Passes};
 
-/// Each kind of specialization constant beside the ordinary kind.
-const FROZEN: [(Op, Op); 5] = [
-    (Op::SpecConstant, Op::Constant),
-    (Op::SpecConstantTrue, Op::ConstantTrue),
-    (Op::SpecConstantFalse, Op::ConstantFalse),
-    (Op::SpecConstantComposite, Op::ConstantComposite),
-    (Op::SpecConstantCompositeReplicateEXT, Op::ConstantCompositeReplicateEXT),
-];
-
 pub fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     for index in 0..module.globals.len() {
         let id = module.globals[index];
@@ -26,7 +17,7 @@ pub fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
             set_default(module, id, text).ok_or_else(|| Error::SpecValue { id: *number, text: text.clone() })?;
         }
         if options.freeze_spec_constants {
-            freeze(module, id);
+            module.freeze(id);
             module.retain_annotations(id, |item| item.decoration() != Some(Decoration::SpecId));
         }
     }
@@ -35,10 +26,6 @@ pub fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
         fold(module);
     }
     Ok(())
-}
-
-fn freeze(module: &mut Module, id: Id) {
-    module[id].op = FROZEN.iter().find(|pair| pair.0 == module[id].op).map_or(module[id].op, |pair| pair.1);
 }
 
 fn set_default(module: &mut Module, id: Id, text: &str) -> Option<()> {
@@ -51,8 +38,7 @@ fn set_default(module: &mut Module, id: Id, text: &str) -> Option<()> {
             None => Some(scalar.of_i128(text.parse().ok()?)).filter(|result| result.1 == Flags::empty())?.0,
         },
     };
-    let (op, words, count) = module.spell_constant(module[id].ty, bits);
-    module.rewrite(id, FROZEN.iter().find(|pair| pair.1 == op)?.0, &words[..count]);
+    module.set_default(id, bits);
     Some(())
 }
 
@@ -67,7 +53,7 @@ fn fold(module: &mut Module) {
     for id in module.take_globals() {
         module.resolve_uses(id);
         if is_foldable(module, id) {
-            freeze(module, id);
+            module.freeze(id);
         }
         if is_foldable(module, id) && !module[id].marks.contains(Marks::DECORATED) {
             let (op, operands) = (Op(module.operand(id, 0) as u16), Ids::from_slice(module.operands_from(id, 1)));

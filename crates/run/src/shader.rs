@@ -225,7 +225,8 @@ impl Shader {
             };
         }
         let image = resource.image.filter(|image| {
-            image.level_start(image.levels) <= resource.bytes.len() as u64 && descriptor.base_level < image.levels
+            (1..=resource.bytes.len() as u64).contains(&image.level_start(image.levels))
+                && descriptor.base_level < image.levels
         });
         let image = image.ok_or_else(|| input!("{binding} needs an image"))?;
         let wants_integers = module[module.operand(binding.ty, 0)].op == Op::TypeInt;
@@ -280,10 +281,9 @@ fn reachable(module: &Module, entry: Id) -> FxHashSet<Id> {
     let (mut seen, mut work) = (FxHashSet::default(), vec![entry]);
     while let Some(id) = work.pop() {
         let Some(function) = functions.get(&id) else { continue };
-        let arguments =
-            function.blocks.iter().flat_map(|block| &block.edges).flat_map(|edge| edge.arguments.iter().copied());
-        let used = function.instructions().flat_map(|id| module.uses(id)).chain(arguments);
-        work.extend(used.filter(|&id| matches!(module[id].op, Op::Function | Op::Variable) && seen.insert(id)));
+        work.extend(
+            function.uses(module).filter(|&id| matches!(module[id].op, Op::Function | Op::Variable) && seen.insert(id)),
+        );
     }
     seen
 }

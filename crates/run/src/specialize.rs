@@ -48,19 +48,11 @@ pub fn specialize(module: &mut Module, given: &[(String, String)]) -> Result<Vec
         if let (Some((&number, text)), Some(scalar)) = (given, module.scalar(ty)) {
             let bits = parse_scalar(text, scalar)
                 .ok_or_else(|| input!("`{text}` is not a value of the type of specialization constant {number}"))?;
-            let (op, words, count) = module.spell_constant(ty, bits);
-            module.rewrite(id, op, &words[..count]);
+            module.set_default(id, bits);
             let size = if scalar == Scalar::Bool { 4 } else { scalar.width().div_ceil(8) };
             applied.insert(number, Specialization { id: number, bytes: bits.to_le_bytes()[..size as usize].into() });
         }
-        module[id].op = match module[id].op {
-            Op::SpecConstant => Op::Constant,
-            Op::SpecConstantTrue => Op::ConstantTrue,
-            Op::SpecConstantFalse => Op::ConstantFalse,
-            Op::SpecConstantComposite => Op::ConstantComposite,
-            Op::SpecConstantCompositeReplicateEXT => Op::ConstantCompositeReplicateEXT,
-            op => op,
-        };
+        module.freeze(id);
         match (module[id].op == Op::SpecConstantOp).then(|| compute(module, id)).flatten() {
             Some(constant) => module.replace(id, constant),
             None => module.globals.push(id),

@@ -3,8 +3,8 @@
 //! The body is wrapped in a construct that runs once, and each return breaks out of it. A break leaves only one loop,
 //! so a loop with a return inside gets a new merge block, which tests a flag and breaks again.
 
-use shadewright_ir::{Block, BlockId, Construct, Edge, Function, Id, Ids, NO_BLOCK};
-use shadewright_spirv::Op;
+use shadewright_ir::{Block, BlockId, Construct, Edge, Function, Id, Ids, Module, NO_BLOCK};
+use shadewright_spirv::{Op, ShaderDebugInfo};
 
 use super::{is_return, repair};
 use crate::pipeline::Context;
@@ -49,10 +49,20 @@ pub fn unify(context: &mut Context, function: &mut Function) {
         function[block].branch(edge);
     }
 
+    wrap(context.module, function, end, needs_loop);
+    context.analysis.arrange(function);
+    if !loops.is_empty() {
+        repair::dominance(context, function);
+    }
+}
+
+/// Puts the whole body in a construct that runs once, and whose merge is `end`.
+fn wrap(module: &Module, function: &mut Function, end: BlockId, needs_loop: bool) {
     // Nothing leads to the entry, so it can move.
     let mut wrapper = Block { construct: Construct::Switch, merge: end, ..Block::default() };
     let old_entry = std::mem::take(&mut function[0]);
-    wrapper.branch(Edge::to(function.push(old_entry)));
+    let body = function.push(old_entry);
+    wrapper.branch(Edge::to(body));
     if needs_loop {
         wrapper.construct = Construct::Loop;
         let header = function.push(wrapper);
@@ -60,16 +70,8 @@ pub fn unify(context: &mut Context, function: &mut Function) {
     } else {
         function[0] = wrapper;
     }
-    let module = &*context.module;
-    let is_definition = |id: &mut Id| {
-        module.debug_instruction(*id) == Some(shadewright_spirv::ShaderDebugInfo::DebugFunctionDefinition)
-    };
-    let body = function.blocks.len() - 1 - usize::from(needs_loop);
-    function[0].body = function.blocks[body].body.extract_if(.., is_definition).collect();
-    context.analysis.arrange(function);
-    if !loops.is_empty() {
-        repair::dominance(context, function);
-    }
+    let is_definition = |id: &mut Id| module.debug_instruction(*id) == Some(ShaderDebugInfo::DebugFunctionDefinition);
+    function[0].body = function[body].body.extract_if(.., is_definition).collect();
 }
 
 struct Exits {

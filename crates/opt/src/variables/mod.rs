@@ -27,6 +27,14 @@ enum Access {
     Other,
 }
 
+impl Access {
+    /// The pointer that `id`, which is such an access, goes through or describes.
+    #[inline]
+    fn pointer(self, module: &Module, id: Id) -> Id {
+        module.argument(id, if self == Access::Debug { 3 } else { 0 })
+    }
+}
+
 #[inline]
 fn access(module: &Module, id: Id) -> Access {
     let is_plain = |operand| !MemoryAccess(module.operand(id, operand)).contains(MemoryAccess::Volatile);
@@ -51,8 +59,7 @@ fn escaping(module: &Module, id: Id, access: Access, mut escape: impl FnMut(Id))
 
 /// The same, for the way that a block ends.
 fn escaping_at_exit(module: &Module, block: &Block, mut escape: impl FnMut(Id)) {
-    let arguments = block.edges.iter().flat_map(|edge| &edge.arguments).copied();
-    arguments.chain(module.uses(block.exit)).for_each(|used| escape(module.resolve(used)));
+    block.arguments().chain(module.uses(block.exit)).for_each(|used| escape(module.resolve(used)));
 }
 
 fn is_ordinary(module: &Module, variable: Id) -> bool {

@@ -94,7 +94,7 @@ impl Promoter<'_> {
             for &id in &block.body {
                 let access = access(module, id);
                 escaping(module, id, access, |used| self.variables[self.owners.get(used) as usize].is_promoted = false);
-                let pointer = module.argument(id, if access == Access::Debug { 3 } else { 0 });
+                let pointer = access.pointer(module, id);
                 let index = self.owners.get(pointer);
                 let variable = &mut self.variables[index as usize];
                 match access {
@@ -180,7 +180,7 @@ impl Promoter<'_> {
             }
             for &id in &function[block].body {
                 let access = access(self.module, id);
-                let pointer = self.module.argument(id, if access == Access::Debug { 3 } else { 0 });
+                let pointer = access.pointer(self.module, id);
                 match (access, self.promoted(pointer)) {
                     // A parameter that an earlier load has become is a value, not a pointer into its variable.
                     _ if self.module[pointer].op == Op::Phi => body.push(id),

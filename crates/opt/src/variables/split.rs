@@ -199,7 +199,7 @@ impl Splitter<'_> {
 
     fn rewrite(&mut self, id: Id) {
         let access = access(self.module, id);
-        let pointer = self.module.argument(id, if access == Access::Debug { 3 } else { 0 });
+        let pointer = access.pointer(self.module, id);
         match (access, self.split_part(pointer)) {
             (Access::Other, _) | (_, None) => self.body.push(id),
             (Access::Debug, Some(part)) => self.describe(id, part, &mut self.module.operands(id).to_vec()),

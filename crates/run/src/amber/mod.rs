@@ -11,6 +11,7 @@ mod interpreter;
 mod parser;
 mod pipelines;
 mod render_state;
+mod samplers;
 mod shaders;
 mod words;
 

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::buffers::COMPARISONS;
+use super::samplers::COMPARISONS;
 use super::words::{Words, unexpected};
 use crate::Result;
 use crate::vulkan::RenderState;

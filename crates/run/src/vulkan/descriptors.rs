@@ -11,6 +11,12 @@ use super::session::Session;
 use crate::error::input;
 use crate::{AddressMode, Binding, BindingKind, Descriptor, Filter, Format, Job, Result, Sampler, Shader, Slot};
 
+impl BindingKind {
+    fn raw(self) -> vk::DescriptorType {
+        vk::DescriptorType::from_raw(self as i32)
+    }
+}
+
 fn view_type(shader: &Shader, binding: &Binding) -> vk::ImageViewType {
     match shader.dimensions(binding) {
         (Dim::Dim1D, false) => vk::ImageViewType::TYPE_1D,
@@ -63,78 +69,70 @@ fn check_limits(limits: &vk::PhysicalDeviceLimits, used: &Used, set_count: u32, 
 impl Session<'_> {
     /// Binds all that `shaders` use, which must have passed their checks, and gives the pipeline's layout.
     pub fn bind(&mut self, shaders: &[&Shader], point: vk::PipelineBindPoint, job: &Job) -> Result<vk::PipelineLayout> {
-        let (device, used) = (self.device, used(shaders));
+        let used = used(shaders);
         let set_count = used.keys().last().map_or(0, |slot| slot.set.saturating_add(1));
         check_limits(&self.context.limits, &used, set_count, job)?;
+        let layouts = (0..set_count).map(|set| self.set_layout(&used, set, job)).collect::<Result<Vec<_>>>()?;
+        let layout = self.push_constants(&layouts, job)?;
+        if !used.is_empty() {
+            let sets = self.fill_sets(&used, &layouts, job)?;
+            unsafe { self.device.cmd_bind_descriptor_sets(self.commands, point, layout, 0, &sets, &[]) };
+        }
+        Ok(layout)
+    }
+
+    fn set_layout(&mut self, used: &Used, set: u32, job: &Job) -> Result<vk::DescriptorSetLayout> {
         let entry = |(slot, (kind, _)): (&Slot, &(BindingKind, _))| {
-            let kind = vk::DescriptorType::from_raw(*kind as i32);
             vk::DescriptorSetLayoutBinding::default()
                 .binding(slot.binding)
-                .descriptor_type(kind)
+                .descriptor_type(kind.raw())
                 .descriptor_count(job.bindings[slot].len() as u32)
                 .stage_flags(vk::ShaderStageFlags::ALL)
         };
-        let mut layouts = Vec::new();
-        for set in 0..set_count {
-            let entries: Vec<_> = used.iter().filter(|(slot, _)| slot.set == set).map(entry).collect();
-            let layout = unsafe {
-                device.create_descriptor_set_layout(
-                    &vk::DescriptorSetLayoutCreateInfo::default().bindings(&entries),
-                    None,
-                )
-            }?;
-            layouts.push(self.own(layout, ash::Device::destroy_descriptor_set_layout));
-        }
+        let entries: Vec<_> = used.iter().filter(|(slot, _)| slot.set == set).map(entry).collect();
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&entries);
+        let layout = unsafe { self.device.create_descriptor_set_layout(&info, None) }?;
+        Ok(self.own(layout, ash::Device::destroy_descriptor_set_layout))
+    }
+
+    /// Pushes the job's constants, with the pipeline layout that this needs.
+    fn push_constants(&mut self, layouts: &[vk::DescriptorSetLayout], job: &Job) -> Result<vk::PipelineLayout> {
         let mut constants = job.push_constants.clone();
         constants.resize(constants.len().next_multiple_of(4).max(4), 0);
         let range =
             [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(constants.len() as u32)];
-        let layout = unsafe {
-            device.create_pipeline_layout(
-                &vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts).push_constant_ranges(&range),
-                None,
-            )
-        }?;
-        self.own(layout, ash::Device::destroy_pipeline_layout);
-        unsafe { device.cmd_push_constants(self.commands, layout, vk::ShaderStageFlags::ALL, 0, &constants) };
-        if used.is_empty() {
-            return Ok(layout);
-        }
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(layouts).push_constant_ranges(&range);
+        let layout = unsafe { self.device.create_pipeline_layout(&info, None) }?;
+        unsafe { self.device.cmd_push_constants(self.commands, layout, vk::ShaderStageFlags::ALL, 0, &constants) };
+        Ok(self.own(layout, ash::Device::destroy_pipeline_layout))
+    }
 
-        let sizes: Vec<_> = used
-            .iter()
-            .map(entry)
-            .map(|entry| vk::DescriptorPoolSize { ty: entry.descriptor_type, descriptor_count: entry.descriptor_count })
-            .collect();
-        let pool = unsafe {
-            device.create_descriptor_pool(
-                &vk::DescriptorPoolCreateInfo::default().max_sets(set_count).pool_sizes(&sizes),
-                None,
-            )
-        }?;
+    fn fill_sets(
+        &mut self,
+        used: &Used,
+        layouts: &[vk::DescriptorSetLayout],
+        job: &Job,
+    ) -> Result<Vec<vk::DescriptorSet>> {
+        let size = |(slot, (kind, _)): (&Slot, &(BindingKind, _))| vk::DescriptorPoolSize {
+            ty: kind.raw(),
+            descriptor_count: job.bindings[slot].len() as u32,
+        };
+        let sizes: Vec<_> = used.iter().map(size).collect();
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(layouts.len() as u32).pool_sizes(&sizes);
+        let pool = unsafe { self.device.create_descriptor_pool(&info, None) }?;
         self.own(pool, ash::Device::destroy_descriptor_pool);
-        let sets = unsafe {
-            device.allocate_descriptor_sets(
-                &vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts),
-            )
-        }?;
-        for (slot, &(kind, view)) in &used {
+        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(layouts);
+        let sets = unsafe { self.device.allocate_descriptor_sets(&info) }?;
+        for (slot, &(kind, view)) in used {
+            let write = vk::WriteDescriptorSet::default()
+                .dst_set(sets[slot.set as usize])
+                .dst_binding(slot.binding)
+                .descriptor_type(kind.raw());
             for (element, descriptor) in (0..).zip(&job.bindings[slot]) {
-                let write = vk::WriteDescriptorSet::default()
-                    .dst_set(sets[slot.set as usize])
-                    .dst_binding(slot.binding)
-                    .dst_array_element(element);
-                self.describe(
-                    write.descriptor_type(vk::DescriptorType::from_raw(kind as i32)),
-                    kind,
-                    view,
-                    descriptor,
-                    job,
-                )?;
+                self.describe(write.dst_array_element(element), kind, view, descriptor, job)?;
             }
         }
-        unsafe { device.cmd_bind_descriptor_sets(self.commands, point, layout, 0, &sets, &[]) };
-        Ok(layout)
+        Ok(sets)
     }
 
     fn describe(

@@ -4,8 +4,8 @@ use shadewright_eval::{Kernel, Machine, Scalar};
 use shadewright_ir::Id;
 use shadewright_spirv::{BuiltIn, Decoration, Op, StorageClass};
 
+use super::Decoder;
 use super::memory::{Pointer, Space};
-use super::{Decoder, Meaning};
 use crate::Result;
 use crate::cpu::objects::whole;
 use crate::cpu::program::{Action, GROUP_ID, HELPER, LOCAL_ID, LOCAL_INDEX, Row, Rows, ZERO};
@@ -43,7 +43,7 @@ impl Decoder<'_> {
             };
             let layout =
                 if let Space::Rows(_) = space { Layout::packed(ty) } else { self.objects.layout_in(class, ty) };
-            self.meanings[variable as usize] = Meaning::Pointer(Pointer::to(space, layout));
+            self.define(variable, Pointer::to(space, layout));
         }
         Ok(())
     }

@@ -50,7 +50,7 @@ impl Decoder<'_> {
             let value = self.operand(1)?;
             self.assign(rows.clone(), &value);
         }
-        self.meanings[variable as usize] = Meaning::Pointer(Pointer::to(Space::Rows(rows), Layout::packed(ty)));
+        self.define(variable, Pointer::to(Space::Rows(rows), Layout::packed(ty)));
         Ok(())
     }
 

@@ -78,6 +78,10 @@ impl Decoder<'_> {
         self.data(self.module.argument(self.origin, index))
     }
 
+    fn define(&mut self, id: Id, pointer: Pointer) {
+        self.meanings[id as usize] = Meaning::Pointer(pointer);
+    }
+
     fn instruction(&mut self, id: Id) -> Result<()> {
         self.origin = id;
         let (module, op) = (self.module, self.module[id].op);
@@ -94,17 +98,9 @@ impl Decoder<'_> {
                 self.meanings[id as usize] = self.meaning(module.operand(id, 0))?;
                 return Ok(());
             }
-            Op::AccessChain
-            | Op::InBoundsAccessChain
-            | Op::PtrAccessChain
-            | Op::InBoundsPtrAccessChain
-            | Op::ImageTexelPointer => {
-                self.meanings[id as usize] = Meaning::Pointer(if op == Op::ImageTexelPointer {
-                    self.texel_pointer(id)?
-                } else {
-                    self.chain(id)?
-                });
-                return Ok(());
+            Op::ImageTexelPointer => return self.texel_pointer(id).map(|pointer| self.define(id, pointer)),
+            Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
+                return self.chain(id).map(|pointer| self.define(id, pointer));
             }
             Op::ControlBarrier => {
                 let is_for_workgroup = module.bits(module.argument(id, 0)) != Some(Scope::Subgroup.0.into());

@@ -124,34 +124,10 @@ impl Decoder<'_> {
                 self.scan(combine, Scalar::Bool, GroupOperation::Reduce, cluster, &value)
             }
             Op::GroupNonUniformAllEqual | Op::SubgroupAllEqualKHR => {
-                let (value, lane) = (self.operand(first)?, self.first_lane()?);
-                let (other, shape) = (self.shuffle(&value, lane), self.numbers(ty, &value)?.shape);
-                let (mine, theirs) = (self.numbers(ty, &value)?, self.numbers(ty, &other)?);
-                let kernel = Kernel {
-                    operation: if shape.scalar.is_float() { Op::FOrdEqual } else { Op::IEqual }.into(),
-                    from: shape.scalar,
-                    to: Scalar::Bool,
-                };
-                let equal: Rows = (0..shape.count())
-                    .map(|index| self.apply(kernel, &[mine[index], theirs[index]]).unwrap_or_default()[0])
-                    .collect();
-                let all =
-                    equal.into_iter().reduce(|all, next| self.integer(Op::LogicalAnd, &[all, next])).unwrap_or(ZERO);
-                self.reduce(Op::GroupNonUniformLogicalAnd, Scalar::Bool, &[all])
+                self.operand(first).and_then(|value| self.all_equal(ty, &value))
             }
             Op::GroupNonUniformBallot | Op::SubgroupBallotKHR => {
-                let (vote, bits) = (self.operand(first)?[0], self.lane_mask(Op::IEqual));
-                let cast: Rows = bits
-                    .iter()
-                    .take(size.div_ceil(32) as usize)
-                    .map(|&bit| self.integer(Op::Select, &[vote, bit, ZERO]))
-                    .collect();
-                Ok(self
-                    .reduce(Op::GroupNonUniformBitwiseOr, Scalar::U32, &cast)?
-                    .into_iter()
-                    .chain([ZERO; 4])
-                    .take(4)
-                    .collect())
+                self.operand(first).and_then(|vote| self.ballot(vote[0]))
             }
             _ if (Op::GroupNonUniformInverseBallot..=Op::GroupNonUniformBallotFindMSB).contains(&op) => {
                 Ok(Rows::from_elem(self.ballot_query(id)?, 1))
@@ -172,6 +148,37 @@ impl Decoder<'_> {
                 self.operand(first).map(|value| self.shuffle(&value, lane))
             }
         }
+    }
+
+    fn all_equal(&mut self, ty: Id, value: &[Row]) -> Result<Rows> {
+        let lane = self.first_lane()?;
+        let (other, shape) = (self.shuffle(value, lane), self.numbers(ty, value)?.shape);
+        let (mine, theirs) = (self.numbers(ty, value)?, self.numbers(ty, &other)?);
+        let kernel = Kernel {
+            operation: if shape.scalar.is_float() { Op::FOrdEqual } else { Op::IEqual }.into(),
+            from: shape.scalar,
+            to: Scalar::Bool,
+        };
+        let equal: Rows = (0..shape.count())
+            .map(|index| self.apply(kernel, &[mine[index], theirs[index]]).unwrap_or_default()[0])
+            .collect();
+        let all = equal.into_iter().reduce(|all, next| self.integer(Op::LogicalAnd, &[all, next])).unwrap_or(ZERO);
+        self.reduce(Op::GroupNonUniformLogicalAnd, Scalar::Bool, &[all])
+    }
+
+    fn ballot(&mut self, vote: Row) -> Result<Rows> {
+        let (size, bits) = (self.launch.subgroup_size, self.lane_mask(Op::IEqual));
+        let cast: Rows = bits
+            .iter()
+            .take(size.div_ceil(32) as usize)
+            .map(|&bit| self.integer(Op::Select, &[vote, bit, ZERO]))
+            .collect();
+        Ok(self
+            .reduce(Op::GroupNonUniformBitwiseOr, Scalar::U32, &cast)?
+            .into_iter()
+            .chain([ZERO; 4])
+            .take(4)
+            .collect())
     }
 
     /// The invocation that a broadcast, shuffle or rotation reads from. The operand at `position` says which.
