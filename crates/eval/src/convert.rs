@@ -6,7 +6,7 @@ use crate::{Flagged, Scalar};
 ///
 /// Floats round to nearest. A float becomes an integer by truncation and saturates; an integer becomes a narrower one
 /// by wrapping; both report `OVERFLOW` if the value did not fit.
-#[inline]
+#[inline(always)]
 pub fn convert(bits: u64, from: Scalar, to: Scalar) -> Flagged {
     if from == to {
         (bits, crate::Flags::empty())

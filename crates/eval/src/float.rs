@@ -6,44 +6,82 @@
 use shadewright_spirv::{GlslStd450 as Glsl, Op};
 
 use crate::kernel::Type;
-use crate::{Flagged, Flags, Operation, Scalar, Visitor};
+use crate::{Closure, Flagged, Flags, Operation, Scalar, Visitor, estimate};
 
-#[inline]
+#[inline(always)]
 fn rounded(scalar: Scalar, value: f64) -> Flagged {
     let (bits, flags) = scalar.of_f64(value);
     (bits, flags & (Flags::NOT_FINITE | Flags::OVERFLOW))
 }
 
-/// A function of numbers with a condition that it reports.
+/// The kernel for a function of numbers with a condition that it reports.
+#[inline]
+fn kernel<const N: usize>(
+    t: impl Type,
+    function: impl Fn([f64; N]) -> (f64, Flags) + Closure,
+) -> impl Fn([u64; N]) -> Flagged + Closure {
+    #[inline(always)]
+    move |operands| {
+        let (value, reported) = function(numbers(t, operands));
+        let (bits, flags) = rounded(t.get(), value);
+        (bits, flags | reported)
+    }
+}
+
+/// Unlike `array::map`, it is sure to be inlined.
+#[inline(always)]
+fn numbers<const N: usize>(t: impl Type, operands: [u64; N]) -> [f64; N] {
+    let mut numbers = [0.0; N];
+    for index in 0..N {
+        numbers[index] = t.get().to_f64(operands[index]);
+    }
+    numbers
+}
+
 #[inline]
 fn checked<const N: usize, V: Visitor>(
     v: V,
     t: impl Type,
-    function: impl Fn([f64; N]) -> (f64, Flags) + Copy + Send + Sync + 'static,
+    function: impl Fn([f64; N]) -> (f64, Flags) + Closure,
 ) -> V::Output {
-    v.visit(move |operands: [u64; N]| {
-        let (value, reported) = function(operands.map(|bits| t.get().to_f64(bits)));
-        let (bits, flags) = rounded(t.get(), value);
-        (bits, flags | reported)
-    })
+    v.visit(kernel(t, function))
+}
+
+/// [`checked`], for a slow function that has an [estimate].
+#[inline]
+fn estimated<const N: usize, V: Visitor>(
+    v: V,
+    t: impl Type,
+    function: impl Fn([f64; N]) -> (f64, Flags) + Closure,
+    guess: impl Fn([f64; N]) -> f64 + Closure,
+) -> V::Output {
+    if t.get() != Scalar::F32 {
+        return checked(v, t, function);
+    }
+    v.visit_with_shortcut(
+        kernel(t, function),
+        #[inline(always)]
+        move |operands| estimate::settled(guess(operands.map(f64::from))),
+    )
+}
+
+/// A function that is undefined where it has no value.
+#[inline]
+fn partial(function: fn(f64) -> f64) -> impl Fn([f64; 1]) -> (f64, Flags) + Closure {
+    move |[x]| {
+        let y = function(x);
+        (y, Flags::UNDEFINED.when(y.is_nan() && !x.is_nan()))
+    }
 }
 
 #[inline]
-fn number<const N: usize, V: Visitor>(
-    v: V,
-    t: impl Type,
-    function: impl Fn([f64; N]) -> f64 + Copy + Send + Sync + 'static,
-) -> V::Output {
+fn number<const N: usize, V: Visitor>(v: V, t: impl Type, function: impl Fn([f64; N]) -> f64 + Closure) -> V::Output {
     checked(v, t, move |operands| (function(operands), Flags::empty()))
 }
 
 #[inline]
-fn test<const N: usize, V: Visitor>(
-    v: V,
-    t: impl Type,
-    predicate: impl Fn([f64; N]) -> bool + Copy + Send + Sync + 'static,
-) -> V::Output {
-    v.visit(move |operands: [u64; N]| (predicate(operands.map(|bits| t.get().to_f64(bits))).into(), Flags::empty()))
+fn test<const N: usize, V: Visitor>(v: V, t: impl Type, predicate: impl Fn([f64; N]) -> bool + Closure) -> V::Output {
+    v.visit(move |operands: [u64; N]| (predicate(numbers(t, operands)).into(), Flags::empty()))
 }
 
 /// The operand that is not NaN, if there is one: required of `NMin`, allowed of `FMin`.
@@ -68,6 +106,7 @@ fn quantize(value: f64) -> (f64, Flags) {
     (if Scalar::F16.is_subnormal(half) { 0f64.copysign(value) } else { Scalar::F16.to_f64(half) }, Flags::empty())
 }
 
+#[inline]
 fn smooth_step([low, high, x]: [f64; 3]) -> (f64, Flags) {
     let t = min(max((x - low) / (high - low), 0.0), 1.0);
     (t * t * (3.0 - 2.0 * t), Flags::UNDEFINED.when(low >= high) | Flags::DIVISION_BY_ZERO.when(low == high))
@@ -156,25 +195,38 @@ fn visit_extended<V: Visitor>(instruction: Glsl, t: impl Type, v: V) -> Option<V
         Glsl::Frexp | Glsl::FrexpStruct => number(v, t, |[x]| libm::frexp(x).0),
         Glsl::Ldexp => v.visit(move |[x, exponent]| rounded(t.get(), libm::scalbn(t.get().to_f64(x), exponent as i32))),
         Glsl::Atan2 => checked(v, t, move |[y, x]| (libm::atan2(y, x), undefined(x == 0.0 && y == 0.0))),
-        Glsl::Pow => checked(v, t, move |[x, y]| (power(t.get(), x, y), undefined(x < 0.0 || (x == 0.0 && y <= 0.0)))),
-        _ => {
-            // These cost far more than a call through a pointer, so one loop serves them all.
-            let function = transcendental(instruction)?;
-            checked(v, t, move |[x]| {
-                let y = function(x);
-                (y, undefined(y.is_nan() && !x.is_nan()))
-            })
-        }
+        Glsl::Radians => number(v, t, |[x]| x.to_radians()),
+        Glsl::Degrees => number(v, t, |[x]| x.to_degrees()),
+        _ => return visit_transcendental(instruction, t, v),
     })
 }
 
-fn transcendental(instruction: Glsl) -> Option<fn(f64) -> f64> {
+#[inline]
+fn visit_transcendental<V: Visitor>(instruction: Glsl, t: impl Type, v: V) -> Option<V::Output> {
+    // A closure would be left out of the caller's loop, where it cannot be vectorised.
+    macro_rules! guess {
+        ($operands:pat => $value:expr) => {
+            #[inline(always)]
+            |$operands| $value
+        };
+    }
+    let power = move |[x, y]: [f64; 2]| (power(t.get(), x, y), Flags::UNDEFINED.when(x < 0.0 || x == 0.0 && y <= 0.0));
     Some(match instruction {
-        Glsl::Radians => f64::to_radians,
-        Glsl::Degrees => f64::to_degrees,
-        Glsl::Sin => libm::sin,
-        Glsl::Cos => libm::cos,
-        Glsl::Tan => libm::tan,
+        Glsl::Sin => estimated(v, t, partial(libm::sin), guess!([x] => estimate::sin(x))),
+        Glsl::Cos => estimated(v, t, partial(libm::cos), guess!([x] => estimate::cos(x))),
+        Glsl::Tan => estimated(v, t, partial(libm::tan), guess!([x] => estimate::sin(x) / estimate::cos(x))),
+        Glsl::Exp => estimated(v, t, partial(libm::exp), guess!([x] => estimate::exp(x))),
+        Glsl::Exp2 => estimated(v, t, partial(libm::exp2), guess!([x] => estimate::exp2(x))),
+        Glsl::Log => estimated(v, t, partial(libm::log), guess!([x] => estimate::log(x))),
+        Glsl::Log2 => estimated(v, t, partial(libm::log2), guess!([x] => estimate::log2(x))),
+        Glsl::Pow => estimated(v, t, power, guess!([x, y] => estimate::exp2(y * estimate::log2(x)))),
+        // These cost far more than a call through a pointer, so one loop serves them all.
+        _ => checked(v, t, partial(rarer_function(instruction)?)),
+    })
+}
+
+fn rarer_function(instruction: Glsl) -> Option<fn(f64) -> f64> {
+    Some(match instruction {
         Glsl::Asin => libm::asin,
         Glsl::Acos => libm::acos,
         Glsl::Atan => libm::atan,
@@ -184,10 +236,7 @@ fn transcendental(instruction: Glsl) -> Option<fn(f64) -> f64> {
         Glsl::Asinh => libm::asinh,
         Glsl::Acosh => |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) },
         Glsl::Atanh => libm::atanh,
-        Glsl::Exp => libm::exp,
-        Glsl::Exp2 => libm::exp2,
-        Glsl::Log => libm::log,
-        Glsl::Log2 => libm::log2,
+
         _ => return None,
     })
 }

@@ -29,23 +29,28 @@ pub(crate) struct Format {
 }
 
 impl Format {
+    #[inline]
     pub const fn bias(self) -> i32 {
         (1 << (self.exponent_bits - 1)) - 1
     }
 
+    #[inline]
     pub const fn sign_bit(self) -> u64 {
         1 << (self.exponent_bits + self.fraction_bits)
     }
 
-    pub const fn fraction_mask(self) -> u64 {
+    #[inline]
+    const fn fraction_mask(self) -> u64 {
         (1 << self.fraction_bits) - 1
     }
 
     /// The largest exponent over a zero fraction: infinity, where there is one.
+    #[inline]
     pub const fn top_exponent(self) -> u64 {
         (self.sign_bit() - 1) & !self.fraction_mask()
     }
 
+    #[inline]
     pub const fn largest(self) -> u64 {
         match self.top {
             Top::InfinityAndNan => self.top_exponent() - 1,
@@ -55,6 +60,7 @@ impl Format {
     }
 
     /// What a magnitude beyond the range becomes.
+    #[inline]
     const fn beyond(self) -> u64 {
         match self.top {
             Top::InfinityAndNan => self.top_exponent(),
@@ -69,18 +75,35 @@ impl Format {
         (hidden | (bits & self.fraction_mask()), biased - self.bias() - self.fraction_bits as i32)
     }
 
-    /// The common case of rounding to nearest: a narrower format, in which `value` is normal or zero.
+    /// The value of a number's bits.
+    #[inline(always)]
+    pub fn decode(self, bits: u64) -> f64 {
+        let unsigned = bits & (self.sign_bit() - 1);
+        // Among a double's fields the bits have the right value but for the bias, subnormal or not.
+        let finite = f64::from_bits(unsigned << (52 - self.fraction_bits)) * power_of_two(1023 - self.bias());
+        let special = if unsigned == self.top_exponent() { f64::INFINITY } else { f64::NAN };
+        let magnitude = if unsigned <= self.largest() { finite } else { special };
+        if bits & self.sign_bit() == 0 { magnitude } else { -magnitude }
+    }
+
+    /// Rounds to nearest without a branch. The format must have infinities, and be narrower than a double.
+    #[inline(always)]
+    pub fn nearest(self, value: f64) -> Flagged {
+        let (dropped, size) = (52 - self.fraction_bits, value.abs());
+        // The last place of this double is that of a subnormal number, so adding to it does the rounding.
+        let anchor = power_of_two(dropped as i32 + 1 - self.bias());
+        let subnormal = (size + anchor).to_bits().wrapping_sub(anchor.to_bits());
+        let rebased = size.to_bits().wrapping_sub(power_of_two(-self.bias()).to_bits());
+        let normal = rebased.wrapping_add((1 << (dropped - 1)) - 1 + (rebased >> dropped & 1)) >> dropped;
+        let magnitude = if size < power_of_two(1 - self.bias()) { subnormal } else { normal.min(self.beyond()) };
+        let sign = (value.to_bits() >> 63) * self.sign_bit();
+        let bits = if value.is_nan() { self.nan() } else { sign | magnitude };
+        (bits, Flags::of_rounding(value, self.decode(bits)))
+    }
+
     #[inline]
-    fn nearest_normal(self, value: f64) -> Option<Flagged> {
-        let (dropped, sign) = (52 - self.fraction_bits, if value.is_sign_negative() { self.sign_bit() } else { 0 });
-        let half = 1 << dropped.checked_sub(1)?;
-        let Some(rebased) =
-            value.abs().to_bits().checked_sub(((1023 - self.bias()) as u64) << 52).filter(|rebased| rebased >> 52 > 0)
-        else {
-            return (value == 0.0).then_some((sign, Flags::empty()));
-        };
-        let magnitude = (rebased + half - 1 + (rebased >> dropped & 1)) >> dropped;
-        (magnitude <= self.largest()).then(|| (sign | magnitude, Flags::INEXACT.when(magnitude << dropped != rebased)))
+    const fn nan(self) -> u64 {
+        self.beyond() | 1 << (self.fraction_bits - 1)
     }
 
     /// The bits of a magnitude as if exponents had no upper end, and whether it was rounded.
@@ -94,6 +117,11 @@ impl Format {
         // The hidden bit adds one to the exponent field, and so does a carry out of the fraction.
         ((((leading + self.bias() - 1) as u128) << self.fraction_bits) + kept, inexact)
     }
+}
+
+#[inline(always)]
+const fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
 }
 
 /// `significand / 2^dropped` as an integer, and whether it was rounded.
@@ -113,13 +141,14 @@ fn shift_rounding(negative: bool, significand: u128, dropped: i32, rounding: Rou
     (kept + u128::from(away), rest != 0)
 }
 
+pub(crate) const HALF: Format = Format { exponent_bits: 5, fraction_bits: 10, top: Top::InfinityAndNan };
 pub(crate) const DOUBLE: Format = Format { exponent_bits: 11, fraction_bits: 52, top: Top::InfinityAndNan };
 
 impl Scalar {
     /// The layout of a float; `E8M0` and `MXInt8` have none.
     pub(crate) const fn format(self) -> Option<Format> {
         let (exponent_bits, fraction_bits, top) = match self {
-            Scalar::F16 => (5, 10, Top::InfinityAndNan),
+            Scalar::F16 => return Some(HALF),
             Scalar::BF16 => (8, 7, Top::InfinityAndNan),
             Scalar::F32 => (8, 23, Top::InfinityAndNan),
             Scalar::F64 => return Some(DOUBLE),
@@ -152,40 +181,29 @@ impl Scalar {
     }
 
     pub(crate) fn decode(self, bits: u64) -> f64 {
-        let Some(format) = self.format() else {
-            return match (self, bits) {
-                (Scalar::E8M0, 0xff) => f64::NAN,
-                (Scalar::E8M0, _) => libm::scalbn(1.0, bits as i32 - 127),
-                _ => self.sign_extend(bits) as f64 / 64.0,
-            };
-        };
-        let unsigned = bits & (format.sign_bit() - 1);
-        let magnitude = if unsigned <= format.largest() {
-            // Among a double's fields the bits have the right value but for the bias, subnormal or not.
-            f64::from_bits(unsigned << (52 - format.fraction_bits))
-                * f64::from_bits(((2046 - format.bias()) as u64) << 52)
-        } else if unsigned == format.top_exponent() {
-            f64::INFINITY
-        } else {
-            f64::NAN
-        };
-        if bits & format.sign_bit() == 0 { magnitude } else { -magnitude }
+        match (self.format(), self, bits) {
+            (Some(format), ..) => format.decode(bits),
+            (_, Scalar::E8M0, 0xff) => f64::NAN,
+            (_, Scalar::E8M0, _) => power_of_two(bits as i32 - 127),
+            _ => self.sign_extend(bits) as f64 / 64.0,
+        }
     }
 
     /// `value` in this floating-point type, rounded in the given direction.
     pub fn of_f64_rounded(self, value: f64, rounding: Rounding) -> Flagged {
         let negative = value.is_sign_negative();
-        if let (Rounding::NearestEven, Some(normal)) =
-            (rounding, self.format().and_then(|format| format.nearest_normal(value)))
+        if let (Rounding::NearestEven, Some(format @ Format { top: Top::InfinityAndNan, .. })) =
+            (rounding, self.format())
+            && self != Scalar::F64
         {
-            return normal;
+            return format.nearest(value);
         }
         if value.is_finite() {
             let (significand, exponent) = DOUBLE.split(value.to_bits());
             return self.round(negative, significand.into(), exponent, rounding);
         }
         let bits = match self.format() {
-            Some(format) if value.is_nan() => format.beyond() | 1 << (format.fraction_bits - 1),
+            Some(format) if value.is_nan() => format.nan(),
             Some(format) => format.beyond() | if negative { format.sign_bit() } else { 0 },
             None if self == Scalar::E8M0 => 0xff,
             None => self.largest() + u64::from(negative),

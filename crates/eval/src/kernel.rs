@@ -53,15 +53,29 @@ pub struct Kernel {
 }
 
 /// Receives a kernel as a closure of its own type, so that a loop around it can be compiled for it.
-pub trait Visitor {
+pub trait Visitor: Sized {
     type Output;
 
-    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Copy + Send + Sync + 'static)
-    -> Self::Output;
+    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Closure) -> Self::Output;
+
+    /// Receives a slow kernel on 32-bit floats, with a `shortcut` that vectorises. That gives the same result, or NaN.
+    #[inline]
+    fn visit_with_shortcut<const N: usize>(
+        self,
+        kernel: impl Fn([u64; N]) -> Flagged + Closure,
+        _shortcut: impl Fn([f32; N]) -> f32 + Closure,
+    ) -> Self::Output {
+        self.visit(kernel)
+    }
 }
 
+/// What a kernel is besides a function: something that threads can keep and share.
+pub trait Closure: Copy + Send + Sync + 'static {}
+
+impl<T: Copy + Send + Sync + 'static> Closure for T {}
+
 /// A scalar type, known at run time or at compile time.
-pub(crate) trait Type: Copy + Send + Sync + 'static {
+pub(crate) trait Type: Closure {
     fn get(self) -> Scalar;
 }
 
@@ -73,12 +87,22 @@ impl Type for Scalar {
 }
 
 #[derive(Clone, Copy)]
-struct Fixed<const FLOAT: bool>;
+struct Word;
 
-impl<const FLOAT: bool> Type for Fixed<FLOAT> {
+impl Type for Word {
     #[inline]
     fn get(self) -> Scalar {
-        if FLOAT { Scalar::F32 } else { Scalar::U32 }
+        Scalar::U32
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Float<const WIDTH: u32>;
+
+impl<const WIDTH: u32> Type for Float<WIDTH> {
+    #[inline]
+    fn get(self) -> Scalar {
+        const { Scalar::float(WIDTH, None).expect("it is a width of IEEE 754") }
     }
 }
 
@@ -100,18 +124,35 @@ impl Kernel {
         Some((bits & self.to.mask(), flags))
     }
 
-    /// Hands `visitor` the kernel for any types. Its result may have spare bits above the type's width.
     #[inline]
-    pub fn visit<V: Visitor>(self, visitor: V) -> Option<V::Output> {
+    fn visit<V: Visitor>(self, visitor: V) -> Option<V::Output> {
         self.dispatch(self.from, self.to, self.from, self.to, visitor)
     }
 
-    /// Hands `visitor` the kernel compiled for 32 bits, if its operands and result are 32-bit numbers or Booleans.
+    /// Whether its first operand and its result are 32-bit numbers or Booleans.
+    pub fn is_narrow(self) -> bool {
+        [self.from, self.to].iter().all(|scalar| matches!(scalar.width(), 1 | 32))
+    }
+
+    /// Hands `visitor` the kernel compiled for 32 bits, if it [is narrow](Kernel::is_narrow).
     /// The closure gives [`Kernel::apply`]'s bits in its low half, but takes all integers as unsigned for its flags.
     pub fn specialise<V: Visitor>(self, visitor: V) -> Option<V::Output> {
-        let is_word = |scalar| matches!(scalar, Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32);
-        let (single, word) = (Fixed::<true>, Fixed::<false>);
-        (is_word(self.from) && is_word(self.to)).then(|| self.dispatch(single, single, word, word, visitor))?
+        self.is_narrow().then(|| self.dispatch(Float::<32>, Float::<32>, Word, Word, visitor))?
+    }
+
+    /// Hands `visitor` the kernel for any types, compiled for them if they are halves or doubles. Its result may have
+    /// spare bits above the type's width.
+    pub fn specialise_wide<V: Visitor + Copy>(self, visitor: V) -> Option<V::Output> {
+        use Scalar::{F16, F32, F64, U8, U16, U32};
+        let compiled = match (self.operation, self.from, self.to) {
+            (Operation::Core(Op::FConvert), F16, F32) => Some(visitor.visit(|[a]| convert(a, F16, F32))),
+            (Operation::Core(Op::FConvert), F32, F16) => Some(visitor.visit(|[a]| convert(a, F32, F16))),
+            (Operation::Core(Op::ConvertUToF), U8 | U16 | U32, F16) => Some(visitor.visit(|[a]| convert(a, U32, F16))),
+            (operation, F16, _) => float::visit(operation, Float::<16>, visitor),
+            (operation, F64, _) => float::visit(operation, Float::<64>, visitor),
+            _ => None,
+        };
+        compiled.or_else(|| self.visit(visitor))
     }
 
     /// The operand and the result each come twice: as the type to use if a float, and as the one if an integer.

@@ -16,6 +16,7 @@
 //! kernel at once, which is what [`evaluate`] does; an executor records them, to run over many invocations.
 
 mod convert;
+mod estimate;
 mod expand;
 mod float;
 mod format;
@@ -31,7 +32,7 @@ mod value;
 pub use convert::convert;
 pub use expand::{Machine, evaluate, expand};
 pub use format::Rounding;
-pub use kernel::{Kernel, Operation, Visitor};
+pub use kernel::{Closure, Kernel, Operation, Visitor};
 pub use literal::{Literal, parse_float_literal};
 pub use parse::parse_float;
 pub use scalar::Scalar;
@@ -61,6 +62,15 @@ impl Flags {
     #[must_use]
     pub fn when(self, condition: bool) -> Flags {
         if condition { self } else { Flags::empty() }
+    }
+
+    /// What happened if `value` became `rounded` in a narrower format.
+    #[inline]
+    fn of_rounding(value: f64, rounded: f64) -> Flags {
+        Flags::NOT_FINITE.when(!rounded.is_finite())
+            | Flags::OVERFLOW.when(rounded.is_infinite() && value.is_finite())
+            | Flags::INEXACT.when(rounded != value && !value.is_nan())
+            | Flags::UNDERFLOW.when(rounded == 0.0 && value != 0.0)
     }
 }
 

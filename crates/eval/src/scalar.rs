@@ -1,6 +1,6 @@
 //! The scalar types, and moving between their bits and Rust's numbers.
 
-use crate::format::Rounding;
+use crate::format::{HALF, Rounding};
 use crate::{Flagged, Flags};
 
 /// A scalar type. WGSL's abstract numbers are `I64` and `F64`.
@@ -140,13 +140,16 @@ impl Scalar {
     }
 
     /// The value of a number of any type. Only a 64-bit integer can be rounded.
-    #[inline]
+    #[inline(always)]
     pub fn to_f64(self, bits: u64) -> f64 {
         match self {
+            Scalar::F16 => HALF.decode(bits),
             Scalar::F32 => f32::from_bits(bits as u32).into(),
             Scalar::F64 => f64::from_bits(bits),
             _ if self.is_float() => self.decode(bits),
             _ if self.is_signed() => self.sign_extend(bits) as f64,
+            // A narrower number converts faster.
+            Scalar::U32 => (bits as u32).into(),
             _ => bits as f64,
         }
     }
@@ -165,18 +168,12 @@ impl Scalar {
     }
 
     /// `value` in this type: a float is rounded to nearest; an integer is truncated and saturates, with NaN as zero.
-    #[inline]
+    #[inline(always)]
     pub fn of_f64(self, value: f64) -> Flagged {
         match self {
             Scalar::F64 => (value.to_bits(), Flags::NOT_FINITE.when(!value.is_finite())),
-            Scalar::F32 => {
-                let single = value as f32;
-                let flags = Flags::NOT_FINITE.when(!single.is_finite())
-                    | Flags::OVERFLOW.when(single.is_infinite() && value.is_finite())
-                    | Flags::INEXACT.when(f64::from(single) != value && !value.is_nan())
-                    | Flags::UNDERFLOW.when(single == 0.0 && value != 0.0);
-                (single.to_bits().into(), flags)
-            }
+            Scalar::F32 => ((value as f32).to_bits().into(), Flags::of_rounding(value, (value as f32).into())),
+            Scalar::F16 => HALF.nearest(value),
             Scalar::Bool => ((value != 0.0).into(), Flags::empty()),
             _ if self.is_float() => self.of_f64_rounded(value, Rounding::NearestEven),
             _ => self.truncate(value),

@@ -75,6 +75,15 @@ pub(crate) struct Channel {
     pub numeric: Numeric,
 }
 
+const UNORM8: Channel = Channel { letter: b'R', shift: 0, bits: 8, numeric: Numeric::Unorm };
+/// `VK_FORMAT_R8G8B8A8_UNORM`.
+const RGBA8_NUMBER: u8 = 37;
+
+#[inline(always)]
+pub(crate) fn decode_rgba8(bytes: [u8; 4]) -> Texel {
+    std::array::from_fn(|index| UNORM8.decode(bytes[index].into()))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
     /// The `VkFormat`.
@@ -155,11 +164,38 @@ impl Format {
     }
 
     /// Whether a shader sees the texels as integers.
+    #[inline]
     pub fn is_integer(&self) -> bool {
         matches!(self.channels[0].numeric, Numeric::Uint | Numeric::Sint)
     }
 
+    /// Most images are of this format, so it gets loops that are compiled for it.
+    #[inline]
+    pub(crate) fn is_rgba8(&self) -> bool {
+        self.number == RGBA8_NUMBER
+    }
+
+    #[inline]
     pub fn decode(&self, bytes: &[u8]) -> Texel {
+        match bytes.first_chunk() {
+            Some(bytes) if self.is_rgba8() => decode_rgba8(*bytes),
+            _ => self.decode_channels(bytes),
+        }
+    }
+
+    #[inline(always)]
+    pub fn encode(&self, texel: Texel, bytes: &mut [u8]) {
+        match bytes.first_chunk_mut::<4>() {
+            Some(bytes) if self.is_rgba8() => {
+                for (byte, value) in bytes.iter_mut().zip(texel) {
+                    *byte = UNORM8.encode(value) as u8;
+                }
+            }
+            _ => self.encode_channels(texel, bytes),
+        }
+    }
+
+    fn decode_channels(&self, bytes: &[u8]) -> Texel {
         let mut texel = [0.0, 0.0, 0.0, 1.0];
         for channel in self.channels() {
             self.place(*channel).into_iter().for_each(|place| texel[place] = channel.decode(channel.read(bytes)));
@@ -167,7 +203,7 @@ impl Format {
         texel
     }
 
-    pub fn encode(&self, texel: Texel, bytes: &mut [u8]) {
+    fn encode_channels(&self, texel: Texel, bytes: &mut [u8]) {
         for channel in self.channels() {
             channel.write(bytes, self.place(*channel).map_or(0, |place| channel.encode(texel[place])));
         }
@@ -186,6 +222,7 @@ impl Format {
 }
 
 impl Channel {
+    #[inline]
     fn mask(self) -> u64 {
         u64::MAX >> (64 - self.bits)
     }
@@ -217,7 +254,7 @@ impl Channel {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn decode(self, bits: u64) -> f64 {
         // No normalised channel has 64 bits, and signed numbers convert faster.
         let unit = || bits as i64 as f64 / self.mask() as i64 as f64;
@@ -237,6 +274,7 @@ impl Channel {
         }
     }
 
+    #[inline(always)]
     pub fn encode(self, value: f64) -> u64 {
         let (most, half) = (self.mask() as f64, (self.mask() >> 1) as f64);
         let scaled = match self.numeric {

@@ -99,7 +99,10 @@ impl Resource {
             .step_by(samples as usize)
             .take(width as usize * height as usize * depth as usize);
         let bytes = |texel: Texel| texel.map(|value| (value * format.byte_scale()).round() as u8);
-        let samples: Vec<u8> = texels.flat_map(|texel| bytes(format.decode(texel))).collect();
+        let pixel = |texel: &[u8]| {
+            texel.try_into().ok().filter(|_| format.is_rgba8()).unwrap_or_else(|| bytes(format.decode(texel)))
+        };
+        let samples = texels.map(pixel).collect::<Vec<[u8; 4]>>().into_flattened();
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height * depth);
         encoder.set_color(png::ColorType::Rgba);

@@ -63,6 +63,7 @@ pub struct Sampler {
 
 impl Sampler {
     /// Integers cannot be filtered, so they take the nearest texel. The border is of the format's kind.
+    #[inline]
     pub(crate) fn for_format(self, format: crate::Format) -> Sampler {
         let nearest = Filter::Nearest;
         match format.is_integer() {

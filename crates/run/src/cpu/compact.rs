@@ -1,44 +1,11 @@
-//! Makes a decoded program small: fewer copies, no unused steps, and few enough rows to stay in the cache.
-
-use std::ops::Range;
+//! Makes a decoded program small: no unused steps, and few enough rows to stay in the cache.
 
 use super::program::{Action, FIXED_ROWS, Program, Row, RowKind, Step, TextureOp, segments};
 
 pub fn compact(program: &mut Program) {
-    forward_copies(program);
     remove_unused(program);
     protect_from_loops(program);
     allocate(program);
-}
-
-fn spanned(action: &mut Action) -> Option<&mut Range<Row>> {
-    match action {
-        Action::Fill(variable) | Action::Gather { variable, .. } | Action::Scatter { variable, .. } => Some(variable),
-        _ => None,
-    }
-}
-
-/// Reads a variable in place of a copy of it, within one segment and until the variable changes.
-fn forward_copies(program: &mut Program) {
-    // By row: what it is a copy of, and the step that last wrote it, counted from one.
-    let (mut sources, mut written) = (vec![0; program.rows.len()], vec![0; program.rows.len()]);
-    let mut forgotten = 0;
-    for (time, step) in (1..).zip(&mut program.steps) {
-        for input in &mut step.inputs {
-            let (source, copied) = (sources[*input as usize], written[*input as usize]);
-            if source != 0 && copied > forgotten && copied > written[source as usize] {
-                *input = source;
-            }
-        }
-        step.outputs.iter().for_each(|&row| written[row as usize] = time);
-        match step.action {
-            Action::Copy => sources[step.outputs[0] as usize] = step.inputs[0],
-            Action::Fill(_) | Action::Scatter { .. } | Action::Jump(_) | Action::Branch(_) | Action::End => {
-                forgotten = time
-            }
-            _ => {}
-        }
-    }
 }
 
 /// An atomic that nothing reads the result of loses its outputs.
@@ -119,9 +86,7 @@ fn allocate(program: &mut Program) {
                 last[row as usize] < segment_start || program.rows[row as usize] != RowKind::Temporary;
             last[row as usize] = index;
         }
-        spanned(&mut step.action)
-            .into_iter()
-            .for_each(|rows| is_lasting[rows.start as usize..rows.end as usize].fill(true));
+        step.action.span().into_iter().for_each(|rows| is_lasting[rows.start as usize..rows.end as usize].fill(true));
         if step.action.targets().is_some() {
             segment_start = index + 1;
         }
@@ -145,7 +110,7 @@ fn allocate(program: &mut Program) {
                 free.push(*row);
             }
         }
-        if let Some(span) = spanned(&mut step.action).filter(|span| span.start < span.end) {
+        if let Some(span) = step.action.span().filter(|span| span.start < span.end) {
             *span = numbers[span.start as usize]..numbers[span.start as usize] + span.len() as Row;
         }
     }

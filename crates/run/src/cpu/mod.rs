@@ -9,6 +9,7 @@ mod execute;
 mod objects;
 mod program;
 mod schedule;
+mod simplify;
 mod taint;
 
 use objects::{Objects, whole};
@@ -87,6 +88,7 @@ impl Cpu {
         let objects = Objects::new(shader, job, launch.target.map(|target| target.resource))?;
         let mut program = decode::decode(shader, &objects, launch)?;
         taint::instrument(&mut program);
+        simplify::simplify(&mut program);
         compact::compact(&mut program);
         let plan = execute::Plan::new(self, shader.module(), launch, &objects, program)?;
         job.with_addresses(|resource| u64::from(whole(resource)) << 32, |job| schedule::run(&plan, job))

@@ -30,8 +30,49 @@ pub struct Object {
     /// In bytes.
     pub size: u32,
     pub image: Option<Image>,
+    /// The image's, as far as they differ.
+    levels: Vec<Level>,
     pub base_level: u32,
     pub sampler: Sampler,
+}
+
+impl Object {
+    /// A level of the image; an empty one if there is no such level.
+    #[inline]
+    pub fn level(&self, level: u32) -> &Level {
+        const NONE: &Level = &Level { size: [0; 3], start: 0, strides: [0; 3] };
+        let exists = self.image.as_ref().is_some_and(|image| level < image.levels);
+        self.levels.get(level.min(u32::BITS) as usize).filter(|_| exists).unwrap_or(NONE)
+    }
+}
+
+/// One level of an image.
+#[derive(Clone, Copy, Debug)]
+pub struct Level {
+    pub size: [i64; 3],
+    pub start: u64,
+    /// The bytes from one texel to the next along each axis.
+    pub strides: [u64; 3],
+}
+
+impl Level {
+    fn all_of(image: Image) -> Vec<Level> {
+        let texel = u64::from(image.samples) * image.format.size() as u64;
+        let level = |level| {
+            let size = image.level_size(level);
+            let row = texel.saturating_mul(size[0].into());
+            let strides = [texel, row, row.saturating_mul(size[1].into())];
+            Level { size: size.map(i64::from), start: image.level_start(level), strides }
+        };
+        (0..image.levels.min(u32::BITS + 1)).map(level).collect()
+    }
+
+    /// The offset of a texel's first sample, if it is there.
+    #[inline]
+    pub fn locate(&self, position: [i64; 3]) -> Option<u64> {
+        let is_inside = (0..3).all(|axis| (0..self.size[axis]).contains(&position[axis]));
+        is_inside.then(|| (0..3).fold(self.start, |offset, axis| offset + position[axis] as u64 * self.strides[axis]))
+    }
 }
 
 pub struct Objects {
@@ -63,6 +104,7 @@ impl Objects {
                 backing: Backing::Store { store, start: bytes.start / 4 },
                 size: bytes.len() as u32,
                 image,
+                levels: image.map(Level::all_of).unwrap_or_default(),
                 ..Object::default()
             }
         };

@@ -155,6 +155,24 @@ impl Action {
             _ => None,
         }
     }
+
+    pub fn map_targets(&mut self, map: impl Fn(u32) -> u32) {
+        match self {
+            Action::Jump(target) => *target = map(*target),
+            Action::Branch(targets) => *targets = targets.map(map),
+            _ => {}
+        }
+    }
+
+    /// The rows that it may touch besides its inputs and outputs.
+    pub fn span(&mut self) -> Option<&mut Range<Row>> {
+        match self {
+            Action::Fill(variable) | Action::Gather { variable, .. } | Action::Scatter { variable, .. } => {
+                Some(variable)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -39,11 +39,7 @@ impl Decoder<'_> {
 
     pub(super) fn finish(mut self) -> Program {
         for step in &mut self.program.steps {
-            match &mut step.action {
-                Action::Jump(target) => *target = self.labels[*target as usize],
-                Action::Branch(targets) => *targets = targets.map(|target| self.labels[target as usize]),
-                _ => {}
-            }
+            step.action.map_targets(|label| self.labels[label as usize]);
         }
         self.program
     }

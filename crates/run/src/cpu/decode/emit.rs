@@ -26,8 +26,7 @@ impl Machine for Decoder<'_> {
         if operands.iter().all(|operand| known(operand).is_some()) {
             return Some(self.constant(kernel.to, bits));
         }
-        let is_word = |scalar| matches!(scalar, Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32);
-        let rows = if is_word(kernel.from) && is_word(kernel.to) && operands.iter().all(|operand| operand[1] == ZERO) {
+        let rows = if kernel.is_narrow() && operands.iter().all(|operand| operand[1] == ZERO) {
             self.compute(Action::Narrow(kernel), &operands.iter().map(|operand| operand[0]).collect::<Rows>(), 1)
         } else {
             self.compute(Action::Wide(kernel), operands.as_flattened(), kernel.to.width().div_ceil(32))

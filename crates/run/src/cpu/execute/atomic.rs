@@ -2,6 +2,8 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use shadewright_spirv::Op;
+
 use super::Batch;
 use super::lanes::{Chunk, LANES, set_bits};
 use super::memory::{Place, Use};
@@ -15,6 +17,8 @@ impl Atomic {
             Atomic::Exchange => value,
             Atomic::CompareExchange if old == comparator => value,
             Atomic::Load | Atomic::CompareExchange => old,
+            // Counters are most of all atomics, and choosing a kernel takes longer than the addition.
+            Atomic::Update(kernel) if kernel.operation == Op::IAdd.into() => old.wrapping_add(value),
             Atomic::Update(kernel) => kernel.apply([old, value, 0, 0]).map_or(old, |result| result.0),
         }
     }

@@ -3,10 +3,11 @@
 //! A row is cut into chunks, which are read and written by value. The compiler then has no aliasing to fear, and
 //! turns each into a few vector instructions.
 
+use std::array::from_fn;
 use std::cell::Cell;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-use shadewright_eval::{Flagged, Visitor};
+use wide::i32x8;
 
 use crate::cpu::program::{Row, Step};
 
@@ -15,10 +16,26 @@ pub type Chunk = [u32; LANES];
 /// A bit for each lane of a chunk.
 pub type Mask = u16;
 
+/// A chunk on a cache line of its own.
+#[derive(Clone, Default)]
+#[repr(align(64))]
+pub struct Line(Cell<Chunk>);
+
+impl Deref for Line {
+    type Target = Cell<Chunk>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Cell<Chunk> {
+        &self.0
+    }
+}
+
 pub struct Lanes {
-    words: Box<[Cell<Chunk>]>,
+    words: Box<[Line]>,
     chunks: usize,
     masks: Vec<Mask>,
+    /// The same, as a word of ones for each active lane.
+    spread: Box<[Line]>,
     /// From the first to the last chunk with an active lane.
     span: Range<usize>,
 }
@@ -29,80 +46,79 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// A kernel with its loop.
-pub type Compiled = Box<dyn Fn(&Lanes, &Step) + Send + Sync>;
-
-pub struct Compile;
-
-impl Visitor for Compile {
-    type Output = Compiled;
-
-    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Copy + Send + Sync + 'static) -> Compiled {
-        Box::new(move |lanes, step| {
-            let function = move |words: [u32; N]| kernel(std::array::from_fn(|index| words[index].into())).0 as u32;
-            vectorised(
-                #[inline(always)]
-                || lanes.map(step, function),
-            )
-        })
-    }
-}
-
-/// For a kernel whose operands are two rows each, with the mask of its result.
-pub struct CompileWide(pub u64);
-
-impl Visitor for CompileWide {
-    type Output = Compiled;
-
-    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Copy + Send + Sync + 'static) -> Compiled {
-        let function = move |inputs: &[Chunk; 8], lane: usize| {
-            let operand =
-                |index: usize| u64::from(inputs[2 * index][lane]) | u64::from(inputs[2 * index + 1][lane]) << 32;
-            kernel(std::array::from_fn(operand)).0 & self.0
-        };
-        Box::new(move |lanes, step| lanes.map_wide(step, &function))
-    }
-}
-
 /// The numbers of the bits that are set.
 #[inline]
 pub fn set_bits(mask: Mask) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(mask), |mask| Some(mask & mask.wrapping_sub(1)))
-        .take_while(|&mask| mask != 0)
-        .map(|mask| mask.trailing_zeros() as usize)
+    let mut rest = mask;
+    std::iter::from_fn(move || {
+        let lane = std::num::NonZero::new(rest)?.trailing_zeros() as usize;
+        rest &= rest - 1;
+        Some(lane)
+    })
 }
 
-/// For each four bits of a mask, a word of ones where a bit is set.
-static SPREAD: [[u32; 4]; 16] = {
-    let (mut table, mut index) = ([[0; 4]; 16], 0);
-    while index < 64 {
-        table[index / 4][index % 4] = (((index / 4) >> (index % 4)) as u32 & 1).wrapping_neg();
-        index += 1;
-    }
-    table
-};
+/// Splits the lanes of `mask` into those that have the same key. Gives each set with its first lane.
+#[inline(always)]
+pub fn sets<const N: usize>(mut mask: Mask, keys: [&Chunk; N]) -> impl Iterator<Item = (usize, Mask)> {
+    std::iter::from_fn(move || {
+        let first = set_bits(mask).next()?;
+        let set = keys.iter().fold(mask, |set, &key| set & agreement(*key, [key[first]; LANES]));
+        mask &= !set;
+        Some((first, set))
+    })
+}
+
+/// The compiler vectorises arithmetic on chunks by itself, but not the way between words and bits.
+#[inline(always)]
+fn halves(chunk: Chunk) -> [i32x8; 2] {
+    bytemuck::cast(chunk)
+}
+
+/// A word of ones for each bit that is set.
+#[inline(always)]
+fn spread(mask: Mask) -> Chunk {
+    let (mask, [low, high]) = (i32x8::splat(mask.into()), halves(from_fn(|lane| 1 << lane)));
+    bytemuck::cast([(mask & low).simd_eq(low), (mask & high).simd_eq(high)])
+}
 
 /// A bit for each of a chunk of Booleans, whose inactive lanes may hold anything.
-#[inline]
+#[inline(always)]
 fn truths(chunk: Chunk) -> Mask {
-    let mut columns = [0; 4];
-    for quarter in chunk.as_chunks::<4>().0.iter().rev() {
-        for (column, truth) in columns.iter_mut().zip(quarter) {
-            *column = *column << 4 | truth & 1;
-        }
-    }
-    (columns[0] | columns[1] << 1 | columns[2] << 2 | columns[3] << 3) as Mask
+    let [low, high] = halves(chunk);
+    ((low << 31u32).to_bitmask() | (high << 31u32).to_bitmask() << 8) as Mask
+}
+
+/// A bit for each lane in which two chunks agree.
+#[inline(always)]
+pub fn agreement(left: Chunk, right: Chunk) -> Mask {
+    let (left, right) = (halves(left), halves(right));
+    (left[0].simd_eq(right[0]).to_bitmask() | left[1].simd_eq(right[1]).to_bitmask() << 8) as Mask
+}
+
+#[inline(always)]
+pub fn are_equal(left: Chunk, right: Chunk) -> bool {
+    let (left, right) = (halves(left), halves(right));
+    (left[0].simd_eq(right[0]) & left[1].simd_eq(right[1])).all()
 }
 
 impl Lanes {
     pub fn new(rows: usize, chunks: usize) -> Lanes {
-        Lanes { words: vec![Cell::new([0; LANES]); rows * chunks].into(), chunks, masks: vec![0; chunks], span: 0..0 }
+        Lanes {
+            words: vec![Line::default(); rows * chunks].into(),
+            chunks,
+            masks: vec![0; chunks],
+            spread: vec![Line::default(); chunks].into(),
+            span: 0..0,
+        }
     }
 
     /// Makes the lanes in `waiting` the active ones, and empties it.
     #[inline(always)]
     pub fn activate(&mut self, waiting: &mut [Mask]) {
-        self.masks.iter_mut().zip(waiting).for_each(|(mask, waiting)| *mask = std::mem::take(waiting));
+        for ((mask, words), waiting) in self.masks.iter_mut().zip(&self.spread).zip(waiting) {
+            *mask = std::mem::take(waiting);
+            words.set(spread(*mask));
+        }
         let is_active = |&mask: &Mask| mask != 0;
         self.span = self.masks.iter().position(is_active).unwrap_or(0)
             ..self.masks.iter().rposition(is_active).map_or(0, |last| last + 1);
@@ -134,13 +150,13 @@ impl Lanes {
     }
 
     #[inline]
-    pub fn row(&self, row: Row) -> &[Cell<Chunk>] {
+    pub fn row(&self, row: Row) -> &[Line] {
         &self.words[row as usize * self.chunks..][..self.chunks]
     }
 
     /// The part of a row that has active lanes.
     #[inline]
-    fn part(&self, row: Row) -> &[Cell<Chunk>] {
+    fn part(&self, row: Row) -> &[Line] {
         &self.words[row as usize * self.chunks + self.span.start..][..self.span.end - self.span.start]
     }
 
@@ -171,31 +187,31 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn map<const N: usize>(&self, step: &Step, function: impl Fn([u32; N]) -> u32) {
-        let (output, inputs) =
-            (self.part(step.outputs[0]), std::array::from_fn::<_, N, _>(|index| self.part(step.inputs[index])));
+    pub fn map<const N: usize>(&self, output: Row, inputs: [Row; N], function: impl Fn([u32; N]) -> u32) {
+        let (output, inputs) = (self.part(output), from_fn::<_, N, _>(|index| self.part(inputs[index])));
         for (index, output) in output.iter().enumerate() {
-            let inputs: [Chunk; N] = std::array::from_fn(|operand| inputs[operand][index].get());
+            let inputs: [Chunk; N] = from_fn(|operand| inputs[operand][index].get());
             let mut words = [0; LANES];
             for (lane, word) in words.iter_mut().enumerate() {
-                *word = function(std::array::from_fn(|operand| inputs[operand][lane]));
+                *word = function(from_fn(|operand| inputs[operand][lane]));
             }
             output.set(words);
         }
     }
 
-    /// The loop is shared by all kernels, since these have no vector forms to gain from one each.
-    fn map_wide(&self, step: &Step, function: &dyn Fn(&[Chunk; 8], usize) -> u64) {
-        let mut inputs = [[0; LANES]; 8];
-        for (chunk, mask) in self.active_chunks() {
-            inputs.iter_mut().zip(&step.inputs).for_each(|(input, &row)| *input = self.row(row)[chunk].get());
-            let mut outputs = [[0; LANES]; 2];
-            for lane in set_bits(mask) {
-                let bits = function(&inputs, lane);
-                (outputs[0][lane], outputs[1][lane]) = (bits as u32, (bits >> 32) as u32);
-            }
-            step.outputs.iter().zip(outputs).for_each(|(&row, output)| self.row(row)[chunk].set(output));
-        }
+    /// The word that a row has in all active lanes, if they agree.
+    #[inline(always)]
+    pub fn common(&self, row: Row) -> Option<u32> {
+        let (part, masks) = (self.part(row), &self.masks[self.span.clone()]);
+        let first = part.first()?.as_array_of_cells()[masks[0].trailing_zeros() as usize % LANES].get();
+        let is_alike = |(chunk, &mask): (&Line, &Mask)| agreement(chunk.get(), [first; LANES]) & mask == mask;
+        part.iter().zip(masks).all(is_alike).then_some(first)
+    }
+
+    /// Gives a temporary row one word.
+    #[inline(always)]
+    pub fn splat(&self, row: Row, word: u32) {
+        self.part(row).iter().for_each(|chunk| chunk.set([word; LANES]));
     }
 
     /// All good offsets are below 2^31, so the sign of a difference does the work of an unsigned comparison.
@@ -205,9 +221,12 @@ impl Lanes {
         let checked = move |base: u32, index: u32, distance| {
             base.wrapping_add(distance) | ((base | index | last.wrapping_sub(index)) as i32 >> 31) as u32
         };
+        let (output, inputs) = (step.outputs[0], [step.inputs[0], step.inputs[1]]);
         match stride.trailing_zeros() {
-            shift if stride.is_power_of_two() => self.map(step, |[base, index]| checked(base, index, index << shift)),
-            _ => self.map(step, |[base, index]| checked(base, index, index.wrapping_mul(stride))),
+            shift if stride.is_power_of_two() => {
+                self.map(output, inputs, |[base, index]| checked(base, index, index << shift))
+            }
+            _ => self.map(output, inputs, |[base, index]| checked(base, index, index.wrapping_mul(stride))),
         }
     }
 
@@ -218,17 +237,9 @@ impl Lanes {
 
     #[inline(always)]
     pub fn assign(&self, to: Row, from: Row) {
-        for ((to, from), &mask) in self.part(to).iter().zip(self.part(from)).zip(&self.masks[self.span.clone()]) {
-            let (old, mut new) = (to.get(), from.get());
-            if mask != Mask::MAX {
-                for (quarter, words) in new.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-                    let kept = SPREAD[usize::from(!mask >> (4 * quarter) & 15)];
-                    for lane in 0..4 {
-                        words[lane] ^= (words[lane] ^ old[4 * quarter + lane]) & kept[lane];
-                    }
-                }
-            }
-            to.set(new);
+        for ((to, from), active) in self.part(to).iter().zip(self.part(from)).zip(&self.spread[self.span.clone()]) {
+            let (old, new, active) = (to.get(), from.get(), active.get());
+            to.set(from_fn(|lane| old[lane] & !active[lane] | new[lane] & active[lane]));
         }
     }
 
@@ -257,22 +268,22 @@ impl Lanes {
     /// A gather from the rows of a variable, or a scatter to them. Gives the first lane that was out of bounds.
     #[inline(always)]
     pub fn indexed(&self, step: &Step, variable: Range<Row>, offset: u32) -> Option<usize> {
-        let mut outside = None;
-        for (chunk, mask) in self.active_chunks() {
-            let offsets = self.row(step.inputs[0])[chunk].get();
-            let row = |lane: usize| {
-                Some(variable.start + offsets[lane].saturating_add(offset) / 4).filter(|&row| row < variable.end)
-            };
-            // Most indices are loop counters, alike in all lanes.
-            if let (Mask::MAX, Some(row)) = (mask, row(0).filter(|_| offsets == [offsets[0]; LANES])) {
-                let (to, from) = step.outputs.first().map_or_else(|| (row, step.inputs[1]), |&output| (output, row));
-                self.row(to)[chunk].set(self.row(from)[chunk].get());
-                continue;
+        let row_at = |at: u32| Some(variable.start + at.saturating_add(offset) / 4).filter(|&row| row < variable.end);
+        // Most indices are loop counters, alike in all lanes.
+        if let Some(row) = self.common(step.inputs[0]).and_then(row_at) {
+            match step.outputs.first() {
+                Some(&output) => self.copy(output, row),
+                None => self.assign(row, step.inputs[1]),
             }
-            for (row, lane) in set_bits(mask).map(|lane| (row(lane), chunk * LANES + lane)) {
+            return None;
+        }
+        let (mut outside, offsets, output) = (None, step.inputs[0], step.outputs.first().copied());
+        for (chunk, mask) in self.active_chunks() {
+            for lane in set_bits(mask).map(|lane| chunk * LANES + lane) {
+                let row = row_at(self.get(offsets, lane));
                 outside = outside.or(row.is_none().then_some(lane));
-                match (step.outputs.first(), row) {
-                    (Some(&output), row) => self.set(output, lane, row.map_or(0, |row| self.get(row, lane))),
+                match (output, row) {
+                    (Some(output), row) => self.set(output, lane, row.map_or(0, |row| self.get(row, lane))),
                     (None, Some(row)) => self.set(row, lane, self.get(step.inputs[1], lane)),
                     (None, None) => {}
                 }

@@ -2,10 +2,11 @@
 //!
 //! Memory is words that are read and written with relaxed atomics, which are plain moves, so that threads can share it.
 
+use std::ops::BitOr;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::lanes::{LANES, Lanes, set_bits, vectorised};
+use super::lanes::{Chunk, LANES, Lanes, are_equal, set_bits, vectorised};
 use super::{Batch, Plan};
 use crate::cpu::objects::Backing;
 use crate::cpu::program::{Access, Action, Atomic, HELPER, Step};
@@ -46,6 +47,44 @@ impl Footprint {
             mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| *mine |= theirs);
             is_clear
         })
+    }
+}
+
+/// The offsets of a chunk. Most are one for all lanes, or one word after another.
+#[derive(Clone, Copy)]
+enum Pattern {
+    Same(u32),
+    /// From this offset on.
+    Words(u32),
+    Other {
+        highest: u32,
+        any_bits: u32,
+    },
+}
+
+impl Pattern {
+    #[inline(always)]
+    fn of(offsets: Chunk) -> Pattern {
+        let first = offsets[0];
+        if are_equal(offsets, [first; LANES]) {
+            Pattern::Same(first)
+        } else if are_equal(offsets, std::array::from_fn(|lane| first.wrapping_add(4 * lane as u32))) {
+            Pattern::Words(first)
+        } else {
+            let fold = |combine: fn(u32, u32) -> u32| offsets.into_iter().fold(0, combine);
+            Pattern::Other { highest: fold(u32::max), any_bits: fold(u32::bitor) }
+        }
+    }
+
+    /// Whether all are multiples of `size`, and at most `last`.
+    #[inline(always)]
+    fn fits(self, last: u32, size: u32) -> bool {
+        let (highest, any_bits) = match self {
+            Pattern::Same(first) => (first, first),
+            Pattern::Words(first) => (first.saturating_add(4 * (LANES as u32 - 1)), first),
+            Pattern::Other { highest, any_bits } => (highest, any_bits),
+        };
+        highest <= last && any_bits & (size - 1) == 0
     }
 }
 
@@ -108,6 +147,13 @@ impl<'a> Memory<'a> {
         view.shared.get(place.byte / 4).unwrap_or_else(|| &view.own[place.byte / 4])
     }
 
+    /// An object's words, if it is in a store that nothing writes. No read of those can race, or needs noting.
+    pub fn fixed_words(&self, object: u32) -> Option<&'a [AtomicU32]> {
+        let is_fixed =
+            matches!(self.plan.objects.get(object).backing, Backing::Store { store, .. } if !self.plan.writes(store));
+        is_fixed.then(|| self.views[object as usize].shared)
+    }
+
     /// Up to four bytes within one word.
     #[inline]
     pub fn read(&self, place: Place, size: usize) -> u32 {
@@ -138,23 +184,25 @@ impl<'a> Memory<'a> {
             }
             _ => (0, None),
         };
+        // An offset that all share, such as a loop's counter, needs one load for the whole batch.
+        if let (Use::Read, None, Some(_), 4) = (usage, &footprint, access.object, size)
+            && let Some(offset) = lanes.common(step.inputs[1]).filter(|&offset| Pattern::Same(offset).fits(last, size))
+            && let Some(word) = view.shared.get((access.offset + offset) as usize / 4)
+        {
+            lanes.splat(step.outputs[0], word.load(Relaxed));
+            return plan.chunks;
+        }
         let [objects, offsets, values] =
             [step.inputs[0], step.inputs[1], *step.outputs.first().unwrap_or_else(|| &step.inputs[2])]
                 .map(|row| lanes.row(row));
         for (chunk, &mask) in lanes.masks().iter().enumerate().skip(first).filter(|(_, mask)| **mask != 0) {
-            let offsets = offsets[chunk].get();
-            let (mut signs, mut low_bits) = (0, 0);
-            for offset in offsets {
-                (signs, low_bits) = (signs | last.wrapping_sub(offset), low_bits | offset);
-            }
-            if (signs | low_bits) >> 31 != 0
-                || low_bits & (size - 1) != 0
-                || access.object.is_none() && objects[chunk].get() != [object; LANES]
+            let (pattern, offsets) = (Pattern::of(offsets[chunk].get()), offsets[chunk].as_array_of_cells());
+            if !pattern.fits(last, size) || access.object.is_none() && !are_equal(objects[chunk].get(), [object; LANES])
             {
                 return chunk;
             }
             let (mut base, mut words) = (access.offset as usize / 4, view.shared);
-            let byte = |lane: usize| offsets[lane] + access.offset % 4;
+            let byte = |lane: usize| offsets[lane].get() + access.offset % 4;
             let index = |lane: usize| byte(lane) as usize / 4;
             if let Some(footprint) = &mut footprint {
                 set_bits(mask).for_each(|lane| footprint.note(start + base + index(lane), usage));
@@ -170,19 +218,14 @@ impl<'a> Memory<'a> {
                 }
             }
             let (words, cells) = (&words[base..], values[chunk].as_array_of_cells());
-            // Most loads are of one word for all, or of one word after another.
-            let has_stride = |stride: u32| {
-                (0..LANES).fold(0, |any, lane| any | offsets[lane] ^ offsets[0].wrapping_add(stride * lane as u32)) == 0
-            };
-            match usage {
-                Use::Read if size < 4 => (0..LANES).for_each(|lane| {
-                    cells[lane].set(words[index(lane)].load(Relaxed) >> (byte(lane) % 4 * 8) & !(!0 << (8 * size)))
-                }),
-                Use::Read if has_stride(0) => values[chunk].set([words[index(0)].load(Relaxed); LANES]),
-                Use::Read if has_stride(4) => {
+            let read = |lane: usize| words[index(lane)].load(Relaxed) >> (byte(lane) % 4 * 8) & !0 >> (32 - 8 * size);
+            match (usage, pattern) {
+                (Use::Read, Pattern::Same(_)) => values[chunk].set([read(0); LANES]),
+                (Use::Read, _) if size < 4 => (0..LANES).for_each(|lane| cells[lane].set(read(lane))),
+                (Use::Read, Pattern::Words(_)) => {
                     cells.iter().zip(&words[index(0)..][..LANES]).for_each(|(cell, word)| cell.set(word.load(Relaxed)))
                 }
-                Use::Read => (0..LANES).for_each(|lane| cells[lane].set(words[index(lane)].load(Relaxed))),
+                (Use::Read, _) => (0..LANES).for_each(|lane| cells[lane].set(words[index(lane)].load(Relaxed))),
                 _ => set_bits(mask).for_each(|lane| words[index(lane)].store(cells[lane].get(), Relaxed)),
             }
         }

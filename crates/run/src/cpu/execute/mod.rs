@@ -1,7 +1,9 @@
 //! Running a program on one batch of invocations.
 
 mod atomic;
+mod cube;
 mod findings;
+mod kernels;
 mod lanes;
 mod memory;
 mod plan;
@@ -76,9 +78,13 @@ impl<'a> Batch<'a> {
         self.present.fill(0);
         for (slot, group) in plan.groups_in(index).enumerate() {
             let id = plan.group_id(group);
-            for lane in slot * plan.group_lanes..slot * plan.group_lanes + plan.group_invocations {
-                GROUP_ID.iter().zip(id).for_each(|(&row, id)| self.lanes.set(row, lane, id));
-                self.present[lane / LANES] |= 1 << (lane % LANES);
+            let lanes = slot * plan.group_lanes..slot * plan.group_lanes + plan.group_invocations;
+            for chunk in lanes.start / LANES..lanes.end.div_ceil(LANES) {
+                let places = lanes.start.saturating_sub(chunk * LANES)..LANES.min(lanes.end - chunk * LANES);
+                for (row, id) in GROUP_ID.into_iter().zip(id) {
+                    self.lanes.row(row)[chunk].as_array_of_cells()[places.clone()].iter().for_each(|cell| cell.set(id));
+                }
+                self.present[chunk] |= Mask::MAX >> (LANES - places.len()) << places.start;
             }
         }
         self.lanes.row(HELPER).iter().for_each(|chunk| chunk.set([0; LANES]));
@@ -104,13 +110,13 @@ impl<'a> Batch<'a> {
             self.awaited[word] &= self.awaited[word] - 1;
             self.lanes.activate(&mut self.waiting[segment * plan.chunks..][..plan.chunks]);
             let steps = &plan.steps[plan.segments[segment].clone()];
-            for (step, kernel) in steps {
+            for (kernel, step) in steps {
                 match kernel {
-                    Some(kernel) => kernel(&self.lanes, step),
+                    Some(kernel) => kernel(&self.lanes),
                     None => self.step(step),
                 }
             }
-            let last = &steps[steps.len() - 1].0;
+            let last = &steps[steps.len() - 1].1;
             from =
                 last.action.targets().into_iter().flatten().fold(word, |from, &target| from.min(target as usize / 64));
             steps_done += steps.len() as u64;

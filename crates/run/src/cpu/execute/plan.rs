@@ -1,20 +1,23 @@
 //! What all threads share: the steps with their compiled kernels, and how workgroups are dealt into batches.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 use shadewright_ir::Module;
 use shadewright_source::limits::run::WORKGROUP_BYTES;
 
-use super::lanes::{Compile, CompileWide, Compiled, LANES};
+use super::kernels::{Compiled, compile};
+use super::lanes::LANES;
 use crate::Result;
 use crate::cpu::objects::{Backing, Objects};
 use crate::cpu::program::{Action, Atomic, Program, RowKind, Step, TextureOp, segments};
 use crate::cpu::{Cpu, Launch};
 use crate::error::within;
 
-/// Small workgroups share a batch, up to this many lanes.
-const WANTED_LANES: usize = 128;
+/// Small workgroups share a batch of this many lanes: the more, the less it costs to choose each step.
+const WANTED_LANES: RangeInclusive<u64> = 128..=512;
+/// Within that range, batches are kept small enough for there to be this many to spread over the cores.
+const WANTED_BATCHES: u64 = 256;
 /// A dispatch of no more workgroups than this runs them one at a time, as a reader of its results would expect.
 const FEW_GROUPS: u64 = 64;
 
@@ -23,7 +26,7 @@ pub struct Plan<'a> {
     pub(super) module: &'a Module,
     pub(super) launch: &'a Launch,
     pub objects: &'a Objects,
-    pub(super) steps: Vec<(Step, Option<Compiled>)>,
+    pub(super) steps: Vec<(Option<Compiled>, Step)>,
     pub(super) segments: Vec<Range<usize>>,
     pub(super) rows: Vec<RowKind>,
     pub(super) group_invocations: usize,
@@ -96,9 +99,11 @@ impl<'a> Plan<'a> {
         let group_bytes =
             4 * (program.rows.len() * group_lanes) as u64 + shared.map(|object| u64::from(object.size)).sum::<u64>();
         let is_in_order = options.races || effects.observes_order;
+        let wanted = (groups.saturating_mul(group_lanes as u64) / WANTED_BATCHES)
+            .clamp(*WANTED_LANES.start(), *WANTED_LANES.end());
         let groups_per_batch = match is_in_order || groups <= FEW_GROUPS {
             true => 1,
-            false => (WANTED_LANES / group_lanes)
+            false => (wanted as usize / group_lanes)
                 .min(WORKGROUP_BYTES.most / 64 / within(WORKGROUP_BYTES, group_bytes)?)
                 .max(1),
         };
@@ -110,11 +115,7 @@ impl<'a> Plan<'a> {
                 end - steps.len()..end
             })
             .collect();
-        let compile = |step: Step| match step.action {
-            Action::Narrow(kernel) => (step, kernel.specialise(Compile)),
-            Action::Wide(kernel) => (step, kernel.visit(CompileWide(kernel.to.mask()))),
-            _ => (step, None),
-        };
+
         let chunks = (groups_per_batch * group_lanes).div_ceil(LANES);
         let slot = |lane: usize| (lane / group_lanes).min(groups_per_batch - 1);
         Ok(Plan {
@@ -122,7 +123,7 @@ impl<'a> Plan<'a> {
             module,
             launch,
             objects,
-            steps: program.steps.into_iter().map(compile).collect(),
+            steps: program.steps.into_iter().map(|step| (compile(&step), step)).collect(),
             segments,
             rows: program.rows,
             group_invocations,

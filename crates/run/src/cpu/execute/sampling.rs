@@ -1,64 +1,27 @@
 //! Texture filtering, by the formulas of Vulkan's "Image Operations" chapter, without anisotropy.
+//!
+//! Each stage is done for a whole chunk, with the lanes that come to one level and filter taken together.
 
 use std::array::from_fn;
 
 use shadewright_spirv::Dim;
 
-use super::texels::Level;
-use crate::cpu::program::Texture;
-use crate::{AddressMode, Border, Compare, Filter, Image, Sampler, Texel};
+use super::lanes::{LANES, Mask, set_bits, sets};
+use super::texture::Request;
+use super::{Batch, cube};
+use crate::cpu::objects::Level;
+use crate::cpu::program::TextureOp;
+use crate::cpu::program::texture::{COORDINATE, EXTRA, GRADIENTS, LOD, MIN_LOD, OFFSET};
+use crate::{AddressMode, Border, Compare, Filter, Sampler, Texel};
 
-pub struct Lookup {
-    pub coordinate: [f64; 4],
-    /// Along x and along y. With them, `lod` is a bias.
-    pub gradients: Option<[[f64; 3]; 2]>,
-    pub lod: f64,
-    pub min_lod: f64,
-    pub offset: [i64; 3],
-    pub reference: Option<f64>,
-}
+/// One for each lane.
+type Each<T> = [T; LANES];
 
-pub struct Sampling<'a, F> {
-    pub texture: Texture,
-    pub image: &'a Image,
-    pub base_level: u32,
-    pub sampler: &'a Sampler,
-    pub lookup: Lookup,
-    /// Reads the texel at an offset.
-    pub fetch: F,
-}
-
-/// For each face of a cube, the signed axes (counted from one) that its s and t run along.
-const FACES: [[i8; 2]; 6] = [[-3, -2], [3, -2], [1, 3], [1, -3], [1, -2], [-1, -2]];
-
-fn face_of(direction: [f64; 3]) -> usize {
-    let axis = (0..3).max_by(|&a, &b| direction[a].abs().total_cmp(&direction[b].abs())).unwrap_or(0);
-    2 * axis + usize::from(direction[axis] < 0.0)
-}
-
-/// Where `direction` meets the plane of a face, from 0 to 1 across it.
-fn project(direction: [f64; 3], face: usize) -> [f64; 3] {
-    let [s, t] = FACES[face].map(|axis| direction[axis.unsigned_abs() as usize - 1] * f64::from(axis.signum()));
-    [s, t, 0.0].map(|across| 0.5 * across / direction[face / 2].abs() + 0.5)
-}
-
-fn unproject([s, t]: [f64; 2], face: usize) -> [f64; 3] {
-    let mut direction = [if face.is_multiple_of(2) { 1.0 } else { -1.0 }; 3];
-    FACES[face].iter().zip([s, t]).for_each(|(axis, along)| {
-        direction[axis.unsigned_abs() as usize - 1] = (2.0 * along - 1.0) * f64::from(axis.signum())
-    });
-    direction
-}
-
-/// Unlike `f64::floor`, it is a few instructions on every processor.
-#[inline]
-fn floor(value: f64) -> i64 {
-    let whole = value as i64;
-    whole - i64::from(whole as f64 > value)
-}
+/// The offset of a texel in the border. It stays negative whatever other axes add to it.
+const BORDER: i64 = i64::MIN / 4;
 
 /// `None` is the border.
-#[inline]
+#[inline(always)]
 fn wrap(mode: AddressMode, index: i64, size: i64) -> Option<i64> {
     let mirror = |index: i64| if index >= 0 { index } else { -1 - index };
     Some(match mode {
@@ -71,132 +34,239 @@ fn wrap(mode: AddressMode, index: i64, size: i64) -> Option<i64> {
     })
 }
 
-impl<F: FnMut(u64) -> Texel> Sampling<'_, F> {
+/// The block of two texels along each axis that a point lies in.
+struct Footprint {
+    /// Along each axis, the index of the first texel, and how far beyond it the point is.
+    first: [Each<i64>; 3],
+    fractions: [Each<f64>; 3],
+    /// Along each axis, what the two texels add to an offset. Not for a cube.
+    distances: [[Each<i64>; 2]; 3],
+}
+
+pub struct Sampling<'a> {
+    request: &'a Request<'a>,
+    sampler: Sampler,
     /// How many axes are filtered along.
-    fn axes(&self) -> usize {
-        match self.texture.dim {
+    axes: usize,
+    is_cube: bool,
+    /// Counted from the base level, like all levels here.
+    last_level: u32,
+}
+
+impl<'a> Sampling<'a> {
+    #[inline(always)]
+    pub fn new(request: &'a Request, sampler: Sampler) -> Sampling<'a> {
+        let axes = match request.texture.dim {
             Dim::Dim1D => 1,
             Dim::Dim3D => 3,
             _ => 2,
+        };
+        let last_level = request.source.image.levels - request.source.object.base_level - 1;
+        Sampling { request, sampler, axes, is_cube: request.texture.dim == Dim::Cube, last_level }
+    }
+
+    /// Gives the request's lanes their results. `texels` must be zero.
+    #[inline(always)]
+    pub fn run(&self, batch: &mut Batch, texels: &mut Each<Texel>) {
+        let (request, mask) = (self.request, self.request.mask);
+        match request.texture.op {
+            TextureOp::Gather => {
+                let (level, footprint) = (self.level(0), self.footprint(self.level(0), Filter::Linear));
+                for (channel, corner) in [2, 3, 1, 0].into_iter().enumerate() {
+                    let offsets = self.offsets(level, &footprint, corner, mask);
+                    for lane in set_bits(mask) {
+                        let component = if request.texture.has_reference { 0 } else { request.inputs[EXTRA][lane] % 4 };
+                        texels[lane][channel] = self.texel(batch, lane, offsets[lane])[component as usize];
+                    }
+                }
+            }
+            TextureOp::Lod => {
+                set_bits(mask).for_each(|lane| texels[lane] = [self.levels(lane).1, self.lod(lane), 0.0, 0.0])
+            }
+            _ => self.sample(batch, texels),
         }
     }
 
-    fn direction(&self) -> [f64; 3] {
-        from_fn(|axis| self.lookup.coordinate[axis])
+    #[inline(always)]
+    fn sample(&self, batch: &mut Batch, texels: &mut Each<Texel>) {
+        let (Sampler { magnify, minify, .. }, mask) = (self.sampler, self.request.mask);
+        let (mut finer, mut minifies, mut blends) = ([0; LANES], [0; LANES], [0.0; LANES]);
+        if self.last_level > 0 || magnify != minify {
+            for lane in set_bits(mask) {
+                let (lod, level) = self.levels(lane);
+                (finer[lane], minifies[lane], blends[lane]) = (level as u32, (lod > 0.0).into(), level - level.floor());
+            }
+        }
+        for (first, set) in sets(mask, [&finer, &minifies]) {
+            let filter = if minifies[first] == 0 { magnify } else { minify };
+            self.filter(batch, finer[first], filter, set, texels);
+            if blends == [0.0; LANES] {
+                continue;
+            }
+            let blending = set_bits(set).filter(|&lane| blends[lane] > 0.0).fold(0, |all, lane| all | 1 << lane);
+            if blending != 0 {
+                let mut coarse = [[0.0; 4]; LANES];
+                self.filter(batch, finer[first] + 1, filter, blending, &mut coarse);
+                for lane in set_bits(blending) {
+                    let (fine, blend) = (texels[lane], blends[lane]);
+                    texels[lane] = from_fn(|channel| fine[channel] * (1.0 - blend) + coarse[lane][channel] * blend);
+                }
+            }
+        }
     }
 
-    /// The point that is `step` away from the coordinate, in texels of a level.
-    fn point(&self, level: u32, step: [f64; 3]) -> [f64; 3] {
-        let (size, moved) = (self.image.level_size(level), from_fn(|axis| self.lookup.coordinate[axis] + step[axis]));
-        let point = if self.texture.dim == Dim::Cube { project(moved, face_of(self.direction())) } else { moved };
-        from_fn(|axis| if self.sampler.normalized { point[axis] * f64::from(size[axis]) } else { point[axis] })
+    /// Adds up the texels around each lane's point.
+    #[inline(always)]
+    fn filter(&self, batch: &mut Batch, level: u32, filter: Filter, mask: Mask, sums: &mut Each<Texel>) {
+        let (level, axes) = (self.level(level), if filter == Filter::Linear { self.axes } else { 0 });
+        let footprint = self.footprint(level, filter);
+        for corner in 0..1 << axes {
+            let (offsets, mut weights) = (self.offsets(level, &footprint, corner, mask), [1.0; LANES]);
+            for (axis, fractions) in footprint.fractions[..axes].iter().enumerate() {
+                let is_far = corner >> axis & 1 == 1;
+                for (weight, &fraction) in weights.iter_mut().zip(fractions) {
+                    *weight *= if is_far { fraction } else { 1.0 - fraction };
+                }
+            }
+            for lane in set_bits(mask) {
+                if weights[lane] != 0.0 {
+                    let texel = self.texel(batch, lane, offsets[lane]);
+                    sums[lane] = from_fn(|channel| sums[lane][channel] + weights[lane] * texel[channel]);
+                }
+            }
+        }
     }
 
-    fn layer(&self) -> i64 {
-        let (is_cube, layers) = (self.texture.dim == Dim::Cube, i64::from(self.image.size[2]));
-        let given = if self.texture.is_array {
-            self.lookup.coordinate[self.axes() + usize::from(is_cube)].round_ties_even() as i64
-        } else {
-            0
+    /// A texel, after any depth comparison.
+    #[inline(always)]
+    fn texel(&self, batch: &mut Batch, lane: usize, offset: i64) -> Texel {
+        let request = self.request;
+        let texel = match (u64::try_from(offset), self.sampler.border) {
+            (Ok(offset), _) => batch.read_texel(&request.source, request.first_lane + lane, offset),
+            (_, Border::TransparentBlack) => [0.0; 4],
+            (_, Border::OpaqueBlack) => [0.0, 0.0, 0.0, 1.0],
+            (_, Border::OpaqueWhite) => [1.0; 4],
         };
-        if is_cube { 6 * given.clamp(0, layers / 6 - 1) } else { given.clamp(0, layers - 1) }
+        if !request.texture.has_reference {
+            return texel;
+        }
+        let passes =
+            self.sampler.compare.unwrap_or(Compare::Never).holds(request.float(EXTRA, lane), texel[0] as f32 as f64);
+        [u8::from(passes).into(), 0.0, 0.0, 1.0]
+    }
+
+    #[inline(always)]
+    fn footprint(&self, level: &Level, filter: Filter) -> Footprint {
+        let mut footprint =
+            Footprint { first: [[0; LANES]; 3], fractions: [[0.0; LANES]; 3], distances: [[[0; LANES]; 2]; 3] };
+        let (back, sides) = if filter == Filter::Linear { (0.5, 2) } else { (0.0, 1) };
+        for axis in 0..self.axes {
+            let along: Each<f64> = match self.is_cube {
+                true => from_fn(|lane| self.on_face(lane, [0.0; 3])[axis]),
+                false => from_fn(|lane| self.request.float(COORDINATE + axis, lane)),
+            };
+            let (scale, first) = (self.scale(level, axis), &mut footprint.first[axis]);
+            for lane in 0..LANES {
+                let point = (along[lane] * scale - back).clamp(-1e12, 1e12);
+                first[lane] = whole(point.floor()) + self.request.integer(OFFSET + axis, lane);
+                footprint.fractions[axis][lane] = point - point.floor();
+            }
+            let (mode, size, stride) = (self.sampler.address_modes[axis], level.size[axis], level.strides[axis] as i64);
+            for (side, distances) in footprint.distances[axis][..sides].iter_mut().enumerate() {
+                for (distance, first) in distances.iter_mut().zip(&*first) {
+                    *distance = wrap(mode, first + side as i64, size).map_or(BORDER, |index| index * stride);
+                }
+            }
+        }
+        footprint
+    }
+
+    /// Where one corner of each footprint is. `corner` has a bit for each axis.
+    #[inline(always)]
+    fn offsets(&self, level: &Level, footprint: &Footprint, corner: usize, mask: Mask) -> Each<i64> {
+        let mut offsets = [level.start as i64; LANES];
+        if self.is_cube {
+            for lane in set_bits(mask) {
+                let index = from_fn(|axis| footprint.first[axis][lane] + (corner >> axis & 1) as i64);
+                let [s, t, face] = cube::fold_over(index, cube::face_of(self.direction(lane)), level.size[0]);
+                offsets[lane] = level.locate([s, t, self.layer(level, lane) + face]).map_or(BORDER, |it| it as i64);
+            }
+            return offsets;
+        } else if self.request.texture.is_array {
+            set_bits(mask).for_each(|lane| offsets[lane] += self.layer(level, lane) * level.strides[2] as i64);
+        }
+        for (axis, sides) in footprint.distances[..self.axes].iter().enumerate() {
+            offsets = from_fn(|lane| offsets[lane] + sides[corner >> axis & 1][lane]);
+        }
+        offsets
+    }
+
+    #[inline(always)]
+    fn level(&self, level: u32) -> &Level {
+        self.request.source.object.level(self.request.source.object.base_level + level)
+    }
+
+    /// What turns a coordinate into texels.
+    #[inline(always)]
+    fn scale(&self, level: &Level, axis: usize) -> f64 {
+        if self.sampler.normalized { level.size[axis] as f64 } else { 1.0 }
+    }
+
+    #[inline(always)]
+    fn direction(&self, lane: usize) -> [f64; 3] {
+        from_fn(|axis| self.request.float(COORDINATE + axis, lane))
+    }
+
+    /// The point that is `step` away from the coordinate; for a cube, on the coordinate's face.
+    #[inline(always)]
+    fn on_face(&self, lane: usize, step: [f64; 3]) -> [f64; 3] {
+        let direction = self.direction(lane);
+        let moved = from_fn(|axis| direction[axis] + step[axis]);
+        if self.is_cube { cube::project(moved, cube::face_of(direction)) } else { moved }
+    }
+
+    /// The layer, or the first of a cube's six.
+    fn layer(&self, level: &Level, lane: usize) -> i64 {
+        if !self.request.texture.is_array || self.axes == 3 {
+            return 0;
+        }
+        let (axis, faces) = if self.is_cube { (3, 6) } else { (self.axes, 1) };
+        faces
+            * (self.request.float(COORDINATE + axis, lane).round_ties_even() as i64)
+                .min(level.size[2] / faces - 1)
+                .max(0)
     }
 
     /// The level of detail, before any clamp.
-    fn lod(&self) -> f64 {
-        let Some([x, y]) = self.lookup.gradients else { return self.lookup.lod };
-        let origin = self.point(self.base_level, [0.0; 3]);
-        let reach = |step| {
-            self.point(self.base_level, step)
-                .iter()
-                .zip(origin)
-                .take(self.axes())
-                .map(|(to, from)| (to - from).powi(2))
-                .sum::<f64>()
-        };
-        self.lookup.lod + libm::log2(reach(x).max(reach(y))) / 2.0
+    #[inline(always)]
+    fn lod(&self, lane: usize) -> f64 {
+        let (request, base) = (self.request, self.level(0));
+        if !request.texture.has_gradients {
+            return request.float(LOD, lane);
+        }
+        let (origin, mut reaches) = (self.on_face(lane, [0.0; 3]), [0.0; 2]);
+        for (first, reach) in [GRADIENTS, GRADIENTS + 3].into_iter().zip(&mut reaches) {
+            let moved = self.on_face(lane, from_fn(|axis| request.float(first + axis, lane)));
+            for axis in 0..self.axes.min(3) {
+                *reach += (moved[axis] * self.scale(base, axis) - origin[axis] * self.scale(base, axis)).powi(2);
+            }
+        }
+        request.float(LOD, lane) + libm::log2(f64::max(reaches[0], reaches[1])) / 2.0
     }
 
     /// The level of detail after the sampler's clamps, and the level or blend of levels that it comes to.
-    fn levels(&self) -> (f64, f64) {
-        let lod = self.lod().min(self.sampler.max_lod.into()).max(self.lookup.min_lod.max(self.sampler.min_lod.into()));
-        let level = lod.clamp(0.0, (self.image.levels - self.base_level - 1).into());
-        (lod, if self.sampler.mipmap == Filter::Nearest { (-1 - floor(-0.5 - level)) as f64 } else { level })
-    }
-
-    /// A texel beyond an edge of a cube is on the next face.
-    fn on_cube(&self, side: i64, index: [i64; 3]) -> [i64; 3] {
-        let direction = unproject(from_fn(|axis| (index[axis] as f64 + 0.5) / side as f64), face_of(self.direction()));
-        let face = face_of(direction);
-        let [s, t, _] = project(direction, face).map(|along| ((along * side as f64) as i64).clamp(0, side - 1));
-        [s, t, self.layer() + face as i64]
-    }
-
-    /// `None` is the border.
-    #[inline]
-    fn position(&self, level: &Level, index: [i64; 3]) -> Option<[i64; 3]> {
-        let wrapped = |axis: usize| wrap(self.sampler.address_modes[axis], index[axis], level.size[axis]);
-        Some(match self.texture.dim {
-            Dim::Cube => self.on_cube(level.size[0], index),
-            Dim::Dim1D => [wrapped(0)?, 0, self.layer()],
-            Dim::Dim3D => [wrapped(0)?, wrapped(1)?, wrapped(2)?],
-            _ => [wrapped(0)?, wrapped(1)?, self.layer()],
-        })
-    }
-
-    /// A texel after wrapping and any depth comparison.
     #[inline(always)]
-    fn texel(&mut self, level: &Level, index: [i64; 3]) -> Texel {
-        let texel = match (self.position(level, index), self.sampler.border) {
-            (Some(position), _) => level.locate(position).map_or([0.0; 4], &mut self.fetch),
-            (None, Border::TransparentBlack) => [0.0; 4],
-            (None, Border::OpaqueBlack) => [0.0, 0.0, 0.0, 1.0],
-            (None, Border::OpaqueWhite) => [1.0; 4],
-        };
-        let passes =
-            |reference: f64| self.sampler.compare.unwrap_or(Compare::Never).holds(reference, texel[0] as f32 as f64);
-        self.lookup.reference.map_or(texel, |reference| [u8::from(passes(reference)).into(), 0.0, 0.0, 1.0])
+    fn levels(&self, lane: usize) -> (f64, f64) {
+        let least = self.request.float(MIN_LOD, lane).max(self.sampler.min_lod.into());
+        let lod = self.lod(lane).min(self.sampler.max_lod.into()).max(least);
+        let level = lod.clamp(0.0, self.last_level.into());
+        (lod, if self.sampler.mipmap == Filter::Nearest { (level + 0.5).ceil() - 1.0 } else { level })
     }
+}
 
-    /// The first texel of a footprint, and how far into it the point is along each axis.
-    #[inline]
-    fn footprint(&self, level: u32, filter: Filter) -> ([i64; 3], [f64; 3]) {
-        let (centre, back) = (self.point(level, [0.0; 3]), if filter == Filter::Linear { 0.5 } else { 0.0 });
-        let point: [f64; 3] = from_fn(|axis| (centre[axis] - back).clamp(-1e12, 1e12));
-        let first: [i64; 3] = from_fn(|axis| floor(point[axis]));
-        (from_fn(|axis| first[axis] + self.lookup.offset[axis]), from_fn(|axis| point[axis] - first[axis] as f64))
-    }
-
-    fn filter(&mut self, level: u32, filter: Filter) -> Texel {
-        let ((first, fractions), level) = (self.footprint(level, filter), Level::of(self.image, level));
-        let (axes, mut sum) = (if filter == Filter::Linear { self.axes() } else { 0 }, [0.0; 4]);
-        for corner in 0..1 << axes {
-            let share = |axis: usize| if corner >> axis & 1 == 1 { fractions[axis] } else { 1.0 - fractions[axis] };
-            let weight: f64 = (0..axes).map(share).product();
-            if weight != 0.0 {
-                let texel = self.texel(&level, from_fn(|axis| first[axis] + (corner >> axis & 1)));
-                sum = from_fn(|channel| sum[channel] + weight * texel[channel]);
-            }
-        }
-        sum
-    }
-
-    pub fn sample(&mut self) -> Texel {
-        let (lod, level) = self.levels();
-        let filter = if lod <= 0.0 { self.sampler.magnify } else { self.sampler.minify };
-        let (finer, blend) = (self.base_level + level as u32, level - floor(level) as f64);
-        let fine = self.filter(finer, filter);
-        let coarse = if blend > 0.0 { self.filter(finer + 1, filter) } else { return fine };
-        [0, 1, 2, 3].map(|channel| fine[channel] * (1.0 - blend) + coarse[channel] * blend)
-    }
-
-    pub fn gather(&mut self, component: usize) -> Texel {
-        let ([x, y, _], _) = self.footprint(self.base_level, Filter::Linear);
-        let level = Level::of(self.image, self.base_level);
-        [[x, y + 1], [x + 1, y + 1], [x + 1, y], [x, y]].map(|[x, y]| self.texel(&level, [x, y, 0])[component])
-    }
-
-    pub fn query_lod(&self) -> Texel {
-        [self.levels().1, self.lod(), 0.0, 0.0]
-    }
+/// `value as i64` for a whole number below 2^51, in a way that vectorises: the sum has it in its lowest bits.
+#[inline(always)]
+fn whole(value: f64) -> i64 {
+    const SHIFTER: f64 = (3u64 << 51) as f64;
+    if value.is_nan() { 0 } else { (value + SHIFTER).to_bits().wrapping_sub(SHIFTER.to_bits()) as i64 }
 }

@@ -3,20 +3,20 @@
 use shadewright_eval::Kernel;
 use shadewright_spirv::GroupOperation;
 
-use super::lanes::Lanes;
+use super::lanes::{LANES, Lanes};
 use crate::cpu::program::Step;
 
-/// An invocation that names one that is absent or inactive gets its own value.
+/// An invocation that names one that is absent or inactive gets its own value. `size` is a power of two.
 pub fn shuffle(lanes: &Lanes, step: &Step, size: usize) {
-    for lane in lanes.active() {
-        let named = Some(lanes.get(step.inputs[1], lane) as usize)
-            .filter(|&named| named < size)
-            .map(|named| lane / size * size + named);
-        lanes.set(
-            step.outputs[0],
-            lane,
-            lanes.get(step.inputs[0], named.filter(|&source| lanes.is_active(source)).unwrap_or(lane)),
-        );
+    let (output, values, names) = (lanes.row(step.outputs[0]), lanes.row(step.inputs[0]), lanes.row(step.inputs[1]));
+    for (chunk, _) in lanes.active_chunks() {
+        let names = names[chunk].get();
+        output[chunk].set(std::array::from_fn(|place| {
+            let (lane, named) = (chunk * LANES + place, names[place] as usize);
+            let other = lane & !(size - 1) | named;
+            let source = if named < size && lanes.is_active(other) { other } else { lane };
+            values[source / LANES].as_array_of_cells()[source % LANES].get()
+        }));
     }
 }
 

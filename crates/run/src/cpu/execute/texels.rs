@@ -1,39 +1,30 @@
-//! Where an image's texels are, and reading and writing one.
+//! Reading and writing one texel.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Batch;
 use super::memory::Use;
-use crate::cpu::objects::Backing;
+use crate::cpu::objects::Object;
 use crate::cpu::program::Step;
-use crate::{Format, Image, Texel};
+use crate::format::decode_rgba8;
+use crate::{Image, Texel};
 
 /// The largest texel: four doubles.
 const MOST_BYTES: usize = 32;
 const CACHE_BITS: u32 = 10;
 
-/// One level of an image.
+/// An image that some invocations of a step use.
 #[derive(Clone, Copy)]
-pub struct Level {
-    /// Zero if there is no such level.
-    pub size: [i64; 3],
-    start: u64,
-    /// The bytes from one texel to the next.
-    stride: u64,
-}
-
-impl Level {
-    #[inline]
-    pub fn of(image: &Image, level: u32) -> Level {
-        let size = if level < image.levels { image.level_size(level).map(i64::from) } else { [0; 3] };
-        Level { size, start: image.level_start(level), stride: u64::from(image.samples) * image.format.size() as u64 }
-    }
-
-    /// The offset of a texel's first sample, if it is there.
-    #[inline]
-    pub fn locate(&self, position: [i64; 3]) -> Option<u64> {
-        let ([x, y, z], [width, height, _]) = (position, self.size);
-        let is_inside = (0..3).all(|axis| (0..self.size[axis]).contains(&position[axis]));
-        is_inside.then(|| self.start + ((z * height + y) * width + x) as u64 * self.stride)
-    }
+pub struct Source<'a> {
+    pub step: &'a Step,
+    pub number: u32,
+    pub object: &'a Object,
+    pub image: &'a Image,
+    /// Whether nothing writes it.
+    is_fixed: bool,
+    /// If so, and if it is of the most common format, its texels. Those are quicker to decode than to look up.
+    rgba8: &'a [AtomicU32],
 }
 
 /// Texels of images that nothing writes, by object and offset. Neighbours read the same ones, and decoding is slow.
@@ -41,7 +32,7 @@ impl Level {
 pub struct Cache(Vec<(u64, Texel)>);
 
 impl Cache {
-    #[inline]
+    #[inline(always)]
     fn entry(&mut self, key: u64) -> &mut (u64, Texel) {
         if self.0.is_empty() {
             self.0.resize(1 << CACHE_BITS, (0, [0.0; 4]));
@@ -50,19 +41,37 @@ impl Cache {
     }
 }
 
-impl Batch<'_> {
-    #[inline]
-    pub(super) fn read_texel(&mut self, step: &Step, lane: usize, at: (u32, u64), format: &Format) -> Texel {
-        let key = u64::from(at.0) << 32 | at.1;
-        match *self.texels.entry(key) {
-            (cached, texel) if cached == key => texel,
-            _ => self.decode_texel(step, lane, at, format, key),
+impl<'a> Batch<'a> {
+    pub(super) fn source<'b>(&self, step: &'b Step, number: u32) -> Option<Source<'b>>
+    where
+        'a: 'b,
+    {
+        let (object, words) = (self.plan.objects.get(number), self.memory.fixed_words(number));
+        let image = object.image.as_ref()?;
+        let rgba8 = words.filter(|_| image.format.is_rgba8()).unwrap_or_default();
+        Some(Source { step, number, object, image, is_fixed: words.is_some(), rgba8 })
+    }
+
+    #[inline(always)]
+    pub(super) fn read_texel(&mut self, source: &Source, lane: usize, offset: u64) -> Texel {
+        match source.rgba8.get(offset as usize / 4) {
+            Some(word) => decode_rgba8(word.load(Relaxed).to_le_bytes()),
+            None => self.look_up_texel(source, lane, offset),
         }
     }
 
-    fn decode_texel(&mut self, step: &Step, lane: usize, at: (u32, u64), format: &Format, key: u64) -> Texel {
+    fn look_up_texel(&mut self, source: &Source, lane: usize, offset: u64) -> Texel {
+        let (key, format) = (u64::from(source.number) << 32 | offset, &source.image.format);
+        if source.is_fixed
+            && let &mut (cached, texel) = self.texels.entry(key)
+            && cached == key
+        {
+            return texel;
+        }
         let (size, mut bytes) = (format.size(), [0; MOST_BYTES]);
-        let Some(place) = self.touch(step, lane, at, size, Use::Read) else { return format.decode(&bytes) };
+        let Some(place) = self.touch(source.step, lane, (source.number, offset), size, Use::Read) else {
+            return format.decode(&bytes);
+        };
         if size.is_multiple_of(4) {
             let words = bytes[..size].as_chunks_mut().0.iter_mut().enumerate();
             words.for_each(|(index, word)| *word = self.memory.read(place.plus(4 * index), 4).to_le_bytes());
@@ -70,16 +79,21 @@ impl Batch<'_> {
             (0..size).for_each(|index| bytes[index] = self.memory.read(place.plus(index), 1) as u8);
         }
         let texel = format.decode(&bytes);
-        if matches!(self.plan.objects.get(at.0).backing, Backing::Store { store, .. } if !self.plan.writes(store)) {
+        if source.is_fixed {
             *self.texels.entry(key) = (key, texel);
         }
         texel
     }
 
-    pub(super) fn write_texel(&mut self, step: &Step, lane: usize, at: (u32, u64), format: &Format, texel: Texel) {
-        let (size, mut bytes) = (format.size(), [0; MOST_BYTES]);
-        format.encode(texel, &mut bytes);
-        if let Some(place) = self.touch(step, lane, at, size, Use::Write) {
+    #[inline(always)]
+    pub(super) fn write_texel(&mut self, source: &Source, lane: usize, offset: u64, texel: Texel) {
+        let (size, mut bytes) = (source.image.format.size(), [0; MOST_BYTES]);
+        source.image.format.encode(texel, &mut bytes);
+        let Some(place) = self.touch(source.step, lane, (source.number, offset), size, Use::Write) else { return };
+        if size.is_multiple_of(4) {
+            let words = bytes[..size].as_chunks().0.iter().enumerate();
+            words.for_each(|(index, &word)| self.memory.write(place.plus(4 * index), 4, u32::from_le_bytes(word)));
+        } else {
             (0..size).for_each(|index| self.memory.write(place.plus(index), 1, bytes[index].into()));
         }
     }

@@ -1,0 +1,118 @@
+//! Each of `eval`'s kernels with a loop of its own around it, which the compiler vectorises.
+
+use std::array::from_fn;
+
+use shadewright_eval::{Closure, Flagged, Visitor};
+
+use super::lanes::{Chunk, LANES, Lanes, set_bits, vectorised};
+use crate::cpu::program::{Action, Row, Step, ZERO};
+
+pub type Compiled = Box<dyn Fn(&Lanes) + Send + Sync>;
+
+fn compiled(work: impl Fn(&Lanes) + Closure) -> Compiled {
+    Box::new(move |lanes| {
+        vectorised(
+            #[inline(always)]
+            || work(lanes),
+        )
+    })
+}
+
+/// A step as a loop, if it is a kernel.
+pub fn compile(step: &Step) -> Option<Compiled> {
+    match step.action {
+        Action::Narrow(kernel) => kernel.specialise(Narrow(step)),
+        Action::Wide(kernel) => kernel.specialise_wide(Wide { step, mask: kernel.to.mask() }),
+        _ => None,
+    }
+}
+
+fn rows<const N: usize>(list: &[Row], first: usize) -> [Row; N] {
+    from_fn(|index| list.get(first + index).copied().unwrap_or(ZERO))
+}
+
+struct Narrow<'a>(&'a Step);
+
+impl Visitor for Narrow<'_> {
+    type Output = Compiled;
+
+    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Closure) -> Compiled {
+        let (output, inputs) = (self.0.outputs[0], rows(&self.0.inputs, 0));
+        compiled(
+            #[inline(always)]
+            move |lanes: &Lanes| {
+                lanes.map(
+                    output,
+                    inputs,
+                    #[inline(always)]
+                    |words: [u32; N]| kernel(words.map(u64::from)).0 as u32,
+                )
+            },
+        )
+    }
+
+    fn visit_with_shortcut<const N: usize>(
+        self,
+        kernel: impl Fn([u64; N]) -> Flagged + Closure,
+        shortcut: impl Fn([f32; N]) -> f32 + Closure,
+    ) -> Compiled {
+        let (output, inputs) = (self.0.outputs[0], rows::<N>(&self.0.inputs, 0));
+        compiled(
+            #[inline(always)]
+            move |lanes: &Lanes| {
+                for (chunk, mask) in lanes.active_chunks() {
+                    let inputs: [Chunk; N] = from_fn(|operand| lanes.row(inputs[operand])[chunk].get());
+                    let mut results = [0.0; LANES];
+                    for (lane, result) in results.iter_mut().enumerate() {
+                        *result = shortcut(from_fn(|operand| f32::from_bits(inputs[operand][lane])));
+                    }
+                    if results.iter().fold(false, |any, result| any | result.is_nan()) {
+                        for lane in set_bits(mask) {
+                            if results[lane].is_nan() {
+                                results[lane] = f32::from_bits(kernel(inputs.map(|it| it[lane].into())).0 as u32);
+                            }
+                        }
+                    }
+                    lanes.row(output)[chunk].set(results.map(f32::to_bits));
+                }
+            },
+        )
+    }
+}
+
+/// Each operand is two rows, the low one first.
+#[derive(Clone, Copy)]
+struct Wide<'a> {
+    step: &'a Step,
+    /// The bits that the result has.
+    mask: u64,
+}
+
+impl Visitor for Wide<'_> {
+    type Output = Compiled;
+
+    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Closure) -> Compiled {
+        let inputs: [[Row; 2]; N] = from_fn(|operand| rows(&self.step.inputs, 2 * operand));
+        let (low, high, mask) = (self.step.outputs[0], self.step.outputs.get(1).copied(), self.mask);
+        compiled(
+            #[inline(always)]
+            move |lanes: &Lanes| {
+                for (chunk, _) in lanes.active_chunks() {
+                    let mut operands = [[0; LANES]; N];
+                    for (operand, [low, high]) in operands.iter_mut().zip(inputs) {
+                        let (low, high) = (lanes.row(low)[chunk].get(), lanes.row(high)[chunk].get());
+                        *operand = from_fn(|lane| u64::from(low[lane]) | u64::from(high[lane]) << 32);
+                    }
+                    let mut results = [0; LANES];
+                    for (lane, result) in results.iter_mut().enumerate() {
+                        *result = kernel(from_fn(|operand| operands[operand][lane])).0 & mask;
+                    }
+                    lanes.row(low)[chunk].set(from_fn(|lane| results[lane] as u32));
+                    if let Some(high) = high {
+                        lanes.row(high)[chunk].set(from_fn(|lane| (results[lane] >> 32) as u32));
+                    }
+                }
+            },
+        )
+    }
+}

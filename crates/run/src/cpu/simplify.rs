@@ -1,0 +1,122 @@
+//! Does away with the jumps and the copies that a front end's plain code is full of.
+
+use super::program::{Action, FIXED_ROWS, Program, Row, RowKind};
+
+pub fn simplify(program: &mut Program) {
+    join_segments(program);
+    bypass_variables(program);
+    forward_copies(program);
+}
+
+/// Joins each segment to the one before it, if nothing else leads there.
+fn join_segments(program: &mut Program) {
+    let endings: Vec<&Action> =
+        program.steps.iter().map(|step| &step.action).filter(|it| it.targets().is_some()).collect();
+    let mut ways_in = vec![0; endings.len() + 1];
+    endings.iter().filter_map(|ending| ending.targets()).flatten().for_each(|&target| ways_in[target as usize] += 1);
+    // By segment, its new number.
+    let mut numbers = vec![0];
+    for (next, ending) in (1..).zip(endings) {
+        let falls_through = matches!(*ending, Action::Jump(target) if target == next) && ways_in[next as usize] == 1;
+        numbers.push(numbers[next as usize - 1] + u32::from(!falls_through));
+    }
+    let mut pairs = numbers.windows(2);
+    program.steps.retain_mut(|step| {
+        step.action.map_targets(|target| numbers[target as usize]);
+        step.action.targets().is_none() || pairs.next().is_some_and(|pair| pair[0] != pair[1])
+    });
+}
+
+/// How the steps change a row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Writes {
+    None,
+    /// One step assigns this row to it.
+    Once(Row),
+    /// Several do, and all assign this row.
+    Alike(Row),
+    Various,
+}
+
+/// By row, how it is assigned, and whether a step reaches it as part of a whole variable.
+fn survey(program: &mut Program) -> (Vec<Writes>, Vec<bool>) {
+    let (mut writes, mut is_spanned) = (vec![Writes::None; program.rows.len()], vec![false; program.rows.len()]);
+    for step in &mut program.steps {
+        if let Action::Assign = step.action {
+            let (known, source) = (&mut writes[step.outputs[0] as usize], step.inputs[0]);
+            *known = match *known {
+                Writes::None if step.outputs[0] >= FIXED_ROWS => Writes::Once(source),
+                Writes::Once(earlier) | Writes::Alike(earlier) if earlier == source => Writes::Alike(source),
+                _ => Writes::Various,
+            };
+        } else if let Some(rows) = step.action.span().map(|rows| rows.start as usize..rows.end as usize) {
+            is_spanned[rows.clone()].fill(true);
+            if step.outputs.is_empty() {
+                writes[rows].fill(Writes::Various);
+            }
+        }
+    }
+    (writes, is_spanned)
+}
+
+/// Reads what was assigned to a variable in place of the variable: anywhere if that is its only assignment, and else
+/// within the segment. A variable that only ever gets one constant, such as a table, becomes that constant.
+///
+/// A variable that may be read before it is assigned has been given a `Fill`, so here an assignment always comes first.
+fn bypass_variables(program: &mut Program) {
+    let (writes, is_spanned) = survey(program);
+    let rows = &mut program.rows;
+    for (row, &writes) in writes.iter().enumerate() {
+        if let Writes::Once(source) | Writes::Alike(source) = writes
+            && let constant @ RowKind::Constant(_) = rows[source as usize]
+        {
+            rows[row] = constant;
+        }
+    }
+    // By row: the one that stands for it, and for a variable what it was last assigned, with the segment.
+    let mut standing: Vec<Row> = (0..rows.len() as Row).collect();
+    let (mut latest, mut segment) = (vec![(0, 0); rows.len()], 1);
+    program.steps.retain_mut(|step| {
+        step.inputs.iter_mut().for_each(|input| *input = standing[*input as usize]);
+        segment += u32::from(step.action.targets().is_some());
+        let (Action::Copy | Action::Assign) = step.action else { return true };
+        let (output, input) = (step.outputs[0] as usize, step.inputs[0]);
+        let is_steady = rows[input as usize] != RowKind::Variable || writes[input as usize] == Writes::None;
+        match (&step.action, latest[input as usize]) {
+            (Action::Copy, _) if is_steady => standing[output] = input,
+            (Action::Copy, (value, since)) if since == segment => standing[output] = value,
+            (Action::Copy, _) => return true,
+            _ if matches!(rows[output], RowKind::Constant(_)) => {}
+            _ if is_spanned[output] => return true,
+            _ if is_steady && matches!(writes[output], Writes::Once(_)) => standing[output] = input,
+            _ => {
+                latest[output] = (input, if is_steady { segment } else { 0 });
+                return true;
+            }
+        }
+        false
+    });
+}
+
+/// Reads a variable in place of a copy of it, within one segment and until the variable changes.
+fn forward_copies(program: &mut Program) {
+    // By row: what it is a copy of, and the step that last wrote it, counted from one.
+    let (mut sources, mut written) = (vec![0; program.rows.len()], vec![0; program.rows.len()]);
+    let mut forgotten = 0;
+    for (time, step) in (1..).zip(&mut program.steps) {
+        for input in &mut step.inputs {
+            let (source, copied) = (sources[*input as usize], written[*input as usize]);
+            if source != 0 && copied > forgotten && copied > written[source as usize] {
+                *input = source;
+            }
+        }
+        step.outputs.iter().for_each(|&row| written[row as usize] = time);
+        match step.action {
+            Action::Copy => sources[step.outputs[0] as usize] = step.inputs[0],
+            Action::Fill(_) | Action::Scatter { .. } | Action::Jump(_) | Action::Branch(_) | Action::End => {
+                forgotten = time
+            }
+            _ => {}
+        }
+    }
+}
