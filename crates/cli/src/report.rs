@@ -23,7 +23,7 @@ impl MessageFormat {
     /// The text for [`to_stderr`].
     pub fn render(self, diagnostics: &[Diagnostic], sources: &Sources) -> String {
         let one = |diagnostic: &Diagnostic| match self {
-            Self::Human => diagnostic.render(sources, true) + "\n\n",
+            Self::Human => diagnostic.render(sources, has_color()) + "\n\n",
             Self::Short => diagnostic.short(sources) + "\n",
             Self::Json => format!("{}\n", json(diagnostic, sources)),
         };
@@ -51,11 +51,18 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
-/// Writes to standard error, without colours unless that is a terminal. There is nowhere to report a failure.
+fn has_color() -> bool {
+    anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never
+}
+
+/// Writes to standard error, without escape sequences unless that is a terminal. There is nowhere to report a failure.
 pub fn to_stderr(text: &str) {
-    if !text.is_empty() {
-        let _ = anstream::stderr().write_all(text.as_bytes());
-    }
+    let _ = match text {
+        "" => Ok(()),
+        _ if has_color() => anstream::stderr().write_all(text.as_bytes()),
+        // The stream would make a system call for each piece between escapes.
+        _ => std::io::stderr().write_all(anstream::adapter::strip_str(text).to_string().as_bytes()),
+    };
 }
 
 fn json(diagnostic: &Diagnostic, sources: &Sources) -> serde_json::Value {
