@@ -5,7 +5,7 @@ use shadewright_source::{Diagnostic, Span, closest, limits};
 use super::{Kind, Pragmas, Preprocessor, Token};
 use crate::dialect::{Behavior, ExtensionDirective};
 use crate::names;
-use crate::options::{IncludeRequest, Included};
+use crate::options::{IncludeRequest, Included, Stage};
 use crate::tables::{Extension, Feature};
 
 const PRAGMAS: [(&str, Pragmas); 6] = [
@@ -163,6 +163,7 @@ impl Preprocessor<'_, '_, '_> {
         self.keep_directive(&format!("#pragma {printed}"), span);
         match line.first().map_or("", |&first| self.identifier(first)) {
             "once" => drop(self.included_once.insert(self.session.sources[self.lexer.file].name.clone())),
+            "shader_stage" => self.stage_pragma(&text, span),
             name @ ("optimize" | "debug") => {
                 let kinds: Vec<_> = line[1..].iter().map(|token| token.kind).collect();
                 if !matches!(kinds[..], [Kind::OpenParen, _, Kind::CloseParen]) {
@@ -171,6 +172,17 @@ impl Preprocessor<'_, '_, '_> {
             }
             _ => self.unit.pragmas.extend(PRAGMAS.iter().filter(|known| known.0 == text).map(|known| known.1)),
         }
+    }
+
+    /// The stage was chosen before preprocessing, so this only points out a pragma that had no effect.
+    fn stage_pragma(&mut self, text: &str, span: Span) {
+        let stage = text.strip_prefix("shader_stage(").and_then(|rest| Stage::from_name(rest.strip_suffix(')')?));
+        let problem = match stage {
+            None => "names no stage, such as `vertex` or `fragment`",
+            Some(stage) if *self.stated_stage.get_or_insert(stage) != stage => "contradicts an earlier one",
+            Some(_) => return,
+        };
+        self.session.report(Diagnostic::warning("stage", format!("this `#pragma shader_stage` {problem}")).at(span));
     }
 
     fn line(&mut self, span: Span) {

@@ -58,6 +58,8 @@ struct Preprocessor<'a, 'o, 'i> {
     /// The files whose `#include` is being read, each with the number of conditionals that were open.
     suspended: Vec<(Lexer, usize)>,
     included_once: rustc_hash::FxHashSet<String>,
+    /// What a `#pragma shader_stage` has said.
+    stated_stage: Option<Stage>,
     conditionals: Vec<conditional::Conditional>,
     macros: macros::Macros,
     bindings: bindings::Bindings,
@@ -89,6 +91,7 @@ pub fn preprocess(
         dialect,
         suspended: Vec::new(),
         included_once: Default::default(),
+        stated_stage: None,
         conditionals: Vec::new(),
         macros: Default::default(),
         pending: Vec::with_capacity(256),

@@ -123,3 +123,12 @@ fn only_the_caller_may_define_a_reserved_macro() {
         &["reserved"],
     );
 }
+
+#[test]
+fn a_stage_pragma_without_effect_is_pointed_out() {
+    for (pragmas, expected) in [("vertex", 0), ("vertex vert", 0), ("vertx", 1), ("vertex fragment", 1)] {
+        let lines: String = pragmas.split(' ').map(|name| format!("#pragma shader_stage( {name} )\n")).collect();
+        let output = compile(&[("a.vert", &format!("#version 450\n{lines}void main() {{}}"))], &recent());
+        assert_eq!((output.diagnostics.len(), output.modules[0].stage.name()), (expected, "vertex"), "{pragmas}");
+    }
+}
