@@ -39,6 +39,8 @@ use session::Session;
 pub struct Module {
     pub stage: Stage,
     pub words: Vec<u32>,
+    /// With `GL_EXT_spirv_intrinsics` a shader spells out instructions of its own, so the module may be invalid.
+    pub has_intrinsics: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -86,8 +88,10 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
     if is_sound(&session) && options.client != Client::None {
         link::assign(&session, &mut stages);
         for stage in &mut stages {
+            let dialect = stage.program.dialect;
+            let has_intrinsics = dialect.is_on(tables::Extension::EXT_spirv_intrinsics);
             match emit::emit(&session, stage) {
-                Ok(words) => modules.push(Module { stage: stage.program.dialect.stage, words }),
+                Ok(words) => modules.push(Module { stage: dialect.stage, words, has_intrinsics }),
                 Err(error) => session.report(error),
             }
         }

@@ -101,9 +101,13 @@ impl Compilation {
     }
 
     /// Optimises and validates the front end's module.
-    fn finish(mut self, language: Language, options: &CompileOptions) -> Self {
+    fn finish(mut self, language: Language, has_intrinsics: bool, options: &CompileOptions) -> Self {
         let Some(words) = self.words.take() else { return self };
-        let optimized = if options.optimization == Optimization::None { Ok(words) } else { optimize(&words, options) };
+        let optimized = if options.optimization == Optimization::None {
+            Ok(words)
+        } else {
+            optimize(&words, has_intrinsics, options)
+        };
         let checked = |words: Vec<u32>| match options.validate {
             true => validate(&words, options.target(language)).map(|()| words),
             false => Ok(words),
@@ -131,7 +135,7 @@ pub fn compile(language: Language, name: &str, text: &str, options: &CompileOpti
         }
         _ => result.diagnostics.push(not_built(&format!("{language:?}").to_lowercase())),
     }
-    result.finish(language, options)
+    result.finish(language, false, options)
 }
 
 /// As [`compile`], and asks `includer` for each file that a GLSL shader includes.
@@ -148,7 +152,12 @@ pub fn compile_with_includes(
     }
     let (inputs, settings) = options.for_glsl(name, text);
     let glsl::Output { mut modules, diagnostics, sources, .. } = glsl::compile(&inputs, &settings, includer);
-    Compilation { words: modules.pop().map(|module| module.words), diagnostics, sources }.finish(language, options)
+    let has_intrinsics = modules.iter().any(|module| module.has_intrinsics);
+    Compilation { words: modules.pop().map(|module| module.words), diagnostics, sources }.finish(
+        language,
+        has_intrinsics,
+        options,
+    )
 }
 
 /// Runs GLSL's preprocessor alone.
@@ -159,16 +168,16 @@ pub fn preprocess(name: &str, text: &str, options: &CompileOptions, includer: &m
 }
 
 #[cfg(feature = "opt")]
-fn optimize(words: &[u32], options: &CompileOptions) -> Result<Vec<u32>, Diagnostic> {
+fn optimize(words: &[u32], has_intrinsics: bool, options: &CompileOptions) -> Result<Vec<u32>, Diagnostic> {
     use shadewright_opt::Options;
     let preset = if options.optimization == Optimization::Size { Options::size() } else { Options::performance() };
     let settings = Options { preserve_bindings: options.preserve_bindings, strip_debug: !options.debug_info, ..preset };
-    shadewright_opt::optimize_valid(words, &settings)
-        .map_err(|error| Diagnostic::error("optimize", format!("cannot optimise the module: {error}")))
+    let run = if has_intrinsics { shadewright_opt::optimize } else { shadewright_opt::optimize_valid };
+    run(words, &settings).map_err(|error| Diagnostic::error("optimize", format!("cannot optimise the module: {error}")))
 }
 
 #[cfg(not(feature = "opt"))]
-fn optimize(_: &[u32], _: &CompileOptions) -> Result<Vec<u32>, Diagnostic> {
+fn optimize(_: &[u32], _: bool, _: &CompileOptions) -> Result<Vec<u32>, Diagnostic> {
     Err(not_built("opt"))
 }
 

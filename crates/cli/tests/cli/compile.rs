@@ -91,3 +91,15 @@ fn an_output_keeps_its_permissions_and_a_dangling_link_gets_its_file() {
     assert_eq!(sandbox.read("new.spv"), sandbox.read("private.spv"));
     assert_eq!(sandbox.path("").read_dir().unwrap().count(), 4);
 }
+
+#[test]
+fn the_optimiser_refuses_wrong_intrinsics() {
+    let sandbox = project();
+    let source = "#version 450\n#extension GL_EXT_spirv_intrinsics : require\n\
+        spirv_instruction(id = 79) vec2 shuffle(float x);\n\
+        layout(binding = 0) buffer B { vec2 v; };\nvoid main() { v = shuffle(1.0); }\n";
+    sandbox.write("i.comp", source);
+    for command in ["compile -O", "glslc -O", "glslang -V -Os"] {
+        assert!(sandbox.fails(&format!("{command} i.comp -o i.spv")).contains("OpVectorShuffle"), "{command}");
+    }
+}

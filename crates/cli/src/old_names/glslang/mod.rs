@@ -93,7 +93,7 @@ impl Command {
         for module in &mut output.modules {
             let path = self.output.clone().unwrap_or_else(|| PathBuf::from(format!("{}.spv", module.stage.suffix())));
 
-            self.finish(&mut module.words)?;
+            self.finish(module)?;
             self.write(&path, &module.words)?;
             if self.depfile.is_some() {
                 rules += &make_rule(&escape_for_make(&path.to_string_lossy()), &output.sources);
@@ -103,11 +103,12 @@ impl Command {
         Ok(status(true))
     }
 
-    fn finish(&self, words: &mut Vec<u32>) -> Result<()> {
+    fn finish(&self, glsl::Module { words, has_intrinsics, .. }: &mut glsl::Module) -> Result<()> {
+        let optimize = if *has_intrinsics { opt::optimize } else { opt::optimize_valid };
         match self.optimization {
             Optimization::None => {}
-            Optimization::Performance => *words = opt::optimize_valid(words, &opt::Options::performance())?,
-            Optimization::Size => *words = opt::optimize_valid(words, &opt::Options::size())?,
+            Optimization::Performance => *words = optimize(words, &opt::Options::performance())?,
+            Optimization::Size => *words = optimize(words, &opt::Options::size())?,
         }
         if self.validates {
             let mut options = validate::Options::new(self.target_env.unwrap_or_default());
