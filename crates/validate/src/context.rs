@@ -1,123 +1,23 @@
 //! The module, indexed: what each id is, and what the module declares.
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
 use std::fmt::Arguments;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use shadewright_source::limits::spirv::TRACED_CHAINS;
 use shadewright_spirv::{
     AddressingModel, Capability, Decoder, ExecutionMode, ExtInstSet, Extension, Id, IdMap, Instruction, MemoryModel,
-    Module, Op, OperandKind, Row, StorageClass, TargetEnv, Version,
+    Module, Op, StorageClass, TargetEnv, Version,
 };
 
 use crate::Options;
 use crate::cursor::At;
 use crate::decorations::Decorations;
 use crate::fault::{Fault, fault};
-use crate::stages::Stages;
+use crate::index::{Block, Def, EntryFunction, EntryPoint, Function, Marks, Record, Role};
+use crate::opcodes::{Chain, first_use, is_extended, is_use};
 use crate::types::{Holds, Type};
-
-/// In place of the index of a block or a function.
-pub const NOWHERE: u32 = u32::MAX;
-
-/// The definition of an id. That of an undefined id has offset 0 and `OpNop`.
-#[derive(Clone, Copy, Default)]
-pub struct Def {
-    pub offset: u32,
-    pub op: Op,
-    pub role: Role,
-    pub marks: Marks,
-    /// In `Context::types`: the type that this is, or that this has.
-    pub type_index: u32,
-    /// The index in `Context::blocks` of the block that this is, or is in.
-    pub block: u32,
-}
-
-bitflags::bitflags! {
-    /// What about an id calls for a later look at the instructions that use it. Most have no mark, and are skipped.
-    #[derive(Clone, Copy, Default)]
-    pub struct Marks: u8 {
-        /// Only some instructions may use it.
-        const RESTRICTED = 1;
-        const LOGICAL_POINTER = 1 << 1;
-        const GLOBAL_VARIABLE = 1 << 2;
-        /// It is a parameter, or is defined in a block that may not dominate its use.
-        const DISTANT = 1 << 3;
-        /// Of an instruction alone: its result is a logical pointer.
-        const GIVES_POINTER = 1 << 4;
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Role {
-    /// A label, a string, an import, a decoration group.
-    #[default]
-    Other,
-    Type,
-    Constant,
-    Value,
-    NonSemantic,
-}
-
-#[derive(Clone, Copy)]
-pub struct Block {
-    pub label: Id,
-    /// Offsets of instructions; `merge` is 0 if there is none.
-    pub merge: u32,
-    pub terminator: u32,
-}
-
-/// A rule that only some execution models can satisfy.
-pub struct Restriction {
-    pub offset: usize,
-    pub stages: Stages,
-    pub vuid: &'static str,
-    pub what: String,
-}
-
-pub struct Function {
-    pub id: Id,
-    /// Of `Context::records` and `Context::blocks`.
-    pub records: Range<usize>,
-    pub blocks: Range<usize>,
-    pub callees: Vec<Id>,
-    /// Module-scope variables, each with the offset of an instruction here that uses it.
-    pub globals: Vec<(Id, u32)>,
-    /// The stages that may still run it, and each restriction that narrowed them.
-    pub stages: Cell<Stages>,
-    pub restrictions: RefCell<Vec<Restriction>>,
-    /// Offsets of instructions whose validity depends on execution modes.
-    pub mode_dependent: RefCell<Vec<usize>>,
-}
-
-pub struct EntryPoint<'a> {
-    pub instruction: Instruction<'a>,
-    pub stage: Stages,
-    pub function: Id,
-    pub name: &'a [u8],
-    pub interface: &'a [Id],
-}
-
-/// An instruction.
-#[derive(Clone, Copy)]
-pub struct Record {
-    pub offset: u32,
-    pub op: Op,
-    /// Those of all the ids that it uses, and its own.
-    pub marks: Marks,
-}
-
-/// The index of the first word after the result type and the result.
-#[inline]
-pub fn first_use(row: &Row) -> usize {
-    1 + usize::from(row.has_result_type()) + usize::from(row.has_result())
-}
-
-#[inline]
-pub fn is_use(kind: OperandKind) -> bool {
-    kind.is_id() && !matches!(kind, OperandKind::IdResultType | OperandKind::IdResult)
-}
 
 pub struct Context<'a> {
     pub module: Module<'a>,
@@ -129,6 +29,7 @@ pub struct Context<'a> {
     /// The first is no type.
     pub types: Vec<Type>,
     pub records: Vec<Record>,
+    /// Sets of bits, by the numbers of capabilities and extensions.
     pub capabilities: [u64; 128],
     pub extensions: [u64; 8],
     pub addressing: AddressingModel,
@@ -141,13 +42,15 @@ pub struct Context<'a> {
     pub forward_pointers: FxHashMap<Id, usize>,
     pub decorations: Decorations<'a>,
     pub entry_points: Vec<EntryPoint<'a>>,
-    /// The stages and the execution modes of each function that is an entry point.
-    pub entries: FxHashMap<Id, (Stages, Vec<Instruction<'a>>)>,
+    /// The functions that are entry points.
+    pub entries: FxHashMap<Id, EntryFunction<'a>>,
     pub globals: Vec<Id>,
     /// What is decorated as the `WorkgroupSize` built-in, which overrides any execution mode.
     pub workgroup_size: Option<Id>,
     pub functions: Vec<Function>,
     pub blocks: Vec<Block>,
+    /// The offset of each `OpGraphEndARM`.
+    pub graph_ends: Vec<usize>,
 }
 
 impl<'a> Context<'a> {
@@ -175,6 +78,7 @@ impl<'a> Context<'a> {
             workgroup_size: None,
             functions: Vec::new(),
             blocks: Vec::new(),
+            graph_ends: Vec::new(),
         }
     }
 
@@ -246,6 +150,15 @@ impl<'a> Context<'a> {
         if ty.op == Op::TypeStruct { self.def(ty.id).words_from(2) } else { &[] }
     }
 
+    /// The type of a member; `types[0]` if there is no such member.
+    pub fn member(&self, ty: &Type, member: u32) -> &Type {
+        self.ty(self.members(ty).get(member as usize).copied().unwrap_or(0))
+    }
+
+    pub fn ends_with_runtime_array(&self, ty: &Type) -> bool {
+        self.members(ty).last().is_some_and(|&last| self.op_of(last) == Op::TypeRuntimeArray)
+    }
+
     /// The element, if `ty` is an array.
     pub fn without_array<'t>(&'t self, ty: &'t Type) -> &'t Type {
         if ty.is_array() { self.element(ty) } else { ty }
@@ -270,6 +183,23 @@ impl<'a> Context<'a> {
 
     pub fn is_variable(&self, id: Id) -> bool {
         matches!(self.op_of(id), Op::Variable | Op::UntypedVariableKHR)
+    }
+
+    pub fn storage_of(&self, variable: Id) -> StorageClass {
+        StorageClass(self.def(variable).word(3))
+    }
+
+    /// The pointer that access chains and copies derived `pointer` from.
+    pub fn base_of(&self, mut pointer: Id) -> Id {
+        // The limit keeps the cost of each access constant.
+        for _ in 0..TRACED_CHAINS.most {
+            pointer = match self.op_of(pointer) {
+                Op::CopyObject => self.def(pointer).word(3),
+                op if let Some(chain) = Chain::of(op) => self.def(pointer).word(chain.base()),
+                _ => break,
+            };
+        }
+        pointer
     }
 
     /// The bits of a scalar integer constant that cannot be specialized.
@@ -297,17 +227,17 @@ impl<'a> Context<'a> {
     }
 
     pub fn modes(&self, function: Id) -> &[Instruction<'a>] {
-        self.entries.get(&function).map_or(&[], |(_, modes)| modes)
+        self.entries.get(&function).map_or(&[], |entry| &entry.modes)
     }
 
     pub fn mode(&self, function: Id, mode: ExecutionMode) -> Option<Instruction<'a>> {
-        self.modes(function).iter().copied().find(|it| it.word(2) == mode.0)
+        let modes = self.modes(function);
+        modes.get(modes.partition_point(|it| it.word(2) < mode.0)).copied().filter(|it| it.word(2) == mode.0)
     }
 
     /// The set and number of an extended instruction.
     pub fn ext_inst(&self, it: Instruction) -> Option<(ExtInstSet, u32)> {
-        let is_extended = matches!(it.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
-        Some((self.decoder.set(it.word(3)).filter(|_| is_extended)?, it.word(4)))
+        Some((self.decoder.set(it.word(3)).filter(|_| is_extended(it.op()))?, it.word(4)))
     }
 
     /// The ids that an instruction uses, its result type aside.
@@ -330,7 +260,17 @@ impl<'a> Context<'a> {
     /// A cursor on instruction number `index`.
     #[inline]
     pub fn record(&self, index: usize) -> At<'_> {
-        self.at(self.module.instruction_at(self.records[index].offset as usize))
+        self.at_offset(self.records[index].offset as usize)
+    }
+
+    /// A cursor on each of these instructions in turn.
+    pub fn each_record(&self, indexes: Range<usize>) -> impl Iterator<Item = At<'_>> {
+        indexes.map(|index| self.record(index))
+    }
+
+    #[inline]
+    pub fn at_offset(&self, offset: usize) -> At<'_> {
+        self.at(self.module.instruction_at(offset))
     }
 
     #[inline]

@@ -7,10 +7,12 @@ use std::ops::Deref;
 
 use shadewright_spirv::{Capability, Id, Instruction, Op, OperandSpec, Quantifier, Row};
 
-use crate::context::{Context, Function, Restriction};
+use crate::context::Context;
 use crate::fault::{Fault, Result, fault};
+use crate::index::{Function, Restriction};
 use crate::stages::Stages;
-use crate::types::{Type, Want};
+use crate::types::Type;
+use crate::want::Want;
 
 #[derive(Clone, Copy)]
 pub struct At<'c> {
@@ -163,6 +165,14 @@ impl<'c> At<'c> {
 
     pub fn needs(&self, capability: Capability, what: &str) -> Result {
         ensure!(self, self.has(capability), "{what} needs the {capability} capability");
+        Ok(())
+    }
+
+    /// The type is not one that the module's capabilities only let it store and convert.
+    #[inline]
+    pub fn needs_arithmetic(&self, ty: &Type) -> Result {
+        let is_limited = ty.holds.intersects(self.storage_only);
+        ensure!(self, !is_limited, "8-bit and 16-bit types need their arithmetic capability for this");
         Ok(())
     }
 

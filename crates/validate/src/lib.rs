@@ -16,17 +16,23 @@ mod fault;
 mod context;
 mod cursor;
 mod decorations;
+mod index;
 mod instructions;
 mod module;
+mod opcodes;
 mod options;
 mod report;
+mod source_line;
 mod stages;
 mod structure;
 mod types;
+mod want;
 
 pub use options::{DescriptorLayout, Limits, Options};
-pub use report::{Error, SourceLine};
+pub use report::Error;
+pub use source_line::SourceLine;
 
+/// Gives the first rule that the module breaks, if it breaks any.
 pub fn validate(words: &[u32], options: &Options) -> Result<(), Error> {
     let check = || {
         let context = structure::read(words, options)?;

@@ -6,31 +6,19 @@ use shadewright_spirv::{
 
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
-
-pub fn is_untyped(op: Op) -> bool {
-    matches!(
-        op,
-        Op::UntypedAccessChainKHR
-            | Op::UntypedInBoundsAccessChainKHR
-            | Op::UntypedPtrAccessChainKHR
-            | Op::UntypedInBoundsPtrAccessChainKHR
-    )
-}
+use crate::opcodes::Chain;
+use crate::types::{Class, Type};
+use crate::want::*;
 
 #[inline]
-pub fn check(at: &At) -> Result {
-    let (op, untyped) = (at.op(), is_untyped(at.op()));
-    let has_element = !matches!(
-        op,
-        Op::AccessChain | Op::InBoundsAccessChain | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR
-    );
+pub fn check(at: &At, chain: Chain) -> Result {
+    let untyped = chain.is_untyped;
     let result = at.result_is_a(if untyped { Op::TypeUntypedPointerKHR } else { Op::TypePointer })?;
-    let index = 3 + usize::from(untyped);
+    let index = chain.base();
     let base = if untyped { at.expect_pointer(index)? } else { at.expect_a(index, Op::TypePointer)? };
     ensure!(at, result.storage == base.storage, "the result must point into the storage class of %{}", at.word(index));
     let mut ty = if untyped { base_type(at, base)? } else { at.context.element(base) };
-    let (outer, first) = (ty, index + 1 + usize::from(has_element));
+    let (outer, first) = (ty, chain.indexes());
     let limit = at.options.limits.access_chain_indexes;
     ensure!(at, at.len() - first <= limit as usize, "{} indexes are over the limit of {limit}", at.len() - first);
     for index in first..at.len() {
@@ -43,7 +31,7 @@ pub fn check(at: &At) -> Result {
         ty.id,
         result.element
     );
-    if has_element { element(at, base, outer, first - 1) } else { Ok(()) }
+    if chain.has_element { element(at, chain, base, outer) } else { Ok(()) }
 }
 
 fn base_type<'c>(at: &At<'c>, base: &Type) -> Result<&'c Type> {
@@ -75,10 +63,7 @@ fn step<'c>(at: &At<'c>, ty: &Type, index: usize, base: &Type) -> Result<&'c Typ
         };
         return Ok(at.context.ty(member));
     }
-    let is_composite = ty.is_array()
-        || ty.op == Op::TypeNodePayloadArrayAMDX
-        || ty.class.intersects(Class::VECTOR | Class::MATRIX | Class::COOPERATIVE);
-    ensure!(at, is_composite, "the index %{id} is applied to %{}, which is not a composite", ty.id);
+    ensure!(at, ty.has_elements(), "the index %{id} is applied to %{}, which is not a composite", ty.id);
     let is_negative = index_type.class.contains(Class::SIGNED)
         && value.is_some_and(|value| value >> (index_type.width.min(64) - 1) & 1 != 0);
     ensure!(
@@ -89,8 +74,9 @@ fn step<'c>(at: &At<'c>, ty: &Type, index: usize, base: &Type) -> Result<&'c Typ
     Ok(at.context.element(ty))
 }
 
-fn element(at: &At, base: &Type, pointee: &Type, index: usize) -> Result {
-    let is_typed = !is_untyped(at.op());
+/// The Element operand steps over whole pointees.
+fn element(at: &At, chain: Chain, base: &Type, pointee: &Type) -> Result {
+    let (is_typed, index) = (!chain.is_untyped, chain.base() + 1);
     if at.addressing == AddressingModel::Logical && is_typed {
         at.needs(Capability::VariablePointersStorageBuffer, "offsetting a logical pointer")?;
     }

@@ -8,7 +8,9 @@ use shadewright_spirv::{
 use crate::cursor::At;
 use crate::decorations::Applied;
 use crate::fault::Result;
-use crate::types::*;
+use crate::opcodes::takes_ids;
+use crate::types::Holds;
+use crate::want::*;
 
 pub fn check(at: &At) -> Result {
     match (at.op(), Applied::by(at.it)) {
@@ -43,10 +45,8 @@ pub fn has_member(at: &At, id: Id, member: u32) -> Result {
     Ok(())
 }
 
-fn on_member(at: &At, applied: &Applied, member: u32) -> Result {
-    has_member(at, applied.target, member)?;
-    let decoration = applied.decoration;
-    let is_for_whole_ids = matches!(
+fn is_for_whole_ids(decoration: D) -> bool {
+    matches!(
         decoration,
         D::SpecId
             | D::Block
@@ -80,8 +80,14 @@ fn on_member(at: &At, applied: &Applied, member: u32) -> Result {
             | D::RestrictPointer
             | D::AliasedPointer
             | D::CounterBuffer
-    );
-    ensure!(at, !is_for_whole_ids, "{decoration} cannot decorate a member");
+    )
+}
+
+fn on_member(at: &At, applied: &Applied, member: u32) -> Result {
+    has_member(at, applied.target, member)?;
+    let decoration = applied.decoration;
+
+    ensure!(at, !is_for_whole_ids(decoration), "{decoration} cannot decorate a member");
     if at.op() == Op::MemberDecorateIdEXT {
         ensure!(at, decoration == D::OffsetIdEXT, "the decoration must be OffsetIdEXT");
         layout_id(at, applied)?;
@@ -105,8 +111,7 @@ fn layout_id(at: &At, applied: &Applied) -> Result {
 
 fn on_id(at: &At, applied: &Applied) -> Result {
     let (decoration, target) = (applied.decoration, applied.target);
-    let takes_ids = decoration != D::ConditionalINTEL
-        && decoration.row().is_some_and(|row| row.operands().iter().any(|it| it.kind.is_id()));
+    let takes_ids = decoration != D::ConditionalINTEL && takes_ids(decoration.row());
     ensure!(
         at,
         takes_ids == (at.op() == Op::DecorateId),
@@ -118,6 +123,20 @@ fn on_id(at: &At, applied: &Applied) -> Result {
         !matches!(decoration, D::GLSLShared | D::GLSLPacked),
         "Vulkan has no {decoration} layout"
     );
+    parameters(at, applied)?;
+    if at.op_of(target) == Op::DecorationGroup {
+        return Ok(());
+    }
+    let is_for_members = matches!(decoration, D::RowMajor | D::ColMajor | D::MatrixStride | D::OffsetIdEXT);
+    ensure!(at, !is_for_members, "{decoration} can only decorate a member");
+    if let Some(kind) = wrong_target(at, applied) {
+        fail!(at, "{decoration} decorates %{target}, which must be {kind}");
+    }
+    storage_class(at, applied)
+}
+
+fn parameters(at: &At, applied: &Applied) -> Result {
+    let (decoration, target) = (applied.decoration, applied.target);
     match decoration {
         D::FPFastMathMode => {
             ensure!(
@@ -135,7 +154,7 @@ fn on_id(at: &At, applied: &Applied) -> Result {
             ensure!(at, at.ty(target).is_array(), "ArrayStrideIdEXT is for array types, and %{target} is not one");
             layout_id(at, applied)?;
         }
-        _ if takes_ids => {
+        _ if at.op() == Op::DecorateId => {
             ensure!(at, at.op_of(target) != Op::DecorationGroup, "the target %{target} cannot be a group");
             for &id in applied.parameters {
                 ensure!(
@@ -147,15 +166,7 @@ fn on_id(at: &At, applied: &Applied) -> Result {
         }
         _ => {}
     }
-    if at.op_of(target) == Op::DecorationGroup {
-        return Ok(());
-    }
-    let is_for_members = matches!(decoration, D::RowMajor | D::ColMajor | D::MatrixStride | D::OffsetIdEXT);
-    ensure!(at, !is_for_members, "{decoration} can only decorate a member");
-    if let Some(kind) = wrong_target(at, applied) {
-        fail!(at, "{decoration} decorates %{target}, which must be {kind}");
-    }
-    storage_class(at, applied)
+    Ok(())
 }
 
 pub fn fast_math_mode(at: &At, mode: FPFastMathMode) -> Result {

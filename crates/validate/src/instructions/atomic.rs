@@ -2,11 +2,12 @@
 
 use shadewright_spirv::{Capability as C, Op, StorageClass as S, Version};
 
-use super::scope;
+use super::{scope, semantics};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::stages;
-use crate::types::*;
+use crate::types::Type;
+use crate::want::*;
 
 pub fn check(at: &At) -> Result {
     match at.op() {
@@ -34,7 +35,7 @@ pub fn check(at: &At) -> Result {
 /// A memory scope in word `index`, and semantics after it.
 fn ordering(at: &At, index: usize) -> Result {
     scope::memory(at, at.word(index))?;
-    scope::semantics(at, index + 1, at.word(index)).map(drop)
+    semantics::check(at, index + 1, at.word(index)).map(drop)
 }
 
 fn atomic(at: &At) -> Result {
@@ -69,10 +70,10 @@ fn atomic(at: &At) -> Result {
     }
     let scope = at.word(first + 1);
     scope::memory(at, scope)?;
-    let (equal, mut values) = (scope::semantics(at, first + 2, scope)?, first + 3);
+    let (equal, mut values) = (semantics::check(at, first + 2, scope)?, first + 3);
     if matches!(op, Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak) {
-        if let (Some(equal), Some(unequal)) = (equal, scope::semantics(at, values, scope)?) {
-            scope::unequal(at, equal, unequal)?;
+        if let (Some(equal), Some(unequal)) = (equal, semantics::check(at, values, scope)?) {
+            semantics::unequal(at, equal, unequal)?;
         }
         values += 1;
     }

@@ -1,12 +1,13 @@
 //! Composite instructions, and `OpSelect`.
 
 use rustc_hash::FxHashSet;
-use shadewright_spirv::{Capability, Id, Op, Version};
+use shadewright_spirv::{AddressingModel, Capability, Id, Op, Version};
 
 use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::types::Class;
+use crate::want::*;
 
 const MOST_INDEXES: usize = 255;
 
@@ -36,15 +37,7 @@ pub fn check(at: &At) -> Result {
             at.expect_type(4, result.element)?;
             at.expect(5, INT)?;
         }
-        Op::Transpose => {
-            let (result, matrix) = (at.result_is(ANY_FLOAT.matrix())?, at.expect(3, ANY_FLOAT.matrix())?);
-            let is_flipped = result.count == at.element(matrix).count && matrix.count == at.element(result).count;
-            ensure!(
-                at,
-                is_flipped && result.scalar == matrix.scalar,
-                "the result type must be the operand's, with rows and columns swapped"
-            );
-        }
+        Op::Transpose => transpose(at)?,
         Op::CopyObject => {
             ensure!(at, result.op != Op::TypeVoid, "the result type cannot be void");
             return at.expect_type(3, result.id);
@@ -59,12 +52,7 @@ pub fn check(at: &At) -> Result {
         }
         _ => return Ok(()),
     }
-    ensure!(
-        at,
-        !handled.holds.intersects(at.storage_only),
-        "8-bit and 16-bit types need their arithmetic capability for this"
-    );
-    Ok(())
+    at.needs_arithmetic(handled)
 }
 
 /// The type that the literal indexes after word `index` select in the composite there.
@@ -72,10 +60,7 @@ fn part(at: &At, index: usize) -> Result<Id> {
     let (mut ty, indexes) = (at.operand(index), at.it.words_from(index + 1));
     ensure!(at, (1..=MOST_INDEXES).contains(&indexes.len()), "there must be 1 to {MOST_INDEXES} indexes");
     for &index in indexes {
-        let is_composite = ty.op == Op::TypeStruct
-            || ty.is_array()
-            || ty.op == Op::TypeNodePayloadArrayAMDX
-            || ty.class.intersects(Class::VECTOR | Class::MATRIX | Class::COOPERATIVE);
+        let is_composite = ty.op == Op::TypeStruct || ty.has_elements();
         ensure!(at, is_composite, "index {index} is applied to something that is not a composite");
         let is_unbounded = ty.count == 0 && ty.op != Op::TypeStruct;
         ensure!(
@@ -85,7 +70,7 @@ fn part(at: &At, index: usize) -> Result<Id> {
             ty.id,
             ty.count
         );
-        ty = at.context.ty(at.members(ty).get(index as usize).copied().unwrap_or(ty.element));
+        ty = if ty.op == Op::TypeStruct { at.context.member(ty, index) } else { at.context.element(ty) };
     }
     Ok(ty.id)
 }
@@ -144,6 +129,17 @@ pub fn replicate(at: &At) -> Result {
     }
 }
 
+fn transpose(at: &At) -> Result {
+    let (result, matrix) = (at.result_is(ANY_FLOAT.matrix())?, at.expect(3, ANY_FLOAT.matrix())?);
+    let is_flipped = result.count == at.element(matrix).count && matrix.count == at.element(result).count;
+    ensure!(
+        at,
+        is_flipped && result.scalar == matrix.scalar,
+        "the result type must be the operand's, with rows and columns swapped"
+    );
+    Ok(())
+}
+
 fn shuffle(at: &At) -> Result {
     let (result, components) = (at.result(), at.it.words_from(5));
     ensure!(at, result.is_vector(), "the result type must be a vector");
@@ -180,8 +176,8 @@ pub fn select(at: &At) -> Result {
     let result = at.result();
     match result.op {
         _ if result.is_pointer() => {
-            let is_allowed = at.addressing != shadewright_spirv::AddressingModel::Logical
-                || at.has(Capability::VariablePointersStorageBuffer);
+            let is_allowed =
+                at.addressing != AddressingModel::Logical || at.has(Capability::VariablePointersStorageBuffer);
             ensure!(
                 at,
                 is_allowed,

@@ -5,7 +5,8 @@ use shadewright_spirv::{Capability, Extension, Instruction, Op, Version};
 use super::{composite, tensor};
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::types::{Class, Holds, Type};
+use crate::want::*;
 
 pub fn check(at: &At) -> Result {
     let result = at.result();
@@ -40,20 +41,7 @@ pub fn check(at: &At) -> Result {
                 ty.id
             );
         }
-        Op::ConstantDataKHR | Op::SpecConstantDataKHR => {
-            ensure!(
-                at,
-                result.op == Op::TypeArray && at.element(result).is(INT),
-                "the result type must be an array of integers"
-            );
-            let (given, needed) =
-                (at.len() as u64 - 3, (u64::from(result.count) * u64::from(at.element(result).width)).div_ceil(32));
-            ensure!(
-                at,
-                given > 0 && (given == needed || result.count == 0),
-                "the array takes {needed} words of data, not {given}"
-            );
-        }
+        Op::ConstantDataKHR | Op::SpecConstantDataKHR => data(at, result)?,
         Op::ConstantCompositeContinuedINTEL | Op::SpecConstantCompositeContinuedINTEL => return Ok(()),
         _ => {}
     }
@@ -78,6 +66,22 @@ fn literal(at: &At) -> Result {
         last == extended,
         "the bits of %{} above its width must be zero, or copies of a signed integer's sign",
         at.word(2)
+    );
+    Ok(())
+}
+
+fn data(at: &At, result: &Type) -> Result {
+    ensure!(
+        at,
+        result.op == Op::TypeArray && at.element(result).is(INT),
+        "the result type must be an array of integers"
+    );
+    let (given, needed) =
+        (at.len() as u64 - 3, (u64::from(result.count) * u64::from(at.element(result).width)).div_ceil(32));
+    ensure!(
+        at,
+        given > 0 && (given == needed || result.count == 0),
+        "the array takes {needed} words of data, not {given}"
     );
     Ok(())
 }
@@ -110,6 +114,7 @@ fn operation(at: &At) -> Result {
         }
         _ => {}
     }
+    // The operation is checked as the ordinary instruction that it stands for.
     let words = [&[op.word(at.len() - 1), at.word(1), at.word(2)], at.it.words_from(4)].concat();
     match op.class() {
         // A constant pointer is computed from a variable, where no rule of logical addressing applies.

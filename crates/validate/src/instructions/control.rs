@@ -6,10 +6,9 @@ use super::composite::logically_match;
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::Stages;
-use crate::types::*;
+use crate::want::*;
 
 pub fn check(at: &At) -> Result {
-    let returned = || at.ty(at.def(at.function.map_or(0, |function| function.id)).word(1));
     match at.op() {
         Op::Branch | Op::SelectionMerge => _ = at.expect_def(1, Op::Label)?,
         Op::BranchConditional => {
@@ -26,20 +25,7 @@ pub fn check(at: &At) -> Result {
         Op::Switch => switch(at)?,
         Op::LoopMerge => loop_merge(at)?,
         Op::Phi => phi(at)?,
-
-        Op::ReturnValue => {
-            let value = at.operand(1);
-            ensure!(at, value.id != 0 && value.op != Op::TypeVoid, "%{} is not a value", at.word(1));
-            let is_logical =
-                at.addressing == AddressingModel::Logical && value.is_pointer() && !at.options.relaxes_pointers();
-            ensure!(
-                at,
-                !is_logical || at.has(Capability::VariablePointersStorageBuffer),
-                "returning the pointer %{} needs a variable pointers capability",
-                at.word(1)
-            );
-            at.expect_type(1, returned().id)?;
-        }
+        Op::ReturnValue => return_value(at)?,
         Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation => at.only_in(Stages::FRAGMENT, "", at.op()),
         Op::LifetimeStart | Op::LifetimeStop => {
             ensure!(
@@ -59,6 +45,19 @@ pub fn check(at: &At) -> Result {
         _ => {}
     }
     Ok(())
+}
+
+fn return_value(at: &At) -> Result {
+    let value = at.operand(1);
+    ensure!(at, value.id != 0 && value.op != Op::TypeVoid, "%{} is not a value", at.word(1));
+    let is_logical = at.addressing == AddressingModel::Logical && value.is_pointer() && !at.options.relaxes_pointers();
+    ensure!(
+        at,
+        !is_logical || at.has(Capability::VariablePointersStorageBuffer),
+        "returning the pointer %{} needs a variable pointers capability",
+        at.word(1)
+    );
+    at.expect_type(1, at.type_of(at.function.map_or(0, |function| function.id)).id)
 }
 
 fn switch(at: &At) -> Result {

@@ -2,11 +2,12 @@
 
 use shadewright_spirv::{AddressingModel, Capability, Extension, Op, StorageClass, Version};
 
-use super::cooperative_matrix;
+use super::cooperative_matrix_type;
 use super::signature::same_count;
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::types::{Holds, Type};
+use crate::want::*;
 
 const SPECIFIC: &[StorageClass] =
     &[StorageClass::Workgroup, StorageClass::CrossWorkgroup, StorageClass::Function, StorageClass::CodeSectionINTEL];
@@ -43,7 +44,7 @@ fn numeric(at: &At, to: Want, from: Want) -> Result {
     let (op, result, input) =
         (at.op(), at.result_is(to.or_vector().or_cooperative())?, at.expect(3, from.or_vector().or_cooperative())?);
     if result.is_cooperative_matrix() || input.is_cooperative_matrix() {
-        cooperative_matrix::convertible(at, result, input)?;
+        cooperative_matrix_type::convertible(at, result, input)?;
     } else {
         same_count(at, 3, input, result)?;
     }
@@ -61,12 +62,12 @@ fn numeric(at: &At, to: Want, from: Want) -> Result {
             "microscaling types convert only to other floats"
         ),
     }
-    let is_width_only = matches!(op, Op::UConvert | Op::SConvert | Op::FConvert);
-    ensure!(
-        at,
-        is_width_only || !result.holds.intersects(at.storage_only),
-        "without its arithmetic capability, only a change of width can give this type"
-    );
+    if matches!(op, Op::UConvert | Op::SConvert | Op::FConvert) { Ok(()) } else { computed_result(at) }
+}
+
+fn computed_result(at: &At) -> Result {
+    let is_limited = at.result().holds.intersects(at.storage_only);
+    ensure!(at, !is_limited, "without its arithmetic capability, only a change of width can give this type");
     Ok(())
 }
 
@@ -103,7 +104,7 @@ fn bitcast(at: &At) -> Result {
     ensure!(at, result.is_pointer() || result.is(values), "the result type must be a pointer or {values}");
     ensure!(at, input.is_pointer() || input.is(values), "{} must be a pointer or {values}", at.named(3));
     if result.is_cooperative_matrix() || input.is_cooperative_matrix() {
-        cooperative_matrix::same_shape(at, result, input)?;
+        cooperative_matrix_type::same_shape(at, result, input)?;
     }
     match (result.is_pointer(), input.is_pointer()) {
         (true, true) => {}
@@ -130,12 +131,7 @@ fn bitcast(at: &At) -> Result {
             );
         }
     }
-    ensure!(
-        at,
-        !result.holds.intersects(at.storage_only),
-        "without its arithmetic capability, only a change of width can give this type"
-    );
-    Ok(())
+    computed_result(at)
 }
 
 fn extract(at: &At) -> Result {

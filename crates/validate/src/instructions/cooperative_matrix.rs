@@ -1,104 +1,16 @@
-//! Cooperative matrices, of both the KHR and the NV kind.
+//! Instructions on cooperative matrices, of both the KHR and the NV kind.
 
 use shadewright_spirv::{
     Capability as C, CooperativeMatrixLayout as Layout, CooperativeMatrixReduce as Reduce, CooperativeMatrixUse as Use,
-    Decoration, ExecutionMode, Id, MemoryAccess, Op, Scope, StorageClass as S, TensorAddressingOperands as Addressing,
+    Id, MemoryAccess, Op, StorageClass as S, TensorAddressingOperands as Addressing,
 };
 
-use super::memory;
+use super::cooperative_matrix_type::{Shape, agree, convertible, shape};
+use super::{memory, memory_operands};
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
-
-/// Each is `None` if a specialization constant decides it.
-#[derive(Clone, Copy)]
-pub struct Shape {
-    pub scope: Option<u64>,
-    pub rows: Option<u64>,
-    pub columns: Option<u64>,
-    pub usage: Option<Use>,
-}
-
-pub fn shape(at: &At, ty: &Type) -> Shape {
-    let [scope, rows, columns, usage] = [3, 4, 5, 6].map(|index| at.constant(at.def(ty.id).word(index)));
-    Shape { scope, rows, columns, usage: usage.map(|usage| Use(usage as u32)) }
-}
-
-fn agree<T: PartialEq>(left: Option<T>, right: Option<T>) -> bool {
-    left.is_none() || right.is_none() || left == right
-}
-
-pub fn declaration(at: &At) -> Result {
-    let component = at.ty(at.word(2));
-    ensure!(at, component.is(NUMBER), "the component type %{} must be {NUMBER}", at.word(2));
-    for (holds, capability) in
-        [(Holds::BFLOAT16, C::BFloat16CooperativeMatrixKHR), (Holds::FLOAT8, C::Float8CooperativeMatrixEXT)]
-    {
-        if component.holds.contains(holds) {
-            at.needs(capability, "this component type")?;
-        }
-    }
-    (3..at.len()).try_for_each(|index| at.expect_constant(index, INT).map(drop))?;
-    let Some(scope) = at.constant(at.word(3)).map(|scope| Scope(scope as u32)) else { return Ok(()) };
-    if at.op() == Op::TypeCooperativeMatrixKHR {
-        vulkan!(
-            at,
-            "Scope-12243",
-            matches!(scope, Scope::Workgroup | Scope::Subgroup),
-            "the scope must be Workgroup or Subgroup"
-        );
-    }
-    // The size of a workgroup's matrix depends on the workgroup's, which must therefore be known by now.
-    for entry in at.entry_points.iter().filter(|_| scope == Scope::Workgroup) {
-        let by_id = at.mode(entry.function, ExecutionMode::LocalSizeId);
-        ensure!(
-            at,
-            by_id.is_some() || at.mode(entry.function, ExecutionMode::LocalSize).is_some(),
-            "the Workgroup scope needs LocalSize or LocalSizeId"
-        );
-        for &size in by_id.map_or(&[][..], |mode| mode.words_from(3)) {
-            ensure!(
-                at,
-                (at.defs.get(size).offset as usize) < at.offset,
-                "%{size}, the workgroup's size, must be defined before this"
-            );
-        }
-    }
-    Ok(())
-}
-
-fn compare(at: &At, model: &Type, other: &Type, is_transposed: bool) -> Result<(Shape, Shape)> {
-    ensure!(at, model.op == other.op, "either both types are cooperative matrices of one kind, or neither is");
-    let (left, right) = (shape(at, model), shape(at, other));
-    let (rows, columns) = if is_transposed { (right.columns, right.rows) } else { (right.rows, right.columns) };
-    ensure!(at, agree(left.scope, right.scope), "%{} and %{} differ in scope", model.id, other.id);
-    ensure!(
-        at,
-        agree(left.rows, rows) && agree(left.columns, columns),
-        "%{} and %{} differ in size",
-        model.id,
-        other.id
-    );
-    Ok((left, right))
-}
-
-pub fn same_shape(at: &At, model: &Type, other: &Type) -> Result {
-    let (left, right) = compare(at, model, other, false)?;
-    ensure!(at, agree(left.usage, right.usage), "%{} and %{} differ in use", model.id, other.id);
-    Ok(())
-}
-
-/// A conversion may also transpose, and turn an accumulator into a factor or back.
-pub fn convertible(at: &At, result: &Type, input: &Type) -> Result {
-    let is_transposed = at.op() == Op::CooperativeMatrixTransposeNV
-        || at.decorations.has(at.word(2), Decoration::CooperativeMatrixTransposeEXT);
-    let (to, from) = compare(at, result, input, is_transposed)?;
-    let is_accumulator = |shape: Shape| shape.usage == Some(Use::MatrixAccumulatorKHR);
-    let may_change = is_accumulator(from) && at.has(C::CooperativeMatrixConversionsNV)
-        || (is_accumulator(from) || is_accumulator(to)) && at.has(C::CooperativeMatrixConversionsEXT);
-    ensure!(at, agree(to.usage, from.usage) || may_change, "%{} and %{} differ in use", result.id, input.id);
-    Ok(())
-}
+use crate::types::Type;
+use crate::want::*;
 
 pub fn check(at: &At) -> Result {
     let op = at.op();
@@ -186,38 +98,33 @@ fn transfer(at: &At, matrix: &Type, index: usize, rest: usize) -> Result {
         );
         at.expect_if_present(rest + 1, INT)?;
         if let Some(layout @ (Layout::RowBlockedInterleavedARM | Layout::ColumnBlockedInterleavedARM)) = layout {
-            let stride = at.expect_constant(rest + 1, INT)?;
-            ensure!(
-                at,
-                stride.is_none_or(|stride| matches!(stride, 1 | 2 | 4)),
-                "the stride of {layout} must be 1, 2 or 4"
-            );
-            let Shape { rows, columns, .. } = shape(at, matrix);
-            let (size, across) =
-                if layout == Layout::RowBlockedInterleavedARM { (columns, rows) } else { (rows, columns) };
-            ensure!(
-                at,
-                across.is_none_or(|across| across % 4 == 0),
-                "{layout} interleaves four rows or columns at a time"
-            );
-            let block = stride.map_or(1, |stride| (stride * 128 / u64::from(matrix.width)).max(1));
-            ensure!(
-                at,
-                size.is_none_or(|size| size % block == 0),
-                "{layout} with this stride needs a size that is a multiple of {block}"
-            );
+            interleaved(at, matrix, layout, at.expect_constant(rest + 1, INT)?)?;
         }
     }
     if at.len() > rest + 2 {
-        memory::access(at, rest + 2, &[(pointer, pointee)], forbidden_access(at))?;
+        memory_operands::check(at, rest + 2, &[(pointer, pointee)], forbidden_access(at))?;
     }
+    Ok(())
+}
+
+fn interleaved(at: &At, matrix: &Type, layout: Layout, stride: Option<u64>) -> Result {
+    ensure!(at, stride.is_none_or(|stride| matches!(stride, 1 | 2 | 4)), "the stride of {layout} must be 1, 2 or 4");
+    let Shape { rows, columns, .. } = shape(at, matrix);
+    let (size, across) = if layout == Layout::RowBlockedInterleavedARM { (columns, rows) } else { (rows, columns) };
+    ensure!(at, across.is_none_or(|across| across % 4 == 0), "{layout} interleaves four rows or columns at a time");
+    let block = stride.map_or(1, |stride| (stride * 128 / u64::from(matrix.width)).max(1));
+    ensure!(
+        at,
+        size.is_none_or(|size| size % block == 0),
+        "{layout} with this stride needs a size that is a multiple of {block}"
+    );
     Ok(())
 }
 
 fn tensor_transfer(at: &At, matrix: &Type, index: usize) -> Result {
     let (pointer, layout) =
         (buffer_pointer(at, index, "Pointer-08973")?, at.expect_a(index + 2, Op::TypeTensorLayoutNV)?);
-    let mut next = memory::access(at, index + 3, &[(pointer, at.ty(0))], forbidden_access(at))?;
+    let mut next = memory_operands::check(at, index + 3, &[(pointer, at.ty(0))], forbidden_access(at))?;
     for bit in Addressing(at.word(next)).bits() {
         next += 1;
         if bit == Addressing::TensorView {
@@ -225,34 +132,42 @@ fn tensor_transfer(at: &At, matrix: &Type, index: usize) -> Result {
             continue;
         }
         ensure!(at, at.op().has_result(), "a store has no {bit}");
-        let (returned, parameters) = callback(at, at.word(next))?;
-        let returned = at.ty(returned);
-        let fits = returned.scalar == matrix.scalar
-            && if bit == Addressing::DecodeFunc {
-                !returned.is_vector()
-            } else {
-                returned.is_vector() && matches!(returned.count, 0 | 2 | 4 | 8)
-            };
-        ensure!(
-            at,
-            fits,
-            "%{} must return the matrix's component type; for DecodeVectorFunc, a vector of 2, 4 or 8",
-            at.word(next)
-        );
-        let dimensions = at.constant(at.def(layout.id).word(2));
-        let is_coordinate = |id: Id| {
-            at.ty(id).op == Op::TypeArray
-                && at.element(at.ty(id)).is(I32)
-                && agree(dimensions, at.constant(at.def(id).word(3)))
-        };
-        let takes = matches!(*parameters, [block, outer, inner] if at.ty(block).points_into(&[S::PhysicalStorageBuffer]) && is_coordinate(outer) && is_coordinate(inner));
-        ensure!(
-            at,
-            takes,
-            "%{} must take a PhysicalStorageBuffer pointer and two arrays with a 32-bit integer for each dimension",
-            at.word(next)
-        );
+        decode_function(at, at.word(next), bit, matrix, layout)?;
     }
+    Ok(())
+}
+
+fn decode_function(at: &At, function: Id, bit: Addressing, matrix: &Type, layout: &Type) -> Result {
+    let (returned, parameters) = callback(at, function)?;
+    let returned = at.ty(returned);
+    let fits = returned.scalar == matrix.scalar
+        && if bit == Addressing::DecodeFunc {
+            !returned.is_vector()
+        } else {
+            returned.is_vector() && matches!(returned.count, 0 | 2 | 4 | 8)
+        };
+    ensure!(
+        at,
+        fits,
+        "%{function} must return the matrix's component type; for DecodeVectorFunc, a vector of 2, 4 or 8"
+    );
+    let dimensions = at.constant(at.def(layout.id).word(2));
+    let is_coordinate = |id: Id| {
+        at.ty(id).op == Op::TypeArray
+            && at.element(at.ty(id)).is(I32)
+            && agree(dimensions, at.constant(at.def(id).word(3)))
+    };
+    let takes = match *parameters {
+        [block, outer, inner] => {
+            at.ty(block).points_into(&[S::PhysicalStorageBuffer]) && is_coordinate(outer) && is_coordinate(inner)
+        }
+        _ => false,
+    };
+    ensure!(
+        at,
+        takes,
+        "%{function} must take a PhysicalStorageBuffer pointer and two arrays with a 32-bit integer for each dimension"
+    );
     Ok(())
 }
 
@@ -272,11 +187,10 @@ fn multiply(at: &At, kind: Op) -> Result {
         "B, C and the result must have the same number of columns"
     );
     ensure!(at, agree(a.columns, b.rows), "A must have as many columns as B has rows");
-    for (shape, usage) in
-        [(a, Use::MatrixAKHR), (b, Use::MatrixBKHR), (c, Use::MatrixAccumulatorKHR), (d, Use::MatrixAccumulatorKHR)]
-    {
-        ensure!(at, agree(shape.usage, Some(usage)), "the uses must be MatrixA, MatrixB and two accumulators");
-    }
+    let uses = [Use::MatrixAKHR, Use::MatrixBKHR, Use::MatrixAccumulatorKHR].map(Some);
+    // The NV kind has no use.
+    let fits = kind == Op::TypeCooperativeMatrixNV || [a.usage, b.usage, c.usage] == uses && agree(c.usage, d.usage);
+    ensure!(at, fits, "the uses must be MatrixA, MatrixB and two accumulators");
     Ok(())
 }
 

@@ -3,10 +3,10 @@
 use shadewright_spirv::{ComponentType, Op};
 
 use super::cooperative_matrix::{buffer_pointer, forbidden_access};
-use super::memory;
+use super::memory_operands;
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::want::*;
 
 pub fn check(at: &At) -> Result {
     let op = at.op();
@@ -35,7 +35,9 @@ pub fn check(at: &At) -> Result {
                 _ = at.expect_constant(index, I32)?;
             }
             "Transpose" => _ = at.expect_constant(index, BOOL)?,
-            "MemoryAccess" => return memory::access(at, index, &[(pointer, at.ty(0))], forbidden_access(at)).map(drop),
+            "MemoryAccess" => {
+                return memory_operands::check(at, index, &[(pointer, at.ty(0))], forbidden_access(at)).map(drop);
+            }
             _ => {}
         }
     }

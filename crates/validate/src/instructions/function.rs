@@ -16,7 +16,6 @@ pub fn definition(at: &At) -> Result {
         ty.word(2),
         at.word(4)
     );
-
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use super::signature::Rule::*;
 use super::signature::{check_from, sig};
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::want::*;
 
 const VALUES: Want = SCALAR.or_vector();
 const PLAIN_VALUES: Want = INTS.or(FLOAT).or(BOOL);

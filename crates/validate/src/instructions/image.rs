@@ -1,13 +1,14 @@
-//! Image instructions.
+//! Instructions that sample, read and write images.
 
 use shadewright_spirv::{Capability as C, Dim, ImageFormat as F, Op, StorageClass};
 
-use super::image_operands;
-use super::{ImageType, base_of, misc};
+use super::image_operands::{self, Access};
+use super::{ImageType, misc};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::Stages;
-use crate::types::*;
+use crate::types::Type;
+use crate::want::*;
 
 const TEXELS: Want = INT.or(FLOAT);
 
@@ -29,7 +30,7 @@ pub fn check(at: &At) -> Result {
         Op::ImageRead | Op::ImageSparseRead => read(at),
         Op::ImageWrite => write(at),
         Op::ColorAttachmentReadEXT | Op::DepthAttachmentReadEXT | Op::StencilAttachmentReadEXT => attachment(at),
-        _ if (Op::ImageQueryFormat..=Op::ImageQuerySamples).contains(&op) => query(at),
+
         _ if op <= Op::ImageSparseSampleDrefExplicitLod => sample(at),
         _ => Ok(()),
     }
@@ -56,7 +57,7 @@ fn converts(at: &At, image: &ImageType, texel: &Type) -> Result {
     Ok(())
 }
 
-fn coordinate(at: &At, index: usize, want: Want, least: u32) -> Result {
+pub fn coordinate(at: &At, index: usize, want: Want, least: u32) -> Result {
     let count = at.expect(index, want.or_vector())?.count;
     ensure!(at, count >= least, "the coordinate needs {least} components, but has {count}");
     Ok(())
@@ -99,7 +100,7 @@ fn sample(at: &At) -> Result {
     if is_dref {
         depth_reference(at, &image)?;
     }
-    let lod = if is_explicit { image_operands::Access::Explicit } else { image_operands::Access::Implicit };
+    let lod = if is_explicit { Access::Explicit } else { Access::Implicit };
     image_operands::check(at, 5 + usize::from(is_dref), &image, texel, lod)
 }
 
@@ -108,7 +109,7 @@ fn fetch(at: &At) -> Result {
     converts(at, &image, texel)?;
     ensure!(at, image.dim != Dim::Cube && image.sampled == 1, "the image must have Sampled 1, and cannot be a cube");
     coordinate(at, 4, I32, image.plane_size() + image.arrayed)?;
-    image_operands::check(at, 5, &image, texel, image_operands::Access::Fetch)
+    image_operands::check(at, 5, &image, texel, Access::Fetch)
 }
 
 fn gather(at: &At) -> Result {
@@ -138,7 +139,7 @@ fn gather(at: &At) -> Result {
             None => {}
         }
     }
-    image_operands::check(at, 6 + usize::from(has_mode), &image, texel, image_operands::Access::Gather)
+    image_operands::check(at, 6 + usize::from(has_mode), &image, texel, Access::Gather)
 }
 
 /// What reading and writing share. The coordinate is word `index`.
@@ -157,7 +158,7 @@ fn storage_access(at: &At, image: &ImageType, texel: &Type, index: usize, withou
         .iter()
         .filter(|it| it.0 && image.sampled == 2)
         .try_for_each(|it| at.needs(it.1, "this kind of storage image"))?;
-    coordinate(at, index, I32.or(F32), if image.dim == Dim::Cube { 3 } else { image.plane_size() + image.arrayed })?;
+    coordinate(at, index, I32.or(F32), image.storage_size())?;
     if at.env.is_vulkan() && image.format == F::Unknown && image.dim != Dim::SubpassData {
         at.needs(without_format, "an image of Unknown format")?;
     }
@@ -181,7 +182,7 @@ fn read(at: &At) -> Result {
         vulkan!(at, "SubpassData-04660", is_origin, "the coordinate of SubpassData must be the constant (0, 0)");
     }
     storage_access(at, &image, texel, 4, C::StorageImageReadWithoutFormat)?;
-    image_operands::check(at, 5, &image, texel, image_operands::Access::Read)
+    image_operands::check(at, 5, &image, texel, Access::Read)
 }
 
 fn write(at: &At) -> Result {
@@ -189,7 +190,7 @@ fn write(at: &At) -> Result {
     ensure!(at, image.dim != Dim::SubpassData, "SubpassData cannot be written");
     storage_access(at, &image, texel, 2, C::StorageImageWriteWithoutFormat)?;
     ensure!(at, !at.env.is_opencl() || at.len() == 4, "in OpenCL, a write has no image operands");
-    image_operands::check(at, 4, &image, texel, image_operands::Access::Write)
+    image_operands::check(at, 4, &image, texel, Access::Write)
 }
 
 fn sampled_image(at: &At) -> Result {
@@ -203,49 +204,6 @@ fn sampled_image(at: &At) -> Result {
     vulkan!(at, "OpTypeSampledImage-06671", image.sampled == 1, "the image's Sampled must be 1");
     ensure!(at, image.dim != Dim::SubpassData, "SubpassData cannot be sampled");
     at.expect_a(4, Op::TypeSampler).map(drop)
-}
-
-fn query(at: &At) -> Result {
-    let op = at.op();
-    let image = ImageType::operand(at, 3, if op == Op::ImageQueryLod { Op::TypeSampledImage } else { Op::TypeImage })?;
-    let loaded = at.def(at.word(3));
-    let is_tile = loaded.op() == Op::Load
-        && at.type_of(base_of(at, loaded.word(3))).points_into(&[StorageClass::TileAttachmentQCOM]);
-    vulkan!(at, "TileAttachmentQCOM-10697", !is_tile, "a tile attachment cannot be queried");
-    let size = if image.dim == Dim::Cube { 2 } else { image.plane_size() } + image.arrayed;
-    match op {
-        Op::ImageQuerySize | Op::ImageQuerySizeLod => {
-            ensure!(at, at.result_is(INTS)?.count == size, "the size of this image has {size} components")
-        }
-        Op::ImageQueryLod => _ = at.result_is(FLOAT.vector(2))?,
-        _ => _ = at.result_is(INT)?,
-    }
-    if matches!(op, Op::ImageQuerySizeLod | Op::ImageQueryLod | Op::ImageQueryLevels) {
-        ensure!(at, image.has_levels(), "the image must be 1D, 2D, 3D or Cube");
-        ensure!(at, image.multisampled == 0 || op != Op::ImageQuerySizeLod, "a multisampled image has no levels");
-        vulkan!(at, "OpImageQuerySizeLod-04659", image.sampled == 1, "the image's Sampled must be 1");
-    }
-    match op {
-        Op::ImageQuerySizeLod => _ = at.expect(4, I32)?,
-        Op::ImageQuerySize if image.has_levels() => ensure!(
-            at,
-            image.multisampled == 1 || image.sampled != 1,
-            "a sampled image has levels: use OpImageQuerySizeLod"
-        ),
-        Op::ImageQuerySize => ensure!(at, matches!(image.dim, Dim::Buffer | Dim::Rect), "{} has no size", image.dim),
-        Op::ImageQueryLod => {
-            misc::takes_derivatives(at);
-            coordinate(at, 4, float_operand(at), image.plane_size())?;
-        }
-        Op::ImageQuerySamples => {
-            ensure!(at, image.dim == Dim::Dim2D && image.multisampled == 1, "the image must be 2D and multisampled")
-        }
-        Op::ImageQueryFormat | Op::ImageQueryOrder => {
-            ensure!(at, image.dim != Dim::TileImageDataEXT, "a tile image cannot be queried")
-        }
-        _ => {}
-    }
-    Ok(())
 }
 
 fn attachment(at: &At) -> Result {
@@ -287,7 +245,7 @@ pub fn texel_pointer(at: &At) -> Result {
         image.arrayed == 0 || matches!(image.dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube),
         "only 1D, 2D and Cube images can be arrayed here"
     );
-    let size = if image.dim == Dim::Cube { 3 } else { image.plane_size() + image.arrayed };
+    let size = image.storage_size();
     ensure!(at, at.expect(index + 1, INTS)?.count == size, "the coordinate must have {size} components");
     at.expect(index + 2, INT)?;
     ensure!(

@@ -6,7 +6,8 @@ use super::image::float_operand;
 use super::{ImageType, scope};
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::types::{Class, Type};
+use crate::want::*;
 
 /// How an instruction gets at texels.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,34 +23,7 @@ pub enum Access {
 /// The mask, if there is one, is word `index`.
 pub fn check(at: &At, mut index: usize, image: &ImageType, texel: &Type, access: Access) -> Result {
     let mask = I(at.word(index));
-    ensure!(
-        at,
-        (image.multisampled == 1) == mask.contains(I::Sample),
-        "Sample is needed for a multisampled image, and only for that"
-    );
-    ensure!(
-        at,
-        (mask & (I::Offset | I::ConstOffset | I::ConstOffsets | I::Offsets)).bits().count() <= 1,
-        "there can be only one kind of offset"
-    );
-    ensure!(at, !mask.contains(I::Lod | I::Grad), "Lod and Grad cannot go together");
-
-    ensure!(at, !at.env.is_opencl() || !mask.contains(I::ConstOffset), "OpenCL has no ConstOffset");
-    ensure!(
-        at,
-        !mask.contains(I::ZeroExtend) || !texel.class.contains(Class::SIGNED),
-        "ZeroExtend cannot give a signed texel"
-    );
-    if image.format != ImageFormat::Unknown && mask.intersects(I::SignExtend | I::ZeroExtend) {
-        let is_signed = !image.format.name().ends_with("ui");
-        vulkan!(
-            at,
-            "Image-04965",
-            is_signed == mask.contains(I::SignExtend),
-            "the way that the texel is extended does not fit the format {}",
-            image.format
-        );
-    }
+    combination(at, mask, image, texel)?;
     index += 1;
     for bit in mask.bits() {
         ensure!(at, applies(at, bit, mask, access), "{bit} does not apply to this instruction");
@@ -65,6 +39,38 @@ pub fn check(at: &At, mut index: usize, image: &ImageType, texel: &Type, access:
             ensure!(at, mask.contains(I::NonPrivateTexel), "{bit} needs NonPrivateTexel");
         }
         index += bit.row().map_or(0, |row| row.operands().len());
+    }
+    Ok(())
+}
+
+/// Which operands may go together, and with this image.
+fn combination(at: &At, mask: I, image: &ImageType, texel: &Type) -> Result {
+    ensure!(
+        at,
+        (image.multisampled == 1) == mask.contains(I::Sample),
+        "Sample is needed for a multisampled image, and only for that"
+    );
+    ensure!(
+        at,
+        (mask & (I::Offset | I::ConstOffset | I::ConstOffsets | I::Offsets)).bits().count() <= 1,
+        "there can be only one kind of offset"
+    );
+    ensure!(at, !mask.contains(I::Lod | I::Grad), "Lod and Grad cannot go together");
+    ensure!(at, !at.env.is_opencl() || !mask.contains(I::ConstOffset), "OpenCL has no ConstOffset");
+    ensure!(
+        at,
+        !mask.contains(I::ZeroExtend) || !texel.class.contains(Class::SIGNED),
+        "ZeroExtend cannot give a signed texel"
+    );
+    if image.format != ImageFormat::Unknown && mask.intersects(I::SignExtend | I::ZeroExtend) {
+        let is_signed = !image.format.name().ends_with("ui");
+        vulkan!(
+            at,
+            "Image-04965",
+            is_signed == mask.contains(I::SignExtend),
+            "the way that the texel is extended does not fit the format {}",
+            image.format
+        );
     }
     Ok(())
 }

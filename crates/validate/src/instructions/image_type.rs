@@ -5,7 +5,8 @@ use shadewright_spirv::{Capability, Dim, Extension, ImageFormat, Op, Version};
 use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::types::Type;
+use crate::want::*;
 
 #[derive(Clone, Copy)]
 pub struct ImageType<'c> {
@@ -52,6 +53,11 @@ impl<'c> ImageType<'c> {
         }
     }
 
+    /// The coordinates of a texel in a storage image, where the third of a cube's counts both layers and faces.
+    pub fn storage_size(&self) -> u32 {
+        if self.dim == Dim::Cube { 3 } else { self.plane_size() + self.arrayed }
+    }
+
     pub fn has_levels(&self) -> bool {
         matches!(self.dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::Cube)
     }
@@ -60,7 +66,6 @@ impl<'c> ImageType<'c> {
 pub fn declaration(at: &At) -> Result {
     let image = ImageType::of(at, at.ty(at.word(1))).expect("this declares it");
     let texel = image.texel;
-
     let is_half = texel.is(FLOAT.bits(16)) && at.has_extension(Extension::SPV_AMD_gpu_shader_half_float_fetch);
     vulkan!(
         at,
@@ -77,34 +82,9 @@ pub fn declaration(at: &At) -> Result {
     ] {
         ensure!(at, value <= most, "{name} is {value}, but can be at most {most}");
     }
-    match image.dim {
-        Dim::SubpassData | Dim::TileImageDataEXT => {
-            ensure_vu!(at, "OpTypeImage-06214", image.sampled == 2, "Sampled must be 2 for {}", image.dim);
-            ensure!(at, image.format == ImageFormat::Unknown, "the format must be Unknown for {}", image.dim);
-            let is_plain = texel.op != Op::TypeVoid && image.depth == 0 && image.arrayed == 0;
-            ensure!(
-                at,
-                image.dim == Dim::SubpassData || is_plain,
-                "a tile image has a Sampled Type, and neither Depth nor Arrayed"
-            );
-        }
-        _ if image.multisampled == 1 && image.sampled == 2 => {
-            at.needs(Capability::StorageImageMultisample, "a multisampled storage image")?
-        }
-        _ => {}
-    }
+    dimension(at, &image)?;
     if at.env.is_opencl() {
-        ensure!(
-            at,
-            texel.op == Op::TypeVoid && image.multisampled == 0 && image.sampled == 0,
-            "in OpenCL, Sampled Type is void, and MS and Sampled are 0"
-        );
-        ensure!(
-            at,
-            image.arrayed == 0 || matches!(image.dim, Dim::Dim1D | Dim::Dim2D),
-            "in OpenCL, only 1D and 2D images are arrayed"
-        );
-        ensure!(at, image.access.is_some(), "in OpenCL, an image needs an access qualifier");
+        opencl_declaration(at, &image)?;
     }
     vulkan!(at, "OpTypeImage-04657", image.sampled != 0, "Sampled must be 1 or 2");
     vulkan!(
@@ -122,6 +102,41 @@ pub fn declaration(at: &At) -> Result {
         image.format,
         format_type(image.format)
     );
+    Ok(())
+}
+
+fn dimension(at: &At, image: &ImageType) -> Result {
+    match image.dim {
+        Dim::SubpassData | Dim::TileImageDataEXT => {
+            ensure_vu!(at, "OpTypeImage-06214", image.sampled == 2, "Sampled must be 2 for {}", image.dim);
+            ensure!(at, image.format == ImageFormat::Unknown, "the format must be Unknown for {}", image.dim);
+            let is_plain = image.texel.op != Op::TypeVoid && image.depth == 0 && image.arrayed == 0;
+            ensure!(
+                at,
+                image.dim == Dim::SubpassData || is_plain,
+                "a tile image has a Sampled Type, and neither Depth nor Arrayed"
+            );
+        }
+        _ if image.multisampled == 1 && image.sampled == 2 => {
+            at.needs(Capability::StorageImageMultisample, "a multisampled storage image")?
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn opencl_declaration(at: &At, image: &ImageType) -> Result {
+    ensure!(
+        at,
+        image.texel.op == Op::TypeVoid && image.multisampled == 0 && image.sampled == 0,
+        "in OpenCL, Sampled Type is void, and MS and Sampled are 0"
+    );
+    ensure!(
+        at,
+        image.arrayed == 0 || matches!(image.dim, Dim::Dim1D | Dim::Dim2D),
+        "in OpenCL, only 1D and 2D images are arrayed"
+    );
+    ensure!(at, image.access.is_some(), "in OpenCL, an image needs an access qualifier");
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use shadewright_spirv::{AccessQualifier, AddressingModel, Op, StorageClass as S}
 
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::want::*;
 
 pub fn check(at: &At) -> Result {
     match at.op() {

@@ -1,17 +1,20 @@
 //! Loads, stores, copies, and the other memory instructions but variables and access chains.
 
-use shadewright_source::limits::spirv::TRACED_CHAINS;
 use shadewright_spirv::{
     AddressingModel, BuiltIn, Capability as C, Decoration, Id, MemoryAccess as M, Op, StorageClass as S, Version,
 };
 
-use super::variable::storage_capability;
-use super::{access_chain, scope};
-use crate::context::Context;
+use super::storage_class::storage_capability;
+use super::{access_chain, memory_operands};
 use crate::cursor::At;
 use crate::fault::Result;
+use crate::opcodes::{is_from_extension, makes_variable_pointers};
 use crate::stages::Stages;
-use crate::types::*;
+use crate::types::{Holds, Type};
+use crate::want::*;
+
+/// How many pairs of structures `--relax-struct-store` compares for one store.
+const COMPARED_STRUCTURES: u32 = 4096;
 
 pub fn check(at: &At) -> Result {
     match at.op() {
@@ -26,7 +29,7 @@ pub fn check(at: &At) -> Result {
                 at.result().points_into(&[S::Uniform, S::StorageBuffer]),
                 "the result must be a pointer into Uniform or StorageBuffer"
             );
-            let is_in_heap = at.decorations.built_in(base_of(at, at.word(3))) == Some(BuiltIn::ResourceHeapEXT);
+            let is_in_heap = at.decorations.built_in(at.base_of(at.word(3))) == Some(BuiltIn::ResourceHeapEXT);
             ensure!(
                 at,
                 is_in_heap && at.operand(3).op == Op::TypeUntypedPointerKHR,
@@ -37,38 +40,6 @@ pub fn check(at: &At) -> Result {
         }
         _ => Ok(()),
     }
-}
-
-/// The pointer that access chains and copies derived `pointer` from.
-pub fn base_of(context: &Context, mut pointer: Id) -> Id {
-    // The limit keeps the cost of each access constant.
-    for _ in 0..TRACED_CHAINS.most {
-        pointer = match context.op_of(pointer) {
-            Op::AccessChain
-            | Op::InBoundsAccessChain
-            | Op::PtrAccessChain
-            | Op::InBoundsPtrAccessChain
-            | Op::CopyObject => context.def(pointer).word(3),
-            op if access_chain::is_untyped(op) => context.def(pointer).word(4),
-            _ => break,
-        };
-    }
-    pointer
-}
-
-/// Whether a logical pointer that `op` gives is a variable one.
-#[inline]
-pub fn makes_variable_pointers(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Select
-            | Op::Phi
-            | Op::FunctionCall
-            | Op::PtrAccessChain
-            | Op::UntypedPtrAccessChainKHR
-            | Op::Load
-            | Op::ConstantNull
-    )
 }
 
 /// The type of the pointer in word `index`, which must be one that can be dereferenced.
@@ -84,7 +55,7 @@ pub fn pointer<'c>(at: &At<'c>, index: usize) -> Result<&'c Type> {
         | Op::CopyObject => true,
         _ if at.addressing != AddressingModel::Logical => true,
         op if makes_variable_pointers(op) => at.has(C::VariablePointersStorageBuffer),
-        op => op > Op::PtrDiff,
+        op => is_from_extension(op),
     };
     ensure!(at, is_usable, "%{} is not a logical pointer", at.word(index));
     Ok(ty)
@@ -106,7 +77,7 @@ pub fn load(at: &At) -> Result {
     if pointer.storage == Some(S::Output) && at.env.is_vulkan() {
         at.only_in(!Stages::MESH_EXT, "MeshEXT-07107", "reading an output");
     }
-    access(at, 4, &[(pointer, result)], M::MakePointerAvailable).map(drop)
+    memory_operands::check(at, 4, &[(pointer, result)], M::MakePointerAvailable).map(drop)
 }
 
 fn unusual_load(at: &At, result: &Type, pointer: &Type) -> Result {
@@ -123,7 +94,7 @@ fn unusual_load(at: &At, result: &Type, pointer: &Type) -> Result {
             Op::TypeAccelerationStructureKHR => ("Result-11339", BuiltIn::ResourceHeapEXT),
             _ => return Ok(()),
         };
-        let base = base_of(at, at.word(3));
+        let base = at.base_of(at.word(3));
         let is_bound = !at.is_variable(base)
             || at.decorations.has(base, Decoration::Binding)
             || at.decorations.built_in(base) == Some(heap);
@@ -149,7 +120,8 @@ pub fn store(at: &At) -> Result {
     }
     ensure!(at, object.id != 0 && object.op != Op::TypeVoid, "%{} is not a value", at.word(2));
     if pointer.op == Op::TypePointer && pointer.element != object.id {
-        let is_relaxed = at.options.relax_struct_store && same_layout(at, at.element(pointer), object, &mut 4096);
+        let is_relaxed =
+            at.options.relax_struct_store && same_layout(at, at.element(pointer), object, &mut { COMPARED_STRUCTURES });
         ensure!(
             at,
             is_relaxed,
@@ -160,7 +132,7 @@ pub fn store(at: &At) -> Result {
             object.id
         );
     }
-    access(at, 3, &[(pointer, object)], M::MakePointerVisible)?;
+    memory_operands::check(at, 3, &[(pointer, object)], M::MakePointerVisible)?;
     if object.holds.contains(Holds::DESCRIPTOR) && !at.options.before_hlsl_legalization && !at.has(C::BindlessTextureNV)
     {
         vulkan!(
@@ -180,7 +152,7 @@ fn writable(at: &At, id: Id, pointer: &Type) -> Result {
         }
         Some(S::HitAttributeKHR) => at.only_in(!Stages::HIT, "HitAttributeKHR-04703", "writing a hit attribute"),
         Some(S::Uniform) => {
-            let base = base_of(at, id);
+            let base = at.base_of(id);
             let is_block =
                 at.is_variable(base) && at.decorations.has(at.without_array(at.pointee(base)).id, Decoration::Block);
             vulkan!(at, "Uniform-06925", !is_block, "the uniform block %{base} is read-only");
@@ -204,60 +176,6 @@ fn same_layout(at: &At, left: &Type, right: &Type, fuel: &mut u32) -> bool {
         })
 }
 
-/// Checks the memory operands at word `index`, if there are any, and returns the index after them.
-/// Each of `accesses` is a pointer's type and the type moved through it.
-#[inline]
-pub fn access(at: &At, index: usize, accesses: &[(&Type, &Type)], forbidden: M) -> Result<usize> {
-    let is_physical = accesses.iter().any(|(pointer, _)| pointer.storage == Some(S::PhysicalStorageBuffer));
-    if index >= at.len() && !is_physical { Ok(index) } else { access_operands(at, index, accesses, forbidden) }
-}
-
-fn access_operands(at: &At, index: usize, accesses: &[(&Type, &Type)], forbidden: M) -> Result<usize> {
-    let (mask, mut next) = (M(at.word(index)), index + 1);
-    ensure!(at, !mask.intersects(forbidden), "{forbidden} does not apply to this access");
-    let alignment = mask.contains(M::Aligned).then(|| at.word(next));
-    next += usize::from(alignment.is_some());
-    for bit in (mask & (M::MakePointerAvailable | M::MakePointerVisible)).bits() {
-        ensure!(at, mask.contains(M::NonPrivatePointer), "{bit} needs NonPrivatePointer");
-        scope::memory(at, at.word(next))?;
-        next += 1;
-    }
-    ensure!(at, alignment.is_none_or(u32::is_power_of_two), "the alignment must be a power of two");
-    for (pointer, moved) in accesses {
-        let shared = [
-            S::Uniform,
-            S::Workgroup,
-            S::CrossWorkgroup,
-            S::Generic,
-            S::Image,
-            S::StorageBuffer,
-            S::PhysicalStorageBuffer,
-            S::TaskPayloadWorkgroupEXT,
-        ];
-        ensure!(
-            at,
-            !mask.contains(M::NonPrivatePointer) || pointer.points_into(&shared),
-            "NonPrivatePointer needs a pointer into one of {shared:?}"
-        );
-        if pointer.storage == Some(S::PhysicalStorageBuffer) {
-            ensure_vu!(
-                at,
-                "PhysicalStorageBuffer64-04708",
-                alignment.is_some(),
-                "an access through a PhysicalStorageBuffer pointer must be Aligned"
-            );
-            let least = moved.largest_scalar;
-            vulkan!(
-                at,
-                "PhysicalStorageBuffer64-06314",
-                alignment >= Some(least),
-                "the alignment must be at least {least}, the size of the largest scalar"
-            );
-        }
-    }
-    Ok(next + (mask & (M::AliasScopeINTELMask | M::NoAliasINTELMask)).bits().count())
-}
-
 fn copy(at: &At) -> Result {
     let (target, source) = (at.expect_pointer(1)?, at.expect_pointer(2)?);
     let (written, read) = (at.element(target), at.element(source));
@@ -277,13 +195,13 @@ fn copy(at: &At) -> Result {
         index = 4;
     }
     let (target, source) = ((target, moved), (source, moved));
-    let has_two = index < at.len() && access(at, index, &[], M::NONE)? < at.len();
+    let has_two = index < at.len() && memory_operands::check(at, index, &[], M::NONE)? < at.len();
     if has_two {
         ensure!(at, at.version >= Version::V1_4, "separate memory operands for the source need SPIR-V 1.4");
-        let second = access(at, index, &[target], M::MakePointerVisible)?;
-        access(at, second, &[source], M::MakePointerAvailable)?;
+        let second = memory_operands::check(at, index, &[target], M::MakePointerVisible)?;
+        memory_operands::check(at, second, &[source], M::MakePointerAvailable)?;
     } else {
-        access(at, index, &[target, source], M::NONE)?;
+        memory_operands::check(at, index, &[target, source], M::NONE)?;
     }
     Ok(())
 }
@@ -318,15 +236,10 @@ fn array_length(at: &At) -> Result {
         at.expect_a(4, Op::TypeUntypedPointerKHR)?;
         (at.ty(at.word(3)), 4)
     };
-    let members = at.members(structure);
-    let ends_open = members.last().is_some_and(|&last| at.op_of(last) == Op::TypeRuntimeArray);
+    let ends_open = at.ends_with_runtime_array(structure);
     ensure!(at, ends_open, "%{} must point to a structure that ends with a runtime array", at.word(index));
-    ensure!(
-        at,
-        at.word(index + 1) as usize == members.len() - 1,
-        "the member must be the last, number {}",
-        members.len() - 1
-    );
+    let last = structure.count - 1;
+    ensure!(at, at.word(index + 1) == last, "the member must be the last, number {last}");
     let is_uniform =
         at.operand(index).storage == Some(S::Uniform) && at.decorations.has(structure.id, Decoration::Block);
     vulkan!(at, "OpArrayLength-11805", !is_uniform, "an array in a uniform block has no length");
@@ -363,5 +276,5 @@ fn predicated(at: &At) -> Result {
         at.word(first),
         moved.id
     );
-    access(at, operands, &[(pointer, moved)], forbidden | M::Volatile).map(drop)
+    memory_operands::check(at, operands, &[(pointer, moved)], forbidden | M::Volatile).map(drop)
 }

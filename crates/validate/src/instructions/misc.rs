@@ -6,7 +6,8 @@ use super::{annotation, extended, scope};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::{Stages, stages};
-use crate::types::{BOOL, FLOAT, Holds, INT, U32, UINT};
+use crate::types::Holds;
+use crate::want::{BOOL, FLOAT, INT, U32, UINT};
 
 pub fn check(at: &At) -> Result {
     let op = at.op();
@@ -17,20 +18,9 @@ pub fn check(at: &At) -> Result {
         Op::ExtInstImport => extended::import(at)?,
         Op::Undef => {
             ensure!(at, at.result().op != Op::TypeVoid, "the result type cannot be void");
-            ensure!(
-                at,
-                !at.result().holds.intersects(at.storage_only),
-                "8-bit and 16-bit types need their arithmetic capability for this"
-            );
+            at.needs_arithmetic(at.result())?;
         }
-        _ if op.class() == Class::Derivative => {
-            let result = at.result_is(FLOAT.or_vector())?;
-            let takes_half =
-                result.holds.contains(Holds::FLOAT16) && at.has_extension(Extension::SPV_AMD_gpu_shader_half_float);
-            ensure!(at, result.width == 32 || takes_half, "the result must be 32 bits wide");
-            at.expect_type(3, result.id)?;
-            takes_derivatives(at);
-        }
+        _ if op.class() == Class::Derivative => derivative(at)?,
         Op::EmitVertex | Op::EndPrimitive => at.only_in(Stages::GEOMETRY, "", op),
         Op::EmitStreamVertex | Op::EndStreamPrimitive => {
             at.only_in(Stages::GEOMETRY, "", op);
@@ -59,6 +49,16 @@ pub fn check(at: &At) -> Result {
         Op::SamplerImageAddressingModeNV => ensure!(at, matches!(at.word(1), 32 | 64), "the width must be 32 or 64"),
         _ => {}
     }
+    Ok(())
+}
+
+fn derivative(at: &At) -> Result {
+    let result = at.result_is(FLOAT.or_vector())?;
+    let takes_half =
+        result.holds.contains(Holds::FLOAT16) && at.has_extension(Extension::SPV_AMD_gpu_shader_half_float);
+    ensure!(at, result.width == 32 || takes_half, "the result must be 32 bits wide");
+    at.expect_type(3, result.id)?;
+    takes_derivatives(at);
     Ok(())
 }
 

@@ -8,17 +8,24 @@ mod constant;
 mod control;
 mod conversion;
 mod cooperative_matrix;
+mod cooperative_matrix_type;
 mod cooperative_vector;
+mod entry_point;
+mod execution_mode;
 mod extended;
 mod function;
 mod group;
 mod image;
 mod image_operands;
+mod image_query;
 mod image_type;
 mod kernel;
 mod memory;
+mod memory_operands;
 mod misc;
-mod mode;
+mod semantics;
+mod storage_class;
+
 mod product;
 mod qcom;
 mod ray;
@@ -29,16 +36,16 @@ mod type_declaration;
 mod variable;
 
 use rustc_hash::FxHashSet;
-use shadewright_spirv::{Class, Op, StorageClass};
+use shadewright_spirv::{Class, Op};
 
 use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
+use crate::opcodes::{Chain, is_from_extension};
 
-pub use access_chain::is_untyped as is_untyped_chain;
 pub use image_type::ImageType;
-pub use memory::{base_of, makes_variable_pointers};
-pub use mode::INTERLOCKS;
+
+pub use execution_mode::INTERLOCKS;
 pub use scope::execution as execution_scope;
 
 pub fn check(context: &Context) -> Result {
@@ -65,8 +72,8 @@ pub fn check(context: &Context) -> Result {
     }
     for function in &context.functions {
         for &(variable, offset) in &function.globals {
-            let at = At { function: Some(function), ..context.at(context.module.instruction_at(offset as usize)) };
-            variable::restrict_stages(&at, StorageClass(context.def(variable).word(3)));
+            let at = At { function: Some(function), ..context.at_offset(offset as usize) };
+            storage_class::restrict_stages(&at, context.storage_of(variable));
         }
     }
     Ok(())
@@ -76,14 +83,7 @@ pub fn check(context: &Context) -> Result {
 fn operation(at: &At) -> Result {
     let op = at.op();
     match op {
-        Op::AccessChain
-        | Op::InBoundsAccessChain
-        | Op::PtrAccessChain
-        | Op::InBoundsPtrAccessChain
-        | Op::UntypedAccessChainKHR
-        | Op::UntypedInBoundsAccessChainKHR
-        | Op::UntypedPtrAccessChainKHR
-        | Op::UntypedInBoundsPtrAccessChainKHR => access_chain::check(at),
+        _ if let Some(chain) = Chain::of(op) => access_chain::check(at, chain),
         Op::Variable | Op::UntypedVariableKHR => variable::check(at),
         Op::Select => composite::select(at),
         Op::TypeForwardPointer => type_declaration::forward_pointer(at),
@@ -100,7 +100,7 @@ fn irregular(at: &At) -> Result {
     let op = at.op();
     let within = |first: Op, last: Op| (first..=last).contains(&op);
     match op.class() {
-        _ if op.0 > Op::PtrDiff.0
+        _ if is_from_extension(op)
             && let Some(check) = of_extension(op) =>
         {
             check(at)
@@ -111,11 +111,13 @@ fn irregular(at: &At) -> Result {
         Class::Composite => composite::check(at),
         Class::Conversion => conversion::check(at),
         Class::Arithmetic => product::check(at),
+        Class::Image if within(Op::ImageQueryFormat, Op::ImageQuerySamples) => image_query::check(at),
         Class::Image => image::check(at),
         Class::Memory if op == Op::ImageTexelPointer => image::texel_pointer(at),
         Class::Memory => memory::check(at),
         Class::Atomic | Class::Barrier => atomic::check(at),
-        Class::ModeSetting => mode::check(at),
+        Class::ModeSetting if matches!(op, Op::ExecutionMode | Op::ExecutionModeId) => execution_mode::check(at),
+        Class::ModeSetting => entry_point::check(at),
         Class::Group if within(Op::GroupAsyncCopy, Op::GroupWaitEvents) => kernel::check(at),
         Class::Group | Class::NonUniform => group::check(at),
         Class::Pipe => kernel::check(at),

@@ -4,7 +4,8 @@ use shadewright_spirv::{Capability, Op};
 
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::types::Holds;
+use crate::want::*;
 
 pub fn check(at: &At) -> Result {
     match at.op() {

@@ -2,11 +2,11 @@
 
 use shadewright_spirv::{CooperativeMatrixUse as Use, Decoration as D, Op, Scope};
 
-use super::base_of;
-use super::cooperative_matrix::shape;
+use super::cooperative_matrix_type::shape;
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::types::Type;
+use crate::want::*;
 
 /// A row of a factor matrix is this many bits.
 const FACTOR_BITS: u64 = 256;
@@ -55,7 +55,7 @@ fn decorated(at: &At, index: usize, part: usize, decoration: D) -> Result {
     if source.op() == Op::SampledImage {
         source = at.def(source.word(part));
     }
-    let is_decorated = source.op() == Op::Load && at.decorations.has(base_of(at, source.word(3)), decoration);
+    let is_decorated = source.op() == Op::Load && at.decorations.has(at.base_of(source.word(3)), decoration);
     ensure!(at.at(source), is_decorated, "{} needs this to be loaded from a variable with {decoration}", at.op());
     Ok(())
 }

@@ -6,7 +6,7 @@ use shadewright_spirv::{Capability, Op, RayFlags, StorageClass as S};
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::{Stages, stages};
-use crate::types::*;
+use crate::want::*;
 
 const POINT: Want = F32.vector(3);
 

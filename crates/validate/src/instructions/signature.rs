@@ -2,10 +2,11 @@
 
 use shadewright_spirv::{Class, Op};
 
-use super::cooperative_matrix;
+use super::cooperative_matrix_type;
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::types::Type;
+use crate::want::*;
 use Rule::*;
 
 #[derive(Clone, Copy)]
@@ -134,7 +135,7 @@ pub fn check_from(at: &At, signature: Signature, first: usize) -> Result {
             OneOf(want) => _ = at.expect(index, want)?,
             SameAsResult if result.is_cooperative_matrix() && at.op().class() == Class::Arithmetic => {
                 let operand = at.expect(index, signature.result)?;
-                cooperative_matrix::same_shape(at, result, operand)?;
+                cooperative_matrix_type::same_shape(at, result, operand)?;
                 ensure!(
                     at,
                     operand.scalar == result.scalar,
@@ -162,7 +163,7 @@ pub fn check_from(at: &At, signature: Signature, first: usize) -> Result {
 #[inline]
 pub fn same_count(at: &At, index: usize, operand: &Type, model: &Type) -> Result {
     if operand.is_cooperative_matrix() || model.is_cooperative_matrix() {
-        return cooperative_matrix::same_shape(at, model, operand);
+        return cooperative_matrix_type::same_shape(at, model, operand);
     }
     ensure!(at, operand.has_count(model.count), "{} must have as many components as %{}", at.named(index), model.id);
     Ok(())

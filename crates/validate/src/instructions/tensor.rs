@@ -4,7 +4,8 @@ use shadewright_spirv::{Op, TensorClampMode, TensorOperands as T};
 
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::types::Type;
+use crate::want::*;
 
 const MOST_DIMENSIONS: u64 = 5;
 
@@ -93,7 +94,7 @@ pub fn constant(at: &At) -> Result {
             Some(outer) => {
                 let fits = part.op == Op::TypeTensorARM
                     && part.element == tensor.element
-                    && rank(at, part).is_none_or(|inner| inner + 1 == outer);
+                    && rank(at, part).is_none_or(|inner| inner == outer - 1);
                 ensure!(
                     at,
                     fits && shape.get(1..) == Some(&sizes(at, part)[..]),

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 use shadewright_spirv::{Capability as C, Decoration, Extension, FPEncoding, Op, StorageClass};
 
-use super::{cooperative_matrix, image_type, tensor, variable};
+use super::{cooperative_matrix_type, image_type, storage_class, tensor};
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::*;
+use crate::types::{Class, Holds, Type};
+use crate::want::*;
 
 pub fn check<'c>(at: &At<'c>, declared: &mut FxHashSet<(Op, &'c [u32])>) -> Result {
     let (op, ty) = (at.op(), at.context.ty(at.word(1)));
@@ -39,7 +40,7 @@ pub fn check<'c>(at: &At<'c>, declared: &mut FxHashSet<(Op, &'c [u32])>) -> Resu
         Op::TypeFunction => function(at),
         Op::TypeImage => image_type::declaration(at),
         Op::TypeSampledImage => image_type::sampled_declaration(at),
-        Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => cooperative_matrix::declaration(at),
+        Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => cooperative_matrix_type::declaration(at),
         Op::TypeTensorARM | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => tensor::declaration(at),
         Op::TypeBufferEXT => {
             ensure!(
@@ -234,6 +235,11 @@ fn structure(at: &At, ty: &Type) -> Result {
             ty.id
         );
     }
+    built_in_members(at, ty)?;
+    opaque_members(at, ty)
+}
+
+fn built_in_members(at: &At, ty: &Type) -> Result {
     let mut built_ins: Vec<_> = at
         .decorations
         .of(ty.id)
@@ -248,6 +254,10 @@ fn structure(at: &At, ty: &Type) -> Result {
         "either all members of %{} are built-ins, or none",
         ty.id
     );
+    Ok(())
+}
+
+fn opaque_members(at: &At, ty: &Type) -> Result {
     if at.has(C::DescriptorHeapEXT) {
         vulkan!(
             at,
@@ -293,7 +303,7 @@ fn pointer(at: &At, ty: &Type) -> Result {
         );
         vulkan!(at, "OpTypeUntypedPointerKHR-11417", has_layout, "an untyped pointer cannot point into {storage}");
     }
-    variable::vulkan_storage_class(at, storage)
+    storage_class::exists(at, storage)
 }
 
 fn function(at: &At) -> Result {

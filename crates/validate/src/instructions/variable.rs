@@ -1,20 +1,18 @@
-//! Variables, and which stages may touch each storage class.
+//! Variables and their initializers.
 
-use shadewright_spirv::{BuiltIn, Capability as C, Decoration, Dim, Op, StorageClass as S};
+use shadewright_spirv::{BuiltIn, Decoration, Dim, Op, StorageClass as S};
 
-use super::ImageType;
+use super::{ImageType, storage_class};
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::stages::{Stages, stages};
-use crate::types::*;
+use crate::types::{Holds, Type};
 
 pub fn check(at: &At) -> Result {
-    let (id, storage, pointer, is_untyped) =
-        (at.word(2), S(at.word(3)), at.result(), at.op() == Op::UntypedVariableKHR);
+    let (storage, pointer, is_untyped) = (S(at.word(3)), at.result(), at.op() == Op::UntypedVariableKHR);
     if at.len() > 4 + usize::from(is_untyped) {
         may_be_initialized(at, storage)?;
     }
-    vulkan_storage_class(at, storage)?;
+    storage_class::exists(at, storage)?;
     match at.function {
         Some(_) => {
             ensure!(at, storage == S::Function, "a variable in a function must be in the Function storage class")
@@ -27,39 +25,39 @@ pub fn check(at: &At) -> Result {
     ensure!(at, !matches!(storage, S::Generic | S::PhysicalStorageBuffer), "no variable can be in {storage}");
     ensure!(at, pointer.storage == Some(storage), "the storage class differs from that of the result type");
     if is_untyped && at.len() == 4 {
-        ensure!(
-            at,
-            !matches!(storage, S::Function | S::Private | S::Workgroup),
-            "a variable in {storage} needs a Data Type"
-        );
-        vulkan!(
-            at,
-            "OpUntypedVariableKHR-11167",
-            storage == S::UniformConstant,
-            "a variable in {storage} needs a Data Type"
-        );
-        let is_heap = matches!(at.decorations.built_in(id), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT));
-        vulkan!(
-            at,
-            "OpUntypedVariableKHR-11347",
-            is_heap,
-            "a variable that is not a descriptor heap needs a Data Type"
-        );
-        return Ok(());
+        return without_data_type(at, storage);
     }
     let ty = if is_untyped { at.type_operand(4)? } else { at.element(pointer) };
     if let Some(value) = at.it.get(4 + usize::from(is_untyped)) {
         initializer(at, value, ty)?;
     }
     if ty.holds.intersects(!Holds::MATRIX) {
-        contents(at, ty, storage)?;
+        storage_class::contents(at, ty, storage)?;
     }
     if at.env.is_vulkan() && storage != S::Function {
         vulkan_resource(at, ty, storage)?;
     }
     if ty.holds.intersects(at.storage_only) {
-        small_types(at, ty, storage)?;
+        storage_class::small_types(at, ty, storage)?;
     }
+    Ok(())
+}
+
+fn without_data_type(at: &At, storage: S) -> Result {
+    ensure!(
+        at,
+        !matches!(storage, S::Function | S::Private | S::Workgroup),
+        "a variable in {storage} needs a Data Type"
+    );
+    vulkan!(
+        at,
+        "OpUntypedVariableKHR-11167",
+        storage == S::UniformConstant,
+        "a variable in {storage} needs a Data Type"
+    );
+    let is_heap =
+        matches!(at.decorations.built_in(at.word(2)), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT));
+    vulkan!(at, "OpUntypedVariableKHR-11347", is_heap, "a variable that is not a descriptor heap needs a Data Type");
     Ok(())
 }
 
@@ -71,20 +69,6 @@ fn initializer(at: &At, value: u32, ty: &Type) -> Result {
         "the initializer %{value} must be a constant or a module-scope variable"
     );
     ensure!(at, at.type_of(value).id == ty.id, "the initializer %{value} must have type %{}", ty.id);
-    Ok(())
-}
-
-pub fn vulkan_storage_class(at: &At, storage: S) -> Result {
-    let is_foreign = matches!(
-        storage,
-        S::CrossWorkgroup
-            | S::Generic
-            | S::AtomicCounter
-            | S::CodeSectionINTEL
-            | S::DeviceOnlyALTERA
-            | S::HostOnlyALTERA
-    );
-    vulkan!(at, "None-04643", !is_foreign, "Vulkan has no {storage} storage class");
     Ok(())
 }
 
@@ -103,99 +87,6 @@ fn may_be_initialized(at: &At, storage: S) -> Result {
         !matches!(storage, S::TaskPayloadWorkgroupEXT | S::Input | S::PushConstant),
         "a variable in {storage} cannot have an initializer"
     );
-    Ok(())
-}
-
-/// Types that only some storage classes can hold.
-fn contents(at: &At, ty: &Type, storage: S) -> Result {
-    let (id, holds) = (at.word(2), |holds| ty.holds.intersects(holds));
-    let is_local = matches!(storage, S::Function | S::Private);
-    let is_interface = matches!(storage, S::Input | S::Output);
-    if holds(Holds::BOOL) && is_interface {
-        let is_built_in = at.decorations.built_in(id).is_some()
-            || at.decorations.on_any_member(at.without_array(ty).id, Decoration::BuiltIn);
-        ensure_vu!(at, "Input-07290", is_built_in, "%{id} holds a boolean, so it must be a built-in");
-    }
-    let is_external = matches!(
-        storage,
-        S::Uniform | S::StorageBuffer | S::PushConstant | S::Image | S::AtomicCounter | S::ShaderRecordBufferKHR
-    );
-    ensure!(at, !(holds(Holds::BOOL) && is_external), "a boolean has no representation in {storage}");
-    ensure!(
-        at,
-        is_local || !holds(Holds::COOPERATIVE_MATRIX),
-        "a cooperative matrix can only be in Function or Private"
-    );
-    ensure!(
-        at,
-        is_local || !holds(Holds::VECTOR_ID) || at.has(C::LongVectorEXT),
-        "a cooperative vector can only be in Function or Private"
-    );
-    ensure!(at, is_local || !holds(Holds::SUB_BYTE_FLOAT), "a 4-bit or 6-bit float can only be in Function or Private");
-    let takes_long_vectors = is_local
-        || matches!(storage, S::Uniform | S::Workgroup | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR);
-    vulkan!(
-        at,
-        "Type-12297",
-        takes_long_vectors || !holds(Holds::LONG_VECTOR),
-        "a vector of more than four components cannot be in {storage}"
-    );
-    let is_laid_out = is_external || storage == S::Workgroup && holds(Holds::BLOCK);
-    vulkan!(
-        at,
-        "Function-12294",
-        !is_laid_out || !holds(Holds::SPEC_SIZED_VECTOR),
-        "a vector in {storage} cannot be sized by a specialization constant"
-    );
-    vulkan!(at, "OpTypeFloat-10370", !is_interface || !holds(Holds::BFLOAT16), "a bfloat16 cannot be in {storage}");
-    vulkan!(
-        at,
-        "OpTypeFloat-10823",
-        !is_interface || !holds(Holds::FLOAT8 | Holds::MICROSCALING),
-        "a float of 8 bits or fewer cannot be in {storage}"
-    );
-    if holds(Holds::RUNTIME_ARRAY) {
-        runtime_array(at, ty, storage)?;
-    }
-    if holds(Holds::LOGICAL_POINTER) && at.is_logical() && !at.options.relaxes_pointers() {
-        let mut pointer = at.without_arrays(ty);
-        while let Some(&member) =
-            at.members(pointer).iter().find(|&&member| at.ty(member).holds.contains(Holds::LOGICAL_POINTER))
-        {
-            pointer = at.without_arrays(at.ty(member));
-        }
-        ensure!(
-            at,
-            at.has_variable_pointers(pointer.storage),
-            "%{id} holds a logical pointer, which needs a variable pointers capability for its storage class"
-        );
-        ensure!(at, is_local, "a variable that holds a logical pointer must be in Function or Private");
-    }
-    Ok(())
-}
-
-fn runtime_array(at: &At, ty: &Type, storage: S) -> Result {
-    const VUID: &str = "OpTypeRuntimeArray-04680";
-    if ty.op == Op::TypeRuntimeArray {
-        let is_of_descriptors =
-            matches!(storage, S::StorageBuffer | S::Uniform | S::UniformConstant) && at.has(C::RuntimeDescriptorArray);
-        vulkan!(
-            at,
-            VUID,
-            is_of_descriptors,
-            "a variable that is a runtime array must be of descriptors, with the RuntimeDescriptorArray capability"
-        );
-    } else if at.members(ty).last().is_some_and(|&last| at.op_of(last) == Op::TypeRuntimeArray) {
-        let block = if storage == S::Uniform { Decoration::BufferBlock } else { Decoration::Block };
-        let is_buffer = matches!(storage, S::StorageBuffer | S::Uniform) && at.decorations.has(ty.id, block);
-        let is_unsized_uniform = storage == S::Uniform && at.decorations.has(ty.id, Decoration::Block);
-        vulkan!(
-            at,
-            VUID,
-            is_buffer || is_unsized_uniform || storage == S::ShaderRecordBufferKHR,
-            "a runtime array can only end the block of a buffer"
-        );
-    }
     Ok(())
 }
 
@@ -245,53 +136,4 @@ fn vulkan_resource(at: &At, ty: &Type, storage: S) -> Result {
         "%{id} is Invariant, so it must be in Input or Output"
     );
     Ok(())
-}
-
-/// The capability that lets a storage class hold 8-bit or 16-bit types without arithmetic on them.
-pub fn storage_capability(storage: S, width: u32) -> Option<C> {
-    let (narrow, wide) = match storage {
-        S::StorageBuffer | S::PhysicalStorageBuffer => (Some(C::StorageBuffer8BitAccess), C::StorageBuffer16BitAccess),
-        S::Uniform => (Some(C::UniformAndStorageBuffer8BitAccess), C::UniformAndStorageBuffer16BitAccess),
-        S::PushConstant => (Some(C::StoragePushConstant8), C::StoragePushConstant16),
-        S::Input | S::Output => (None, C::StorageInputOutput16),
-        S::Workgroup => {
-            (Some(C::WorkgroupMemoryExplicitLayout8BitAccessKHR), C::WorkgroupMemoryExplicitLayout16BitAccessKHR)
-        }
-        _ => return None,
-    };
-    if width == 8 { narrow } else { Some(wide) }
-}
-
-fn small_types(at: &At, ty: &Type, storage: S) -> Result {
-    let is_buffer_block = storage == S::Uniform && at.decorations.has(at.without_array(ty).id, Decoration::BufferBlock);
-    for (width, holds) in [(16, Holds::INT16 | Holds::FLOAT16), (8, Holds::INT8)] {
-        if ty.holds.intersects(holds & at.storage_only) {
-            let class = if is_buffer_block && width == 16 { S::StorageBuffer } else { storage };
-            match storage_capability(class, width) {
-                Some(capability) => at.needs(capability, &format!("a {width}-bit type in {storage}"))?,
-                None => fail!(at, "a {width}-bit type in {storage} needs its arithmetic capability"),
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Any use of a variable limits its function to the stages that have its storage class.
-pub fn restrict_stages(at: &At, storage: S) {
-    let is_vulkan = at.env.is_vulkan();
-    let (stages, vuid) = match storage {
-        S::Output if is_vulkan => (!stages!(COMPUTE | RAY), "None-04644"),
-        S::Workgroup if is_vulkan => (Stages::WORKGROUP, "None-04645"),
-        S::TileImageEXT if is_vulkan => (Stages::FRAGMENT, "None-08720"),
-        S::CallableDataKHR => (stages!(TRACING | CALLABLE), "CallableDataKHR-04704"),
-        S::IncomingCallableDataKHR => (Stages::CALLABLE, "IncomingCallableDataKHR-04705"),
-        S::RayPayloadKHR => (Stages::TRACING, "RayPayloadKHR-04698"),
-        S::HitAttributeKHR => (stages!(INTERSECTION | HIT), "HitAttributeKHR-04701"),
-        S::IncomingRayPayloadKHR => (stages!(HIT | MISS), "IncomingRayPayloadKHR-04699"),
-        S::ShaderRecordBufferKHR => (Stages::RAY, "ShaderRecordBufferKHR-07119"),
-        S::TaskPayloadWorkgroupEXT => (stages!(TASK_EXT | MESH_EXT), ""),
-        S::HitObjectAttributeNV | S::HitObjectAttributeEXT => (Stages::TRACING, ""),
-        _ => return,
-    };
-    at.only_in(stages, vuid, format_args!("the {storage} storage class"));
 }

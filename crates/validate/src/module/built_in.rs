@@ -6,14 +6,14 @@ use shadewright_spirv::{
 
 use super::built_in_table::{Row, Shape, Vu, row};
 use super::entry::Reach;
-use super::interface::storage_of;
-
-use crate::context::{Context, EntryPoint};
+use crate::context::Context;
 use crate::cursor::At;
 use crate::decorations::Applied;
 use crate::fault::Result;
+use crate::index::EntryPoint;
 use crate::stages::{Stages, stages};
-use crate::types::*;
+use crate::types::Type;
+use crate::want::*;
 
 fn vuid(built_in: B, number: Vu) -> String {
     if number == 0 { String::new() } else { format!("{built_in}-{built_in}-{number:05}") }
@@ -44,9 +44,7 @@ fn describe(shape: Shape) -> String {
 
 fn type_of<'c>(context: &'c Context, applied: &Applied) -> &'c Type {
     match applied.member {
-        Some(member) => {
-            context.ty(context.members(context.ty(applied.target)).get(member as usize).copied().unwrap_or(0))
-        }
+        Some(member) => context.member(context.ty(applied.target), member),
         None if context.is_variable(applied.target) => context.pointee(applied.target),
         None => context.type_of(applied.target),
     }
@@ -99,7 +97,7 @@ fn declaration(context: &Context, applied: &Applied) -> Result {
 }
 
 fn storage_class(at: &At, id: Id, applied: &Applied) -> Result {
-    let (built_in, storage) = (B(applied.value()), storage_of(at, id));
+    let (built_in, storage) = (B(applied.value()), at.storage_of(id));
     if let Some((_, number)) =
         [(B::SamplerHeapEXT, 11239), (B::ResourceHeapEXT, 11241)].into_iter().find(|it| it.0 == built_in)
     {
@@ -119,7 +117,7 @@ fn storage_class(at: &At, id: Id, applied: &Applied) -> Result {
 
 pub fn check_entry(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
     if entry.stage == Stages::MESH_EXT {
-        for &id in entry.interface.iter().filter(|&&id| storage_of(context, id) == S::Output) {
+        for &id in entry.interface.iter().filter(|&&id| context.storage_of(id) == S::Output) {
             let at = context.at_def(id);
             for applied in built_ins_of(context, id).filter(|_| context.env.is_vulkan()) {
                 mesh_output(&at, entry, id, applied)?;
@@ -131,7 +129,7 @@ pub fn check_entry(context: &Context, entry: &EntryPoint, reach: &Reach) -> Resu
         return Ok(());
     }
     for &(id, offset) in &reach.globals {
-        let at = context.at(context.module.instruction_at(offset as usize));
+        let at = context.at_offset(offset as usize);
         built_ins_of(context, id).try_for_each(|applied| in_stage(&at, entry, id, applied))?;
     }
     if !Stages::WORKGROUP.contains(entry.stage) {
@@ -141,7 +139,7 @@ pub fn check_entry(context: &Context, entry: &EntryPoint, reach: &Reach) -> Resu
 }
 
 fn in_stage(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result {
-    let (built_in, stage, storage) = (B(applied.value()), entry.stage, storage_of(at, id));
+    let (built_in, stage, storage) = (B(applied.value()), entry.stage, at.storage_of(id));
     let Some(row) = row(built_in) else { return Ok(()) };
     ensure_vu!(
         at,
@@ -199,6 +197,7 @@ fn mesh_output(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result
         B::PrimitiveTriangleIndicesEXT => Some(E::OutputTrianglesEXT),
         _ => None,
     };
+    // Each of these built-ins has its VUIDs in the same order.
     let size_rule = if let Some(mode) = topology {
         ensure_vu!(
             at,
@@ -235,15 +234,9 @@ fn mesh_output(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result
 /// `WorkgroupSize` is a constant, so it is not among the variables that an entry point reaches.
 fn workgroup_size(context: &Context, reach: &Reach) -> Result {
     let Some(size) = context.workgroup_size else { return Ok(()) };
-    for index in reach.functions.iter().flat_map(|function| function.records.clone()) {
-        let is_used = context.ids_used_by(context.record(index).it).contains(&size);
-        ensure_vu!(
-            context.record(index),
-            &vuid(B::WorkgroupSize, 4425),
-            !is_used,
-            "WorkgroupSize is only for {}",
-            Stages::WORKGROUP
-        );
+    for at in reach.functions.iter().flat_map(|function| context.each_record(function.records.clone())) {
+        let is_used = context.ids_used_by(at.it).contains(&size);
+        ensure_vu!(at, &vuid(B::WorkgroupSize, 4425), !is_used, "WorkgroupSize is only for {}", Stages::WORKGROUP);
     }
     Ok(())
 }

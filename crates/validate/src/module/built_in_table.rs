@@ -3,7 +3,7 @@
 use shadewright_spirv::BuiltIn as B;
 
 use crate::stages::{Stages, stages};
-use crate::types::*;
+use crate::want::*;
 use Shape::*;
 
 #[derive(Clone, Copy)]

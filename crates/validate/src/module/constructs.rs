@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use shadewright_flow::{Dominators, Graph};
 use shadewright_spirv::Op;
 
-use super::flow::Blocks;
-use crate::context::NOWHERE;
+use super::blocks::Blocks;
 use crate::fault::Result;
+use crate::index::NOWHERE;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {

@@ -10,7 +10,8 @@ use crate::cursor::At;
 use crate::decorations::Applied;
 use crate::fault::Result;
 use crate::instructions::{ImageType, execution_scope};
-use crate::types::*;
+use crate::opcodes::{is_from_extension, takes_ids};
+use crate::want::*;
 
 const EXCLUSIVE: [(D, D); 4] = [
     (D::Block, D::BufferBlock),
@@ -53,8 +54,7 @@ pub fn check(context: &Context) -> Result {
 }
 
 fn may_repeat(decoration: D) -> bool {
-    let takes_ids = decoration.row().is_some_and(|row| row.operands().iter().any(|it| it.kind.is_id()));
-    takes_ids || matches!(decoration, D::FuncParamAttr | D::UserSemantic)
+    takes_ids(decoration.row()) || matches!(decoration, D::FuncParamAttr | D::UserSemantic)
 }
 
 fn linkage(context: &Context) -> Result {
@@ -92,6 +92,11 @@ fn linkage(context: &Context) -> Result {
 
 fn resource(at: &At, id: Id) -> Result {
     let (storage, ty, decorations) = (S(at.word(3)), at.without_array(at.pointee(id)), &at.decorations);
+    if matches!(storage, S::Uniform | S::StorageBuffer | S::UniformConstant) {
+        let has = |decoration| decorations.has(id, decoration);
+        let is_bound = has(D::DescriptorSet) && has(D::Binding) || has(D::BuiltIn);
+        vulkan!(at, "UniformConstant-06677", is_bound, "%{id} needs a DescriptorSet and a Binding");
+    }
     if storage == S::Workgroup && at.op() == Op::UntypedVariableKHR && at.has(C::WorkgroupMemoryExplicitLayoutKHR) {
         ensure!(
             at,
@@ -145,24 +150,27 @@ fn single(at: &At, applied: &Applied) -> Result {
             );
             ensure!(at, can_wrap, "{decoration} decorates %{target}, which cannot wrap");
         }
-        D::FPRoundingMode if at.has(C::Shader) => {
-            ensure!(at, op == Op::FConvert, "FPRoundingMode decorates %{target}, which is not an OpFConvert")
-        }
-        D::FPRoundingMode => {
-            let is_root = matches!(at.ext_inst(at.it), Some((ExtInstSet::OpenClStd, number)) if OpenClStd(number) == OpenClStd::sqrt)
-                || at.ext_inst(at.it) == Some((ExtInstSet::GlslStd450, GlslStd450::Sqrt.0));
-            let converts =
-                matches!(op, Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF)
-                    || op > Op::PtrDiff;
-            ensure!(
-                at,
-                converts || (is_root || op == Op::FDiv) && at.has(C::RoundedDivideSqrtINTEL),
-                "FPRoundingMode decorates %{target}, which is not a conversion of floats"
-            );
-        }
-
+        D::FPRoundingMode => rounding_mode(at, target)?,
         _ => {}
     }
+    Ok(())
+}
+
+fn rounding_mode(at: &At, target: Id) -> Result {
+    let op = at.op();
+    if at.has(C::Shader) {
+        ensure!(at, op == Op::FConvert, "FPRoundingMode decorates %{target}, which is not an OpFConvert");
+        return Ok(());
+    }
+    let roots = [(ExtInstSet::OpenClStd, OpenClStd::sqrt.0), (ExtInstSet::GlslStd450, GlslStd450::Sqrt.0)];
+    let is_root = at.ext_inst(at.it).is_some_and(|it| roots.contains(&it));
+    let converts = matches!(op, Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF)
+        || is_from_extension(op);
+    ensure!(
+        at,
+        converts || (is_root || op == Op::FDiv) && at.has(C::RoundedDivideSqrtINTEL),
+        "FPRoundingMode decorates %{target}, which is not a conversion of floats"
+    );
     Ok(())
 }
 
@@ -192,7 +200,7 @@ fn access(at: &At, applied: &Applied) -> Result {
 fn component(at: &At, applied: &Applied) -> Result {
     let (target, first) = (applied.target, applied.value());
     let ty = match applied.member {
-        Some(member) => at.ty(at.members(at.ty(target)).get(member as usize).copied().unwrap_or(0)),
+        Some(member) => at.member(at.ty(target), member),
         None => {
             ensure!(
                 at,

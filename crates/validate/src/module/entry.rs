@@ -4,9 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_flow::Graph;
 use shadewright_spirv::{Capability, Class, Decoration, ExecutionMode as E, FPFastMathMode, Id, Op};
 
-use crate::context::{Context, EntryPoint, Function};
+use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
+use crate::index::{EntryPoint, Function};
 use crate::instructions::INTERLOCKS;
 use crate::stages::Stages;
 
@@ -34,30 +35,38 @@ pub fn check_declarations(context: &Context, calls: &Graph) -> Result {
             "%{id} is an entry point, so it cannot be called"
         );
     }
-    let (mut names, mut modes) = (FxHashSet::default(), FxHashSet::default());
+    let (mut names, mut functions) = (FxHashSet::default(), FxHashSet::default());
     for entry in context.entry_points.iter().filter(|entry| entry.instruction.op() == Op::EntryPoint) {
         ensure!(
             context.at(entry.instruction),
             names.insert((entry.stage.bits(), entry.name)),
             "another entry point has this name and execution model"
         );
-        for mode in context.modes(entry.function) {
-            let is_per_type = matches!(
-                E(mode.word(2)),
-                E::DenormPreserve
-                    | E::DenormFlushToZero
-                    | E::SignedZeroInfNanPreserve
-                    | E::RoundingModeRTE
-                    | E::RoundingModeRTZ
-                    | E::FPFastMathDefault
-                    | E::RoundingModeRTPINTEL
-                    | E::RoundingModeRTNINTEL
-                    | E::FloatingPointModeALTINTEL
-                    | E::FloatingPointModeIEEEINTEL
-            );
-            let key = (entry.instruction.offset(), mode.word(2), is_per_type.then(|| mode.word(3)));
-            ensure!(context.at(*mode), modes.insert(key), "%{} already has {}", entry.function, E(mode.word(2)));
+        if functions.insert(entry.function) {
+            check_repeated_modes(context, entry.function)?;
         }
+    }
+    Ok(())
+}
+
+fn check_repeated_modes(context: &Context, function: Id) -> Result {
+    let mut modes = FxHashSet::default();
+    for mode in context.modes(function) {
+        let is_per_type = matches!(
+            E(mode.word(2)),
+            E::DenormPreserve
+                | E::DenormFlushToZero
+                | E::SignedZeroInfNanPreserve
+                | E::RoundingModeRTE
+                | E::RoundingModeRTZ
+                | E::FPFastMathDefault
+                | E::RoundingModeRTPINTEL
+                | E::RoundingModeRTNINTEL
+                | E::FloatingPointModeALTINTEL
+                | E::FloatingPointModeIEEEINTEL
+        );
+        let key = (mode.word(2), is_per_type.then(|| mode.word(3)));
+        ensure!(context.at(*mode), modes.insert(key), "%{function} already has {}", E(mode.word(2)));
     }
     Ok(())
 }
@@ -80,6 +89,7 @@ impl<'c> Reach<'c> {
         }
         self.functions.clear();
         self.finished.clear();
+        // A function goes on the stack twice: to be entered, and to be left.
         let mut stack = Vec::from_iter(context.function_index(entry.function).map(|root| (root, false)));
         while let Some((node, is_leaving)) = stack.pop() {
             match self.finished.insert(node, true) {
@@ -115,12 +125,12 @@ impl<'c> Reach<'c> {
 pub fn check_reach(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
     let has = |mode| context.mode(entry.function, mode).is_some();
     let (reconverges, has_fast_math) = (has(E::MaximallyReconvergesKHR), has(E::FPFastMathDefault));
-    let at = |offset| context.at(context.module.instruction_at(offset));
+
     for function in &reach.functions {
         if let Some(broken) = function.restrictions.borrow().iter().find(|it| !it.stages.contains(entry.stage)) {
             let (id, stage) = (entry.function, entry.stage);
             ensure_vu!(
-                at(broken.offset),
+                context.at_offset(broken.offset),
                 broken.vuid,
                 false,
                 "the {stage} entry point %{id} reaches this, but {} is only for {}",
@@ -128,23 +138,26 @@ pub fn check_reach(context: &Context, entry: &EntryPoint, reach: &Reach) -> Resu
                 broken.stages
             );
         }
-        function.mode_dependent.borrow().iter().try_for_each(|&offset| check_modes(&at(offset), entry))?;
+        function
+            .mode_dependent
+            .borrow()
+            .iter()
+            .try_for_each(|&offset| check_modes(&context.at_offset(offset), entry))?;
         if reconverges {
             super::flow::check_reconvergence(context, function)?;
         }
-        for at in function.records.clone().filter(|_| has_fast_math).map(|index| context.record(index)) {
-            let id = at.it.result().unwrap_or(0);
-            let is_fast = context
-                .decorations
-                .get(id, Decoration::FPFastMathMode)
-                .is_some_and(|mode| FPFastMathMode(mode).contains(FPFastMathMode::Fast));
-            ensure!(
-                at,
-                !is_fast && !context.decorations.has(id, Decoration::NoContraction),
-                "with FPFastMathDefault, %{id} can be neither NoContraction nor Fast"
-            );
+        if has_fast_math {
+            context.each_record(function.records.clone()).try_for_each(|at| check_fast_math(&at))?;
         }
     }
+    Ok(())
+}
+
+fn check_fast_math(at: &At) -> Result {
+    let id = at.it.result().unwrap_or(0);
+    let mode = FPFastMathMode(at.decorations.get(id, Decoration::FPFastMathMode).unwrap_or(0));
+    let is_allowed = !mode.contains(FPFastMathMode::Fast) && !at.decorations.has(id, Decoration::NoContraction);
+    ensure!(at, is_allowed, "with FPFastMathDefault, %{id} can be neither NoContraction nor Fast");
     Ok(())
 }
 

@@ -1,72 +1,15 @@
 //! A function's control-flow graph: the order within and among blocks, phis, and that definitions dominate uses.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_flow::{Dominators, Graph};
-use shadewright_spirv::{Capability, Id, Instruction, Op};
+use shadewright_spirv::{Capability, Id, Op};
 
+use super::blocks::Blocks;
 use super::constructs::Constructs;
-use crate::context::{Block, Context, Function, Marks, NOWHERE, Role};
+use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
-
-/// The blocks of one function, numbered from 0.
-#[derive(Clone, Copy)]
-pub struct Blocks<'c> {
-    pub context: &'c Context<'c>,
-    pub function: &'c Function,
-}
-
-impl<'c> Blocks<'c> {
-    pub fn len(&self) -> u32 {
-        self.function.blocks.len() as u32
-    }
-
-    fn block(&self, node: u32) -> Block {
-        self.context.blocks[self.function.blocks.start + node as usize]
-    }
-
-    pub fn label(&self, node: u32) -> Id {
-        self.block(node).label
-    }
-
-    pub fn at_label(&self, node: u32) -> At<'c> {
-        self.context.at_def(self.label(node))
-    }
-
-    /// The block that `id` is or is in, if that is in this function.
-    #[inline]
-    pub fn node(&self, id: Id) -> Option<u32> {
-        Some(self.context.defs.get(id).block.wrapping_sub(self.function.blocks.start as u32))
-            .filter(|&node| node < self.len())
-    }
-
-    pub fn terminator(&self, node: u32) -> Instruction<'c> {
-        self.context.module.instruction_at(self.block(node).terminator as usize)
-    }
-
-    pub fn merge(&self, node: u32) -> Option<Instruction<'c>> {
-        Some(self.block(node).merge)
-            .filter(|&offset| offset != 0)
-            .map(|offset| self.context.module.instruction_at(offset as usize))
-    }
-
-    /// The labels that the block's terminator names.
-    pub fn targets(&self, node: u32) -> impl Iterator<Item = Id> + use<'c> {
-        let it = self.terminator(node);
-        let (labels, step) = match it.op() {
-            Op::Branch => (it.words_from(1), 1),
-            Op::BranchConditional => (&it.words()[2..4], 1),
-            Op::Switch => (it.words_from(2), self.context.type_of(it.word(1)).width.div_ceil(32) as usize + 1),
-            _ => (&[][..], 1),
-        };
-        labels.iter().copied().step_by(step)
-    }
-
-    /// The merge block, then a loop's continue target.
-    pub fn merge_targets(&self, node: u32) -> &'c [Id] {
-        self.merge(node).map_or(&[], |it| &it.words()[1..if it.op() == Op::LoopMerge { 3 } else { 2 }])
-    }
-}
+use crate::index::{Function, Marks, NOWHERE, Role};
 
 /// Buffers that one function after another reuses.
 #[derive(Default)]
@@ -85,6 +28,33 @@ impl Flow {
         if blocks.len() == 0 {
             return Ok(());
         }
+        self.build_graph(blocks)?;
+        self.dominators.compute(&self.graph, 0);
+        self.parents.clear();
+        self.parents.resize(blocks.len() as usize, (0, false));
+        let undominated = self.check_instructions(blocks)?;
+        for node in 0..blocks.len() {
+            if let Some(dominator) = self.dominators.parent(node) {
+                ensure!(
+                    blocks.at_label(dominator),
+                    dominator < node,
+                    "%{} comes before %{}, which dominates it",
+                    blocks.label(node),
+                    blocks.label(dominator)
+                );
+            }
+        }
+        if context.has(Capability::Shader) && blocks.len() > 1 {
+            self.constructs.check(blocks, &self.graph)?;
+        }
+        if let Some((index, id, user)) = undominated {
+            fail!(context.record(index), "%{id} is defined in a block that does not dominate %{user}");
+        }
+        Ok(())
+    }
+
+    fn build_graph(&mut self, blocks: Blocks) -> Result {
+        let Blocks { context, function } = blocks;
         self.graph.clear();
         self.constructs.named.clear();
         for node in 0..blocks.len() {
@@ -107,27 +77,6 @@ impl Flow {
                 *slot = Some(local(label)?);
             }
             self.constructs.named.push(named);
-        }
-        self.dominators.compute(&self.graph, 0);
-        self.parents.clear();
-        self.parents.resize(blocks.len() as usize, (0, false));
-        let undominated = self.check_instructions(blocks)?;
-        for node in 0..blocks.len() {
-            if let Some(dominator) = self.dominators.parent(node) {
-                ensure!(
-                    blocks.at_label(dominator),
-                    dominator < node,
-                    "%{} comes before %{}, which dominates it",
-                    blocks.label(node),
-                    blocks.label(dominator)
-                );
-            }
-        }
-        if context.has(Capability::Shader) && blocks.len() > 1 {
-            self.constructs.check(blocks, &self.graph)?;
-        }
-        if let Some((index, id, user)) = undominated {
-            fail!(context.record(index), "%{id} is defined in a block that does not dominate %{user}");
         }
         Ok(())
     }
@@ -240,7 +189,7 @@ fn is_transparent(at: &At, node: u32) -> bool {
 /// Under maximal reconvergence, paths may meet only where the structure says so.
 pub fn check_reconvergence(context: &Context, function: &Function) -> Result {
     let blocks = Blocks { context, function };
-    let mut joins = rustc_hash::FxHashSet::default();
+    let mut joins = FxHashSet::default();
     for node in 0..blocks.len() {
         let it = blocks.terminator(node);
         ensure!(

@@ -7,7 +7,7 @@ use super::uses::is_non_semantic;
 use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::I32;
+use crate::want::I32;
 
 /// The inputs or outputs of the current graph, and the indexes that it has used.
 #[derive(Default)]
@@ -21,8 +21,8 @@ struct Ports<'c> {
 pub fn check(context: &Context) -> Result {
     let (mut inputs, mut outputs, mut names, mut previous) =
         (Ports::default(), Ports::default(), FxHashSet::default(), Op::Nop);
-    for at in (0..context.records.len())
-        .map(|index| context.record(index))
+    for at in context
+        .each_record(0..context.records.len())
         .filter(|at| !matches!(at.op(), Op::Line | Op::NoLine) && !is_non_semantic(at))
     {
         let op = at.op();

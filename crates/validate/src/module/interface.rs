@@ -5,11 +5,13 @@ use shadewright_spirv::{BuiltIn, Capability as C, Decoration as D, Id, StorageCl
 
 use super::entry::Reach;
 use super::location;
-use crate::context::{Context, EntryPoint};
+use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
+use crate::index::EntryPoint;
 use crate::stages::Stages;
-use crate::types::{FLOAT, Holds, INTS};
+use crate::types::Holds;
+use crate::want::{FLOAT, INTS};
 
 /// Storage classes of which an interface has at most one variable.
 const SINGLE: [(S, &str); 4] = [
@@ -19,13 +21,9 @@ const SINGLE: [(S, &str); 4] = [
     (S::IncomingCallableDataKHR, "IncomingCallableDataKHR-04706"),
 ];
 
-pub fn storage_of(context: &Context, variable: Id) -> S {
-    S(context.def(variable).word(3))
-}
-
 /// Before SPIR-V 1.4, an interface has only inputs and outputs.
 fn is_listable(context: &Context, id: Id) -> bool {
-    let storage = storage_of(context, id);
+    let storage = context.storage_of(id);
     if context.version >= Version::V1_4 { storage != S::Function } else { matches!(storage, S::Input | S::Output) }
 }
 
@@ -39,7 +37,7 @@ pub fn check_decorations(context: &Context, entry: &EntryPoint, reach: &Reach) -
             is_listable(context, id),
             "%{id} cannot be in the interface: SPIR-V {} lists no {} variables",
             context.version,
-            storage_of(context, id)
+            context.storage_of(id)
         );
         ensure!(at, listed.insert(id) || !lists_all, "%{id} is listed twice");
     }
@@ -60,7 +58,7 @@ pub fn check_listing(context: &Context, entry: &EntryPoint, reach: &Reach) -> Re
             entry.function
         );
     }
-    let count = |storage| variables.iter().filter(|&&id| storage_of(context, id) == storage).count();
+    let count = |storage| variables.iter().filter(|&&id| context.storage_of(id) == storage).count();
     ensure!(at, count(S::TaskPayloadWorkgroupEXT) <= 1, "the interface has more than one task payload");
     for (storage, vuid) in
         SINGLE.into_iter().filter(|it| it.0 != S::PushConstant || !context.has(C::PushConstantBanksNV))
@@ -73,7 +71,7 @@ pub fn check_listing(context: &Context, entry: &EntryPoint, reach: &Reach) -> Re
 fn built_ins(at: &At, variables: &[Id]) -> Result {
     let (mut blocks, mut seen) = (FxHashSet::default(), FxHashSet::default());
     for &id in variables {
-        let (storage, ty) = (storage_of(at, id), at.without_arrays(at.pointee(id)));
+        let (storage, ty) = (at.storage_of(id), at.without_arrays(at.pointee(id)));
         let vuid = match storage {
             S::Input => "OpEntryPoint-09658",
             S::Output => "OpEntryPoint-09659",
@@ -114,7 +112,7 @@ fn built_ins(at: &At, variables: &[Id]) -> Result {
 }
 
 fn variable(at: &At, entry: &EntryPoint, id: Id) -> Result {
-    let (storage, ty, has) = (storage_of(at, id), at.pointee(id), |decoration| at.decorations.has(id, decoration));
+    let (storage, ty, has) = (at.storage_of(id), at.pointee(id), |decoration| at.decorations.has(id, decoration));
     if !matches!(storage, S::Input | S::Output) {
         return Ok(());
     }
@@ -164,7 +162,7 @@ fn variable(at: &At, entry: &EntryPoint, id: Id) -> Result {
 }
 
 fn workgroup_blocks(at: &At, variables: &[Id]) -> Result {
-    let shared = || variables.iter().copied().filter(|&id| storage_of(at, id) == S::Workgroup);
+    let shared = || variables.iter().copied().filter(|&id| at.storage_of(id) == S::Workgroup);
     let blocks: Vec<_> = shared().filter(|&id| at.decorations.has(at.pointee(id).id, D::Block)).collect();
     if blocks.is_empty() {
         return Ok(());
@@ -190,7 +188,7 @@ fn bindings(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
     let used = reach.globals.iter().map(|&(id, _)| (id, true));
     for (id, is_used) in used.chain(entry.interface.iter().map(|&id| (id, false))) {
         let (at, has) = (context.at_def(id), |decoration| context.decorations.has(id, decoration));
-        match storage_of(context, id) {
+        match context.storage_of(id) {
             S::PushConstant if is_used && !context.has(C::PushConstantBanksNV) => {
                 push_constants += 1;
                 vulkan!(
@@ -208,14 +206,7 @@ fn bindings(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
                     "%{id} needs a Binding"
                 );
             }
-            S::Uniform | S::StorageBuffer | S::UniformConstant => {
-                vulkan!(
-                    at,
-                    "UniformConstant-06677",
-                    has(D::DescriptorSet) && has(D::Binding) || has(D::BuiltIn),
-                    "%{id} needs a DescriptorSet and a Binding"
-                );
-            }
+
             _ => {}
         }
     }

@@ -3,12 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_spirv::{Decoration as D, Id, Op, StorageClass as S};
 
-use super::interface::storage_of;
-use crate::context::{Context, EntryPoint};
+use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
+use crate::index::EntryPoint;
 use crate::stages::{Stages, stages};
-use crate::types::*;
+use crate::types::Type;
+use crate::want::*;
 
 /// No device has this many, and stopping here bounds the work for a huge array.
 const LOCATIONS: u64 = shadewright_source::limits::spirv::LOCATIONS.most as u64;
@@ -30,7 +31,7 @@ struct Slots<'c> {
 
 /// Whether a stage sees the variable as an array, with an element for each vertex or primitive.
 fn is_arrayed(context: &Context, stage: Stages, id: Id) -> bool {
-    let (is_input, has) = (storage_of(context, id) == S::Input, |decoration| context.decorations.has(id, decoration));
+    let (is_input, has) = (context.storage_of(id) == S::Input, |decoration| context.decorations.has(id, decoration));
     match stage {
         Stages::CONTROL => !has(D::Patch),
         Stages::EVALUATION => is_input && !has(D::Patch),
@@ -45,7 +46,7 @@ pub fn check(context: &Context, entry: &EntryPoint, variables: &[Id]) -> Result 
         return Ok(());
     }
     let mut tiles = FxHashSet::default();
-    for &id in variables.iter().filter(|&&id| storage_of(context, id) == S::TileImageEXT) {
+    for &id in variables.iter().filter(|&&id| context.storage_of(id) == S::TileImageEXT) {
         ensure_vu!(
             context.at_def(id),
             "TileImageEXT-08723",
@@ -56,13 +57,13 @@ pub fn check(context: &Context, entry: &EntryPoint, variables: &[Id]) -> Result 
     let mut slots = Slots { entry: context.at(entry.instruction), taken: FxHashMap::default() };
     variables
         .iter()
-        .filter(|&&id| matches!(storage_of(context, id), S::Input | S::Output))
+        .filter(|&&id| matches!(context.storage_of(id), S::Input | S::Output))
         .try_for_each(|&id| slots.variable(&context.at_def(id), entry.stage, id))
 }
 
 impl Slots<'_> {
     fn variable(&mut self, at: &At, stage: Stages, id: Id) -> Result {
-        let (get, storage) = (|decoration| at.decorations.get(id, decoration), storage_of(at, id));
+        let (get, storage) = (|decoration| at.decorations.get(id, decoration), at.storage_of(id));
         let ty = if is_arrayed(at, stage, id) { at.without_array(at.pointee(id)) } else { at.pointee(id) };
         if get(D::BuiltIn).is_some() || at.decorations.on_any_member(ty.id, D::BuiltIn) {
             return Ok(());

@@ -1,22 +1,26 @@
 //! The third stage: rules that span instructions.
 
+mod blocks;
 mod built_in;
 mod built_in_table;
 mod constructs;
 mod decoration;
 mod entry;
 mod explicit_layout;
+mod extent;
 mod flow;
 mod graph;
 mod interface;
 mod location;
 mod pointers;
 mod uses;
+mod variable_pointers;
 
 use shadewright_spirv::Capability;
 
-use crate::context::{Context, EntryPoint};
+use crate::context::Context;
 use crate::fault::Result;
+use crate::index::EntryPoint;
 
 pub fn check(context: &Context) -> Result {
     let calls = entry::call_graph(context);

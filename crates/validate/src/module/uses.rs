@@ -2,10 +2,13 @@
 
 use shadewright_spirv::{Capability, Class, Decoration as D, Id, Op, StorageClass as S};
 
-use crate::context::{Context, Marks, Role};
+use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
-use crate::types::{FLOAT, Holds};
+use crate::index::{Marks, Role};
+use crate::opcodes::is_from_extension;
+use crate::types::Holds;
+use crate::want::FLOAT;
 
 pub fn check(context: &Context) -> Result {
     let rounds = context.has(Capability::Shader)
@@ -59,24 +62,27 @@ pub fn is_non_semantic(at: &At) -> bool {
         || matches!(at.ext_inst(at.it), Some((DebugInfo | OpenClDebugInfo, _)))
 }
 
+fn takes_functions(op: Op) -> bool {
+    matches!(op.class(), Class::ModeSetting | Class::DeviceSideEnqueue)
+        || matches!(
+            op,
+            Op::FunctionCall
+                | Op::ConditionalEntryPointINTEL
+                | Op::ConstantFunctionPointerINTEL
+                | Op::CooperativeMatrixPerElementOpEXT
+                | Op::CooperativeMatrixReduceEXT
+                | Op::CooperativeMatrixLoadTensorNV
+                | Op::TaskSequenceCreateALTERA
+        )
+}
+
 fn special_result(at: &At, id: Id, op: Op) -> Result {
     let user = at.op();
     match op {
         Op::Function => {
-            let takes_functions = matches!(user.class(), Class::ModeSetting | Class::DeviceSideEnqueue)
-                || matches!(
-                    user,
-                    Op::FunctionCall
-                        | Op::ConditionalEntryPointINTEL
-                        | Op::ConstantFunctionPointerINTEL
-                        | Op::CooperativeMatrixPerElementOpEXT
-                        | Op::CooperativeMatrixReduceEXT
-                        | Op::CooperativeMatrixLoadTensorNV
-                        | Op::TaskSequenceCreateALTERA
-                );
             ensure!(
                 at,
-                takes_functions && (user != Op::FunctionCall || !at.it.words_from(4).contains(&id)),
+                takes_functions(user) && (user != Op::FunctionCall || !at.it.words_from(4).contains(&id)),
                 "the function %{id} is not a value"
             );
         }
@@ -105,7 +111,7 @@ fn special_result(at: &At, id: Id, op: Op) -> Result {
             );
             let is_allowed = user.class() == Class::Image
                 || user == Op::CopyObject
-                || user > Op::PtrDiff
+                || is_from_extension(user)
                 || user == Op::Store && at.has(Capability::BindlessTextureNV);
             ensure!(at, is_allowed, "the sampled image %{id} is only for image instructions");
         }

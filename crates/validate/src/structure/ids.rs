@@ -2,9 +2,11 @@
 
 use shadewright_spirv::{Class, DebugInfo, ExtInstSet, Id, Instruction, Op, Row};
 
-use crate::context::{Context, Def, Marks, NOWHERE, Role};
+use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
+use crate::index::{Def, Marks, NOWHERE, Role};
+use crate::opcodes::is_extended;
 
 /// A use of an id that has not been defined yet: the number of the instruction, and the index of the word.
 #[derive(Clone, Copy)]
@@ -42,8 +44,7 @@ fn check_unusual(at: &At, row: &Row, id: Id, def: Def) -> Result<Marks> {
     match def.role {
         Role::Type => ensure!(at, takes_types(at, row), "%{id} is a type, where a value is needed"),
         Role::NonSemantic => {
-            let is_extended = matches!(at.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
-            let is_non_semantic = is_extended && at.decoder.is_non_semantic_set(at.word(3));
+            let is_non_semantic = is_extended(at.op()) && at.decoder.is_non_semantic_set(at.word(3));
             ensure!(at, is_non_semantic, "%{id} is non-semantic, so only non-semantic instructions may use it");
             return Ok(if def.block == NOWHERE { Marks::empty() } else { Marks::DISTANT });
         }

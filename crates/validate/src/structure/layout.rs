@@ -7,9 +7,10 @@ use shadewright_spirv::{
     string_bytes, string_words,
 };
 
-use crate::context::{Block, Context, EntryPoint, Function, Marks, NOWHERE};
+use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
+use crate::index::{Block, EntryFunction, EntryPoint, Function, Marks, NOWHERE};
 use crate::stages::Stages;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,10 +128,10 @@ impl Layout {
         Ok(())
     }
 
-    #[inline(never)]
-    fn in_module<'a>(&mut self, context: &mut Context<'a>, it: Instruction<'a>, index: usize, row: &Row) -> Result {
-        let at = context.at(it);
-        let section = match it.op() {
+    /// Some instructions may stand in several sections, and stay in the current one if they can.
+    #[inline]
+    fn section_in_module(&self, at: &At, row: &Row) -> Result<Section> {
+        Ok(match at.op() {
             Op::Function => self.section.clamp(Section::FunctionDeclarations, Section::FunctionDefinitions),
             Op::Line | Op::NoLine => self.section.max(Section::Declarations),
             Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
@@ -142,17 +143,22 @@ impl Layout {
             | Op::PoisonKHR
             | Op::ConstantPipeStorage
             | Op::ConditionalCopyObjectINTEL => Section::Declarations,
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => match is_local_debug(&at) {
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => match is_local_debug(at) {
                 Some(false) => Section::Declarations,
-                None if at.decoder.is_non_semantic_set(it.word(3)) => self.section.max(Section::Declarations),
+                None if at.decoder.is_non_semantic_set(at.word(3)) => self.section.max(Section::Declarations),
                 _ => fail!(at, "this must be in a function"),
             },
             op => match section_of(op, row) {
                 Some(section) => section,
                 None => fail!(at, "this must be in a function or a graph"),
             },
-        };
-        self.enter(&at, section)?;
+        })
+    }
+
+    #[inline(never)]
+    fn in_module<'a>(&mut self, context: &mut Context<'a>, it: Instruction<'a>, index: usize, row: &Row) -> Result {
+        let at = context.at(it);
+        self.enter(&at, self.section_in_module(&at, row)?)?;
         match it.op() {
             Op::MemoryModel => {
                 ensure!(at, !std::mem::replace(&mut self.has_memory_model, true), "a module has only one memory model")
@@ -164,7 +170,7 @@ impl Layout {
             ),
             Op::EntryPoint | Op::ConditionalEntryPointINTEL => add_entry_point(context, it),
             Op::ExecutionMode | Op::ExecutionModeId => {
-                _ = context.entries.entry(it.word(1)).and_modify(|entry| entry.1.push(it))
+                _ = context.entries.entry(it.word(1)).and_modify(|entry| entry.modes.push(it))
             }
             Op::Variable | Op::UntypedVariableKHR => {
                 let limit = at.options.limits.global_variables;
@@ -224,8 +230,7 @@ impl Layout {
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR
                 if self.place != Place::Block && is_local_debug(&at) == Some(true) => {}
             _ => {
-                let is_global_debug =
-                    matches!(op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR) && is_local_debug(&at) == Some(false);
+                let is_global_debug = is_local_debug(&at) == Some(false);
                 ensure!(at, section_of(op, row).is_none() && !is_global_debug, "this cannot be in a function");
                 ensure!(at, self.place == Place::Block, "this must be in a block");
                 self.in_block(context, it, index, row)?;
@@ -303,6 +308,7 @@ fn add_entry_point<'a>(context: &mut Context<'a>, instruction: Instruction<'a>) 
     let words = instruction.words_from(if instruction.op() == Op::EntryPoint { 1 } else { 2 });
     let (stage, function, rest) = (Stages::of(ExecutionModel(words[0])), words[1], &words[2..]);
     let interface = &rest[string_words(rest).expect("the decoder found its end")..];
-    context.entries.entry(function).or_insert((Stages::empty(), Vec::new())).0 |= stage;
+    context.entries.entry(function).or_insert(EntryFunction { stages: Stages::empty(), modes: Vec::new() }).stages |=
+        stage;
     context.entry_points.push(EntryPoint { instruction, stage, function, name: string_bytes(rest), interface });
 }

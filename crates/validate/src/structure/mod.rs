@@ -11,9 +11,11 @@ use shadewright_spirv::{
 };
 
 use crate::Options;
-use crate::context::{Context, Def, Marks, NOWHERE, Record, Role, first_use, is_use};
+use crate::context::Context;
 use crate::decorations::Decorations;
 use crate::fault::Result;
+use crate::index::{Def, Marks, NOWHERE, Record, Role};
+use crate::opcodes::{first_use, is_use};
 use crate::types::{Holds, Type};
 
 /// An opcode, or else an operand, that may need a capability, an extension or a version. Those can be declared after it.
@@ -55,6 +57,7 @@ pub fn read<'a>(words: &'a [u32], options: &'a Options) -> Result<Context<'a>> {
     let mut built_ins = context.decorations.all().iter().filter(|it| it.decoration == Decoration::BuiltIn);
     context.workgroup_size = built_ins.find(|it| BuiltIn(it.value()) == BuiltIn::WorkgroupSize).map(|it| it.target);
     note_blocks(&mut context);
+    context.entries.values_mut().for_each(|entry| entry.modes.sort_by_key(|mode| mode.word(2)));
     Ok(context)
 }
 
@@ -75,7 +78,7 @@ fn check_header(context: &Context) -> Result {
 
 impl Conditional {
     fn check(&self, context: &Context) -> Result {
-        let at = context.at(context.module.instruction_at(self.offset as usize));
+        let at = context.at_offset(self.offset as usize);
         match self.enumerant {
             Some((kind, word)) => capabilities::check_enumerant(&at, kind, word),
             None => capabilities::check_opcode(&at),
@@ -198,6 +201,7 @@ fn declare(context: &mut Context, it: Instruction) {
         Op::MemoryModel => {
             (context.addressing, context.memory_model) = (AddressingModel(it.word(1)), MemoryModel(it.word(2)))
         }
+        Op::GraphEndARM => context.graph_ends.push(it.offset()),
         Op::SamplerImageAddressingModeNV => context.sampler_address_bits = it.word(1),
         Op::TypeForwardPointer => _ = context.forward_pointers.entry(it.word(1)).or_insert(it.offset()),
         _ => {}

@@ -86,3 +86,22 @@ fn a_kernel_is_valid_for_opencl() {
     refuses(&kernel.replace("cbrt", "popcount"), &options, "of integer type");
     refuses(&kernel.replace("Physical32", "Logical"), &options, "Physical32 or Physical64");
 }
+
+#[test]
+fn the_factors_of_a_cooperative_product_have_their_uses() {
+    let product = r#"OpCapability Shader OpCapability VulkanMemoryModel OpCapability CooperativeMatrixKHR
+        OpExtension "SPV_KHR_cooperative_matrix" OpMemoryModel Logical Vulkan
+        OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 32 1 1
+        %void = OpTypeVoid %fn = OpTypeFunction %void %float = OpTypeFloat 32 %uint = OpTypeInt 32 0
+        %subgroup = OpConstant %uint 3 %n = OpConstant %uint 16
+        %left = OpConstant %uint 0 %right = OpConstant %uint 1 %sum = OpConstant %uint 2
+        %A = OpTypeCooperativeMatrixKHR %float %subgroup %n %n %left %a = OpUndef %A
+        %B = OpTypeCooperativeMatrixKHR %float %subgroup %n %n %right %b = OpUndef %B
+        %C = OpTypeCooperativeMatrixKHR %float %subgroup %n %n %sum %c = OpUndef %C
+        %main = OpFunction %void None %fn %entry = OpLabel
+        %d = OpCooperativeMatrixMulAddKHR %C %a %b %c OpReturn OpFunctionEnd"#;
+    let options = Options::new(TargetEnv::VULKAN_1_2);
+    accepts(product, &options);
+    refuses(&product.replace("%C %a %b", "%C %b %a"), &options, "the uses must be");
+    refuses(&product.replace("%right = OpConstant", "%right = OpSpecConstant"), &options, "the uses must be");
+}

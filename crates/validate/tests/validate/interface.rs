@@ -56,3 +56,17 @@ fn blocks_are_laid_out_by_the_rules_in_force() {
     accepts(&packed, &Options { scalar_block_layout: true, ..vulkan() });
     accepts(&packed, &Options { skip_block_layout: true, ..vulkan() });
 }
+
+#[test]
+fn a_resource_is_bound_even_if_nothing_uses_it() {
+    let text = changed(&[("%texture = ", "%spare = OpVariable %to_texture UniformConstant %texture = ")]);
+    refuses(&text, &vulkan(), "UniformConstant-06677");
+    accepts(&text, &Options::new("spv1.3".parse().unwrap()));
+}
+
+#[test]
+fn an_execution_mode_is_given_once() {
+    let mode = "OpExecutionMode %main OriginUpperLeft ";
+    let text = changed(&[("OpName %main", &format!("OpExecutionMode %main DepthLess {mode} OpName %main"))]);
+    refuses(&text, &vulkan(), "%main already has OriginUpperLeft");
+}

@@ -1,21 +1,13 @@
 //! `NonSemantic.Shader.DebugInfo` and `OpenCL.DebugInfo.100`, which number their common instructions alike.
 //! The name of an operand says what it must refer to.
 
-use rustc_hash::FxHashMap;
-use shadewright_spirv::{ExtInstSet, Id, Op, ShaderDebugInfo as D, string_bytes};
+use shadewright_spirv::{ExtInstSet, Id, Op, ShaderDebugInfo as D};
 use smallvec::SmallVec;
 
-use super::version;
+use super::{Sources, version};
 use crate::cursor::{At, operand_names};
 use crate::fault::Result;
-use crate::types::*;
-
-/// The length of each line of each `DebugSource` that has text.
-#[derive(Default)]
-pub struct Sources {
-    lines: FxHashMap<Id, Vec<u32>>,
-    last: Id,
-}
+use crate::want::*;
 
 #[derive(Clone, Copy)]
 enum Referent {
@@ -168,20 +160,8 @@ fn operand(at: &At, (index, name): (usize, &str), instruction: D, referent: Refe
 
 /// Rules that the name of an operand does not tell.
 fn particular(at: &At, instruction: D, is_shader: bool) -> Result {
-    let is_debug_variable = |id| matches!(kind(at, id), Some(D::DebugGlobalVariable | D::DebugLocalVariable));
     match instruction {
-        D::DebugTypeArray => {
-            for &count in at.it.words_from(6) {
-                let is_length = at.is_constant(count)
-                    && at.type_of(count).is(INT.bits(32 | 64))
-                    && (is_shader || at.constant(count).is_some_and(|it| it > 0));
-                ensure!(
-                    at,
-                    is_length || is_debug_variable(count) && is_unsigned(at, at.def(count).word(6), is_shader),
-                    "the count %{count} must be a 32-bit or 64-bit integer constant, or a debug variable of such an unsigned type"
-                );
-            }
-        }
+        D::DebugTypeArray => at.it.words_from(6).iter().try_for_each(|&count| array_count(at, count, is_shader))?,
         D::DebugTypeEnum => {
             ensure!(at, at.constant(at.word(11)).is_some_and(|size| size > 0), "the size must be a positive integer");
             (13..at.len()).try_for_each(|index| {
@@ -214,7 +194,7 @@ fn particular(at: &At, instruction: D, is_shader: bool) -> Result {
             for &index in at.it.words_from(8) {
                 ensure!(
                     at,
-                    at.type_of(index).is(INT) || is_debug_variable(index),
+                    at.type_of(index).is(INT) || is_debug_variable(at, index),
                     "the index %{index} must be an integer or a debug variable"
                 );
             }
@@ -233,6 +213,22 @@ fn particular(at: &At, instruction: D, is_shader: bool) -> Result {
     Ok(())
 }
 
+fn is_debug_variable(at: &At, id: Id) -> bool {
+    matches!(kind(at, id), Some(D::DebugGlobalVariable | D::DebugLocalVariable))
+}
+
+fn array_count(at: &At, count: Id, is_shader: bool) -> Result {
+    let is_length = at.is_constant(count)
+        && at.type_of(count).is(INT.bits(32 | 64))
+        && (is_shader || at.constant(count).is_some_and(|it| it > 0));
+    ensure!(
+        at,
+        is_length || is_debug_variable(at, count) && is_unsigned(at, at.def(count).word(6), is_shader),
+        "the count %{count} must be a 32-bit or 64-bit integer constant, or a debug variable of such an unsigned type"
+    );
+    Ok(())
+}
+
 fn is_unsigned(at: &At, debug_type: Id, is_shader: bool) -> bool {
     const UNSIGNED: u64 = 6;
     let basic = at.def(debug_type);
@@ -240,47 +236,4 @@ fn is_unsigned(at: &At, debug_type: Id, is_shader: bool) -> bool {
     kind(at, debug_type) == Some(D::DebugTypeBasic)
         && encoding == Some(UNSIGNED)
         && matches!(at.constant(basic.word(6)), Some(32 | 64))
-}
-
-impl Sources {
-    fn note(&mut self, at: &At, instruction: D) {
-        let text = match instruction {
-            D::DebugSource if at.len() > 6 => {
-                self.last = at.word(2);
-                at.word(6)
-            }
-            D::DebugSourceContinued => at.word(5),
-            _ => return,
-        };
-        let lines = self.lines.entry(self.last).or_default();
-        let unfinished = lines.pop().unwrap_or(0);
-        let start = lines.len();
-        lines.extend(
-            string_bytes(at.def(text).words_from(2)).split(|&byte| byte == b'\n').map(|line| line.len() as u32),
-        );
-        lines[start] = lines[start].saturating_add(unfinished);
-    }
-
-    /// Lines and columns lie within the text of their source.
-    fn check(&self, at: &At, instruction: D, source: Option<Id>, number: impl Fn(&str) -> Option<u32>) -> Result {
-        let [line, first, last, start, end] =
-            ["Line", "Line Start", "Line End", "Column Start", "Column End"].map(&number);
-        if instruction == D::DebugLine {
-            ensure!(at, first > Some(0), "lines count from 1");
-            ensure!(at, (first, start) <= (last, end), "the range ends before it starts");
-        }
-        let Some(lines) = source.and_then(|id| self.lines.get(&id)) else { return Ok(()) };
-        for (line, column) in [(line, number("Column")), (last, end), (first, start)] {
-            let Some(line) = line.filter(|&line| line > 0) else { continue };
-            let Some(&length) = lines.get(line as usize - 1) else {
-                fail!(at, "line {line} is past the {} lines of the source", lines.len())
-            };
-            ensure!(
-                at,
-                column <= Some(length.saturating_add(1)),
-                "the column is past the end of line {line}, which has {length}"
-            );
-        }
-        Ok(())
-    }
 }

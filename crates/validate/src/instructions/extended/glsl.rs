@@ -7,7 +7,7 @@ use crate::fault::Result;
 use crate::instructions::signature::Rule::*;
 use crate::instructions::signature::{check_from, same_count, sig};
 use crate::stages::Stages;
-use crate::types::*;
+use crate::want::*;
 
 const FIRST: usize = 5;
 

@@ -1,6 +1,7 @@
 //! Extended instruction sets.
 
 mod debug;
+mod debug_sources;
 mod glsl;
 mod opencl;
 mod reflection;
@@ -11,7 +12,7 @@ use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
 
-pub use debug::Sources;
+pub use debug_sources::Sources;
 
 /// The number that ends the name of a versioned set.
 fn version(context: &Context, import: Id) -> Option<u32> {

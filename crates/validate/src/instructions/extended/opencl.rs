@@ -7,7 +7,8 @@ use crate::fault::Result;
 use crate::instructions::kernel::size_type;
 use crate::instructions::signature::Rule::*;
 use crate::instructions::signature::{check_from, sig};
-use crate::types::*;
+use crate::types::Type;
+use crate::want::*;
 
 const FIRST: usize = 5;
 const WRITABLE: &[S] = &[S::Generic, S::CrossWorkgroup, S::Workgroup, S::Function];

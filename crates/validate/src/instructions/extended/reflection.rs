@@ -6,7 +6,7 @@ use super::version;
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::stages::Stages;
-use crate::types::*;
+use crate::want::*;
 
 const LATEST_CLSPV: u32 = 7;
 
@@ -66,7 +66,7 @@ fn kernel(at: &At, version: u32) -> Result {
     let (function, name) = (at.word(5), string_bytes(at.expect_def(6, Op::String)?.words_from(2)));
     ensure!(
         at,
-        at.entries.get(&function).is_some_and(|entry| entry.0 == Stages::COMPUTE),
+        at.entries.get(&function).is_some_and(|entry| entry.stages == Stages::COMPUTE),
         "%{function} must be a GLCompute entry point"
     );
     ensure!(
@@ -88,11 +88,10 @@ pub fn graph(at: &At, number: u32) -> Result {
         G::DebugGraph => _ = at.expect_def(5, Op::GraphARM)?,
         G::DebugOperation => {
             is_instruction(at, 5, G::DebugGraph.0)?;
-            let graph = at.def(at.def(at.word(5)).word(5));
+            let graph = at.def(at.def(at.word(5)).word(5)).offset();
+            let end = at.graph_ends.get(at.graph_ends.partition_point(|&end| end < graph)).copied().unwrap_or(0);
             for &id in at.it.words_from(7) {
-                let body = at.module.instructions_from(graph.offset()).take_while(|it| it.op() != Op::GraphEndARM);
-                let is_inside =
-                    at.op_of(id) == Op::GraphConstantARM || body.skip(1).any(|it| it.offset() == at.def(id).offset());
+                let is_inside = at.op_of(id) == Op::GraphConstantARM || (graph + 1..end).contains(&at.def(id).offset());
                 ensure!(at, is_inside, "%{id} is not in the graph");
             }
         }

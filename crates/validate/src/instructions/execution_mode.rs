@@ -1,14 +1,13 @@
-//! Mode-setting instructions: the memory model, entry points and execution modes.
+//! Execution modes: the stages that each is for, and which exclude each other.
 
-use shadewright_spirv::{
-    AddressingModel as A, Capability as C, ExecutionMode as E, FPFastMathMode, Id, MemoryModel, Op,
-};
+use shadewright_spirv::{ExecutionMode as E, FPFastMathMode, Id, Op, Version};
 
 use super::annotation::fast_math_mode;
 use crate::cursor::At;
 use crate::fault::Result;
+use crate::opcodes::takes_ids;
 use crate::stages::{Stages, stages};
-use crate::types::*;
+use crate::want::*;
 
 /// Of each group of modes, an entry point of these stages has at most one; `true` if it needs one.
 const ALTERNATIVES: &[(Stages, bool, &[E])] = &[
@@ -85,97 +84,19 @@ fn stages_of(mode: E) -> Stages {
     }
 }
 
+pub fn alternatives(at: &At, stage: Stages, entry: Id) -> Result {
+    for &(_, is_required, modes) in ALTERNATIVES.iter().filter(|row| row.0.contains(stage)) {
+        let count = modes.iter().filter(|&&mode| at.mode(entry, mode).is_some()).count();
+        ensure!(at, count <= 1, "%{entry} can have only one of the execution modes {modes:?}");
+        ensure!(at, count == 1 || !is_required, "%{entry} needs one of the execution modes {modes:?}");
+    }
+    Ok(())
+}
+
 pub fn check(at: &At) -> Result {
-    match at.op() {
-        Op::MemoryModel => memory_model(at),
-        Op::EntryPoint => entry_point(at),
-        Op::ExecutionMode | Op::ExecutionModeId => execution_mode(at),
-        Op::Capability if C(at.word(1)) == C::CooperativeMatrixKHR && at.has(C::Shader) => {
-            at.needs(C::VulkanMemoryModel, "CooperativeMatrixKHR in a shader")
-        }
-        _ => Ok(()),
-    }
-}
-
-fn memory_model(at: &At) -> Result {
-    ensure!(
-        at,
-        at.memory_model == MemoryModel::Vulkan || !at.has(C::VulkanMemoryModel),
-        "the VulkanMemoryModel capability needs the Vulkan memory model"
-    );
-    if at.env.is_opencl() {
-        ensure!(
-            at,
-            matches!(at.addressing, A::Physical32 | A::Physical64),
-            "OpenCL needs Physical32 or Physical64 addressing"
-        );
-        ensure!(at, at.memory_model == MemoryModel::OpenCL, "OpenCL needs the OpenCL memory model");
-    }
-    vulkan!(at, "None-04635", at.is_logical(), "Vulkan needs Logical or PhysicalStorageBuffer64 addressing");
-    Ok(())
-}
-
-fn entry_point(at: &At) -> Result {
-    let (stage, id) = (Stages::of(shadewright_spirv::ExecutionModel(at.word(1))), at.word(2));
-    at.expect_def(2, Op::Function)?;
-    let takes_nothing =
-        stage == Stages::KERNEL || at.signature(id).is_some_and(|(_, parameters)| parameters.is_empty());
-    ensure_vu!(at, "None-04633", takes_nothing, "the entry point %{id} cannot have parameters");
-    ensure_vu!(
-        at,
-        "None-04633",
-        at.type_of(id).op == Op::TypeVoid || at.type_of(id).id == 0,
-        "the entry point %{id} cannot return a value"
-    );
-    let has = |mode| at.mode(id, mode).is_some();
-    for &(_, is_required, modes) in ALTERNATIVES.iter().filter(|row| row.0.contains(stage) && at.has(C::Shader)) {
-        let count = modes.iter().filter(|&&mode| has(mode)).count();
-        ensure!(at, count <= 1, "%{id} can have only one of the execution modes {modes:?}");
-        ensure!(at, count == 1 || !is_required, "%{id} needs one of the execution modes {modes:?}");
-    }
-    let has_size = has(E::LocalSize) || has(E::LocalSizeId);
-    if let Some(size) = at.workgroup_size.map(|id| at.def(id)).filter(|it| it.op() == Op::ConstantComposite) {
-        local_size(&at.at(size), id, [3, 4, 5].map(|index| at.constant(size.word(index))))?;
-    }
-    if Stages::WORKGROUP.contains(stage) && !has_size && !has(E::TileShadingRateQCOM) {
-        vulkan!(
-            at,
-            "None-10685",
-            at.workgroup_size.is_some(),
-            "%{id} needs LocalSize, LocalSizeId or a WorkgroupSize constant"
-        );
-    }
-    vulkan!(
-        at,
-        "TileShadingRateQCOM-10692",
-        !has_size || !has(E::TileShadingRateQCOM),
-        "%{id} cannot have both TileShadingRateQCOM and a local size"
-    );
-    vulkan!(
-        at,
-        "Execution-10687",
-        stage == Stages::FRAGMENT || !has(E::NonCoherentTileAttachmentReadQCOM),
-        "NonCoherentTileAttachmentReadQCOM is for fragment shaders"
-    );
-    vulkan!(
-        at,
-        "Execution-10688",
-        stage == Stages::COMPUTE || !has(E::TileShadingRateQCOM),
-        "TileShadingRateQCOM is for compute shaders"
-    );
-    vulkan!(
-        at,
-        "TileShadingQCOM-10686",
-        stages!(COMPUTE | FRAGMENT).contains(stage) || !at.has(C::TileShadingQCOM),
-        "TileShadingQCOM is for compute and fragment shaders"
-    );
-    Ok(())
-}
-
-fn execution_mode(at: &At) -> Result {
     let (id, mode) = (at.word(1), E(at.word(2)));
-    let Some(&(stages, _)) = at.entries.get(&id) else { fail!(at, "%{id} is not an entry point") };
-    let takes_ids = mode.row().is_some_and(|row| row.operands().iter().any(|it| it.kind.is_id()));
+    let Some(stages) = at.entries.get(&id).map(|entry| entry.stages) else { fail!(at, "%{id} is not an entry point") };
+    let takes_ids = takes_ids(mode.row());
     ensure!(
         at,
         takes_ids == (at.op() == Op::ExecutionModeId),
@@ -187,6 +108,10 @@ fn execution_mode(at: &At) -> Result {
         }
     }
     ensure!(at, stages_of(mode).contains(stages), "{mode} is only for {}", stages_of(mode));
+    operands(at, id, mode, stages)
+}
+
+fn operands(at: &At, id: Id, mode: E, stages: Stages) -> Result {
     match mode {
         E::OriginLowerLeft => vulkan!(at, "OriginLowerLeft-04653", false, "Vulkan's origin is the upper left"),
         E::PixelCenterInteger => vulkan!(at, "PixelCenterInteger-04654", false, "Vulkan's pixel centres are at halves"),
@@ -206,9 +131,8 @@ fn execution_mode(at: &At) -> Result {
             local_size(at, id, [3, 4, 5].map(|index| Some(at.word(index).into())))?
         }
         E::LocalSizeId => {
-            let is_allowed = !at.env.is_vulkan()
-                || at.env.api_version() >= shadewright_spirv::Version::V1_3
-                || at.options.allow_local_size_id;
+            let is_allowed =
+                !at.env.is_vulkan() || at.env.api_version() >= Version::V1_3 || at.options.allow_local_size_id;
             ensure!(at, is_allowed, "LocalSizeId needs Vulkan 1.3 or maintenance4 (--allow-localsizeid)");
             local_size(
                 at,
@@ -222,7 +146,7 @@ fn execution_mode(at: &At) -> Result {
     Ok(())
 }
 
-fn local_size(at: &At, entry: Id, size: [Option<u64>; 3]) -> Result {
+pub fn local_size(at: &At, entry: Id, size: [Option<u64>; 3]) -> Result {
     ensure!(at, !size.contains(&Some(0)), "a workgroup cannot be empty");
     if let [Some(x), Some(y), Some(z)] = size {
         let has = |mode| at.mode(entry, mode).is_some();
