@@ -14,6 +14,7 @@
 mod builtins;
 mod check;
 mod constants;
+mod effects;
 mod emit;
 mod errors;
 mod module;

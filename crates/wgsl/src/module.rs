@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use shadewright_source::{Arena, Diagnostic, Idx, Span, define_id};
+use shadewright_source::{Arena, Diagnostic, define_id};
 use smallvec::SmallVec;
 
 use crate::builtins::{Overload, Role};
 use crate::constants::{Constant, Constants};
+use crate::effects::Effects;
 use crate::errors;
 use crate::resolve::Symbol;
 use crate::syntax::{self, ExprId, GlobalId, Ident, LocalId, Tree};
@@ -178,61 +179,6 @@ pub(crate) struct Override {
     pub value: Option<Constant>,
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct VariableSet(SmallVec<[u64; 2]>);
-
-impl VariableSet {
-    #[inline]
-    pub fn insert(&mut self, variable: VariableId) {
-        let word = variable.index() / 64;
-        if word >= self.0.len() {
-            self.0.resize(word + 1, 0);
-        }
-        self.0[word] |= 1 << (variable.index() % 64);
-    }
-
-    pub fn contains(&self, variable: VariableId) -> bool {
-        self.0.get(variable.index() / 64).is_some_and(|word| word >> (variable.index() % 64) & 1 != 0)
-    }
-
-    pub fn include(&mut self, other: &Self) {
-        if self.0.len() < other.0.len() {
-            self.0.resize(other.0.len(), 0);
-        }
-        self.0.iter_mut().zip(&other.0).for_each(|(word, more)| *word |= more);
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = VariableId> {
-        self.0.iter().enumerate().flat_map(|(at, &word)| {
-            let remaining = std::iter::successors(Some(word), |&rest| Some(rest & rest.wrapping_sub(1)));
-            remaining
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| VariableId::at(64 * at + rest.trailing_zeros() as usize))
-        })
-    }
-}
-
-/// What a function does, itself or through the functions that it calls.
-#[derive(Clone, Default)]
-pub(crate) struct Effects {
-    pub uses: VariableSet,
-    pub reads: VariableSet,
-    pub writes: VariableSet,
-    /// For each [`Stage`], the first thing that it does not allow.
-    pub not_in: [Option<(Span, Restricted)>; 3],
-    pub discards: bool,
-    /// Whether it calls a collective operation of workgroup or draw scope, and one of subgroup scope.
-    pub collective: [bool; 2],
-}
-
-/// Something that only some stages can do.
-#[derive(Clone, Copy)]
-pub(crate) enum Restricted {
-    Discard,
-    Call(crate::builtins::Builtin),
-    Variable(VariableId),
-}
-
 pub(crate) struct Function {
     pub global: GlobalId,
     pub syntax: syntax::Function,
@@ -264,7 +210,33 @@ pub(crate) struct EntryPoint {
     pub workgroup_size: syntax::List<ExprId>,
 }
 
-impl Module<'_> {
+impl<'a> Module<'a> {
+    /// Nothing is known yet.
+    pub fn new(tree: &'a Tree, symbols: &'a [Symbol]) -> Self {
+        Self {
+            tree,
+            symbols,
+            types: Types::default(),
+            constants: Constants::with_capacity(tree.exprs.len() / 2 + 32),
+            exprs: vec![Info::ERROR; tree.exprs.len()],
+            locals: vec![
+                LocalInfo { info: Info::ERROR, is_read: false, writes: 0, is_indexed: false };
+                tree.locals.len()
+            ],
+            globals: vec![Meaning::Nothing; tree.globals.len()],
+            statements: vec![Behavior::NEXT; tree.statements.len()],
+            blocks: vec![Behavior::NEXT; tree.blocks.len()],
+            functions: Arena::with_capacity(tree.globals.len().min(tree.blocks.len())),
+            variables: Arena::with_capacity(tree.globals.len()),
+            overrides: Arena::default(),
+            entry_points: Vec::new(),
+            has_narrow_views: false,
+            has_resource_barriers: false,
+            has_divergent_expressions: false,
+            enabled: 0,
+        }
+    }
+
     #[inline]
     pub fn info(&self, expr: ExprId) -> &Info {
         &self.exprs[expr.index()]
@@ -278,6 +250,11 @@ impl Module<'_> {
     #[inline]
     pub fn symbol(&self, expr: ExprId) -> Symbol {
         self.symbols[expr.index()]
+    }
+
+    #[inline]
+    pub fn local_type(&self, local: LocalId) -> Type {
+        self.locals[local.index()].info.ty
     }
 
     /// The components of a basic expression whose value is known.

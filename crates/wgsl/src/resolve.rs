@@ -6,7 +6,7 @@ use shadewright_source::{Diagnostic, Idx, Name};
 
 use crate::builtins::Builtin;
 use crate::errors;
-use crate::syntax::{ExprId, ExprKind, GlobalId, Id, List, LocalId, Scope, Tree};
+use crate::syntax::{ExprId, ExprKind, GlobalId, Id, List, Local, LocalId, Scope, Tree};
 use crate::types::{TextureKind, Type};
 use crate::words::{Access, Majorness, Space, TexelFormat, Word, words};
 
@@ -77,9 +77,8 @@ fn predeclared(name: &str) -> Symbol {
 
 /// Every name that an expression could have used, nearest first, for suggestions.
 pub(crate) fn names_in_scope(tree: &Tree, at: ExprId) -> impl Iterator<Item = &str> {
-    let visible = move |local: &&crate::syntax::Local| {
-        (local.visible_from.index()..tree[local.scope].exprs.range().end).contains(&at.index())
-    };
+    let visible =
+        move |local: &&Local| (local.visible_from.index()..tree[local.scope].exprs.range().end).contains(&at.index());
     let locals = tree.locals.iter().rev().filter(visible).map(|local| local.declaration.ident);
     let declared = locals.chain(tree.globals.iter().filter_map(|global| global.ident())).map(|ident| &tree[ident.name]);
     let basic = "bool i32 u32 f32 f16 vec2 vec3 vec4 vec2f vec3f vec4f vec2i vec3i vec4i vec2u vec3u vec4u \

@@ -16,11 +16,7 @@ impl Checker<'_> {
         let (base, index) = (self.base(base_id), self.value(index_id));
         let (mut base, index) = (base?, index?);
         let span = self.span(index_id);
-        require!(
-            self,
-            index.ty.is_integer_scalar(),
-            errors::wrong_type(span, "an index", "an integer", &self.show(index.ty))
-        );
+        self.expect_integer(index_id, "an index", index.ty)?;
         self.concretize(index_id)?;
         if index.phase != Phase::Const && self.types.is_abstract(base.ty) {
             self.concretize(base_id)?;
@@ -56,11 +52,8 @@ impl Checker<'_> {
     }
 
     /// SPIR-V indexes only memory at run time, so a value that needs it is best kept in memory from the start.
-    fn note_indexed(&mut self, mut base: ExprId) {
-        while let ExprKind::Member(inner, _) | ExprKind::Index(inner, _) = self.tree[base].kind {
-            base = inner;
-        }
-        if let Symbol::Local(local) = self.symbol(base) {
+    fn note_indexed(&mut self, base: ExprId) {
+        if let Symbol::Local(local) = self.symbol(self.tree.without_accessors(base)) {
             self.locals[local.index()].is_indexed = true;
         }
     }
@@ -137,12 +130,7 @@ impl Checker<'_> {
         let info = self.operand(operand)?;
         match self.types.kind(info.ty) {
             Kind::Pointer(space, to, access) => Ok(Info::reference(to, space, access, info.root)),
-            _ => Err(self.report(errors::wrong_type(
-                self.span(operand),
-                "the operand of `*`",
-                "a pointer",
-                &self.show(info.ty),
-            ))),
+            _ => Err(self.wrong_type(self.span(operand), "the operand of `*`", "a pointer", info.ty)),
         }
     }
 }

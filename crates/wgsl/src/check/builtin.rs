@@ -1,6 +1,4 @@
-//! Calls to built-in functions, and the rules about their arguments' values.
-
-use std::ops::RangeInclusive;
+//! Calls to built-in functions.
 
 use shadewright_spirv::Op;
 use smallvec::SmallVec;
@@ -8,8 +6,7 @@ use smallvec::SmallVec;
 use super::fold::Folder;
 use super::*;
 use crate::builtins::formula::Machine;
-use crate::builtins::{Builtin, Lowering, Overload, Properties, Role};
-use crate::words::Word;
+use crate::builtins::{Builtin, Overload, Properties};
 
 impl Checker<'_> {
     /// The arguments have been checked; `phase` is the latest of theirs.
@@ -40,7 +37,7 @@ impl Checker<'_> {
         info.detail = Detail::Overload(index);
         let overload = Overload::at(index);
         if !overload.is(Properties::CONST) {
-            self.builtin_effects(id, overload, arguments)?;
+            self.note_builtin_call(id, overload, arguments)?;
         }
         Ok(info)
     }
@@ -117,108 +114,5 @@ impl Checker<'_> {
         let is_finite = value.components().iter().all(|&bits| to.format().to_f64(bits).is_finite());
         require!(self, is_finite, errors::not_finite(self.span(id), &self.show(to)));
         Ok(Info::new(to, phase, Some(self.constants.add(value.components()))))
-    }
-
-    fn builtin_effects(&mut self, id: ExprId, overload: &Overload, arguments: &[ExprId]) -> Checked<()> {
-        let (span, builtin) = (self.span(id), overload.builtin);
-        for (property, extension) in
-            [(Properties::SUBGROUP, Extension::Subgroups), (Properties::MATRIX, Extension::SubgroupMatrix)]
-        {
-            let is_missing = overload.is(property) && !self.is_enabled(extension);
-            require!(self, !is_missing, errors::not_enabled(span, &format!("`{builtin}`"), extension));
-        }
-        if !matches!(overload.lowering, Lowering::Texture) {
-            if overload.is(Properties::READS) {
-                self.note_read(self.info(arguments[0]).root);
-            }
-            if overload.is(Properties::WRITES) {
-                self.note_write(self.info(arguments[0]).root);
-            }
-        }
-        self.has_resource_barriers |= matches!(builtin, Builtin::StorageBarrier | Builtin::TextureBarrier);
-        self.has_divergent_expressions |=
-            !arguments.is_empty() && overload.is(Properties::BARRIER | Properties::SUBGROUP | Properties::MATRIX);
-        if let Some(body) = &mut self.body {
-            let (fragment, compute) = (Properties::FRAGMENT, Properties::COMPUTE);
-            let excluding = [fragment | compute | Properties::NOT_VERTEX, compute, fragment];
-            for (&stage, _) in Stage::ALL.iter().zip(excluding).filter(|&(_, properties)| overload.is(properties)) {
-                body.effects.not_in[stage as usize].get_or_insert((span, Restricted::Call(builtin)));
-            }
-            body.effects.collective[0] |= overload.is(Properties::DERIVATIVE | Properties::BARRIER);
-            body.effects.collective[1] |= overload.is(Properties::SUBGROUP | Properties::MATRIX);
-        }
-        Ok(())
-    }
-
-    /// The errors that some arguments cause whatever the others are.
-    fn argument_values(&mut self, id: ExprId, overload: &Overload, arguments: &[ExprId]) -> Checked<()> {
-        use Builtin::*;
-        let span = self.span(id);
-        match (overload.builtin, arguments) {
-            (Clamp, &[_, low, high]) => {
-                require!(self, !self.any_pair(low, high, |low, high| low > high), errors::clamp_bounds(span));
-            }
-            (Smoothstep, &[low, high, _]) => {
-                require!(self, !self.any_pair(low, high, |low, high| low == high), errors::equal_edges(span));
-            }
-            (ExtractBits | InsertBits, &[.., offset, count]) => {
-                require!(
-                    self,
-                    !self.any_pair(offset, count, |offset, count| offset + count > 32.0),
-                    errors::bit_range(span)
-                );
-            }
-            (Ldexp, &[fraction, exponent]) => {
-                let format = self.ty(fraction).format();
-                let bias = (format.to_f64(format.largest()).to_bits() >> 52) as i64 - 1023;
-                self.in_range(exponent, i64::MIN..=(bias + 1).min(1024), "the exponent")?;
-            }
-            (QuantizeToF16 | Pack2x16float, &[e]) if self.info(e).constant.is_some() && !self.unevaluated => {
-                let Info { ty, constant, .. } = *self.info(e);
-                self.convert_constant(constant.unwrap_or(Constant::ZERO), ty, ty.with_scalar(Type::F16), self.span(e))?;
-            }
-            (SubgroupBroadcast, &[_, lane]) => self.const_in_range(lane, 0..=127, "the invocation's id")?,
-            (QuadBroadcast, &[_, lane]) => self.const_in_range(lane, 0..=3, "the invocation's id")?,
-            (SubgroupShuffle | SubgroupShuffleDown | SubgroupShuffleUp | SubgroupShuffleXor, &[_, lane]) => {
-                self.in_range(lane, 0..=127, "the second argument")?;
-            }
-            _ if matches!(overload.lowering, Lowering::Texture) => {
-                for (role, argument) in self.roles(overload, arguments) {
-                    match role {
-                        Role::Offset => self.const_in_range(argument, -8..=7, "a texel offset")?,
-                        Role::Component => self.const_in_range(argument, 0..=3, "the component to gather")?,
-                        _ => {}
-                    }
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Whether corresponding components of two known values are related so.
-    fn any_pair(&self, a: ExprId, b: ExprId, related: impl Fn(f64, f64) -> bool) -> bool {
-        let format = self.ty(a).format();
-        self.known_components(a).iter().zip(self.known_components(b)).any(|(&a, &b)| match format.width() {
-            // Too wide for an `f64`, but only their order matters.
-            64 if !format.is_float() => related(((a as i64).cmp(&(b as i64)) as i8).into(), 0.0),
-            _ => related(format.to_f64(a), format.to_f64(b)),
-        })
-    }
-
-    fn in_range(&mut self, id: ExprId, range: RangeInclusive<i64>, what: &str) -> Checked<()> {
-        let format = self.ty(id).format();
-        match self.known_components(id).iter().map(|&bits| format.to_i64(bits)).find(|value| !range.contains(value)) {
-            Some(value) if value < *range.start() => {
-                Err(self.report(errors::too_small(self.span(id), what, *range.start(), value)))
-            }
-            Some(value) => Err(self.report(errors::too_large(self.span(id), what, *range.end(), value))),
-            None => Ok(()),
-        }
-    }
-
-    fn const_in_range(&mut self, id: ExprId, range: RangeInclusive<i64>, what: &str) -> Checked<()> {
-        require!(self, self.info(id).phase == Phase::Const, self.too_late(id, Phase::Const, what));
-        self.in_range(id, range, what)
     }
 }

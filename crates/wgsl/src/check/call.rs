@@ -29,10 +29,9 @@ impl Checker<'_> {
 
     /// The template list of an identifier, which must have `arity` items.
     pub(super) fn template<const ARITY: usize>(&mut self, ident: ExprId) -> Checked<[ExprId; ARITY]> {
-        let ExprKind::Ident(_, list) = self.tree[ident].kind else { unreachable!("only identifiers have symbols") };
-        self.tree[list].try_into().map_err(|_| match ARITY {
+        self.tree[self.tree.template_list(ident)].try_into().map_err(|_| match ARITY {
             0 => self.report(self.takes_no_template(ident)),
-            _ => self.report(errors::template_arity(self.span(ident), self.spelling(ident), &ARITY.to_string())),
+            _ => self.report(errors::template_arity(self.span(ident), self.tree.spelling(ident), &ARITY.to_string())),
         })
     }
 
@@ -42,7 +41,7 @@ impl Checker<'_> {
         let Function { syntax: syntax::Function { parameters, .. }, result, stage, .. } = self.functions[function];
         let span = self.span(id);
         require!(self, self.body.is_some(), errors::call_at_module_scope(span));
-        require!(self, stage.is_none(), errors::entry_point_called(span, self.spelling(callee)));
+        require!(self, stage.is_none(), errors::entry_point_called(span, self.tree.spelling(callee)));
         self.argument_count(id, callee, parameters.len(), arguments.len())?;
         let mut pointers = SmallVec::<[PointerArgument; 4]>::new();
         for (parameter, &expr) in parameters.ids().zip(arguments) {

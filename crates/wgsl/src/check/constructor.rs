@@ -12,18 +12,14 @@ impl Checker<'_> {
         arguments: &[ExprId],
         phase: Phase,
     ) -> Checked<Info> {
-        let is_bare = matches!(self.tree[callee].kind, ExprKind::Ident(_, template) if template.is_empty());
+        let is_bare = self.tree.template_list(callee).is_empty();
         let ty = match self.symbol(callee) {
             Symbol::Shape(shape) if is_bare => self.infer_basic(id, callee, shape, arguments)?,
             Symbol::Generator(Generator::Array) if is_bare => self.infer_array(id, arguments)?,
             _ => self.type_specifier(callee)?,
         };
         let span = self.span(id);
-        require!(
-            self,
-            self.types.is_constructible(ty),
-            errors::not_constructible(span, "the type of a constructor", &self.show(ty))
-        );
+        self.expect_constructible(span, "the type of a constructor", ty)?;
         let phase = if !ty.is_basic() && self.types.holds(ty, Holds::SUBGROUP_MATRIX) { Phase::Runtime } else { phase };
         match self.types.kind(ty) {
             Kind::SubgroupMatrix(matrix) => self.fill_subgroup_matrix(id, callee, matrix, arguments)?,
@@ -51,7 +47,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn argument_count(&mut self, call: ExprId, callee: ExprId, wanted: usize, given: usize) -> Checked<()> {
-        require!(self, wanted == given, errors::argument_count(self.span(call), self.spelling(callee), wanted, given));
+        require!(
+            self,
+            wanted == given,
+            errors::argument_count(self.span(call), self.tree.spelling(callee), wanted, given)
+        );
         Ok(())
     }
 
@@ -77,7 +77,7 @@ impl Checker<'_> {
         ty: Option<Type>,
         arguments: &[ExprId],
     ) -> Reported {
-        let name = ty.map_or_else(|| self.spelling(callee).to_owned(), |ty| self.show(ty));
+        let name = ty.map_or_else(|| self.tree.spelling(callee).to_owned(), |ty| self.show(ty));
         self.report(errors::no_constructor(self.span(id), &name, &self.show_all(arguments)))
     }
 

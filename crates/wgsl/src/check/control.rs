@@ -49,12 +49,7 @@ impl Checker<'_> {
         let all = || cases.iter().flat_map(|case| &tree[case.selectors]);
         self.within(limits::CASE_SELECTORS, all().count(), span)?;
         let mut common = self.value(selector)?.ty;
-        let what = "the selector of a `switch`";
-        require!(
-            self,
-            common.is_integer_scalar(),
-            errors::wrong_type(self.span(selector), what, "an integer", &self.show(common))
-        );
+        self.expect_integer(selector, "the selector of a `switch`", common)?;
         let mut given = 0;
         for value in all().filter_map(|it| it.value) {
             given |= self.early_value(value, Phase::Const, "a case selector")?.ty.family_bit();

@@ -32,8 +32,7 @@ impl Checker<'_> {
 
     pub(super) fn local(&mut self, id: LocalId) -> Checked<()> {
         let declaration = &self.tree[id].declaration;
-        let outcome = self.local_info(id, declaration);
-        self.locals[id.index()].info = outcome?;
+        self.locals[id.index()].info = self.local_info(id, declaration)?;
         Ok(())
     }
 
@@ -44,7 +43,7 @@ impl Checker<'_> {
         let ty = self.effective_type(declaration, Phase::Runtime)?;
         let DeclarationKind::Var { space, access } = declaration.kind else {
             // Whatever an expression can give, a `let` can hold.
-            let is_view = !ty.is_basic() && self.types.holds(ty, Holds::POINTER | Holds::HANDLE);
+            let is_view = self.types.is_view(ty);
             let root = declaration.initializer.filter(|_| is_view).map_or(Root::None, |it| self.info(it).root);
             return Ok(Info { root, ..Info::runtime(ty) });
         };
@@ -57,9 +56,7 @@ impl Checker<'_> {
             );
             self.access_mode(space, access)?;
         }
-        let is_constructible = self.types.is_constructible(ty);
-        let what = "the type of a function's variable";
-        require!(self, is_constructible, errors::not_constructible(self.type_span(declaration), what, &self.show(ty)));
+        self.expect_constructible(self.type_span(declaration), "the type of a function's variable", ty)?;
         Ok(Info::reference(ty, Space::Function, Access::ReadWrite, Root::Local(id)))
     }
 
@@ -118,16 +115,11 @@ impl Checker<'_> {
         let attributes = self.attributes(self.tree[global].attributes, &[Id], "an `override`")?;
         let id = self.number(attributes, Id, 0)?;
         let name = &self.tree[ident.name];
-        let given = self.given.iter().rposition(|(key, _)| key == name || (id.is_some() && key.parse().ok() == id));
-        let given = given.map(|at| self.given[at].1);
-        self.given.retain(|(key, _)| key != name && (id.is_none() || key.parse().ok() != id));
+        let is_own = |(key, _): &mut (String, f64)| key == name || (id.is_some() && key.parse().ok() == id);
+        let given = self.given.extract_if(.., is_own).last().map(|(_, number)| number);
 
         let ty = self.effective_type(declaration, Phase::Override)?;
-        require!(
-            self,
-            ty.is_scalar(),
-            errors::wrong_type(self.type_span(declaration), "an `override`", "a scalar", &self.show(ty))
-        );
+        self.expect_type(ty.is_scalar(), self.type_span(declaration), "an `override`", "a scalar", ty)?;
         if let Some(id) = id {
             require!(self, id <= 0xFFFF, errors::too_large(ident.span, "an override's id", 0xFFFF, id.into()));
             if let Some(earlier) = self.override_ids.insert(id, ident.span) {

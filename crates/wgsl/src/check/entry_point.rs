@@ -35,15 +35,22 @@ impl Checker<'_> {
         let Some(list) = attributes.arguments(AttributeName::WorkgroupSize) else {
             return Err(self.report(errors::attribute_needs(name, AttributeName::Compute, "`@workgroup_size`")));
         };
-        let (what, sizes) = ("a workgroup size", &self.tree[list]);
+        self.workgroup_size(&self.tree[list])?;
+        if let Some(argument) = attributes.argument(AttributeName::SubgroupSize) {
+            let (what, span) = ("a subgroup size", self.span(argument));
+            self.needs(Extension::SubgroupSizeControl, span, "`@subgroup_size`")?;
+            let size = self.early_integer(argument, Phase::Override, what)?.unwrap_or(1);
+            require!(self, size > 0 && size.count_ones() == 1, errors::not_a_power_of_two(span, what, size));
+        }
+        Ok(list)
+    }
+
+    fn workgroup_size(&mut self, sizes: &[ExprId]) -> Checked<()> {
+        let what = "a workgroup size";
         let mut common = Type::ABSTRACT_INT;
         for &size in sizes {
             let ty = self.early_value(size, Phase::Override, what)?.ty;
-            require!(
-                self,
-                ty.is_integer_scalar(),
-                errors::wrong_type(self.span(size), what, "an integer", &self.show(ty))
-            );
+            self.expect_integer(size, what, ty)?;
             common = self.types.common(common, ty).ok_or_else(|| self.report(self.mismatch(size, common, what)))?;
         }
         let (common, mut invocations) = (self.types.concrete(common), 1i64);
@@ -58,13 +65,7 @@ impl Checker<'_> {
                 errors::too_large(span, "a workgroup", u32::MAX.into(), invocations)
             );
         }
-        if let Some(argument) = attributes.argument(AttributeName::SubgroupSize) {
-            let (what, span) = ("a subgroup size", self.span(argument));
-            self.needs(Extension::SubgroupSizeControl, span, "`@subgroup_size`")?;
-            let size = self.early_integer(argument, Phase::Override, what)?.unwrap_or(1);
-            require!(self, size > 0 && size.count_ones() == 1, errors::not_a_power_of_two(span, what, size));
-        }
-        Ok(list)
+        Ok(())
     }
 
     pub(super) fn interface(&mut self, entry: &EntryPoint, function: &syntax::Function, result: Type) -> Checked<()> {
@@ -78,7 +79,7 @@ impl Checker<'_> {
         };
         let (mut inputs, mut outputs) = (slots(false), slots(true));
         for (parameter, &io) in function.parameters.ids().zip(&entry.parameters) {
-            let (ty, span) = (self.locals[parameter.index()].info.ty, self.tree[parameter].declaration.ident.span);
+            let (ty, span) = (self.local_type(parameter), self.tree[parameter].declaration.ident.span);
             self.interface_item(ty, io, span, &mut inputs)?;
         }
         if let Some(specifier) = function.result {

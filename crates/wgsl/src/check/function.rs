@@ -1,6 +1,6 @@
-//! Function declarations (section 11), and the record of what each function does.
+//! Function declarations (section 11).
 
-use super::attribute::{Attributes, IO_ATTRIBUTES};
+use super::attribute::Attributes;
 use super::*;
 use crate::syntax::{DeclarationKind, LocalId};
 use crate::words::AttributeName::{self, *};
@@ -12,7 +12,7 @@ const FUNCTION_ATTRIBUTES: [AttributeName; 7] =
 pub(super) struct Body {
     pub result: Type,
     pub effects: Effects,
-    callees: Vec<FunctionId>,
+    pub callees: Vec<FunctionId>,
     pub jumps: control::Jumps,
 }
 
@@ -42,35 +42,29 @@ impl Checker<'_> {
         });
         let header_is_sound = !self.diagnostics[errors_before..].iter().any(|diagnostic| diagnostic.is_error())
             && result != Type::ERROR
-            && syntax.parameters.ids().all(|parameter| self.locals[parameter.index()].info.ty != Type::ERROR);
+            && syntax.parameters.ids().all(|parameter| self.local_type(parameter) != Type::ERROR);
         let entry_point = entry_point.filter(|entry| header_is_sound && self.interface(entry, &syntax, result).is_ok());
 
-        self.body = Some(Body { result, effects: Effects::default(), callees: Vec::new(), jumps: Default::default() });
-        if self.block(syntax.body).contains(Behavior::NEXT) && !matches!(result, Type::VOID | Type::ERROR) {
-            let end = self.tree[syntax.body].span.end;
-            self.report(errors::missing_return(
-                Span::new(end - 1, end),
-                &self.tree[syntax.ident.name],
-                &self.show(result),
-            ));
-        }
-        let Body { effects, mut callees, .. } = self.body.take().expect("set above");
-        callees.sort_unstable();
-        callees.dedup();
-        let id = self.functions.push(Function {
-            global,
-            syntax,
-            result,
-            must_use: must_use.is_some(),
-            stage,
-            effects,
-            callees,
-        });
+        let Body { effects, callees, .. } = self.function_body(&syntax, result);
+        let must_use = must_use.is_some();
+        let id = self.functions.push(Function { global, syntax, result, must_use, stage, effects, callees });
         if let Some(entry_point) = entry_point {
             let _ = self.static_accesses(&entry_point);
             self.entry_points.push(entry_point);
         }
         Ok(id)
+    }
+
+    fn function_body(&mut self, function: &syntax::Function, result: Type) -> Body {
+        self.body = Some(Body { result, effects: Effects::default(), callees: Vec::new(), jumps: Default::default() });
+        if self.block(function.body).contains(Behavior::NEXT) && !matches!(result, Type::VOID | Type::ERROR) {
+            let (end, name) = (self.tree[function.body].span.end, &self.tree[function.ident.name]);
+            self.report(errors::missing_return(Span::new(end - 1, end), name, &self.show(result)));
+        }
+        let mut body = self.body.take().expect("set above");
+        body.callees.sort_unstable();
+        body.callees.dedup();
+        body
     }
 
     fn stage(&mut self, attributes: Attributes) -> Checked<Option<Stage>> {
@@ -84,7 +78,7 @@ impl Checker<'_> {
 
     fn io_attributes(&mut self, list: List<syntax::Attribute>, ty: Type, in_entry_point: bool) -> Checked<Io> {
         let (allowed, place): (&[_], _) = match in_entry_point {
-            true => (&IO_ATTRIBUTES[..5], "a parameter or result"),
+            true => (&[Builtin, Location, Color, Interpolate, Invariant], "a parameter or result"),
             false => (&[], "a parameter or result of a function that is not an entry point"),
         };
         let attributes = self.attributes(list, allowed, place)?;
@@ -98,10 +92,10 @@ impl Checker<'_> {
             unreachable!("the parser gives every parameter a type");
         };
         let ty = self.type_specifier(specifier)?;
-        let is_view = self.types.holds(ty, Holds::POINTER | Holds::HANDLE);
+        let is_view = self.types.is_view(ty);
         let wanted = "constructible, a pointer, a texture or a sampler";
         let fits = is_view || self.types.is_constructible(ty);
-        require!(self, fits, errors::wrong_type(self.span(specifier), "a parameter", wanted, &self.show(ty)));
+        self.expect_type(fits, self.span(specifier), "a parameter", wanted, ty)?;
         self.locals[id.index()].info =
             Info { root: if is_view { Root::Local(id) } else { Root::None }, ..Info::runtime(ty) };
         self.io_attributes(attributes, ty, in_entry_point)
@@ -110,61 +104,7 @@ impl Checker<'_> {
     fn result(&mut self, function: &syntax::Function, in_entry_point: bool) -> Checked<(Type, Io)> {
         let Some(specifier) = function.result else { return Ok((Type::VOID, Io::default())) };
         let ty = self.type_specifier(specifier)?;
-        let is_constructible = self.types.is_constructible(ty);
-        require!(
-            self,
-            is_constructible,
-            errors::not_constructible(self.span(specifier), "a return type", &self.show(ty))
-        );
+        self.expect_constructible(self.span(specifier), "a return type", ty)?;
         Ok((ty, self.io_attributes(function.result_attributes, ty, in_entry_point)?))
-    }
-
-    /// Records that the current function statically accesses a variable.
-    pub(super) fn note_use(&mut self, id: VariableId, at: ExprId) -> Checked<()> {
-        let span = self.span(at);
-        let Variable { ty, space, access, .. } = self.variables[id];
-        let is_mutable = match self.types.kind(ty) {
-            Kind::Texture(texture) => texture.access != Access::Read,
-            _ => space == Space::Storage && access != Access::Read,
-        };
-        let Some(body) = &mut self.body else {
-            return Err(self.report(self.with_declaration(errors::variable_at_module_scope(span), at)));
-        };
-        body.effects.uses.insert(id);
-        let excluded = if space == Space::Workgroup { 2 } else { usize::from(is_mutable) };
-        for stage in &mut body.effects.not_in[..excluded] {
-            stage.get_or_insert((span, Restricted::Variable(id)));
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub(super) fn note_read(&mut self, root: Root) {
-        match (root, &mut self.body) {
-            (Root::Local(local), _) => self.locals[local.index()].is_read = true,
-            (Root::Variable(variable), Some(body)) => body.effects.reads.insert(variable),
-            _ => {}
-        }
-    }
-
-    #[inline]
-    pub(super) fn note_write(&mut self, root: Root) {
-        match (root, &mut self.body) {
-            (Root::Local(local), _) => self.locals[local.index()].writes += 1,
-            (Root::Variable(variable), Some(body)) => body.effects.writes.insert(variable),
-            _ => {}
-        }
-    }
-
-    pub(super) fn note_call(&mut self, callee: FunctionId) {
-        let Some(Body { effects, callees, .. }) = &mut self.body else { return };
-        let theirs = &self.module.functions[callee].effects;
-        callees.push(callee);
-        effects.uses.include(&theirs.uses);
-        effects.reads.include(&theirs.reads);
-        effects.writes.include(&theirs.writes);
-        effects.not_in = std::array::from_fn(|stage| effects.not_in[stage].or(theirs.not_in[stage]));
-        effects.collective = std::array::from_fn(|scope| effects.collective[scope] || theirs.collective[scope]);
-        effects.discards |= theirs.discards;
     }
 }

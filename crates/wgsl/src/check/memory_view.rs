@@ -5,8 +5,8 @@ use super::*;
 impl Checker<'_> {
     /// An offset, a size or a stride: an integer that is not negative. Returns its value if that is known.
     pub(super) fn extent(&mut self, id: ExprId, what: &str) -> Checked<Option<u64>> {
-        let (ty, span) = (self.ty(id), self.span(id));
-        require!(self, ty.is_integer_scalar(), errors::wrong_type(span, what, "an integer", &self.show(ty)));
+        let span = self.span(id);
+        self.expect_integer(id, what, self.ty(id))?;
         self.concretize(id)?;
         let value = self.integer(id).filter(|_| !self.unevaluated);
         value
@@ -24,7 +24,7 @@ impl Checker<'_> {
         };
         let unfit = Holds::NOT_PLAIN | Holds::BOOL | Holds::ATOMIC | Holds::OVERRIDE_SIZE | Holds::SUBGROUP_MATRIX;
         let wanted = "host-shareable and without atomics";
-        require!(self, !self.types.holds(ty, unfit), errors::wrong_type(span, "a view's type", wanted, &self.show(ty)));
+        self.expect_type(!self.types.holds(ty, unfit), span, "a view's type", wanted, ty)?;
         self.has_narrow_views |= self.types.holds(ty, Holds::F16);
 
         let (align, mut needed) = (self.types.facts(ty).align.into(), self.types.least_size(ty));
@@ -36,12 +36,7 @@ impl Checker<'_> {
         );
         if let Some(&length) = arguments.get(2) {
             let Some((start, stride)) = self.types.runtime_array(ty) else {
-                return Err(self.report(errors::wrong_type(
-                    span,
-                    "an array view's type",
-                    "runtime-sized",
-                    &self.show(ty),
-                )));
+                return Err(self.wrong_type(span, "an array view's type", "runtime-sized", ty));
             };
             if let Some(bytes) = self.extent(length, "the size")? {
                 let span = self.span(length);

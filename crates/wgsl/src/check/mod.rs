@@ -12,16 +12,21 @@ macro_rules! require {
 }
 
 mod access;
+mod argument_value;
 mod attribute;
 mod builtin;
 mod call;
 mod constructor;
 mod control;
+mod conversion;
 mod declaration;
+mod effects;
 mod entry_point;
 mod expression;
 mod fold;
 mod function;
+mod identifier;
+mod io;
 mod memory_view;
 mod operator;
 mod statement;
@@ -33,14 +38,15 @@ use std::ops::{Deref, DerefMut};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::limits::{Limit, wgsl as limits};
-use shadewright_source::{Arena, Diagnostic, Name, Span};
+use shadewright_source::{Diagnostic, Name, Span};
 
-use crate::constants::{Constant, Constants};
+use crate::constants::Constant;
+use crate::effects::{Effects, Restricted, Scope};
 use crate::errors::{self, Reported};
 use crate::module::*;
 use crate::resolve::{Resolution, Symbol};
 use crate::syntax::{self, DirectiveKind, ExprId, ExprKind, GlobalId, GlobalKind, List, Tree};
-use crate::types::{Count, Holds, Kind, StructId, Type, Types, family};
+use crate::types::{Count, Holds, Kind, StructId, Type, family};
 use crate::words::{Access, Extension, Space, Stage};
 
 type Checked<T> = Result<T, Reported>;
@@ -93,27 +99,8 @@ pub(crate) fn check<'a>(
     settled: &Settled,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Module<'a> {
-    let module = Module {
-        tree,
-        symbols: &resolution.symbols,
-        types: Types::default(),
-        constants: Constants::with_capacity(tree.exprs.len() / 2 + 32),
-        exprs: vec![Info::ERROR; tree.exprs.len()],
-        locals: vec![LocalInfo { info: Info::ERROR, is_read: false, writes: 0, is_indexed: false }; tree.locals.len()],
-        globals: vec![Meaning::Nothing; tree.globals.len()],
-        statements: vec![Behavior::NEXT; tree.statements.len()],
-        blocks: vec![Behavior::NEXT; tree.blocks.len()],
-        functions: Arena::with_capacity(tree.globals.len().min(tree.blocks.len())),
-        variables: Arena::with_capacity(tree.globals.len()),
-        overrides: Arena::default(),
-        entry_points: Vec::new(),
-        has_narrow_views: false,
-        has_resource_barriers: false,
-        has_divergent_expressions: false,
-        enabled: 0,
-    };
     let mut checker = Checker {
-        module,
+        module: Module::new(tree, &resolution.symbols),
         diagnostics: std::mem::take(diagnostics),
         given: settled.given.to_vec(),
         frozen: settled.frozen.iter().copied().collect(),
@@ -160,6 +147,28 @@ impl Checker<'_> {
 
     fn needs(&mut self, extension: Extension, span: Span, what: &str) -> Checked<()> {
         require!(self, self.is_enabled(extension), errors::not_enabled(span, what, extension));
+        Ok(())
+    }
+
+    /// Unless `fits`, reports that `what` must be `wanted`, and not a `ty`.
+    #[inline]
+    fn expect_type(&mut self, fits: bool, span: Span, what: &str, wanted: &str, ty: Type) -> Checked<()> {
+        if fits { Ok(()) } else { Err(self.wrong_type(span, what, wanted, ty)) }
+    }
+
+    #[cold]
+    fn wrong_type(&mut self, span: Span, what: &str, wanted: &str, ty: Type) -> Reported {
+        self.report(errors::wrong_type(span, what, wanted, &self.show(ty)))
+    }
+
+    #[inline]
+    fn expect_integer(&mut self, expr: ExprId, what: &str, ty: Type) -> Checked<()> {
+        if ty.is_integer_scalar() { Ok(()) } else { Err(self.wrong_type(self.span(expr), what, "an integer", ty)) }
+    }
+
+    #[inline]
+    fn expect_constructible(&mut self, span: Span, what: &str, ty: Type) -> Checked<()> {
+        require!(self, self.types.is_constructible(ty), errors::not_constructible(span, what, &self.show(ty)));
         Ok(())
     }
 

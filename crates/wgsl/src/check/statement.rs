@@ -53,11 +53,7 @@ impl Checker<'_> {
             StatementKind::Step { target, .. } => {
                 let info = self.target(target)?;
                 let what = "the operand of `++` or `--`";
-                require!(
-                    self,
-                    info.ty.is_integer_scalar(),
-                    errors::wrong_type(span, what, "i32 or u32", &self.show(info.ty))
-                );
+                self.expect_type(info.ty.is_integer_scalar(), span, what, "i32 or u32", info.ty)?;
                 self.note_read(info.root);
                 Ok(())
             }
@@ -66,9 +62,7 @@ impl Checker<'_> {
             _ => {
                 let effects = &mut self.current().effects;
                 effects.discards = true;
-                for stage in [Stage::Vertex, Stage::Compute] {
-                    effects.not_in[stage as usize].get_or_insert((span, Restricted::Discard));
-                }
+                effects.exclude(&[Stage::Vertex, Stage::Compute], span, Restricted::Discard);
                 Ok(())
             }
         }
@@ -83,12 +77,7 @@ impl Checker<'_> {
         let (info, span) = (self.operand(id)?, self.span(id));
         let Some((space, access)) = info.view else { return Err(self.not_assignable(id)) };
         require!(self, access != Access::Read, self.with_declaration(errors::read_only(span, space), id));
-        let what = "the type of an assignment";
-        require!(
-            self,
-            self.types.is_constructible(info.ty),
-            errors::not_constructible(span, what, &self.show(info.ty))
-        );
+        self.expect_constructible(span, "the type of an assignment", info.ty)?;
         let mut part = id;
         while let (Detail::Swizzle(swizzle), ExprKind::Member(base, _)) = (self.info(part).detail, self.tree[part].kind)
         {
@@ -103,7 +92,7 @@ impl Checker<'_> {
 
     #[cold]
     fn not_assignable(&mut self, id: ExprId) -> Reported {
-        let (span, name) = (self.span(id), self.spelling(id));
+        let (span, name) = (self.span(id), self.tree.spelling(id));
         let what = if name.is_empty() { "a value".to_owned() } else { format!("`{name}`") };
         let help = match self.types.kind(self.ty(id)) {
             Kind::Pointer(..) => "write through a pointer with `*`",
@@ -118,20 +107,22 @@ impl Checker<'_> {
         let Some(op) = op else { return self.coerce(value, ty, "the assigned value") };
         self.note_read(root);
         let result = self.operation(span, op, target, value)?.ty;
-        let wanted = || format!("`{}`", self.show(ty));
-        require!(self, result == ty, errors::wrong_type(span, "the assigned value", &wanted(), &self.show(result)));
-        Ok(())
+        if result == ty {
+            Ok(())
+        } else {
+            Err(self.wrong_type(span, "the assigned value", &format!("`{}`", self.show(ty)), result))
+        }
     }
 
     fn call_statement(&mut self, call: ExprId) -> Checked<()> {
         self.expression(call)?;
-        let ExprKind::Call(callee, _) = self.tree[call].kind else { unreachable!("the parser saw a call") };
+        let callee = self.tree.callee(call);
         let must_use = match (self.overload(call), self.callee(callee)) {
             (Some(overload), _) => !overload.is(Properties::DISCARDABLE),
             (_, Some(function)) => self.functions[function].must_use,
             _ => true,
         };
-        require!(self, !must_use, errors::unused_result(self.span(call), self.spelling(callee)));
+        require!(self, !must_use, errors::unused_result(self.span(call), self.tree.spelling(callee)));
         Ok(())
     }
 

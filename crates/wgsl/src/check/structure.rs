@@ -3,12 +3,9 @@
 use super::*;
 use crate::syntax::{Ident, Member};
 use crate::types::{Facts, Origin, StructLayout, StructMember};
-use crate::words::AttributeName::{self, Align, Size};
+use crate::words::AttributeName::{self, *};
 
-const MEMBER_ATTRIBUTES: [AttributeName; 8] = {
-    let [a, b, c, d, e, f] = attribute::IO_ATTRIBUTES;
-    [a, b, c, d, e, f, Align, Size]
-};
+const MEMBER_ATTRIBUTES: [AttributeName; 8] = [Align, Size, Builtin, Location, Color, Interpolate, Invariant, BlendSrc];
 
 impl Checker<'_> {
     pub(super) fn structure(&mut self, global: GlobalId, ident: Ident, list: List<Member>) -> Checked<Type> {
@@ -40,7 +37,7 @@ impl Checker<'_> {
         require!(self, is_last || !is_runtime_array, errors::runtime_array_not_last(span));
         let fits = is_runtime_array || !facts.holds.intersects(Holds::NOT_PLAIN | Holds::NOT_CREATION_FIXED);
         let wanted = "a plain type whose size is fixed by const-expressions, or a runtime-sized array";
-        require!(self, fits, errors::wrong_type(span, "a member", wanted, &self.show(ty)));
+        self.expect_type(fits, span, "a member", wanted, ty)?;
 
         let attributes = self.attributes(member.attributes, &MEMBER_ATTRIBUTES, "a member")?;
         if let Some(argument) = attributes.argument(Align) {

@@ -34,7 +34,7 @@ impl Checker<'_> {
     ) -> Checked<()> {
         let span = self.span(id);
         let Some(body) = &mut self.body else { return Err(self.report(errors::call_at_module_scope(span))) };
-        body.effects.collective[1] = true;
+        body.effects.collective[Scope::Subgroup as usize] = true;
         self.has_divergent_expressions = true;
         match *arguments {
             [] => Ok(()),

@@ -28,18 +28,18 @@ impl Checker<'_> {
     pub(super) fn scalar_argument(&mut self, id: ExprId, allowed: u8, wanted: &str) -> Checked<Type> {
         let ty = self.type_specifier(id)?;
         let fits = ty.is_scalar() && ty.is_in(allowed);
-        require!(self, fits, errors::wrong_type(self.span(id), "the component type", wanted, &self.show(ty)));
+        self.expect_type(fits, self.span(id), "the component type", wanted, ty)?;
         Ok(ty)
     }
 
     /// A template list of `least` or `least + 1` items.
     fn template_with_option(&mut self, id: ExprId, least: usize) -> Checked<List<ExprId>> {
-        let ExprKind::Ident(_, list) = self.tree[id].kind else { unreachable!("only identifiers have symbols") };
+        let list = self.tree.template_list(id);
         let fits = (least..=least + 1).contains(&list.len());
         require!(
             self,
             fits,
-            errors::template_arity(self.span(id), self.spelling(id), &format!("{least} or {}", least + 1))
+            errors::template_arity(self.span(id), self.tree.spelling(id), &format!("{least} or {}", least + 1))
         );
         Ok(list)
     }
@@ -77,24 +77,25 @@ impl Checker<'_> {
                 let [element, count] = self.template(id)?;
                 let ty = self.type_specifier(element)?;
                 let fits = matches!(self.types.kind(ty), Kind::Texture(_) | Kind::Sampler { .. });
-                require!(self, fits, errors::wrong_type(span, "the element", "a texture or a sampler", &self.show(ty)));
+                self.expect_type(fits, span, "the element", "a texture or a sampler", ty)?;
                 Kind::BindingArray(ty, self.const_u32(count, 1, "the element count")?)
             }
-            Generator::Buffer => {
-                let list = &tree[self.template_with_option(id, 0)?];
-                let size = self.count(list.first(), "a buffer's size")?;
-                let (bytes, unit) =
-                    (self.length(size).unwrap_or(0), if self.is_enabled(Extension::F16) { 2 } else { 4 });
-                require!(self, bytes % unit == 0, errors::not_a_multiple(span, "a buffer's size", unit as u64));
-                self.has_narrow_views |= bytes % 4 != 0;
-                Kind::Buffer(size)
-            }
+            Generator::Buffer => Kind::Buffer(self.buffer_size(id)?),
             Generator::SubgroupMatrixLeft => return self.subgroup_matrix_type(id, MatrixUse::Left),
             Generator::SubgroupMatrixRight => return self.subgroup_matrix_type(id, MatrixUse::Right),
             Generator::SubgroupMatrixResult => return self.subgroup_matrix_type(id, MatrixUse::Result),
             Generator::I8 | Generator::U8 => return Err(self.report(errors::byte_type(span))),
         };
         Ok(self.types.intern(kind))
+    }
+
+    fn buffer_size(&mut self, id: ExprId) -> Checked<Count> {
+        let list = &self.tree[self.template_with_option(id, 0)?];
+        let size = self.count(list.first(), "a buffer's size")?;
+        let (bytes, unit) = (self.length(size).unwrap_or(0), if self.is_enabled(Extension::F16) { 2 } else { 4 });
+        require!(self, bytes % unit == 0, errors::not_a_multiple(self.span(id), "a buffer's size", unit as u64));
+        self.has_narrow_views |= bytes % 4 != 0;
+        Ok(size)
     }
 
     fn count(&mut self, id: Option<&ExprId>, what: &str) -> Checked<Count> {
@@ -111,7 +112,7 @@ impl Checker<'_> {
     pub(super) fn array_type(&mut self, element: Type, count: Count, span: Span) -> Checked<Type> {
         let fits = !self.types.holds(element, Holds::NOT_PLAIN | Holds::NOT_CREATION_FIXED);
         let wanted = "a plain type whose size is fixed by const-expressions";
-        require!(self, fits, errors::wrong_type(span, "an array's element", wanted, &self.show(element)));
+        self.expect_type(fits, span, "an array's element", wanted, element)?;
         let ty = self.types.intern(Kind::Array(element, count));
         self.within_type_limits(ty, span)
     }
@@ -142,7 +143,7 @@ impl Checker<'_> {
 
     /// A predeclared enumerant, unless a declaration hides it.
     fn enumerant<W: Word>(&mut self, id: ExprId, what: &str, is_one: fn(Symbol) -> bool) -> Checked<W> {
-        let (symbol, name) = (self.symbol(id), self.spelling(id));
+        let (symbol, name) = (self.symbol(id), self.tree.spelling(id));
         match W::from_name(name).filter(|_| is_one(symbol)) {
             Some(word) => self.template(id).map(|[]| word),
             None if symbol == Symbol::None && !name.is_empty() => {

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::builtins::Builtin;
-use crate::syntax::{BinaryOp, DeclarationKind, Loop, StatementKind};
+use crate::syntax::{BinaryOp, Declaration, DeclarationKind, Loop, StatementKind};
 
 /// How many expressions one question may look at.
 const EFFORT: u32 = 24;
@@ -28,9 +28,7 @@ impl Emitter<'_> {
         }
         let bound = match (self.tree[id].kind, self.module.symbol(id)) {
             (_, Symbol::Local(local)) => match self.tree[local].declaration {
-                crate::syntax::Declaration { kind: DeclarationKind::Let, initializer, .. } => {
-                    self.bound(initializer?, effort)
-                }
+                Declaration { kind: DeclarationKind::Let, initializer, .. } => self.bound(initializer?, effort),
                 _ => self.bounds.get(&local).map(|bounds| bounds[0]),
             },
             (ExprKind::Member(base, _), _) => match (self.module.symbol(base), self.module.info(id).detail) {

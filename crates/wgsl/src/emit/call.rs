@@ -51,16 +51,12 @@ impl Calls {
 }
 
 impl Emitter<'_> {
-    pub(super) fn is_view(&self, ty: Type) -> bool {
-        !ty.is_basic() && self.types.holds(ty, Holds::POINTER | Holds::HANDLE)
-    }
-
     pub(super) fn user_call(&mut self, id: FunctionId, arguments: &[ExprId]) -> Id {
         let function = &self.module.functions[id];
         let (mut passed, mut routes) = (Words::new(), Vec::new());
         for (parameter, &argument) in function.syntax.parameters.ids().zip(arguments) {
-            let ty = self.module.locals[parameter.index()].info.ty;
-            if self.is_view(ty) {
+            let ty = self.module.local_type(parameter);
+            if self.types.is_view(ty) {
                 let view = self.view_as(argument, ty);
                 routes.push(self.route(&view, &mut passed));
             } else {
@@ -160,8 +156,8 @@ impl Emitter<'_> {
     fn parameter_types(&mut self, function: &Function, routes: Option<&[Route]>) -> Words {
         let (mut types, mut routes) = (Words::new(), routes.unwrap_or_default().iter());
         for parameter in function.syntax.parameters.ids() {
-            let ty = self.module.locals[parameter.index()].info.ty;
-            if !self.is_view(ty) {
+            let ty = self.module.local_type(parameter);
+            if !self.types.is_view(ty) {
                 types.push(self.ty(ty));
             } else if let Some(route) = routes.next() {
                 types.extend(if let Start::Parameter(pointer) = route.start { Some(pointer) } else { None });
@@ -184,8 +180,8 @@ impl Emitter<'_> {
         let mut routes = routes.unwrap_or_default().iter();
         let mut next = || passed.next().expect("one for each type");
         for parameter in function.syntax.parameters.ids() {
-            let ty = self.module.locals[parameter.index()].info.ty;
-            if !self.is_view(ty) {
+            let ty = self.module.local_type(parameter);
+            if !self.types.is_view(ty) {
                 self.bind_value(parameter, next(), true);
                 continue;
             }

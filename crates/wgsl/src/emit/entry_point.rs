@@ -1,7 +1,7 @@
 //! Entry points: what happens before their first statement and after their last.
 
 use shadewright_builder::Operator;
-use shadewright_spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, FunctionControl, SelectionControl};
+use shadewright_spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, FunctionControl};
 
 use super::interface::Inputs;
 use super::*;
@@ -32,24 +32,6 @@ impl Emitter<'_> {
         self.module.variables.ids().for_each(|variable| self.keep_variable(variable));
     }
 
-    /// Whether every device of the target can demote an invocation to a helper.
-    pub(super) fn can_demote(&self) -> bool {
-        self.b.version() >= Version::V1_6
-    }
-
-    fn find_discards(&mut self, entries: &[EntryPoint]) {
-        let functions = &self.module.functions;
-        self.after_discard = vec![false; functions.len()];
-        for entry in entries {
-            self.after_discard[entry.function.index()] = functions[entry.function].effects.discards;
-        }
-        for (id, function) in functions.iter().rev() {
-            if self.after_discard[id.index()] {
-                function.callees.iter().for_each(|callee| self.after_discard[callee.index()] = true);
-            }
-        }
-    }
-
     fn entry_point(&mut self, entry: &EntryPoint, is_only_kernel: bool) {
         let (module, id) = (self.module, self.b.id());
         let function = &module.functions[entry.function];
@@ -57,7 +39,7 @@ impl Emitter<'_> {
         let workgroup_size = (entry.stage == Stage::Compute).then(|| self.workgroup_size(id, entry, is_only_kernel));
         let mut inputs = Inputs::new(entry.stage, workgroup_size.unwrap_or_default());
         for (parameter, &io) in function.syntax.parameters.ids().zip(&entry.parameters) {
-            let (ty, name) = (module.locals[parameter.index()].info.ty, self.tree[parameter].declaration.ident.name);
+            let (ty, name) = (module.local_type(parameter), self.tree[parameter].declaration.ident.name);
             let value = self.read_input(&mut inputs, ty, io, &self.tree[name]);
             self.bind_value(parameter, value, false);
             self.bound_input(parameter, io, workgroup_size.unwrap_or_default());
@@ -133,12 +115,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn leave_entry_point(&mut self, result: Option<Id>) {
-        if self.guards_writes {
-            let is_discarded = self.is_discarded();
-            let selection = self.b.begin_if(is_discarded, false, SelectionControl::NONE);
-            self.b.terminate(Op::Kill, &[]);
-            self.b.end_if(selection);
-        }
+        self.kill_if_discarded();
         if let Some(result) = result {
             self.write_outputs(result);
         }

@@ -6,6 +6,7 @@ use shadewright_spirv::GlslStd450;
 use super::*;
 use crate::builtins::operator::{self, saturation_bounds};
 use crate::syntax::{BinaryOp, UnaryOp};
+use crate::types::family;
 
 impl Emitter<'_> {
     /// An expression's value, after the load rule.
@@ -116,7 +117,7 @@ impl Emitter<'_> {
     }
 
     fn convert(&mut self, mut value: Id, from: Type, to: Type) -> Id {
-        if from.is_float() && to.is_in(crate::types::family::INT32) {
+        if from.is_float() && to.is_in(family::INT32) {
             // `NClamp` also turns a NaN into a number that is in range.
             let [least, greatest] = saturation_bounds(from, to).map(|bound| self.filled(from, bound));
             value = self.b.glsl(GlslStd450::NClamp, self.b.type_of(value), &[value, least, greatest]);

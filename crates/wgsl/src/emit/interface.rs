@@ -7,6 +7,7 @@ use shadewright_eval::Scalar;
 use shadewright_spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ImageFormat, StorageClass};
 
 use super::*;
+use crate::types::StructMember;
 use crate::words::{BuiltinValue, DepthMode, Interpolation, Sampling, Word};
 
 pub(super) struct Inputs {
@@ -60,7 +61,9 @@ impl Emitter<'_> {
             (Decoration::Index, io.blend_src.map(u32::from)),
         ];
         for (decoration, number) in numbers {
-            number.into_iter().for_each(|number| self.b.decorate(id, decoration, &[number]));
+            if let Some(number) = number {
+                self.b.decorate(id, decoration, &[number]);
+            }
         }
         let is_interpolated = is_fragment_input || (stage, class) == (Stage::Vertex, StorageClass::Output);
         let (kind, sampling) =
@@ -72,10 +75,9 @@ impl Emitter<'_> {
             (Decoration::Centroid, sampling == Some(Sampling::Centroid)),
             (Decoration::Sample, sampling == Some(Sampling::Sample)),
         ];
-        flags
-            .into_iter()
-            .filter(|&(_, is_set)| is_set)
-            .for_each(|(decoration, _)| self.b.decorate(id, decoration, &[]));
+        for (decoration, _) in flags.into_iter().filter(|&(_, is_set)| is_set) {
+            self.b.decorate(id, decoration, &[]);
+        }
         id
     }
 
@@ -83,9 +85,8 @@ impl Emitter<'_> {
     pub(super) fn read_input(&mut self, inputs: &mut Inputs, ty: Type, io: Io, name: &str) -> Id {
         let (tree, members) = (self.tree, self.types.members(ty));
         if !members.is_empty() {
-            let read = |it: &crate::types::StructMember| {
-                self.read_input(inputs, it.ty, it.io, it.name.map_or("", |name| &tree[name]))
-            };
+            let read =
+                |it: &StructMember| self.read_input(inputs, it.ty, it.io, it.name.map_or("", |name| &tree[name]));
             let parts: Words = members.iter().map(read).collect();
             return self.composite(ty, &parts);
         }
@@ -184,13 +185,12 @@ impl Emitter<'_> {
         for (ty, io, name) in parts.chain(whole) {
             outputs.results.push((self.io_variable(StorageClass::Output, entry.stage, ty, io, name), io));
             if let Some((BuiltinValue::FragDepth, mode)) = io.builtin {
-                let promise = mode.map(|mode| {
-                    if mode == DepthMode::Less { ExecutionMode::DepthLess } else { ExecutionMode::DepthGreater }
-                });
-                promise
-                    .into_iter()
-                    .chain([ExecutionMode::DepthReplacing])
-                    .for_each(|mode| self.b.execution_mode(function, mode, &[]));
+                match mode {
+                    Some(DepthMode::Less) => self.b.execution_mode(function, ExecutionMode::DepthLess, &[]),
+                    Some(DepthMode::Greater) => self.b.execution_mode(function, ExecutionMode::DepthGreater, &[]),
+                    None => {}
+                }
+                self.b.execution_mode(function, ExecutionMode::DepthReplacing, &[]);
             }
         }
         if entry.stage == Stage::Vertex {

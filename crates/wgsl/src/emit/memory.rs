@@ -1,7 +1,7 @@
 //! Loads and stores. In a buffer they convert between layouts, and leave padding alone.
 
 use shadewright_builder::{Operator, Words};
-use shadewright_spirv::{LoopControl, SelectionControl, StorageClass};
+use shadewright_spirv::{LoopControl, StorageClass};
 
 use super::*;
 
@@ -108,44 +108,5 @@ impl Emitter<'_> {
         self.b.effect(Op::Store, &[counter, next]);
         let is_done = self.b.binary(Operator::Equal, next, length);
         self.b.end_loop(Some((is_done, true)));
-    }
-
-    /// The flag that stands in for demotion to a helper invocation before SPIR-V 1.6.
-    pub(super) fn discarded(&mut self) -> shadewright_builder::Place {
-        if self.discarded == 0 {
-            let (ty, no) = (self.ty(Type::BOOL), self.b.bool(false));
-            self.discarded = self.b.global_variable(StorageClass::Private, ty, Some(no));
-            self.b.name(self.discarded, "discarded");
-        }
-        self.b.place(self.discarded)
-    }
-
-    pub(super) fn is_discarded(&mut self) -> Id {
-        let flag = self.discarded();
-        self.b.load(&flag)
-    }
-
-    /// Emits a write that others can see.
-    pub(super) fn unless_discarded(&mut self, write: impl FnOnce(&mut Self)) {
-        if !self.guards_writes {
-            return write(self);
-        }
-        let is_discarded = self.is_discarded();
-        let is_live = self.b.not(is_discarded);
-        let selection = self.b.begin_if(is_live, false, SelectionControl::NONE);
-        write(self);
-        self.b.end_if(selection);
-    }
-
-    /// The same for a write with a result, which is zero in a discarded invocation.
-    pub(super) fn zero_if_discarded(&mut self, ty: Type, write: impl FnOnce(&mut Self) -> Id) -> Id {
-        if !self.guards_writes {
-            return write(self);
-        }
-        let (is_discarded, zero) = (self.is_discarded(), self.zero(ty));
-        let mut choice = self.b.begin_choice(is_discarded);
-        self.b.otherwise(&mut choice, zero);
-        let result = write(self);
-        self.b.end_choice(choice, result)
     }
 }

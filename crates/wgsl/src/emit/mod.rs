@@ -5,8 +5,11 @@
 mod bounds;
 mod builtin;
 mod call;
+mod constant;
+mod discard;
 mod entry_point;
 mod expression;
+mod initialise;
 mod interface;
 mod memory;
 mod operator;
@@ -70,11 +73,12 @@ struct Emitter<'a> {
     queue: VecDeque<call::Job>,
     /// Which functions may run after a `discard`; empty where the device demotes invocations itself.
     after_discard: Vec<bool>,
+    /// The private variable that says whether this invocation has been discarded.
     discarded: Id,
 
     locals: Vec<Slot>,
     views: Vec<View>,
-    /// The greatest value of each local that is known never to be negative.
+    /// The greatest value of each component of a local that is known never to be negative.
     bounds: FxHashMap<LocalId, [u32; 3]>,
     /// Whether the current function's writes must check `discarded`.
     guards_writes: bool,
@@ -94,34 +98,9 @@ pub(crate) fn emit(
     if target.spirv_version() < Version::V1_3 || !matches!(target.api(), Api::Vulkan | Api::Universal) {
         return Err(Failure::Error(errors::wrong_target(&target.to_string())));
     }
-    let mut emitter = Emitter {
-        module,
-        tree: module.tree,
-        types: &module.types,
-        options,
-        b: Builder::new(target.spirv_version()),
-        lines: None,
-        type_ids: vec![[0; 2]; module.types.bound()],
-        composites: FxHashMap::default(),
-        variables: vec![0; module.variables.len()],
-        overrides: overrides::Overrides::default(),
-        calls: call::Calls::new(module.functions.len()),
-        queue: VecDeque::new(),
-        after_discard: Vec::new(),
-        discarded: 0,
-        locals: vec![Slot::Value(0); module.tree.locals.len()],
-        views: Vec::new(),
-        bounds: FxHashMap::default(),
-        guards_writes: false,
-        outputs: None,
-    };
-    if module.is_enabled(Extension::SubgroupMatrix) {
-        emitter.b.memory_model = MemoryModel::Vulkan;
-    }
+    let mut emitter = Emitter::new(module, options);
     if options.debug_info {
-        let name = emitter.b.string(&sources[file].name);
-        emitter.b.source(SourceLanguage::WGSL, 100, Some((name, Some(&sources[file].text))));
-        emitter.lines = Some((sources, name));
+        emitter.embed_source(sources, file);
     }
     emitter.declare_overrides();
     emitter.entry_points(&module.entry_points[entry_points]);
@@ -134,7 +113,41 @@ pub(crate) fn emit(
     emitter.b.finish().map_err(Failure::Error)
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    fn new(module: &'a Module<'a>, options: &'a Options<'a>) -> Self {
+        let mut b = Builder::new(options.target_env.spirv_version());
+        if module.is_enabled(Extension::SubgroupMatrix) {
+            b.memory_model = MemoryModel::Vulkan;
+        }
+        Self {
+            module,
+            tree: module.tree,
+            types: &module.types,
+            options,
+            b,
+            lines: None,
+            type_ids: vec![[0; 2]; module.types.bound()],
+            composites: FxHashMap::default(),
+            variables: vec![0; module.variables.len()],
+            overrides: overrides::Overrides::default(),
+            calls: call::Calls::new(module.functions.len()),
+            queue: VecDeque::new(),
+            after_discard: Vec::new(),
+            discarded: 0,
+            locals: vec![Slot::Value(0); module.tree.locals.len()],
+            views: Vec::new(),
+            bounds: FxHashMap::default(),
+            guards_writes: false,
+            outputs: None,
+        }
+    }
+
+    fn embed_source(&mut self, sources: &'a Sources, file: FileId) {
+        let name = self.b.string(&sources[file].name);
+        self.b.source(SourceLanguage::WGSL, 100, Some((name, Some(&sources[file].text))));
+        self.lines = Some((sources, name));
+    }
+
     /// Gives the code that follows its place in the source.
     #[inline]
     fn locate(&mut self, span: Span) {

@@ -98,15 +98,23 @@ impl Emitter<'_> {
     /// An array's length or a workgroup's size, as a `u32` constant or specialisation constant.
     pub(super) fn size(&mut self, expr: ExprId) -> Id {
         let Some(value) = self.specialised(expr) else { return self.needs_value(expr) };
+        self.specialising(|it| {
+            let size = it.unsigned(value);
+            // WGSL lets the default be 0 if the host gives another value. SPIR-V wants it valid as it stands.
+            if it.default_of(expr) != Some(0) {
+                return size;
+            }
+            let one = it.b.uint(1);
+            it.apply(GlslStd450::UMax, Type::U32, &[size, one])
+        })
+    }
+
+    /// Makes the instructions that `emit` asks for as `OpSpecConstantOp`s.
+    fn specialising(&mut self, emit: impl FnOnce(&mut Self) -> Id) -> Id {
         let enclosing = std::mem::replace(&mut self.b.specializing, true);
-        let mut size = self.unsigned(value);
-        // WGSL lets the default be 0 if the host gives another value. SPIR-V wants it valid as it stands.
-        if self.default_of(expr) == Some(0) {
-            let one = self.b.uint(1);
-            size = self.apply(GlslStd450::UMax, Type::U32, &[size, one]);
-        }
+        let value = emit(self);
         self.b.specializing = enclosing;
-        size
+        value
     }
 
     /// The default of an expression that is just the name of an open override.
@@ -123,20 +131,16 @@ impl Emitter<'_> {
     }
 
     fn specialised(&mut self, expr: ExprId) -> Option<Id> {
-        self.is_specialisable(expr).then(|| {
-            let enclosing = std::mem::replace(&mut self.b.specializing, true);
-            let value = self.value(expr);
-            self.b.specializing = enclosing;
-            value
-        })
+        self.is_specialisable(expr).then(|| self.specialising(|it| it.value(expr)))
     }
 
     /// Whether `OpSpecConstantOp` can compute it. For shaders that has integers and Booleans only.
     fn is_specialisable(&self, id: ExprId) -> bool {
         let module = self.module;
-        let is_whole = |id: ExprId| module.ty(id).is_scalar() && module.ty(id).is_in(family::INT32 | family::BOOL);
-        let all =
-            |operands: &[ExprId]| is_whole(id) && operands.iter().all(|&it| is_whole(it) && self.is_specialisable(it));
+        let is_integral = |id: ExprId| module.ty(id).is_scalar() && module.ty(id).is_in(family::INT32 | family::BOOL);
+        let all = |operands: &[ExprId]| {
+            is_integral(id) && operands.iter().all(|&it| is_integral(it) && self.is_specialisable(it))
+        };
         match (self.tree[id].kind, module.meaning(id)) {
             _ if module.info(id).constant.is_some() => true,
             (_, Some(Meaning::Override(it))) => matches!(self.overrides.forms[it.index()], Form::Constant(_)),

@@ -44,17 +44,13 @@ impl Emitter<'_> {
             }
             StatementKind::Break => self.b.break_(),
             StatementKind::Continue => self.b.continue_(),
-            StatementKind::Discard if self.can_demote() => self.b.effect(Op::DemoteToHelperInvocation, &[]),
-            StatementKind::Discard => {
-                let (flag, yes) = (self.discarded(), self.b.bool(true));
-                self.b.store(&flag, yes);
-            }
+            StatementKind::Discard => self.discard(),
             _ => {}
         }
     }
 
     fn declare(&mut self, local: LocalId) {
-        let (declaration, ty) = (&self.tree[local].declaration, self.module.locals[local.index()].info.ty);
+        let (declaration, ty) = (&self.tree[local].declaration, self.module.local_type(local));
         match (declaration.kind, declaration.initializer) {
             (DeclarationKind::Var { .. }, initializer) => {
                 let value = match initializer {
@@ -63,7 +59,7 @@ impl Emitter<'_> {
                 };
                 self.bind_memory(local, value);
             }
-            (DeclarationKind::Let, Some(initializer)) if self.is_view(ty) => {
+            (DeclarationKind::Let, Some(initializer)) if self.types.is_view(ty) => {
                 let view = self.view_as(initializer, ty);
                 self.bind_view(local, view);
             }
@@ -167,7 +163,9 @@ impl Emitter<'_> {
         let known = counted.and_then(|counted| Some((counted.counter, counted.greatest?)));
         self.bounds.extend(known.map(|(counter, greatest)| (counter, [greatest; 3])));
         self.block(it.body);
-        known.and_then(|(counter, _)| self.bounds.remove(&counter));
+        if let Some((counter, _)) = known {
+            self.bounds.remove(&counter);
+        }
         self.b.begin_continuing();
         let exit = if self.b.is_reachable() { self.continuing(it) } else { None };
         self.b.end_loop(exit.map(|condition| (condition, true)));

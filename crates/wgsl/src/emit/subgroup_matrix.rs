@@ -83,8 +83,7 @@ impl Emitter<'_> {
 
     fn matrix_access(&mut self, call: ExprId, arguments: &[ExprId], result: Type) -> Id {
         let (module, tree) = (self.module, self.tree);
-        let ExprKind::Call(callee, _) = tree[call].kind else { unreachable!("a call") };
-        let ExprKind::Ident(_, template) = tree[callee].kind else { unreachable!("a callee is an identifier") };
+        let template = tree.template_list(tree.callee(call));
         let is_row_major = tree[template].iter().any(|&it| module.symbol(it) == Symbol::Majorness(Majorness::Row));
         let (majorness, layout) = match is_row_major {
             true => (Majorness::Row, CooperativeMatrixLayout::RowMajorKHR),

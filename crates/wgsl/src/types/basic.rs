@@ -2,7 +2,7 @@
 
 use shadewright_eval::{Scalar, Shape};
 
-/// Equal types have equal ids.
+/// Equal types have equal ids. That of a basic type is `scalar << 4 | (columns - 1) << 2 | (rows - 1)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Type(pub(super) u32);
 

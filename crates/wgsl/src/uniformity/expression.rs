@@ -45,7 +45,7 @@ impl Analysis<'_> {
     }
 
     fn short_circuit(&mut self, left: ExprId, right: ExprId) -> (Node, Node) {
-        let (control, mut join) = (self.control, Join::new());
+        let (control, mut join) = (self.control, Join::default());
         let left = self.branch_on(left);
         self.variables.arrive(&mut join, &mut self.graph);
         let right = self.value(right);

@@ -4,16 +4,16 @@
 //! the value is stored, tested or demanded, which comes to the same with far fewer nodes.
 
 mod expression;
+mod failure;
 mod graph;
 mod statement;
 mod variables;
 
-use shadewright_source::limits::wgsl as limits;
 use shadewright_source::{Diagnostic, Idx, Span};
 
 use self::graph::{Graph, Node};
 use self::variables::{Join, Variables};
-use crate::errors;
+use crate::effects::Scope;
 use crate::module::{Behavior, Function, FunctionId, Io, Module};
 use crate::syntax::{Attribute, AttributeArguments, DirectiveKind, ExprId, ExprKind, Filter, List, LocalId, Tree};
 use crate::types::Kind;
@@ -38,13 +38,6 @@ impl Rule {
 
 /// The severity of each [`Rule`] at some point.
 type Severities = [Severity; 3];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Scope {
-    /// A workgroup, or a draw command.
-    Whole,
-    Subgroup,
-}
 
 /// A collective operation's need for something to be uniform.
 #[derive(Clone, Copy)]
@@ -94,6 +87,7 @@ pub(crate) fn analyse(module: &Module, diagnostics: &mut Vec<Diagnostic>) {
         if !needed.contains(&true) {
             continue;
         }
+        // Callers come after their callees, so one pass backwards reaches them all.
         for (at, function) in functions.iter().enumerate().rev() {
             for callee in if needed[at] { &function.callees[..] } else { &[] } {
                 needed[callee.index()] = true;
@@ -159,7 +153,7 @@ impl<'a> Analysis<'a> {
         (self.control, self.result) = (Node::START, Node::UNIFORM);
         let entry = function.stage.and_then(|_| module.entry_point(id));
         for (at, parameter) in parameters.ids().enumerate() {
-            let ty = module.locals[parameter.index()].info.ty;
+            let ty = module.local_type(parameter);
             self.bindings[parameter.index()].0 = match entry {
                 Some(entry) => self.stage_input(parameter, entry.stage, entry.parameters[at]),
                 None => Node::parameter(at),
@@ -198,8 +192,9 @@ impl<'a> Analysis<'a> {
             Some((SubgroupId, _)) => self.scope == Scope::Subgroup,
             _ => false,
         };
-        let members = self.module.types.members(self.module.locals[parameter.index()].info.ty);
-        if if members.is_empty() { is_uniform(own) } else { members.iter().all(|member| is_uniform(member.io)) } {
+        let members = self.module.types.members(self.module.local_type(parameter));
+        let is_uniform = if members.is_empty() { is_uniform(own) } else { members.iter().all(|it| is_uniform(it.io)) };
+        if is_uniform {
             return Node::UNIFORM;
         }
         self.source(self.tree[parameter].declaration.ident.span, "this input differs between invocations")
@@ -213,55 +208,5 @@ impl<'a> Analysis<'a> {
         for (parameter, output) in &mut self.outputs {
             *output = self.graph.both(*output, self.variables.get(*parameter));
         }
-    }
-
-    /// Reports the demands that fail here, and returns the most severe one that falls on each input.
-    fn settle_demands(&mut self, diagnostics: &mut Vec<Diagnostic>) -> Vec<(Node, Demand)> {
-        let mut demands = std::mem::take(&mut self.demands);
-        demands.sort_by_key(|(_, demand)| demand.severity as u8);
-        self.graph.forget_visits();
-        let mut inherited = Vec::new();
-        for &(node, demand) in &demands {
-            inherited.extend(self.graph.new_inputs(node).into_iter().map(|input| (input, demand)));
-        }
-        if let Some(at) = inherited.iter().position(|&(input, _)| input == Node::NON_UNIFORM) {
-            inherited.remove(at);
-            let causes = self.graph.causes();
-            let mut reported = rustc_hash::FxHashSet::default();
-            let failures = demands
-                .iter()
-                .filter(|(node, demand)| causes[node.0 as usize].is_some() && reported.insert(demand.call));
-            let room = limits::ERRORS.most.saturating_sub(diagnostics.len());
-            // Warnings must not crowd out an error.
-            for (node, demand) in
-                failures.take(room.max(1)).filter(|(_, demand)| room > 0 || demand.severity == Severity::Error)
-            {
-                diagnostics.push(self.failure(demand, self.graph.explain(*node, &causes)));
-            }
-        }
-        inherited
-    }
-
-    #[cold]
-    fn failure(&self, demand: &Demand, mut notes: Vec<graph::Note>) -> Diagnostic {
-        let ExprKind::Call(callee, _) = self.tree[demand.call].kind else { unreachable!("only calls make demands") };
-        let ExprKind::Ident(name, _) = self.tree[callee].kind else { unreachable!("a callee is an identifier") };
-        let (name, across) =
-            (&self.tree[name], if self.scope == Scope::Subgroup { " across the subgroup" } else { "" });
-        let message = match demand.argument {
-            Some(_) => format!("this argument of `{name}` must be uniform{across}"),
-            None => format!("`{name}` must be called in control flow that is uniform{across}"),
-        };
-        let severity = match demand.severity {
-            Severity::Error => shadewright_source::Severity::Error,
-            Severity::Warning => shadewright_source::Severity::Warning,
-            _ => shadewright_source::Severity::Info,
-        };
-        let span = self.tree[demand.argument.unwrap_or(demand.call)].span;
-        // Of a long chain, the two ends say the most.
-        notes.drain(notes.len().min(3)..notes.len().saturating_sub(3).max(notes.len().min(3)));
-        let diagnostic = errors::not_uniform(severity, span, message, demand.rule.map(Rule::name));
-        let steps = notes.into_iter().rev().zip(1..);
-        steps.fold(diagnostic, |diagnostic, ((span, text), step)| diagnostic.secondary(span, format!("{step}. {text}")))
     }
 }

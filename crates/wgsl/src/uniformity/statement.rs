@@ -117,7 +117,7 @@ impl Analysis<'_> {
     }
 
     fn if_statement(&mut self, clauses: &[Clause], otherwise: Option<Id<Block>>) {
-        let (mut join, mut after) = (Join::new(), Node::UNIFORM);
+        let (mut join, mut after) = (Join::default(), Node::UNIFORM);
         // An `else if` is a statement of its own, so divergence in it ends with it if it can only be left by its end.
         let leaves = |block: Id<Block>| self.module.blocks[block.index()] != Behavior::NEXT;
         let last_leaving = if otherwise.is_some_and(leaves) {
@@ -146,7 +146,7 @@ impl Analysis<'_> {
 
     fn switch_body(&mut self, cases: &[Case]) {
         let (control, mut after) = (self.control, Node::UNIFORM);
-        self.breaks.push(Join::new());
+        self.breaks.push(Join::default());
         for case in cases {
             let mark = self.variables.mark();
             if self.block(case.body).contains(Behavior::NEXT) {
@@ -165,8 +165,8 @@ impl Analysis<'_> {
         }
         let (header, carried) = (self.graph.node(), self.carried_variables(it));
         self.graph.edge(header, std::mem::replace(&mut self.control, header));
-        self.breaks.push(Join::new());
-        self.continues.push(Join::new());
+        self.breaks.push(Join::default());
+        self.continues.push(Join::default());
         if let Some(condition) = it.condition {
             self.branch_on(condition);
             self.break_out();

@@ -22,16 +22,11 @@ pub(super) struct Variables {
 pub(super) struct Mark(usize);
 
 /// A point where paths of control meet.
+#[derive(Default)]
 pub(super) struct Join {
     /// The variables that differ, or may differ, between the paths.
     merged: FxHashMap<LocalId, Node>,
     last_arrival: Option<Mark>,
-}
-
-impl Join {
-    pub fn new() -> Self {
-        Self { merged: FxHashMap::default(), last_arrival: None }
-    }
 }
 
 impl Variables {

@@ -31,11 +31,11 @@ impl Parser<'_> {
 
     /// What follows a broken declaration is most likely the rest of its body.
     fn skip_to_global(&mut self) {
-        use Keyword::{Alias, Fn, Override, Struct};
-        while !matches!(self.token.kind, Kind::End | Kind::At | Kind::Keyword(Fn | Struct | Alias | Override)) {
-            if matches!(self.token.kind, Kind::Keyword(Keyword::Var | Keyword::Const)) {
-                return;
-            }
+        use Keyword::{Alias, Const, Fn, Override, Struct, Var};
+        while !matches!(
+            self.token.kind,
+            Kind::End | Kind::At | Kind::Keyword(Fn | Struct | Alias | Override | Var | Const)
+        ) {
             self.bump();
         }
     }

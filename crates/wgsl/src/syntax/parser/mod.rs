@@ -8,6 +8,7 @@ mod statement;
 use shadewright_source::limits::{Limit, wgsl as limits};
 use shadewright_source::{Diagnostic, Span};
 
+use super::id::{Id, List};
 use super::lexer::Lexer;
 use super::token::{Keyword, Kind, Token};
 use super::tree::*;

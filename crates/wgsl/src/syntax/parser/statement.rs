@@ -78,22 +78,18 @@ impl Parser<'_> {
     }
 
     fn terminated_statement(&mut self) -> Parsed<StatementKind> {
-        let kind = if !matches!(self.token.kind, Kind::Keyword(_)) {
-            self.simple_statement()?
-        } else if self.eat_keyword(Keyword::Return) {
-            StatementKind::Return(if self.at_expression() { Some(self.expression()?) } else { None })
-        } else if self.eat_keyword(Keyword::Break) {
-            if self.eat_keyword(Keyword::If) {
-                StatementKind::BreakIf(self.expression()?)
-            } else {
-                StatementKind::Break
+        use Keyword::{Break, ConstAssert, Continue, Discard, If, Return};
+        let kind = if let Kind::Keyword(keyword @ (Return | Break | Continue | Discard | ConstAssert)) = self.token.kind
+        {
+            self.bump();
+            match keyword {
+                Return => StatementKind::Return(self.at_expression().then(|| self.expression()).transpose()?),
+                Break if self.eat_keyword(If) => StatementKind::BreakIf(self.expression()?),
+                Break => StatementKind::Break,
+                Continue => StatementKind::Continue,
+                Discard => StatementKind::Discard,
+                _ => StatementKind::ConstAssert(self.expression()?),
             }
-        } else if self.eat_keyword(Keyword::Continue) {
-            StatementKind::Continue
-        } else if self.eat_keyword(Keyword::Discard) {
-            StatementKind::Discard
-        } else if self.eat_keyword(Keyword::ConstAssert) {
-            StatementKind::ConstAssert(self.expression()?)
         } else {
             self.simple_statement()?
         };
