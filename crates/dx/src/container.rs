@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 
 use shadewright_source::limits::dx as limits;
 
@@ -11,12 +12,24 @@ use crate::reader::{Reader, number, push_number};
 use crate::{Error, Result, parts};
 
 pub(crate) const MAGIC: &[u8; 4] = b"DXBC";
+/// The header is the magic, the digest, two halves of a version, the size of the file and the number of parts.
+pub(crate) const DIGEST: Range<usize> = 4..20;
+const VERSION_AT: usize = 20;
+pub(crate) const FILE_SIZE_AT: usize = 24;
+const PART_COUNT_AT: usize = 28;
 pub(crate) const HEADER_SIZE: usize = 32;
 pub(crate) const PART_HEADER_SIZE: usize = 8;
 
 /// A part's four-character code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PartName(pub [u8; 4]);
+
+impl PartName {
+    /// Each byte as the character of its number, which `from_str` reads back.
+    pub(crate) fn characters(self) -> String {
+        String::from_iter(self.0.map(char::from))
+    }
+}
 
 impl fmt::Display for PartName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -100,7 +113,7 @@ impl<'a> Container<'a> {
         }
         let reader = Reader::new(file, None, 0);
         let header = reader.take(HEADER_SIZE, "the header")?;
-        let offsets = reader.records(number(header, 28), 4, 4, "the table of parts")?;
+        let offsets = reader.records(number(header, PART_COUNT_AT), 4, 4, "the table of parts")?;
         let (mut parts, mut end) = (Vec::with_capacity(offsets.len()), reader.position());
         for (index, offset) in offsets.map(|entry| number(entry, 0)).enumerate() {
             if offset < end {
@@ -119,7 +132,7 @@ impl<'a> Container<'a> {
             parts.push(Part { name, offset, data: data.into() });
             end = reader.position() + size;
         }
-        let version = [20, 22].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
+        let version = [VERSION_AT, VERSION_AT + 2].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
         let container = Self { version, parts, file };
         parts::check(&container)?;
         Ok(container)

@@ -2,13 +2,11 @@
 //!
 //! It is the "retail hash" of hlsl-specs, proposal INF-0004.
 
-use std::ops::Range;
-
+use crate::container::{DIGEST, FILE_SIZE_AT};
 use crate::error::ensure;
 use crate::reader::{number, set_number};
 use crate::{Container, Error, Result};
 
-const DIGEST: Range<usize> = 4..20;
 const MD5_START: [u32; 4] = [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476];
 
 /// What a container's digest says.
@@ -74,10 +72,10 @@ pub(crate) fn stamp(file: &mut [u8]) {
 /// Direct3D refuses a container that is not sound, or not as long as it says, whatever its digest.
 fn check_whole(file: &[u8]) -> Result<()> {
     Container::parse(file)?;
-    let (claimed, length) = (number(file, 24), file.len());
+    let (claimed, length) = (number(file, FILE_SIZE_AT), file.len());
     ensure!(
         claimed == length,
-        "container header, offset 24: it gives the size as {claimed}, but the file has {length} bytes"
+        "container header, offset {FILE_SIZE_AT}: it gives the size as {claimed}, but the file has {length} bytes"
     );
     Ok(())
 }
@@ -85,6 +83,11 @@ fn check_whole(file: &[u8]) -> Result<()> {
 /// Writes a container's digest, and changes nothing else. The shader itself is not validated.
 pub fn sign(file: &mut [u8]) -> Result<()> {
     check_whole(file).map(|()| stamp(file))
+}
+
+/// What [`sign`] would make of the first bytes of a container, for a caller that need not copy the rest.
+pub fn signed_start(file: &[u8]) -> Result<Vec<u8>> {
+    check_whole(file).map(|()| [&file[..DIGEST.start], &compute(file)].concat())
 }
 
 /// Checks that a container is sound and that its digest is the right one.

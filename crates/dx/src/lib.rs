@@ -20,12 +20,13 @@ mod info;
 mod parts;
 mod reader;
 mod select;
+mod tables;
 mod value;
 pub mod yaml;
 
 pub use bitcode::{ListingOptions, disassemble};
 pub use container::{Container, Part, PartName};
-pub use digest::{DigestStatus, sign, verify};
+pub use digest::{DigestStatus, sign, signed_start, verify};
 pub use error::{Error, Result};
 pub use info::Info;
 pub use select::{Category, Selection, Syntax};

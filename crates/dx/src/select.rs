@@ -52,7 +52,7 @@ impl Selection {
     }
 
     pub fn contains(&self, name: PartName) -> bool {
-        let name = String::from_iter(name.0.map(char::from));
+        let name = name.characters();
         let matches = |pattern: &Pattern| match pattern {
             Pattern::Exact(text) => *text == name,
             Pattern::Wildcard(pattern) => pattern.matches(&name),

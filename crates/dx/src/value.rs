@@ -50,3 +50,22 @@ pub(crate) fn hex_value(digit: u8) -> Option<u8> {
 pub(crate) fn hex_digits(bytes: &[u8]) -> String {
     bytes.iter().flat_map(|&byte| [byte >> 4, byte]).map(hex_digit).collect()
 }
+
+pub(crate) fn object(map: &Map) -> serde_json::Value {
+    map.iter().map(|(key, value)| (*key, json(value))).collect()
+}
+
+pub(crate) fn json(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Bool(value) => (*value).into(),
+        Value::Number(value) => (*value).into(),
+        Value::Hex(value) => (*value).into(),
+        Value::Float(value) => (*value).into(),
+        Value::Word(word) => (*word).into(),
+        Value::Text(text) => text.as_str().into(),
+        Value::Bytes(bytes) | Value::Data(bytes) => hex_digits(bytes).into(),
+        Value::Row(items) | Value::List(items) => items.iter().map(json).collect(),
+        Value::Map(map) => object(map),
+        Value::Remark(value) => json(value),
+    }
+}

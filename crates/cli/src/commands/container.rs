@@ -143,18 +143,40 @@ impl Stripped {
 pub fn with_file<T>(path: &Path, work: impl FnOnce(&[u8]) -> dx::Result<T>) -> Result<T> {
     let bytes = files::map(path)?;
     heap::expect(bytes.len());
-    work(&bytes).with_context(|| format!("'{}'", path.display()))
+    work(&bytes).with_context(|| quoted(path))
+}
+
+fn quoted(path: &Path) -> String {
+    format!("'{}'", path.display())
+}
+
+fn write_result(input: &Path, output: &Path, bytes: &[u8]) -> Result<()> {
+    files::write_in_pieces(input, output, &mut |write| write(bytes))
 }
 
 impl Print {
     fn run<T: AsRef<[u8]>>(&self, work: impl FnOnce(&[u8]) -> dx::Result<T>) -> Result<()> {
-        files::write(&self.output, with_file(&self.file, work)?)
+        write_result(&self.file, &self.output, with_file(&self.file, work)?.as_ref())
     }
 }
 
 impl Edit {
+    fn output(&self) -> &Path {
+        self.output.as_ref().unwrap_or(&self.file)
+    }
+
     fn run(&self, work: impl FnOnce(&[u8]) -> dx::Result<Vec<u8>>) -> Result<()> {
-        files::write(self.output.as_ref().unwrap_or(&self.file), with_file(&self.file, work)?)
+        write_result(&self.file, self.output(), &with_file(&self.file, work)?)
+    }
+
+    /// All but the first bytes go straight from the input to the output.
+    fn sign(&self) -> Result<()> {
+        let file = files::map(&self.file)?;
+        let start = dx::signed_start(&file).with_context(|| quoted(&self.file))?;
+        files::write_in_pieces(&self.file, self.output(), &mut |write| {
+            write(&start)?;
+            write(&file[start.len()..])
+        })
     }
 }
 
@@ -189,7 +211,7 @@ pub fn run(args: Args) -> Outcome {
             container.parts.retain(|part| !parts.includes(part.name));
             container.to_bytes()
         }),
-        Action::Sign(files) => files.run(|file| signed(file.to_vec())),
+        Action::Sign(files) => files.sign(),
         Action::Verify { file } => with_file(&file, dx::verify),
         Action::Disassemble { files, part } => files.run(|file| {
             let options = ListingOptions { module_id: &files.file.to_string_lossy(), name_operations: true };
@@ -200,13 +222,12 @@ pub fn run(args: Args) -> Outcome {
         }),
         Action::ToYaml(files) => files.run(|file| Ok(to_yaml(file, Dialect::Lossless)?.text)),
         Action::FromYaml { files, sign } => files.run(|text| {
-            let file = from_yaml(&shadewright::source::decode(text), 1, Dialect::Lossless)?;
-            if sign { signed(file) } else { Ok(file) }
+            let mut file = from_yaml(&shadewright::source::decode(text), 1, Dialect::Lossless)?;
+            if sign {
+                dx::sign(&mut file)?;
+            }
+            Ok(file)
         }),
     }?;
     Ok(status(true))
-}
-
-fn signed(mut file: Vec<u8>) -> dx::Result<Vec<u8>> {
-    dx::sign(&mut file).map(|()| file)
 }

@@ -33,7 +33,7 @@ enum Flag {
     Version,
     Transfer(Transfer),
     /// Adds a pattern to the parts to remove, to keep alone, or to keep anyway.
-    Select(usize),
+    Select(fn(&mut Job) -> &mut Vec<String>),
     Syntax(Syntax),
     StripDebug,
     Refused(&'static str),
@@ -54,11 +54,11 @@ const FLAGS: &[Row<Flag>] = &[
     ("--extract-section", Takes::EqualsOrSeparate, Flag::Transfer(Transfer::Extract)),
     ("--add-section", Takes::EqualsOrSeparate, Flag::Transfer(Transfer::Add)),
     ("--update-section", Takes::EqualsOrSeparate, Flag::Transfer(Transfer::Update)),
-    ("--remove-section", Takes::EqualsOrSeparate, Flag::Select(0)),
-    ("-R", Takes::JoinedOrSeparate, Flag::Select(0)),
-    ("--only-section", Takes::EqualsOrSeparate, Flag::Select(1)),
-    ("-j", Takes::JoinedOrSeparate, Flag::Select(1)),
-    ("--keep-section", Takes::EqualsOrSeparate, Flag::Select(2)),
+    ("--remove-section", Takes::EqualsOrSeparate, Flag::Select(|job| &mut job.removed)),
+    ("-R", Takes::JoinedOrSeparate, Flag::Select(|job| &mut job.removed)),
+    ("--only-section", Takes::EqualsOrSeparate, Flag::Select(|job| &mut job.only)),
+    ("-j", Takes::JoinedOrSeparate, Flag::Select(|job| &mut job.only)),
+    ("--keep-section", Takes::EqualsOrSeparate, Flag::Select(|job| &mut job.kept)),
     ("-w --wildcard", Takes::Nothing, Flag::Syntax(Syntax::Wildcard)),
     ("--regex", Takes::Nothing, Flag::Syntax(Syntax::Regex)),
     ("-g --strip-debug", Takes::Nothing, Flag::StripDebug),
@@ -88,7 +88,9 @@ const FLAGS: &[Row<Flag>] = &[
 #[derive(Default)]
 struct Job {
     transfers: Vec<(Transfer, PartName, PathBuf)>,
-    patterns: [Vec<String>; 3],
+    removed: Vec<String>,
+    only: Vec<String>,
+    kept: Vec<String>,
     syntax: Syntax,
     strips_debug: bool,
 }
@@ -105,7 +107,7 @@ pub fn run(mut flags: Flags) -> Outcome {
                 let (name, file) = split.with_context(|| format!("'{}' needs NAME=FILE", flags.current()))?;
                 job.transfers.push((transfer, name.parse()?, file.into()));
             }
-            Arg::Flag(Flag::Select(list), pattern) => job.patterns[list].push(pattern),
+            Arg::Flag(Flag::Select(list), pattern) => list(&mut job).push(pattern),
             Arg::Flag(Flag::Syntax(syntax), _) if job.syntax == Syntax::Exact || job.syntax == syntax => {
                 job.syntax = syntax
             }
@@ -134,7 +136,8 @@ impl Job {
     /// Parts are written out as they were in the input, and added after others have been removed.
     fn apply(&self, file: &[u8], contents: &[Vec<u8>]) -> dx::Result<(SideFiles<'_>, Vec<u8>)> {
         let (original, mut side_files) = (Container::parse(file)?, Vec::new());
-        let [removed, only, kept] = self.patterns.each_ref().map(|patterns| Selection::new(patterns, self.syntax));
+        let [removed, only, kept] =
+            [&self.removed, &self.only, &self.kept].map(|patterns| Selection::new(patterns, self.syntax));
         let (removed, only, kept, mut edited) = (removed?, only?, kept?, original.clone());
         edited.parts.retain(|part| {
             let is_debug = self.strips_debug && part.name.category() == Some(Category::Debug);

@@ -2,13 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
+use super::codes::block;
 use super::stream::{Block, Record};
 use super::text::{Listing, quoted};
 use crate::Result;
 
-const LIST_BLOCK: u64 = 9;
-const GROUP_BLOCK: u64 = 10;
+/// The one kind of record that lists groups.
 const LIST: u64 = 2;
+
+/// The forms of an attribute in a group.
+const KEYWORD: u64 = 0;
+const KEYWORD_AND_NUMBER: u64 = 1;
+const STRING: u64 = 3;
+const STRING_AND_VALUE: u64 = 4;
 
 /// What an attribute group is for: 0 is the result, and parameters count from 1.
 pub(super) const FUNCTION: u64 = u32::MAX as u64;
@@ -40,17 +46,17 @@ fn group_text(record: Record, mut rest: &[u64], slot: u64) -> Result<String> {
     let mut words = Vec::new();
     while !rest.is_empty() {
         let (word, after) = match rest {
-            [0, key, after @ ..] => (record.choose(NAMES, *key, "an attribute")?.to_owned(), after),
-            [1, key, value, after @ ..] => match record.choose(NAMES, *key, "an attribute")? {
+            [KEYWORD, key, after @ ..] => (record.choose(NAMES, *key, "an attribute")?.to_owned(), after),
+            [KEYWORD_AND_NUMBER, key, value, after @ ..] => match record.choose(NAMES, *key, "an attribute")? {
                 name @ ("align" | "alignstack") if slot == FUNCTION => (format!("{name}={value}"), after),
                 "align" => (format!("align {value}"), after),
                 name => (format!("{name}({value})"), after),
             },
-            [3, strings @ ..] => {
+            [STRING, strings @ ..] => {
                 let (key, after) = until_nul(strings);
                 (quoted(key), after)
             }
-            [4, strings @ ..] => {
+            [STRING_AND_VALUE, strings @ ..] => {
                 let (key, strings) = until_nul(strings);
                 let (value, after) = until_nul(strings);
                 (format!("{}={}", quoted(key), quoted(value)), after)
@@ -66,12 +72,12 @@ fn group_text(record: Record, mut rest: &[u64], slot: u64) -> Result<String> {
 impl Attributes {
     pub fn read(module: Block) -> Result<Self> {
         let (mut attributes, mut slot_of) = (Self::default(), FxHashMap::default());
-        for record in module.records_in(GROUP_BLOCK) {
+        for record in module.records_in(block::PARAMATTR_GROUP) {
             let ([group, slot], rest) = record.split()?;
             attributes.groups.insert(group, group_text(record, rest, slot)?);
             slot_of.insert(group, slot);
         }
-        for (list, record) in (1..).zip(module.records_in(LIST_BLOCK)) {
+        for (list, record) in (1..).zip(module.records_in(block::PARAMATTR)) {
             if record.code != LIST {
                 return Err(record.fault("these attributes are from an earlier LLVM than 3.7"));
             }

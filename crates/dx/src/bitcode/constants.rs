@@ -2,21 +2,11 @@
 
 use shadewright_source::limits::dx as limits;
 
-use super::instruction::{binary_operator, cast_operator, comparison};
+use super::codes::constant::*;
+use super::operator::{binary_operator, cast_operator, comparison};
 use super::text::quoted;
 use super::types::{Type, braces};
 use super::*;
-
-const SET_TYPE: u64 = 1;
-const NULL: u64 = 2;
-const UNDEF: u64 = 3;
-const INTEGER: u64 = 4;
-const WIDE_INTEGER: u64 = 5;
-const FLOAT: u64 = 6;
-const AGGREGATE: u64 = 7;
-const STRING: u64 = 8;
-const C_STRING: u64 = 9;
-const DATA: u64 = 22;
 
 /// A signed number, whose sign is in the lowest bit.
 pub(super) fn signed(encoded: u64) -> i64 {
@@ -46,7 +36,7 @@ impl<'a> Module<'a> {
     pub(super) fn read_constants(&mut self, block: Block<'a>) -> Result<()> {
         let mut ty = self.types.derive(Type::Integer(32));
         for record in block.records() {
-            if record.code == SET_TYPE {
+            if record.code == SETTYPE {
                 ty = self.types.id(record.split::<1>()?.0[0], record)?;
             } else {
                 self.values.push(Value { ty, kind: ValueKind::Constant(record), name: String::new() });
@@ -97,7 +87,7 @@ impl<'a> Module<'a> {
             }
             (FLOAT, words, _) => self.print_number(ty, words, record, out)?,
             (STRING, characters, _) => _ = out.push("c").push(&quoted(characters)),
-            (C_STRING, characters, _) => _ = out.push("c").push(&quoted(&[characters, &[0]].concat())),
+            (CSTRING, characters, _) => _ = out.push("c").push(&quoted(&[characters, &[0]].concat())),
             (AGGREGATE | DATA, parts, aggregate) => {
                 let [open, close] = match aggregate {
                     Type::Struct { is_packed, .. } => braces(parts.is_empty(), *is_packed),
@@ -142,25 +132,30 @@ impl<'a> Module<'a> {
     fn print_expression(&self, ty: TypeId, record: Record, depth: usize, out: &mut Listing) -> Result<()> {
         let (mut pointee, mut target) = (None, None);
         let (name, operands) = match (record.code, record.operands) {
-            (10, &[op, a, b, ..]) => {
+            (CE_BINOP, &[op, a, b, ..]) => {
                 (binary_operator(op, record.optional(3), self.types.scalar(ty), record)?, vec![a, b])
             }
-            (11, &[op, _, value]) => {
+            (CE_CAST, &[op, _, value]) => {
                 target = Some(ty);
                 (cast_operator(op, record)?.to_owned(), vec![value])
             }
-            (12 | 20, [_, _, ..]) => {
+            (CE_GEP | CE_INBOUNDS_GEP, [_, _, ..]) => {
                 // Types and values come by turns, perhaps after the type that is pointed to.
                 let operands: Vec<_> =
                     record.operands.iter().skip(record.operands.len() % 2 + 1).step_by(2).copied().collect();
                 pointee = Some(self.types.pointee(self.value(operands[0], record)?.ty, record)?);
-                (if record.code == 20 { "getelementptr inbounds" } else { "getelementptr" }.to_owned(), operands)
+                (
+                    if record.code == CE_INBOUNDS_GEP { "getelementptr inbounds" } else { "getelementptr" }.to_owned(),
+                    operands,
+                )
             }
-            (13, &[condition, a, b]) => ("select".to_owned(), vec![condition, a, b]),
-            (14, &[_, vector, .., index]) => ("extractelement".to_owned(), vec![vector, index]),
-            (15, &[vector, element, .., index]) => ("insertelement".to_owned(), vec![vector, element, index]),
-            (16, &[a, b, mask]) | (19, &[_, a, b, mask]) => ("shufflevector".to_owned(), vec![a, b, mask]),
-            (17, &[_, a, b, predicate]) => (comparison(predicate, 0, record)?, vec![a, b]),
+            (CE_SELECT, &[condition, a, b]) => ("select".to_owned(), vec![condition, a, b]),
+            (CE_EXTRACTELT, &[_, vector, .., index]) => ("extractelement".to_owned(), vec![vector, index]),
+            (CE_INSERTELT, &[vector, element, .., index]) => ("insertelement".to_owned(), vec![vector, element, index]),
+            (CE_SHUFFLEVEC, &[a, b, mask]) | (CE_SHUFVEC_EX, &[_, a, b, mask]) => {
+                ("shufflevector".to_owned(), vec![a, b, mask])
+            }
+            (CE_CMP, &[_, a, b, predicate]) => (comparison(predicate, 0, record)?, vec![a, b]),
             (code, _) => {
                 return Err(record.fault(format!("a constant with code {code} is malformed, or has no place in DXIL")));
             }

@@ -1,5 +1,6 @@
 //! The specialised nodes of debug information, as LLVM 3.7 has them.
 
+use super::codes::metadata::{GENERIC_DEBUG, LOCATION};
 use super::text::quoted;
 use super::*;
 use crate::field::Names;
@@ -12,7 +13,6 @@ use crate::field::Names;
 #[derive(Clone, Copy)]
 pub(super) struct Schema(&'static str, &'static str);
 
-const GENERIC: u64 = 12;
 const BASE_TYPE: u64 = 0x24;
 const TEMPLATE_VALUE_PARAMETER: u64 = 0x30;
 const ARG_VARIABLE: u64 = 0x101;
@@ -75,8 +75,8 @@ impl Schema {
     pub const LOCATION: Self = Self("DILocation", "line:n! column:n scope:M! inlinedAt:m");
 
     pub fn of(record: Record) -> Result<Self> {
-        let specialised = record.code.checked_sub(GENERIC).and_then(|index| SCHEMAS.get(index as usize).copied());
-        let found = if record.code == 7 { Some(Self::LOCATION) } else { specialised };
+        let specialised = record.code.checked_sub(GENERIC_DEBUG).and_then(|index| SCHEMAS.get(index as usize).copied());
+        let found = if record.code == LOCATION { Some(Self::LOCATION) } else { specialised };
         found.ok_or_else(|| record.fault(format!("{} is not a kind of metadata in LLVM 3.7", record.code)))
     }
 
@@ -95,7 +95,7 @@ impl Schema {
             b'M' => Some(value.saturating_add(1)),
             _ => None,
         });
-        own.chain(record.operands.iter().skip(4).copied().filter(|_| record.code == GENERIC)).collect()
+        own.chain(record.operands.iter().skip(4).copied().filter(|_| record.code == GENERIC_DEBUG)).collect()
     }
 }
 
@@ -119,8 +119,14 @@ fn print_expression(elements: &[u64], out: &mut Listing) {
     let mut arguments = 0;
     for (at, &element) in elements.iter().enumerate() {
         match OPERATIONS.iter().find(|(code, ..)| *code == element).filter(|_| arguments == 0) {
-            Some(&(_, name, count)) => (_, arguments) = (out.separate(at).push("DW_OP_").push(name), count),
-            None => (_, arguments) = (out.separate(at).push(&element.to_string()), arguments.saturating_sub(1)),
+            Some(&(_, name, count)) => {
+                out.separate(at).push("DW_OP_").push(name);
+                arguments = count;
+            }
+            None => {
+                write!(out.separate(at), "{element}");
+                arguments = arguments.saturating_sub(1);
+            }
         }
     }
 }
@@ -133,12 +139,8 @@ impl<'a> Module<'a> {
         record: Record<'a>,
         out: &mut Listing,
     ) -> Result<()> {
-        write!(
-            out,
-            "{}!{}(",
-            if operands.first().is_some_and(|first| first & 1 != 0) { "distinct " } else { "" },
-            schema.0
-        );
+        let is_distinct = operands.first().is_some_and(|first| first & 1 != 0);
+        out.push(if is_distinct { "distinct !" } else { "!" }).push(schema.0).push("(");
         let shown = schema.fields(operands).filter(|&(name, kind, value, is_required)| match (schema.0, name) {
             ("DIBasicType", "tag") => value != BASE_TYPE,
             ("DITemplateValueParameter", "tag") => value != TEMPLATE_VALUE_PARAMETER,
@@ -146,24 +148,7 @@ impl<'a> Module<'a> {
             _ => kind != b'-' && (is_required || value != 0),
         });
         for (at, (name, kind, value, _)) in shown.enumerate() {
-            out.separate(at).push(name).push(": ");
-            match kind {
-                b'n' => write!(out, "{value}"),
-                b'i' => write!(out, "{}", value as i64),
-                b'r' => write!(out, "{}", (value >> 1) as i64 ^ -((value & 1) as i64)),
-                b'b' => write!(out, "{}", value != 0),
-                b's' => {
-                    _ = out
-                        .push(&quoted(value.checked_sub(1).and_then(|id| self.metadata_string(id)).unwrap_or_default()))
-                }
-                b'm' => self.print_metadata_operand(value.checked_sub(1), record, out)?,
-                b'M' => self.print_metadata_operand(Some(value), record, out)?,
-                b'f' => print_flags(value, out),
-                b't' => print_dwarf("TAG", TAGS, value, out),
-                b'e' => print_dwarf("ATE", ENCODINGS, value, out),
-                b'l' => print_dwarf("LANG", LANGUAGES, value, out),
-                _ => print_dwarf("VIRTUALITY", VIRTUALITIES, value, out),
-            }
+            self.print_field(kind, value, record, out.separate(at).push(name).push(": "))?;
         }
         match (schema.0, operands) {
             ("DIExpression", [_, elements @ ..]) => print_expression(elements, out),
@@ -177,5 +162,26 @@ impl<'a> Module<'a> {
             _ => {}
         }
         out.push(")").check()
+    }
+
+    fn print_field(&mut self, kind: u8, value: u64, record: Record<'a>, out: &mut Listing) -> Result<()> {
+        match kind {
+            b'n' => write!(out, "{value}"),
+            b'i' => write!(out, "{}", value as i64),
+            b'r' => write!(out, "{}", (value >> 1) as i64 ^ -((value & 1) as i64)),
+            b'b' => write!(out, "{}", value != 0),
+            b's' => {
+                let text = value.checked_sub(1).and_then(|id| self.metadata_string(id));
+                out.push(&quoted(text.unwrap_or_default()));
+            }
+            b'm' => self.print_metadata_operand(value.checked_sub(1), record, out)?,
+            b'M' => self.print_metadata_operand(Some(value), record, out)?,
+            b'f' => print_flags(value, out),
+            b't' => print_dwarf("TAG", TAGS, value, out),
+            b'e' => print_dwarf("ATE", ENCODINGS, value, out),
+            b'l' => print_dwarf("LANG", LANGUAGES, value, out),
+            _ => print_dwarf("VIRTUALITY", VIRTUALITIES, value, out),
+        }
+        Ok(())
     }
 }

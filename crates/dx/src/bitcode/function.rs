@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
+use super::codes::function::{DEBUG_LOC, DEBUG_LOC_AGAIN, DECLAREBLOCKS};
 use super::instruction::{Decoder, Piece};
 use super::metadata::Location;
 use super::*;
 
-const ATTACHMENT_BLOCK: u64 = 16;
-const DECLARE_BLOCKS: u64 = 1;
-const SAME_LOCATION: u64 = 33;
-const LOCATION: u64 = 35;
+/// The record of a symbol table that names a basic block rather than a value.
 const BLOCK_NAME: u64 = 2;
 /// Where comments start.
 const COMMENT_COLUMN: usize = 50;
@@ -35,6 +33,23 @@ pub(super) struct Body<'a> {
     module_metadata: usize,
 }
 
+impl Body<'_> {
+    /// LLVM lists a block's predecessors last first.
+    fn find_predecessors(&mut self) -> Result<()> {
+        for instruction in self.instructions.iter().rev() {
+            for piece in &self.pieces[instruction.pieces.clone()] {
+                let (&Piece::Successor(target) | &Piece::Predecessor(target)) = piece else { continue };
+                let target = self
+                    .blocks
+                    .get_mut(target as usize)
+                    .ok_or_else(|| instruction.record.fault("there is no such block"))?;
+                target.1.extend(matches!(piece, Piece::Successor(_)).then_some(instruction.block));
+            }
+        }
+        Ok(())
+    }
+}
+
 pub(super) fn is_number(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_digit())
 }
@@ -44,10 +59,10 @@ impl<'a> Module<'a> {
     pub(super) fn read_function(&mut self, block: Block<'a>, parameters: &[TypeId]) -> Result<Body<'a>> {
         let (first, mut body) = (self.values.len(), Body { module_metadata: self.metadata.len(), ..Body::default() });
         self.values.extend(parameters.iter().map(|&ty| Value { ty, kind: ValueKind::Local, name: String::new() }));
-        block.blocks(CONSTANTS_BLOCK).try_for_each(|constants| self.read_constants(constants))?;
-        block.blocks(METADATA_BLOCK).try_for_each(|metadata| self.read_metadata(metadata))?;
+        block.blocks(block::CONSTANTS).try_for_each(|constants| self.read_constants(constants))?;
+        block.blocks(block::METADATA).try_for_each(|metadata| self.read_metadata(metadata))?;
         self.read_instructions(block, &mut body)?;
-        for record in block.records_in(SYMBOL_TABLE_BLOCK) {
+        for record in block.records_in(block::VALUE_SYMTAB) {
             let ([id], name) = record.split()?;
             let slot = match record.code {
                 BLOCK_NAME => body.blocks.get_mut(id as usize).map(|(name, _)| name),
@@ -55,7 +70,7 @@ impl<'a> Module<'a> {
             };
             *slot.ok_or_else(|| record.fault("a name is for nothing in its function"))? = text::name(name);
         }
-        for record in block.records_in(ATTACHMENT_BLOCK) {
+        for record in block.records_in(block::METADATA_ATTACHMENT) {
             let (instruction, pairs) = record.operands.split_at(record.operands.len() % 2);
             match instruction.first().map(|&at| body.instructions.get_mut(at as usize)) {
                 Some(Some(instruction)) => instruction.attachments = pairs,
@@ -69,9 +84,9 @@ impl<'a> Module<'a> {
 
     fn read_instructions(&mut self, block: Block<'a>, body: &mut Body<'a>) -> Result<()> {
         let (mut location, mut is_in_block) = (None, false);
-        for record in block.records().filter(|record| record.code != DECLARE_BLOCKS) {
-            if let (LOCATION | SAME_LOCATION, Some(last)) = (record.code, body.instructions.last_mut()) {
-                location = if record.code == LOCATION { Some(record.split()?.0) } else { location };
+        for record in block.records().filter(|record| record.code != DECLAREBLOCKS) {
+            if let (DEBUG_LOC | DEBUG_LOC_AGAIN, Some(last)) = (record.code, body.instructions.last_mut()) {
+                location = if record.code == DEBUG_LOC { Some(record.split()?.0) } else { location };
                 last.location = location;
                 continue;
             }
@@ -86,16 +101,7 @@ impl<'a> Module<'a> {
             body.instructions.push(Instruction { record, pieces, block, result, location: None, attachments: &[] });
             is_in_block = !ends_block;
         }
-        for instruction in body.instructions.iter().rev() {
-            for piece in &body.pieces[instruction.pieces.clone()] {
-                let (&Piece::Successor(target) | &Piece::Predecessor(target)) = piece else { continue };
-                let target = body
-                    .blocks
-                    .get_mut(target as usize)
-                    .ok_or_else(|| instruction.record.fault("there is no such block"))?;
-                target.1.extend(matches!(piece, Piece::Successor(_)).then_some(instruction.block));
-            }
-        }
+        body.find_predecessors()?;
         match body.instructions.last() {
             Some(last) if is_in_block => Err(last.record.fault("a function ends in the middle of a basic block")),
             _ => Ok(()),

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 
 use super::attributes::FUNCTION;
+use super::codes::function::*;
 use super::constants::signed;
 use super::globals::{alignment, calling_convention};
+use super::operator::{binary_operator, cast_operator, comparison};
 use super::types::Type;
 use super::*;
 
@@ -26,41 +28,6 @@ pub(super) enum Piece {
     Operation(u64),
 }
 
-fn fast_math(flags: u64) -> String {
-    let words = [" nnan", " ninf", " nsz", " arcp"].into_iter().zip(1..).filter(|(_, bit)| flags >> bit & 1 != 0);
-    if flags & 1 != 0 { " fast".to_owned() } else { words.map(|(word, _)| word).collect() }
-}
-
-/// The name and the flags of an operator on this type of scalar.
-pub(super) fn binary_operator(op: u64, flags: u64, scalar: &Type, record: Record) -> Result<String> {
-    if let Type::Simple(_) = scalar {
-        return Ok(record.choose("fadd fsub fmul fdiv fdiv frem frem", op, "a floating-point operator")?.to_owned()
-            + &fast_math(flags));
-    }
-    let name = record.choose("add sub mul udiv sdiv urem srem shl lshr ashr and or xor", op, "an operator")?;
-    let suffix = match name {
-        "add" | "sub" | "mul" | "shl" => ["", " nuw", " nsw", " nuw nsw"][flags as usize & 3],
-        "udiv" | "sdiv" | "lshr" | "ashr" if flags & 1 != 0 => " exact",
-        _ => "",
-    };
-    Ok([name, suffix].concat())
-}
-
-pub(super) fn cast_operator(op: u64, record: Record) -> Result<&'static str> {
-    let names = "trunc zext sext fptoui fptosi uitofp sitofp fptrunc fpext ptrtoint inttoptr bitcast addrspacecast";
-    record.choose(names, op, "a cast")
-}
-
-pub(super) fn comparison(predicate: u64, flags: u64, record: Record) -> Result<String> {
-    const OF_FLOATS: &str = "false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true";
-    Ok(match predicate.checked_sub(32) {
-        Some(index) => {
-            format!("icmp {}", record.choose("eq ne ugt uge ult ule sgt sge slt sle", index, "a comparison")?)
-        }
-        None => format!("fcmp{} {}", fast_math(flags), record.choose(OF_FLOATS, predicate, "a comparison")?),
-    })
-}
-
 pub(super) struct Decoder<'m, 'a> {
     module: &'m mut Module<'a>,
     record: Record<'a>,
@@ -77,23 +44,24 @@ impl<'m, 'a> Decoder<'m, 'a> {
     pub fn instruction(mut self) -> Result<(Option<TypeId>, bool)> {
         let code = self.record.code;
         let result = match code {
-            10 | 11 | 12 | 15 | 31 | 39 => return self.terminator().map(|()| (None, true)),
-            13 | 34 => return self.call(code == 13).map(|ty| (Some(ty), code == 13)),
-            24 | 42 | 44 | 45 => return self.store(matches!(code, 42 | 45), code >= 44).map(|()| (None, false)),
-            36 => return self.text("fence").ordering().map(|_| (None, false)),
-            2 | 9 | 28 => self.binary(code != 2),
-            3 => self.cast(),
-            4 | 30 | 43 => self.element_pointer(),
-            5 | 29 => self.select(),
-            6..=8 => self.vector(),
-            16 => self.phi(),
-            19 => self.alloca(),
-            20 | 41 => self.load(code == 41),
-            23 => self.va_arg(),
-            26 | 27 => self.aggregate(code == 27),
-            37 | 46 => self.compare_exchange(code == 46),
-            38 => self.read_modify_write(),
-            47 => self.landing_pad(),
+            RET | BR | SWITCH | UNREACHABLE | INDIRECTBR | RESUME => return self.terminator().map(|()| (None, true)),
+            INVOKE => return self.call(true).map(|ty| (Some(ty), true)),
+            STORE_OLD | STOREATOMIC_OLD | STORE | STOREATOMIC => return self.store().map(|()| (None, false)),
+            FENCE => return self.text("fence").ordering().map(|_| (None, false)),
+            CALL => self.call(false),
+            BINOP | CMP | CMP2 => self.binary(code != BINOP),
+            CAST => self.cast(),
+            GEP_OLD | INBOUNDS_GEP_OLD | GEP => self.element_pointer(),
+            SELECT | VSELECT => self.select(),
+            EXTRACTELT | INSERTELT | SHUFFLEVEC => self.vector(),
+            PHI => self.phi(),
+            ALLOCA => self.alloca(),
+            LOAD | LOADATOMIC => self.load(code == LOADATOMIC),
+            VAARG => self.va_arg(),
+            EXTRACTVAL | INSERTVAL => self.aggregate(code == INSERTVAL),
+            CMPXCHG_OLD | CMPXCHG => self.compare_exchange(code == CMPXCHG),
+            ATOMICRMW => self.read_modify_write(),
+            LANDINGPAD => self.landing_pad(),
             _ => Err(self.record.fault(format!("{code} is not an instruction of LLVM 3.7"))),
         };
         Ok((Some(result?), false))
@@ -171,7 +139,8 @@ impl<'m, 'a> Decoder<'m, 'a> {
 
     fn element_pointer(&mut self) -> Result<TypeId> {
         let record = self.record;
-        let is_in_bounds = if record.code == 43 { (self.number()?, self.ty()?).0 != 0 } else { record.code == 30 };
+        let is_in_bounds =
+            if record.code == GEP { (self.number()?, self.ty()?).0 != 0 } else { record.code == INBOUNDS_GEP_OLD };
         let (base, base_type) = self.typed_value()?;
         let &Type::Pointer(mut ty, space) = self.module.types.scalar(base_type) else {
             return Err(record.fault("expected a pointer"));
@@ -193,7 +162,7 @@ impl<'m, 'a> Decoder<'m, 'a> {
 
     fn select(&mut self) -> Result<TypeId> {
         let ((if_true, ty), if_false) = (self.typed_value()?, self.value()?);
-        let condition = if self.record.code == 5 { self.value()? } else { self.typed_value()?.0 };
+        let condition = if self.record.code == SELECT { self.value()? } else { self.typed_value()?.0 };
         self.operation("select", &[condition, if_true, if_false]);
         Ok(ty)
     }
@@ -201,12 +170,13 @@ impl<'m, 'a> Decoder<'m, 'a> {
     fn vector(&mut self) -> Result<TypeId> {
         let (vector, ty) = self.typed_value()?;
         let element = self.module.types.part(ty, None, self.record)?;
-        if self.record.code == 6 {
+        if self.record.code == EXTRACTELT {
             let (index, _) = self.typed_value()?;
             self.operation("extractelement", &[vector, index]);
             return Ok(element);
         }
-        let (second, (third, third_type), is_insertion) = (self.value()?, self.typed_value()?, self.record.code == 7);
+        let (second, (third, third_type), is_insertion) =
+            (self.value()?, self.typed_value()?, self.record.code == INSERTELT);
         self.operation(if is_insertion { "insertelement" } else { "shufflevector" }, &[vector, second, third]);
         Ok(if is_insertion { ty } else { self.module.types.shaped_like(third_type, element) })
     }
@@ -242,14 +212,15 @@ impl<'m, 'a> Decoder<'m, 'a> {
 
     fn alloca(&mut self) -> Result<TypeId> {
         let (mut ty, count_type, count, flags) = (self.ty()?, self.ty()?, self.number()?, self.number()?);
-        if flags & 64 == 0 {
+        let (alignment, is_inalloca, has_explicit_type) = (flags & 31, flags & 32 != 0, flags & 64 != 0);
+        if !has_explicit_type {
             ty = self.module.types.pointee(ty, self.record)?;
         }
-        self.text(if flags & 32 == 0 { "alloca " } else { "alloca inalloca " }).put(Piece::Type(ty));
+        self.text(if is_inalloca { "alloca inalloca " } else { "alloca " }).put(Piece::Type(ty));
         if self.module.integer(count) != Some(1) || self.module.types[count_type] != Type::Integer(32) {
             self.operation(",", &[count]);
         }
-        self.align(flags & 31)?;
+        self.align(alignment)?;
         Ok(self.module.types.derive(Type::Pointer(ty, 0)))
     }
 
@@ -270,7 +241,9 @@ impl<'m, 'a> Decoder<'m, 'a> {
         self.align(align).map(|()| ty)
     }
 
-    fn store(&mut self, is_atomic: bool, value_has_type: bool) -> Result<()> {
+    fn store(&mut self) -> Result<()> {
+        let is_atomic = matches!(self.record.code, STOREATOMIC_OLD | STOREATOMIC);
+        let value_has_type = matches!(self.record.code, STORE | STOREATOMIC);
         let (pointer, _) = self.typed_value()?;
         let value = if value_has_type { self.typed_value()?.0 } else { self.value()? };
         let align = self.access("store", is_atomic)?;
@@ -323,14 +296,14 @@ impl<'m, 'a> Decoder<'m, 'a> {
 
     fn terminator(&mut self) -> Result<()> {
         match (self.record.code, self.rest) {
-            (15, _) => self.text("unreachable"),
-            (10, []) => self.text("ret void"),
-            (code @ (10 | 39), _) => {
+            (UNREACHABLE, _) => self.text("unreachable"),
+            (RET, []) => self.text("ret void"),
+            (code @ (RET | RESUME), _) => {
                 let (value, _) = self.typed_value()?;
-                self.operation(if code == 10 { "ret" } else { "resume" }, &[value])
+                self.operation(if code == RET { "ret" } else { "resume" }, &[value])
             }
-            (11, &[target]) => self.text("br ").put(Piece::Successor(target)),
-            (11, _) => {
+            (BR, &[target]) => self.text("br ").put(Piece::Successor(target)),
+            (BR, _) => {
                 let (if_true, if_false, condition) = (self.number()?, self.number()?, self.value()?);
                 self.operation("br", &[condition])
                     .text(", ")
@@ -338,7 +311,7 @@ impl<'m, 'a> Decoder<'m, 'a> {
                     .text(", ")
                     .put(Piece::Successor(if_false))
             }
-            (12, _) => {
+            (SWITCH, _) => {
                 let (_, selector, default) = (self.ty()?, self.value()?, self.number()?);
                 self.operation("switch", &[selector]).text(", ").put(Piece::Successor(default)).text(" [");
                 for &[value, target] in self.rest.as_chunks().0 {
@@ -361,6 +334,7 @@ impl<'m, 'a> Decoder<'m, 'a> {
     fn call(&mut self, is_invoke: bool) -> Result<TypeId> {
         let (attributes, flags) = (self.number()?, self.number()?);
         let targets = if is_invoke { Some([self.number()?, self.number()?]) } else { None };
+        // The flags of an invoke are its convention, then whether a type follows. A call has `tail` in bit 0 too.
         let (name, convention, has_type) = match is_invoke {
             true => ("invoke", flags & 0x3FF, flags >> 13 & 1),
             false if flags >> 14 & 1 != 0 => ("musttail call", flags >> 1 & 0x3FF, flags >> 15 & 1),

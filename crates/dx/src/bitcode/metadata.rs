@@ -2,17 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::codes::metadata::*;
 use super::debug_info::Schema;
 use super::text::{escaped, is_name_character, quoted};
 use super::*;
-
-const STRING: u64 = 1;
-const VALUE: u64 = 2;
-const NODE: u64 = 3;
-const NAME: u64 = 4;
-const DISTINCT_NODE: u64 = 5;
-const KIND: u64 = 6;
-const NAMED_NODE: u64 = 10;
 
 /// An instruction's line, column, scope and inlined-at node. The nodes count from 1.
 pub(super) type Location = [u64; 4];
@@ -157,11 +150,8 @@ impl<'a> Module<'a> {
                     self.print_debug_node(Schema::LOCATION, &operands, record, out)?;
                 }
                 (_, record @ Record { code: NODE | DISTINCT_NODE, .. }) => {
-                    self.print_tuple(
-                        record,
-                        |id| id.checked_sub(1),
-                        out.push(if record.code == NODE { "" } else { "distinct " }),
-                    )?;
+                    out.push(if record.code == NODE { "" } else { "distinct " });
+                    self.print_tuple(record, |id| id.checked_sub(1), out)?;
                 }
                 (_, record) => self.print_debug_node(Schema::of(record)?, record.operands, record, out)?,
             }

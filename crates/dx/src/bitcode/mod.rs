@@ -3,29 +3,26 @@
 //! [`stream`] decodes blocks and records. The other files give them meaning, one kind of block each, and print them.
 
 mod attributes;
+mod codes;
 mod constants;
 mod debug_info;
 mod function;
+mod function_header;
 mod globals;
 mod instruction;
 mod metadata;
 mod operations;
+mod operator;
 mod stream;
 mod text;
 mod types;
 
+use self::codes::block;
 use self::stream::{Block, Record, Stream};
 use self::text::Listing;
 use self::types::TypeId;
 use crate::error::ensure;
 use crate::{Container, Error, Result, container, parts};
-
-const MODULE_BLOCK: u64 = 8;
-const IDENTIFICATION_BLOCK: u64 = 13;
-const CONSTANTS_BLOCK: u64 = 11;
-const FUNCTION_BLOCK: u64 = 12;
-const SYMBOL_TABLE_BLOCK: u64 = 14;
-const METADATA_BLOCK: u64 = 15;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ListingOptions<'a> {
@@ -82,9 +79,9 @@ pub fn disassemble(file: &[u8], options: ListingOptions) -> Result<String> {
 
 fn list(bitcode: &[u8], options: ListingOptions) -> Result<String> {
     let stream = Stream::read(bitcode)?;
-    let is_newer = stream.root().blocks(IDENTIFICATION_BLOCK).next().is_some();
+    let is_newer = stream.root().blocks(block::IDENTIFICATION).next().is_some();
     ensure!(!is_newer, "this bitcode is from a later LLVM than 3.7, so it is not DXIL");
-    let block = stream.root().blocks(MODULE_BLOCK).next().ok_or_else(|| Error::new("the bitcode holds no module"))?;
+    let block = stream.root().blocks(block::MODULE).next().ok_or_else(|| Error::new("the bitcode holds no module"))?;
     let mut module = Module {
         options,
         has_relative_ids: false,
@@ -95,8 +92,8 @@ fn list(bitcode: &[u8], options: ListingOptions) -> Result<String> {
         globals: globals::Globals::default(),
     };
     module.read_globals(block)?;
-    block.blocks(CONSTANTS_BLOCK).try_for_each(|constants| module.read_constants(constants))?;
-    block.blocks(METADATA_BLOCK).try_for_each(|metadata| module.read_metadata(metadata))?;
+    block.blocks(block::CONSTANTS).try_for_each(|constants| module.read_constants(constants))?;
+    block.blocks(block::METADATA).try_for_each(|metadata| module.read_metadata(metadata))?;
     module.name_globals(block)?;
     let mut listing = Listing::with_capacity(4 * bitcode.len());
     module.print(block, &mut listing)?;

@@ -6,11 +6,20 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use shadewright_source::limits::dx as limits;
 
+use super::codes::block::BLOCKINFO;
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 4] = b"BC\xC0\xDE";
-const BLOCK_INFO: u64 = 0;
+/// The record of `BLOCKINFO` that says which kind of block the abbreviations after it are for.
 const SET_BLOCK_ID: u64 = 1;
+
+/// The abbreviations that every block has. Those that it defines come after them.
+const END_BLOCK: usize = 0;
+const ENTER_SUBBLOCK: usize = 1;
+const DEFINE_ABBREV: usize = 2;
+const UNABBREV_RECORD: usize = 3;
+const FIRST_DEFINED: usize = 4;
+
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
 #[derive(Clone, Copy)]
@@ -120,7 +129,7 @@ impl Stream {
         let mut root = StoredBlock::default();
         // A part may be padded with zeros.
         while bytes[decoder.position / 8..].iter().any(|&byte| byte != 0) {
-            if decoder.fixed(2)? != 1 {
+            if decoder.fixed(2)? as usize != ENTER_SUBBLOCK {
                 return Err(decoder.fault("expected a block"));
             }
             root.blocks.push(decoder.block(1)?);
@@ -209,23 +218,23 @@ impl Decoder<'_> {
             let (offset, start) = ((self.position / 8) as u32, self.numbers.len());
             let code = self.fixed(width as u32)? as usize;
             match code {
-                0 => break,
-                1 => block.blocks.push(self.block(depth + 1)?),
-                2 => match (self.abbreviation()?, described) {
+                END_BLOCK => break,
+                ENTER_SUBBLOCK => block.blocks.push(self.block(depth + 1)?),
+                DEFINE_ABBREV => match (self.abbreviation()?, described) {
                     (abbreviation, Some(id)) => Rc::make_mut(self.inherited.entry(id).or_default()).push(abbreviation),
                     (abbreviation, None) => own.push(abbreviation),
                 },
-                3 => self.plain_record()?,
+                UNABBREV_RECORD => self.plain_record()?,
                 _ => {
-                    let abbreviation = inherited.get(code - 4).or_else(|| own.get(code - 4 - inherited.len()));
-                    self.abbreviated_record(
-                        abbreviation.ok_or_else(|| self.fault("a record uses an unknown abbreviation"))?,
-                    )?;
+                    let index = code - FIRST_DEFINED;
+                    let found = inherited.get(index).or_else(|| own.get(index - inherited.len()));
+                    let abbreviation = found.ok_or_else(|| self.fault("a record uses an unknown abbreviation"))?;
+                    self.abbreviated_record(abbreviation)?;
                 }
             }
             match self.numbers[start..] {
-                _ if code < 3 => {}
-                [SET_BLOCK_ID, target] if id == BLOCK_INFO => described = Some(target),
+                _ if code < UNABBREV_RECORD => {}
+                [SET_BLOCK_ID, target] if id == BLOCKINFO => described = Some(target),
                 _ => block.records.push(StoredRecord { numbers: start as u32..self.numbers.len() as u32, offset }),
             }
         }

@@ -3,15 +3,11 @@
 use rustc_hash::FxHashMap;
 use shadewright_source::limits::dx as limits;
 
+use super::codes::block;
+use super::codes::ty::*;
 use super::stream::{Block, Record};
 use super::text::{self, Listing};
 use crate::Result;
-
-const TYPE_BLOCK: u64 = 17;
-const COUNT: u64 = 1;
-const OPAQUE: u64 = 6;
-const STRUCT_NAME: u64 = 19;
-const NAMED_STRUCT: u64 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct TypeId(usize);
@@ -57,10 +53,10 @@ impl std::ops::Index<TypeId> for Types {
 
 impl Types {
     pub fn read(module: Block) -> Result<Self> {
-        let entries = || module.records_in(TYPE_BLOCK).filter(|record| !matches!(record.code, COUNT | STRUCT_NAME));
-        let is_named: Vec<_> = entries().map(|record| matches!(record.code, OPAQUE | NAMED_STRUCT)).collect();
+        let entries = || module.records_in(block::TYPE).filter(|record| !matches!(record.code, NUMENTRY | STRUCT_NAME));
+        let is_named: Vec<_> = entries().map(|record| matches!(record.code, OPAQUE | STRUCT_NAMED)).collect();
         let (mut types, mut name, mut unnamed) = (Self { declared: is_named.len(), ..Self::default() }, None, 0..);
-        for record in module.records_in(TYPE_BLOCK).filter(|record| record.code != COUNT) {
+        for record in module.records_in(block::TYPE).filter(|record| record.code != NUMENTRY) {
             if record.code == STRUCT_NAME {
                 name = Some(text::name(record.operands)).filter(|name| !name.is_empty());
                 continue;
@@ -195,32 +191,32 @@ pub(super) fn braces(is_empty: bool, is_packed: bool) -> [&'static str; 2] {
 
 fn decode(record: Record, part: &mut dyn FnMut(&u64) -> Result<TypeId>) -> Result<Type> {
     const SIMPLE: [(u64, &str); 10] = [
-        (2, "void"),
-        (3, "float"),
-        (4, "double"),
-        (5, "label"),
-        (10, "half"),
-        (13, "x86_fp80"),
-        (14, "fp128"),
-        (15, "ppc_fp128"),
-        (16, "metadata"),
-        (17, "x86_mmx"),
+        (VOID, "void"),
+        (FLOAT, "float"),
+        (DOUBLE, "double"),
+        (LABEL, "label"),
+        (HALF, "half"),
+        (X86_FP80, "x86_fp80"),
+        (FP128, "fp128"),
+        (PPC_FP128, "ppc_fp128"),
+        (METADATA, "metadata"),
+        (X86_MMX, "x86_mmx"),
     ];
     if let Some(&(_, name)) = SIMPLE.iter().find(|(code, _)| *code == record.code) {
         return Ok(Type::Simple(name));
     }
     Ok(match (record.code, record.operands) {
         (OPAQUE, _) => Type::Struct { name: None, members: None, is_packed: false },
-        (7, &[width @ 1..=0x7F_FFFF, ..]) => Type::Integer(width as u32),
-        (8, [to, ..]) => Type::Pointer(part(to)?, record.optional(1)),
-        (11, [length, element, ..]) => Type::Array(*length, part(element)?),
-        (12, [length, element, ..]) => Type::Vector(*length, part(element)?),
-        (18 | NAMED_STRUCT, [is_packed, members @ ..]) => Type::Struct {
+        (INTEGER, &[width @ 1..=0x7F_FFFF, ..]) => Type::Integer(width as u32),
+        (POINTER, [to, ..]) => Type::Pointer(part(to)?, record.optional(1)),
+        (ARRAY, [length, element, ..]) => Type::Array(*length, part(element)?),
+        (VECTOR, [length, element, ..]) => Type::Vector(*length, part(element)?),
+        (STRUCT_ANON | STRUCT_NAMED, [is_packed, members @ ..]) => Type::Struct {
             name: None,
             members: Some(members.iter().map(part).collect::<Result<_>>()?),
             is_packed: *is_packed != 0,
         },
-        (21, [is_variadic, result, parameters @ ..]) => Type::Function {
+        (FUNCTION, [is_variadic, result, parameters @ ..]) => Type::Function {
             result: part(result)?,
             parameters: parameters.iter().map(part).collect::<Result<_>>()?,
             is_variadic: *is_variadic != 0,

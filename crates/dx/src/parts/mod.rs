@@ -56,7 +56,7 @@ impl Format {
 
 /// A part's fields, if its format is known.
 pub(crate) fn describe<'a>(part: &'a Part, context: Context) -> Result<Option<(&'static Format, Value<'a>)>> {
-    let format = Format::of(part.name).filter(|format| format.key != "Program" || program::holds_program(part));
+    let format = Format::of(part.name).filter(|_| part.name.0 != *b"STAT" || program::holds_program(part));
     let Some(format) = format else { return Ok(None) };
     Ok((format.read)(&part.reader(), context)?.map(|value| (format, value)))
 }

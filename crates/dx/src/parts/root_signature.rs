@@ -3,7 +3,7 @@
 use super::names::*;
 use super::*;
 use crate::field::{self, Field, Kind, field, word};
-use crate::reader::{number, set_number};
+use crate::reader::{number, push_number, set_number};
 use crate::value::Map;
 use crate::yaml::input::Keys;
 
@@ -178,6 +178,6 @@ fn write_parameter(keys: &mut Keys, at: usize, version: usize, dialect: Dialect,
         derived(keys, "NumRanges", "RangesOffset")?;
         keys.required("Ranges")?.items()
     })?;
-    [ranges.len(), start + 8].into_iter().for_each(|value| crate::reader::push_number(out, value));
+    [ranges.len(), start + 8].into_iter().for_each(|value| push_number(out, value));
     ranges.into_iter().try_for_each(|range| Layout::of_range(version).write(range, dialect, out))
 }

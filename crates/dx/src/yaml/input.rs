@@ -1,142 +1,24 @@
-//! Reading YAML: a flat tree in which an alias is just another index of its anchor, and typed views of its nodes.
+//! Typed views of a YAML document's nodes, whose errors name the line and the column.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-use saphyr_parser::{Event, Marker, Parser};
 use shadewright_source::closest;
-use shadewright_source::limits::dx as limits;
 
-use super::byte_rows::{self, Row};
+use super::document::{Content, Document, fault_at};
 use crate::field::Names;
 use crate::value::hex_value;
 use crate::{Error, Result};
-
-enum Content {
-    /// Of `Document::text`.
-    Scalar(Range<usize>),
-    /// A sequence that was read as bytes.
-    Bytes(Vec<u8>),
-    Sequence(Range<u32>),
-    /// Keys and values by turns.
-    Mapping(Range<u32>),
-}
-
-struct Entry {
-    content: Content,
-    line: u32,
-    column: u32,
-}
-
-#[derive(Default)]
-pub(crate) struct Document {
-    /// Each node comes after its children, so the root is the last.
-    nodes: Vec<Entry>,
-    children: Vec<u32>,
-    text: String,
-    pub tag: Option<String>,
-}
-
-/// A sequence or a mapping whose end has not come yet.
-struct Open {
-    start: Marker,
-    anchor: usize,
-    first_child: usize,
-    weight_before: usize,
-}
-
-#[cold]
-fn fault_at(line: usize, column: usize, message: impl std::fmt::Display) -> Error {
-    Error::new(format!("line {line}, column {}: {message}", column + 1))
-}
-
-impl Document {
-    /// Reads the document with this number, counting from 1.
-    pub fn parse(text: &str, wanted: usize) -> Result<Self> {
-        let (emptied, rows) = byte_rows::lift(text);
-        let (has_rows, mut rows) = (!rows.is_empty(), VecDeque::from(rows));
-        match has_rows.then(|| Self::parse_with(&emptied, wanted, &mut rows)) {
-            Some(Ok(document)) if rows.is_empty() => Ok(document),
-            _ => Self::parse_with(text, wanted, &mut VecDeque::new()),
-        }
-    }
-
-    /// Takes from `rows` those that it finds in their places.
-    fn parse_with(text: &str, wanted: usize, rows: &mut VecDeque<Row>) -> Result<Self> {
-        let (mut document, mut started) = (Self::default(), 0);
-        let (mut open, mut pending, mut anchors) = (Vec::<Open>::new(), Vec::new(), FxHashMap::default());
-        // The size of everything so far with its aliases expanded, and how much of that the aliases add.
-        let (mut weight, mut repeated) = (0, 0);
-        for event in Parser::new_from_str(text) {
-            let (event, span) =
-                event.map_err(|error| fault_at(error.marker().line(), error.marker().col(), error.info()))?;
-            let here = |anchor| Open { start: span.start, anchor, first_child: pending.len(), weight_before: weight };
-            let (content, node) = match event {
-                Event::DocumentStart(_) => {
-                    started += 1;
-                    continue;
-                }
-                _ if started != wanted => continue,
-                Event::DocumentEnd => return Ok(document),
-                Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
-                    if open.is_empty() {
-                        document.tag = tag.map(|tag| tag.suffix.clone());
-                    }
-                    open.push(here(anchor));
-                    continue;
-                }
-                Event::Alias(anchor) => {
-                    let fault = |message: &str| fault_at(span.start.line(), span.start.col(), message);
-                    let &(index, size) =
-                        anchors.get(&anchor).ok_or_else(|| fault("this alias is inside its own anchor"))?;
-                    (weight, repeated) = (weight + size, repeated + size);
-                    limits::SHARED_ITEMS.check(repeated).map_err(|exceeded| fault(&exceeded.message))?;
-                    pending.push(index);
-                    continue;
-                }
-                Event::Scalar(text, _, anchor, _) => {
-                    let node = here(anchor);
-                    weight += text.len() / 8;
-                    document.text += &text;
-                    (Content::Scalar(document.text.len() - text.len()..document.text.len()), node)
-                }
-                Event::SequenceEnd | Event::MappingEnd => {
-                    let (node, start) = (open.pop().expect("the parser pairs them"), document.children.len() as u32);
-                    document.children.extend(pending.drain(node.first_child..));
-                    let children = start..document.children.len() as u32;
-                    let is_here = |row: &mut Row| row.place == (node.start.line(), node.start.col());
-                    match event {
-                        Event::MappingEnd => (Content::Mapping(children), node),
-                        _ if children.is_empty()
-                            && let Some(row) = rows.pop_front_if(is_here) =>
-                        {
-                            weight += row.bytes.len();
-                            (Content::Bytes(row.bytes), node)
-                        }
-                        _ => (Content::Sequence(children), node),
-                    }
-                }
-                _ => continue,
-            };
-            let index = document.nodes.len() as u32;
-            document.nodes.push(Entry { content, line: node.start.line() as u32, column: node.start.col() as u32 });
-            weight += 1;
-            anchors.extend((node.anchor != 0).then_some((node.anchor, (index, weight - node.weight_before))));
-            pending.push(index);
-        }
-        Err(Error::new(format!("there is no YAML document number {wanted}")))
-    }
-
-    pub fn root(&self) -> Node<'_> {
-        Node { document: self, index: self.nodes.len() as u32 - 1 }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'d> {
     document: &'d Document,
     index: u32,
+}
+
+impl Document {
+    pub fn root(&self) -> Node<'_> {
+        Node { document: self, index: self.nodes.len() as u32 - 1 }
+    }
 }
 
 impl<'d> Node<'d> {
@@ -158,12 +40,15 @@ impl<'d> Node<'d> {
 
     /// Nothing at all stands for an empty sequence or mapping.
     fn is_null(self) -> bool {
-        matches!(self.text(), Ok("" | "~" | "null" | "Null" | "NULL"))
+        matches!(self.scalar(), Some("" | "~" | "null" | "Null" | "NULL"))
+    }
+
+    fn scalar(self) -> Option<&'d str> {
+        if let Content::Scalar(range) = self.content() { Some(&self.document.text[range.clone()]) } else { None }
     }
 
     pub fn text(self) -> Result<&'d str> {
-        let Content::Scalar(range) = self.content() else { return Err(self.fault("expected a single value")) };
-        Ok(&self.document.text[range.clone()])
+        self.scalar().ok_or_else(|| self.fault("expected a single value"))
     }
 
     pub fn items(self) -> Result<Vec<Self>> {
@@ -291,8 +176,8 @@ impl<'d> Keys<'d> {
         self.known.push(key);
         let at = self.entries.iter().position(|&(text, ..)| text == key)?;
         // This is how a macro's default leaves a key out.
-        Some(self.entries.remove(at).2)
-            .filter(|value| !matches!(value.content(), Content::Scalar(range) if &value.document.text[range.clone()] == "<none>"))
+        let (.., value) = self.entries.remove(at);
+        (value.scalar() != Some("<none>")).then_some(value)
     }
 
     pub fn required(&mut self, key: &'static str) -> Result<Node<'d>> {

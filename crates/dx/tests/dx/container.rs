@@ -1,4 +1,4 @@
-use shadewright_dx::{DigestStatus, Selection, Syntax, sign, verify};
+use shadewright_dx::{DigestStatus, Selection, Syntax, sign, signed_start, verify};
 
 use crate::*;
 
@@ -91,4 +91,11 @@ fn parts_are_selected_by_name_or_pattern() {
     assert_eq!(chosen(&["!ILDN", "I*", "[P-R]??0"], Syntax::Wildcard), "ISG1 PSV0 RTS0 ILDB");
     assert_eq!(chosen(&["SG", ".SG.|DXIL"], Syntax::Regex), "ISG1 OSG1 DXIL");
     assert!(Selection::new(&["("], Syntax::Regex).is_err());
+}
+
+#[test]
+fn signing_changes_only_the_start() {
+    let start = signed_start(KERNEL).unwrap();
+    assert_eq!([&start, &KERNEL[start.len()..]].concat(), signed());
+    assert!(signed_start(&KERNEL[..KERNEL.len() - 1]).is_err());
 }
