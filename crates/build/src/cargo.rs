@@ -27,10 +27,8 @@ fn run(path: &Path) -> Result<(), Error> {
     let build = manifest.compile(|| {});
     build.inputs.iter().for_each(|input| tell("rerun-if-changed", &input.to_string_lossy()));
     for problem in &build.problems {
-        tell(
-            if problem.diagnostic.is_error() { "error" } else { "warning" },
-            &problem.diagnostic.render(&problem.sources, false),
-        );
+        let key = if problem.diagnostic.is_error() { "error" } else { "warning" };
+        tell(key, &problem.diagnostic.render(&problem.sources, false));
     }
     build.write(&manifest.outputs).map(drop)
 }

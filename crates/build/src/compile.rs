@@ -49,6 +49,7 @@ impl Manifest {
             progress();
             (words, (!diagnostics.is_empty()).then(|| (diagnostics, Arc::new(sources))))
         };
+        // A single shader, as from `include_shader!`, is not worth starting the threads for.
         let (modules, reports): (Vec<_>, Vec<_>) = if self.jobs.len() == 1 {
             self.jobs.iter().map(one).unzip()
         } else {
@@ -56,13 +57,9 @@ impl Manifest {
         };
         let paths = files.into_paths();
         let paths = |is_found| paths.iter().filter(move |it| it.1 == is_found).map(|it| it.0.clone());
+        let modules = self.jobs.iter().zip(modules).filter_map(|(job, words)| Some((job.name.clone(), words?)));
         Build {
-            modules: self
-                .jobs
-                .iter()
-                .zip(modules)
-                .filter_map(|(job, words)| Some((job.name.clone(), words?)))
-                .collect(),
+            modules: modules.collect(),
             problems: problems(self.jobs.iter().zip(reports).filter_map(|(job, report)| Some((job, report?)))),
             inputs: std::iter::once(self.path.clone()).chain(paths(true)).collect(),
             missing: paths(false).collect(),
@@ -104,18 +101,14 @@ fn compile(job: &Job, files: &Files) -> Result<Compilation, String> {
     for (name, value) in &job.defines {
         match language {
             Language::Glsl => options.glsl.define(name, value),
-            Language::Wgsl => options.overrides.push((
-                name.clone(),
-                value.parse().map_err(|_| format!("the override `{name}` must be a number or a boolean"))?,
-            )),
+            Language::Wgsl => {
+                let number =
+                    value.parse().map_err(|_| format!("the override `{name}` must be a number or a boolean"))?;
+                options.overrides.push((name.clone(), number));
+            }
         }
     }
     let text = files.read(source).map_err(|kind| format!("cannot read '{source}': {kind}"))?;
-    Ok(shadewright::compile_with_includes(
-        language,
-        source,
-        &text,
-        &options,
-        &mut files.includer(&entry.include, Search::Beside),
-    ))
+    let includer = &mut files.includer(&entry.include, Search::Beside);
+    Ok(shadewright::compile_with_includes(language, source, &text, &options, includer))
 }

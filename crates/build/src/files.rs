@@ -70,12 +70,10 @@ impl<'a> Files<'a> {
                     Err(kind) => return Err(format!("cannot read '{name}': {kind}")),
                 }
             }
-            Err(if request.is_system {
-                "it is in no include folder"
-            } else {
-                "it is not beside this file, nor in any include folder"
+            match request.is_system {
+                true => Err("it is in no include folder".to_owned()),
+                false => Err("it is not beside this file, nor in any include folder".to_owned()),
             }
-            .to_owned())
         }
     }
 

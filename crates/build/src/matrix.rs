@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use shadewright::Language;
 use shadewright::source::limits::spirv::PERMUTATIONS;
 use toml::{Table, Value};
 
@@ -70,6 +71,26 @@ fn name(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<Strin
     }
 }
 
+/// The position and the label of each axis that an `exclude` rule names.
+fn exclusion(rule: &Table, axes: &[(&str, Vec<Choice>)]) -> Result<Vec<(usize, String)>, String> {
+    let resolve = |(axis, value): (&String, &Value)| {
+        let label = label(value)?;
+        let index = axes.iter().position(|(name, choices)| name == axis && choices.iter().any(|it| it.label == label));
+        Ok((index.ok_or_else(|| format!("`exclude` has a value of `{axis}` that the matrix lacks"))?, label))
+    };
+    rule.iter().map(resolve).collect()
+}
+
+/// The entry's own defines, and over them those of the choices.
+fn defines(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<Vec<(String, String)>, String> {
+    let all: Table =
+        entry.defines.clone().into_iter().chain(chosen.iter().flat_map(|it| it.1.defines.clone())).collect();
+    // To a preprocessor, false is a macro that is not defined.
+    let keeps_false = Language::from_file_name(source) == Language::Wgsl;
+    let set = all.iter().filter(|(_, value)| keeps_false || value.as_bool() != Some(false));
+    set.map(|(name, value)| Ok((name.clone(), label(value)?))).collect()
+}
+
 fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<(), String> {
     let axes = entry
         .matrix
@@ -78,17 +99,7 @@ fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<
         .collect::<Result<Vec<_>, String>>()?;
     let count = axes.iter().fold(1usize, |count, (_, choices)| count.saturating_mul(choices.len()));
     PERMUTATIONS.check(count.saturating_add(jobs.len())).map_err(|error| error.message.clone())?;
-    let mut exclusions = Vec::new();
-    for rule in &entry.exclude {
-        let resolve = |(axis, value): (&String, &Value)| {
-            let (label, index) = (label(value)?, axes.iter().position(|it| it.0 == axis));
-            index
-                .filter(|&index| axes[index].1.iter().any(|it| it.label == label))
-                .map(|index| (index, label))
-                .ok_or(format!("`exclude` has a value of `{axis}` that the matrix lacks"))
-        };
-        exclusions.push(rule.iter().map(resolve).collect::<Result<Vec<_>, String>>()?);
-    }
+    let exclusions = entry.exclude.iter().map(|rule| exclusion(rule, &axes)).collect::<Result<Vec<_>, _>>()?;
     for mut number in 0..count {
         // The last axis changes fastest.
         let mut chosen = Vec::new();
@@ -99,17 +110,8 @@ fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<
         if exclusions.iter().any(|rule| rule.iter().all(|(index, label)| chosen[*index].1.label == *label)) {
             continue;
         }
-        let all: Table =
-            entry.defines.clone().into_iter().chain(chosen.iter().flat_map(|it| it.1.defines.clone())).collect();
-        // To a preprocessor, false is a macro that is not defined.
-        let set = all.iter().filter(|(_, value)| value.as_bool() != Some(false) || source.ends_with(".wgsl"));
-        let defines = set.map(|(name, value)| Ok((name.clone(), label(value)?))).collect::<Result<_, String>>()?;
-        jobs.push(Job {
-            name: name(&entry, source, &chosen)?,
-            source: source.to_owned(),
-            entry: entry.clone(),
-            defines,
-        });
+        let (defines, name) = (defines(&entry, source, &chosen)?, name(&entry, source, &chosen)?);
+        jobs.push(Job { name, source: source.to_owned(), entry: entry.clone(), defines });
     }
     Ok(())
 }

@@ -34,21 +34,14 @@ fn expand(arguments: &str) -> Result<String, String> {
     let text = format!("shader = [{{ source = {} }}]", arguments.replace('\n', " ").trim_end_matches([',', ' ']));
     let build = Manifest::parse(&text, &folder.join("Cargo.toml")).map_err(|error| error.to_string())?.compile(|| {});
     if !build.succeeded() {
-        return Err(build
-            .problems
-            .iter()
-            .map(|it| it.diagnostic.render(&it.sources, false))
-            .collect::<Vec<_>>()
-            .join("\n\n"));
+        let messages: Vec<_> = build.problems.iter().map(|it| it.diagnostic.render(&it.sources, false)).collect();
+        return Err(messages.join("\n\n"));
     }
     let [(_, words)] = &build.modules[..] else {
         return Err("`include_shader!` makes one module, so it takes no `matrix`".to_owned());
     };
     // Stable Rust has no other way for a macro to name the files that it depends on.
-    let tracked: String = build
-        .inputs
-        .iter()
-        .map(|path| format!("const _: &[u8] = ::core::include_bytes!({:?});", path.to_string_lossy()))
-        .collect();
+    let track = |path: &PathBuf| format!("const _: &[u8] = ::core::include_bytes!({:?});", path.to_string_lossy());
+    let tracked: String = build.inputs.iter().map(track).collect();
     Ok(format!("{{ {tracked} const WORDS: &[u32] = &{words:?}; WORDS }}"))
 }

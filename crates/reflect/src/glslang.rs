@@ -7,7 +7,7 @@ use shadewright_source::limits::spirv::REFLECTED_MEMBERS;
 use shadewright_spirv::{ExecutionModel as E, Id, StorageClass};
 
 use crate::gl_type::gl_type;
-use crate::{Error, Kind, Reflection, Struct, Type, Variable};
+use crate::{Error, Kind, Reflection, Size, Struct, Type, Variable};
 
 /// glslang's `--reflect-` flags.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,12 +38,19 @@ const STAGES: [&[E]; 14] = [
     &[E::MeshEXT, E::MeshNV],
 ];
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Section {
+    Uniforms,
+    UniformBlocks,
+    BufferVariables,
+    BufferBlocks,
+    Inputs,
+    Outputs,
+}
+
+/// By [`Section`].
 const TITLES: [&str; 6] =
     ["Uniform", "Uniform block", "Buffer variable", "Buffer block", "Pipeline input", "Pipeline output"];
-const UNIFORMS: usize = 0;
-const BUFFER_VARIABLES: usize = 2;
-const INPUTS: usize = 4;
-const OUTPUTS: usize = 5;
 
 /// -1 stands for none, as it does in the report.
 #[derive(Clone, Default)]
@@ -76,7 +83,8 @@ impl fmt::Display for Line {
 struct Report {
     options: GlslangOptions,
     sections: [Vec<Line>; 6],
-    places: FxHashMap<(usize, String), usize>,
+    places: FxHashMap<(Section, String), usize>,
+    /// How many more types may be visited: arrays of structures multiply.
     fuel: usize,
 }
 
@@ -84,20 +92,19 @@ struct Report {
 #[derive(Clone, Copy)]
 struct Walk<'r> {
     module: &'r Reflection,
-    section: usize,
+    section: Section,
     in_block: bool,
 }
 
 /// The report on the stages of one program. Lines are in order of first use in the modules' code.
 pub fn glslang_report(modules: &[Reflection], options: &GlslangOptions) -> Result<String, Error> {
-    let bit = |stage: E| STAGES.iter().position(|it| it.contains(&stage)).map_or(0, |bit| 1u32 << bit);
     let mut entry_points: Vec<_> = modules
         .iter()
-        .flat_map(|module| module.entry_points.iter().map(move |it| (bit(it.stage), module, it)))
+        .flat_map(|module| module.entry_points.iter().map(move |it| (stage_bit(it.stage), module, it)))
         .collect();
     entry_points.sort_by_key(|it| it.0);
     let ends = entry_points.first().zip(entry_points.last()).filter(|_| options.intermediate_io);
-    let (first, last) = ends.map_or((bit(E::Vertex), bit(E::Fragment)), |(first, last)| (first.0, last.0));
+    let (first, last) = ends.map_or((stage_bit(E::Vertex), stage_bit(E::Fragment)), |(first, last)| (first.0, last.0));
 
     let mut report = Report {
         options: *options,
@@ -110,50 +117,32 @@ pub fn glslang_report(modules: &[Reflection], options: &GlslangOptions) -> Resul
         for access in &entry_point.accesses {
             let variable = variables[&access.variable];
             match variable.kind {
-                Kind::Input if stage == first => report.interface(module, variable, INPUTS, stage)?,
-                Kind::Output if stage == last => report.interface(module, variable, OUTPUTS, stage)?,
+                Kind::Input if stage == first => report.interface(module, variable, Section::Inputs, stage)?,
+                Kind::Output if stage == last => report.interface(module, variable, Section::Outputs, stage)?,
                 Kind::UniformBuffer | Kind::StorageBuffer | Kind::PushConstant => {
                     report.block(module, variable, &access.indexes, stage)?
                 }
                 kind if kind.is_descriptor() || kind == Kind::Other(StorageClass::UniformConstant) => {
-                    let line = Line {
-                        name: variable.name.clone(),
-                        offset: -1,
-                        index: -1,
-                        binding: binding(variable),
-                        stages: stage,
-                        ..Line::default()
-                    };
-                    report.expand(
-                        Walk { module, section: UNIFORMS, in_block: false },
-                        variable.ty,
-                        &access.indexes,
-                        line,
-                    )?;
+                    report.uniform(module, variable, &access.indexes, stage)?
                 }
                 _ => {}
             }
         }
     }
 
-    let section = |(title, lines): (&&str, &Vec<Line>)| {
-        format!("{title} reflection:\n{}\n", lines.iter().map(|line| format!("{line}\n")).collect::<String>())
-    };
-    let mut text: String = TITLES.iter().zip(&report.sections).map(section).collect();
-    let workgroup = entry_points
-        .iter()
-        .find(|it| it.2.stage == E::GLCompute)
-        .and_then(|it| it.2.workgroup_size)
-        .unwrap_or_default();
-    let sizes = "XYZ"
-        .chars()
-        .zip(workgroup)
-        .filter_map(|(axis, size)| Some(format!("Local size {axis}: {}\n", size.value.filter(|&it| it > 1)?)));
-    let sizes: String = sizes.collect();
-    if !sizes.is_empty() {
-        text += &(sizes + "\n");
-    }
-    Ok(text)
+    let compute = entry_points.iter().map(|it| it.2).find(|it| it.stage == E::GLCompute);
+    Ok(report.text() + &local_sizes(compute.and_then(|it| it.workgroup_size).unwrap_or_default()))
+}
+
+fn stage_bit(stage: E) -> u32 {
+    STAGES.iter().position(|it| it.contains(&stage)).map_or(0, |bit| 1 << bit)
+}
+
+/// A size of 1 goes without saying.
+fn local_sizes(workgroup: [Size; 3]) -> String {
+    let line = |(axis, size): (char, Size)| Some(format!("Local size {axis}: {}\n", size.value.filter(|&it| it > 1)?));
+    let lines: String = "XYZ".chars().zip(workgroup).filter_map(line).collect();
+    if lines.is_empty() { lines } else { lines + "\n" }
 }
 
 fn binding(variable: &Variable) -> i64 {
@@ -162,8 +151,8 @@ fn binding(variable: &Variable) -> i64 {
 
 impl Report {
     /// Returns the line's place in its section. A name that is there already only gains stages and size.
-    fn add(&mut self, section: usize, line: Line) -> usize {
-        let lines = &mut self.sections[section];
+    fn add(&mut self, section: Section, line: Line) -> usize {
+        let lines = &mut self.sections[section as usize];
         let place = *self.places.entry((section, line.name.clone())).or_insert(lines.len());
         match lines.get_mut(place) {
             Some(known) => (known.stages, known.size) = (known.stages | line.stages, known.size.max(line.size)),
@@ -177,11 +166,31 @@ impl Report {
         Ok(())
     }
 
+    fn text(&self) -> String {
+        let section = |(title, lines): (&&str, &Vec<Line>)| {
+            format!("{title} reflection:\n{}\n", lines.iter().map(|line| format!("{line}\n")).collect::<String>())
+        };
+        TITLES.iter().zip(&self.sections).map(section).collect()
+    }
+
+    /// One that is in no block.
+    fn uniform(
+        &mut self,
+        module: &Reflection,
+        variable: &Variable,
+        indexes: &[Option<u32>],
+        stages: u32,
+    ) -> Result<(), Error> {
+        let (name, binding) = (variable.name.clone(), binding(variable));
+        let line = Line { name, offset: -1, index: -1, binding, stages, ..Line::default() };
+        self.expand(Walk { module, section: Section::Uniforms, in_block: false }, variable.ty, indexes, line)
+    }
+
     fn interface(
         &mut self,
         module: &Reflection,
         variable: &Variable,
-        section: usize,
+        section: Section,
         stages: u32,
     ) -> Result<(), Error> {
         let (block, is_anonymous) = (module.block(variable.ty), variable.name.is_empty());
@@ -196,12 +205,8 @@ impl Report {
         if let Some(block) = block.filter(|_| !is_anonymous) {
             line.name.clone_from(&block.name);
         }
-        self.expand(
-            Walk { module, section, in_block: false },
-            if block.is_some() { element } else { variable.ty },
-            &[],
-            line,
-        )
+        let ty = if block.is_some() { element } else { variable.ty };
+        self.expand(Walk { module, section, in_block: false }, ty, &[], line)
     }
 
     fn block(
@@ -214,17 +219,16 @@ impl Report {
         let (Some(block), (id, lengths)) = (module.block(variable.ty), module.unwrap_arrays(variable.ty)) else {
             return Ok(());
         };
-        let section = if self.options.separate_buffers && variable.kind == Kind::StorageBuffer {
-            BUFFER_VARIABLES
-        } else {
-            UNIFORMS
+        let (section, blocks) = match variable.kind {
+            Kind::StorageBuffer if self.options.separate_buffers => (Section::BufferVariables, Section::BufferBlocks),
+            _ => (Section::Uniforms, Section::UniformBlocks),
         };
         let members = Some(self.count_members(module, id)?);
         let mut first = None;
         for element in 0..lengths.first().map_or(1, |length| length.value.unwrap_or(1)) {
             self.spend()?;
             let name = if lengths.is_empty() { block.name.clone() } else { format!("{}[{element}]", block.name) };
-            let (size, index) = (block_size(module, block), self.sections[section + 1].len() as i64);
+            let (size, index) = (block_size(module, block), self.sections[blocks as usize].len() as i64);
             let line = Line {
                 name,
                 offset: -1,
@@ -236,13 +240,11 @@ impl Report {
                 members,
                 ..Line::default()
             };
-            first = first.or(Some(self.add(section + 1, line) as i64));
+            first = first.or(Some(self.add(blocks, line) as i64));
         }
         let name = if variable.name.is_empty() { String::new() } else { block.name.clone() };
-        let (walk, line) = (
-            Walk { module, section, in_block: true },
-            Line { name, index: first.unwrap_or(-1), binding: -1, ..Line::default() },
-        );
+        let walk = Walk { module, section, in_block: true };
+        let line = Line { name, index: first.unwrap_or(-1), binding: -1, ..Line::default() };
         if self.options.all_block_variables {
             self.expand(walk, id, &[], line.clone())?;
         }
@@ -266,7 +268,7 @@ impl Report {
         let (element, length, stride) = match *walk.module.ty(id) {
             Type::Struct(ref structure) => return self.expand_members(walk, structure, index, rest, &line),
             Type::Array { element, length, stride } => {
-                (element, length.value, stride.unwrap_or(if walk.section == UNIFORMS { 4 } else { 0 }))
+                (element, length.value, stride.unwrap_or(if walk.section == Section::Uniforms { 4 } else { 0 }))
             }
             ref ty => {
                 self.add(walk.section, Line { gl_type: gl_type(ty), size: 1, ..line });
@@ -287,8 +289,9 @@ impl Report {
         if walk.in_block && !indexes.is_empty() && !self.options.strict_array_suffix {
             return self.expand(walk, element, rest, line);
         }
-        let is_first_only =
-            walk.section == BUFFER_VARIABLES && self.options.strict_array_suffix && line.top_level_stride == stride;
+        let is_first_only = walk.section == Section::BufferVariables
+            && self.options.strict_array_suffix
+            && line.top_level_stride == stride;
         let range = if is_first_only {
             0..1
         } else {

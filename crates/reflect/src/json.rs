@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 use shadewright_eval::Scalar;
-use shadewright_spirv::{Id, ImageFormat};
+use shadewright_spirv::Id;
 
 use crate::types::scalar_names;
 use crate::{Constant, EntryPoint, Kind, Member, Reflection, Size, Struct, Type, Variable};
@@ -134,11 +134,8 @@ impl Reflection {
             "type" => Some(self.type_name(id)),
             "struct" => matches!(self.ty(target), Type::Struct(_)).then(|| target.to_string()),
             "array" => self.list(&lengths).filter(|lengths| !lengths.is_empty()),
-            "array_stride" => if let Type::Array { stride, .. } = self.ty(id) { *stride } else { None },
-            "format" => match self.ty(element) {
-                Type::Image(image) if image.format != ImageFormat::Unknown => Some(image.format.name()),
-                _ => None,
-            },
+            "array_stride" => self.array_stride(id),
+            "format" => self.image_format(id).map(|it| it.name()),
         }
         Ok(())
     }

@@ -35,6 +35,8 @@ struct Reader<'a> {
     /// The default of each scalar constant, and the parts of each composite one.
     values: FxHashMap<Id, (Scalar, u64)>,
     composites: FxHashMap<Id, &'a [Id]>,
+    /// The scalar constants that no specialization can change.
+    fixed: FxHashMap<Id, u32>,
     entry_points: Vec<Instruction<'a>>,
     local_sizes: FxHashMap<Id, Instruction<'a>>,
     workgroup_size: Option<Id>,
@@ -45,9 +47,7 @@ pub fn reflect(words: &[u32]) -> Result<Reflection, Error> {
     for it in module.instructions().take_while(|it| it.op() != Op::Function) {
         reader.declaration(it)?;
     }
-    let usage = Usage::new(&module, &reader.result.variables, |id| {
-        reader.values.get(&id).map(|it| it.1 as u32).filter(|_| reader.get((id, None), D::SpecId).is_none())
-    })?;
+    let usage = Usage::new(&module, &reader.result.variables, |id| reader.fixed.get(&id).copied())?;
     let entry_point = |it: &Instruction| EntryPoint {
         name: it.string(3).into(),
         stage: ExecutionModel(it.word(1)),
@@ -190,8 +190,14 @@ impl<'a> Reader<'a> {
                 Some(bits) => bits,
                 None => return,
             },
-            _ => (u64::from(it.word(4)) << 32 | u64::from(it.word(3))) & scalar.mask(),
+            Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => 0,
+            Op::Constant | Op::SpecConstant => (u64::from(it.word(4)) << 32 | u64::from(it.word(3))) & scalar.mask(),
+            // Such as the size of a descriptor, which only the device knows.
+            _ => return,
         };
+        if !matches!(it.op(), Op::SpecConstant | Op::SpecConstantOp) {
+            self.fixed.insert(id, default as u32);
+        }
         self.values.insert(id, (scalar, default));
         if let Some(spec_id) = self.get((id, None), D::SpecId) {
             self.result.constants.push(Constant { spec_id, name: self.name((id, None)), scalar, default });

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
-use shadewright_spirv::{Id, ImageFormat};
+use shadewright_spirv::Id;
 
 use crate::types::scalar_names;
-use crate::{Kind, Member, Reflection, Size, Type, Variable};
+use crate::{Kind, Member, Reflection, Size, Variable};
 
 /// A column is no wider than this, so that one long name does not pad every row.
 const WIDEST: usize = 40;
@@ -65,16 +65,12 @@ impl Reflection {
     }
 
     fn variable_row(&self, it: &Variable, used: &BTreeSet<Id>) -> [String; 8] {
-        let format = match self.ty(self.unwrap_arrays(it.ty).0) {
-            Type::Image(image) if image.format != ImageFormat::Unknown => Some(image.format.to_string()),
-            _ => None,
-        };
         let when = |condition: bool, text: &str| condition.then(|| text.to_owned());
         let notes = notes([
             it.built_in.map(|it| format!("built-in {it}")),
             it.component.map(|it| format!("component {it}")),
             it.index.map(|it| format!("index {it}")),
-            format,
+            self.image_format(it.ty).map(|it| it.to_string()),
             when(it.is_read_only, "read-only"),
             when(it.is_write_only, "write-only"),
             when(!used.contains(&it.id), "unused"),
@@ -82,23 +78,14 @@ impl Reflection {
         let kind =
             cell(Some(it.kind.name()).filter(|_| !matches!(it.kind, Kind::PushConstant | Kind::Input | Kind::Output)));
         let size = cell(self.block(it.ty).and_then(|block| block.size));
-        [
-            cell(it.set),
-            cell(it.binding),
-            cell(it.location),
-            kind,
-            it.name.clone(),
-            self.full_type_name(it.ty),
-            size,
-            notes,
-        ]
+        let (name, ty) = (it.name.clone(), self.full_type_name(it.ty));
+        [cell(it.set), cell(it.binding), cell(it.location), kind, name, ty, size, notes]
     }
 
     fn member_row(&self, it: &Member) -> [String; 6] {
-        let stride = if let Type::Array { stride, .. } = self.ty(it.ty) { *stride } else { None };
         let notes = notes([
             it.built_in.map(|it| format!("built-in {it}")),
-            stride.map(|it| format!("array stride {it}")),
+            self.array_stride(it.ty).map(|it| format!("array stride {it}")),
             it.matrix_stride.map(|it| format!("matrix stride {it}")),
             it.is_row_major.then(|| "row-major".to_owned()),
         ]);
@@ -131,26 +118,15 @@ impl Display for Reflection {
         }
 
         let constants = self.constants.iter().map(|it| {
-            [
-                it.spec_id.to_string(),
-                it.name.clone(),
-                scalar_names(it.scalar).0.to_owned(),
-                it.default_value().to_string(),
-            ]
+            let ty = scalar_names(it.scalar).0.to_owned();
+            [it.spec_id.to_string(), it.name.clone(), ty, it.default_value().to_string()]
         });
         table(f, "Specialization constants", ["id", "name", "type", "default"], constants)?;
         for (id, it) in self.structs() {
-            let title = format!(
-                "struct {}{}",
-                self.type_name(id).escape_debug(),
-                cell(it.size.map(|size| format!(" ({size} bytes)")))
-            );
-            table(
-                f,
-                &title,
-                ["offset", "size", "location", "name", "type", "notes"],
-                it.members.iter().map(|member| self.member_row(member)),
-            )?;
+            let size = cell(it.size.map(|size| format!(" ({size} bytes)")));
+            let title = format!("struct {}{size}", self.type_name(id).escape_debug());
+            let members = it.members.iter().map(|member| self.member_row(member));
+            table(f, &title, ["offset", "size", "location", "name", "type", "notes"], members)?;
         }
         Ok(())
     }

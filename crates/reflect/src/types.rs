@@ -91,19 +91,12 @@ pub(crate) fn scalar_names(scalar: Scalar) -> (&'static str, &'static str) {
 impl Image {
     fn name(&self) -> String {
         let when = |condition, text| if condition { text } else { "" };
-        let (noun, dim) = match self.dim {
-            Dim::SubpassData => ("subpassInput", ""),
-            Dim::TileImageDataEXT => ("attachmentEXT", ""),
-            dim => (
-                if self.has_sampler {
-                    "sampler"
-                } else if self.is_storage {
-                    "image"
-                } else {
-                    "texture"
-                },
-                if dim == Dim::Rect { "2DRect" } else { dim.name() },
-            ),
+        let (noun, dim) = match (self.dim, if self.dim == Dim::Rect { "2DRect" } else { self.dim.name() }) {
+            (Dim::SubpassData, _) => ("subpassInput", ""),
+            (Dim::TileImageDataEXT, _) => ("attachmentEXT", ""),
+            (_, dim) if self.has_sampler => ("sampler", dim),
+            (_, dim) if self.is_storage => ("image", dim),
+            (_, dim) => ("texture", dim),
         };
         let suffixes = [
             when(self.is_multisampled, "MS"),
@@ -132,6 +125,16 @@ impl Reflection {
     /// The structure that `id` is, or is an array of.
     pub fn block(&self, id: Id) -> Option<&Struct> {
         if let Type::Struct(block) = self.ty(self.unwrap_arrays(id).0) { Some(block) } else { None }
+    }
+
+    pub(crate) fn array_stride(&self, id: Id) -> Option<u32> {
+        if let Type::Array { stride, .. } = *self.ty(id) { stride } else { None }
+    }
+
+    /// The declared format of the image that `id` is, or is an array of.
+    pub(crate) fn image_format(&self, id: Id) -> Option<ImageFormat> {
+        let Type::Image(image) = self.ty(self.unwrap_arrays(id).0) else { return None };
+        Some(image.format).filter(|&format| format != ImageFormat::Unknown)
     }
 
     /// The structures that variables hold or point to, however deeply, in order of id.

@@ -109,3 +109,11 @@ fn an_array_without_operands_does_not_contain_itself() {
     let module = [0x0723_0203, 0x10000, 0, 3, 0, array, variable, 1, 2, 0];
     assert!(matches!(reflect(&module), Err(Error::Read(_))));
 }
+
+#[test]
+fn an_index_that_specialization_can_change_is_not_constant() {
+    for index in ["%width", "%twice"] {
+        let shader = reflect(&words(&SHADER.replace("%one %one %zero", &format!("%one {index} %zero")))).unwrap();
+        assert_eq!(shader.entry_points[0].accesses[0].indexes, [Some(1), None, Some(0)]);
+    }
+}
