@@ -5,7 +5,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use shadewright::asm::{self, AssembleOptions, DisassembleOptions};
 use shadewright::source::{Diagnostic, Severity, Sources};
-use shadewright::spirv::{TargetEnv, Version};
 use shadewright::{CompileOptions, Language, glsl};
 
 use crate::kind::Kind;
@@ -25,17 +24,9 @@ fn guarded(name: &str, options: Option<&Options>, job: impl FnOnce(&Options) -> 
     let checked = || {
         let defaults = Options::default();
         let options = options.unwrap_or(&defaults);
-        let problem = match options {
-            Options { is_hlsl: true, .. } => Some("HLSL is not supported: compile it with DXC or Slang"),
-            Options { has_unknown_target: true, .. } => {
-                Some("the target environment must be Vulkan 1.0 to 1.4, or OpenGL 4.5")
-            }
-            _ if options.compile.spirv_version.is_some_and(|it| !(Version::V1_0..=Version::LATEST).contains(&it)) => {
-                Some("there is no such version of SPIR-V")
-            }
-            _ => options.invalid_setting,
-        };
-        problem.map_or_else(|| job(options), |problem| Outcome::failure(Status::ConfigurationError, name, problem))
+        options
+            .problem()
+            .map_or_else(|| job(options), |problem| Outcome::failure(Status::ConfigurationError, name, problem))
     };
     Box::new(catch_unwind(AssertUnwindSafe(checked)).unwrap_or_else(|_| {
         Outcome::failure(Status::InternalError, name, "a bug in Shadewright stopped the compilation")
@@ -63,11 +54,8 @@ unsafe fn compile(product: Product, text: &str, kind: Kind, name: &str, options:
         let result = shadewright::preprocess(name, text, &settings, includer);
         return report(name, result.diagnostics, &result.sources, options).with_text(result.texts.concat().as_bytes());
     } else if stage.is_none() {
-        return Outcome::failure(
-            Status::InvalidStage,
-            name,
-            "the stage is neither given nor named by `#pragma shader_stage(...)`",
-        );
+        let message = "the stage is neither given nor named by `#pragma shader_stage(...)`";
+        return Outcome::failure(Status::InvalidStage, name, message);
     }
     let result = shadewright::compile_with_includes(Language::Glsl, name, text, &settings, includer);
     let outcome = report(name, result.diagnostics, &result.sources, options);
@@ -112,14 +100,15 @@ pub unsafe extern "C" fn shaderc_assemble_into_spv(
 ) -> Box<Outcome> {
     const NAME: &str = "assembly";
     let text = unsafe { counted(source, source_length) };
+    // Callers pass `sizeof` a string, and shaderc stops at its zero.
+    let text = text.trim_end_matches('\0');
     guarded(NAME, options, |options| {
-        let env = options.compile.target_env.unwrap_or(TargetEnv::VULKAN_1_0);
-        let target_env = Some(options.compile.spirv_version.map_or(env, |version| env.with_spirv_version(version)));
-        match asm::assemble(&text, &AssembleOptions { target_env, ..AssembleOptions::default() }) {
+        let target_env = Some(options.compile.target(Language::Glsl));
+        match asm::assemble(text, &AssembleOptions { target_env, ..AssembleOptions::default() }) {
             Ok(words) => Outcome::default().with_words(words),
             Err(error) => {
                 let mut sources = Sources::default();
-                let error = sources.add(NAME, &*text).err().unwrap_or(error);
+                let error = sources.add(NAME, text).err().unwrap_or(error);
                 Outcome::report(NAME, &[error], &sources, Status::InvalidAssembly)
             }
         }

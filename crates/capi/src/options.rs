@@ -14,12 +14,13 @@ use crate::{PROFILES, counted};
 pub struct Options {
     pub compile: CompileOptions,
     pub includes: Callbacks,
-    pub is_hlsl: bool,
+    is_hlsl: bool,
     pub suppresses_warnings: bool,
     pub warnings_are_errors: bool,
     /// Setters return nothing, so what they could not take is reported by the next compilation.
-    pub has_unknown_target: bool,
-    pub invalid_setting: Option<&'static str>,
+    has_unknown_target: bool,
+    has_unknown_version: bool,
+    has_unknown_limit: bool,
 }
 
 #[unsafe(no_mangle)]
@@ -79,7 +80,7 @@ setters! { it;
     }
 }
 
-// The first raises a limit that our optimiser does not have. The others concern only HLSL sources, which are refused.
+// The first raises a limit that our optimiser does not have. The others are meant for HLSL sources, which are refused.
 setters! { _it;
     shaderc_compile_options_set_max_id_bound(_: u32) {}
     shaderc_compile_options_set_hlsl_io_mapping(_: bool) {}
@@ -92,6 +93,19 @@ setters! { _it;
 }
 
 impl Options {
+    /// Why nothing can be compiled with these.
+    pub fn problem(&self) -> Option<&'static str> {
+        let is_unknown = |version| !(Version::V1_0..=Version::LATEST).contains(&version);
+        let problems = [
+            (self.is_hlsl, "HLSL is not supported: compile it with DXC or Slang"),
+            (self.has_unknown_target, "the target environment must be Vulkan 1.0 to 1.4, or OpenGL 4.5"),
+            (self.compile.spirv_version.is_some_and(is_unknown), "there is no such version of SPIR-V"),
+            (self.has_unknown_version, "the forced version and profile do not exist"),
+            (self.has_unknown_limit, "an unknown limit was set"),
+        ];
+        problems.into_iter().find_map(|(holds, problem)| holds.then_some(problem))
+    }
+
     /// A later definition replaces an earlier one.
     fn define(&mut self, name: &str, value: &str) {
         self.compile.glsl.undefine(name.split('(').next().unwrap_or(name));
@@ -101,17 +115,18 @@ impl Options {
     fn force_version(&mut self, version: c_int, profile: c_int) {
         let profile = PROFILES.get(profile as usize).unwrap_or(&"?");
         self.compile.glsl.forced_version = LanguageVersion::parse(&format!("{version}{profile}"));
-        if self.compile.glsl.forced_version.is_none() {
-            self.invalid_setting = Some("the forced version and profile do not exist");
-        }
+        self.has_unknown_version = self.compile.glsl.forced_version.is_none();
     }
 
     fn set_target(&mut self, target: c_int, version: u32) {
-        self.compile.target_env = match (target, version) {
-            // Any number before Vulkan 1.0's stands for it.
-            (0, ..0x40_0000) => Some(TargetEnv::VULKAN_1_0),
-            (0, _) => format!("vulkan{}.{}", version >> 22, version >> 12 & 0x3ff).parse().ok(),
-            (1, _) => Some(TargetEnv::OPENGL_4_5),
+        const VULKAN: c_int = 0;
+        const OPENGL: c_int = 1;
+        // As `VK_MAKE_VERSION` packs them.
+        let (major, minor) = (version >> 22, version >> 12 & 0x3ff);
+        self.compile.target_env = match target {
+            VULKAN if major == 0 => Some(TargetEnv::VULKAN_1_0),
+            VULKAN => format!("vulkan{major}.{minor}").parse().ok(),
+            OPENGL => Some(TargetEnv::OPENGL_4_5),
             _ => None,
         };
         self.has_unknown_target = self.compile.target_env.is_none();
@@ -120,9 +135,8 @@ impl Options {
     /// shaderc numbers the limits in the order of a `.conf` file.
     fn set_limit(&mut self, limit: c_int, value: c_int) {
         let name = Resources::names().nth(limit as usize);
-        if name.is_none_or(|name| self.compile.glsl.resources.configure(&format!("{name} {value}")).is_err()) {
-            self.invalid_setting = Some("an unknown limit was set");
-        }
+        let resources = &mut self.compile.glsl.resources;
+        self.has_unknown_limit |= name.is_none_or(|name| resources.configure(&format!("{name} {value}")).is_err());
     }
 
     fn shift(&mut self, stage: Kind, kind: c_int, by: u32) {

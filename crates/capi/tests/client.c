@@ -76,6 +76,8 @@ static void targets_limits_and_bindings(shaderc_compile_options_t options) {
     CHECK(gives(sized, shaderc_compute_shader, options, OK, "LocalSize 1 11 1"));
     CHECK(gives(loose, shaderc_compute_shader, options, OK, "Binding 40"));
     CHECK(gives(warned, shaderc_vertex_shader, options, OK, "; Version: 1.5"));
+    shaderc_compile_options_set_forced_version_profile(options, 999, shaderc_profile_none);
+    shaderc_compile_options_set_forced_version_profile(options, 450, shaderc_profile_none);
     shaderc_compile_options_set_target_env(options, shaderc_target_env_opengl, 460);
     CHECK(gives(EMPTY, shaderc_fragment_shader, options, OK, "OriginLowerLeft"));
     shaderc_compile_options_set_warnings_as_errors(options);
@@ -85,10 +87,13 @@ static void targets_limits_and_bindings(shaderc_compile_options_t options) {
 static void assembly_and_versions(void) {
     shaderc_compilation_result_t good = shaderc_assemble_into_spv(compiler, "OpNop junk", 5, NULL);
     shaderc_compilation_result_t bad = shaderc_assemble_into_spv(compiler, "OpNop junk", 10, NULL);
+    shaderc_compilation_result_t terminated = shaderc_assemble_into_spv(compiler, "OpNop\n", sizeof "OpNop\n", NULL);
     int version = 0;
     shaderc_profile profile = shaderc_profile_none;
     CHECK(shaderc_result_get_length(good) == 24);
     CHECK(shaderc_result_get_compilation_status(bad) == shaderc_compilation_status_invalid_assembly);
+    CHECK(shaderc_result_get_length(terminated) == 24);
+    shaderc_result_release(terminated);
     shaderc_result_release(good);
     shaderc_result_release(bad);
     CHECK(shaderc_parse_version_profile("310es", &version, &profile) && version == 310 && profile == shaderc_profile_es);

@@ -297,7 +297,7 @@ void shaderc_compile_options_set_invert_y(shaderc_compile_options_t options, boo
 void shaderc_compile_options_set_nan_clamp(shaderc_compile_options_t options, bool on);
 void shaderc_compile_options_set_hlsl_offsets(shaderc_compile_options_t options, bool on);
 
-/* These concern only HLSL sources, so they change nothing. */
+/* These are meant for HLSL sources, and change nothing. */
 void shaderc_compile_options_set_hlsl_io_mapping(shaderc_compile_options_t options, bool on);
 void shaderc_compile_options_set_hlsl_functionality1(shaderc_compile_options_t options, bool on);
 void shaderc_compile_options_set_hlsl_16bit_types(shaderc_compile_options_t options, bool on);
@@ -319,7 +319,7 @@ shaderc_compilation_result_t shaderc_compile_into_preprocessed_text(
 shaderc_compilation_result_t shaderc_assemble_into_spv(
     const shaderc_compiler_t compiler, const char* source, size_t source_length, const shaderc_compile_options_t options);
 
-/* What a result returns lives until it is released. Its bytes are aligned for uint32_t, and followed by a zero. */
+/* What a result returns lives until it is released. Its bytes are aligned for uint32_t; a zero follows text. */
 shaderc_compilation_status shaderc_result_get_compilation_status(const shaderc_compilation_result_t result);
 const char* shaderc_result_get_bytes(const shaderc_compilation_result_t result);
 size_t shaderc_result_get_length(const shaderc_compilation_result_t result);
