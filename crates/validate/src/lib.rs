@@ -34,10 +34,20 @@ pub use source_line::SourceLine;
 
 /// Gives the first rule that the module breaks, if it breaks any.
 pub fn validate(words: &[u32], options: &Options) -> Result<(), Error> {
-    let check = || {
+    check(words, options, module::check)
+}
+
+/// As [`validate`], but only for what a pass that rewrites code relies on. The rules that span instructions are those
+/// of control flow and of which results may be used where: not those of entry points, decorations, layouts or pointers.
+pub fn validate_code(words: &[u32], options: &Options) -> Result<(), Error> {
+    check(words, options, module::check_code)
+}
+
+fn check(words: &[u32], options: &Options, third_stage: fn(&context::Context) -> fault::Result) -> Result<(), Error> {
+    let stages = || {
         let context = structure::read(words, options)?;
         instructions::check(&context)?;
-        module::check(&context)
+        third_stage(&context)
     };
-    check().map_err(|fault| Error::new(*fault, words))
+    stages().map_err(|fault| Error::new(*fault, words))
 }

@@ -25,9 +25,7 @@ use crate::index::EntryPoint;
 pub fn check(context: &Context) -> Result {
     let calls = entry::call_graph(context);
     entry::check_declarations(context, &calls)?;
-    let mut flow = flow::Flow::default();
-    context.functions.iter().try_for_each(|function| flow.check(context, function))?;
-    uses::check(context)?;
+    check_code(context)?;
     let mut reach = entry::Reach::default();
     let mut each_entry = |check: fn(&Context, &EntryPoint, &entry::Reach) -> Result| {
         context.entry_points.iter().try_for_each(|entry| {
@@ -44,4 +42,10 @@ pub fn check(context: &Context) -> Result {
     each_entry(entry::check_reach)?;
     pointers::check(context)?;
     if context.has(Capability::GraphARM) { graph::check(context) } else { Ok(()) }
+}
+
+pub fn check_code(context: &Context) -> Result {
+    let mut flow = flow::Flow::default();
+    context.functions.iter().try_for_each(|function| flow.check(context, function))?;
+    uses::check(context)
 }

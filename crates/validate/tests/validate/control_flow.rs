@@ -56,3 +56,12 @@ fn deep_nesting_needs_no_stack() {
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
 }
+
+#[test]
+fn code_can_be_validated_without_its_interface() {
+    let code = |text: &str| shadewright_validate::validate_code(&words(text, TargetEnv::VULKAN_1_1), &vulkan());
+    assert!(code(&changed(&[("OpDecorate %uv Location 0", "")])).is_ok());
+    assert!(
+        code(&changed(&[("OpSelectionMerge %after None", "")])).unwrap_err().message().contains("OpSelectionMerge")
+    );
+}
