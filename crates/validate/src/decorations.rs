@@ -1,6 +1,6 @@
 //! The decorations of each id and member, with groups expanded.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::limits::spirv::GROUP_DECORATIONS;
 use shadewright_spirv::{BuiltIn, Decoration, Id, IdMap, Instruction, Module, Op};
 
@@ -41,7 +41,12 @@ pub struct Decorations<'a> {
     /// Sorted by target, member and decoration.
     all: Vec<Applied<'a>>,
     ranges: IdMap<(u32, u32)>,
+    /// Each structure with each of [`SOUGHT_ON_MEMBERS`] that one of its members has.
+    on_members: FxHashSet<(Id, Decoration)>,
 }
+
+/// Every use of a structure asks about these, which must not cost a look at all of its members.
+const SOUGHT_ON_MEMBERS: [Decoration; 3] = [Decoration::BuiltIn, Decoration::Invariant, Decoration::Location];
 
 impl<'a> Decorations<'a> {
     pub fn new(module: &Module<'a>, annotations: &[Instruction<'a>]) -> Result<Self> {
@@ -72,7 +77,9 @@ impl<'a> Decorations<'a> {
             ranges.set(run[0].target, (start, start + run.len() as u32));
             start += run.len() as u32;
         }
-        Ok(Decorations { all, ranges })
+        let sought = all.iter().filter(|it| it.member.is_some() && SOUGHT_ON_MEMBERS.contains(&it.decoration));
+        let on_members = sought.map(|it| (it.target, it.decoration)).collect();
+        Ok(Decorations { all, ranges, on_members })
     }
 
     pub fn all(&self) -> &[Applied<'a>] {
@@ -103,7 +110,8 @@ impl<'a> Decorations<'a> {
     }
 
     pub fn on_any_member(&self, id: Id, decoration: Decoration) -> bool {
-        self.of(id).iter().any(|applied| applied.member.is_some() && applied.decoration == decoration)
+        debug_assert!(SOUGHT_ON_MEMBERS.contains(&decoration));
+        self.on_members.contains(&(id, decoration))
     }
 
     pub fn is_block(&self, id: Id) -> bool {
@@ -112,5 +120,11 @@ impl<'a> Decorations<'a> {
 
     pub fn built_in(&self, id: Id) -> Option<BuiltIn> {
         self.get(id, Decoration::BuiltIn).map(BuiltIn)
+    }
+
+    /// The built-ins that a variable is, or has as members of its `block`.
+    pub fn built_ins(&self, variable: Id, block: Id) -> impl Iterator<Item = &Applied<'a>> {
+        let of_block = if self.on_any_member(block, Decoration::BuiltIn) { self.of(block) } else { &[] };
+        self.of(variable).iter().chain(of_block).filter(|it| it.decoration == Decoration::BuiltIn)
     }
 }

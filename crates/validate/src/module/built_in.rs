@@ -19,10 +19,8 @@ fn vuid(built_in: B, number: Vu) -> String {
     if number == 0 { String::new() } else { format!("{built_in}-{built_in}-{number:05}") }
 }
 
-/// The built-ins that a variable is, or has as members of its block.
 fn built_ins_of<'c>(context: &'c Context, id: Id) -> impl Iterator<Item = &'c Applied<'c>> {
-    let block = context.without_arrays(context.pointee(id)).id;
-    context.decorations.of(id).iter().chain(context.decorations.of(block)).filter(|it| it.decoration == D::BuiltIn)
+    context.decorations.built_ins(id, context.without_arrays(context.pointee(id)).id)
 }
 
 fn fits(context: &Context, ty: &Type, shape: Shape) -> bool {

@@ -92,11 +92,7 @@ fn linkage(context: &Context) -> Result {
 
 fn resource(at: &At, id: Id) -> Result {
     let (storage, ty, decorations) = (S(at.word(3)), at.without_array(at.pointee(id)), &at.decorations);
-    if matches!(storage, S::Uniform | S::StorageBuffer | S::UniformConstant) {
-        let has = |decoration| decorations.has(id, decoration);
-        let is_bound = has(D::DescriptorSet) && has(D::Binding) || has(D::BuiltIn);
-        vulkan!(at, "UniformConstant-06677", is_bound, "%{id} needs a DescriptorSet and a Binding");
-    }
+
     if storage == S::Workgroup && at.op() == Op::UntypedVariableKHR && at.has(C::WorkgroupMemoryExplicitLayoutKHR) {
         ensure!(
             at,
@@ -118,6 +114,11 @@ fn resource(at: &At, id: Id) -> Result {
             ),
             _ => {}
         }
+    }
+    if matches!(storage, S::Uniform | S::StorageBuffer | S::UniformConstant) {
+        let has = |decoration| decorations.has(id, decoration);
+        let is_bound = has(D::DescriptorSet) && has(D::Binding) || has(D::BuiltIn);
+        vulkan!(at, "UniformConstant-06677", is_bound, "%{id} needs a DescriptorSet and a Binding");
     }
     Ok(())
 }

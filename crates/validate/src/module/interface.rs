@@ -92,9 +92,7 @@ fn built_ins(at: &At, variables: &[Id]) -> Result {
             !is_block || at.pointee(id).is_array() || blocks.insert(storage),
             "the interface has more than one block of built-ins in {storage}"
         );
-        for applied in
-            at.decorations.of(id).iter().chain(at.decorations.of(ty.id)).filter(|it| it.decoration == D::BuiltIn)
-        {
+        for applied in at.decorations.built_ins(id, ty.id) {
             let is_culling = BuiltIn(applied.value()) == BuiltIn::CullPrimitiveEXT;
             let is_new =
                 seen.insert((storage, applied.value())) || applied.target == previous.0 && applied.member == previous.1;
@@ -183,6 +181,7 @@ fn workgroup_blocks(at: &At, variables: &[Id]) -> Result {
     Ok(())
 }
 
+/// Vulkan binds every resource, used or not: `decoration` sees to that.
 fn bindings(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
     let mut push_constants = 0;
     let used = reach.globals.iter().map(|&(id, _)| (id, true));
