@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use shadewright::source::Diagnostic;
 use shadewright::spirv::words_from_bytes;
 use shadewright::{Compilation, CompileOptions, validate};
 
@@ -38,7 +39,9 @@ pub fn run(args: Args) -> Outcome {
         let bytes = files::map(input)?;
         if is_module(input, &bytes) {
             heap::expect(bytes.len() * 3);
-            return args.validate(input, &bytes).map(|()| Compilation::default());
+            let fault = args.validate(input, &bytes).err();
+            let diagnostics = Vec::from_iter(fault.map(|it| Diagnostic::error("invalid-module", format!("{it:#}"))));
+            return Ok(Compilation { diagnostics, ..Compilation::default() });
         }
         Ok(args.source.compile(input, &bytes, &options))
     })
