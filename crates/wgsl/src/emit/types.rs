@@ -36,7 +36,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn type_in(&mut self, ty: Type, has_layout: bool) -> Id {
+    fn type_in(&mut self, ty: Type, has_layout: bool) -> Id {
         match self.type_ids[ty.index()][usize::from(has_layout)] {
             0 => self.declare_type(ty, has_layout),
             id => id,
