@@ -103,8 +103,8 @@ impl<'c> At<'c> {
 
     #[inline]
     pub fn result_is(&self, want: Want) -> Result<&'c Type> {
-        ensure!(self, self.result().is(want), "the result type must be {want}");
-        Ok(self.result())
+        let ty = self.result();
+        if ty.is(want) { Ok(ty) } else { Err(self.unwanted(1, want)) }
     }
 
     pub fn result_is_a(&self, op: Op) -> Result<&'c Type> {
@@ -115,8 +115,14 @@ impl<'c> At<'c> {
     #[inline]
     pub fn expect(&self, index: usize, want: Want) -> Result<&'c Type> {
         let ty = self.operand(index);
-        ensure!(self, ty.is(want), "{} must be {want}", self.named(index));
-        Ok(ty)
+        if ty.is(want) { Ok(ty) } else { Err(self.unwanted(index, want)) }
+    }
+
+    /// Out of line, so that the commonest checks are small enough to be inlined.
+    #[cold]
+    #[inline(never)]
+    fn unwanted(&self, index: usize, want: Want) -> Box<Fault> {
+        self.fault("", format_args!("{} must be {want}", self.named(index)))
     }
 
     pub fn expect_if_present(&self, index: usize, want: Want) -> Result {

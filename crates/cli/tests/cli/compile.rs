@@ -75,7 +75,7 @@ fn check_reports_sources_and_modules_in_order() {
     let messages: Vec<serde_json::Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(messages[0]["message"].as_str().unwrap().starts_with("cut.spv: "));
     assert_eq!((messages.len(), &messages[1]["primary"]["file"]), (2, &"bad.wgsl".into()));
-assert_eq!(messages[0]["code"], "invalid-module");
+    assert_eq!(messages[0]["code"], "invalid-module");
     assert!(!sandbox.exists("a.comp.spv"));
 }
 

@@ -11,6 +11,7 @@ use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::index::{Block, EntryFunction, EntryPoint, Function, Marks, NOWHERE};
+use crate::opcodes::is_extended;
 use crate::stages::Stages;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -230,7 +231,7 @@ impl Layout {
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR
                 if self.place != Place::Block && is_local_debug(&at) == Some(true) => {}
             _ => {
-                let is_global_debug = is_local_debug(&at) == Some(false);
+                let is_global_debug = is_extended(op) && is_local_debug(&at) == Some(false);
                 ensure!(at, section_of(op, row).is_none() && !is_global_debug, "this cannot be in a function");
                 ensure!(at, self.place == Place::Block, "this must be in a block");
                 self.in_block(context, it, index, row)?;
