@@ -13,7 +13,8 @@ fn run_client(linking: fn(&str) -> Vec<String>) {
     compiler.args(["-std=c99", "-Wall", "-Werror", "-I"]).arg(root.join("include")).arg(root.join("tests/client.c"));
     compiler.arg("-o").arg(&program).args(linking(test.parent().unwrap().to_str().unwrap()));
     assert!(compiler.status().unwrap().success());
-    let output = Command::new(&program).output().unwrap();
+    // Cargo's search path would find the library of an earlier `cargo build` first.
+    let output = Command::new(&program).env_remove("LD_LIBRARY_PATH").output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
 }
 
