@@ -37,6 +37,21 @@ pub struct Object {
 }
 
 impl Object {
+    /// Says why `size` bytes at `offset` cannot be used.
+    pub fn refusal(&self, verb: &str, offset: u64, size: usize) -> String {
+        let (name, length) = (&self.name, self.size);
+        match offset {
+            _ if self.backing == Backing::Nothing => {
+                format!("{verb} through a null or wild pointer, or a descriptor beyond its array")
+            }
+            0xffff_ffff.. => format!("{verb} outside an array in {name}"),
+            _ if offset + size as u64 <= length.into() => {
+                format!("{verb} {name} at byte {offset}, which is misaligned")
+            }
+            _ => format!("{verb} {name} at byte {offset}, but it has {length} bytes"),
+        }
+    }
+
     /// A level of the image; an empty one if there is no such level.
     #[inline]
     pub fn level(&self, level: u32) -> &Level {

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use shadewright_eval::{Kernel, Operation};
 use shadewright_spirv::Op;
 
 use super::Batch;
@@ -18,7 +19,7 @@ impl Atomic {
             Atomic::CompareExchange if old == comparator => value,
             Atomic::Load | Atomic::CompareExchange => old,
             // Counters are most of all atomics, and choosing a kernel takes longer than the addition.
-            Atomic::Update(kernel) if kernel.operation == Op::IAdd.into() => old.wrapping_add(value),
+            Atomic::Update(Kernel { operation: Operation::Core(Op::IAdd), .. }) => old.wrapping_add(value),
             Atomic::Update(kernel) => kernel.apply([old, value, 0, 0]).map_or(old, |result| result.0),
         }
     }

@@ -116,8 +116,10 @@ impl Lanes {
     #[inline(always)]
     pub fn activate(&mut self, waiting: &mut [Mask]) {
         for ((mask, words), waiting) in self.masks.iter_mut().zip(&self.spread).zip(waiting) {
+            if *mask != *waiting {
+                words.set(spread(*waiting));
+            }
             *mask = std::mem::take(waiting);
-            words.set(spread(*mask));
         }
         let is_active = |&mask: &Mask| mask != 0;
         self.span = self.masks.iter().position(is_active).unwrap_or(0)

@@ -3,6 +3,7 @@
 mod atomic;
 mod cube;
 mod findings;
+mod footprint;
 mod kernels;
 mod lanes;
 mod memory;
@@ -12,12 +13,13 @@ mod sampling;
 mod subgroup;
 mod texels;
 mod texture;
+mod transfer;
 
 use std::sync::atomic::AtomicU32;
 
 pub use findings::Findings;
+pub use footprint::Footprint;
 use lanes::{LANES, Lanes, Mask, vectorised};
-pub use memory::Footprint;
 use memory::{Memory, Use};
 pub use plan::Plan;
 use races::Races;

@@ -3,14 +3,19 @@
 use shadewright_eval::Kernel;
 use shadewright_spirv::GroupOperation;
 
-use super::lanes::{LANES, Lanes};
+use super::lanes::{LANES, Lanes, Mask};
 use crate::cpu::program::Step;
 
 /// An invocation that names one that is absent or inactive gets its own value. `size` is a power of two.
 pub fn shuffle(lanes: &Lanes, step: &Step, size: usize) {
     let (output, values, names) = (lanes.row(step.outputs[0]), lanes.row(step.inputs[0]), lanes.row(step.inputs[1]));
-    for (chunk, _) in lanes.active_chunks() {
-        let names = names[chunk].get();
+    for (chunk, mask) in lanes.active_chunks() {
+        let (names, own) = (names[chunk].get(), values[chunk].as_array_of_cells());
+        if mask == Mask::MAX && size <= LANES && (names.iter().fold(0, |any, name| any | name) as usize) < size {
+            output[chunk]
+                .set(std::array::from_fn(|place| own[(place & !(size - 1) | names[place] as usize) % LANES].get()));
+            continue;
+        }
         output[chunk].set(std::array::from_fn(|place| {
             let (lane, named) = (chunk * LANES + place, names[place] as usize);
             let other = lane & !(size - 1) | named;
