@@ -41,7 +41,7 @@ fn the_devices_sample_alike() {
         ("2D", flat, "textureGradOffset(t, p, vec2(0.5, 0), vec2(0, 0.1), ivec2(1, -2))"),
         ("2D", flat, "textureProj(t, vec3(p, 2.0))"),
         ("2D", flat, "textureGather(t, p, 1)"),
-        ("2D", flat, "texelFetch(t, ivec2(uv * 4.0), 1) + vec4(textureSize(t, 1), textureQueryLevels(t), 0) / 99.0"),
+        ("2D", flat, "texelFetch(t, ivec2(uv * 3.9), 1) + vec4(textureSize(t, 1), textureQueryLevels(t), 0) / 99.0"),
         ("2D", Image { levels: 1, ..image("R8G8B8A8_SRGB", 8, 8) }, "texture(t, p)"),
         ("1D", Image { size: [8, 1, 1], ..flat }, "texture(t, p.x)"),
         ("2DArray", layers, "texture(t, vec3(p, p.x * 5.1))"),

@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use shadewright_asm::{AssembleOptions, assemble};
 use shadewright_eval::{Flags, Kernel, Operation, Scalar, Shape, Value, evaluate};
@@ -345,6 +346,9 @@ fn compare(vulkan: &mut Vulkan, name: &str, results: &[Shape], operands: &[(&str
     (differences, compared)
 }
 
+static HAS_MAINTENANCE_8: LazyLock<bool> =
+    LazyLock::new(|| crate::amber::run("DEVICE_FEATURE maintenance8", true).is_ok());
+
 /// Operands for which Vulkan allows more than one answer, though `eval` has no reason to flag them.
 fn is_a_matter_of_choice(name: &str, operands: &[Value], result: &Value) -> bool {
     let numbers =
@@ -353,6 +357,7 @@ fn is_a_matter_of_choice(name: &str, operands: &[Value], result: &Value) -> bool
         "Round" => numbers().any(|x| x.fract().abs() == 0.5),
         // This is no choice, but lavapipe gives 1 for a double's 1.5.
         "RoundEven" if result.shape.scalar == Scalar::F64 => numbers().any(|x| x.abs() == 1.5),
+        "SRem" | "SMod" => !*HAS_MAINTENANCE_8 && numbers().any(|x| x < 0.0),
         "Atan2" => numbers().any(|x| x == 0.0),
         "FRem" | "FMod" => numbers()
             .reduce(|x, y| x / y)
