@@ -38,22 +38,21 @@ pub enum Error {
     SpecValue { id: u32, text: String },
 }
 
-/// Whether a module is sound enough for the passes, which rely on its types, dominance and structured control flow.
-/// These are the universal rules with all that can be relaxed relaxed.
-fn check(words: &[u32]) -> Result<(), shadewright_validate::Error> {
-    let rules = shadewright_validate::Options {
+/// The universal rules, with all that can be relaxed relaxed.
+fn lenient_rules() -> shadewright_validate::Options {
+    shadewright_validate::Options {
         skip_block_layout: true,
         relax_struct_store: true,
         before_hlsl_legalization: true,
         limits: shadewright_validate::Limits { id_bound: u32::MAX, ..Default::default() },
         ..shadewright_validate::Options::new(TargetEnv::UNIVERSAL)
-    };
-    shadewright_validate::validate(words, &rules)
+    }
 }
 
 /// Optimises a module, or says why it is invalid. The result's ids are compact.
 pub fn optimize(words: &[u32], options: &Options) -> Result<Vec<u32>, Error> {
-    check(words).map_err(Error::Invalid)?;
+    // The passes rely on types, dominance and structured control flow, but not on the interface.
+    shadewright_validate::validate_code(words, &lenient_rules()).map_err(Error::Invalid)?;
     optimize_valid(words, options)
 }
 

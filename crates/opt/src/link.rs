@@ -44,7 +44,8 @@ pub fn link(modules: &[impl AsRef<[u32]>], options: &LinkOptions) -> Result<Vec<
     let mut module = Module::default();
     let mut versions = Vec::new();
     for (index, words) in modules.iter().enumerate() {
-        crate::check(words.as_ref()).map_err(|error| LinkError::Invalid { index, error })?;
+        shadewright_validate::validate(words.as_ref(), &crate::lenient_rules())
+            .map_err(|error| LinkError::Invalid { index, error })?;
         module.append(words.as_ref())?;
         versions.push(Version::from_word(words.as_ref()[1]));
     }

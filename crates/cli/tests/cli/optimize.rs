@@ -65,15 +65,7 @@ fn an_invalid_module_leaves_the_output_alone() {
         assert!(sandbox.fails(&format!("{command} bad.spv -o out.spv")).contains("bad.spv"));
         assert_eq!(sandbox.text("out.spv"), "earlier");
     }
-}
-
-#[test]
-fn without_validation_the_environment_does_not_matter() {
-    let listing = "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450";
-    let sandbox = Sandbox::new(&[("library.spvasm", listing)]);
-    sandbox.ok("assemble --target-env vulkan1.0 library.spvasm -o library.spv");
-    assert!(sandbox.fails("spirv-opt --target-env=vulkan1.0 -O library.spv -o out.spv").contains("Linkage"));
-    sandbox.ok("spirv-opt --target-env=vulkan1.0 --skip-validation -O library.spv -o out.spv");
+    sandbox.ok("spirv-opt --skip-validation -O bad.spv -o out.spv");
 }
 
 #[test]

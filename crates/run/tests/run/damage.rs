@@ -31,7 +31,7 @@ fn a_damaged_module_causes_no_panic() {
         for _ in 0..60 {
             let next = damaged(&words, &starts, &mut below);
             let optimized = optimize(&next, &Options::performance());
-            assert_eq!(link(&[&next], &LinkOptions::default()).is_ok(), optimized.is_ok());
+            assert!(link(&[&next], &LinkOptions::default()).is_err() || optimized.is_ok());
             if let Ok(shader) = Shader::new(&next, None, &[]) {
                 let mut job = Job::default();
                 (0..2).for_each(|binding| _ = job.bind(slot(binding), Resource::buffer([3; 512]), None));
@@ -45,4 +45,17 @@ fn a_damaged_module_causes_no_panic() {
         }
     }
     assert!(refused > 100 && taken > 10, "{refused} refused and {taken} taken");
+}
+
+#[test]
+fn an_invocation_cannot_have_an_array_of_unknown_length() {
+    let listing = r#"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" %list
+        OpExecutionMode %main LocalSize 1 1 1 %void = OpTypeVoid %fn = OpTypeFunction %void %int = OpTypeInt 32 1
+        %far = OpConstant %int 999 %array = OpTypeRuntimeArray %int %to_array = OpTypePointer Private %array
+        %to_int = OpTypePointer Private %int %list = OpVariable %to_array Private
+        %main = OpFunction %void None %fn %entry = OpLabel
+        %element = OpAccessChain %to_int %list %far OpStore %element %far OpReturn OpFunctionEnd"#;
+    let shader = Shader::new(&shadewright_asm::assemble(listing, &Default::default()).unwrap(), None, &[]).unwrap();
+    let error = Cpu::default().dispatch(&shader, [1; 3], &mut Job::default()).unwrap_err().to_string();
+    assert!(error.contains("an array of unknown length outside a buffer"), "{error}");
 }

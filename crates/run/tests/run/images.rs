@@ -78,3 +78,22 @@ fn a_texel_outside_an_image_is_reported() {
     let reports = Cpu::default().dispatch(&shader(source, Stage::Compute), [1; 3], &mut job).unwrap();
     assert_eq!((reports[0].fault, words(&job.resources[0])), (Fault::OutOfBounds, vec![0; 4]));
 }
+
+#[test]
+fn neighbours_may_sample_different_images_and_levels() {
+    let source = "#extension GL_EXT_nonuniform_qualifier : require
+        layout(local_size_x = 6) in; layout(binding = 0) buffer Data { uint v[]; }; layout(binding = 1) uniform sampler2D t[2];
+        void main() { uint i = gl_LocalInvocationIndex; v[i] = uint(round(255.0 * textureLod(t[nonuniformEXT(i % 2)], vec2(0.25), float(i / 2) / 2.0).x)); }";
+    for mut device in devices() {
+        let mut job = Job::default();
+        job.bind(slot(0), buffer(&[0; 6]), None);
+        for (format, bytes) in
+            [("R8G8B8A8_UNORM", buffer(&[10, 0, 0, 0, 30]).bytes), ("R8_UNORM", vec![100, 0, 0, 0, 200])]
+        {
+            let texture = Resource { bytes, image: Some(Image { levels: 2, ..image(format, 2, 2) }) };
+            job.bind(slot(1), texture, Some(Sampler { mipmap: Filter::Linear, ..Sampler::default() }));
+        }
+        assert_eq!(device.dispatch(&shader(source, Stage::Compute), [1; 3], &mut job).unwrap(), []);
+        assert_eq!(words(&job.resources[0]), [10, 100, 20, 150, 30, 200]);
+    }
+}

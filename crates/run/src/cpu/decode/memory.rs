@@ -124,6 +124,9 @@ impl Decoder<'_> {
         for &index in indices {
             let index = self.index_word(index)?;
             pointer = self.enter(pointer);
+            if matches!(pointer.space, Space::Rows(_)) && module.member_count(pointer.layout.ty).is_none() {
+                return Err(self.unsupported("an array of unknown length outside a buffer"));
+            }
             self.step_into(&mut pointer, index);
         }
         Ok(pointer)
