@@ -1,15 +1,14 @@
 //! Elementary functions without branches, which a loop can compute for many numbers at once.
 //!
 //! They never decide a result: [`settled`] takes an estimate only if everything within its error rounds alike. Each
-//! gives NaN for what it does not cover, and takes only doubles that a single can hold.
+//! gives NaN for what it does not cover, and takes only numbers in the range of a single.
 
 use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LN_2, LOG2_E, PI};
 
+use crate::scalar::SHIFTER;
+
 /// More than the relative error of any estimate, and of the function that it stands in for.
 const ERROR: f64 = 1e-11;
-
-/// Adding this rounds a number to a whole one, which the sum has in its lowest bits.
-const SHIFTER: f64 = (3u64 << 51) as f64;
 
 /// The single that the true value rounds to, or NaN if the estimate leaves that open.
 #[inline(always)]
@@ -90,4 +89,27 @@ pub fn log2(x: f64) -> f64 {
 #[inline(always)]
 pub fn log(x: f64) -> f64 {
     log2(x) * LN_2
+}
+
+#[inline(always)]
+pub fn tanh(x: f64) -> f64 {
+    // One less than e^2x, which near zero has to be found without the subtraction.
+    let near_zero = 2.0 * x * series(2.0 * x, 12, |n| INVERSE_FACTORIALS[n + 1]);
+    let excess = if x.abs() < 0.125 { near_zero } else { exp(2.0 * x) - 1.0 };
+    excess / (excess + 2.0)
+}
+
+#[inline(always)]
+pub fn atan2(y: f64, x: f64) -> f64 {
+    // The tangent of an eighth of the angle to the nearer end of the x axis. Each step halves the angle.
+    let halve = |tangent: f64| tangent / (1.0 + (1.0 + tangent * tangent).sqrt());
+    let tangent = halve(halve(y / ((x * x + y * y).sqrt() + x.abs())));
+    let angle = 8.0 * tangent * series(-tangent * tangent, 10, |n| 1.0 / (2 * n + 1) as f64);
+    if x < 0.0 { PI.copysign(y) - angle } else { angle }
+}
+
+/// The cosine of an angle whose sine is `x`, or the other way round.
+#[inline(always)]
+pub fn complement(x: f64) -> f64 {
+    ((1.0 - x) * (1.0 + x)).sqrt()
 }

@@ -5,7 +5,7 @@
 
 use shadewright_spirv::{GlslStd450 as Glsl, Op};
 
-use crate::kernel::Type;
+use crate::typed::Type;
 use crate::{Closure, Flagged, Flags, Operation, Scalar, Visitor, estimate};
 
 #[inline(always)]
@@ -194,7 +194,7 @@ fn visit_extended<V: Visitor>(instruction: Glsl, t: impl Type, v: V) -> Option<V
         Glsl::Modf | Glsl::ModfStruct => number(v, t, |[x]| libm::modf(x).0),
         Glsl::Frexp | Glsl::FrexpStruct => number(v, t, |[x]| libm::frexp(x).0),
         Glsl::Ldexp => v.visit(move |[x, exponent]| rounded(t.get(), libm::scalbn(t.get().to_f64(x), exponent as i32))),
-        Glsl::Atan2 => checked(v, t, move |[y, x]| (libm::atan2(y, x), undefined(x == 0.0 && y == 0.0))),
+
         Glsl::Radians => number(v, t, |[x]| x.to_radians()),
         Glsl::Degrees => number(v, t, |[x]| x.to_degrees()),
         _ => return visit_transcendental(instruction, t, v),
@@ -211,10 +211,16 @@ fn visit_transcendental<V: Visitor>(instruction: Glsl, t: impl Type, v: V) -> Op
         };
     }
     let power = move |[x, y]: [f64; 2]| (power(t.get(), x, y), Flags::UNDEFINED.when(x < 0.0 || x == 0.0 && y <= 0.0));
+    let atan2 = |[y, x]: [f64; 2]| (libm::atan2(y, x), Flags::UNDEFINED.when(x == 0.0 && y == 0.0));
     Some(match instruction {
         Glsl::Sin => estimated(v, t, partial(libm::sin), guess!([x] => estimate::sin(x))),
         Glsl::Cos => estimated(v, t, partial(libm::cos), guess!([x] => estimate::cos(x))),
         Glsl::Tan => estimated(v, t, partial(libm::tan), guess!([x] => estimate::sin(x) / estimate::cos(x))),
+        Glsl::Asin => estimated(v, t, partial(libm::asin), guess!([x] => estimate::atan2(x, estimate::complement(x)))),
+        Glsl::Acos => estimated(v, t, partial(libm::acos), guess!([x] => estimate::atan2(estimate::complement(x), x))),
+        Glsl::Atan => estimated(v, t, partial(libm::atan), guess!([x] => estimate::atan2(x, 1.0))),
+        Glsl::Atan2 => estimated(v, t, atan2, guess!([y, x] => estimate::atan2(y, x))),
+        Glsl::Tanh => estimated(v, t, partial(libm::tanh), guess!([x] => estimate::tanh(x))),
         Glsl::Exp => estimated(v, t, partial(libm::exp), guess!([x] => estimate::exp(x))),
         Glsl::Exp2 => estimated(v, t, partial(libm::exp2), guess!([x] => estimate::exp2(x))),
         Glsl::Log => estimated(v, t, partial(libm::log), guess!([x] => estimate::log(x))),
@@ -227,12 +233,9 @@ fn visit_transcendental<V: Visitor>(instruction: Glsl, t: impl Type, v: V) -> Op
 
 fn rarer_function(instruction: Glsl) -> Option<fn(f64) -> f64> {
     Some(match instruction {
-        Glsl::Asin => libm::asin,
-        Glsl::Acos => libm::acos,
-        Glsl::Atan => libm::atan,
         Glsl::Sinh => libm::sinh,
         Glsl::Cosh => libm::cosh,
-        Glsl::Tanh => libm::tanh,
+
         Glsl::Asinh => libm::asinh,
         Glsl::Acosh => |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) },
         Glsl::Atanh => libm::atanh,

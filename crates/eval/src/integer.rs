@@ -2,7 +2,7 @@
 
 use shadewright_spirv::{GlslStd450 as Glsl, Op};
 
-use crate::kernel::Type;
+use crate::typed::Type;
 use crate::{Flagged, Flags, Operation, Scalar, Visitor};
 
 #[inline]

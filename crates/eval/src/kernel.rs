@@ -5,6 +5,7 @@
 
 use shadewright_spirv::{GlslStd450, Op};
 
+use crate::typed::{Float, Type, Word};
 use crate::{Flagged, Flags, Scalar, convert, float, integer};
 
 /// An instruction that computes a value from values.
@@ -74,38 +75,6 @@ pub trait Closure: Copy + Send + Sync + 'static {}
 
 impl<T: Copy + Send + Sync + 'static> Closure for T {}
 
-/// A scalar type, known at run time or at compile time.
-pub(crate) trait Type: Closure {
-    fn get(self) -> Scalar;
-}
-
-impl Type for Scalar {
-    #[inline]
-    fn get(self) -> Scalar {
-        self
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Word;
-
-impl Type for Word {
-    #[inline]
-    fn get(self) -> Scalar {
-        Scalar::U32
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Float<const WIDTH: u32>;
-
-impl<const WIDTH: u32> Type for Float<WIDTH> {
-    #[inline]
-    fn get(self) -> Scalar {
-        const { Scalar::float(WIDTH, None).expect("it is a width of IEEE 754") }
-    }
-}
-
 struct Apply([u64; 4]);
 
 impl Visitor for Apply {
@@ -140,16 +109,15 @@ impl Kernel {
         self.is_narrow().then(|| self.dispatch(Float::<32>, Float::<32>, Word, Word, visitor))?
     }
 
-    /// Hands `visitor` the kernel for any types, compiled for them if they are halves or doubles. Its result may have
-    /// spare bits above the type's width.
+    /// Hands `visitor` the kernel for any types, compiled for them as far as that makes it much faster. The closure
+    /// gives [`Kernel::apply`]'s bits, perhaps with spare ones above the type's width, but not its flags.
     pub fn specialise_wide<V: Visitor + Copy>(self, visitor: V) -> Option<V::Output> {
-        use Scalar::{F16, F32, F64, U8, U16, U32};
-        let compiled = match (self.operation, self.from, self.to) {
-            (Operation::Core(Op::FConvert), F16, F32) => Some(visitor.visit(|[a]| convert(a, F16, F32))),
-            (Operation::Core(Op::FConvert), F32, F16) => Some(visitor.visit(|[a]| convert(a, F32, F16))),
-            (Operation::Core(Op::ConvertUToF), U8 | U16 | U32, F16) => Some(visitor.visit(|[a]| convert(a, U32, F16))),
-            (operation, F16, _) => float::visit(operation, Float::<16>, visitor),
-            (operation, F64, _) => float::visit(operation, Float::<64>, visitor),
+        let compiled = match (self.operation, self.from) {
+            (Operation::Core(op), _) if convert::is_conversion(op) => {
+                convert::specialise(op, self.from, self.to, visitor)
+            }
+            (operation, Scalar::F16) => float::visit(operation, Float::<16>, visitor),
+            (operation, Scalar::F64) => float::visit(operation, Float::<64>, visitor),
             _ => None,
         };
         compiled.or_else(|| self.visit(visitor))
@@ -165,29 +133,15 @@ impl Kernel {
         to: I,
         visitor: V,
     ) -> Option<V::Output> {
-        let Operation::Core(op) = self.operation else {
-            return self.arithmetic(from_float, from, to, visitor);
-        };
-        let sign = |integer: I, signed| integer.get().with_sign(signed);
-        Some(match op {
-            Op::Select => visitor.visit(|[test, a, b]| (if test != 0 { a } else { b }, Flags::empty())),
-            Op::ConvertFToS => visitor.visit(move |[a]| convert(a, from_float.get(), sign(to, true))),
-            Op::ConvertFToU => visitor.visit(move |[a]| convert(a, from_float.get(), sign(to, false))),
-            Op::ConvertSToF => visitor.visit(move |[a]| convert(a, sign(from, true), to_float.get())),
-            Op::ConvertUToF => visitor.visit(move |[a]| convert(a, sign(from, false), to_float.get())),
-            Op::FConvert => visitor.visit(move |[a]| convert(a, from_float.get(), to_float.get())),
-            Op::SConvert => visitor.visit(move |[a]| convert(a, sign(from, true), sign(to, true))),
-            Op::UConvert => visitor.visit(move |[a]| convert(a, sign(from, false), sign(to, false))),
-            _ => return self.arithmetic(from_float, from, to, visitor),
-        })
-    }
-
-    #[inline]
-    fn arithmetic<V: Visitor>(self, float: impl Type, from: impl Type, to: impl Type, visitor: V) -> Option<V::Output> {
-        if self.from.is_float() {
-            float::visit(self.operation, float, visitor)
-        } else {
-            integer::visit(self.operation, from, to, visitor)
+        match self.operation {
+            Operation::Core(Op::Select) => {
+                Some(visitor.visit(|[test, a, b]| (if test != 0 { a } else { b }, Flags::empty())))
+            }
+            Operation::Core(op) if convert::is_conversion(op) => {
+                convert::visit(op, [from_float, to_float], [from, to], visitor)
+            }
+            operation if self.from.is_float() => float::visit(operation, from_float, visitor),
+            operation => integer::visit(operation, from, to, visitor),
         }
     }
 }

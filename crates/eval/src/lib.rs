@@ -27,6 +27,7 @@ mod literal;
 mod pack;
 mod parse;
 mod scalar;
+mod typed;
 mod value;
 
 pub use convert::convert;
@@ -35,7 +36,7 @@ pub use format::Rounding;
 pub use kernel::{Closure, Kernel, Operation, Visitor};
 pub use literal::{Literal, parse_float_literal};
 pub use parse::parse_float;
-pub use scalar::Scalar;
+pub use scalar::{Scalar, whole_to_i64};
 pub use value::{MAX_COMPONENTS, Shape, Value};
 
 bitflags::bitflags! {

@@ -180,15 +180,15 @@ impl Scalar {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn truncate(self, value: f64) -> Flagged {
-        let (bits, least, beyond) = if self.is_signed() {
-            let most = (self.mask() >> 1) as i64;
-            ((value as i64).clamp(!most, most) as u64 & self.mask(), !most as f64, self.sign_bit() as f64)
-        } else {
-            ((value as u64).min(self.mask()), 0.0, self.sign_bit() as f64 * 2.0)
+        let (whole, half) = (value.trunc(), self.sign_bit() as f64);
+        let (least, beyond) = if self.is_signed() { (-half, half) } else { (0.0, 2.0 * half) };
+        let bits = match self {
+            Scalar::I64 => value as i64 as u64,
+            Scalar::U64 => value as u64,
+            _ => whole_to_i64(whole.clamp(least, beyond - 1.0)) as u64 & self.mask(),
         };
-        let whole = value.trunc();
         (bits, Flags::OVERFLOW.when(!(least..beyond).contains(&whole)) | Flags::INEXACT.when(whole != value))
     }
 
@@ -197,4 +197,13 @@ impl Scalar {
     pub fn one(self) -> u64 {
         if self.is_float() { self.of_f64(1.0).0 } else { 1 }
     }
+}
+
+/// Adding this to a number below 2^51 rounds it to a whole one, which the sum has in its lowest bits.
+pub(crate) const SHIFTER: f64 = (3u64 << 51) as f64;
+
+/// `value as i64` for NaN or a whole number below 2^51, in a way that vectorises.
+#[inline(always)]
+pub fn whole_to_i64(value: f64) -> i64 {
+    if value.is_nan() { 0 } else { (value + SHIFTER).to_bits().wrapping_sub(SHIFTER.to_bits()) as i64 }
 }

@@ -36,13 +36,14 @@ fn a_shortcut_is_exact_or_gives_up_and_seldom_gives_up() {
     let edges = [0.0, 1.0, 2.0, 1e-45, 88.7, 104.0, 128.0, 150.0, 355.0, 999_999.0, f32::MAX, f32::INFINITY, f32::NAN];
     let edges = || edges.into_iter().flat_map(|edge| [edge, -edge]);
     let wild = || random().map(|bits| f32::from_bits(bits as u32)).take(COUNT);
-    for function in [Glsl::Sin, Glsl::Cos, Glsl::Tan, Glsl::Exp, Glsl::Exp2, Glsl::Log, Glsl::Log2, Glsl::Pow] {
+    for name in "Sin Cos Tan Asin Acos Atan Atan2 Tanh Exp Exp2 Log Log2 Pow".split(' ') {
+        let function = Glsl::from_name(name).unwrap();
         let kernel = Kernel { operation: function.into(), from: Scalar::F32, to: Scalar::F32 };
         let gives_up = |&(x, y): &(f32, f32)| {
             let [a, b] = [x, y].map(|operand| operand.to_bits().into());
             let (quick, exact) = (kernel.specialise(Run([a, b])).unwrap(), kernel.apply([a, b, 0, 0]).unwrap().0);
             assert!(quick == exact || f32::from_bits(quick as u32).is_nan(), "{function} of {x:e} and {y:e}");
-            quick != exact
+            quick != exact && !f32::from_bits(exact as u32).is_nan()
         };
         assert!(ordinary().zip(ordinary().skip(1)).filter(gives_up).count() < COUNT / 100, "{function}");
         let pairs = edges().flat_map(|x| edges().map(move |y| (x, y))).chain(wild().zip(ordinary()));
@@ -51,9 +52,19 @@ fn a_shortcut_is_exact_or_gives_up_and_seldom_gives_up() {
 }
 
 #[test]
-fn a_kernel_that_is_compiled_for_halves_or_doubles_agrees() {
-    use Scalar::{Bool, F16, F32, F64, U8, U32};
-    let kernels: [(Operation, _, _); 9] = [
+fn a_kernel_that_is_compiled_for_other_widths_agrees() {
+    use Scalar::*;
+    let kernels: [(Operation, _, _); _] = [
+        (Op::ConvertSToF.into(), U8, F32),
+        (Op::ConvertSToF.into(), I32, F64),
+        (Op::ConvertSToF.into(), I64, F32),
+        (Op::ConvertFToS.into(), F16, U32),
+        (Op::ConvertFToU.into(), F64, I32),
+        (Op::ConvertFToS.into(), F32, I8),
+        (Op::ConvertFToU.into(), F32, U16),
+        (Op::SConvert.into(), I8, I64),
+        (Op::SConvert.into(), U32, U16),
+        (Op::UConvert.into(), I16, U32),
         (Op::FMul.into(), F16, F16),
         (Op::FOrdLessThan.into(), F16, Bool),
         (Op::FDiv.into(), F64, F64),

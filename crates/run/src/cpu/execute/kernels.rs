@@ -5,6 +5,7 @@ use std::array::from_fn;
 use shadewright_eval::{Closure, Flagged, Visitor};
 
 use super::lanes::{Chunk, LANES, Lanes, set_bits, vectorised};
+use super::subgroup::scan;
 use crate::cpu::program::{Action, Row, Step, ZERO};
 
 pub type Compiled = Box<dyn Fn(&Lanes) + Send + Sync>;
@@ -18,12 +19,30 @@ fn compiled(work: impl Fn(&Lanes) + Closure) -> Compiled {
     })
 }
 
-/// A step as a loop, if it is a kernel.
+/// A step as a loop, if it applies a kernel.
 pub fn compile(step: &Step) -> Option<Compiled> {
     match step.action {
         Action::Narrow(kernel) => kernel.specialise(Narrow(step)),
         Action::Wide(kernel) => kernel.specialise_wide(Wide { step, mask: kernel.to.mask() }),
+        Action::Scan { kernel, operation, cluster } => {
+            let general = || Box::new(move |a, b| kernel.apply([a, b, 0, 0]).map_or(b, |result| result.0)) as Binary;
+            let (combine, step) = (kernel.specialise(Once).unwrap_or_else(general), step.clone());
+            Some(Box::new(move |lanes| scan(lanes, &step, &*combine, operation, cluster as usize)))
+        }
         _ => None,
+    }
+}
+
+type Binary = Box<dyn Fn(u64, u64) -> u64 + Send + Sync>;
+
+/// Makes a narrow kernel of two operands a function for one invocation.
+struct Once;
+
+impl Visitor for Once {
+    type Output = Binary;
+
+    fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Closure) -> Binary {
+        Box::new(move |a, b| (kernel(from_fn(|index| if index == 0 { a } else { b })).0 as u32).into())
     }
 }
 

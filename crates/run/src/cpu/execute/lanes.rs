@@ -30,9 +30,17 @@ impl Deref for Line {
     }
 }
 
+/// One lane of a row.
+#[inline]
+pub fn cell(row: &[Line], lane: usize) -> &Cell<u32> {
+    &row[lane / LANES].as_array_of_cells()[lane % LANES]
+}
+
 pub struct Lanes {
     words: Box<[Line]>,
     chunks: usize,
+    /// From one row to the next. It is odd, or like lanes of all rows would compete for a few lines of the cache.
+    pitch: usize,
     masks: Vec<Mask>,
     /// The same, as a word of ones for each active lane.
     spread: Box<[Line]>,
@@ -104,8 +112,9 @@ pub fn are_equal(left: Chunk, right: Chunk) -> bool {
 impl Lanes {
     pub fn new(rows: usize, chunks: usize) -> Lanes {
         Lanes {
-            words: vec![Line::default(); rows * chunks].into(),
+            words: vec![Line::default(); rows * (chunks | 1)].into(),
             chunks,
+            pitch: chunks | 1,
             masks: vec![0; chunks],
             spread: vec![Line::default(); chunks].into(),
             span: 0..0,
@@ -153,36 +162,26 @@ impl Lanes {
 
     #[inline]
     pub fn row(&self, row: Row) -> &[Line] {
-        &self.words[row as usize * self.chunks..][..self.chunks]
+        &self.words[row as usize * self.pitch..][..self.chunks]
     }
 
     /// The part of a row that has active lanes.
     #[inline]
     fn part(&self, row: Row) -> &[Line] {
-        &self.words[row as usize * self.chunks + self.span.start..][..self.span.end - self.span.start]
-    }
-
-    #[inline]
-    fn cell(&self, row: Row, lane: usize) -> &Cell<u32> {
-        &self.words[row as usize * self.chunks + lane / LANES].as_array_of_cells()[lane % LANES]
+        &self.words[row as usize * self.pitch + self.span.start..][..self.span.end - self.span.start]
     }
 
     #[inline]
     pub fn get(&self, row: Row, lane: usize) -> u32 {
-        self.cell(row, lane).get()
+        cell(self.row(row), lane).get()
     }
 
     #[inline]
     pub fn set(&self, row: Row, lane: usize, word: u32) {
-        self.cell(row, lane).set(word);
+        cell(self.row(row), lane).set(word);
     }
 
-    /// The number in up to two rows.
-    #[inline]
-    pub fn get_wide(&self, rows: &[Row], lane: usize) -> u64 {
-        rows.iter().take(2).rev().fold(0, |sum, &row| sum << 32 | u64::from(self.get(row, lane)))
-    }
-
+    /// Writes a number to up to two rows.
     #[inline]
     pub fn set_wide(&self, rows: &[Row], lane: usize, bits: u64) {
         rows.iter().zip([bits as u32, (bits >> 32) as u32]).for_each(|(&row, word)| self.set(row, lane, word));
@@ -279,15 +278,21 @@ impl Lanes {
             }
             return None;
         }
-        let (mut outside, offsets, output) = (None, step.inputs[0], step.outputs.first().copied());
+        let (mut outside, is_gather) = (None, !step.outputs.is_empty());
+        let (offsets, values) =
+            (self.row(step.inputs[0]), self.row(if is_gather { step.outputs[0] } else { step.inputs[1] }));
+        let lines = &self.words[variable.start as usize * self.pitch..variable.end as usize * self.pitch];
         for (chunk, mask) in self.active_chunks() {
-            for lane in set_bits(mask).map(|lane| chunk * LANES + lane) {
-                let row = row_at(self.get(offsets, lane));
-                outside = outside.or(row.is_none().then_some(lane));
-                match (output, row) {
-                    (Some(output), row) => self.set(output, lane, row.map_or(0, |row| self.get(row, lane))),
-                    (None, Some(row)) => self.set(row, lane, self.get(step.inputs[1], lane)),
-                    (None, None) => {}
+            let (offsets, values) = (offsets[chunk].as_array_of_cells(), values[chunk].as_array_of_cells());
+            for lane in set_bits(mask) {
+                let line = lines.get(offsets[lane].get().saturating_add(offset) as usize / 4 * self.pitch + chunk);
+                match line.map(|line| &line.as_array_of_cells()[lane]) {
+                    Some(cell) if is_gather => values[lane].set(cell.get()),
+                    Some(cell) => cell.set(values[lane].get()),
+                    None => {
+                        outside.get_or_insert(chunk * LANES + lane);
+                        values[lane].set(if is_gather { 0 } else { values[lane].get() });
+                    }
                 }
             }
         }

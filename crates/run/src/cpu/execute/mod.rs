@@ -160,9 +160,7 @@ impl<'a> Batch<'a> {
             }),
             Action::Texture(texture) => self.texture(step, texture),
             Action::Shuffle => subgroup::shuffle(lanes, step, self.plan.launch.subgroup_size as usize),
-            Action::Scan { kernel, operation, cluster } => {
-                subgroup::scan(lanes, step, kernel, operation, cluster as usize)
-            }
+
             Action::Barrier { is_for_workgroup } => self.barrier(step, is_for_workgroup),
             Action::Check(purpose) => {
                 if let Some(lane) = lanes.first_true(step.inputs[0]) {
@@ -177,7 +175,7 @@ impl<'a> Batch<'a> {
                     self.awaited[target as usize / 64] |= u64::from(any) << (target % 64);
                 }
             }
-            Action::Narrow(_) | Action::Wide(_) | Action::Declare(_) | Action::End => {}
+            Action::Narrow(_) | Action::Wide(_) | Action::Scan { .. } | Action::Declare(_) | Action::End => {}
         }
     }
 

@@ -4,6 +4,7 @@
 
 use std::array::from_fn;
 
+use shadewright_eval::whole_to_i64;
 use shadewright_spirv::Dim;
 
 use super::lanes::{LANES, Mask, set_bits, sets};
@@ -168,7 +169,7 @@ impl<'a> Sampling<'a> {
             let (scale, first) = (self.scale(level, axis), &mut footprint.first[axis]);
             for lane in 0..LANES {
                 let point = (along[lane] * scale - back).clamp(-1e12, 1e12);
-                first[lane] = whole(point.floor()) + self.request.integer(OFFSET + axis, lane);
+                first[lane] = whole_to_i64(point.floor()) + self.request.integer(OFFSET + axis, lane);
                 footprint.fractions[axis][lane] = point - point.floor();
             }
             let (mode, size, stride) = (self.sampler.address_modes[axis], level.size[axis], level.strides[axis] as i64);
@@ -262,11 +263,4 @@ impl<'a> Sampling<'a> {
         let level = lod.clamp(0.0, self.last_level.into());
         (lod, if self.sampler.mipmap == Filter::Nearest { (level + 0.5).ceil() - 1.0 } else { level })
     }
-}
-
-/// `value as i64` for a whole number below 2^51, in a way that vectorises: the sum has it in its lowest bits.
-#[inline(always)]
-fn whole(value: f64) -> i64 {
-    const SHIFTER: f64 = (3u64 << 51) as f64;
-    if value.is_nan() { 0 } else { (value + SHIFTER).to_bits().wrapping_sub(SHIFTER.to_bits()) as i64 }
 }

@@ -1,9 +1,8 @@
 //! The two steps that look at other invocations of a subgroup.
 
-use shadewright_eval::Kernel;
 use shadewright_spirv::GroupOperation;
 
-use super::lanes::{LANES, Lanes, Mask};
+use super::lanes::{LANES, Lanes, Line, Mask, cell};
 use crate::cpu::program::Step;
 
 /// An invocation that names one that is absent or inactive gets its own value. `size` is a power of two.
@@ -20,28 +19,35 @@ pub fn shuffle(lanes: &Lanes, step: &Step, size: usize) {
             let (lane, named) = (chunk * LANES + place, names[place] as usize);
             let other = lane & !(size - 1) | named;
             let source = if named < size && lanes.is_active(other) { other } else { lane };
-            values[source / LANES].as_array_of_cells()[source % LANES].get()
+            cell(values, source).get()
         }));
     }
 }
 
-pub fn scan(lanes: &Lanes, step: &Step, kernel: Kernel, operation: GroupOperation, cluster: usize) {
-    let active: Vec<usize> = lanes.active().collect();
-    for members in active.chunk_by(|a, b| a / cluster == b / cluster) {
+/// Combines the active invocations of each `cluster`, in their order.
+pub fn scan(lanes: &Lanes, step: &Step, combine: &dyn Fn(u64, u64) -> u64, operation: GroupOperation, cluster: usize) {
+    let [value, identity] = [0, 2].map(|first| [first, first + 1].map(|input| lanes.row(step.inputs[input])));
+    let (low, high) = (lanes.row(step.outputs[0]), step.outputs.get(1).map(|&row| lanes.row(row)));
+    let get =
+        |[low, high]: [&[Line]; 2], lane| u64::from(cell(low, lane).get()) | u64::from(cell(high, lane).get()) << 32;
+    let set = |lane, bits: u64| {
+        cell(low, lane).set(bits as u32);
+        high.inspect(|high| cell(high, lane).set((bits >> 32) as u32));
+    };
+    for first in (0..low.len() * LANES).step_by(cluster) {
+        let members = (first..first + cluster).filter(|&lane| lanes.is_active(lane));
         let mut total = None;
-        for &lane in members {
-            let (before, value) =
-                (total.unwrap_or(lanes.get_wide(&step.inputs[2..], lane)), lanes.get_wide(&step.inputs, lane));
-            let after = total.and_then(|total| kernel.apply([total, value, 0, 0])).map_or(value, |result| result.0);
-            lanes.set_wide(
-                &step.outputs,
-                lane,
-                if operation == GroupOperation::ExclusiveScan { before } else { after },
-            );
+        for lane in members.clone() {
+            let after = total.map_or(get(value, lane), |total| combine(total, get(value, lane)));
+            match operation {
+                GroupOperation::ExclusiveScan => set(lane, total.unwrap_or(get(identity, lane))),
+                GroupOperation::InclusiveScan => set(lane, after),
+                _ => {}
+            }
             total = Some(after);
         }
-        if matches!(operation, GroupOperation::Reduce | GroupOperation::ClusteredReduce) {
-            members.iter().for_each(|&lane| lanes.set_wide(&step.outputs, lane, total.unwrap_or(0)));
+        if let (GroupOperation::Reduce | GroupOperation::ClusteredReduce, Some(total)) = (operation, total) {
+            members.for_each(|lane| set(lane, total));
         }
     }
 }
