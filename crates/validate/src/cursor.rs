@@ -169,7 +169,7 @@ impl<'c> At<'c> {
         Ok(ty)
     }
 
-    pub fn needs(&self, capability: Capability, what: &str) -> Result {
+    pub fn needs(&self, capability: Capability, what: impl fmt::Display) -> Result {
         ensure!(self, self.has(capability), "{what} needs the {capability} capability");
         Ok(())
     }

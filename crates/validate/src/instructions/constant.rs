@@ -1,6 +1,6 @@
 //! Constant-creation instructions.
 
-use shadewright_spirv::{Capability, Extension, Instruction, Op, Version};
+use shadewright_spirv::{Capability, Decoration, Extension, Instruction, Op, Version};
 
 use super::{composite, tensor};
 use crate::cursor::At;
@@ -75,6 +75,12 @@ fn data(at: &At, result: &Type) -> Result {
         at,
         result.op == Op::TypeArray && at.element(result).is(INT),
         "the result type must be an array of integers"
+    );
+    ensure!(
+        at,
+        !at.decorations.has(result.id, Decoration::ArrayStride),
+        "the data is packed, so %{} cannot have an ArrayStride",
+        result.id
     );
     let (given, needed) =
         (at.len() as u64 - 3, (u64::from(result.count) * u64::from(at.element(result).width)).div_ceil(32));

@@ -108,6 +108,7 @@ fn transfer(at: &At, matrix: &Type, index: usize, rest: usize) -> Result {
 }
 
 fn interleaved(at: &At, matrix: &Type, layout: Layout, stride: Option<u64>) -> Result {
+    at.needs(C::CooperativeMatrixLayoutsARM, layout)?;
     ensure!(at, stride.is_none_or(|stride| matches!(stride, 1 | 2 | 4)), "the stride of {layout} must be 1, 2 or 4");
     let Shape { rows, columns, .. } = shape(at, matrix);
     let (size, across) = if layout == Layout::RowBlockedInterleavedARM { (columns, rows) } else { (rows, columns) };
@@ -125,7 +126,13 @@ fn tensor_transfer(at: &At, matrix: &Type, index: usize) -> Result {
     let (pointer, layout) =
         (buffer_pointer(at, index, "Pointer-08973")?, at.expect_a(index + 2, Op::TypeTensorLayoutNV)?);
     let mut next = memory_operands::check(at, index + 3, &[(pointer, at.ty(0))], forbidden_access(at))?;
-    for bit in Addressing(at.word(next)).bits() {
+    let addressing = Addressing(at.word(next));
+    ensure!(
+        at,
+        !addressing.contains(Addressing::DecodeVectorFunc) || addressing.contains(Addressing::DecodeFunc),
+        "DecodeVectorFunc needs DecodeFunc"
+    );
+    for bit in addressing.bits() {
         next += 1;
         if bit == Addressing::TensorView {
             at.expect_a(next, Op::TypeTensorViewNV)?;

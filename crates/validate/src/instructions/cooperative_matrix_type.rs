@@ -91,6 +91,16 @@ pub fn convertible(at: &At, result: &Type, input: &Type) -> Result {
     let is_transposed = at.op() == Op::CooperativeMatrixTransposeNV
         || at.decorations.has(at.word(2), Decoration::CooperativeMatrixTransposeEXT);
     let (to, from) = compare(at, result, input, is_transposed)?;
+    if is_transposed {
+        let may_be = |shape: Shape, usage| agree(shape.usage, Some(usage));
+        let gives_factor =
+            may_be(to, Use::MatrixBKHR) || at.op() != Op::CooperativeMatrixTransposeNV && may_be(to, Use::MatrixAKHR);
+        ensure!(
+            at,
+            may_be(from, Use::MatrixAccumulatorKHR) && gives_factor,
+            "only an accumulator can be transposed, into a MatrixB or, by a decorated conversion, a MatrixA"
+        );
+    }
     let is_accumulator = |shape: Shape| shape.usage == Some(Use::MatrixAccumulatorKHR);
     let may_change = is_accumulator(from) && at.has(C::CooperativeMatrixConversionsNV)
         || (is_accumulator(from) || is_accumulator(to)) && at.has(C::CooperativeMatrixConversionsEXT);

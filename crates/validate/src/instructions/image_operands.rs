@@ -57,6 +57,10 @@ fn combination(at: &At, mask: I, image: &ImageType, texel: &Type) -> Result {
     );
     ensure!(at, !mask.contains(I::Lod | I::Grad), "Lod and Grad cannot go together");
     ensure!(at, !at.env.is_opencl() || !mask.contains(I::ConstOffset), "OpenCL has no ConstOffset");
+    if mask.intersects(I::SignExtend | I::ZeroExtend) {
+        // As in spirv-val, a write gets away with it.
+        ensure!(at, texel.is(INTS) || at.op() == Op::ImageWrite, "only an integer texel can be extended");
+    }
     ensure!(
         at,
         !mask.contains(I::ZeroExtend) || !texel.class.contains(Class::SIGNED),

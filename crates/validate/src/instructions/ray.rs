@@ -36,6 +36,12 @@ pub fn check(at: &At) -> Result {
         _ if !name.starts_with("OpRayQuery") => at.only_in(Stages::TRACING, "", op),
         _ => {}
     }
+    if repacks(op) {
+        at.depends_on_modes();
+    }
+    if matches!(op, Op::ReorderThreadWithHitObjectNV | Op::ReorderThreadWithHitObjectEXT) {
+        ensure!(at, at.len() != 3, "Hint and Bits must both be there, or neither");
+    }
     let first = if op.has_result() { 3 } else { 1 };
     (first..at.len()).try_for_each(|index| operand(at, index))?;
     if op.has_result() {
@@ -43,6 +49,12 @@ pub fn check(at: &At) -> Result {
     } else {
         Ok(())
     }
+}
+
+/// Whether invocations may be in other subgroups afterwards: Vulkan's "invocation repack instructions".
+pub fn repacks(op: Op) -> bool {
+    matches!(op, Op::TraceRayKHR | Op::TraceRayMotionNV | Op::ExecuteCallableKHR | Op::ReportIntersectionKHR)
+        || op.name().contains("Reorder")
 }
 
 fn result(at: &At, stem: &str) -> Result {

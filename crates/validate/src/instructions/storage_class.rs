@@ -148,7 +148,7 @@ pub fn small_types(at: &At, ty: &Type, storage: S) -> Result {
         if ty.holds.intersects(holds & at.storage_only) {
             let class = if is_buffer_block && width == 16 { S::StorageBuffer } else { storage };
             match storage_capability(class, width) {
-                Some(capability) => at.needs(capability, &format!("a {width}-bit type in {storage}"))?,
+                Some(capability) => at.needs(capability, format_args!("a {width}-bit type in {storage}"))?,
                 None => fail!(at, "a {width}-bit type in {storage} needs its arithmetic capability"),
             }
         }

@@ -288,20 +288,13 @@ fn pointer(at: &At, ty: &Type) -> Result {
             ty.element
         );
     } else if at.env.is_vulkan() {
-        if storage == S::Workgroup {
-            at.needs(C::WorkgroupMemoryExplicitLayoutKHR, "an untyped pointer into Workgroup")?;
+        let what = format_args!("an untyped pointer into {storage}");
+        match storage {
+            S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform | S::PushConstant => {}
+            S::Workgroup => at.needs(C::WorkgroupMemoryExplicitLayoutKHR, what)?,
+            S::UniformConstant | S::Image => at.needs(C::DescriptorHeapEXT, what)?,
+            _ => vulkan!(at, "OpTypeUntypedPointerKHR-11417", false, "an untyped pointer cannot point into {storage}"),
         }
-        let has_layout = matches!(
-            storage,
-            S::Workgroup
-                | S::StorageBuffer
-                | S::PhysicalStorageBuffer
-                | S::Uniform
-                | S::PushConstant
-                | S::UniformConstant
-                | S::Image
-        );
-        vulkan!(at, "OpTypeUntypedPointerKHR-11417", has_layout, "an untyped pointer cannot point into {storage}");
     }
     storage_class::exists(at, storage)
 }

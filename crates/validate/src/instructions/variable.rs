@@ -84,7 +84,14 @@ fn may_be_initialized(at: &At, storage: S) -> Result {
     );
     ensure!(
         at,
-        !matches!(storage, S::TaskPayloadWorkgroupEXT | S::Input | S::PushConstant),
+        !matches!(
+            storage,
+            S::TaskPayloadWorkgroupEXT
+                | S::Input
+                | S::PushConstant
+                | S::HitObjectAttributeNV
+                | S::HitObjectAttributeEXT
+        ),
         "a variable in {storage} cannot have an initializer"
     );
     Ok(())

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::index::{EntryPoint, Function};
-use crate::instructions::INTERLOCKS;
+use crate::instructions::{INTERLOCKS, repacks};
 use crate::stages::Stages;
 
 /// Over the indexes of `Context::functions`.
@@ -35,6 +35,14 @@ pub fn check_declarations(context: &Context, calls: &Graph) -> Result {
             "%{id} is an entry point, so it cannot be called"
         );
     }
+    let stages: Stages = context.entry_points.iter().map(|entry| entry.stage).collect();
+    ensure_vu!(
+        context,
+        "MeshEXT-07102",
+        !stages.intersects(Stages::TASK_NV | Stages::MESH_NV)
+            || !stages.intersects(Stages::TASK_EXT | Stages::MESH_EXT),
+        "a module cannot have both the NV and the EXT kind of task or mesh shader"
+    );
     let (mut names, mut functions) = (FxHashSet::default(), FxHashSet::default());
     for entry in context.entry_points.iter().filter(|entry| entry.instruction.op() == Op::EntryPoint) {
         ensure!(
@@ -180,6 +188,12 @@ fn check_modes(at: &At, entry: &EntryPoint) -> Result {
                 ensure!(at, fits, "the count is over the {limit} of the entry point %{id}");
             }
         }
+        op if repacks(op) => ensure_vu!(
+            at,
+            "MaximallyReconvergesKHR-09565",
+            mode(E::MaximallyReconvergesKHR).is_none(),
+            "this may repack invocations, so the entry point %{id} cannot be MaximallyReconvergesKHR"
+        ),
         _ => {
             // As in spirv-val, a plain derivative needs no mode in a module that has neither capability.
             let is_ungrouped = at.op().class() == Class::Derivative

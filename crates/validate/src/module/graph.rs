@@ -19,8 +19,8 @@ struct Ports<'c> {
 }
 
 pub fn check(context: &Context) -> Result {
-    let (mut inputs, mut outputs, mut names, mut previous) =
-        (Ports::default(), Ports::default(), FxHashSet::default(), Op::Nop);
+    let (mut inputs, mut outputs, mut previous) = (Ports::default(), Ports::default(), Op::Nop);
+    let (mut names, mut constants) = (FxHashSet::default(), FxHashSet::default());
     for at in context
         .each_record(0..context.records.len())
         .filter(|at| !matches!(at.op(), Op::Line | Op::NoLine) && !is_non_semantic(at))
@@ -37,7 +37,10 @@ pub fn check(context: &Context) -> Result {
                 let stray = at.it.words_from(3).iter().find(|&&id| at.without_array(at.ty(id)).op != Op::TypeTensorARM);
                 stray.map_or(Ok(()), |id| fail!(at, "%{id} must be a tensor, or an array of tensors"))?;
             }
-            Op::GraphConstantARM => _ = at.result_is_a(Op::TypeTensorARM)?,
+            Op::GraphConstantARM => {
+                at.result_is_a(Op::TypeTensorARM)?;
+                ensure!(at, constants.insert(at.word(3)), "another graph constant has the number {}", at.word(3));
+            }
             Op::GraphEntryPointARM => {
                 ensure!(at, names.insert(string_bytes(at.it.words_from(2))), "another graph entry point has this name");
                 entry_point(&at)?;

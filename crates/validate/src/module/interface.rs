@@ -1,7 +1,7 @@
 //! The interface of one entry point: which variables it lists, and how they are decorated.
 
 use rustc_hash::FxHashSet;
-use shadewright_spirv::{BuiltIn, Capability as C, Decoration as D, Id, StorageClass as S, Version};
+use shadewright_spirv::{BuiltIn, Capability as C, Decoration as D, Id, Op, StorageClass as S, Version};
 
 use super::entry::Reach;
 use super::location;
@@ -43,6 +43,7 @@ pub fn check_decorations(context: &Context, entry: &EntryPoint, reach: &Reach) -
     }
     built_ins(&at, entry.interface)?;
     entry.interface.iter().try_for_each(|&id| variable(&context.at_def(id), entry, id))?;
+    member_offsets(context, entry.interface)?;
     workgroup_blocks(&at, entry.interface)?;
     bindings(context, entry, reach)
 }
@@ -154,6 +155,29 @@ fn variable(at: &At, entry: &EntryPoint, id: Id) -> Result {
             "PrimitiveId-PrimitiveId-04336",
             entry.stage != Stages::MESH_EXT || !is_input,
             "in a mesh shader, only an output can be PerPrimitiveEXT"
+        );
+    }
+    Ok(())
+}
+
+fn member_offsets(context: &Context, variables: &[Id]) -> Result {
+    // Many variables may share one large structure, which is looked at once.
+    let mut seen = FxHashSet::default();
+    for &id in variables {
+        let vuid = match context.storage_of(id) {
+            S::Input => "Offset-12509",
+            S::Output if !context.has(C::TransformFeedback) => "Offset-04716",
+            _ => continue,
+        };
+        let ty = context.pointee(id);
+        let has = |decoration| context.decorations.of(ty.id).iter().any(|it| it.decoration == decoration);
+        // An NV task shader hands its block to the mesh shader as memory, with a layout.
+        let has_offset = ty.op == Op::TypeStruct && seen.insert(ty.id) && has(D::Offset) && !has(D::PerTaskNV);
+        ensure_vu!(
+            context.at_def(id),
+            vuid,
+            !has_offset,
+            "a member of %{id} can have an Offset only in an output, with the TransformFeedback capability"
         );
     }
     Ok(())

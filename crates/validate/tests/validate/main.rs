@@ -2,6 +2,7 @@
 
 mod control_flow;
 mod damage;
+mod extensions;
 mod instructions;
 mod interface;
 mod reports;
