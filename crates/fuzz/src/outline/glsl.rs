@@ -130,37 +130,20 @@ impl Reader<'_> {
         let (tree, stmt) = (self.tree, self.tree.stmts[id]);
         let index = self.outline.open(stmt.span, parent, is_listed && !matches!(stmt.kind, StmtKind::Case(_)));
         let child = |this: &mut Self, child, is_listed| _ = this.statement(child, Some(index), is_listed);
-        let root = |this: &mut Self, expr| {
-            let root = this.expression(expr);
-            this.outline.statements[index].roots.push(root);
-        };
+
         let kind = match stmt.kind {
             StmtKind::Expr(expr) => {
-                root(self, expr);
+                self.root(index, expr);
                 Kind::Simple
             }
-            StmtKind::Decl(decl) => {
-                let decl = &tree.decls[decl];
-                let declarators =
-                    if let DeclKind::Variables(_, list) = decl.kind { &tree.declarators[list] } else { &[] };
-                declarators.iter().filter_map(|it| it.initializer).for_each(|value| root(self, value));
-                let is_expression = |value: ExprId| !matches!(tree.exprs[value].kind, ExprKind::List(_));
-                Kind::Declaration(match declarators {
-                    [only] if only.initializer.is_some_and(is_expression) => {
-                        let (name, is_plain) = (only.name.span, decl.qualifiers.is_empty());
-                        let variable = self.variables.get(&name.start);
-                        variable.and_then(|&variable| definition(self.source, stmt.span, name, variable, is_plain))
-                    }
-                    _ => None,
-                })
-            }
+            StmtKind::Decl(decl) => self.declaration(decl, index),
             StmtKind::Block(list) => {
                 tree.stmt_lists[list].iter().for_each(|&it| child(self, it, true));
                 Kind::Block
             }
             StmtKind::If(arms, otherwise) => {
                 for arm in &tree.arms[arms] {
-                    root(self, arm.condition);
+                    self.root(index, arm.condition);
                     child(self, arm.body, false);
                 }
                 otherwise.into_iter().for_each(|it| child(self, it, false));
@@ -168,7 +151,7 @@ impl Reader<'_> {
             }
             StmtKind::Loop { init, condition, step, body, .. } => {
                 init.into_iter().chain(condition).for_each(|it| child(self, it, false));
-                step.into_iter().for_each(|it| root(self, it));
+                step.into_iter().for_each(|it| self.root(index, it));
                 child(self, body, false);
                 let condition = condition.map(|it| tree.stmts[it]).filter(|it| matches!(it.kind, StmtKind::Expr(_)));
                 let (init, step) = (init.map(|it| tree.stmts[it].span), step.map(|it| tree.exprs[it].span));
@@ -177,11 +160,11 @@ impl Reader<'_> {
             }
             StmtKind::DoWhile(body, condition) => {
                 child(self, body, false);
-                root(self, condition);
+                self.root(index, condition);
                 Kind::Loop(Loop { header: None, body: tree.stmts[body].span, has_continuing: false })
             }
             StmtKind::Switch(selector, list) => {
-                root(self, selector);
+                self.root(index, selector);
                 tree.stmt_lists[list].iter().for_each(|&it| child(self, it, true));
                 Kind::Switch
             }
@@ -190,7 +173,7 @@ impl Reader<'_> {
                 Kind::Other
             }
             StmtKind::Return(value) => {
-                value.into_iter().for_each(|it| root(self, it));
+                value.into_iter().for_each(|it| self.root(index, it));
                 Kind::Return
             }
             StmtKind::Jump(_) => Kind::Return,
@@ -200,6 +183,27 @@ impl Reader<'_> {
         };
         self.outline.close(index, kind);
         index
+    }
+
+    fn root(&mut self, statement: usize, expr: ExprId) {
+        let root = self.expression(expr);
+        self.outline.statements[statement].roots.push(root);
+    }
+
+    fn declaration(&mut self, decl: DeclId, statement: usize) -> Kind {
+        let (tree, span) = (self.tree, self.outline.statements[statement].span);
+        let decl = &tree.decls[decl];
+        let declarators = if let DeclKind::Variables(_, list) = decl.kind { &tree.declarators[list] } else { &[] };
+        declarators.iter().filter_map(|it| it.initializer).for_each(|value| self.root(statement, value));
+        let is_expression = |value: ExprId| !matches!(tree.exprs[value].kind, ExprKind::List(_));
+        Kind::Declaration(match declarators {
+            [only] if only.initializer.is_some_and(is_expression) => {
+                let (name, is_plain) = (only.name.span, decl.qualifiers.is_empty());
+                let variable = self.variables.get(&name.start);
+                variable.and_then(|&variable| definition(self.source, span, name, variable, is_plain))
+            }
+            _ => None,
+        })
     }
 
     /// The node for a span, from before any implicit conversion.
@@ -223,6 +227,23 @@ impl Reader<'_> {
                 matches!(operator, Operator::Divide | Operator::Remainder | Operator::ShiftLeft | Operator::ShiftRight)
                     && has(node.ty, false)
             }
+            _ => false,
+        }
+    }
+
+    /// Whether a node may write to its operand at `position`.
+    fn may_write(&self, kind: NodeKind, span: Span, position: usize) -> bool {
+        match kind {
+            NodeKind::Assign(..) | NodeKind::Update { .. } => position == 0,
+            NodeKind::Call(function, _) => {
+                self.program.functions[function].parameters.get(position).is_none_or(|&it| {
+                    matches!(
+                        self.program.variables[it].qualifiers.storage,
+                        Storage::Result | Storage::Out | Storage::InOut
+                    )
+                })
+            }
+            NodeKind::BuiltIn(..) | NodeKind::Error => !is_harmless(first_word(&self.source[span.range()])),
             _ => false,
         }
     }
@@ -270,20 +291,7 @@ impl Reader<'_> {
             form = Form::Foreign;
         }
         for (position, &operand) in operands.iter().enumerate() {
-            let may_be_written = match kind {
-                NodeKind::Assign(..) | NodeKind::Update { .. } => position == 0,
-                NodeKind::Call(function, _) => {
-                    self.program.functions[function].parameters.get(position).is_none_or(|&it| {
-                        matches!(
-                            self.program.variables[it].qualifiers.storage,
-                            Storage::Result | Storage::Out | Storage::InOut
-                        )
-                    })
-                }
-                NodeKind::BuiltIn(..) | NodeKind::Error => !is_harmless(first_word(&self.source[expr.span.range()])),
-                _ => false,
-            };
-            if may_be_written {
+            if self.may_write(kind, expr.span, position) {
                 self.outline.write(operand);
             }
         }

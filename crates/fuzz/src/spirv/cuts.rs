@@ -4,7 +4,7 @@ use shadewright_ir::{Block, BlockId, Construct, Id, Module, NO_BLOCK};
 use shadewright_spirv::Op;
 
 /// A block, by the place of its function in the module.
-pub type BlockOf = (usize, BlockId);
+type BlockOf = (usize, BlockId);
 
 #[derive(Clone, Copy)]
 pub enum Cut {

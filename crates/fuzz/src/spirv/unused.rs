@@ -25,9 +25,8 @@ pub fn live(module: &Module) -> Vec<bool> {
             module.uses(id).chain([module[id].ty]).chain(module.annotations(id).flat_map(|item| item.ids()).copied()),
         );
         if let Some(function) = (module[id].op == Op::Function).then(|| functions.get(&id)).flatten() {
-            let blocks = function.blocks.iter();
             work.extend(
-                blocks.flat_map(|block| block.edges.iter().flat_map(|edge| &edge.arguments).chain(&block.parameters)),
+                function.blocks.iter().flat_map(|block| block.arguments().chain(block.parameters.iter().copied())),
             );
             work.extend(function.instructions().chain(function.parameters.iter().copied()));
         }

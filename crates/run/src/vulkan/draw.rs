@@ -156,27 +156,34 @@ impl Session<'_> {
         if counts.iter().any(|&samples| samples != counts[0]) {
             return Err(input!("the attachments have different numbers of samples"));
         }
-        let (device, subpasses, [width, height]) = (self.device, [subpass], state.size);
-        let pass = unsafe {
-            device.create_render_pass(
-                &vk::RenderPassCreateInfo::default().attachments(&descriptions).subpasses(&subpasses),
-                None,
-            )
-        }?;
+        let subpasses = [subpass];
+        let info = vk::RenderPassCreateInfo::default().attachments(&descriptions).subpasses(&subpasses);
+        let pass = self.enter_pass(&info, &views, state.size)?;
+        Ok((pass, counts.first().copied().unwrap_or(1)))
+    }
+
+    fn enter_pass(
+        &mut self,
+        info: &vk::RenderPassCreateInfo,
+        views: &[vk::ImageView],
+        size: [u32; 2],
+    ) -> Result<vk::RenderPass> {
+        let (device, [width, height]) = (self.device, size);
+        let pass = unsafe { device.create_render_pass(info, None) }?;
         self.own(pass, ash::Device::destroy_render_pass);
         let info = vk::FramebufferCreateInfo::default()
             .render_pass(pass)
-            .attachments(&views)
+            .attachments(views)
             .width(width)
             .height(height)
             .layers(1);
         let framebuffer =
             self.own(unsafe { device.create_framebuffer(&info, None) }?, ash::Device::destroy_framebuffer);
         let begin =
-            vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(framebuffer).render_area(area(state.size));
+            vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(framebuffer).render_area(area(size));
         self.barrier();
         unsafe { device.cmd_begin_render_pass(self.commands, &begin, vk::SubpassContents::INLINE) };
-        Ok((pass, counts.first().copied().unwrap_or(1)))
+        Ok(pass)
     }
 
     fn graphics_pipeline(

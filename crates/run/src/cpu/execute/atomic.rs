@@ -6,7 +6,7 @@ use shadewright_eval::{Kernel, Operation};
 use shadewright_spirv::Op;
 
 use super::Batch;
-use super::lanes::{Chunk, LANES, set_bits};
+use super::chunk::{Chunk, LANES, set_bits};
 use super::memory::{Place, Use};
 use crate::cpu::program::{Access, Atomic, Step, ZERO};
 

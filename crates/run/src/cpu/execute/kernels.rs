@@ -4,7 +4,8 @@ use std::array::from_fn;
 
 use shadewright_eval::{Closure, Flagged, Visitor};
 
-use super::lanes::{Chunk, LANES, Lanes, set_bits, vectorised};
+use super::chunk::{Chunk, LANES, set_bits, vectorised};
+use super::lanes::Lanes;
 use super::subgroup::scan;
 use crate::cpu::program::{Action, Row, Step, ZERO};
 

@@ -1,6 +1,7 @@
 //! Running a program on one batch of invocations.
 
 mod atomic;
+mod chunk;
 mod cube;
 mod findings;
 mod footprint;
@@ -17,9 +18,10 @@ mod transfer;
 
 use std::sync::atomic::AtomicU32;
 
+use chunk::{LANES, Mask, vectorised};
 pub use findings::Findings;
 pub use footprint::Footprint;
-use lanes::{LANES, Lanes, Mask, vectorised};
+use lanes::Lanes;
 use memory::{Memory, Use};
 pub use plan::Plan;
 use races::Races;

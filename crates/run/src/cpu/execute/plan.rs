@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use shadewright_ir::Module;
 use shadewright_source::limits::run::WORKGROUP_BYTES;
 
+use super::chunk::LANES;
 use super::kernels::{Compiled, compile};
-use super::lanes::LANES;
 use crate::Result;
 use crate::cpu::objects::{Backing, Objects};
 use crate::cpu::program::{Action, Atomic, Program, RowKind, Step, TextureOp, segments};

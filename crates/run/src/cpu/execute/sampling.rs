@@ -7,7 +7,7 @@ use std::array::from_fn;
 use shadewright_eval::whole_to_i64;
 use shadewright_spirv::Dim;
 
-use super::lanes::{LANES, Mask, set_bits, sets};
+use super::chunk::{LANES, Mask, set_bits, sets};
 use super::texture::Request;
 use super::{Batch, cube};
 use crate::cpu::objects::Level;

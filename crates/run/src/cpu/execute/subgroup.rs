@@ -2,7 +2,8 @@
 
 use shadewright_spirv::GroupOperation;
 
-use super::lanes::{LANES, Lanes, Line, Mask, cell};
+use super::chunk::{LANES, Line, Mask, cell};
+use super::lanes::Lanes;
 use crate::cpu::program::Step;
 
 /// An invocation that names one that is absent or inactive gets its own value. `size` is a power of two.

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use shadewright_spirv::Dim;
 
 use super::Batch;
-use super::lanes::{Chunk, LANES, Mask, set_bits, sets, vectorised};
+use super::chunk::{Chunk, LANES, Mask, set_bits, sets, vectorised};
 use super::sampling::Sampling;
 use super::texels::Source;
 use crate::cpu::program::texture::{COORDINATE, COUNT, EXTRA, GRADIENTS, IMAGE, LOD, OFFSET, SAMPLER};

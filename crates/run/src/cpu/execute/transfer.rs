@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Batch;
-use super::lanes::{Chunk, LANES, Line, Mask, are_equal, set_bits, vectorised};
+use super::chunk::{Chunk, LANES, Line, Mask, are_equal, set_bits, vectorised};
 use super::memory::Use;
 use crate::cpu::objects::Backing;
 use crate::cpu::program::{Access, Step};
