@@ -249,6 +249,30 @@ impl Checker<'_, '_> {
         self.check_targets(&member.qualifiers.layout, Targets::MEMBER, span);
         member.qualifiers.flags |= block.flags & Flags::PER_VIEW;
         member.ty = self.sized_per_view(member.ty, member.qualifiers.flags, false, span);
+        self.check_member(block, member, is_last);
+        let (own, contents) = (&member.qualifiers, self.types().contents(member.ty));
+        self.require_if(own.layout.has(Key::Location), Feature::MemberLocation, span);
+        self.require_if(own.layout.has(Key::Offset) && !self.dialect.makes_spirv(), Feature::MemberOffset, span);
+        self.check_component(
+            member.ty,
+            &own.layout,
+            own.layout.has(Key::Location) || block.layout.has(Key::Location),
+            span,
+        );
+        member.qualifiers.layout.inherit(&block.layout, &[Key::Align, Key::XfbBuffer]);
+        if storage.is_varying() {
+            // Small integers in a block need no `flat`.
+            let mut flags = member.qualifiers.flags | block.flags;
+            flags
+                .set(Flags::FLAT, flags.contains(Flags::FLAT) || contents.intersects(Contents::INT8 | Contents::INT16));
+            self.check_varying_type(member.ty, flags, storage, block_span);
+        }
+        self.check_invariant(member.qualifiers.flags, storage, span);
+    }
+
+    /// The rules that tie a member to its block.
+    fn check_member(&mut self, block: &Qualifiers, member: &Member, is_last: bool) {
+        let (storage, span) = (block.storage, member.span);
         let (own, contents) = (&member.qualifiers, self.types().contents(member.ty));
         let is_unsized = self.types().is_unsized(member.ty);
         let differs = |key| own.layout.get(key).is_some_and(|value| Some(value) != block.layout.get(key));
@@ -312,23 +336,6 @@ impl Checker<'_, '_> {
             Feature::UnsizedUniformMember,
             span,
         );
-        self.require_if(own.layout.has(Key::Location), Feature::MemberLocation, span);
-        self.require_if(own.layout.has(Key::Offset) && !self.dialect.makes_spirv(), Feature::MemberOffset, span);
-        self.check_component(
-            member.ty,
-            &own.layout,
-            own.layout.has(Key::Location) || block.layout.has(Key::Location),
-            span,
-        );
-        member.qualifiers.layout.inherit(&block.layout, &[Key::Align, Key::XfbBuffer]);
-        if storage.is_varying() {
-            // Small integers in a block need no `flat`.
-            let mut flags = member.qualifiers.flags | block.flags;
-            flags
-                .set(Flags::FLAT, flags.contains(Flags::FLAT) || contents.intersects(Contents::INT8 | Contents::INT16));
-            self.check_varying_type(member.ty, flags, storage, block_span);
-        }
-        self.check_invariant(member.qualifiers.flags, storage, span);
     }
 
     /// Hands a block's location and transform feedback offset on to its members, where they need it.

@@ -104,39 +104,9 @@ impl Checker<'_, '_> {
         match row.special {
             Special::Atomic => self.check_atomic(call, image),
             Special::Subgroup => self.check_subgroup(call),
-            Special::Interpolate => {
-                let is_input = self
-                    .program
-                    .root_variable(arguments[0])
-                    .is_some_and(|id| self.program.variables[id].qualifiers.storage == Storage::In);
-                let is_part =
-                    matches!(self.program.nodes[arguments[0]].kind, NodeKind::Swizzle(..) | NodeKind::Member(..));
-                let is_allowed = !is_part
-                    || self.dialect.at_least(440, u16::MAX)
-                    || !self.dialect.is_es() && matches!(self.program.nodes[arguments[0]].kind, NodeKind::Member(..));
-                self.forbid(
-                    !is_input || !is_allowed,
-                    span,
-                    "argument",
-                    "the first argument must be an input, or an element of one",
-                );
-            }
+            Special::Interpolate => self.check_interpolant(arguments[0], span),
             Special::PatchBarrier => self.check_placement(span),
-            Special::SaturatedConvert => {
-                let [to, from] = [0, 1].map(|index| self.ty(arguments[index]));
-                let is_small = |ty| matches!(self.types().scalar_of(ty), Some(Scalar::E4M3 | Scalar::E5M2));
-                let (to_is_small, from_is_small) = (is_small(to), is_small(from));
-                let is_alike = self.types().scalar_of(from).is_some()
-                    && self.program.types.with_scalar(from, Scalar::F32)
-                        == self.program.types.with_scalar(to, Scalar::F32)
-                    || [to, from].iter().all(|&ty| self.types().is_cooperative_matrix(ty));
-                self.forbid(
-                    !to_is_small || from_is_small || !is_alike,
-                    span,
-                    "argument",
-                    "this converts another type to an 8-bit float of the same shape",
-                );
-            }
+            Special::SaturatedConvert => self.check_saturated_convert(call),
             _ => self.check_cooperative(call),
         }
         if matches!(op, Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT) {
@@ -146,6 +116,34 @@ impl Checker<'_, '_> {
             self.program.layout.set(Key::Stream, 1);
         }
         self.check_semantics(call);
+        self.check_payload_locations(call);
+    }
+
+    fn check_interpolant(&mut self, argument: NodeId, span: Span) {
+        let root = self.program.root_variable(argument);
+        let is_input = root.is_some_and(|id| self.program.variables[id].qualifiers.storage == Storage::In);
+        let is_allowed = match self.program.nodes[argument].kind {
+            NodeKind::Swizzle(..) => self.dialect.at_least(440, u16::MAX),
+            NodeKind::Member(..) => !self.dialect.is_es(),
+            _ => true,
+        };
+        let message = "the first argument must be an input, or an element of one";
+        self.forbid(!is_input || !is_allowed, span, "argument", message);
+    }
+
+    fn check_saturated_convert(&mut self, call: &Call) {
+        let [to, from] = [0, 1].map(|index| self.ty(call.arguments[index]));
+        let is_small = |ty| matches!(self.types().scalar_of(ty), Some(Scalar::E4M3 | Scalar::E5M2));
+        let narrows = is_small(to) && !is_small(from);
+        let is_alike = self.types().scalar_of(from).is_some()
+            && self.program.types.with_scalar(from, Scalar::F32) == self.program.types.with_scalar(to, Scalar::F32)
+            || [to, from].iter().all(|&ty| self.types().is_cooperative_matrix(ty));
+        let message = "this converts another type to an 8-bit float of the same shape";
+        self.forbid(!narrows || !is_alike, call.span, "argument", message);
+    }
+
+    /// Ray tracing functions name a variable by its location.
+    fn check_payload_locations(&mut self, &Call { row, arguments, span, .. }: &Call) {
         for &operand in row.operands() {
             let (index, storages) = match operand {
                 Operand::Payload(index) => (index, [Storage::RayPayload, Storage::RayPayloadIn]),

@@ -44,12 +44,20 @@ impl Checker<'_, '_> {
         if let Type::Image(image) = element {
             self.check_image(image, &mut variable.qualifiers, variable.span);
         }
-        let (Qualifiers { storage, layout, flags, .. }, span) = (&variable.qualifiers, variable.span);
-        let (is_block, contents) = (self.types().as_block(element).is_some(), self.types().contents(element));
-        let is_subpass =
-            matches!(element, Type::Image(image) if matches!(image.shape, ImageShape::Subpass | ImageShape::SubpassMS));
-        let is_descriptor = storage.is_resource()
-            && (is_block || contents.contains(Contents::OPAQUE) || matches!(element, Type::Spirv(_)));
+        let is_block = self.types().as_block(element).is_some();
+        let is_handle = self.types().contains(element, Contents::OPAQUE) || matches!(element, Type::Spirv(_));
+        let is_descriptor = variable.qualifiers.storage.is_resource() && (is_block || is_handle);
+        let _ = self.check_binding(variable, element, is_descriptor)
+            || self.check_keys_for_type(variable, element, is_descriptor)
+            || self.check_keys_for_storage(variable);
+        self.check_binding_limit(variable, element);
+        self.check_location(variable, is_block);
+    }
+
+    /// Like the next two, it returns whether it has reported an error.
+    fn check_binding(&mut self, variable: &Variable, element: Type, is_descriptor: bool) -> bool {
+        let (Qualifiers { storage, layout, .. }, span) = (&variable.qualifiers, variable.span);
+        let is_block = self.types().as_block(element).is_some();
         let has = |keys: &[Key]| keys.iter().any(|&key| layout.has(key));
         let is_unbound = has(&[
             Key::PushConstant,
@@ -59,11 +67,10 @@ impl Checker<'_, '_> {
             Key::BufferReference,
             Key::BufferType,
         ]);
-        let options = self.session.options;
         let needs_binding = is_descriptor
             && !is_unbound
             && !layout.has(Key::Binding)
-            && !options.auto_bindings
+            && !self.session.options.auto_bindings
             && !self.dialect.is_on(Extension::EXT_descriptor_heap)
             && !self.dialect.relaxed_rules;
         let is_texture = matches!(element, Type::Image(_) | Type::Sampler(_));
@@ -95,12 +102,18 @@ impl Checker<'_, '_> {
                     needs_binding && (is_block && self.dialect.makes_spirv() || is_texture && self.dialect.is_vulkan()),
                     "this resource needs `layout(binding = N)`",
                 ),
-                (
-                    has(&[Key::Packing, Key::RowMajor, Key::Align])
-                        && storage.is_varying()
-                        && !flags.contains(Flags::PER_TASK),
-                    "memory layouts are not for inputs and outputs",
-                ),
+            ],
+        )
+    }
+
+    fn check_keys_for_type(&mut self, variable: &Variable, element: Type, is_descriptor: bool) -> bool {
+        let (Qualifiers { layout, flags, .. }, span) = (&variable.qualifiers, variable.span);
+        let is_subpass =
+            matches!(element, Type::Image(image) if matches!(image.shape, ImageShape::Subpass | ImageShape::SubpassMS));
+        self.forbid_any(
+            span,
+            "layout",
+            &[
                 (
                     layout.has(Key::Offset) && element != Type::AtomicUint,
                     "`offset` is only for members of blocks and for atomic counters",
@@ -129,19 +142,6 @@ impl Checker<'_, '_> {
                     "`constant_id` is only for scalars that are `const`",
                 ),
                 (
-                    layout.has(Key::PushConstant) && (*storage != Storage::Uniform || variable.ty.is_array()),
-                    "`push_constant` is only for one uniform block",
-                ),
-                (
-                    has(&[Key::Bank, Key::MemberOffset]) && !layout.has(Key::PushConstant),
-                    "this qualifier is only for push constants",
-                ),
-                (
-                    has(&[Key::ShaderRecord, Key::HitObjectRecord, Key::BufferReference])
-                        && *storage != Storage::Buffer,
-                    "this qualifier is only for buffer blocks",
-                ),
-                (
                     layout.has(Key::DescriptorStride) && !layout.has(Key::DescriptorHeap),
                     "`descriptor_stride` needs `descriptor_heap`",
                 ),
@@ -153,6 +153,36 @@ impl Checker<'_, '_> {
                     layout.has(Key::DescriptorHeap)
                         && matches!(element, Type::Image(Image { class: ImageClass::Sampler, .. })),
                     "a descriptor heap holds no combined samplers",
+                ),
+            ],
+        )
+    }
+
+    fn check_keys_for_storage(&mut self, variable: &Variable) -> bool {
+        let (Qualifiers { storage, layout, flags, .. }, span) = (&variable.qualifiers, variable.span);
+        let has = |keys: &[Key]| keys.iter().any(|&key| layout.has(key));
+        self.forbid_any(
+            span,
+            "layout",
+            &[
+                (
+                    has(&[Key::Packing, Key::RowMajor, Key::Align])
+                        && storage.is_varying()
+                        && !flags.contains(Flags::PER_TASK),
+                    "memory layouts are not for inputs and outputs",
+                ),
+                (
+                    layout.has(Key::PushConstant) && (*storage != Storage::Uniform || variable.ty.is_array()),
+                    "`push_constant` is only for one uniform block",
+                ),
+                (
+                    has(&[Key::Bank, Key::MemberOffset]) && !layout.has(Key::PushConstant),
+                    "this qualifier is only for push constants",
+                ),
+                (
+                    has(&[Key::ShaderRecord, Key::HitObjectRecord, Key::BufferReference])
+                        && *storage != Storage::Buffer,
+                    "this qualifier is only for buffer blocks",
                 ),
                 (
                     has(&[Key::XfbBuffer, Key::XfbOffset, Key::XfbStride, Key::Stream]) && *storage != Storage::Out,
@@ -174,18 +204,20 @@ impl Checker<'_, '_> {
                 ),
                 (layout.has(Key::Yuv) && *storage != Storage::Out, "`yuv` is only for outputs"),
             ],
-        );
-        if let Some(binding) = layout.get(Key::Binding).filter(|_| !self.dialect.is_vulkan()) {
-            let end = i64::from(binding) + i64::from(self.types().element_count(variable.ty));
-            match element {
-                Type::Image(_) => self.at_most(end, Resource::MaxCombinedTextureImageUnits, "this binding", span),
-                Type::AtomicUint => {
-                    self.at_most(i64::from(binding) + 1, Resource::MaxAtomicCounterBindings, "this binding", span)
-                }
-                _ => {}
-            }
-        }
-        self.check_location(variable, is_block);
+        )
+    }
+
+    /// OpenGL numbers each kind of resource apart, up to a limit.
+    fn check_binding_limit(&mut self, variable: &Variable, element: Type) {
+        let Some(binding) = variable.qualifiers.layout.get(Key::Binding).filter(|_| !self.dialect.is_vulkan()) else {
+            return;
+        };
+        let (count, limit) = match element {
+            Type::Image(_) => (self.types().element_count(variable.ty), Resource::MaxCombinedTextureImageUnits),
+            Type::AtomicUint => (1, Resource::MaxAtomicCounterBindings),
+            _ => return,
+        };
+        self.at_most(i64::from(binding) + i64::from(count), limit, "this binding", variable.span);
     }
 
     fn apply_defaults(&mut self, variable: &mut Variable) {

@@ -5,11 +5,11 @@ use shadewright_spirv::BuiltIn;
 
 use super::Checker;
 use super::scope::Symbol;
-use crate::program::{NodeId, Usage, Variable};
+use crate::program::{NodeId, Usage, Variable, VariableId};
 use crate::qualifiers::{Flags, Key, Qualifiers, Storage};
 use crate::syntax::{Declarator, Identifier};
 use crate::tables::{Extension, Feature, Resource};
-use crate::types::{Contents, Length, Member, Type};
+use crate::types::{Contents, Length, Member, StructId, Type};
 
 /// The variables that a shader may declare again.
 const REDECLARABLE: &str = "gl_FragCoord gl_FragDepth gl_FragStencilRefARB gl_SampleMask gl_ClipDistance gl_CullDistance gl_TexCoord \
@@ -19,10 +19,22 @@ const REDECLARABLE: &str = "gl_FragCoord gl_FragDepth gl_FragStencilRefARB gl_Sa
 /// More of them, for separate shader objects before there were blocks.
 const REDECLARABLE_BEFORE_BLOCKS: [&str; 4] = ["gl_Position", "gl_PointSize", "gl_ClipVertex", "gl_FogFragCoord"];
 
+/// The layout qualifiers that a redeclaration may give.
+fn redeclarable_keys(built_in: Option<BuiltIn>) -> &'static [Key] {
+    match built_in {
+        Some(BuiltIn::FragCoord) => &[Key::OriginUpperLeft, Key::PixelCenterInteger],
+        Some(BuiltIn::FragDepth) => &[Key::Depth],
+        Some(BuiltIn::FragStencilRefEXT) => &[Key::Stencil],
+        Some(BuiltIn::SampleMask) => &[Key::OverrideCoverage],
+        Some(BuiltIn::Layer) => &[Key::ViewportRelative, Key::SecondaryViewOffset],
+        _ => &[],
+    }
+}
+
 impl Checker<'_, '_> {
     /// Applies a declaration of a built-in variable. Returns whether this is one.
     pub(super) fn redeclare_built_in(&mut self, new: &Variable, declarator: &Declarator) -> bool {
-        let (name, span) = (self.text(new.name), new.span);
+        let name = self.text(new.name);
         let is_before_blocks =
             !self.dialect.at_least(150, 100) && self.dialect.is_on(Extension::ARB_separate_shader_objects);
         let is_listed = name.starts_with("gl_") && REDECLARABLE.split_whitespace().any(|it| it == name)
@@ -37,36 +49,48 @@ impl Checker<'_, '_> {
             }
             other => return other.is_some(),
         };
-        let old = &self.program.variables[id];
-        let (storage, built_in, usage, layout) =
-            (old.qualifiers.storage, old.built_in, old.usage, old.qualifiers.layout.clone());
-        if storage == Storage::Const {
-            let value = declarator.initializer.map_or(NodeId::ERROR, |it| self.initializer(Type::BOOL, it, span));
-            let is_plain =
-                new.ty == Type::BOOL && new.qualifiers.flags == Flags::CONST && new.qualifiers.layout.is_empty();
-            if !self.forbid(
-                !is_plain || !self.program.nodes[value].is_constant(),
-                span,
-                "redeclaration",
-                "this can only be redeclared as a `const bool` with a constant value",
-            ) {
-                self.program.variables[id].initializer = Some(value);
+        if self.program.variables[id].qualifiers.storage == Storage::Const {
+            self.redeclare_constant(id, new, declarator);
+        } else if let Some(ty) = self.redeclared_type(id, member, new, is_before_blocks) {
+            let (variable, flags) = (&mut self.program.variables[id], new.qualifiers.flags);
+            if let Some((block, index)) = member {
+                let member = &mut self.program.types.structs[block].members[index];
+                (member.ty, member.qualifiers.flags) = (ty, member.qualifiers.flags | flags);
+            } else {
+                (variable.ty, variable.qualifiers.layout) = (ty, new.qualifiers.layout.clone());
+                variable.usage |= Usage::REDECLARED;
+                variable.qualifiers.flags |= flags & (Flags::INVARIANT | Flags::PRECISE | Flags::PER_PRIMITIVE);
+                variable.qualifiers.precision = new.qualifiers.precision;
             }
-            return true;
         }
+        true
+    }
+
+    fn redeclare_constant(&mut self, id: VariableId, new: &Variable, declarator: &Declarator) {
+        let value = declarator.initializer.map_or(NodeId::ERROR, |it| self.initializer(Type::BOOL, it, new.span));
+        let is_plain = new.ty == Type::BOOL && new.qualifiers.flags == Flags::CONST && new.qualifiers.layout.is_empty();
+        let message = "this can only be redeclared as a `const bool` with a constant value";
+        if !self.forbid(!is_plain || !self.program.nodes[value].is_constant(), new.span, "redeclaration", message) {
+            self.program.variables[id].initializer = Some(value);
+        }
+    }
+
+    /// The type that a built-in variable, or a `member` of it, has from now on, if `new` may redeclare it.
+    fn redeclared_type(
+        &mut self,
+        id: VariableId,
+        member: Option<(StructId, usize)>,
+        new: &Variable,
+        is_before_blocks: bool,
+    ) -> Option<Type> {
+        let old @ &Variable { built_in, usage, qualifiers: Qualifiers { storage, ref layout, .. }, .. } =
+            &self.program.variables[id];
         let (old_type, highest, is_used) =
             match member.map(|(block, index)| &self.types().structs[block].members[index]) {
                 Some(member) => (member.ty, member.implicit_length, member.is_used),
                 None => (old.ty, old.implicit_length, usage.contains(Usage::USED)),
             };
-        let allowed: &[Key] = match built_in {
-            Some(BuiltIn::FragCoord) => &[Key::OriginUpperLeft, Key::PixelCenterInteger],
-            Some(BuiltIn::FragDepth) => &[Key::Depth],
-            Some(BuiltIn::FragStencilRefEXT) => &[Key::Stencil],
-            Some(BuiltIn::SampleMask) => &[Key::OverrideCoverage],
-            Some(BuiltIn::Layer) => &[Key::ViewportRelative, Key::SecondaryViewOffset],
-            _ => &[],
-        };
+        let (allowed, span) = (redeclarable_keys(built_in), new.span);
         let (is_color, is_again) =
             (self.text(new.name).ends_with("Color"), usage.contains(Usage::REDECLARED) && member.is_none());
         let is_changed = allowed.iter().any(|&key| layout.get(key) != new.qualifiers.layout.get(key));
@@ -104,22 +128,10 @@ impl Checker<'_, '_> {
                 (length != 0 && length < highest, "this array has already been indexed beyond this length"),
             ],
         ) {
-            return true;
+            return None;
         }
         self.check_built_in_length(new.name, length, span);
-        let (variable, types) = (&mut self.program.variables[id], &mut self.program.types);
-        let ty = if types.is_unsized(new.ty) { old_type } else { new.ty };
-        if let Some((block, index)) = member {
-            let member = &mut types.structs[block].members[index];
-            (member.ty, member.qualifiers.flags) = (ty, member.qualifiers.flags | new.qualifiers.flags);
-        } else {
-            (variable.ty, variable.qualifiers.layout, variable.usage) =
-                (ty, new.qualifiers.layout.clone(), usage | Usage::REDECLARED);
-            variable.qualifiers.flags |=
-                new.qualifiers.flags & (Flags::INVARIANT | Flags::PRECISE | Flags::PER_PRIMITIVE);
-            variable.qualifiers.precision = new.qualifiers.precision;
-        }
-        true
+        Some(if self.types().is_unsized(new.ty) { old_type } else { new.ty })
     }
 
     pub(super) fn check_built_in_length(&mut self, name: shadewright_source::Name, length: u32, span: Span) {
@@ -139,7 +151,7 @@ impl Checker<'_, '_> {
         &mut self,
         qualifiers: &Qualifiers,
         name: Identifier,
-        mut members: Vec<Member>,
+        members: Vec<Member>,
         instance: Option<&Declarator>,
     ) {
         let span = name.span;
@@ -175,19 +187,7 @@ impl Checker<'_, '_> {
             &self.defaults.output,
             if qualifiers.storage == Storage::Out { &[Key::XfbBuffer, Key::Stream] } else { &[] },
         );
-        let old_members = std::mem::take(&mut self.program.types.structs[block].members);
-        let is_extra = members.iter().any(|member| old_members.iter().all(|old| old.name != member.name));
-        self.forbid(is_extra, span, "redeclaration", "a redeclared block can only have the built-in block's members");
-        let position = |member: &Member| old_members.iter().position(|old| old.name == member.name);
-        members = members
-            .iter()
-            .filter_map(|new| Some((&old_members[position(new)?], new)))
-            .map(|(old, new)| self.redeclared_member(old, new, &qualifiers))
-            .collect();
-        self.place_members(&mut qualifiers, &mut members, span);
-        members.sort_by_key(position);
-        self.program.types.structs[block].members = members;
-        self.program.types.summarize(block);
+        self.redeclare_members(block, &mut qualifiers, &members, span);
         let (old_type, ty) = (
             self.program.variables[id].ty,
             instance.map_or(Type::Struct(block), |it| self.with_dimensions(Type::Struct(block), it.dimensions)),
@@ -211,6 +211,20 @@ impl Checker<'_, '_> {
         (variable.ty, variable.span, variable.usage, variable.qualifiers.layout) =
             (ty, span, usage | Usage::REDECLARED, qualifiers.layout);
         self.claim_resources(id);
+    }
+
+    /// Leaves `block` with only these members, in the order that it had them.
+    fn redeclare_members(&mut self, block: StructId, qualifiers: &mut Qualifiers, members: &[Member], span: Span) {
+        let old_members = std::mem::take(&mut self.program.types.structs[block].members);
+        let position = |member: &Member| old_members.iter().position(|old| old.name == member.name);
+        let is_extra = members.iter().any(|member| position(member).is_none());
+        self.forbid(is_extra, span, "redeclaration", "a redeclared block can only have the built-in block's members");
+        let redeclare = |new| Some(self.redeclared_member(&old_members[position(new)?], new, qualifiers));
+        let mut members: Vec<_> = members.iter().filter_map(redeclare).collect();
+        self.place_members(qualifiers, &mut members, span);
+        members.sort_by_key(position);
+        self.program.types.structs[block].members = members;
+        self.program.types.summarize(block);
     }
 
     fn redeclared_member(&mut self, old: &Member, new: &Member, block: &Qualifiers) -> Member {
