@@ -269,8 +269,7 @@ pub struct Options {
     pub trim_interfaces: bool,
     /// Turns a few errors that drivers tolerate into warnings.
     pub relaxed_errors: bool,
-    /// Like glslang, accepts what Vulkan does not: rectangle images, arrays of arrays of descriptors, opaque members of
-    /// structures, and the Vulkan memory model below SPIR-V 1.3. Such a module fails validation.
+    /// Like glslang, accepts what Vulkan does not, such as rectangle images. The module then fails validation.
     pub beyond_vulkan: bool,
     pub relaxed_rules: Option<RelaxedRules>,
     pub resources: Resources,

@@ -14,6 +14,12 @@ impl Op {
         crate::grammar::row_by_name(crate::generated::tables::OP_TABLE, name)
     }
 
+    /// Whether invocations may be in other subgroups afterwards: Vulkan's "invocation repack instructions".
+    pub fn repacks(self) -> bool {
+        matches!(self, Op::TraceRayKHR | Op::TraceRayMotionNV | Op::ExecuteCallableKHR | Op::ReportIntersectionKHR)
+            || self.name().contains("Reorder")
+    }
+
     #[inline]
     pub fn has_result(self) -> bool {
         self.row().is_some_and(Row::has_result)

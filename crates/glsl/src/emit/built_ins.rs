@@ -2,12 +2,13 @@
 
 use shadewright_builder::{Member, Operator, Words};
 use shadewright_eval::Scalar;
-use shadewright_spirv::{Capability, Decoration, GlslStd450, Id, Op, Scope, pack_string};
+use shadewright_source::Diagnostic;
+use shadewright_spirv::{Capability, Decoration, ExecutionMode, GlslStd450, Id, Op, Scope, pack_string};
 
 use super::places::Target;
 use super::{Emitter, Slot};
 use crate::program::{Node, NodeId, NodeKind, Traits};
-use crate::qualifiers::Storage;
+use crate::qualifiers::{Key, Storage};
 use crate::tables::{Instruction, Mode, Operand, Overload, Special};
 use crate::types::Type;
 
@@ -61,6 +62,7 @@ impl Emitter<'_> {
         }
         row.capabilities().iter().for_each(|&capability| self.builder.require(capability));
         self.builder.span = node.span;
+        self.check_modes(&call);
         let value = self.lower(&call);
         if node.traits.contains(Traits::PRECISE)
             && matches!(
@@ -75,6 +77,26 @@ impl Emitter<'_> {
             self.store(call.target(position.into()), value);
         }
         value
+    }
+
+    /// Only now is it known that the entry point reaches this call, and which modes it has.
+    fn check_modes(&mut self, call: &Call) {
+        let layout = &self.program.layout;
+        let is_over = |(&count, key)| {
+            self.program.integer(count).zip(layout.get(key)).is_some_and(|(count, most)| count > most.into())
+        };
+        let problem = match call.op() {
+            Op::SetMeshOutputsEXT if call.nodes.iter().zip([Key::Vertices, Key::Primitives]).any(is_over) => {
+                "this asks for more than `max_vertices` or `max_primitives`"
+            }
+            op if layout.get(Key::Mode) == Some(ExecutionMode::MaximallyReconvergesKHR.0) && op.repacks() => {
+                "this may regroup invocations, so `main` cannot be `[[maximally_reconverges]]`"
+            }
+            _ => return,
+        };
+        if !self.options.beyond_vulkan {
+            self.builder.fail(Diagnostic::error("not-in-vulkan", problem));
+        }
     }
 
     fn lower(&mut self, call: &Call) -> Id {

@@ -192,3 +192,18 @@ fn what_vulkan_lacks_is_an_error_unless_it_is_asked_for() {
         assert_eq!(shadewright_glsl::compile(&inputs(&[("a.frag", &text)]), &lenient, &mut include).modules.len(), 1);
     }
 }
+
+#[test]
+fn a_call_must_suit_the_modes_of_an_entry_point_that_reaches_it() {
+    let mesh = |main: &str| {
+        let text = "#version 460\n#extension GL_EXT_mesh_shader : require\n\
+            void few() { SetMeshOutputsEXT(2, 3); }\nvoid many() { SetMeshOutputsEXT(3, 3); }\n\
+            layout(triangles, max_vertices = 2, max_primitives = 3) out;\nvoid main() { CALL(); }";
+        errors_of(&compile(&[("a.mesh", &text.replace("CALL", main))], &recent()))
+    };
+    assert_eq!(mesh("few"), [""; 0]);
+    assert_eq!(mesh("many"), ["4: this asks for more than `max_vertices` or `max_primitives`"]);
+    let ray = "#version 460\n#extension GL_EXT_ray_tracing : require\n#extension GL_EXT_maximal_reconvergence : require\n\
+        layout(location = 0) callableDataEXT float x;\nvoid main() [[maximally_reconverges]] { executeCallableEXT(0, 0); }";
+    assert!(errors_of(&compile(&[("a.rgen", ray)], &recent()))[0].starts_with("5: this may regroup"));
+}

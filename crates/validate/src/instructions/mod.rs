@@ -46,7 +46,7 @@ use crate::opcodes::{Chain, is_from_extension};
 pub use image_type::ImageType;
 
 pub use execution_mode::INTERLOCKS;
-pub use ray::repacks;
+
 pub use scope::execution as execution_scope;
 
 pub fn check(context: &Context) -> Result {

@@ -36,7 +36,7 @@ pub fn check(at: &At) -> Result {
         _ if !name.starts_with("OpRayQuery") => at.only_in(Stages::TRACING, "", op),
         _ => {}
     }
-    if repacks(op) {
+    if op.repacks() {
         at.depends_on_modes();
     }
     if matches!(op, Op::ReorderThreadWithHitObjectNV | Op::ReorderThreadWithHitObjectEXT) {
@@ -49,12 +49,6 @@ pub fn check(at: &At) -> Result {
     } else {
         Ok(())
     }
-}
-
-/// Whether invocations may be in other subgroups afterwards: Vulkan's "invocation repack instructions".
-pub fn repacks(op: Op) -> bool {
-    matches!(op, Op::TraceRayKHR | Op::TraceRayMotionNV | Op::ExecuteCallableKHR | Op::ReportIntersectionKHR)
-        || op.name().contains("Reorder")
 }
 
 fn result(at: &At, stem: &str) -> Result {

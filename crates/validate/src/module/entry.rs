@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::cursor::At;
 use crate::fault::Result;
 use crate::index::{EntryPoint, Function};
-use crate::instructions::{INTERLOCKS, repacks};
+use crate::instructions::INTERLOCKS;
 use crate::stages::Stages;
 
 /// Over the indexes of `Context::functions`.
@@ -188,7 +188,7 @@ fn check_modes(at: &At, entry: &EntryPoint) -> Result {
                 ensure!(at, fits, "the count is over the {limit} of the entry point %{id}");
             }
         }
-        op if repacks(op) => ensure_vu!(
+        op if op.repacks() => ensure_vu!(
             at,
             "MaximallyReconvergesKHR-09565",
             mode(E::MaximallyReconvergesKHR).is_none(),
