@@ -249,3 +249,11 @@ fn varied_listing() -> String {
 fn a_lone_carriage_return_ends_the_version_comment() {
     assert_eq!(words("; Version: 1.2\rOpNop\r")[1..], words("; Version: 1.2\nOpNop\n")[1..]);
 }
+
+#[test]
+fn many_names_of_every_length_are_distinct_ids() {
+    let name = |number: usize| format!("%n{number:07}{}n{number:07}", "_".repeat(number % 24));
+    let text: String = (0..2).flat_map(|_| 0..5000).map(|number| format!("OpBranch {}\n", name(number))).collect();
+    let ids: Vec<u32> = words(&text)[6..].iter().step_by(2).copied().collect();
+    assert_eq!(ids, Vec::from_iter((1..=5000).chain(1..=5000)));
+}

@@ -36,9 +36,8 @@ impl<'a> Cursor<'a> {
     pub fn result(self) -> Option<(Word<'a>, Self)> {
         let window = self.rest.first_chunk::<WINDOW>()?.strip_prefix(b"%")?;
         let name = Word::at_start(window.first_chunk()?);
-        let at = |start| Cursor { rest: &self.rest[start..], starts_line: false };
-        if window[name.bytes.len()..].starts_with(b" = O") {
-            return Some((name, at("% = ".len() + name.bytes.len())));
+        if window[name.bytes.len()..].starts_with(b" = ") {
+            return Some((name, Cursor { rest: &self.rest["% = ".len() + name.bytes.len()..], starts_line: false }));
         }
         let (bytes, after) = long_word(&self.rest[1..])?;
         Some((name.lengthened(bytes), Cursor { rest: after.strip_prefix(b" = ")?, starts_line: false }))

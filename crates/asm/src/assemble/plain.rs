@@ -34,7 +34,8 @@ impl<'a> Assembler<'a> {
         }
         self.lexer.rest = rest;
         // The last instruction may go on in another line.
-        if let Some(last) = last.filter(|_| { self.lexer }.operand().is_some()) {
+        let mut ahead = self.lexer;
+        if let Some(last) = last.filter(|_| ahead.operand().is_some()) {
             (self.lexer.rest, self.start) = last;
         }
         self.words.truncate(self.start);

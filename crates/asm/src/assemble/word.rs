@@ -3,8 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-
-use wide::i8x32;
+use wide::{i8x32, u16x8};
 
 /// Shorter words are handled a block at a time.
 pub const BLOCK: usize = 32;
@@ -44,9 +43,10 @@ impl<'a> Word<'a> {
             return long_hash(self.bytes);
         }
         let mask = MASKS.as_flattened()[BLOCK - self.bytes.len()..].first_chunk().expect("half of the masks are left");
-        let [a, b, c, d]: [u64; 4] = bytemuck::cast(self.block & i8x32::from(*mask));
-        // The constants are digits of pi.
-        let product = u128::from(a ^ c ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ d ^ 0x1319_8a2e_0370_7344);
+        let [low, high]: [u16x8; 2] = bytemuck::cast(self.block & i8x32::from(*mask));
+        // Unscrambled, a number that stands in both halves would cancel out. The constants are digits of pi.
+        let [a, b]: [u64; 2] = bytemuck::cast(low ^ (high * u16x8::splat(0x299f)));
+        let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x1319_8a2e_0370_7344);
         product as u64 ^ (product >> 64) as u64
     }
 
@@ -92,7 +92,7 @@ impl<'a> Word<'a> {
         Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
     }
 
-    /// Whether the word is short, and the lane of each of its bytes is set.
+    /// Whether the lane of each byte of the word is set. Never so for a long word.
     #[inline(always)]
     fn covers(self, lanes: i8x32) -> bool {
         (!lanes.to_bitmask() | 1 << (BLOCK - 1)).trailing_zeros() as usize >= self.bytes.len()
