@@ -42,8 +42,10 @@ fn set_default(module: &mut Module, id: Id, text: &str) -> Option<()> {
     Some(())
 }
 
+/// A decoration may ask more of an ordinary constant: a `WorkgroupSize` then cannot have a zero.
 fn is_foldable(module: &Module, id: Id) -> bool {
     matches!(module[id].op, Op::SpecConstantOp | Op::SpecConstantComposite | Op::SpecConstantCompositeReplicateEXT)
+        && !module[id].marks.contains(Marks::DECORATED)
         && module.uses(id).all(|used| module.is_constant(module.resolve(used)))
 }
 
@@ -55,7 +57,7 @@ fn fold(module: &mut Module) {
         if is_foldable(module, id) {
             module.freeze(id);
         }
-        if is_foldable(module, id) && !module[id].marks.contains(Marks::DECORATED) {
+        if is_foldable(module, id) {
             let (op, operands) = (Op(module.operand(id, 0) as u16), Ids::from_slice(module.operands_from(id, 1)));
             let plain = module.add(op, module[id].ty, &operands);
             if let Some(value) = (Folder { module, facts: &facts }).fold(plain) {

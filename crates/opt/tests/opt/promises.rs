@@ -84,6 +84,17 @@ fn the_interface_and_specialization_constants_stay() {
 }
 
 #[test]
+fn an_empty_workgroup_size_stays_a_specialization_constant() {
+    let module = assembled(
+        "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\"
+        OpDecorate %size BuiltIn WorkgroupSize %void = OpTypeVoid %fn = OpTypeFunction %void %uint = OpTypeInt 32 0
+        %v3 = OpTypeVector %uint 3 %0 = OpConstant %uint 0 %size = OpSpecConstantComposite %v3 %0 %0 %0
+        %main = OpFunction %void None %fn %entry = OpLabel OpReturn OpFunctionEnd",
+    );
+    with(&module, &Options::performance()).has(&[("OpSpecConstantComposite", 1)]);
+}
+
+#[test]
 fn storage_only_types_get_no_constants() {
     let source = "#extension GL_EXT_shader_16bit_storage : enable
         layout(binding = 2) buffer H { float16_t h; }; void main() { float a = 1.5; h = float16_t(a); }";
