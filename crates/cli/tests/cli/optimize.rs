@@ -101,3 +101,17 @@ fn modules_are_linked() {
     assert_eq!(sandbox.read("ours.spv"), sandbox.read("out.spv"));
     assert!(sandbox.fails("spirv-link a.spv a.spv").contains("`main` is defined twice"));
 }
+
+#[test]
+fn a_loop_that_never_returns_to_its_header_does_not_hang_the_passes() {
+    let listing = r#"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %f "main"
+        %void = OpTypeVoid %bool = OpTypeBool %a = OpSpecConstantTrue %bool %fn = OpTypeFunction %void
+        %pointer = OpTypePointer Function %bool %f = OpFunction %void None %fn
+        %start = OpLabel %v = OpVariable %pointer Function OpLoopMerge %end %next None OpBranch %top
+        %top = OpLabel OpBranch %test %test = OpLabel OpBranchConditional %a %body %end
+        %body = OpLabel OpBranch %next %next = OpLabel OpBranch %top
+        %end = OpLabel %b = OpLoad %bool %v OpReturn OpFunctionEnd"#;
+    let sandbox = Sandbox::new(&[("bad.spvasm", listing)]);
+    sandbox.ok("assemble bad.spvasm -o bad.spv");
+    assert!(sandbox.fails("spirv-opt --skip-validation -O bad.spv -o out.spv").contains("the module is invalid"));
+}
