@@ -139,6 +139,14 @@ impl Builder {
         self.add_constant(op, IdInfo { ty, at, traits: Traits::SPEC_CONSTANT, ..IdInfo::default() })
     }
 
+    /// A second id for a constant, which nothing else shares, so that it can have a name of its own.
+    pub fn copy_of_constant(&mut self, constant: Id) -> Id {
+        let (op, operands) = (self.opcode(constant), Words::from_slice(&self.definition(constant)[2..]));
+        let copy = self.unique_constant(op, self.type_of(constant), &operands);
+        self.ids[copy as usize].traits = self.traits(constant);
+        copy
+    }
+
     /// The result of `op` on constants, computed at specialization.
     pub fn spec_op(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
         let words: Words = [op.into()].into_iter().chain(operands.iter().copied()).collect();

@@ -52,6 +52,13 @@ pub struct CompileOptions {
     pub glsl: glsl::Options,
     /// Values for WGSL's `override` declarations, by name or id.
     pub overrides: Vec<(String, f64)>,
+    /// If set, compile WGSL as WebGPU does when it creates a pipeline with these constants, each given by name or by
+    /// `SpecId`: every other override that is used takes its default, and one that has none is an error.
+    pub pipeline_constants: Option<Vec<(String, f64)>>,
+    /// Clamp WGSL's `frag_depth` to the two `f32`s at this byte offset in the push constants, and not to 0 and 1.
+    pub depth_range_offset: Option<u32>,
+    /// Make a module of WGSL that is to be translated or reflected, rather than given to a Vulkan driver.
+    pub for_back_end: bool,
     /// Leave out WGSL's bounds checks.
     pub disable_robustness: bool,
     /// Leave WGSL's workgroup variables uninitialised.

@@ -10,8 +10,9 @@ mod span;
 mod spelling;
 
 pub use arena::{Arena, Idx, List, Pool};
-pub use diagnostic::{Diagnostic, Label, Severity};
+pub use diagnostic::{Details, Diagnostic, Label, Severity};
 pub use interner::{Interner, Name};
+pub use render::printable;
 pub use sources::{File, FileId, Location, Sources, decode};
 pub use span::Span;
 pub use spelling::{closest, describe_char};

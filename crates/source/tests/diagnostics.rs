@@ -28,8 +28,60 @@ fn a_message_shows_its_line() {
     let sources = sources(&[("a.frag", "one\ntwo three\n")]);
     let error = Diagnostic::error("odd", "too odd").primary(Span::new(8, 13), "this").help("use four");
     assert_eq!(error.short(&sources), "a.frag:2:5: error: too odd");
+    insta::assert_snapshot!(error.render(&sources, false), @r"
+    error[odd]: too odd
+     --> a.frag:2:5
+      |
+    2 | two three
+      |     ^^^^^ this
+      |
+      = help: use four
+    ");
+}
+
+#[test]
+fn labels_on_one_line_share_one_copy_of_it() {
+    let sources = sources(&[("a.frag", "int whole = 1.5;\nwhole++;\n")]);
+    let error = Diagnostic::error("type", "cannot convert")
+        .primary(Span::new(12, 15), "a float")
+        .secondary(Span::new(17, 22), "used here")
+        .secondary(Span::new(0, 3), "an integer");
+    insta::assert_snapshot!(error.render(&sources, false), @r"
+    error[type]: cannot convert
+     --> a.frag:1:13
+      |
+    1 | int whole = 1.5;
+      | ---         ^^^ a float
+      | |
+      | an integer
+      |
+     ::: a.frag:2:1
+      |
+    2 | whole++;
+      | ----- used here
+    ");
+}
+
+#[test]
+fn labels_far_apart_on_a_huge_line_do_not_show_what_lies_between() {
+    let sources = sources(&[("a", &"x ".repeat(100_000))]);
+    let error =
+        Diagnostic::error("e", "m").primary(Span::new(0, 1), "near").secondary(Span::new(199_998, 199_999), "far");
     let text = error.render(&sources, false);
-    assert!(text.contains("--> a.frag:2:5") && text.contains("^^^^^ this") && text.contains("use four"), "{text}");
+    assert!(text.len() < 4000 && text.contains("near") && text.contains("far"), "{text}");
+}
+
+#[test]
+fn no_part_of_a_message_passes_a_control_character_on() {
+    let hostile = "\x1b]0;title\x07\u{9b}2J\x7f";
+    let mut sources = sources(&[(hostile, &format!("a\n{hostile} b"))]);
+    let error = Diagnostic::error("e", hostile).primary(Span::new(18, 19), hostile).note(hostile).help(hostile);
+    let error = error.secondary(Span::new(0, 1), hostile);
+    sources.renumber(0, 7, Some(hostile));
+    for text in [error.short(&sources), error.render(&sources, false)] {
+        assert!(!text.contains(|character: char| character.is_control() && character != '\n'), "{text:?}");
+    }
+    insta::assert_snapshot!(error.short(&sources), @"␛]0;title␇¿2J␡:7:16: error: ␛]0;title␇¿2J␡");
 }
 
 #[test]

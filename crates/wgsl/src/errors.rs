@@ -96,6 +96,10 @@ catalogue! {
     override_needs_value(name: &str) "override"
         "`{name}` has no default, and SPIR-V cannot leave it open where it is used"
         help "give it a value with `--override {name}=VALUE`";
+    override_not_given(name: &str) "override" "`{name}` is used, and has neither a default nor a value"
+        help "give it a value with `--override {name}=VALUE`";
+    depth_range_overlaps(offset: u32, name: &str, size: u64) "depth-range"
+        "the depth range at byte {offset} of the push constants lies inside `{name}`, which has {size} bytes";
 
     misplaced_attribute(name: AttributeName, place: &str) "attribute" "`@{name}` cannot be applied to {place}";
     repeated_attribute(name: AttributeName) "attribute" "`@{name}` is given twice";
@@ -246,4 +250,12 @@ pub(crate) fn derived_override(span: Span, name: &str) -> Diagnostic {
 #[cold]
 pub(crate) fn wrong_target(target: &str) -> Diagnostic {
     Diagnostic::error("target", format!("WGSL needs Vulkan 1.1 and SPIR-V 1.3, or later ones; the target is {target}"))
+}
+
+#[cold]
+pub(crate) fn bad_depth_range_offset(offset: u32) -> Diagnostic {
+    Diagnostic::error(
+        "depth-range",
+        format!("the depth range's offset must be a multiple of 4 below 2^31, not {offset}"),
+    )
 }

@@ -41,12 +41,26 @@ pub struct Options<'a> {
     pub entry_point: Option<&'a str>,
     /// Values for `override` declarations, by name or id. The others become specialisation constants.
     pub overrides: &'a [(String, f64)],
+    /// If set, compile as WebGPU does when it creates a pipeline with these constants, each given by name or by
+    /// `SpecId`. Every other override that the entry points use takes its default, and one that has none is an error.
+    pub pipeline_constants: Option<&'a [(String, f64)]>,
     /// Record the source and its lines.
     pub debug_info: bool,
     /// Clamp indices and texel coordinates, and bound loops.
     pub robustness: bool,
     /// Start workgroup variables at zero.
     pub workgroup_init: bool,
+    /// Clamp `frag_depth` to the two `f32`s, least then greatest, at this byte offset in the push constants.
+    /// Without it the range is 0 to 1.
+    pub depth_range_offset: Option<u32>,
+    /// Make a module to be translated or reflected, rather than given to a Vulkan driver. It follows WGSL's rules alone:
+    ///
+    /// - A buffer has its declared structure, and a structure is itself the block. So a uniform buffer may need
+    ///   `uniformBufferStandardLayout`.
+    /// - `discard` is `OpDemoteToHelperInvocation`, `f16` crosses the interface as it is, and no point size is written.
+    /// - The guards of division and conversion are functions with names such as `div_i32` and `f32_to_u32`.
+    /// - Every `let`, constant, parameter and member has an `OpName`.
+    pub for_back_end: bool,
     /// Report diagnostics, but make no module.
     pub check_only: bool,
 }
@@ -57,9 +71,12 @@ impl Default for Options<'_> {
             target_env: TargetEnv::VULKAN_1_1,
             entry_point: None,
             overrides: &[],
+            pipeline_constants: None,
             debug_info: false,
             robustness: true,
             workgroup_init: true,
+            depth_range_offset: None,
+            for_back_end: false,
             check_only: false,
         }
     }
@@ -96,13 +113,29 @@ fn translate(
     let entry_points = module.select_entry_points(options.entry_point).map_err(|error| found.push(error)).ok()?;
     is_sound(found).filter(|()| !options.check_only)?;
 
+    // Constants are folded while checking, so whenever more overrides get values the module is checked again.
+    let check_again = |settled: &Settled, found: &mut Vec<Diagnostic>| {
+        let mut again = Vec::new();
+        let module = check::check(tree, &resolution, settled, &mut again);
+        found.extend(again.into_iter().filter(Diagnostic::is_error));
+        is_sound(found).map(|()| module)
+    };
+    let mut given = options.overrides.to_vec();
+    if let Some(constants @ [_, ..]) = options.pipeline_constants {
+        given.extend(module.keyed_by_name(constants));
+        module = check_again(&Settled { given: &given, frozen: &[] }, found)?;
+    }
     let mut outcome = emit::emit(&module, entry_points.clone(), sources, file, options, found);
     if let Err(Failure::NeedsValues(frozen)) = &outcome {
-        let mut again = Vec::new();
-        module = check::check(tree, &resolution, &Settled { given: options.overrides, frozen }, &mut again);
-        found.extend(again.into_iter().filter(Diagnostic::is_error));
+        let is_frozen =
+            |global: syntax::GlobalId| frozen.binary_search_by_key(&global.index(), |it| it.index()).is_ok();
+        let is_pipeline = options.pipeline_constants.is_some();
+        let no_value = if is_pipeline { errors::override_not_given } else { errors::override_needs_value };
+        let lacking = module.overrides.values().iter().filter(|it| it.initializer.is_none() && is_frozen(it.global));
+        found.extend(lacking.map(|it| no_value(it.ident.span, &tree[it.ident.name])));
         is_sound(found)?;
-        let idents = frozen.iter().filter_map(|&global| tree[global].ident());
+        module = check_again(&Settled { given: &given, frozen }, found)?;
+        let idents = frozen.iter().filter_map(|&global| tree[global].ident()).filter(|_| !is_pipeline);
         found.extend(idents.map(|ident| errors::override_frozen(ident.span, &tree[ident.name])));
         outcome = emit::emit(&module, entry_points, sources, file, options, found);
     }

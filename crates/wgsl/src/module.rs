@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::{Arena, Diagnostic, define_id};
 use smallvec::SmallVec;
 
@@ -325,6 +326,31 @@ impl<'a> Module<'a> {
         let Some(name) = name else { return Ok(0..self.entry_points.len()) };
         let names = || self.entry_points.iter().map(|entry| self.name_of(entry.function));
         names().position(|it| it == name).map(|at| at..at + 1).ok_or_else(|| errors::unknown_entry_point(name, names()))
+    }
+
+    /// The initializer of an override that follows other overrides, and so is no specialisation constant itself.
+    pub fn derivation(&self, it: &Override) -> Option<ExprId> {
+        it.initializer.filter(|&initializer| it.value.is_none() && self.info(initializer).constant.is_none())
+    }
+
+    /// The `SpecId` of each override. Those without an `@id` get the lowest free ones in source order, whichever have
+    /// been given values.
+    pub fn specialisation_ids(&self) -> Vec<u32> {
+        let all = self.overrides.values();
+        let taken: FxHashSet<_> = all.iter().filter_map(|it| it.id).collect();
+        let mut order: Vec<_> = (0..all.len()).collect();
+        order.sort_by_key(|&at| all[at].global.index());
+        let (mut free, mut ids) = ((0..).filter(|id| !taken.contains(id)), vec![0; all.len()]);
+        order.into_iter().for_each(|at| ids[at] = all[at].id.or_else(|| free.next()).unwrap_or_default());
+        ids
+    }
+
+    /// Pipeline constants, with each key that is a `SpecId` replaced by its override's name.
+    pub fn keyed_by_name(&self, constants: &[(String, f64)]) -> Vec<(String, f64)> {
+        let names = self.overrides.values().iter().map(|it| &self.tree[it.ident.name]);
+        let by_id: FxHashMap<_, _> = self.specialisation_ids().into_iter().zip(names).collect();
+        let name_for = |key: &str| by_id.get(&key.parse().ok()?).map(|&name| name.to_owned());
+        constants.iter().map(|(key, value)| (name_for(key).unwrap_or_else(|| key.clone()), *value)).collect()
     }
 
     pub fn is_enabled(&self, extension: Extension) -> bool {

@@ -26,6 +26,7 @@ Compiles the WGSL in FILE to SPIR-V.
   --validate                 Validate the module before writing it
   --disable-robustness       Leave out bounds checks and loop bounds
   --disable-workgroup-init   Leave workgroup variables uninitialised
+  --depth-range-offset N     Clamp frag_depth to two floats at byte N of the push constants
   --input-format wgsl
   -h, --help, --version
 ";
@@ -40,6 +41,7 @@ enum Flag {
     EntryPoint,
     Overrides,
     SpirvVersion,
+    DepthRangeOffset,
     /// Takes an optional `true` or `false`.
     Switch(fn(&mut Job) -> &mut bool),
     Refused(&'static str),
@@ -57,6 +59,7 @@ const FLAGS: &[Row<Flag>] = &[
     ("-ep --entry-point", Takes::EqualsOrSeparate, Flag::EntryPoint),
     ("--overrides", Takes::EqualsOrSeparate, Flag::Overrides),
     ("--spirv-version", Takes::EqualsOrSeparate, Flag::SpirvVersion),
+    ("--depth-range-offset", Takes::EqualsOrSeparate, Flag::DepthRangeOffset),
     ("--parse-only", Takes::Joined, Flag::Switch(|job| &mut job.parse_only)),
     ("--validate", Takes::Joined, Flag::Switch(|job| &mut job.validate)),
     ("--disable-robustness", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_robustness)),
@@ -125,6 +128,9 @@ pub fn run(mut flags: Flags) -> Outcome {
             }
             Arg::Flag(Flag::SpirvVersion, text) => {
                 job.options.spirv_version = Some(Version::parse(&text).ok_or_else(|| flags.invalid(&text))?);
+            }
+            Arg::Flag(Flag::DepthRangeOffset, text) => {
+                job.options.depth_range_offset = Some(text.parse().map_err(|_| flags.invalid(&text))?);
             }
             Arg::Flag(Flag::Switch(field), joined) => {
                 *field(&mut job) = match joined.as_str() {

@@ -81,7 +81,7 @@ fn built_ins(at: &At, variables: &[Id]) -> Result {
         // The same decoration twice on one target is a fault of its own.
         let mut previous = (0, None);
         let is_block = at.decorations.on_any_member(ty.id, D::BuiltIn);
-        vulkan!(
+        ensure_vu!(
             at,
             "Location-04919",
             !is_block || at.decorations.has(ty.id, D::Block),

@@ -87,7 +87,7 @@ impl Checker<'_> {
         let predeclared =
             if let Kind::Struct(it) = self.types.kind(of) { self.types.structs[it].origin.member_names() } else { &[] };
         let declared = self.types.members(of).iter().filter_map(|member| member.name).map(|name| &self.tree[name]);
-        let names = declared.chain(predeclared.iter().copied());
+        let names = self.suggestions(declared.chain(predeclared.iter().copied()));
         self.report(errors::no_member(self.member_span(id, name), &self.show(of), &self.tree[name], names))
     }
 

@@ -155,7 +155,7 @@ impl Checker<'_> {
 
     pub(super) fn unused_override_values(&mut self) {
         for (key, _) in std::mem::take(&mut self.given) {
-            let names = self.overrides.values().iter().map(|it| &self.tree[it.ident.name]);
+            let names = self.suggestions(self.overrides.values().iter().map(|it| &self.tree[it.ident.name]));
             self.report(errors::unknown_override(&key, names));
         }
     }

@@ -74,7 +74,8 @@ impl Checker<'_> {
             _ if self.has_given_up() => return Reported,
             _ if name.is_empty() => return self.report(errors::expected_name(span, wanted)),
             Symbol::None => {
-                return self.report(errors::unknown_name(span, name, wanted, names_in_scope(self.tree, id)));
+                let names = self.suggestions(names_in_scope(self.tree, id));
+                return self.report(errors::unknown_name(span, name, wanted, names));
             }
             Symbol::Global(global) if matches!(self.globals[global.index()], Meaning::Nothing) => return Reported,
             Symbol::Global(_) | Symbol::Local(_) => self.declaration_of(id).map_or("", |(_, what)| what),

@@ -136,6 +136,13 @@ impl Checker<'_> {
         self.diagnostics.len() >= limits::ERRORS.most && self.diagnostics.last().is_some_and(Diagnostic::is_error)
     }
 
+    /// The names from which to suggest a spelling. A search looks at them all, so only the first few errors get one:
+    /// otherwise the time would grow with the number of names times the number of errors.
+    fn suggestions<I: Iterator>(&self, names: I) -> std::iter::Take<I> {
+        const MOST_SEARCHES: usize = 10;
+        names.take(if self.diagnostics.len() < MOST_SEARCHES { usize::MAX } else { 0 })
+    }
+
     fn within(&mut self, limit: Limit, count: usize, span: Span) -> Checked<()> {
         limit.check(count).map_err(|exceeded| self.report(exceeded.at(span)))
     }

@@ -9,6 +9,7 @@ use shadewright_spirv::FunctionControl;
 use smallvec::SmallVec;
 
 use super::raw::{Raw, Unit};
+use super::uniform::SplitId;
 use super::variable::storage_class;
 use super::*;
 
@@ -17,6 +18,8 @@ enum Start {
     Global(Id),
     /// A parameter of this pointer type.
     Parameter(Id),
+    /// A parameter of this type that is the value itself. Uniform memory never changes, so it can be read early.
+    Value(Id),
 }
 
 /// How a function reaches what one of its parameters views.
@@ -28,6 +31,16 @@ pub(super) struct Route {
     is_non_uniform: bool,
     /// For raw memory, an offset and a size are passed too.
     unit: Option<Unit>,
+    split: Option<SplitId>,
+}
+
+impl Route {
+    /// What each id that is passed for this route is, as a suffix for the parameter's name.
+    fn suffixes(&self) -> impl Iterator<Item = &'static str> {
+        let start = (!matches!(self.start, Start::Global(_))).then_some("");
+        let indices = self.steps.iter().filter(|step| step.is_none()).map(|_| "_index");
+        start.into_iter().chain(indices).chain(self.unit.into_iter().flat_map(|_| ["_offset", "_size"]))
+    }
 }
 
 pub(super) enum Job {
@@ -77,6 +90,11 @@ impl Emitter<'_> {
     }
 
     fn route(&mut self, view: &View, passed: &mut Words) -> Route {
+        if view.place.storage_class().is_none() {
+            passed.push(self.b.load(&view.place));
+            let start = Start::Value(view.place.ty());
+            return Route { start, steps: SmallVec::new(), is_non_uniform: false, unit: None, split: None };
+        }
         let base = view.place.base();
         let start = if self.b.opcode(base) == Op::Variable {
             Start::Global(base)
@@ -99,7 +117,13 @@ impl Emitter<'_> {
             let raw = self.rebased(raw);
             passed.extend([raw.start, raw.size]);
         }
-        Route { start, steps, is_non_uniform: view.place.non_uniform, unit: view.raw.map(|raw| raw.unit) }
+        Route {
+            start,
+            steps,
+            is_non_uniform: view.place.non_uniform,
+            unit: view.raw.map(|raw| raw.unit),
+            split: view.split,
+        }
     }
 
     /// The id of the copy of a function for these routes, which is queued if it is new.
@@ -160,7 +184,7 @@ impl Emitter<'_> {
             if !self.types.is_view(ty) {
                 types.push(self.ty(ty));
             } else if let Some(route) = routes.next() {
-                types.extend(if let Start::Parameter(pointer) = route.start { Some(pointer) } else { None });
+                types.extend(if let Start::Parameter(ty) | Start::Value(ty) = route.start { Some(ty) } else { None });
                 let numbers =
                     route.steps.iter().filter(|step| step.is_none()).count() + 2 * usize::from(route.unit.is_some());
                 types.extend((0..numbers).map(|_| self.ty(Type::U32)));
@@ -176,19 +200,26 @@ impl Emitter<'_> {
     fn function(&mut self, id: Id, function_id: FunctionId, routes: Option<&[Route]>) {
         let function = &self.module.functions[function_id];
         let types = self.parameter_types(function, routes);
-        let mut passed = self.begin_function(id, function_id, function.result, &types).into_iter();
-        let mut routes = routes.unwrap_or_default().iter();
-        let mut next = || passed.next().expect("one for each type");
+        let passed = self.begin_function(id, function_id, function.result, &types);
+        let (mut passed, mut routes) = (passed.iter().copied(), routes.unwrap_or_default().iter());
         for parameter in function.syntax.parameters.ids() {
             let ty = self.module.local_type(parameter);
             if !self.types.is_view(ty) {
-                self.bind_value(parameter, next(), true);
+                self.bind_value(parameter, passed.next().expect("one for each type"), true);
                 continue;
             }
-            let (space, to) = self.viewed(ty);
             let view = match routes.next() {
-                Some(route) => self.follow(route, &mut next),
-                None => self.root_view(next(), space, to),
+                Some(route) => {
+                    if self.options.for_back_end {
+                        self.name_passed(parameter, passed.clone().zip(route.suffixes()));
+                    }
+                    self.follow(route, &mut || passed.next().expect("one for each type"))
+                }
+                None => {
+                    let ((space, to), pointer) = (self.viewed(ty), passed.next().expect("one for each type"));
+                    self.name_for_back_end(pointer, &self.tree[self.tree[parameter].declaration.ident.name]);
+                    self.root_view(pointer, space, to)
+                }
             };
             self.bind_view(parameter, view);
         }
@@ -206,7 +237,11 @@ impl Emitter<'_> {
     }
 
     fn follow(&mut self, route: &Route, next: &mut impl FnMut() -> Id) -> View {
-        let mut place = self.place(if let Start::Global(variable) = route.start { variable } else { next() });
+        let mut place = match route.start {
+            Start::Global(variable) => self.place(variable),
+            Start::Parameter(_) => self.place(next()),
+            Start::Value(_) => self.b.value_place(next()),
+        };
         for step in &route.steps {
             match *step {
                 Some(member) => self.b.member(&mut place, member.into()),
@@ -214,6 +249,6 @@ impl Emitter<'_> {
             }
         }
         place.non_uniform = route.is_non_uniform;
-        View { place, raw: route.unit.map(|unit| Raw::new(unit, next(), next())) }
+        View { place, raw: route.unit.map(|unit| Raw::new(unit, next(), next())), split: route.split }
     }
 }

@@ -6,9 +6,9 @@ use shadewright_spirv::{SelectionControl, StorageClass};
 use super::*;
 
 impl Emitter<'_> {
-    /// Whether every device of the target can demote an invocation to a helper.
+    /// Whether every device of the target can demote an invocation to a helper. A back end sees to that itself.
     pub(super) fn can_demote(&self) -> bool {
-        self.b.version() >= Version::V1_6
+        self.b.version() >= Version::V1_6 || self.options.for_back_end
     }
 
     pub(super) fn find_discards(&mut self, entries: &[EntryPoint]) {

@@ -41,7 +41,8 @@ impl Emitter<'_> {
         for (parameter, &io) in function.syntax.parameters.ids().zip(&entry.parameters) {
             let (ty, name) = (module.local_type(parameter), self.tree[parameter].declaration.ident.name);
             let value = self.read_input(&mut inputs, ty, io, &self.tree[name]);
-            self.bind_value(parameter, value, false);
+            // A structure's members are named, as the variables that they come from; the whole is not yet.
+            self.bind_value(parameter, value, self.options.for_back_end && !self.types.members(ty).is_empty());
             self.bound_input(parameter, io, workgroup_size.unwrap_or_default());
         }
         let outputs = self.declare_outputs(id, entry);

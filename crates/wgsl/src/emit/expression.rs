@@ -1,10 +1,9 @@
 //! Values of expressions, and value constructors.
 
 use shadewright_builder::Words;
-use shadewright_spirv::GlslStd450;
 
 use super::*;
-use crate::builtins::operator::{self, saturation_bounds};
+use crate::builtins::operator;
 use crate::syntax::{BinaryOp, UnaryOp};
 use crate::types::family;
 
@@ -13,7 +12,8 @@ impl Emitter<'_> {
     pub(super) fn value(&mut self, id: ExprId) -> Id {
         let &Info { ty, constant, .. } = self.module.info(id);
         if let Some(constant) = constant {
-            return self.constant(constant, ty);
+            let constant = self.constant(constant, ty);
+            return if self.options.for_back_end { self.named_constant(id, constant) } else { constant };
         }
         match self.tree[id].kind {
             ExprKind::Ident(..) => self.identifier(id, ty),
@@ -52,7 +52,7 @@ impl Emitter<'_> {
                 Slot::View(_) => {}
             }
         } else if let Some(Meaning::Override(it)) = self.module.meaning(id) {
-            return self.override_value(it);
+            return self.override_value(id, it);
         }
         self.value_of_view(id, ty)
     }
@@ -116,12 +116,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn convert(&mut self, mut value: Id, from: Type, to: Type) -> Id {
-        if from.is_float() && to.is_in(family::INT32) {
-            // `NClamp` also turns a NaN into a number that is in range.
-            let [least, greatest] = saturation_bounds(from, to).map(|bound| self.filled(from, bound));
-            value = self.b.glsl(GlslStd450::NClamp, self.b.type_of(value), &[value, least, greatest]);
-        }
-        self.b.convert(value, to.format())
+    fn convert(&mut self, value: Id, from: Type, to: Type) -> Id {
+        let saturates = from.is_float() && to.is_in(family::INT32);
+        if saturates { self.saturate(value, from, to) } else { self.b.convert(value, to.format()) }
     }
 }

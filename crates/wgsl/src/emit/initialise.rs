@@ -62,6 +62,7 @@ impl Emitter<'_> {
         let total = lengths.iter().fold(one, |total, &length| self.arithmetic(Operator::Multiply, total, length));
         let uint = self.ty(Type::U32);
         let counter = self.b.local_variable(uint, None);
+        self.name_for_back_end(counter, "index");
         self.b.effect(Op::Store, &[counter, index]);
         self.b.begin_loop(LoopControl::NONE, &[]);
         let at = self.b.op(Op::Load, uint, &[counter]);

@@ -1,6 +1,6 @@
 //! A stage's inputs and outputs, one variable each.
 //!
-//! `f16` crosses the interface as `f32`, since few devices have `storageInputOutput16`.
+//! For Vulkan, `f16` crosses the interface as `f32`, since few devices have `storageInputOutput16`.
 
 use shadewright_builder::{ImageType, Operator, Words};
 use shadewright_eval::Scalar;
@@ -24,6 +24,7 @@ impl Inputs {
 }
 
 pub(super) struct Outputs {
+    function: FunctionId,
     /// One for each member, if the result is a structure.
     results: Vec<(Id, Io)>,
     is_structure: bool,
@@ -43,8 +44,8 @@ fn is_sample_mask(io: Io) -> bool {
 
 impl Emitter<'_> {
     fn io_variable(&mut self, class: StorageClass, stage: Stage, ty: Type, io: Io, name: &str) -> Id {
-        let mut stored =
-            self.ty(if ty.is_basic() && ty.scalar() == Type::F16 { ty.with_scalar(Type::F32) } else { ty });
+        let is_widened = ty.is_basic() && ty.scalar() == Type::F16 && !self.options.for_back_end;
+        let mut stored = self.ty(if is_widened { ty.with_scalar(Type::F32) } else { ty });
         if is_sample_mask(io) {
             let one = self.b.uint(1);
             stored = self.b.array(stored, Some(one), None);
@@ -181,7 +182,8 @@ impl Emitter<'_> {
         let members = self.types.members(ty);
         let parts = members.iter().map(|member| (member.ty, member.io, member.name.map_or("", |name| &tree[name])));
         let whole = (members.is_empty() && ty != Type::VOID).then_some((ty, entry.result, "result"));
-        let mut outputs = Outputs { results: Vec::new(), is_structure: !members.is_empty(), point_size: None };
+        let is_structure = !members.is_empty();
+        let mut outputs = Outputs { function: entry.function, results: Vec::new(), is_structure, point_size: None };
         for (ty, io, name) in parts.chain(whole) {
             outputs.results.push((self.io_variable(StorageClass::Output, entry.stage, ty, io, name), io));
             if let Some((BuiltinValue::FragDepth, mode)) = io.builtin {
@@ -193,7 +195,7 @@ impl Emitter<'_> {
                 self.b.execution_mode(function, ExecutionMode::DepthReplacing, &[]);
             }
         }
-        if entry.stage == Stage::Vertex {
+        if entry.stage == Stage::Vertex && !self.options.for_back_end {
             let variable = self.io_variable(StorageClass::Output, entry.stage, Type::F32, Io::default(), "point_size");
             self.b.decorate(variable, Decoration::BuiltIn, &[BuiltIn::PointSize.0]);
             outputs.point_size = Some(variable);
@@ -205,8 +207,10 @@ impl Emitter<'_> {
         let outputs = self.outputs.take().expect("inside an entry point");
         for (index, &(variable, io)) in (0..).zip(&outputs.results) {
             let mut value = if outputs.is_structure { self.b.extract(result, index) } else { result };
-            if self.b.scalar_of(self.b.type_of(value)) == Some(Scalar::F16) {
+            if self.b.scalar_of(self.b.type_of(value)) == Some(Scalar::F16) && !self.options.for_back_end {
                 value = self.b.convert(value, Scalar::F32);
+            } else if depth::is_depth(io) {
+                value = self.clamp_depth(outputs.function, value);
             }
             let mut place = self.b.place(variable);
             if is_sample_mask(io) {

@@ -11,7 +11,7 @@ const MOST_UNROLLED: u32 = 4;
 impl Emitter<'_> {
     #[inline]
     pub(super) fn load(&mut self, view: &View, ty: Type) -> Id {
-        if view.raw.is_some() {
+        if view.raw.is_some() || view.split.is_some() {
             return self.load_by_parts(view, ty);
         }
         let value = self.b.load(&view.place);
@@ -52,7 +52,7 @@ impl Emitter<'_> {
         };
         let load_part = |(index, part_type)| {
             let part = self.part_of(view, ty, index);
-            self.load_by_parts(&part, part_type)
+            self.load(&part, part_type)
         };
         let parts: Words = (0..).zip(parts).map(load_part).collect();
         self.composite(ty, &parts)
@@ -95,6 +95,7 @@ impl Emitter<'_> {
         let (uint, length, [zero, one]) =
             (self.ty(Type::U32), self.length(source, array), [0, 1].map(|it| self.b.uint(it)));
         let counter = self.b.local_variable(uint, None);
+        self.name_for_back_end(counter, "index");
         self.b.effect(Op::Store, &[counter, zero]);
         self.b.begin_loop(LoopControl::NONE, &[]);
         let index = self.b.op(Op::Load, uint, &[counter]);

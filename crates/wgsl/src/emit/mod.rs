@@ -6,12 +6,15 @@ mod bounds;
 mod builtin;
 mod call;
 mod constant;
+mod depth;
 mod discard;
 mod entry_point;
 mod expression;
+mod guard;
 mod initialise;
 mod interface;
 mod memory;
+mod names;
 mod operator;
 mod overrides;
 mod raw;
@@ -20,6 +23,7 @@ mod subgroup;
 mod subgroup_matrix;
 mod texture;
 mod types;
+mod uniform;
 mod variable;
 mod view;
 
@@ -28,7 +32,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use shadewright_builder::Builder;
-use shadewright_source::{Diagnostic, FileId, Idx, Sources, Span};
+use shadewright_source::{Diagnostic, FileId, Idx, Name, Sources, Span};
 use shadewright_spirv::{Api, Id, MemoryModel, Op, SourceLanguage, Version};
 
 use self::view::View;
@@ -69,6 +73,12 @@ struct Emitter<'a> {
     composites: FxHashMap<(Constant, Type), Id>,
     variables: Vec<Id>,
     overrides: overrides::Overrides,
+    splits: uniform::Splits,
+    depth_range: depth::DepthRange,
+    /// The functions that hold guards, for a back end.
+    guards: FxHashMap<guard::Guard, Id>,
+    /// For a back end, the copy of a constant that bears a declaration's name. An abstract one can have several types.
+    named_constants: FxHashMap<(Name, Id), Id>,
     calls: call::Calls,
     queue: VecDeque<call::Job>,
     /// Which functions may run after a `discard`; empty where the device demotes invocations itself.
@@ -102,14 +112,18 @@ pub(crate) fn emit(
     if options.debug_info {
         emitter.embed_source(sources, file);
     }
+    let entry_points = &module.entry_points[entry_points];
+    emitter.plan_depth_range(entry_points).map_err(Failure::Error)?;
     emitter.declare_overrides();
-    emitter.entry_points(&module.entry_points[entry_points]);
+    emitter.entry_points(entry_points);
     emitter.drain_queue();
     let frozen = emitter.overrides_to_freeze();
     if !frozen.is_empty() {
         return Err(Failure::NeedsValues(frozen));
     }
-    emitter.warn_of_derived_overrides(warnings);
+    if options.pipeline_constants.is_none() {
+        emitter.warn_of_derived_overrides(warnings);
+    }
     emitter.b.finish().map_err(Failure::Error)
 }
 
@@ -130,6 +144,10 @@ impl<'a> Emitter<'a> {
             composites: FxHashMap::default(),
             variables: vec![0; module.variables.len()],
             overrides: overrides::Overrides::default(),
+            splits: uniform::Splits::default(),
+            depth_range: depth::DepthRange::default(),
+            guards: FxHashMap::default(),
+            named_constants: FxHashMap::default(),
             calls: call::Calls::new(module.functions.len()),
             queue: VecDeque::new(),
             after_discard: Vec::new(),

@@ -1,4 +1,4 @@
-//! Binary operators, with the guards that make integer division and shifts total.
+//! Binary operators, and the mask that keeps a shift's count in range.
 
 use super::*;
 use crate::builtins::formula::Machine;
@@ -40,36 +40,5 @@ impl Emitter<'_> {
         }
         let mask = self.filled(ty, 31);
         self.op(Op::BitwiseAnd, ty, &[count, mask])
-    }
-
-    /// Dividing by 1 instead gives what WGSL asks of both `x / 0` and `MIN / -1`, and of their remainders.
-    #[inline(never)]
-    fn divide(&mut self, instruction: Op, [dividend, mut divisor]: [Id; 2], exprs: [ExprId; 2], ty: Type) -> Id {
-        const MINUS_ONE: u64 = u32::MAX as u64;
-        let (conditions, known) = (ty.with_scalar(Type::BOOL), self.module.components(exprs[1]));
-        let is_signed = ty.scalar() == Type::I32;
-        let equals = |emitter: &mut Self, value, bits| {
-            let number = emitter.filled(ty, bits);
-            emitter.op(Op::IEqual, conditions, &[value, number])
-        };
-        let mut is_undefined = known.is_none().then(|| equals(self, divisor, 0));
-        if is_signed && known.is_none_or(|components| components.contains(&MINUS_ONE)) {
-            let both = [equals(self, dividend, 1 << 31), equals(self, divisor, MINUS_ONE)];
-            let overflows = self.op(Op::LogicalAnd, conditions, &both);
-            is_undefined = Some(
-                is_undefined.map_or(overflows, |is_zero| self.op(Op::LogicalOr, conditions, &[is_zero, overflows])),
-            );
-        }
-        if let Some(is_undefined) = is_undefined {
-            let one = self.filled(ty, 1);
-            divisor = self.op(Op::Select, ty, &[is_undefined, one, divisor]);
-        }
-        if instruction != Op::SRem || exprs.iter().all(|&expr| self.upper_bound(expr).is_some()) {
-            return self.op(instruction, ty, &[dividend, divisor]);
-        }
-        // Vulkan leaves `OpSRem` undefined for negative operands.
-        let quotient = self.op(Op::SDiv, ty, &[dividend, divisor]);
-        let multiple = self.op(Op::IMul, ty, &[quotient, divisor]);
-        self.op(Op::ISub, ty, &[dividend, multiple])
     }
 }

@@ -23,32 +23,19 @@ enum Form {
 #[derive(Default)]
 pub(super) struct Overrides {
     forms: Vec<Form>,
-    /// The sizes that must be known now.
+    /// The expressions that must be known now.
     unspecialisable: Vec<ExprId>,
 }
 
 impl Emitter<'_> {
-    /// The initializer of an override that follows other overrides.
-    fn derivation(&self, it: &Override) -> Option<ExprId> {
-        it.initializer.filter(|&initializer| it.value.is_none() && self.module.info(initializer).constant.is_none())
-    }
-
-    /// Overrides without an `@id` get the lowest free ones in source order, whichever have been given values.
-    fn specialisation_ids(&self) -> Vec<u32> {
-        let all = self.module.overrides.values();
-        let taken: FxHashSet<_> = all.iter().filter_map(|it| it.id).collect();
-        let mut order: Vec<_> = (0..all.len()).collect();
-        order.sort_by_key(|&at| all[at].global.index());
-        let (mut free, mut ids) = ((0..).filter(|id| !taken.contains(id)), vec![0; all.len()]);
-        order.into_iter().for_each(|at| ids[at] = all[at].id.or_else(|| free.next()).unwrap_or_default());
-        ids
-    }
-
     pub(super) fn declare_overrides(&mut self) {
-        for (it, id) in self.module.overrides.values().iter().zip(self.specialisation_ids()) {
-            let form = match (it.value, self.derivation(it)) {
+        for (it, id) in self.module.overrides.values().iter().zip(self.module.specialisation_ids()) {
+            let form = match (it.value, self.module.derivation(it)) {
                 (Some(value), _) => Form::Constant(self.constant(value, it.ty)),
-                (None, Some(initializer)) => self.specialised(initializer).map_or(Form::Function(0), Form::Constant),
+                (None, Some(initializer)) => match self.specialised(initializer) {
+                    Some(constant) => Form::Constant(self.name_derived(constant, it.ident.name)),
+                    None => Form::Function(0),
+                },
                 (None, None) => {
                     // The host must supply one without a default. Until then an integer is a valid size.
                     let placeholder = u64::from(it.ty.is_integer_scalar());
@@ -61,15 +48,21 @@ impl Emitter<'_> {
             };
             self.overrides.forms.push(form);
         }
+        // To be named by another's initializer is not yet to be used.
+        self.overrides.unspecialisable.clear();
     }
 
     pub(super) fn warn_of_derived_overrides(&self, warnings: &mut Vec<Diagnostic>) {
         let numbered =
-            self.module.overrides.values().iter().filter(|it| it.id.is_some() && self.derivation(it).is_some());
+            self.module.overrides.values().iter().filter(|it| it.id.is_some() && self.module.derivation(it).is_some());
         warnings.extend(numbered.map(|it| errors::derived_override(it.ident.span, &self.tree[it.ident.name])));
     }
 
-    pub(super) fn override_value(&mut self, id: OverrideId) -> Id {
+    /// The value of `ident`, which names the override `id`.
+    pub(super) fn override_value(&mut self, ident: ExprId, id: OverrideId) -> Id {
+        if self.options.pipeline_constants.is_some() {
+            self.overrides.unspecialisable.push(ident);
+        }
         let function = match self.overrides.forms[id.index()] {
             Form::Constant(constant) => return constant,
             Form::Function(0) => {
@@ -155,7 +148,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// The open overrides behind the sizes that could not be specialised, in source order.
+    /// The open overrides behind the expressions that must be known now, in source order.
     pub(super) fn overrides_to_freeze(&mut self) -> Vec<GlobalId> {
         let (tree, module) = (self.tree, self.module);
         let (mut work, mut found) = (std::mem::take(&mut self.overrides.unspecialisable), FxHashSet::default());

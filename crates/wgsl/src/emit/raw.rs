@@ -1,9 +1,9 @@
 //! Memory that is declared as an array of plain words, with the layout in the code that reads it.
 //!
-//! A `buffer` has no one type. And WGSL lays uniform buffers out more tightly than Vulkan allows without
-//! `uniformBufferStandardLayout`, starting with `mat2x2<f32>`.
+//! A `buffer` has no one type, so it is always words. So is an array in a uniform buffer whose stride Vulkan does not
+//! allow: see [`uniform`](super::uniform).
 
-use shadewright_builder::{Operator, Place};
+use shadewright_builder::{Member, Operator, Place};
 use shadewright_eval::Scalar;
 use shadewright_spirv::GlslStd450;
 
@@ -61,9 +61,7 @@ impl Emitter<'_> {
     pub(super) fn raw_unit(&self, space: Space, ty: Type) -> Option<Unit> {
         let holds = self.types.facts(ty).holds;
         match space {
-            Space::Uniform => {
-                holds.intersects(Holds::BUFFER | Holds::TIGHT_LAYOUT | Holds::RUNTIME_SIZE).then_some(Unit::Vec4U32)
-            }
+            Space::Uniform => holds.intersects(Holds::BUFFER | Holds::RUNTIME_SIZE).then_some(Unit::Vec4U32),
             _ if !holds.contains(Holds::BUFFER) => None,
             _ => Some(if self.module.has_narrow_views { Unit::U16 } else { Unit::U32 }),
         }
@@ -94,7 +92,8 @@ impl Emitter<'_> {
         });
         let words = self.b.array(word, length, space.is_host_shared().then_some(unit as u32));
         if space.is_host_shared() {
-            self.wrapper(shadewright_builder::Member { ty: words, offset: Some(0), matrix: None })
+            let (block, _) = self.wrapper(&[Member { ty: words, offset: Some(0), matrix: None }]);
+            block
         } else {
             words
         }
@@ -108,7 +107,7 @@ impl Emitter<'_> {
                 if is_runtime { self.b.array_length(&place, uint) } else { self.b.type_operands(place.ty())[1] };
             self.arithmetic(Operator::Multiply, words, unit)
         });
-        View { place, raw: Some(Raw::new(unit, self.b.uint(0), size)) }
+        View::of_words(place, Raw::new(unit, self.b.uint(0), size))
     }
 
     pub(super) fn unsigned(&mut self, value: Id) -> Id {
@@ -214,7 +213,7 @@ impl Emitter<'_> {
     /// `bufferView` or `bufferArrayView`. A view that would not fit is moved back until it does.
     #[inline(never)]
     pub(super) fn buffer_view(&mut self, ty: Type, arguments: &[ExprId]) -> View {
-        let View { place, raw } = self.view(arguments[0]);
+        let View { place, raw, .. } = self.view(arguments[0]);
         let (buffer, least) = (raw.expect("a buffer is raw memory"), self.types.least_size(ty) as u32);
         let mut start = self.value(arguments[1]);
         if self.options.robustness {
@@ -229,6 +228,6 @@ impl Emitter<'_> {
             let asked = self.b.glsl(GlslStd450::UMax, uint, &operands);
             size = self.min(asked, size);
         }
-        View { place, raw: Some(Raw::new(buffer.unit, start, size)) }
+        View::of_words(place, Raw::new(buffer.unit, start, size))
     }
 }

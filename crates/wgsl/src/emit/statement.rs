@@ -63,6 +63,9 @@ impl Emitter<'_> {
                 let view = self.view_as(initializer, ty);
                 self.bind_view(local, view);
             }
+            (DeclarationKind::Let, Some(initializer)) if self.options.for_back_end => {
+                self.bind_named_let(local, initializer);
+            }
             (DeclarationKind::Let, Some(initializer)) => {
                 let value = self.value(initializer);
                 let is_new =
@@ -191,6 +194,7 @@ impl Emitter<'_> {
         let (pair, conditions) = (Type::U32.vector(2), Type::BOOL.vector(2));
         let (zero, one, full) = (self.filled(pair, 0), self.filled(pair, 1), self.filled(pair, u32::MAX.into()));
         let remaining = self.b.local_variable(self.b.type_of(full), None);
+        self.name_for_back_end(remaining, "iterations_left");
         self.b.effect(Op::Store, &[remaining, full]);
         self.b.begin_loop(LoopControl::NONE, &[]);
         let count = self.op(Op::Load, pair, &[remaining]);

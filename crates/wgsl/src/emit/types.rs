@@ -5,11 +5,13 @@ use shadewright_eval::Scalar;
 use shadewright_spirv::{Decoration, Dim, ImageFormat};
 
 use super::*;
-use crate::types::{Dimension, Origin, StructId, Texture};
+use crate::types::{Dimension, Origin, Texture};
 use crate::words::{TexelFormat, Word};
 
 /// Keeps the structures that only wrap a variable's type apart from the shader's.
 const WRAPPER: u64 = u64::MAX;
+/// Added to a structure's identity for the copy of it that is a block, since a block cannot be part of another type.
+const AS_BLOCK: u64 = 1 << 32;
 
 fn image_format(format: TexelFormat) -> ImageFormat {
     let suffixes = [("unorm", ""), ("snorm", "Snorm"), ("uint", "ui"), ("sint", "i"), ("float", "f")];
@@ -36,7 +38,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn type_in(&mut self, ty: Type, has_layout: bool) -> Id {
+    pub(super) fn type_in(&mut self, ty: Type, has_layout: bool) -> Id {
         match self.type_ids[ty.index()][usize::from(has_layout)] {
             0 => self.declare_type(ty, has_layout),
             id => id,
@@ -54,7 +56,7 @@ impl Emitter<'_> {
                 let (element, length) = (self.type_in(element, has_layout), self.count(count));
                 self.b.array(element, length, stride)
             }
-            Kind::Struct(id) => self.structure(ty, id, has_layout),
+            Kind::Struct(_) => self.structure(ty, ty.index() as u64, has_layout),
             Kind::Sampler { .. } => self.b.ty(Op::TypeSampler, &[]),
             Kind::Texture(texture) => self.image_type(texture),
             Kind::BindingArray(element, length) => {
@@ -77,7 +79,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn member(&mut self, ty: Type, offset: Option<u32>) -> Member {
+    /// A member of a structure, which has an explicit layout if it has an offset.
+    pub(super) fn member(&mut self, ty: Type, offset: Option<u32>) -> Member {
         let mut innermost = ty;
         while let Kind::Array(element, _) = self.types.kind(innermost) {
             innermost = element;
@@ -90,42 +93,61 @@ impl Emitter<'_> {
         }
     }
 
-    fn structure(&mut self, ty: Type, id: StructId, has_layout: bool) -> Id {
-        let declared = &self.types.structs[id];
-        let members: Vec<_> =
-            declared.members.iter().map(|it| self.member(it.ty, has_layout.then_some(it.offset))).collect();
-        let (structure, _) = self.b.structure(ty.index() as u64, &members);
-        if let Origin::Declared(global) = declared.origin
-            && let Some(ident) = self.tree[global].ident()
-        {
-            self.b.name(structure, &self.tree[ident.name]);
-        }
-        for (index, name) in (0..).zip(declared.members.iter().filter_map(|member| member.name)) {
-            self.b.member_name(structure, index, &self.tree[name]);
+    fn structure(&mut self, ty: Type, identity: u64, has_layout: bool) -> Id {
+        let declared = self.types.members(ty);
+        let members: Vec<_> = declared.iter().map(|it| self.member(it.ty, has_layout.then_some(it.offset))).collect();
+        let (structure, is_new) = self.b.structure(identity, &members);
+        if is_new {
+            self.name_structure(structure, ty);
         }
         structure
     }
 
-    /// Whether a buffer's type is put inside a structure of its own. One that ends in a runtime-sized array cannot be.
-    pub(super) fn is_wrapped(&self, ty: Type) -> bool {
-        !matches!(self.types.kind(ty), Kind::Struct(_)) || !self.types.holds(ty, Holds::RUNTIME_SIZE)
-    }
-
-    /// The type of a buffer variable.
-    pub(super) fn block_type(&mut self, ty: Type) -> Id {
-        if self.is_wrapped(ty) {
-            let member = self.member(ty, Some(0));
-            return self.wrapper(member);
+    fn name_structure(&mut self, structure: Id, ty: Type) {
+        let Kind::Struct(id) = self.types.kind(ty) else { return };
+        let declared = &self.types.structs[id];
+        if let Origin::Declared(global) = declared.origin
+            && let Some(ident) = self.tree[global].ident()
+        {
+            self.b.name(structure, &self.tree[ident.name]);
+            for (index, name) in (0..).zip(declared.members.iter().filter_map(|member| member.name)) {
+                self.b.member_name(structure, index, &self.tree[name]);
+            }
+        } else if self.options.for_back_end {
+            self.b.name(structure, &self.type_as_name(ty));
+            (0..).zip(declared.origin.member_names()).for_each(|(at, name)| self.b.member_name(structure, at, name));
         }
-        let block = self.type_in(ty, true);
+    }
+
+    /// Whether a buffer's type is the only member of a block, rather than the block itself. For Vulkan every type is,
+    /// but for a structure that ends in a runtime-sized array, which cannot be.
+    pub(super) fn is_wrapped(&self, space: Space, ty: Type) -> bool {
+        let may_carry_depth_range = space == Space::Immediate && self.options.depth_range_offset.is_some();
+        let is_block = self.types.holds(ty, Holds::RUNTIME_SIZE) || self.options.for_back_end && !may_carry_depth_range;
+        !(is_block && matches!(self.types.kind(ty), Kind::Struct(_)))
+    }
+
+    /// The type of a buffer variable whose layout needs no change.
+    pub(super) fn block_type(&mut self, space: Space, ty: Type) -> Id {
+        if self.is_wrapped(space, ty) {
+            let member = self.member(ty, Some(0));
+            let (block, is_new) = self.wrapper(&[member]);
+            if is_new && self.options.for_back_end {
+                self.b.name(block, &format!("{}_block", self.type_as_name(ty)));
+                self.b.member_name(block, 0, "inner");
+            }
+            return block;
+        }
+        let block = self.structure(ty, AS_BLOCK + ty.index() as u64, true);
         self.b.decorate(block, Decoration::Block, &[]);
         block
     }
 
-    pub(super) fn wrapper(&mut self, member: Member) -> Id {
-        let (block, _) = self.b.structure(WRAPPER, &[member]);
+    /// A block that the source does not declare, and whether it is new.
+    pub(super) fn wrapper(&mut self, members: &[Member]) -> (Id, bool) {
+        let (block, is_new) = self.b.structure(WRAPPER, members);
         self.b.decorate(block, Decoration::Block, &[]);
-        block
+        (block, is_new)
     }
 
     fn image_type(&mut self, texture: Texture) -> Id {

@@ -28,7 +28,7 @@ impl Emitter<'_> {
     #[inline]
     pub(super) fn keep_variable(&mut self, id: VariableId) {
         if self.variables[id.index()] == 0 {
-            self.variables[id.index()] = self.declare_variable(&self.module.variables[id]);
+            self.variables[id.index()] = self.declare_variable(id);
         }
     }
 
@@ -36,7 +36,8 @@ impl Emitter<'_> {
     pub(super) fn root_type(&mut self, space: Space, ty: Type) -> Id {
         match self.raw_unit(space, ty) {
             Some(unit) => self.raw_type(space, ty, unit),
-            None if space.is_host_shared() => self.block_type(ty),
+            None if self.is_split(space, ty) => self.split_block(ty).0,
+            None if space.is_host_shared() => self.block_type(space, ty),
             None => self.ty(ty),
         }
     }
@@ -46,7 +47,10 @@ impl Emitter<'_> {
     pub(super) fn root_view(&mut self, pointer: Id, space: Space, ty: Type) -> View {
         let mut place = self.place(pointer);
         let unit = self.raw_unit(space, ty);
-        if space.is_host_shared() && (unit.is_some() || self.is_wrapped(ty)) {
+        if unit.is_none() && self.is_split(space, ty) {
+            return self.split_root(place, ty);
+        }
+        if space.is_host_shared() && (unit.is_some() || self.is_wrapped(space, ty)) {
             self.b.member(&mut place, 0);
         }
         match unit {
@@ -66,11 +70,11 @@ impl Emitter<'_> {
     }
 
     #[inline(never)]
-    fn declare_variable(&mut self, variable: &Variable) -> Id {
-        let &Variable { ident, ty, space, access, binding, initializer } = variable;
+    fn declare_variable(&mut self, variable: VariableId) -> Id {
+        let Variable { ident, ty, space, access, binding, initializer } = self.module.variables[variable];
         let constant = initializer.and_then(|it| self.module.info(it).constant).unwrap_or(Constant::ZERO);
-        let (root_type, first_value) =
-            (self.root_type(space, ty), (space == Space::Private).then(|| self.constant(constant, ty)));
+        let root_type = self.block_with_depth_range(variable).unwrap_or_else(|| self.root_type(space, ty));
+        let first_value = (space == Space::Private).then(|| self.constant(constant, ty));
         let id = self.b.global_variable(storage_class(space), root_type, first_value);
         self.b.name(id, &self.tree[ident.name]);
         if let Some((group, binding)) = binding {

@@ -5,19 +5,27 @@ use shadewright_eval::Scalar;
 use shadewright_spirv::GlslStd450;
 
 use super::raw::Raw;
+use super::uniform::SplitId;
 use super::*;
 use crate::syntax::UnaryOp;
 
+/// Some memory, or part of a value. At most one of `raw` and `split` is set.
 #[derive(Clone)]
 pub(super) struct View {
-    /// What is viewed; or, in raw memory, the whole array of words.
+    /// What is viewed; in raw memory, the whole array of words; in a split uniform, what holds the parts.
     pub place: Place,
     pub raw: Option<Raw>,
+    /// Set for a part of a uniform buffer whose SPIR-V type does not mirror its WGSL type.
+    pub split: Option<SplitId>,
 }
 
 impl View {
     pub fn typed(place: Place) -> Self {
-        Self { place, raw: None }
+        Self { place, raw: None, split: None }
+    }
+
+    pub fn of_words(words: Place, raw: Raw) -> Self {
+        Self { place: words, raw: Some(raw), split: None }
     }
 }
 
@@ -117,15 +125,20 @@ impl Emitter<'_> {
     /// Narrows a view to a member, or to an element whose index is known.
     #[inline]
     pub(super) fn part(&mut self, view: &mut View, of: Type, index: u32) {
-        match &mut view.raw {
-            Some(raw) => raw.part(self.types, of, index),
-            None => self.b.member(&mut view.place, index),
+        match (&mut view.raw, view.split) {
+            (None, None) => self.b.member(&mut view.place, index),
+            (Some(raw), _) => raw.part(self.types, of, index),
+            (_, Some(split)) => self.split_part(view, split, index),
         }
     }
 
+    /// Narrows a view to an element, a column or a component whose index is computed, and is in range.
     pub(super) fn element(&mut self, view: &mut View, of: Type, index: Id) {
         if let Some(raw) = &mut view.raw {
             return self.raw_element(raw, of, index);
+        }
+        if let Some(split) = view.split {
+            return self.split_element(view, split, of, index);
         }
         // Nothing requires the index of a binding array to be uniform.
         if let Kind::BindingArray(..) = self.types.kind(of) {

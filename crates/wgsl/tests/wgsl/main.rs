@@ -1,8 +1,10 @@
 //! The WGSL compiler, through its public interface. Every module that a test compiles is validated.
 
+mod back_end;
 mod builtins;
 mod constants;
 mod declarations;
+mod depth;
 mod execution;
 mod interface;
 mod limits;
@@ -12,6 +14,7 @@ mod overrides;
 mod safety;
 mod statements;
 mod syntax;
+mod uniform_layout;
 mod uniformity;
 
 use shadewright_source::{Diagnostic, Sources};
@@ -42,8 +45,9 @@ fn attempt(text: &str, options: &Options) -> Outcome {
     let file = sources.add("test.wgsl", text).unwrap();
     let words = shadewright_wgsl::compile(&sources, file, options, &mut diagnostics);
     if let Some(words) = &words {
-        let verdict = shadewright_validate::validate(words, &shadewright_validate::Options::new(options.target_env));
-        verdict.unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let mut rules = shadewright_validate::Options::new(options.target_env);
+        rules.uniform_buffer_standard_layout = options.for_back_end;
+        shadewright_validate::validate(words, &rules).unwrap_or_else(|error| panic!("{error}\n{text}"));
     }
     Outcome { words, diagnostics, sources }
 }
@@ -58,6 +62,12 @@ fn listing_with(text: &str, options: &Options) -> String {
 #[track_caller]
 fn listing(text: &str) -> String {
     listing_with(text, &Options::default())
+}
+
+/// The lines of a listing that hold any of `words`, without their indentation.
+fn lines_with(listing: &str, words: &[&str]) -> String {
+    let lines = listing.lines().filter(|line| words.iter().any(|word| line.contains(word)));
+    lines.map(str::trim).collect::<Vec<_>>().join("\n")
 }
 
 fn diagnostics(text: &str) -> String {

@@ -24,14 +24,6 @@ fn padding_is_never_written() {
 }
 
 #[test]
-fn a_tightly_packed_uniform_buffer_is_read_as_words() {
-    let top = "enable f16; struct U { m: mat2x2f, a: array<f32, 6>, h: vec3h, w: vec4i } @group(1) @binding(0) var<uniform> u: U;
-        fn element(p: ptr<uniform, array<f32, 6>>, i: i32) -> f32 { return p[i]; }";
-    let body = "let all = u; v[0] = i32(all.m[v[0]].y + element(&u.a, v[1]) + f32(u.h.zy[v[2]])) + u.w.x;";
-    shows(&listing(&kernel(top, body)), &["%_arr_v4uint_uint_4", "!MatrixStride"]);
-}
-
-#[test]
 fn a_function_is_copied_for_each_variable_that_its_pointers_reach() {
     let top = "struct S { a: array<i32, 4> } var<workgroup> w: S; var<workgroup> other: i32;
         fn bump(p: ptr<workgroup, i32>) { *p += 1; } fn local(p: ptr<function, i32>) { *p += 1; }

@@ -38,3 +38,12 @@ fn a_call_that_fits_no_overload_lists_them() {
     let outcome = attempt("const a = cross(vec2(1.0), vec2(1.0));", &Options::default());
     assert!(outcome.diagnostics[0].notes[0].starts_with("cross(a: vec3<T>, b: vec3<T>) -> vec3<T>, where T is f32"));
 }
+
+#[test]
+fn only_the_first_errors_search_for_a_spelling() {
+    for (top, statement) in [("const depth = 1;", "_ = dept;"), ("struct S { depth: f32 }", "_ = S().dept;")] {
+        let outcome = attempt(&format!("{top} fn f() {{ {} }}", statement.repeat(30)), &Options::default());
+        let helped = outcome.diagnostics.iter().filter(|it| it.help.as_deref() == Some("did you mean `depth`?"));
+        assert_eq!((outcome.diagnostics.len(), helped.count()), (30, 10));
+    }
+}

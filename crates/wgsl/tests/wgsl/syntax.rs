@@ -66,3 +66,10 @@ fn malformed_text_is_refused() {
         ("fn f() { if true return; }", "expected `{`"),
     ]);
 }
+
+#[test]
+fn two_minus_signs_in_an_expression_are_two_operators() {
+    accepts("const_assert --1 == 1 && ---1 == -1 && 3--1 == 4 && 3---1 == 2 && 3 * --2 == 6 && vec2(1, --2).y == 2;");
+    accepts(&kernel("", "var a = --v[0]; a--; v[--a] = a----a;"));
+    insta::assert_snapshot!(diagnostics("fn f() { var a = 1; --a; }"), @"test.wgsl:1:21: error: expected a statement, found `--`");
+}

@@ -54,16 +54,22 @@ impl Parser<'_> {
             if let Some(other) = clash {
                 return Err(self.report(errors::mixed_operators(self.token.span, other, op)));
             }
-            if self.at(Kind::Decrement) {
-                // `a--b` is `a - -b`.
-                self.token.kind = Kind::Operator(Subtract);
-                self.token.span.start += 1;
-            } else {
-                self.bump();
-            }
+            self.bump_operator();
             let right = self.binary(precedence(op) + 1, Some(op))?;
             left = self.node(ExprKind::Binary(op, left, right), start, self.height(left).max(self.height(right)))?;
             previous = Some(op);
+        }
+    }
+
+    /// Takes one operator. A token is the longest that is valid where it stands (section 3.1), and in an expression
+    /// `--` is not: `a--b` is `a - -b`, and `--a` is `-(-a)`. So only the first minus sign of it is taken.
+    #[inline]
+    fn bump_operator(&mut self) {
+        if self.at(Kind::Decrement) {
+            self.token.kind = Kind::Operator(Subtract);
+            self.token.span.start += 1;
+        } else {
+            self.bump();
         }
     }
 
@@ -100,7 +106,7 @@ impl Parser<'_> {
     pub(super) fn unary(&mut self) -> Parsed<ExprId> {
         let start = self.token.span.start;
         let op = match self.token.kind {
-            Kind::Operator(Subtract) => UnaryOp::Negate,
+            Kind::Operator(Subtract) | Kind::Decrement => UnaryOp::Negate,
             Kind::Operator(Multiply) => UnaryOp::Indirection,
             Kind::Operator(And) => UnaryOp::AddressOf,
             Kind::Bang => UnaryOp::Not,
@@ -110,7 +116,7 @@ impl Parser<'_> {
                 return self.accessors(primary, start);
             }
         };
-        self.bump();
+        self.bump_operator();
         let operand = self.nested(Self::unary)?;
         self.node(ExprKind::Unary(op, operand), start, self.height(operand))
     }
