@@ -4,8 +4,6 @@
 fn main() {
     let target = |key| std::env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
     if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
-        // At a fixed address, no page of the tables has to be copied and relocated.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
         // See `start.rs`.
         println!("cargo::rustc-link-arg-bins=-Wl,--wrap=pow");
         // The unwinder, in place of loading libgcc_s.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Manifest};
+use crate::{Error, Manifest, for_terminal};
 
 /// Compiles a manifest into `OUT_DIR`, by default as `shaders.rs`. Cargo is told of every file that was read, and
 /// of each warning and error; an error fails the build when the script ends.
@@ -14,7 +14,7 @@ pub fn for_cargo(manifest: impl AsRef<Path>) {
 
 /// Cargo takes a line at a time.
 fn tell(key: &str, text: &str) {
-    text.lines().for_each(|line| println!("cargo::{key}={line}"));
+    for_terminal(text, false).lines().for_each(|line| println!("cargo::{key}={line}"));
 }
 
 fn run(path: &Path) -> Result<(), Error> {

@@ -3,19 +3,21 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use shadewright::source::{Diagnostic, Sources};
 use shadewright::{Compilation, CompileOptions, Language};
 
-use crate::Manifest;
 use crate::files::{Files, Search};
 use crate::manifest::folder_of;
 use crate::matrix::Job;
+use crate::{Guard, Manifest, map_in_parallel};
 
 /// A diagnostic, once, however many permutations gave it. Its last note names them.
+#[non_exhaustive]
 pub struct Problem {
+    /// The error or warning.
     pub diagnostic: Diagnostic,
+    /// The files that its spans are in.
     pub sources: Arc<Sources>,
 }
 
@@ -23,14 +25,17 @@ pub struct Problem {
 pub struct Build {
     /// The name and words of each shader that compiled, in the manifest's order.
     pub modules: Vec<(String, Vec<u32>)>,
+    /// The errors and warnings of all shaders.
     pub problems: Vec<Problem>,
     /// The manifest and every file that was read.
     pub inputs: Vec<PathBuf>,
     /// Paths that were tried in vain. A file that appears at one may change the result.
     pub missing: Vec<PathBuf>,
+    pub(crate) guard: Guard,
 }
 
 impl Build {
+    /// Whether no shader has an error.
     pub fn succeeded(&self) -> bool {
         !self.problems.iter().any(|problem| problem.diagnostic.is_error())
     }
@@ -39,7 +44,9 @@ impl Build {
 impl Manifest {
     /// Compiles all shaders, on all cores, calling `progress` after each.
     pub fn compile(&self, progress: impl Fn() + Sync) -> Build {
-        let files = Files::new(folder_of(&self.path));
+        let guard = Guard::new();
+        guard.protect(&self.path);
+        let files = Files::new(folder_of(&self.path), &guard);
         let one = |job: &Job| {
             let failure = |message| Compilation {
                 diagnostics: vec![Diagnostic::error("manifest", message)],
@@ -49,20 +56,15 @@ impl Manifest {
             progress();
             (words, (!diagnostics.is_empty()).then(|| (diagnostics, Arc::new(sources))))
         };
-        // A single shader, as from `include_shader!`, is not worth starting the threads for.
-        let (modules, reports): (Vec<_>, Vec<_>) = if self.jobs.len() == 1 {
-            self.jobs.iter().map(one).unzip()
-        } else {
-            self.jobs.par_iter().map(one).unzip()
-        };
-        let paths = files.into_paths();
-        let paths = |is_found| paths.iter().filter(move |it| it.1 == is_found).map(|it| it.0.clone());
+        let (modules, reports): (Vec<_>, Vec<_>) = map_in_parallel(&self.jobs, one).into_iter().unzip();
+        let (found, missing) = files.into_paths();
         let modules = self.jobs.iter().zip(modules).filter_map(|(job, words)| Some((job.name.clone(), words?)));
         Build {
             modules: modules.collect(),
             problems: problems(self.jobs.iter().zip(reports).filter_map(|(job, report)| Some((job, report?)))),
-            inputs: std::iter::once(self.path.clone()).chain(paths(true)).collect(),
-            missing: paths(false).collect(),
+            inputs: std::iter::once(self.path.clone()).chain(found).collect(),
+            missing,
+            guard,
         }
     }
 }
@@ -75,7 +77,8 @@ fn problems<'a>(reports: impl Iterator<Item = (&'a Job, (Vec<Diagnostic>, Arc<So
             if place == problems.len() {
                 problems.push((Problem { diagnostic, sources: sources.clone() }, Vec::new()));
             }
-            problems[place].1.push(&job.name);
+            let (_, names) = &mut problems[place];
+            names.push(&job.name);
         }
     }
     let noted = |(problem, mut names): (Problem, Vec<&str>)| {

@@ -1,12 +1,15 @@
 //! Source files on disk, kept in memory for all the shaders that include them.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rustc_hash::FxHashMap;
 use shadewright::glsl::{IncludeRequest, Included};
+
+use crate::Guard;
+use crate::guard::FileId;
 
 /// Where a quoted `#include` is looked for before the include folders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,32 +20,52 @@ pub enum Search {
     BesideAncestors,
 }
 
+#[derive(Clone)]
+struct Loaded {
+    text: Arc<str>,
+    id: FileId,
+}
+
+/// Reads each source file once, for any number of shaders and threads.
+///
 /// Files are named relative to a root, so that no output depends on where the project is.
 pub struct Files<'a> {
     root: &'a Path,
-    read: Mutex<BTreeMap<String, Result<Arc<str>, ErrorKind>>>,
+    guard: &'a Guard,
+    tried: Mutex<BTreeMap<String, Result<Loaded, ErrorKind>>>,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(root: &'a Path) -> Self {
-        Files { root, read: Mutex::default() }
+    /// Names start at `root`, and `guard` learns of each file that is read.
+    pub fn new(root: &'a Path, guard: &'a Guard) -> Self {
+        Files { root, guard, tried: Mutex::default() }
     }
 
+    /// The text of a file.
     pub fn read(&self, name: &str) -> Result<Arc<str>, ErrorKind> {
-        let load = || fs::read(self.root.join(name)).map(|bytes| shadewright::source::decode(&bytes).into());
-        let read = || self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = read().get(name) {
+        self.load(name).map(|loaded| loaded.text)
+    }
+
+    fn load(&self, name: &str) -> Result<Loaded, ErrorKind> {
+        let tried = || self.tried.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = tried().get(name) {
             return known.clone();
         }
         // No thread waits for another's disk. If two load one file, both go on with the first's text.
-        let loaded = load().map_err(|error| error.kind());
-        read().entry(name.to_owned()).or_insert(loaded).clone()
+        let loaded = match self.guard.read_identified(&self.root.join(name), |_| {}) {
+            Ok((bytes, id)) => Ok(Loaded { text: shadewright::source::decode(&bytes).into(), id }),
+            Err(error) => Err(error.kind()),
+        };
+        tried().entry(name.to_owned()).or_insert(loaded).clone()
     }
 
-    /// Every path that was tried, and whether a file was there.
-    pub fn into_paths(self) -> Vec<(PathBuf, bool)> {
-        let read = self.read.into_inner().unwrap_or_else(PoisonError::into_inner);
-        read.into_iter().map(|(name, contents)| (self.root.join(name), contents.is_ok())).collect()
+    /// The paths at which a file was read, and those that were tried in vain.
+    pub(crate) fn into_paths(self) -> (Vec<PathBuf>, Vec<PathBuf>) {
+        let (mut found, mut missing) = (Vec::new(), Vec::new());
+        for (name, loaded) in self.tried.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            if loaded.is_ok() { &mut found } else { &mut missing }.push(self.root.join(name));
+        }
+        (found, missing)
     }
 
     /// Finds the includes of one shader: where `search` says, unless in angle brackets, then in `folders`.
@@ -51,7 +74,7 @@ impl<'a> Files<'a> {
         folders: &[String],
         search: Search,
     ) -> impl FnMut(IncludeRequest) -> Result<Included, String> {
-        let (mut ancestors, mut included) = (Vec::<String>::new(), Vec::<Included>::new());
+        let (mut ancestors, mut included) = (Vec::<String>::new(), FxHashMap::<FileId, Included>::default());
         move |request| {
             let (depth, here) = if search == Search::Beside { (1, "") } else { (request.depth, ".") };
             ancestors.truncate(depth.saturating_sub(1));
@@ -59,12 +82,10 @@ impl<'a> Files<'a> {
             for folder in ancestors.iter().rev().filter(|_| !request.is_system).chain(folders) {
                 // Shaders that were written on Windows name their includes with backslashes.
                 let name = join(folder, &request.name.replace('\\', "/"));
-                match self.read(&name) {
-                    Ok(text) => {
-                        // A file keeps the first name that this shader knew it by, for `#pragma once`.
-                        let earlier = included.iter().position(|it| it.text == text && self.is_same(&it.name, &name));
-                        included.extend(earlier.is_none().then_some(Included { name, text }));
-                        return Ok(included[earlier.unwrap_or(included.len() - 1)].clone());
+                match self.load(&name) {
+                    // A file keeps the first name that this shader knew it by, for `#pragma once`.
+                    Ok(Loaded { text, id }) => {
+                        return Ok(included.entry(id).or_insert(Included { name, text }).clone());
                     }
                     Err(ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory) => {}
                     Err(kind) => return Err(format!("cannot read '{name}': {kind}")),
@@ -75,11 +96,6 @@ impl<'a> Files<'a> {
                 false => Err("it is not beside this file, nor in any include folder".to_owned()),
             }
         }
-    }
-
-    fn is_same(&self, first: &str, second: &str) -> bool {
-        let identity = |name| fs::canonicalize(self.root.join(name)).ok();
-        first == second || identity(first).is_some_and(|first| Some(first) == identity(second))
     }
 }
 

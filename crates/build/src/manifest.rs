@@ -86,12 +86,14 @@ struct Document {
 /// A manifest, with its matrices expanded.
 #[derive(Debug)]
 pub struct Manifest {
+    /// What to write. A caller may change it before [`Build::write`](crate::Build::write).
     pub outputs: Outputs,
     pub(crate) path: PathBuf,
     pub(crate) jobs: Vec<Job>,
 }
 
 impl Manifest {
+    /// Reads a manifest from a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Manifest, Error> {
         let path = path.as_ref();
         let bytes = fs::read(path).map_err(|error| Error::Read(path.into(), error))?;
@@ -108,6 +110,7 @@ impl Manifest {
         Ok(Manifest { outputs: output, path: path.into(), jobs })
     }
 
+    /// How many modules a build makes: one for each permutation.
     pub fn shader_count(&self) -> usize {
         self.jobs.len()
     }

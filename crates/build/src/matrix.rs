@@ -7,9 +7,11 @@ use shadewright::Language;
 use shadewright::source::limits::spirv::PERMUTATIONS;
 use toml::{Table, Value};
 
+use crate::has_suffix;
 use crate::manifest::Entry;
-use crate::text::identifier;
+use crate::text::identifiers;
 
+/// One permutation of one shader.
 #[derive(Debug)]
 pub struct Job {
     pub name: String,
@@ -57,7 +59,8 @@ fn name(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<Strin
             .fold(pattern.clone(), |name, (axis, choice)| name.replace(&format!("{{{axis}}}"), &choice.label)),
         None => {
             let file = source.rsplit('/').next().unwrap_or(source);
-            let stem = file.strip_suffix(".glsl").or(file.strip_suffix(".wgsl")).unwrap_or(file);
+            let names_language = has_suffix(file, "glsl") || has_suffix(file, "wgsl");
+            let stem = file.rsplit_once('.').filter(|_| names_language).map_or(file, |(stem, _)| stem);
             chosen.iter().fold(stem.to_owned(), |name, (_, choice)| format!("{name}_{}", choice.label))
         }
     };
@@ -84,7 +87,7 @@ fn exclusion(rule: &Table, axes: &[(&str, Vec<Choice>)]) -> Result<Vec<(usize, S
 /// The entry's own defines, and over them those of the choices.
 fn defines(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<Vec<(String, String)>, String> {
     let all: Table =
-        entry.defines.clone().into_iter().chain(chosen.iter().flat_map(|it| it.1.defines.clone())).collect();
+        entry.defines.clone().into_iter().chain(chosen.iter().flat_map(|(_, choice)| choice.defines.clone())).collect();
     // To a preprocessor, false is a macro that is not defined.
     let keeps_false = Language::from_file_name(source) == Language::Wgsl;
     let set = all.iter().filter(|(_, value)| keeps_false || value.as_bool() != Some(false));
@@ -107,7 +110,9 @@ fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<
             chosen.insert(0, (*axis, &choices[number % choices.len()]));
             number /= choices.len();
         }
-        if exclusions.iter().any(|rule| rule.iter().all(|(index, label)| chosen[*index].1.label == *label)) {
+        let is_chosen =
+            |(index, label): &(usize, String)| matches!(chosen[*index], (_, choice) if choice.label == *label);
+        if exclusions.iter().any(|rule| rule.iter().all(is_chosen)) {
             continue;
         }
         let (defines, name) = (defines(&entry, source, &chosen)?, name(&entry, source, &chosen)?);
@@ -124,6 +129,7 @@ fn portable(path: &str) -> Result<String, String> {
     Ok(path.replace('\\', "/"))
 }
 
+/// The jobs of a manifest's entries, in order. No two have names that would be one file or one identifier.
 pub fn expand(entries: impl Iterator<Item = Entry>) -> Result<Vec<Job>, String> {
     let mut jobs = Vec::new();
     for (number, entry) in (1..).zip(entries) {
@@ -137,8 +143,8 @@ pub fn expand(entries: impl Iterator<Item = Entry>) -> Result<Vec<Job>, String> 
     }
     // Names must stay apart as identifiers, and on file systems that ignore case.
     let mut seen = FxHashMap::default();
-    for job in &jobs {
-        if let Some(other) = seen.insert(identifier(&job.name).to_uppercase(), &job.name) {
+    for (job, identifier) in jobs.iter().zip(identifiers(jobs.iter().map(|job| job.name.as_str()))) {
+        if let Some(other) = seen.insert(identifier.to_uppercase(), &job.name) {
             return Err(format!(
                 "the names `{other}` and `{}` collide: give each shader a `name` that has every axis, as in \"a_{{AXIS}}\"",
                 job.name

@@ -1,89 +1,116 @@
-//! Which files a build writes, and the writing.
+//! Which files a build writes, and which it can leave alone.
 
 use std::borrow::Cow;
-use std::io::Write;
+use std::fs::{self, OpenOptions};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::time::SystemTime;
 
-use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::manifest::folder_of;
-use crate::{Build, Error, Replacement, text};
+use crate::{Build, Error, Output, map_in_parallel, text, with_real_names};
 
-/// The `[output]` table. The other paths are relative to `dir`.
+/// The `[output]` table of a manifest. The other paths are relative to `dir`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Outputs {
+    /// The folder for everything; it is made if need be.
     pub dir: PathBuf,
     /// Whether to write `NAME.spv` for each shader. By default, only if there is no header or Rust module.
     pub spv: Option<bool>,
+    /// A C header with an array for each shader.
     pub header: Option<PathBuf>,
+    /// A Rust module with a static for each shader.
     pub rust: Option<PathBuf>,
+    /// A Make rule from the inputs to the outputs.
     pub depfile: Option<PathBuf>,
+    /// Gives an unchanged output today's date if an input is newer. Make would otherwise run the build for ever;
+    /// Ninja and Cargo do better without it. This is not a key of the manifest.
+    #[serde(skip)]
+    pub renews_dates: bool,
 }
 
-/// How many files a build changed, and how many it left as they were.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What [`Build::write`] did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Written {
+    /// How many files it wrote.
     pub changed: usize,
+    /// How many had the right contents already.
     pub unchanged: usize,
 }
 
-type File<'a> = (PathBuf, Cow<'a, [u8]>);
+struct File<'a> {
+    path: PathBuf,
+    contents: Cow<'a, [u8]>,
+}
 
-/// Replaces the file, unless it has these contents already. Returns whether it did.
-fn update(path: &Path, contents: &[u8]) -> io::Result<bool> {
-    match fs::metadata(path) {
-        Ok(earlier) if earlier.len() == contents.len() as u64 && fs::read(path)? == contents => return Ok(false),
-        Ok(_) => {}
-        Err(_) => fs::create_dir_all(folder_of(path))?,
+impl File<'_> {
+    fn is_up_to_date(&self) -> bool {
+        fs::metadata(&self.path).is_ok_and(|earlier| earlier.is_file() && earlier.len() == self.contents.len() as u64)
+            && fs::read(&self.path).is_ok_and(|earlier| earlier == *self.contents)
     }
-    let Some(replacement) = Replacement::of(path)? else { return fs::write(path, contents).map(|()| true) };
-    replacement.file().write_all(contents)?;
-    replacement.finish_lazily().map(|()| true)
 }
 
 impl Build {
-    /// Writes the outputs of a build that succeeded; of one that did not, nothing.
+    /// Writes all the outputs of a build that succeeded; of one that did not, or if one cannot be written, none.
     pub fn write(&self, outputs: &Outputs) -> Result<Written, Error> {
         if !self.succeeded() {
-            return Ok(Written { changed: 0, unchanged: 0 });
+            return Ok(Written::default());
         }
         let files = self.files(outputs);
-        self.check_names(outputs, &files)?;
-        let write = |(path, contents): &File| update(path, contents).map_err(|error| Error::Write(path.clone(), error));
-        let changed = files.par_iter().map(write).collect::<Result<Vec<_>, _>>()?.into_iter().filter(|&it| it).count();
-        Ok(Written { changed, unchanged: files.len() - changed })
+        for name in [&outputs.header, &outputs.rust, &outputs.depfile].into_iter().flatten() {
+            let path = outputs.dir.join(name);
+            if files.iter().filter(|file| file.path == path).count() > 1 {
+                return Err(Error::Write(path, io::Error::other("two outputs have this name")));
+            }
+        }
+        let (mut changed, mut unchanged) = (Vec::new(), Vec::new());
+        for (file, is_up_to_date) in files.iter().zip(map_in_parallel(&files, File::is_up_to_date)) {
+            if is_up_to_date { &mut unchanged } else { &mut changed }.push(file);
+        }
+        let mut folders: Vec<_> = changed.iter().map(|file| folder_of(&file.path)).collect();
+        folders.dedup();
+        for folder in folders {
+            fs::create_dir_all(folder).map_err(|error| Error::Write(folder.into(), error))?;
+        }
+        crate::write(
+            changed.iter().map(|file| Output::new(&file.path, &*file.contents)).collect(),
+            &self.guard,
+            || (),
+        )?;
+        if outputs.renews_dates {
+            self.renew_dates(&unchanged)?;
+        }
+        Ok(Written { changed: changed.len(), unchanged: unchanged.len() })
     }
 
     fn files(&self, outputs: &Outputs) -> Vec<File<'_>> {
-        let file = |name: &PathBuf, text: String| (outputs.dir.join(name), text.into_bytes().into());
-        let mut files: Vec<File> = Vec::new();
-        files.extend(outputs.header.iter().map(|name| file(name, text::header(&self.modules))));
-        files.extend(outputs.rust.iter().map(|name| file(name, text::rust_module(&self.modules))));
+        let file = |name: &PathBuf, bytes: Vec<u8>| File { path: outputs.dir.join(name), contents: bytes.into() };
+        let mut files = Vec::new();
+        files.extend(outputs.header.iter().map(|name| file(name, text::header(&self.modules).into())));
+        files.extend(outputs.rust.iter().map(|name| file(name, text::rust_module(&self.modules).into())));
         let embedded = files.len();
         for (name, words) in self.modules.iter().filter(|_| outputs.spv.unwrap_or(embedded == 0)) {
-            files.push((outputs.dir.join(format!("{name}.spv")), bytemuck::cast_slice(words).into()));
+            let path = outputs.dir.join(format!("{name}.spv"));
+            files.push(File { path, contents: bytemuck::cast_slice(words).into() });
         }
         if let Some(name) = &outputs.depfile {
             let targets = if embedded == 0 { &files[..] } else { &files[..embedded] };
-            let targets: Vec<_> = targets.iter().map(|it| it.0.clone()).collect();
-            files.push(file(name, text::depfile(&targets, &self.inputs)));
+            let targets: Vec<_> = targets.iter().map(|target| target.path.clone()).collect();
+            files.push(file(name, with_real_names(&text::depfile(&targets, &self.inputs))));
         }
         files
     }
 
-    /// Refuses to write a file that the manifest names over an input, or over another output.
-    fn check_names(&self, outputs: &Outputs, files: &[File]) -> Result<(), Error> {
-        for name in [&outputs.header, &outputs.rust, &outputs.depfile].into_iter().flatten() {
-            let path = outputs.dir.join(name);
-            let is_input = |real: PathBuf| self.inputs.iter().any(|it| fs::canonicalize(it).is_ok_and(|it| it == real));
-            if fs::canonicalize(&path).is_ok_and(is_input) {
-                return Err(Error::Write(path, io::Error::other("it is an input of the build")));
-            } else if files.iter().filter(|it| it.0 == path).count() > 1 {
-                return Err(Error::Write(path, io::Error::other("two outputs have this name")));
-            }
+    fn renew_dates(&self, files: &[&File]) -> Result<(), Error> {
+        let date = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+        let newest_input = self.inputs.iter().filter_map(|input| date(input)).max();
+        for File { path, .. } in files.iter().filter(|file| date(&file.path) < newest_input) {
+            let renewed = OpenOptions::new().write(true).open(path).and_then(|it| it.set_modified(SystemTime::now()));
+            renewed.map_err(|error| Error::Write(path.clone(), error))?;
         }
         Ok(())
     }

@@ -1,98 +1,122 @@
-//! Reading inputs and writing outputs. `-` is a standard stream. An output is replaced whole or not at all.
+//! Every input is read here and every output is written here, so that one guard sees them all.
+//!
+//! `-` is a standard stream. What is promised of outputs is in [`shadewright_build::write`].
 
-use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::ops::Deref;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use shadewright_build::Replacement;
+use shadewright_build::{Files, Guard};
+pub use shadewright_build::{Output, has_suffix, name_of};
+
+use crate::heap::{self, Work};
+use crate::interrupts;
+
+static GUARD: Guard = Guard::new();
+
+/// The path of the file that standard input comes from, if it does.
+const STANDARD_INPUT: &str = "/dev/stdin";
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    read_for(Work::Little, path)
+}
+
+/// Reads the input of a job, and makes room on the heap for the work on it.
+pub fn read_for(work: Work, path: &Path) -> Result<Vec<u8>> {
     if is_standard_stream(path) {
+        GUARD.protect(STANDARD_INPUT.as_ref());
         let mut bytes = Vec::new();
         io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
         return Ok(bytes);
     }
-    fs::read(path).with_context(|| format!("cannot open input file: '{}'", path.display()))
-}
-
-/// As [`read`], but a large file is mapped, since copying it to fresh pages can cost more than the job itself.
-pub fn map(path: &Path) -> Result<Box<dyn Deref<Target = [u8]>>> {
-    const SMALLEST_MAPPED: u64 = 16 << 10;
-    if !is_standard_stream(path) && fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() >= SMALLEST_MAPPED) {
-        // SAFETY: like compilers and linkers, we rely on an input not being edited while it is in use.
-        // Our own outputs replace a file, and leave its old contents alone.
-        #[allow(unsafe_code)]
-        if let Ok(map) = File::open(path).and_then(|file| unsafe { memmap2::MmapOptions::new().populate().map(&file) })
-        {
-            return Ok(Box::new(map));
-        }
-    }
-    Ok(Box::new(read(path)?))
+    let bytes = GUARD.read_announced(path, |size| heap::prepare(work, size));
+    bytes.with_context(|| format!("cannot open input file: '{}'", path.display()))
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(shadewright::source::decode(&read(path)?).into_owned())
 }
 
+/// Where `#include` gets its files from.
+pub fn includes() -> Files<'static> {
+    Files::new(Path::new(""), &GUARD)
+}
+
+/// Writes all of a command's outputs, or none.
+pub fn write_all(outputs: Vec<Output>) -> Result<()> {
+    match shadewright_build::write(outputs, &GUARD, interrupts::defer) {
+        // The cause stays an error of its own, so that a closed pipe can be recognised.
+        Err(shadewright_build::Error::Write(path, cause)) => Err(cause).context(match is_standard_stream(&path) {
+            true => "cannot write to standard output".to_owned(),
+            false => format!("cannot write '{}'", path.display()),
+        }),
+        other => Ok(other?),
+    }
+}
+
+/// Writes a command's only output.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    write_all(vec![Output::new(path, contents.as_ref())])
+}
+
 /// Writes to standard output. Unlike `print!`, it does not panic on a closed pipe.
 pub fn print(contents: impl AsRef<[u8]>) -> Result<()> {
-    write(Path::new("-"), contents)
+    if contents.as_ref().is_empty() { Ok(()) } else { write(Path::new("-"), contents) }
 }
 
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, &mut |write| write(contents.as_ref()), Replacement::finish)
+/// The edited form of a module or a container, which may replace one of the `inputs` that it was made from.
+pub fn edited<'a>(inputs: &[impl AsRef<Path>], path: &Path, contents: &'a [u8]) -> Output<'a> {
+    let file_of = |input| if is_standard_stream(input) { Path::new(STANDARD_INPUT) } else { input };
+    Output::new(path, contents).editing(&inputs.iter().map(AsRef::as_ref).map(file_of).collect::<Vec<_>>())
 }
 
-/// Takes the next piece of an output.
-pub type WritePiece<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
-
-/// Writes what `produce` makes of `source`. If that fails, a file is left as it was.
-pub fn write_in_pieces(source: &Path, path: &Path, produce: &mut dyn FnMut(WritePiece) -> Result<()>) -> Result<()> {
-    replace(path, produce, if is_same(source, path) { Replacement::finish } else { Replacement::finish_lazily })
-}
-
-/// Writes what a compiler made of `sources`, unless that would replace one of them.
-pub fn write_compiled(sources: &[impl AsRef<Path>], path: &Path, contents: &[u8]) -> Result<()> {
-    if let Some(source) = sources.iter().map(AsRef::as_ref).find(|source| is_same(source, path)) {
-        bail!("the output would replace the source '{}'", source.display());
-    }
-    replace(path, &mut |write| write(contents), Replacement::finish_lazily)
-}
-
-fn replace(
+/// Writes the text that `produce` makes, a piece at a time. If that fails, a file is left as it was.
+pub fn write_in_pieces(
     path: &Path,
-    produce: &mut dyn FnMut(WritePiece) -> Result<()>,
-    finish: fn(Replacement) -> io::Result<()>,
+    has_colors: bool,
+    produce: impl FnOnce(&mut dyn Write) -> Result<io::Result<()>> + Send,
 ) -> Result<()> {
-    if is_standard_stream(path) {
-        let (mut stdout, failed) = (io::stdout().lock(), "cannot write to standard output");
-        produce(&mut |piece| stdout.write_all(piece).context(failed))?;
-        return stdout.flush().context(failed);
+    let mut fault = None;
+    let output = Output::in_pieces(path, |out| {
+        produce(out).unwrap_or_else(|error| {
+            fault = Some(error);
+            Err(io::ErrorKind::Other.into())
+        })
+    });
+    let written = write_all(vec![output.colored(has_colors)]);
+    fault.map_or(written, Err)
+}
+
+pub fn make_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).with_context(|| format!("cannot make '{}'", path.display()))
+}
+
+/// Suffixes that tell other programs what is in a file.
+const WELL_KNOWN_SUFFIXES: &str = "spv spvasm glsl wgsl hlsl metal msl metallib dxil dxbc dxo cso bc ll json yaml yml h hpp \
+                                   rs png jpg jpeg exr hdr bmp gif tga tif tiff webp ppm pfm dds ktx ktx2 npy npz csv";
+
+/// The suffix of `path`, if it promises a format.
+pub fn well_known_suffix(path: &Path) -> Option<&'static str> {
+    WELL_KNOWN_SUFFIXES.split(' ').find(|suffix| has_suffix(path, suffix))
+}
+
+/// Refuses to put `contents`, whose own suffixes are `fitting`, under a name that promises another format.
+///
+/// The old tools' names do not ask, since those tools write wherever they are told to.
+pub fn check_suffix(path: &Path, contents: &str, fitting: &[&str]) -> Result<()> {
+    match well_known_suffix(path) {
+        Some(suffix) if !fitting.contains(&suffix) => {
+            bail!("'{}' would hold {contents}, which is not what .{suffix} stands for", path.display())
+        }
+        _ => Ok(()),
     }
-    let failed = || format!("cannot write '{}'", path.display());
-    let mut fill = |mut file: &File| produce(&mut |piece| file.write_all(piece).with_context(failed));
-    let deferral = crate::interrupts::defer();
-    let Some(replacement) = Replacement::of(path).with_context(failed)? else {
-        drop(deferral);
-        return fill(&File::create(path).with_context(failed)?);
-    };
-    fill(replacement.file())?;
-    finish(replacement).with_context(failed)
 }
 
-fn is_same(source: &Path, output: &Path) -> bool {
-    source.file_name() == output.file_name()
-        && !is_standard_stream(source)
-        && fs::canonicalize(source).is_ok_and(|source| fs::canonicalize(output).is_ok_and(|output| source == output))
-}
-
-/// Writes a module that was made of `source`, in this machine's byte order.
-pub fn write_words(source: &Path, path: &Path, words: &[u32]) -> Result<()> {
-    write_in_pieces(source, path, &mut |write| write(bytemuck::cast_slice(words)))
+/// [`check_suffix`] for a SPIR-V module.
+pub fn check_module_suffix(path: &Path) -> Result<()> {
+    check_suffix(path, "a SPIR-V module", &["spv"])
 }

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use crate::files::name_of;
+
 /// How a flag is given its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {
@@ -53,7 +55,7 @@ impl Flags {
         if arg == "-" || !arg.as_encoded_bytes().starts_with(b"-") {
             return Ok(Some(Arg::Path(arg.into())));
         }
-        self.current = text(arg)?;
+        self.current = name_of(&arg).into();
         if self.ignores_case && self.current.starts_with("--") {
             self.current.make_ascii_lowercase();
         }
@@ -82,7 +84,8 @@ impl Flags {
 
     /// One more value for the current flag.
     pub fn value(&mut self) -> Result<String> {
-        text(self.rest.pop_front().with_context(|| format!("argument to '{}' is missing", self.current))?)
+        let value = self.rest.pop_front().with_context(|| format!("argument to '{}' is missing", self.current))?;
+        Ok(name_of(&value).into())
     }
 
     /// One more value for the current flag, if `parse` accepts it.
@@ -106,8 +109,4 @@ impl Flags {
     pub fn invalid(&self, value: &str) -> anyhow::Error {
         anyhow!("invalid value '{value}' in '{}'", self.current)
     }
-}
-
-fn text(arg: OsString) -> Result<String> {
-    arg.into_string().map_err(|arg| anyhow!("argument '{}' is not valid Unicode", arg.display()))
 }

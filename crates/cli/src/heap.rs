@@ -1,16 +1,49 @@
-//! Faulting fresh memory in page by page takes a third of a job's time, so it is asked for at once.
+//! The one trick for the heap: fresh memory is asked for at once, since faulting it in page by page is slow.
 
-/// Prepares this thread's heap for a job that will fill about so many bytes. Only a thread's first call counts.
+/// What is going to be done with a file, which decides how much memory that takes.
+#[derive(Clone, Copy)]
+pub enum Work {
+    /// Too little to prepare for.
+    Little,
+    Compile,
+    /// Compiling a file whose size says nothing, because most of the text may be in includes.
+    CompileWithIncludes,
+    Assemble,
+    /// Listing, validating or reflecting a module.
+    Inspect,
+    Optimize,
+    Container,
+}
+
+/// Prepares this thread's heap for reading a file of `size` bytes and doing `work` on it.
+pub fn prepare(work: Work, size: usize) {
+    const MUCH: usize = 2 << 20;
+    thread_local!(static JOBS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+    let bytes = match work {
+        Work::Little => return,
+        Work::Compile => size.saturating_mul(16),
+        Work::CompileWithIncludes => MUCH,
+        Work::Assemble | Work::Container => size.saturating_mul(2),
+        Work::Inspect => size.saturating_mul(3),
+        Work::Optimize => size.saturating_mul(20),
+    };
+    match JOBS.replace(JOBS.get().saturating_add(if bytes < MUCH { 1 } else { 2 })) {
+        0 => populate(bytes),
+        // A second job is taken for the start of many.
+        1 => populate(MUCH),
+        _ => {}
+    }
+}
+
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
-pub fn expect(bytes: usize) {
+fn populate(bytes: usize) {
     const PAGE: usize = 4 << 10;
     const HUGE_PAGE: usize = 2 << 20;
     const KEPT_BY_DEFAULT: usize = 96 << 10;
     const MOST_KEPT: usize = 32 << 20;
-    thread_local!(static IS_PREPARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
     // For a few pages, asking costs as much as it saves.
-    if bytes < 6 * PAGE || IS_PREPARED.replace(true) {
+    if bytes < 6 * PAGE {
         return;
     }
     // A huge page costs as much as a hundred small ones, but nothing until it is touched.
@@ -39,7 +72,4 @@ pub fn expect(bytes: usize) {
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn expect(_bytes: usize) {}
-
-/// What many jobs, or one whose size is not known yet, are expected to fill.
-pub const MUCH: usize = 2 << 20;
+fn populate(_bytes: usize) {}

@@ -1,12 +1,10 @@
-//! Diagnostics for people and for programs.
+//! Diagnostics for people and for programs. Nothing that a file says reaches a terminal as a control character.
 
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
 
 use shadewright::Compilation;
 use shadewright::source::{Diagnostic, Label, Sources};
-
-use crate::{Outcome, parallel, status};
+use shadewright_build::for_terminal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum MessageFormat {
@@ -21,29 +19,66 @@ pub enum MessageFormat {
 
 impl MessageFormat {
     /// The text for [`to_stderr`].
-    pub fn render(self, diagnostics: &[Diagnostic], sources: &Sources) -> String {
+    pub fn render(self, diagnostics: &[Diagnostic], sources: &Sources) -> Rendered {
+        let has_colors = self == Self::Human && !diagnostics.is_empty() && has_color();
         let one = |diagnostic: &Diagnostic| match self {
-            Self::Human => diagnostic.render(sources, has_color()) + "\n\n",
+            Self::Human => diagnostic.render(sources, has_colors) + "\n\n",
             Self::Short => diagnostic.short(sources) + "\n",
             Self::Json => format!("{}\n", json(diagnostic, sources)),
         };
-        diagnostics.iter().map(one).collect()
+        Rendered { text: diagnostics.iter().map(one).collect(), has_colors }
     }
 }
 
-/// Does `job` for each file on all cores, and prints the diagnostics in the files' order.
-pub fn each_file(
-    paths: &[PathBuf],
-    format: MessageFormat,
-    job: impl Fn(&Path) -> anyhow::Result<Compilation> + Sync,
-) -> Outcome {
-    let reports = parallel::map(paths, |path| match job(path) {
+/// Diagnostics as text. They alone may set colours.
+#[derive(Default)]
+pub struct Rendered {
+    text: String,
+    has_colors: bool,
+}
+
+/// Something to print on standard error.
+pub trait Message {
+    fn text(&self) -> &str;
+
+    fn has_colors(&self) -> bool {
+        false
+    }
+}
+
+impl<T: AsRef<str> + ?Sized> Message for T {
+    fn text(&self) -> &str {
+        self.as_ref()
+    }
+}
+
+impl Message for Rendered {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn has_colors(&self) -> bool {
+        self.has_colors
+    }
+}
+
+/// The diagnostics of one of a command's files, and whether it went well. An error outside the compiler becomes one.
+pub fn of_file(result: &anyhow::Result<Compilation>, format: MessageFormat) -> (Rendered, bool) {
+    match result {
         Ok(result) => (format.render(&result.diagnostics, &result.sources), result.succeeded()),
-        Err(error) if is_closed_pipe(&error) => (String::new(), false),
+        Err(error) if is_closed_pipe(error) => (Rendered::default(), false),
         Err(error) => (format.render(&[Diagnostic::error("file", format!("{error:#}"))], &Sources::default()), false),
-    });
-    reports.iter().for_each(|report| to_stderr(&report.0));
-    Ok(status(reports.iter().all(|report| report.1)))
+    }
+}
+
+/// Prints the results of [`of_file`] in order, and says whether all files went well.
+pub fn print_all(reports: impl IntoIterator<Item = (Rendered, bool)>) -> bool {
+    let mut all_went_well = true;
+    for (messages, went_well) in reports {
+        to_stderr(&messages);
+        all_went_well &= went_well;
+    }
+    all_went_well
 }
 
 /// A reader that has seen enough, such as `head`, is not worth a message.
@@ -55,13 +90,12 @@ fn has_color() -> bool {
     anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never
 }
 
-/// Writes to standard error, without escape sequences unless that is a terminal. There is nowhere to report a failure.
-pub fn to_stderr(text: &str) {
-    let _ = match text {
-        "" => Ok(()),
-        _ if has_color() => anstream::stderr().write_all(text.as_bytes()),
-        // The stream would make a system call for each piece between escapes.
-        _ => std::io::stderr().write_all(anstream::adapter::strip_str(text).to_string().as_bytes()),
+/// Writes to standard error. There is nowhere to report a failure.
+pub fn to_stderr(message: &(impl Message + ?Sized)) {
+    let text = for_terminal(message.text(), message.has_colors());
+    _ = match message.has_colors() {
+        true => anstream::stderr().write_all(text.as_bytes()),
+        false => std::io::stderr().write_all(text.as_bytes()),
     };
 }
 

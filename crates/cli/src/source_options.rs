@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
-use shadewright::glsl::{LanguageVersion, Stage};
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use shadewright::glsl::{IncludeRequest, Included, LanguageVersion, Stage};
 use shadewright::spirv::{MAGIC, TargetEnv};
 use shadewright::{Compilation, CompileOptions, Language};
 use shadewright_build::{Files, Search};
+
+use crate::files;
 
 #[derive(clap::Args)]
 pub struct SourceOptions {
@@ -25,8 +28,11 @@ pub struct SourceOptions {
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
     defines: Vec<String>,
     /// GLSL: look for includes here too
-    #[arg(short = 'I', long = "include", value_name = "FOLDER")]
+    #[arg(short = 'I', long = "include", value_name = "FOLDER", value_parser = folder_name())]
     folders: Vec<String>,
+    /// GLSL: refuse `#include`, which can read any file
+    #[arg(long, conflicts_with = "folders")]
+    no_includes: bool,
     /// GLSL: override `#version`, as in 450 or 310es
     #[arg(long = "std", value_name = "VERSION")]
     #[arg(value_parser = |text: &str| LanguageVersion::parse(text).ok_or("there is no such version"))]
@@ -44,7 +50,7 @@ pub struct SourceOptions {
     #[arg(long)]
     disable_workgroup_init: bool,
     /// Shared by all inputs, so that each include is read once.
-    #[arg(skip = Files::new(Path::new("")))]
+    #[arg(skip = files::includes())]
     includes: Files<'static>,
 }
 
@@ -67,19 +73,29 @@ impl SourceOptions {
         options
     }
 
+    /// Finds the includes of one shader.
+    pub fn includer(&self) -> impl FnMut(IncludeRequest) -> Result<Included, String> {
+        let mut find = self.includes.includer(&self.folders, Search::Beside);
+        move |request| if self.no_includes { Err("--no-includes forbids it".into()) } else { find(request) }
+    }
+
     pub fn compile(&self, path: &Path, bytes: &[u8], options: &CompileOptions) -> Compilation {
-        let name = if crate::files::is_standard_stream(path) { "<stdin>".into() } else { path.to_string_lossy() };
+        let name = if files::is_standard_stream(path) { "<stdin>".into() } else { files::name_of(path) };
         let language = self.language.unwrap_or(Language::from_file_name(&name));
-        let includer = &mut self.includes.includer(&self.folders, Search::Beside);
-        crate::heap::expect(bytes.len() * 16);
+        let includer = &mut self.includer();
         shadewright::compile_with_includes(language, &name, &shadewright::source::decode(bytes), options, includer)
     }
 }
 
 /// Whether an input is a SPIR-V module, by its name or its first word.
 pub fn is_module(path: &Path, bytes: &[u8]) -> bool {
-    path.extension().is_some_and(|it| it == "spv")
+    files::has_suffix(path, "spv")
         || [MAGIC.to_le_bytes(), MAGIC.to_be_bytes()].iter().any(|magic| bytes.starts_with(magic))
+}
+
+/// Takes a folder whose name need not be UTF-8.
+pub fn folder_name() -> impl TypedValueParser<Value = String> {
+    OsStringValueParser::new().map(|path| files::name_of(&path).into_owned())
 }
 
 fn language(name: &str) -> Result<Language, &'static str> {

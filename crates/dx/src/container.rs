@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use shadewright_source::limits::dx as limits;
 
-use crate::digest::{self, DigestStatus};
+use crate::digest::{self, DigestStatus, Kind};
 use crate::error::ensure;
 use crate::reader::{Reader, number, push_number};
 use crate::{Error, Result, parts};
@@ -48,15 +48,22 @@ impl std::str::FromStr for PartName {
     }
 }
 
+/// One named part of a container, such as the program or a signature.
 #[derive(Clone, Debug)]
 pub struct Part<'a> {
+    /// What kind of part it is.
     pub name: PartName,
     /// Where its header was in the file that it came from.
     pub offset: usize,
+    /// Its bytes, without the name and the size that come before them in a file.
     pub data: Cow<'a, [u8]>,
 }
 
 impl Part<'_> {
+    fn is_whole_words(&self) -> bool {
+        self.data.len().is_multiple_of(4)
+    }
+
     pub(crate) fn reader(&self) -> Reader<'_> {
         Reader::new(&self.data, Some(self.name), self.offset + PART_HEADER_SIZE)
     }
@@ -75,6 +82,7 @@ impl Part<'_> {
 pub struct Container<'a> {
     /// The major and the minor version of the format.
     pub version: [u16; 2],
+    /// The parts, in the file's order. Remove from this list to strip a container.
     pub parts: Vec<Part<'a>>,
     /// The file that it was read from; empty for a new container.
     pub(crate) file: &'a [u8],
@@ -160,30 +168,65 @@ impl<'a> Container<'a> {
         Ok(Self { parts: vec![self.part(name)?.clone()], ..*self })
     }
 
-    /// Appends a part, which must be new and, if its format is known, sound.
+    /// Adds a part, which must be new and, if its format is known, sound.
+    ///
+    /// It goes last, unless that place belongs to private data, as it does in DXC, or to a part whose size is not a
+    /// multiple of four. It is an error if a part would then lose its alignment.
     pub fn add(&mut self, name: PartName, data: impl Into<Cow<'a, [u8]>>) -> Result<()> {
         ensure!(self.find(&name.0).is_none(), "there is a part {name} already");
-        self.parts.push(Part { name, offset: 0, data: data.into() });
-        parts::check(self).inspect_err(|_| drop(self.parts.pop()))
+        let part = Part { name, offset: 0, data: data.into() };
+        let stays_last = |last: &Part| last.name.0 == *b"PRIV" || !last.is_whole_words();
+        let goes_before = part.is_whole_words() && self.parts.last().is_some_and(stays_last);
+        self.edit(|parts| parts.insert(parts.len() - usize::from(goes_before), part))
     }
 
-    /// Gives a part other contents, in the same place.
+    /// Gives a part other contents, in the same place. It is an error if a later part would lose its alignment.
     pub fn replace(&mut self, name: PartName, data: impl Into<Cow<'a, [u8]>>) -> Result<()> {
         self.part(name)?;
         let at = self.parts.iter().position(|part| part.name == name).expect("found above");
-        let old = std::mem::replace(&mut self.parts[at].data, data.into());
-        parts::check(self).inspect_err(|_| self.parts[at].data = old)
+        self.edit(|parts| parts[at].data = data.into())
     }
 
-    /// The file, with no gaps. It is signed again if the original was validly signed, and else keeps its digest.
+    /// Changes the parts, unless the container would be the worse for it.
+    fn edit(&mut self, change: impl FnOnce(&mut Vec<Part<'a>>)) -> Result<()> {
+        let mut edited = self.clone();
+        change(&mut edited.parts);
+        parts::check(&edited)?;
+        // Older versions of DXC left parts unaligned themselves.
+        if let (None, Some(part)) = (self.misaligning_part(), edited.misaligning_part()) {
+            let (name, size) = (part.name, part.data.len());
+            return Err(Error::new(format!(
+                "part {name} has {size} bytes, which would leave the next part unaligned; pad it to a multiple of 4"
+            )));
+        }
+        *self = edited;
+        Ok(())
+    }
+
+    /// DXC allows no gaps between parts, so only the last may end in the middle of a word.
+    fn misaligning_part(&self) -> Option<&Part<'a>> {
+        let (_, before_last) = self.parts.split_last()?;
+        before_last.iter().find(|part| !part.is_whole_words())
+    }
+
+    /// The file, with no gaps. If the original's digest was right, this gets a new one of the same kind; any other
+    /// digest is kept.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        if self.digest_status() == DigestStatus::Valid { self.to_signed_bytes() } else { self.write() }
+        match self.digest_status() {
+            DigestStatus::Valid => self.write_signed(Kind::Retail),
+            DigestStatus::ValidForDebugging => self.write_signed(Kind::Debug),
+            _ => self.write(),
+        }
     }
 
     /// The file, with no gaps, and signed.
     pub fn to_signed_bytes(&self) -> Result<Vec<u8>> {
+        self.write_signed(Kind::Retail)
+    }
+
+    fn write_signed(&self, kind: Kind) -> Result<Vec<u8>> {
         let mut file = self.write()?;
-        digest::stamp(&mut file);
+        digest::stamp(&mut file, kind);
         Ok(file)
     }
 

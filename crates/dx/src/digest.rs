@@ -1,6 +1,6 @@
 //! The digest that Direct3D checks: MD5 of everything after it, with a last block of Microsoft's own.
 //!
-//! It is the "retail hash" of hlsl-specs, proposal INF-0004.
+//! hlsl-specs, proposal INF-0004, has two kinds: the "retail hash", and a "debug hash" that only the debug layer accepts.
 
 use crate::container::{DIGEST, FILE_SIZE_AT};
 use crate::error::ensure;
@@ -11,14 +11,19 @@ const MD5_START: [u32; 4] = [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476]
 
 /// What a container's digest says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DigestStatus {
+    /// The retail hash of the contents.
     Valid,
+    /// The debug hash of the contents, which Direct3D accepts only under its debug layer.
+    ValidForDebugging,
     /// All zeros, as a compiler leaves it without validation.
     Unsigned,
     /// The reserved value that recent runtimes accept without checking.
     Bypass,
     /// The reserved value for preview shader models.
     PreviewBypass,
+    /// Anything else: the container has changed since it was signed.
     Wrong,
 }
 
@@ -26,6 +31,7 @@ impl std::fmt::Display for DigestStatus {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
             Self::Valid => "valid",
+            Self::ValidForDebugging => "valid for the debug layer",
             Self::Unsigned => "not signed",
             Self::Bypass => "the BYPASS value",
             Self::PreviewBypass => "the PREVIEW_BYPASS value",
@@ -34,7 +40,14 @@ impl std::fmt::Display for DigestStatus {
     }
 }
 
-fn compute(file: &[u8]) -> [u8; 16] {
+/// The two digests differ only in how the last block spells the length.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Retail,
+    Debug,
+}
+
+fn compute(file: &[u8], kind: Kind) -> [u8; 16] {
     let (data, mut state) = (&file[DIGEST.end..], MD5_START);
     let (blocks, rest) = data.as_chunks();
     md5::block_api::compress(&mut state, blocks);
@@ -43,8 +56,12 @@ fn compute(file: &[u8]) -> [u8; 16] {
     let (padded, start) = (tail.as_flattened_mut(), if fits { 68 } else { 0 });
     padded[start..start + rest.len()].copy_from_slice(rest);
     padded[start + rest.len()] = 0x80;
-    set_number(padded, 64, data.len() << 3);
-    set_number(padded, 124, data.len() << 1 | 1);
+    let (first, last) = match kind {
+        Kind::Retail => (data.len() << 3, data.len() << 1 | 1),
+        Kind::Debug => (data.len() << 4 | 0xf, data.len() << 2 | 0x1000_0000),
+    };
+    set_number(padded, 64, first);
+    set_number(padded, 124, last);
     md5::block_api::compress(&mut state, &tail[usize::from(fits)..]);
     std::array::from_fn(|at| state[at / 4].to_le_bytes()[at % 4])
 }
@@ -59,13 +76,14 @@ pub(crate) fn status(file: &[u8]) -> DigestStatus {
         digest if digest == [0; 16] => DigestStatus::Unsigned,
         digest if digest == [1; 16] => DigestStatus::Bypass,
         digest if digest == [2; 16] => DigestStatus::PreviewBypass,
-        digest if digest == compute(file) => DigestStatus::Valid,
+        digest if digest == compute(file, Kind::Retail) => DigestStatus::Valid,
+        digest if digest == compute(file, Kind::Debug) => DigestStatus::ValidForDebugging,
         _ => DigestStatus::Wrong,
     }
 }
 
-pub(crate) fn stamp(file: &mut [u8]) {
-    let digest = compute(file);
+pub(crate) fn stamp(file: &mut [u8], kind: Kind) {
+    let digest = compute(file, kind);
     file[DIGEST].copy_from_slice(&digest);
 }
 
@@ -82,12 +100,7 @@ fn check_whole(file: &[u8]) -> Result<()> {
 
 /// Writes a container's digest, and changes nothing else. The shader itself is not validated.
 pub fn sign(file: &mut [u8]) -> Result<()> {
-    check_whole(file).map(|()| stamp(file))
-}
-
-/// What [`sign`] would make of the first bytes of a container, for a caller that need not copy the rest.
-pub fn signed_start(file: &[u8]) -> Result<Vec<u8>> {
-    check_whole(file).map(|()| [&file[..DIGEST.start], &compute(file)].concat())
+    check_whole(file).map(|()| stamp(file, Kind::Retail))
 }
 
 /// Checks that a container is sound and that its digest is the right one.
@@ -96,6 +109,9 @@ pub fn verify(file: &[u8]) -> Result<()> {
     let fault = match status(file) {
         DigestStatus::Valid => return Ok(()),
         DigestStatus::Unsigned => "the container is not signed".to_owned(),
+        DigestStatus::ValidForDebugging => {
+            "the digest is the debug hash, which only the debug layer accepts".to_owned()
+        }
         DigestStatus::Wrong => "the digest does not match the contents".to_owned(),
         reserved => format!("the digest is {reserved}, which vouches for nothing"),
     };

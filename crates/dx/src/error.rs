@@ -2,6 +2,7 @@
 
 use shadewright_source::Diagnostic;
 
+/// The result of anything in this crate.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// What is wrong and where: a part and a byte offset, a line of YAML, or a bit of bitcode.

@@ -17,6 +17,7 @@ const SIGNATURES: [(&str, &[&[u8; 4]]); 3] = [
 ];
 
 impl Container<'_> {
+    /// A summary of the container. Fails if a part that it draws on is damaged.
     pub fn info(&self) -> Result<Info<'_>> {
         let first = |names: &[&[u8; 4]]| names.iter().find_map(|name| self.find(name));
         let fields = |name: &[u8; 4]| -> Result<Option<Value>> {
@@ -77,6 +78,7 @@ fn set_flags(flags: &Value) -> Value<'static> {
 }
 
 impl Info<'_> {
+    /// The same facts as JSON, under the same names.
     pub fn to_json(&self) -> serde_json::Value {
         object(&self.0)
     }

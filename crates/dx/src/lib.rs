@@ -11,6 +11,8 @@
 //! # Ok::<(), shadewright_dx::Error>(())
 //! ```
 
+#![deny(missing_docs)]
+
 mod bitcode;
 mod container;
 mod digest;
@@ -26,7 +28,7 @@ pub mod yaml;
 
 pub use bitcode::{ListingOptions, disassemble};
 pub use container::{Container, Part, PartName};
-pub use digest::{DigestStatus, sign, signed_start, verify};
+pub use digest::{DigestStatus, sign, verify};
 pub use error::{Error, Result};
 pub use info::Info;
 pub use select::{Category, Selection, Syntax};

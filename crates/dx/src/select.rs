@@ -5,6 +5,7 @@ use crate::{Error, PartName, Result};
 /// How a pattern is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Syntax {
+    /// The name itself.
     #[default]
     Exact,
     /// `*`, `?` and `[...]`. A pattern that starts with `!` excludes what it matches, whatever the others say.
@@ -27,6 +28,7 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// The names that match any of `patterns`. Fails if one is not valid in `syntax`.
     pub fn new(patterns: &[impl AsRef<str>], syntax: Syntax) -> Result<Self> {
         let mut selection = Self::default();
         for text in patterns.iter().map(AsRef::as_ref) {
@@ -47,10 +49,12 @@ impl Selection {
         Ok(selection)
     }
 
+    /// Whether there are no patterns at all.
     pub fn is_empty(&self) -> bool {
         self.included.is_empty() && self.excluded.is_empty()
     }
 
+    /// Whether a name is selected.
     pub fn contains(&self, name: PartName) -> bool {
         let name = name.characters();
         let matches = |pattern: &Pattern| match pattern {
@@ -64,17 +68,24 @@ impl Selection {
 
 /// What a part that a shader can run without is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Category {
+    /// Debug information and source text.
     Debug,
+    /// What `ID3D12ShaderReflection` reads.
     Reflection,
+    /// A root signature that was compiled with the shader.
     RootSignature,
+    /// Data of the application's own.
     Private,
 }
 
 impl PartName {
+    /// What the part is for, if a shader can run without it.
     pub fn category(self) -> Option<Category> {
         match &self.0 {
-            b"ILDB" | b"ILDN" | b"SRCI" | b"PDBI" | b"SDBG" | b"SPDB" => Some(Category::Debug),
+            // ILDN stays in a stripped shader, as it does with DXC: it is how a debugger finds the PDB file.
+            b"ILDB" | b"SRCI" | b"PDBI" | b"SDBG" | b"SPDB" => Some(Category::Debug),
             b"STAT" | b"RDEF" => Some(Category::Reflection),
             b"RTS0" => Some(Category::RootSignature),
             b"PRIV" => Some(Category::Private),

@@ -56,7 +56,8 @@ impl Stage {
 
     /// From a name that ends in `.frag` or `.frag.glsl`, and so on.
     pub fn from_file_name(name: &str) -> Option<Self> {
-        let (_, suffix) = name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.')?;
+        let name = name.to_ascii_lowercase();
+        let (_, suffix) = name.strip_suffix(".glsl").unwrap_or(&name).rsplit_once('.')?;
         STAGES.iter().find(|row| row.1 == suffix).map(|row| row.0)
     }
 

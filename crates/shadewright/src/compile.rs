@@ -15,7 +15,7 @@ pub enum Language {
 impl Language {
     /// WGSL for a name that ends in `.wgsl`, and GLSL for any other.
     pub fn from_file_name(name: &str) -> Self {
-        if name.ends_with(".wgsl") { Self::Wgsl } else { Self::Glsl }
+        if name.to_ascii_lowercase().ends_with(".wgsl") { Self::Wgsl } else { Self::Glsl }
     }
 }
 

@@ -6,8 +6,9 @@ use shadewright::asm::{AssembleOptions, assemble};
 use shadewright::source::{Diagnostic, Sources};
 use shadewright::spirv::TargetEnv;
 
-use crate::report::{self, MessageFormat};
-use crate::{Outcome, files, heap, status};
+use crate::heap::Work;
+use crate::report::{self, Message, MessageFormat};
+use crate::{Outcome, files, status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,21 +37,20 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let options = AssembleOptions { target_env: args.target_env, preserve_numeric_ids: args.preserve_numeric_ids };
     let output = args.output.unwrap_or_else(|| args.input.with_extension("spv"));
-    anyhow::ensure!(output != args.input || files::is_standard_stream(&output), "the output would replace the input");
+    files::check_module_suffix(&output)?;
     assemble_file(&args.input, &output, &options, |error, sources| args.message_format.render(&[error], sources))
 }
 
-pub fn assemble_file(
+pub fn assemble_file<M: Message>(
     input: &Path,
     output: &Path,
     options: &AssembleOptions,
-    render: impl FnOnce(Diagnostic, &Sources) -> String,
+    render: impl FnOnce(Diagnostic, &Sources) -> M,
 ) -> Outcome {
-    let bytes = files::map(input)?;
-    heap::expect(bytes.len() * 2 / 3);
+    let bytes = files::read_for(Work::Assemble, input)?;
     let text = shadewright::source::decode(&bytes);
     match assemble(&text, options) {
-        Ok(words) => files::write_words(input, output, &words).map(|()| status(true)),
+        Ok(words) => files::write(output, bytemuck::cast_slice(&words)).map(|()| status(true)),
         Err(error) => {
             let mut sources = Sources::default();
             let too_large = sources.add(input.to_string_lossy(), text).err();

@@ -60,6 +60,8 @@ fn build(args: &Args, watched: &mut Vec<PathBuf>) -> anyhow::Result<bool> {
     if let Some(folder) = &args.out_dir {
         manifest.outputs.dir.clone_from(folder);
     }
+    // Make sets this for its recipes, and cannot tell a fresh output from a stale one except by its date.
+    manifest.outputs.renews_dates = std::env::var_os("MAKELEVEL").is_some();
     let progress = ProgressBar::new(manifest.shader_count() as u64);
     let build = manifest.compile(|| progress.inc(1));
     progress.finish_and_clear();

@@ -7,9 +7,10 @@ use shadewright::source::Diagnostic;
 use shadewright::spirv::words_from_bytes;
 use shadewright::{Compilation, CompileOptions, validate};
 
+use crate::heap::Work;
 use crate::report::{self, MessageFormat};
 use crate::source_options::{SourceOptions, is_module};
-use crate::{Outcome, files, heap};
+use crate::{Outcome, files, parallel, status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,16 +36,18 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let options = CompileOptions { check_only: true, ..args.source.to_library() };
-    report::each_file(&args.inputs, args.message_format, |input| {
-        let bytes = files::map(input)?;
+    let check = |input: &Path| {
+        let work = if files::has_suffix(input, "spv") { Work::Inspect } else { Work::Compile };
+        let bytes = files::read_for(work, input)?;
         if is_module(input, &bytes) {
-            heap::expect(bytes.len() * 3);
             let fault = args.validate(input, &bytes).err();
             let diagnostics = Vec::from_iter(fault.map(|it| Diagnostic::error("invalid-module", format!("{it:#}"))));
             return Ok(Compilation { diagnostics, ..Compilation::default() });
         }
         Ok(args.source.compile(input, &bytes, &options))
-    })
+    };
+    let reports = parallel::map(&args.inputs, |input| report::of_file(&check(input), args.message_format));
+    Ok(status(report::print_all(reports)))
 }
 
 impl Args {

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use shadewright::spirv::Version;
-use shadewright::{CompileOptions, Optimization};
+use shadewright::{Compilation, CompileOptions, Optimization};
 use shadewright_build::escape_for_make;
 
+use crate::files::Output;
+use crate::heap::Work;
 use crate::old_names::glsl_tools::make_rule;
 use crate::report::{self, MessageFormat};
 use crate::source_options::SourceOptions;
-use crate::{Outcome, files};
+use crate::{Outcome, files, parallel, status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -80,24 +82,35 @@ pub fn run(args: Args) -> Outcome {
     if let Some(pair) = outputs.windows(2).find(|pair| pair[0] == pair[1]) {
         bail!("two inputs would both be written to '{}'", pair[0].display());
     }
-    if let Some(folder) = &args.out_dir {
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot make '{}'", folder.display()))?;
+    args.output.as_deref().map_or(Ok(()), files::check_module_suffix)?;
+    let compile = |input: &PathBuf| {
+        let result = files::read_for(Work::Compile, input).map(|bytes| args.source.compile(input, &bytes, &options));
+        let report = report::of_file(&result, args.message_format);
+        (report, result.map(|compilation| args.outputs(input, &compilation)).unwrap_or_default())
+    };
+    let (reports, outputs): (Vec<_>, Vec<_>) = parallel::map(&args.inputs, compile).into_iter().unzip();
+    if !report::print_all(reports) {
+        return Ok(status(false));
     }
-    report::each_file(&args.inputs, args.message_format, |input| {
-        let result = args.source.compile(input, &files::read(input)?, &options);
-        if let Some(words) = &result.words {
-            let output = args.output_of(input);
-            files::write_compiled(&[input], &output, bytemuck::cast_slice(words))?;
-            if args.depfile {
-                let name = output.to_string_lossy();
-                files::write(Path::new(&format!("{name}.d")), make_rule(&escape_for_make(&name), &result.sources))?;
-            }
-        }
-        Ok(result)
-    })
+    let written = args.out_dir.as_deref().map_or(Ok(()), files::make_folder);
+    let written = written.and_then(|()| files::write_all(outputs.into_iter().flatten().collect()));
+    // A failure is printed in the chosen format too.
+    Ok(status(report::print_all([report::of_file(&written.map(|()| Compilation::default()), args.message_format)])))
 }
 
 impl Args {
+    /// The module of one input, and its Make rule.
+    fn outputs(&self, input: &Path, compilation: &Compilation) -> Vec<Output<'static>> {
+        let Some(words) = &compilation.words else { return Vec::new() };
+        let path = self.output_of(input);
+        let mut outputs = vec![Output::new(&path, bytemuck::cast_slice(words).to_vec())];
+        if self.depfile {
+            let name = files::name_of(&path);
+            outputs.push(Output::new(format!("{name}.d"), make_rule(&escape_for_make(&name), &compilation.sources)));
+        }
+        outputs
+    }
+
     fn output_of(&self, input: &Path) -> PathBuf {
         match &self.output {
             Some(output) => output.clone(),

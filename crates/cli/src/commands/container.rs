@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use shadewright::dx::yaml::{Dialect, from_yaml, to_yaml};
 use shadewright::dx::{self, Category, Container, ListingOptions, PartName};
 
-use crate::{Outcome, files, heap, status};
+use crate::heap::Work;
+use crate::{Outcome, files, status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -110,7 +111,7 @@ struct Edit {
 #[derive(clap::Args)]
 #[group(required = true, multiple = true)]
 struct Stripped {
-    /// Debug information, source text and the debug name
+    /// Debug information and source text. The name of the PDB file, in ILDN, stays
     #[arg(long)]
     debug: bool,
     /// STAT and RDEF
@@ -135,54 +136,41 @@ impl Stripped {
                 Category::Reflection => self.reflection,
                 Category::RootSignature => self.root_signature,
                 Category::Private => self.private,
+                _ => false,
             })
     }
 }
 
 /// Reads a file and works on it. An error names the file.
 pub fn with_file<T>(path: &Path, work: impl FnOnce(&[u8]) -> dx::Result<T>) -> Result<T> {
-    let bytes = files::map(path)?;
-    heap::expect(bytes.len());
-    work(&bytes).with_context(|| quoted(path))
+    work(&files::read_for(Work::Container, path)?).with_context(|| format!("'{}'", path.display()))
 }
 
-fn quoted(path: &Path) -> String {
-    format!("'{}'", path.display())
-}
-
-fn write_result(input: &Path, output: &Path, bytes: &[u8]) -> Result<()> {
-    files::write_in_pieces(input, output, &mut |write| write(bytes))
-}
+const CONTAINER_SUFFIXES: &[&str] = &["dxil", "dxbc", "dxo", "cso"];
 
 impl Print {
+    /// Refuses an output whose name promises something other than `contents`.
+    fn holding(&self, contents: &str, suffixes: &[&str]) -> Result<&Self> {
+        files::check_suffix(&self.output, contents, suffixes).map(|()| self)
+    }
+
     fn run<T: AsRef<[u8]>>(&self, work: impl FnOnce(&[u8]) -> dx::Result<T>) -> Result<()> {
-        write_result(&self.file, &self.output, with_file(&self.file, work)?.as_ref())
+        files::write(&self.output, with_file(&self.file, work)?)
     }
 }
 
 impl Edit {
-    fn output(&self) -> &Path {
-        self.output.as_ref().unwrap_or(&self.file)
-    }
-
     fn run(&self, work: impl FnOnce(&[u8]) -> dx::Result<Vec<u8>>) -> Result<()> {
-        write_result(&self.file, self.output(), &with_file(&self.file, work)?)
-    }
-
-    /// All but the first bytes go straight from the input to the output.
-    fn sign(&self) -> Result<()> {
-        let file = files::map(&self.file)?;
-        let start = dx::signed_start(&file).with_context(|| quoted(&self.file))?;
-        files::write_in_pieces(&self.file, self.output(), &mut |write| {
-            write(&start)?;
-            write(&file[start.len()..])
-        })
+        self.output.iter().try_for_each(|path| files::check_suffix(path, "a container", CONTAINER_SUFFIXES))?;
+        let container = with_file(&self.file, work)?;
+        files::write_all(vec![files::edited(&[&self.file], self.output.as_ref().unwrap_or(&self.file), &container)])
     }
 }
 
 pub fn run(args: Args) -> Outcome {
     match args.action {
-        Action::Info { files, json } => files.run(|file| {
+        Action::Info { files, json } => files.holding("a summary", &["json"])?.run(|file| {
+            let json = json || files::has_suffix(&files.output, "json");
             let container = Container::parse(file)?;
             container.info().map(|info| if json { format!("{:#}\n", info.to_json()) } else { info.to_string() })
         }),
@@ -211,17 +199,22 @@ pub fn run(args: Args) -> Outcome {
             container.parts.retain(|part| !parts.includes(part.name));
             container.to_bytes()
         }),
-        Action::Sign(files) => files.sign(),
+        Action::Sign(files) => files.run(|file| {
+            let mut signed = file.to_vec();
+            dx::sign(&mut signed).map(|()| signed)
+        }),
         Action::Verify { file } => with_file(&file, dx::verify),
-        Action::Disassemble { files, part } => files.run(|file| {
+        Action::Disassemble { files, part } => files.holding("a listing", &["ll"])?.run(|file| {
             let options = ListingOptions { module_id: &files.file.to_string_lossy(), name_operations: true };
             match part {
                 Some(part) => dx::disassemble(Container::parse(file)?.part(part)?.contents()?, options),
                 None => dx::disassemble(file, options),
             }
         }),
-        Action::ToYaml(files) => files.run(|file| Ok(to_yaml(file, Dialect::Lossless)?.text)),
-        Action::FromYaml { files, sign } => files.run(|text| {
+        Action::ToYaml(files) => {
+            files.holding("YAML", &["yaml", "yml"])?.run(|file| Ok(to_yaml(file, Dialect::Lossless)?.text))
+        }
+        Action::FromYaml { files, sign } => files.holding("a container", CONTAINER_SUFFIXES)?.run(|text| {
             let mut file = from_yaml(&shadewright::source::decode(text), 1, Dialect::Lossless)?;
             if sign {
                 dx::sign(&mut file)?;

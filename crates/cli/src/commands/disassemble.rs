@@ -7,7 +7,8 @@ use anyhow::Context;
 use shadewright::asm::{self, DisassembleOptions};
 use shadewright::spirv::words_from_bytes;
 
-use crate::{Outcome, files, heap, status};
+use crate::heap::Work;
+use crate::{Outcome, files, status};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Style {
@@ -81,6 +82,7 @@ pub fn run(args: Args) -> Outcome {
             choice => choice == clap::ColorChoice::Always,
         },
     };
+    files::check_suffix(&args.output, "a listing", &["spvasm"])?;
     disassemble_file(&args.input, &args.output, &options)
 }
 
@@ -89,13 +91,16 @@ pub fn is_terminal(output: &Path) -> bool {
 }
 
 pub fn disassemble_file(input: &Path, output: &Path, options: &DisassembleOptions) -> Outcome {
-    let bytes = files::map(input)?;
-    heap::expect(bytes.len() * 2);
+    let bytes = files::read_for(Work::Inspect, input)?;
     let name = || input.display().to_string();
     let words = asm::words_from_hex(&bytes).map_or_else(|| words_from_bytes(&bytes), |words| Ok(words.into()));
     let words = words.with_context(name)?;
-    files::write_in_pieces(input, output, &mut |write| {
-        asm::disassemble_in_pieces(&words, options, write).with_context(name)?
+    // A string in the module could set colours of its own, which could not be told from ours.
+    let has_colors = options.color && !bytemuck::cast_slice::<u32, u8>(&words).windows(2).any(|pair| pair == b"\x1b[");
+    let options =
+        DisassembleOptions { color: if is_terminal(output) { has_colors } else { options.color }, ..*options };
+    files::write_in_pieces(output, has_colors, |out| {
+        asm::disassemble_in_pieces(&words, &options, |piece| out.write_all(piece)).with_context(name)
     })?;
     Ok(status(true))
 }

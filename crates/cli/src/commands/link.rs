@@ -63,6 +63,6 @@ pub fn run(args: Args) -> Outcome {
             validate::Options { skip_block_layout: true, ..validate::Options::new(TargetEnv::universal(version)) };
         validate::validate(&linked, &validation).context("the linked module is invalid")?;
     }
-    files::write(&args.output, bytemuck::cast_slice::<u32, u8>(&linked))?;
+    files::write_all(vec![files::edited(&args.inputs, &args.output, bytemuck::cast_slice(&linked))])?;
     Ok(status(true))
 }

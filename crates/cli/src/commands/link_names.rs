@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Outcome {
     for name in names.iter().filter(|name| exists(name)) {
         ensure!(args.force || is_ours(&program, name), "'{}' is another program; --force replaces it", name.display());
     }
-    fs::create_dir_all(&args.folder).with_context(|| format!("cannot make '{}'", args.folder.display()))?;
+    files::make_folder(&args.folder)?;
     let folder = fs::canonicalize(&args.folder)?;
     for name in names.iter().filter(|name| name.file_name().is_none_or(|name| folder.join(name) != program)) {
         let removed = if exists(name) { fs::remove_file(name) } else { Ok(()) };

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use clap::CommandFactory;
 
+use crate::files::Output;
 use crate::{Outcome, files, status};
 
 #[derive(clap::Args)]
@@ -14,15 +14,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    std::fs::create_dir_all(&args.folder).with_context(|| format!("cannot make '{}'", args.folder.display()))?;
     let mut command = super::Command::command().disable_help_subcommand(true);
     command.build();
-    write_pages(&command, &args.folder).map(|()| status(true))
+    let mut pages = Vec::new();
+    add_pages(&command, &args.folder, &mut pages)?;
+    files::make_folder(&args.folder)?;
+    files::write_all(pages).map(|()| status(true))
 }
 
-fn write_pages(command: &clap::Command, folder: &Path) -> anyhow::Result<()> {
+fn add_pages(command: &clap::Command, folder: &Path, pages: &mut Vec<Output>) -> anyhow::Result<()> {
     let (page, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
     page.render(&mut text)?;
-    files::write(&folder.join(page.get_filename()), text)?;
-    command.get_subcommands().filter(|it| !it.is_hide_set()).try_for_each(|it| write_pages(it, folder))
+    pages.push(Output::new(folder.join(page.get_filename()), text));
+    command.get_subcommands().filter(|it| !it.is_hide_set()).try_for_each(|it| add_pages(it, folder, pages))
 }

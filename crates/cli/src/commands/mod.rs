@@ -72,7 +72,7 @@ pub fn run(mut args: Vec<OsString>) -> Outcome {
         Command::Assemble(args) => assemble::run(args),
         Command::Disassemble(args) => disassemble::run(args),
         Command::Optimize(args) => optimize::run(args),
-        Command::Link(args) => link::run(args),
+        Command::Link(args) => crate::files::check_module_suffix(&args.output).and_then(|()| link::run(args)),
         Command::Reflect(args) => reflect::run(args),
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),

@@ -7,6 +7,7 @@ use shadewright::opt::{self, Options};
 use shadewright::spirv::{TargetEnv, words_from_bytes};
 use shadewright::validate;
 
+use crate::heap::Work;
 use crate::{Outcome, files, status};
 
 const EXAMPLES: &str = "\
@@ -66,6 +67,7 @@ pub struct Job {
 }
 
 pub fn run(args: Args) -> Outcome {
+    files::check_module_suffix(&args.output)?;
     let options = Options {
         prefer_size: args.size,
         preserve_bindings: args.preserve_bindings,
@@ -83,9 +85,9 @@ pub fn run(args: Args) -> Outcome {
 
 impl Job {
     pub fn run(&self, input: &Path, output: &Path) -> Outcome {
-        let bytes = files::read(input)?;
-        crate::heap::expect(bytes.len() * 20);
-        files::write_words(input, output, &self.optimize(&bytes).with_context(|| input.display().to_string())?)?;
+        let words =
+            self.optimize(&files::read_for(Work::Optimize, input)?).with_context(|| input.display().to_string())?;
+        files::write_all(vec![files::edited(&[input], output, bytemuck::cast_slice(&words))])?;
         Ok(status(true))
     }
 

@@ -1,7 +1,7 @@
 //! `shadewright reduce`.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -9,8 +9,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 use shadewright::fuzz::{Code, Log, ReduceOptions, reduce, undo};
 
-use super::fuzz::{child, read_code, read_json};
-use crate::{Outcome, files, status};
+use super::fuzz::{read_code, read_json};
+use crate::{Outcome, child, files, interrupts, parallel, status};
 
 const EXAMPLES: &str = "Example:\n  shadewright reduce crash.comp -o small.comp -- ./still-crashes.sh";
 
@@ -39,6 +39,7 @@ pub struct Args {
 impl Args {
     /// The candidate has the input's name, in a folder of its own.
     fn test(&self, bytes: &[u8]) -> Result<child::Verdict<()>> {
+        let _deferral = interrupts::defer();
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let path = folder.path().join(self.file.file_name().unwrap_or("shader".as_ref()));
         std::fs::write(&path, bytes)?;
@@ -49,17 +50,12 @@ impl Args {
     }
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
 pub fn run(args: Args) -> Outcome {
     let (name, log_path) = (args.file.display().to_string(), args.file.with_extension("edits.json"));
     ensure!(
         !files::is_standard_stream(&args.output),
         "the output must be a file, since it is replaced as the shader shrinks"
     );
-    ensure!(!is_same_file(&args.file, &args.output), "the output would replace '{name}'");
     let mut code = read_code(&args.file)?;
     code.check().context(name.clone())?;
     let log = read_json(&log_path)?.map(|json| Log::from_json(&json, &code)).transpose();
@@ -72,7 +68,7 @@ pub fn run(args: Args) -> Outcome {
         .map_err(|message| anyhow!("the test must exit with 0 on '{name}', but does not:\n{message}"))?;
     files::write(&args.output, &original)?;
 
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, Into::into)).build()?;
+    let pool = parallel::pool(args.jobs.map(Into::into))?;
     let (batch, mut tests, mut trouble) = (pool.current_num_threads(), 1, None);
     let mut judge = |candidates: &[Code]| {
         let verdict =

@@ -6,9 +6,10 @@ use anyhow::Context;
 use shadewright::reflect::reflect;
 use shadewright::spirv::words_from_bytes;
 
+use crate::heap::Work;
 use crate::report::{self, MessageFormat};
 use crate::source_options::{SourceOptions, is_module};
-use crate::{Outcome, files, heap, status};
+use crate::{Outcome, files, status};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -26,9 +27,9 @@ Examples:
 pub struct Args {
     /// A SPIR-V module, or GLSL or WGSL source
     input: PathBuf,
-    /// How to print the facts
-    #[arg(long, value_enum, default_value = "table")]
-    format: Format,
+    /// How to print the facts [default: json for an output that ends in .json, else table]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Where to write them
     #[arg(short, long, default_value = "-")]
     output: PathBuf,
@@ -37,7 +38,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (bytes, name) = (files::map(&args.input)?, args.input.to_string_lossy());
+    let format =
+        args.format.unwrap_or(if files::has_suffix(&args.output, "json") { Format::Json } else { Format::Table });
+    match format {
+        Format::Table => files::check_suffix(&args.output, "a table", &[]),
+        Format::Json => files::check_suffix(&args.output, "JSON", &["json"]),
+    }?;
+    let (bytes, name) = (files::read_for(Work::Inspect, &args.input)?, args.input.to_string_lossy());
     let words = if is_module(&args.input, &bytes) {
         words_from_bytes(&bytes).with_context(|| name.to_string())?.into_owned()
     } else {
@@ -46,11 +53,10 @@ pub fn run(args: Args) -> Outcome {
         let Some(words) = result.words else { return Ok(status(false)) };
         words
     };
-    heap::expect(words.len() * 8);
     let reflection = reflect(&words).with_context(|| name.to_string())?;
     files::write(
         &args.output,
-        match args.format {
+        match format {
             Format::Table => reflection.to_string(),
             Format::Json => reflection.to_json(),
         },

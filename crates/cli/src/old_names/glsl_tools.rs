@@ -2,7 +2,7 @@
 
 use shadewright::glsl::{self, BindingShift, ResourceKind, Stage};
 use shadewright::source::{Diagnostic, Sources};
-use shadewright_build::escape_for_make;
+use shadewright_build::{escape_for_make, with_real_names};
 
 use crate::flags::Flags;
 
@@ -56,13 +56,9 @@ pub fn sentence(diagnostic: &Diagnostic) -> String {
 }
 
 /// A Make rule: `target`, which is escaped already, depends on every file that was read.
-pub fn make_rule(target: &str, sources: &Sources) -> String {
-    let mut names = Vec::new();
-    for (_, file) in sources.files().filter(|(_, file)| file.name != glsl::PREAMBLE) {
-        let name = escape_for_make(&file.name);
-        if !names.contains(&name) {
-            names.push(name);
-        }
-    }
-    format!("{target}: {}\n", names.join(" "))
+pub fn make_rule(target: &str, sources: &Sources) -> Vec<u8> {
+    let mut seen = std::collections::HashSet::new();
+    let files = sources.files().filter(|(_, file)| file.name != glsl::PREAMBLE && seen.insert(&file.name));
+    let names: Vec<_> = files.map(|(_, file)| escape_for_make(&file.name)).collect();
+    with_real_names(&format!("{target}: {}\n", names.join(" ")))
 }

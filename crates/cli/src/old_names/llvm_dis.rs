@@ -45,7 +45,7 @@ const FLAGS: &[Row<Flag>] = &[
 fn default_output(input: &Path) -> PathBuf {
     match input.extension() {
         _ if files::is_standard_stream(input) => input.to_owned(),
-        Some(extension) if extension == "bc" => input.with_extension("ll"),
+        Some(extension) if extension.eq_ignore_ascii_case("bc") => input.with_extension("ll"),
         _ => input.with_added_extension("ll"),
     }
 }
@@ -66,13 +66,17 @@ pub fn run(flags: Flags) -> Outcome {
     let Some(Paths { mut inputs, output }) = paths else { return Ok(status(true)) };
     ensure!(inputs.len() <= 1 || output.is_none(), "-o cannot be used with several input files");
     inputs.extend(inputs.is_empty().then(|| "-".into()));
+    let mut listings = Vec::new();
     for input in &inputs {
         let module_id = if files::is_standard_stream(input) { "<stdin>".into() } else { input.to_string_lossy() };
         let listing =
             with_file(input, |file| disassemble(file, ListingOptions { module_id: &module_id, name_operations }))?;
         if writes {
-            files::write(&output.clone().unwrap_or_else(|| default_output(input)), listing)?;
+            listings.push(files::Output::new(
+                output.clone().unwrap_or_else(|| default_output(input)),
+                listing.into_bytes(),
+            ));
         }
     }
-    Ok(status(true))
+    files::write_all(listings).map(|()| status(true))
 }

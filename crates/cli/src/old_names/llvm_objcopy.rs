@@ -125,8 +125,8 @@ pub fn run(mut flags: Flags) -> Outcome {
     });
     let contents = contents.collect::<Result<Vec<_>>>()?;
     let (side_files, container) = with_file(input, |file| job.apply(file, &contents))?;
-    // Nothing is written until everything has been worked out, and the container goes last.
-    side_files.into_iter().chain([(output, container)]).try_for_each(|(path, bytes)| files::write(path, bytes))?;
+    let side_files = side_files.into_iter().map(|(path, bytes)| files::Output::new(path, bytes));
+    files::write_all(side_files.chain([files::edited(&[input], output, &container)]).collect())?;
     Ok(status(true))
 }
 

@@ -124,7 +124,7 @@ fn find_modules(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
         let entry = entry?;
         if entry.file_type()?.is_dir() {
             find_modules(&entry.path(), found)?;
-        } else if entry.path().extension().is_some_and(|it| it == "spv") {
+        } else if files::has_suffix(entry.path(), "spv") {
             found.push(entry.path());
         }
     }
@@ -132,8 +132,7 @@ fn find_modules(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
 }
 
 fn check(path: &Path, options: &Options) -> Result<()> {
-    let bytes = files::map(path)?;
-    heap::expect(bytes.len() * 3);
+    let bytes = files::read_for(heap::Work::Inspect, path)?;
     validate(&words_from_bytes(&bytes)?, options)
         .map_err(|error| anyhow::anyhow!("line {}: {error}", error.instruction_number().unwrap_or(0)))
 }

@@ -95,7 +95,7 @@ impl Format {
     }
 
     fn of_file(output: &Path) -> Result<Self> {
-        match output.extension().and_then(|extension| extension.to_str()) {
+        match files::well_known_suffix(output) {
             Some(known @ ("spv" | "spvasm" | "wgsl" | "metal" | "msl" | "hlsl" | "glsl")) => Self::named(known),
             _ => Ok(Self::Listing),
         }
@@ -144,7 +144,7 @@ pub fn run(mut flags: Flags) -> Outcome {
         }
     }
     let [input] = &inputs[..] else { bail!("exactly one input file is needed") };
-    let is_spirv = input.extension().is_some_and(|extension| extension == "spv" || extension == "spvasm");
+    let is_spirv = files::has_suffix(input, "spv") || files::has_suffix(input, "spvasm");
     ensure!(!is_spirv, "'{}' is SPIR-V, and only WGSL can be read", input.display());
     job.run(input, &output, format.map_or_else(|| Format::of_file(&output), Ok)?)
 }
@@ -158,8 +158,8 @@ fn override_value(pair: &str) -> Option<(String, f64)> {
 impl Job {
     fn run(mut self, input: &Path, output: &Path, format: Format) -> Outcome {
         self.options.check_only = format == Format::None && !self.validate;
-        let (name, text) = (input.to_string_lossy(), files::read_text(input)?);
-        heap::expect(text.len() * 16);
+        let bytes = files::read_for(heap::Work::Compile, input)?;
+        let (name, text) = (input.to_string_lossy(), shadewright::source::decode(&bytes));
         let result = if self.parse_only {
             let mut sources = Sources::default();
             sources.add(name, &*text)?;
@@ -176,10 +176,8 @@ impl Job {
                 .context("the module is invalid")?;
         }
         match format {
-            Format::Binary => files::write_compiled(&[input], output, bytemuck::cast_slice(words))?,
-            Format::Listing => {
-                files::write_compiled(&[input], output, disassemble(words, &DisassembleOptions::default())?.as_bytes())?
-            }
+            Format::Binary => files::write(output, bytemuck::cast_slice(words))?,
+            Format::Listing => files::write(output, disassemble(words, &DisassembleOptions::default())?.as_bytes())?,
             Format::None => {}
         }
         Ok(status(true))

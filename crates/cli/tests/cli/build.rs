@@ -92,6 +92,32 @@ fn an_unchanged_output_is_not_rewritten() {
 }
 
 #[test]
+fn under_make_an_unchanged_output_is_newer_than_its_inputs() {
+    let sandbox = project(MANIFEST);
+    let stamp = |name| sandbox.path(name).metadata().unwrap().modified().unwrap();
+    sandbox.ok("build");
+    let output = std::fs::File::options().write(true).open(sandbox.path("out/empty.spv")).unwrap();
+    output.set_modified(stamp("shaders.toml") - Duration::from_secs(60)).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shadewright"));
+    assert!(command.arg("build").current_dir(sandbox.path("")).env("MAKELEVEL", "1").status().unwrap().success());
+    assert!(stamp("out/empty.spv") >= stamp("src/empty.wgsl"));
+}
+
+#[test]
+fn names_in_other_scripts_stay_apart() {
+    let empty = "#version 450\nvoid main() {}";
+    let manifest =
+        "output.header = 's.h'\nshader = [{ source = '水.comp' }, { source = '空.comp' }, { source = 'aé.comp' }]";
+    let sandbox =
+        Sandbox::new(&[("shaders.toml", manifest), ("水.comp", empty), ("空.comp", empty), ("aé.comp", empty)]);
+    sandbox.ok("build");
+    let header = sandbox.text("s.h");
+    let names: Vec<_> =
+        header.lines().filter_map(|line| line.strip_prefix("static const uint32_t ")?.split('[').next()).collect();
+    assert_eq!(names, ["shader_u6C34_comp_spv", "shader_u7A7A_comp_spv", "a__comp_spv"]);
+}
+
+#[test]
 fn output_does_not_depend_on_where_the_project_is() {
     let manifest = MANIFEST.replace("[defaults]", "[defaults]\ndebug = true");
     let [first, second] = [project(&manifest), project(&manifest)];

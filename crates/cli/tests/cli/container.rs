@@ -18,7 +18,7 @@ fn edits_keep_a_container_signed() {
     sandbox.ok("container strip a.dxo --debug --reflection --root-signature --part HASH");
     sandbox.ok("container add a.dxo PRIV note -o b.dxo");
     sandbox.ok("container verify b.dxo");
-    assert_eq!(parts(&sandbox, "b.dxo"), "SFI0 ISG1 OSG1 PSV0 DXIL PRIV");
+    assert_eq!(parts(&sandbox, "b.dxo"), "SFI0 ISG1 OSG1 PSV0 ILDN DXIL PRIV");
     assert_eq!(sandbox.ok("container extract b.dxo PRIV"), "mine");
     assert!(sandbox.fails("container add b.dxo PRIV note").contains("already"));
     sandbox.ok("container add b.dxo PRIV note --replace");

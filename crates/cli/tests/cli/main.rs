@@ -10,6 +10,9 @@ mod glslc;
 mod link_names;
 mod manual;
 mod optimize;
+mod outputs;
+#[cfg(unix)]
+mod processes;
 mod reflect;
 mod run;
 mod sandbox;

@@ -49,6 +49,7 @@ impl Sandbox {
 
     pub fn run_with(&self, args: &[&str], stdin: &[u8]) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shadewright"));
+        command.env_remove("MAKELEVEL");
         command.args(args).current_dir(self.0.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         // The command may exit without reading.
@@ -56,6 +57,26 @@ impl Sandbox {
         let output = child.wait_with_output().unwrap();
         let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
         Run { status: output.status.code().unwrap(), stdout: output.stdout, stderr }
+    }
+
+    /// Runs a shell script that must succeed, in which `$S` is the binary, and returns all that it printed.
+    #[cfg(unix)]
+    #[track_caller]
+    pub fn shell(&self, script: &str) -> String {
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("exec 2>&1; {script}")]).env("S", env!("CARGO_BIN_EXE_shadewright"));
+        let output = command.current_dir(self.0.path()).stdin(Stdio::null()).output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout).into_owned();
+        assert!(output.status.success(), "{script}: {printed}");
+        printed
+    }
+
+    /// The names in the folder, in order, with spaces between them.
+    pub fn listing(&self) -> String {
+        let entries = self.0.path().read_dir().unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().display().to_string()).collect();
+        names.sort();
+        names.join(" ")
     }
 
     /// Runs a command that must succeed, and returns its standard output.

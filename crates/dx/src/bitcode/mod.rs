@@ -24,6 +24,7 @@ use self::types::TypeId;
 use crate::error::ensure;
 use crate::{Container, Error, Result, container, parts};
 
+/// What [`disassemble`] puts in a listing besides the program.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ListingOptions<'a> {
     /// For the first line's comment.

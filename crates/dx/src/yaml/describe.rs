@@ -11,6 +11,7 @@ use crate::{Container, Part, PartName, Result};
 
 /// A container's YAML.
 pub struct Description {
+    /// The YAML document.
     pub text: String,
     /// The parts whose contents the text leaves out, and which will come back as zeros.
     pub lost: Vec<PartName>,

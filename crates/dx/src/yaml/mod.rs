@@ -14,6 +14,7 @@ pub use macros::expand_macros;
 
 const TAG: &str = "dxcontainer";
 
+/// Whose conventions YAML follows, where LLVM's and DXC's differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     /// What LLVM's `obj2yaml` prints and its `yaml2obj` makes of it. What the schema cannot say is lost.

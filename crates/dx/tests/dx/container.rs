@@ -1,4 +1,4 @@
-use shadewright_dx::{DigestStatus, Selection, Syntax, sign, signed_start, verify};
+use shadewright_dx::{DigestStatus, Selection, Syntax, sign, verify};
 
 use crate::*;
 
@@ -60,7 +60,7 @@ fn an_edit_is_signed_only_if_the_original_was() {
         let mut container = Container::parse(&file).unwrap();
         container.parts.retain(|part| part.name.category().is_none());
         let edited = container.to_bytes().unwrap();
-        assert_eq!(names(&edited), "SFI0 ISG1 OSG1 PSV0 HASH DXIL");
+        assert_eq!(names(&edited), "SFI0 ISG1 OSG1 PSV0 ILDN HASH DXIL");
         assert_eq!(Container::parse(&edited).unwrap().digest_status(), status);
     }
 }
@@ -93,9 +93,26 @@ fn parts_are_selected_by_name_or_pattern() {
     assert!(Selection::new(&["("], Syntax::Regex).is_err());
 }
 
+/// The digest comes from a separate implementation of the specification's algorithm.
 #[test]
-fn signing_changes_only_the_start() {
-    let start = signed_start(KERNEL).unwrap();
-    assert_eq!([&start, &KERNEL[start.len()..]].concat(), signed());
-    assert!(signed_start(&KERNEL[..KERNEL.len() - 1]).is_err());
+fn a_debug_digest_is_renewed_as_one() {
+    let mut file = build("- { Name: PRIV, Size: 8, Data: AB }");
+    file[4..20].copy_from_slice(&0x445f74d617c1d4544570e26ae96f8928_u128.to_be_bytes());
+    let mut container = Container::parse(&file).unwrap();
+    assert_eq!(container.digest_status(), DigestStatus::ValidForDebugging);
+    container.parts.clear();
+    let edited = container.to_bytes().unwrap();
+    assert_eq!(Container::parse(&edited).unwrap().digest_status(), DigestStatus::ValidForDebugging);
+    insta::assert_snapshot!(verify(&edited).unwrap_err(), @"container header, offset 4: the digest is the debug hash, which only the debug layer accepts");
+}
+
+#[test]
+fn no_edit_leaves_a_part_unaligned() {
+    let mut container = Container::default();
+    container.add(name("PRIV"), b"tag=7".as_slice()).unwrap();
+    container.add(name("NOTE"), b"four".as_slice()).unwrap();
+    assert_eq!(names(&container.to_bytes().unwrap()), "NOTE PRIV");
+    insta::assert_snapshot!(container.add(name("MORE"), vec![1]).unwrap_err(), @"part PRIV has 5 bytes, which would leave the next part unaligned; pad it to a multiple of 4");
+    insta::assert_snapshot!(container.replace(name("NOTE"), vec![1; 3]).unwrap_err(), @"part NOTE has 3 bytes, which would leave the next part unaligned; pad it to a multiple of 4");
+    assert_eq!(container.parts.len(), 2);
 }

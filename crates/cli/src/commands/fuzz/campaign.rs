@@ -47,8 +47,10 @@ impl Progress {
     fn save(&self, folder: &Path) -> Result<()> {
         let findings: Value = self.findings.iter().map(Entry::to_json).collect();
         let json = json!({"identity": self.identity, "first": self.first, "next": self.next, "findings": findings});
-        files::write(&folder.join("campaign.json"), json.to_string())?;
-        files::write(&folder.join("index.html"), page(self.next - self.first, &self.findings))
+        let (record, json) = (folder.join("campaign.json"), json.to_string());
+        let page =
+            files::Output::new(folder.join("index.html"), page(self.next - self.first, &self.findings).into_bytes());
+        files::write_all(vec![files::edited(&[&record], &record, json.as_bytes()), page])
     }
 }
 

@@ -1,8 +1,6 @@
 //! `shadewright fuzz`.
 
 mod campaign;
-pub mod child;
-
 mod tools;
 mod worker;
 
@@ -123,6 +121,10 @@ pub fn run(args: Args) -> Outcome {
     if args.worker {
         return worker::serve();
     }
+    parallel::pool(None)?.install(|| fuzz(args))
+}
+
+fn fuzz(args: Args) -> Outcome {
     let (subjects, donors) = (args.subjects(&args.shaders)?, args.subjects(&args.donor)?);
     ensure!(!subjects.is_empty(), "none of the shaders can be varied");
     let (corpus, folder) = (Corpus::new(&subjects).with_donors(&donors), make_folder(&args.output)?);

@@ -10,8 +10,8 @@ use shadewright::fuzz::{Code, Own, Setup, Target, Text};
 use shadewright::run::Resource;
 use shadewright::spirv::words_from_bytes;
 
-use super::child::{self, Verdict};
 use super::worker;
+use crate::child::{self, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum DeviceKind {
@@ -50,8 +50,15 @@ pub struct Tools {
 #[derive(Clone, Debug)]
 struct Template(Vec<String>);
 
+/// Splits a command into words as a shell would. On Windows a backslash is part of a path, and escapes nothing.
+fn split(command: &str, keeps_backslashes: bool) -> Result<Vec<String>> {
+    // No argument can hold a zero, so that stands in for the backslash.
+    let hidden = if keeps_backslashes { command.replace('\\', "\0") } else { command.into() };
+    Ok(shell_words::split(&hidden)?.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
 fn template(text: &str) -> Result<Template> {
-    let words = shell_words::split(text)?;
+    let words = split(text, cfg!(windows))?;
     let has = |placeholder| words.iter().any(|word| word.contains(placeholder));
     ensure!(has("{in}") && has("{out}"), "the command needs {{in}} and {{out}} where its files go");
     Ok(Template(words))
@@ -84,6 +91,7 @@ impl Tools {
     }
 
     fn call(&self, Template(words): &Template, input: &Code) -> Result<Verdict<Vec<u32>>> {
+        let _deferral = crate::interrupts::defer();
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let (from, to) = (folder.path().join(format!("in.{}", input.extension())), folder.path().join("out.spv"));
         fs::write(&from, input.to_bytes())?;
@@ -125,4 +133,10 @@ impl Target for Tools {
     fn is_fatal(&self, message: &str) -> bool {
         message.starts_with(worker::LOST)
     }
+}
+
+#[test]
+fn backslashes_survive_on_windows() {
+    let words = split(r#"C:\tools\glslc.exe "-IC:\My Shaders\" {in}"#, true).unwrap();
+    assert_eq!(words, [r"C:\tools\glslc.exe", r"-IC:\My Shaders\", "{in}"]);
 }

@@ -12,8 +12,8 @@ use shadewright::fuzz::{Language, Own, Setup, Target, Text};
 use shadewright::glsl::Stage;
 use shadewright::run::Vulkan;
 
-use super::child::{self, Verdict};
-use crate::{Outcome, files, status};
+use crate::child::{self, Verdict};
+use crate::{Outcome, files, interrupts, status};
 
 /// A word that says what the message is, then its contents.
 type Message = Vec<Vec<u8>>;
@@ -60,8 +60,9 @@ impl Worker {
         let mut process = command.spawn()?;
         let (requests, output) = process.stdin.take().zip(process.stdout.take()).expect("both are piped");
         let (mut output, (sender, replies)) = (BufReader::with_capacity(1 << 16, output), mpsc::channel());
-        std::thread::spawn(move || std::iter::from_fn(|| decode(&mut output).ok()).try_for_each(|it| sender.send(it)));
-        Ok(Worker { process, requests, replies, errors })
+        let worker = Worker { process, requests, replies, errors };
+        let forward = move || std::iter::from_fn(|| decode(&mut output).ok()).try_for_each(|reply| sender.send(reply));
+        std::thread::Builder::new().spawn(forward).map(|_| worker)
     }
 }
 
@@ -78,17 +79,21 @@ pub struct Pool(Mutex<Vec<Worker>>);
 impl Pool {
     fn ask(&self, kind: &str, parts: &[&[u8]], limit: Duration) -> Result<Verdict<Message>> {
         let idle = || self.0.lock().expect("nothing panics while it holds the lock");
+        // A busy worker is killed before we end. An idle one ends by itself, when its requests do.
+        let _deferral = interrupts::defer();
         let worker = idle().pop();
         let mut worker = worker.map_or_else(Worker::start, Ok).context("cannot start a process")?;
         let start = Instant::now();
         // A worker that has ended shows as such in the lack of a reply.
         _ = worker.requests.write_all(&encode(kind, parts));
-        let mut reply = match worker.replies.recv_timeout(limit) {
-            Err(mpsc::RecvTimeoutError::Disconnected) => {
+        let receive =
+            |span| Some(worker.replies.recv_timeout(span)).filter(|it| *it != Err(mpsc::RecvTimeoutError::Timeout));
+        let mut reply = match child::wait(limit, receive) {
+            Some(Err(_)) => {
                 let ending = worker.process.wait()?;
                 return Ok(Err(format!("{LOST}: {}", child::last_words(&mut worker.errors, ending)?)));
             }
-            Ok(reply) if start.elapsed() < limit => reply.into_iter(),
+            Some(Ok(reply)) if start.elapsed() < limit => reply.into_iter(),
             _ => return Ok(Err(format!("{LOST}: it did not end within {limit:?}"))),
         };
         let (kind, contents) = (reply.next().unwrap_or_default(), reply.collect::<Message>());

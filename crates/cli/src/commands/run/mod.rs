@@ -89,7 +89,7 @@ fn sizes<const N: usize>(text: &str) -> Result<[u32; N], String> {
 }
 
 fn is_script(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "amber")
+    files::has_suffix(path, "amber")
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -181,6 +181,7 @@ impl Args {
             return Ok(false);
         }
         outputs.append(&mut self.job.results(&shader, &job)?);
-        outputs.iter().try_for_each(|(path, bytes)| files::write(path, bytes)).map(|()| true)
+        files::write_all(outputs.into_iter().map(|(path, bytes)| files::Output::new(path, bytes)).collect())
+            .map(|()| true)
     }
 }

@@ -17,7 +17,7 @@ pub fn from_file(flags: &SourceOptions, path: &Path) -> Result<Vec<u32>> {
     let (bytes, name) = (files::read(path)?, path.display().to_string());
     let words: Result<Vec<u32>> = if is_module(path, &bytes) {
         words_from_bytes(&bytes).map(Into::into).map_err(Into::into)
-    } else if path.extension().is_some_and(|extension| extension == "spvasm") {
+    } else if files::has_suffix(path, "spvasm") {
         let options = asm::AssembleOptions { target_env: flags.target_env, ..Default::default() };
         asm::assemble(&shadewright::source::decode(&bytes), &options).map_err(Into::into)
     } else {

@@ -9,10 +9,11 @@ use anyhow::{Context, Result, ensure};
 use shadewright::glsl::{self, Client, DebugInfo, Input, Stage};
 use shadewright::spirv::Version;
 use shadewright::{Optimization, asm, opt, reflect, validate};
-use shadewright_build::{Files, Search, escape_for_make, hex_rows};
+use shadewright_build::{Search, escape_for_make, hex_rows};
 
 use super::glsl_tools::{NO_HLSL, Place, make_rule, place, sentence};
 use super::spirv_tools::print_help;
+use crate::files::Output;
 use crate::flags::Flags;
 use crate::{Outcome, files, parallel, report, status};
 use flags::{Command, Job};
@@ -41,7 +42,7 @@ pub fn run(flags: Flags) -> Outcome {
 impl Command {
     fn read_inputs(&self) -> Result<Vec<Input>> {
         let read = |name: String, path: &Path| {
-            ensure!(!name.ends_with(".hlsl"), "'{name}' is not supported: {NO_HLSL}");
+            ensure!(!files::has_suffix(&name, "hlsl"), "'{name}' is not supported: {NO_HLSL}");
             let stage = self.stage.or_else(|| Stage::from_file_name(&name));
             ensure!(stage.is_some(), "cannot tell the stage of '{name}': end it with .vert or the like, or use -S");
             Ok(Input { text: shadewright::source::decode(&files::read(path)?).into(), name, stage })
@@ -51,15 +52,15 @@ impl Command {
             return Ok(vec![read("stdin".to_owned(), Path::new("-"))?]);
         }
         ensure!(!self.inputs.is_empty(), "no input files; see --help");
-        self.inputs.iter().map(|path| read(path.to_string_lossy().into_owned(), path)).collect()
+        self.inputs.iter().map(|path| read(files::name_of(path).into_owned(), path)).collect()
     }
 
     fn compile(&self, inputs: &[Input], options: &glsl::Options) -> glsl::Output {
-        glsl::compile(inputs, options, &mut Files::new(Path::new("")).includer(&self.folders, Search::BesideAncestors))
+        glsl::compile(inputs, options, &mut files::includes().includer(&self.folders, Search::BesideAncestors))
     }
 
     fn preprocess(&self, inputs: &[Input]) -> Outcome {
-        let files = Files::new(Path::new(""));
+        let files = files::includes();
         let output =
             glsl::preprocess(inputs, &self.options, &mut files.includer(&self.folders, Search::BesideAncestors));
         files::print(output.texts.concat())?;
@@ -89,17 +90,20 @@ impl Command {
         if self.reflects {
             files::print(self.reflection(inputs)?)?;
         }
-        let mut rules = String::new();
+        let (mut outputs, mut rules) = (Vec::<Output>::new(), Vec::new());
         for module in &mut output.modules {
             let path = self.output.clone().unwrap_or_else(|| PathBuf::from(format!("{}.spv", module.stage.suffix())));
 
             self.finish(module)?;
-            self.write(&path, &module.words)?;
+            // As in glslang, of several stages with one name the last is kept.
+            outputs.retain(|earlier| earlier.path() != path || files::is_standard_stream(&path));
+            outputs.push(Output::new(&path, self.contents(&module.words)?));
             if self.depfile.is_some() {
-                rules += &make_rule(&escape_for_make(&path.to_string_lossy()), &output.sources);
+                rules.extend(make_rule(&escape_for_make(&files::name_of(&path)), &output.sources));
             }
         }
-        self.depfile.iter().try_for_each(|path| files::write(path, &rules))?;
+        outputs.extend(self.depfile.iter().map(|path| Output::new(path, rules.clone())));
+        files::write_all(outputs)?;
         Ok(status(true))
     }
 
@@ -118,19 +122,20 @@ impl Command {
         Ok(())
     }
 
-    fn write(&self, path: &Path, words: &[u32]) -> Result<()> {
+    /// A module as its file holds it. Its listings are printed on the way.
+    fn contents(&self, words: &[u32]) -> Result<Vec<u8>> {
         for &style in &self.listings {
             files::print(asm::disassemble_to_bytes(words, &asm::DisassembleOptions { style, ..Default::default() })?)?;
         }
         if !self.is_hexadecimal {
-            return files::write_compiled(&self.inputs, path, bytemuck::cast_slice(words));
+            return Ok(bytemuck::cast_slice(words).to_vec());
         }
         let rows = hex_rows(words, 8, "\t");
         let text = match &self.variable_name {
             Some(name) => format!("\t// {OUR_NAME}\n\t #pragma once\nconst uint32_t {name}[] = {{\n{rows}\n}};\n"),
             None => format!("\t// {OUR_NAME}\n{rows}\n"),
         };
-        files::write_compiled(&self.inputs, path, text.as_bytes())
+        Ok(text.into_bytes())
     }
 
     /// Reflection reads SPIR-V with its names, whatever else was asked for.

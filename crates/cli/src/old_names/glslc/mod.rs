@@ -13,7 +13,9 @@ use shadewright_build::{Files, Search, escape_for_make, hex_rows};
 
 use super::glsl_tools::{NO_HLSL, Place, make_rule, place, sentence};
 use super::spirv_tools::print_help;
+use crate::files::Output;
 use crate::flags::Flags;
+use crate::heap::Work;
 use crate::{Outcome, files, parallel, report, status};
 use flags::{Command, Format, Input, Job};
 
@@ -23,10 +25,10 @@ const VERSION: &str = concat!(
     ", which takes glslc's flags\n\nTarget: SPIR-V 1.0\n"
 );
 
-/// What one input has to say. It is printed in the inputs' order.
+/// What one input has to say and to write. Both are done in the inputs' order.
 #[derive(Default)]
 struct Report {
-    stdout: Vec<u8>,
+    outputs: Vec<Output<'static>>,
     stderr: String,
     warnings: usize,
     errors: usize,
@@ -40,9 +42,8 @@ pub fn run(flags: Flags) -> Outcome {
         Job::Limits => return print_help(&command.options.glsl.resources.to_string()),
         _ => {}
     }
-    crate::heap::expect(crate::heap::MUCH);
-    let includes = Files::new(Path::new(""));
-    let reports = parallel::map(&command.inputs, |input| {
+    let includes = files::includes();
+    let mut reports = parallel::map(&command.inputs, |input| {
         let mut report = Report::default();
         if let Err(error) = command.process(input, &includes, &mut report) {
             let _ = writeln!(report.stderr, "glslc: error: {error:#}");
@@ -50,10 +51,8 @@ pub fn run(flags: Flags) -> Outcome {
         }
         report
     });
-    for report in &reports {
-        report::to_stderr(&report.stderr);
-        files::print(&report.stdout)?;
-    }
+    reports.iter().for_each(|report| report::to_stderr(&report.stderr));
+    files::write_all(last_of_each_name(&mut reports))?;
     let (warnings, errors) = reports.iter().fold((0, 0), |sum, it| (sum.0 + it.warnings, sum.1 + it.errors));
     let counts = [(warnings, "warning"), (errors, "error")].into_iter().filter(|it| it.0 > 0);
     let counts: Vec<_> =
@@ -64,23 +63,29 @@ pub fn run(flags: Flags) -> Outcome {
     Ok(status(errors == 0))
 }
 
+/// The outputs of all inputs that compiled. As in glslc, an input's output replaces that of an earlier one of its name.
+fn last_of_each_name(reports: &mut [Report]) -> Vec<Output<'static>> {
+    let (mut taken, mut outputs) = (std::collections::HashSet::new(), Vec::new());
+    for report in reports.iter_mut().rev() {
+        report.outputs.retain(|output| files::is_standard_stream(output.path()) || !taken.contains(output.path()));
+        taken.extend(report.outputs.iter().map(|output| output.path().to_owned()));
+        outputs.extend(report.outputs.drain(..).rev());
+    }
+    outputs.reverse();
+    outputs
+}
+
 impl Command {
     fn process(&self, input: &Input, includes: &Files, report: &mut Report) -> Result<()> {
-        let name = if files::is_standard_stream(&input.path) { "<stdin>".into() } else { input.path.to_string_lossy() };
-        ensure!(!name.ends_with(".hlsl"), "'{name}' is not supported: {NO_HLSL}");
-        let bytes = files::read(&input.path)?;
+        let name = if files::is_standard_stream(&input.path) { "<stdin>".into() } else { files::name_of(&input.path) };
+        ensure!(!files::has_suffix(&*name, "hlsl"), "'{name}' is not supported: {NO_HLSL}");
+        let bytes = files::read_for(Work::CompileWithIncludes, &input.path)?;
         let (result, preprocessed) = self.translate(input, &name, &shadewright::source::decode(&bytes), includes)?;
         self.describe(&name, &result, report);
         if report.errors > 0 {
             return Ok(());
         }
-        let mut write = |path: &Path, contents: &[u8]| {
-            if files::is_standard_stream(path) {
-                report.stdout.extend(contents);
-                return Ok(());
-            }
-            files::write_compiled(&[&input.path], path, contents)
-        };
+        let mut write = |path: &Path, contents: Vec<u8>| report.outputs.push(Output::new(path, contents));
         let object = || self.object_name(&input.path);
         let output = self.output.clone().unwrap_or_else(|| match self.job {
             Job::Link => "a.spv".into(),
@@ -88,29 +93,29 @@ impl Command {
             _ => "-".into(),
         });
         let rule = |target: &Path| {
-            let target = self.make_target.clone().unwrap_or_else(|| escape_for_make(&target.to_string_lossy()));
+            let target = self.make_target.clone().unwrap_or_else(|| escape_for_make(&files::name_of(target)));
             make_rule(&target, &result.sources)
         };
         let words = result.words.as_deref().unwrap_or_default();
         match (self.job, self.format) {
-            (Job::Dependencies, _) => write(self.depfile.as_ref().unwrap_or(&output), rule(&object()).as_bytes())?,
-            (Job::Preprocess, _) => write(&output, preprocessed.as_bytes())?,
-            (Job::Listing, _) => write(&output, &asm::disassemble_to_bytes(words, &Default::default())?)?,
-            (_, Some(Format::C)) => write(&output, format!("{{{}}}\n", hex_rows(words, 4, "")).as_bytes())?,
-            (_, Some(Format::Numbers)) => write(&output, (hex_rows(words, 4, "") + "\n").as_bytes())?,
-            (_, Some(Format::Binary) | None) => write(&output, bytemuck::cast_slice(words))?,
+            (Job::Dependencies, _) => write(self.depfile.as_ref().unwrap_or(&output), rule(&object())),
+            (Job::Preprocess, _) => write(&output, preprocessed.into()),
+            (Job::Listing, _) => write(&output, asm::disassemble_to_bytes(words, &Default::default())?),
+            (_, Some(Format::C)) => write(&output, format!("{{{}}}\n", hex_rows(words, 4, "")).into()),
+            (_, Some(Format::Numbers)) => write(&output, (hex_rows(words, 4, "") + "\n").into()),
+            (_, Some(Format::Binary) | None) => write(&output, bytemuck::cast_slice(words).to_vec()),
         }
         if self.writes_depfile {
             let target = self.output.clone().unwrap_or_else(object);
-            let beside = PathBuf::from(format!("{}.d", target.display()));
-            write(self.depfile.as_ref().unwrap_or(&beside), rule(&target).as_bytes())?;
+            let beside = PathBuf::from(format!("{}.d", files::name_of(&target)));
+            write(self.depfile.as_ref().unwrap_or(&beside), rule(&target));
         }
         Ok(())
     }
 
     /// The module, or with `-E` and `-M` the preprocessed text.
     fn translate(&self, input: &Input, name: &str, text: &str, includes: &Files) -> Result<(Compilation, String)> {
-        if name.ends_with(".spvasm") {
+        if files::has_suffix(name, "spvasm") {
             return Ok((self.assemble(name, text), text.to_owned()));
         }
         let includer = &mut includes.includer(&self.folders, Search::Beside);
@@ -144,7 +149,7 @@ impl Command {
 
     /// `scene.vert` gives `scene.vert.spv`, and `plain.glsl` gives `plain.spv`, in the current folder.
     fn object_name(&self, input: &Path) -> PathBuf {
-        let is_stage = input.extension().and_then(|it| Stage::from_name(it.to_str()?)).is_some();
+        let is_stage = input.extension().and_then(|it| Stage::from_name(&it.to_str()?.to_ascii_lowercase())).is_some();
         let stem = if is_stage { input.file_name() } else { input.file_stem() };
         let mut name = stem.filter(|_| !files::is_standard_stream(input)).unwrap_or("a".as_ref()).to_owned();
         name.push(if self.job == Job::Listing { ".spvasm" } else { ".spv" });
