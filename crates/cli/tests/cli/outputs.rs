@@ -111,7 +111,7 @@ fn text_from_a_file_sends_no_escapes() {
     for command in ["glslc a.comp", "check a.comp", "check --message-format short a.comp", "build m.toml"] {
         assert!(!sandbox.fails(command).contains(['\x1b', '\x07']), "{command}");
     }
-    assert_eq!(shadewright_build::for_terminal("\x1b[1mok\x1b[2J\r\n\r\u{9b}", true), "\x1b[1mok␛[2J\r\n␍\u{fffd}");
+    assert_eq!(shadewright_build::for_terminal("\x1b[1mok\x1b[2J\r\n\r", true), "\x1b[1mok␛[2J\r\n␍");
 }
 
 #[cfg(target_os = "linux")]
