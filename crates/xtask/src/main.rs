@@ -1,5 +1,6 @@
 //! Maintenance tasks: `cargo xtask TASK`.
 
+mod compare_compilers;
 mod compare_reflection;
 mod compare_validators;
 mod docs;
@@ -14,6 +15,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   docs                                          Write the tables of extensions and limits, and the chart, in docs/
   grammar DIR [--check]                         Write the SPIR-V tables from Khronos's grammar files in DIR
   compare-validators SPIRV_VAL DIR COUNT SEED   Compare verdicts on COUNT small changes to the modules in DIR
+  compare-compilers DIR [MOST]                  Compile at most MOST of the shaders under DIR with glslang and with us
   compare-reflection SPIRV_CROSS DIR            Compare the reflection of the modules in DIR";
 
 fn workspace_root() -> PathBuf {
@@ -37,6 +39,8 @@ fn main() -> Result<()> {
             compare_validators::run(Path::new(program), Path::new(folder), count.parse()?, seed.parse()?)
         }
         ["compare-reflection", program, folder] => compare_reflection::run(Path::new(program), Path::new(folder)),
+        ["compare-compilers", folder] => compare_compilers::run(Path::new(folder), usize::MAX),
+        ["compare-compilers", folder, most] => compare_compilers::run(Path::new(folder), most.parse()?),
         _ => bail!(USAGE),
     }
 }
