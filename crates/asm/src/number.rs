@@ -28,19 +28,22 @@ pub fn describe(ty: NumberType) -> String {
     }
 }
 
+/// The value of at most nine decimal digits without a leading zero, which is how nearly every number is written.
+#[inline(always)]
+pub fn plain_decimal(text: &[u8]) -> Option<u32> {
+    if !text.first()?.is_ascii_digit() || text.len() > 9 || text[0] == b'0' && text.len() > 1 {
+        return None;
+    }
+    text.iter().try_fold(0, |value, byte| byte.is_ascii_digit().then(|| value * 10 + u32::from(byte - b'0')))
+}
+
 /// The bits of a literal, a signed one sign-extended. Integers are as in C: decimal, octal or hexadecimal.
 #[inline(always)]
 pub fn parse(text: &[u8], ty: NumberType) -> Option<u64> {
-    // Nearly all are decimal words.
-    if let ([b'0'] | [b'1'..=b'9', ..], 32, ..=10) = (text, ty.width, text.len())
-        && ty.is_integer()
-        && let Some(value) =
-            text.iter().try_fold(0, |value, byte| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte & 15)))
-        && value >> (32 - u32::from(ty.kind == NumberKind::Signed)) == 0
-    {
-        return Some(value);
+    match plain_decimal(text) {
+        Some(value) if ty.is_integer() && ty.width == 32 => Some(value.into()),
+        _ => parse_other(text, ty),
     }
-    parse_other(text, ty)
 }
 
 fn parse_other(text: &[u8], ty: NumberType) -> Option<u64> {
@@ -78,47 +81,9 @@ pub fn decimal_length(value: u32) -> usize {
     value.checked_ilog10().unwrap_or(0) as usize + 1
 }
 
-#[inline(always)]
+#[inline]
 pub fn push_decimal(out: &mut Vec<u8>, value: u32) {
-    if value >= 10_000 {
-        return push_long_decimal(out, value);
-    }
-    let digits = four_digits(value);
-    let zeros = (digits | 1 << 24).trailing_zeros() / 8;
-    push_prefix(out, &((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes(), 4 - zeros as usize);
-}
-
-#[inline(never)]
-fn push_long_decimal(out: &mut Vec<u8>, value: u32) {
-    let parts = [value / 100_000_000, value / 10_000 % 10_000, value % 10_000].map(four_digits);
-    let digits = u128::from(parts[0]) | u128::from(parts[1]) << 32 | u128::from(parts[2]) << 64;
-    let zeros = digits.trailing_zeros() / 8;
-    push_prefix(out, &((digits | u128::from_le_bytes([b'0'; 16])) >> (8 * zeros)).to_le_bytes(), 12 - zeros as usize);
-}
-
-/// A digit in each byte, the first in the lowest. Two pairs are split at once, one in each half of the word.
-#[inline(always)]
-fn four_digits(value: u32) -> u32 {
-    let pairs = (value / 100) | ((value % 100) << 16);
-    let tens = ((pairs * 103) >> 10) & 0x000f_000f;
-    tens | ((pairs - tens * 10) << 8)
-}
-
-/// Appends the first `count` bytes of `rest`, as one block if they are few and `rest` goes on.
-#[inline(always)]
-pub fn push_start(out: &mut Vec<u8>, rest: &[u8], count: usize) {
-    match rest.first_chunk::<32>() {
-        Some(block) if count <= 32 => push_prefix(out, block, count),
-        _ => out.extend_from_slice(&rest[..count]),
-    }
-}
-
-/// Appending a fixed number of bytes and cutting back is cheaper than a copy of varying length.
-#[inline(always)]
-pub fn push_prefix<const N: usize>(out: &mut Vec<u8>, bytes: &[u8; N], count: usize) {
-    let end = out.len() + count;
-    out.extend_from_slice(bytes);
-    out.truncate(end);
+    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
 }
 
 pub fn push_formatted(out: &mut Vec<u8>, text: std::fmt::Arguments) {

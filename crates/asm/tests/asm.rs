@@ -62,6 +62,24 @@ fn a_listing_assembles_to_the_same_words() {
 }
 
 #[test]
+fn a_listing_is_as_spirv_dis_prints_it() {
+    insta::assert_snapshot!(
+        disassemble(&words(&varied_listing().replace("OpStore %out !7 8", "")), &Default::default()).unwrap()
+    );
+}
+
+#[test]
+fn an_error_shows_its_line_and_what_to_do() {
+    let rendered = |text: &str| {
+        let mut sources = shadewright_source::Sources::default();
+        sources.add("a.spvasm", text).unwrap();
+        assemble(text, &AssembleOptions::default()).unwrap_err().render(&sources, false)
+    };
+    let texts = ["%v = OpTypeViod", "OpStore %a", "OpReturn %a", "%a = OpReturn", "%a = %b", "OpBranch %a-b"];
+    insta::assert_snapshot!(texts.map(rendered).join("\n\n"));
+}
+
+#[test]
 fn line_ends_and_comments_mean_nothing() {
     assert_eq!(words(&SHADER.replace('\n', "\r\n")), words(SHADER));
     assert_eq!(words(&SHADER.replace('\n', " ")), words(SHADER));
@@ -158,23 +176,19 @@ fn blocks_can_be_nested_and_reordered() {
             ..Default::default()
         },
     );
-    assert!(text.ends_with("      OpBranch %12\n\n%12 = OpLabel\n  OpReturn\nOpFunctionEnd\n"), "{text}");
+    insta::assert_snapshot!(text);
 }
 
 #[test]
 fn comments_head_sections_and_repeat_decorations() {
     let text = listing(SHADER, DisassembleOptions { comments: true, ..Default::default() });
-    assert!(
-        text.contains("\n\n               ; Annotations\n") && text.contains("Output     ; Location 0\n"),
-        "{text}"
-    );
+    insta::assert_snapshot!(text);
 }
 
 #[test]
 fn the_glslang_style_has_columns_and_hints() {
     let text = listing(SHADER, DisassembleOptions { style: Style::Glslang, ..Default::default() });
-    assert!(text.contains("\n        3(a \"b\"):     10(ptr) Variable Output\n"), "{text}");
-    assert!(text.contains("8(float) ExtInst 1(GLSL.std.450) 4(FAbs) 9\n"), "{text}");
+    insta::assert_snapshot!(text);
 }
 
 #[test]
@@ -195,8 +209,7 @@ proptest! {
             index.get_mut(&mut pieces).1 = [" ", "\n", "\r\n", "\t", " ; c\r", ";\n\n   ", "                    "][blank];
         }
         let changed: String = pieces.into_iter().flat_map(<[&str; 2]>::from).collect();
-        // No instruction that ends in a `;` takes the short cut.
-        prop_assert_eq!(words(&changed), words(&text.replace('\n', ";\n")));
+        prop_assert_eq!(words(&changed), words(&text));
     }
 
     #[test]
@@ -234,7 +247,7 @@ fn a_long_listing_comes_in_pieces_and_stops_at_the_first_failure() {
     assert_eq!(calls.start, 1);
 }
 
-/// A listing of many kinds of operand, long enough for the assembler's short cut.
+/// A listing of many kinds of operand.
 fn varied_listing() -> String {
     let tail = "%phi = OpPhi %float %half %entry %a_name_that_is_longer_than_a_block_of_bytes %then\n\
         %wide = OpTypeInt 64 1\n%big = OpConstant %wide -4294967297\nOpSwitch %big %merge 4294967296 %then\n\
@@ -242,7 +255,7 @@ fn varied_listing() -> String {
         %none = OpExtInst %void %debug DebugInfoNone %half\nOpName %phi \"a;b\"\nOpStore %out !7 8\n\
         %12 = OpSpecConstantOp %wide CompositeExtract %012 1 2\n%7 = OpLoad %wide %12 Aligned 8\n\
         %8 = OpFunctionCall %void %9 %10 %11\n%13 = OpVariable %wide Function %7\n";
-    [&SHADER.replace("\"a ", "\"a"), tail, &"OpNop\n".repeat(20)].concat()
+    [&SHADER.replace("\"a ", "\"a"), tail].concat()
 }
 
 #[test]

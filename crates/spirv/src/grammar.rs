@@ -108,12 +108,6 @@ impl Row {
         self.name.text()
     }
 
-    /// The name's length, and bytes that start with it and go on: a printer can copy a block of a fixed size.
-    #[inline]
-    pub fn padded_name(&self) -> (usize, &'static [u8]) {
-        (self.name.1.into(), &TEXT.as_bytes()[self.name.0.into()..])
-    }
-
     /// An instruction's operands, result type and result included, or an enumerant's parameters.
     #[inline]
     pub fn operands(&self) -> &'static [OperandSpec] {

@@ -1,27 +1,18 @@
 //! Gives each `%name` a number, in order of first appearance.
 
-use hashbrown::HashTable;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_spirv::{Id, IdMap};
 
 use super::lexer::Lexer;
-use super::word::Word;
-use crate::number;
-
-/// A name, by where it first stands in the text. Being small saves more page faults than a slice would save time.
-struct Named {
-    start: u32,
-    length: u32,
-    id: Id,
-}
+use crate::{IS_NAME_BYTE, number};
 
 pub struct Ids<'a> {
-    text: &'a [u8],
-    named: HashTable<Named>,
-    /// Many names are plain numbers, which need no hashing.
+    named: FxHashMap<&'a [u8], Id>,
+    /// Most names are plain numbers, which need no hashing. 0 for one that has not appeared.
     numbered: IdMap<Id>,
     /// The numeric ids of the text, if they keep their values.
     preserved: FxHashSet<Id>,
+    /// The id that was given out last, preserved ones aside.
     last: Id,
 }
 
@@ -33,8 +24,8 @@ impl<'a> Ids<'a> {
             preserved.extend(lexer.advance().bytes.strip_prefix(b"%").and_then(preserved_value));
         }
         // The estimates only affect speed.
-        let (named, numbered) = (HashTable::with_capacity(text.len() / 160), IdMap::growing_to(text.len() / 16));
-        Ids { text: text.as_bytes(), named, numbered, preserved, last: 0 }
+        let named = FxHashMap::with_capacity_and_hasher(text.len() / 160, Default::default());
+        Ids { named, numbered: IdMap::growing_to(text.len() / 16), preserved, last: 0 }
     }
 
     /// One more than the highest id so far.
@@ -42,41 +33,40 @@ impl<'a> Ids<'a> {
         self.preserved.iter().copied().fold(self.last, Id::max) + 1
     }
 
-    /// Of what follows a `%` in the text. `None` if that has anything but letters, digits and underscores.
+    /// The id for what follows a `%`. `None` if that has anything but letters, digits and underscores.
     #[inline(always)]
-    pub fn get(&mut self, name: Word<'a>) -> Option<Id> {
-        if let Some(number) = name.number() {
-            let id = self.numbered.get(number);
-            return Some(if id != 0 { id } else { self.add_number(number) });
+    pub fn get(&mut self, name: &'a [u8]) -> Option<Id> {
+        let Some(number) = number::plain_decimal(name) else {
+            return self.named.get(name).copied().or_else(|| self.add_name(name));
+        };
+        let mut id = self.numbered.get(number);
+        if id == 0 {
+            id = self.fresh(name);
+            self.numbered.set(number, id);
         }
-        let hash = name.hash();
-        match self.named.find(hash, |known| name.is(known.length as usize, &self.text[known.start as usize..])) {
-            Some(known) => Some(known.id),
-            None => name.is_name().then(|| self.add_name(name.bytes, hash)),
-        }
-    }
-
-    #[inline(always)]
-    fn add_number(&mut self, number: u32) -> Id {
-        let id = if self.preserved.is_empty() { self.fresh() } else { number };
-        self.numbered.set(number, id);
-        id
+        Some(id)
     }
 
     #[inline(never)]
-    fn add_name(&mut self, name: &'a [u8], hash: u64) -> Id {
-        let preserved = if self.preserved.is_empty() { None } else { preserved_value(name) };
-        let id = preserved.unwrap_or_else(|| self.fresh());
-        let start = self.text.element_offset(&name[0]).expect("the name is part of the text") as u32;
-        let rehash = |known: &Named| Word::of(&self.text[known.start as usize..][..known.length as usize]).hash();
-        self.named.insert_unique(hash, Named { start, length: name.len() as u32, id }, rehash);
-        id
+    fn add_name(&mut self, name: &'a [u8]) -> Option<Id> {
+        if name.is_empty() || !name.iter().all(|&byte| IS_NAME_BYTE[usize::from(byte)]) {
+            return None;
+        }
+        let id = self.fresh(name);
+        self.named.insert(name, id);
+        Some(id)
     }
 
-    #[inline(always)]
-    fn fresh(&mut self) -> Id {
+    /// The id for a name that is new: its own value if that is preserved, or else the lowest that is free.
+    #[inline]
+    fn fresh(&mut self, name: &[u8]) -> Id {
+        if !self.preserved.is_empty()
+            && let Some(id) = preserved_value(name)
+        {
+            return id;
+        }
         self.last += 1;
-        while !self.preserved.is_empty() && self.preserved.contains(&self.last) {
+        while self.preserved.contains(&self.last) {
             self.last += 1;
         }
         self.last

@@ -1,24 +1,24 @@
 //! The assembler: one pass over the text, led by the grammar.
+//!
+//! An opcode's row gives a [`Pattern`] of the kinds of operand to expect, and each word of the text is encoded as the
+//! next kind. Nothing is checked beyond what encoding needs, so that invalid modules can be written for tests.
 
-mod cursor;
 mod errors;
 mod ids;
-
 mod lexer;
 mod operand;
-mod plain;
-mod word;
 
 use shadewright_eval::Scalar;
 use shadewright_source::{Diagnostic, limits};
-use shadewright_spirv::{Decoder, FPEncoding, Instruction, MAGIC, Op, OperandKind, Pattern, Row, TargetEnv, Version};
+use shadewright_spirv::{
+    Decoder, FPEncoding, Instruction, MAGIC, Op, OperandKind, Pattern, Quantifier, Row, TargetEnv, Version,
+};
 
 use crate::number;
 use ids::Ids;
+use lexer::{Lexer, Token};
 
-use lexer::{Lexer, Token, starts_opcode};
-use plain::RecentRows;
-
+/// How to assemble. By default, as spirv-as does without flags.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AssembleOptions {
     /// Decides the header's version, and which opcodes exist. Without one, the version is that of
@@ -33,7 +33,6 @@ pub struct AssembleOptions {
 /// An error's span counts bytes of `text`, as for the first file of a `Sources`.
 pub fn assemble(text: &str, options: &AssembleOptions) -> Result<Vec<u32>> {
     limits::SOURCE_BYTES.check(text.len())?;
-
     let env =
         options.target_env.unwrap_or_else(|| TargetEnv::universal(stated_version(text).unwrap_or(Version::LATEST)));
     let mut assembler = Assembler {
@@ -41,20 +40,18 @@ pub fn assemble(text: &str, options: &AssembleOptions) -> Result<Vec<u32>> {
         lexer: Lexer::new(text),
         ids: Ids::new(text, options.preserve_numeric_ids),
         decoder: Decoder::growing_to(text.len() / 16),
-
-        recent: RecentRows::default(),
         start: 0,
         env,
     };
     assembler.words.extend([MAGIC, env.spirv_version().word(), 0, 0, 0]);
     while !assembler.lexer.is_done() {
         assembler.instruction()?;
-        assembler.plain_instructions();
     }
     assembler.words[3] = assembler.ids.bound();
     Ok(assembler.words)
 }
 
+/// The version that the comments at the top of a listing give.
 fn stated_version(text: &str) -> Option<Version> {
     let mut comments =
         text.split(['\n', '\r']).map(str::trim).take_while(|line| line.is_empty() || line.starts_with(';'));
@@ -63,6 +60,7 @@ fn stated_version(text: &str) -> Option<Version> {
     })
 }
 
+/// An opcode that an extension or a capability can enable is available in every version.
 fn is_available(row: &Row, env: TargetEnv) -> bool {
     let version = env.spirv_version();
     let in_version = row.first_version().is_some_and(|first| first <= version)
@@ -82,7 +80,6 @@ struct Assembler<'a> {
     ids: Ids<'a>,
     decoder: Decoder,
     words: Vec<u32>,
-    recent: RecentRows,
     /// Where the current instruction starts in `words`.
     start: usize,
     env: TargetEnv,
@@ -91,14 +88,8 @@ struct Assembler<'a> {
 impl<'a> Assembler<'a> {
     fn instruction(&mut self) -> Result {
         self.start = self.words.len();
-        let result = self.lexer.starts_with(b'%').then(|| self.lexer.advance());
-        if let Some(name) = result
-            && !self.lexer.skip_equals()
-        {
-            let problem = "is one operand too many, or lacks the `=` that starts an instruction";
-            return Err(errors::at(name, "syntax", problem));
-        }
-        if !starts_opcode(self.lexer.rest) {
+        let result = self.lexer.is_at_result().then(|| self.lexer.result());
+        if !self.lexer.is_at_opcode() {
             return self.raw_instruction(result.is_some());
         }
         let opcode = self.lexer.advance();
@@ -107,7 +98,9 @@ impl<'a> Assembler<'a> {
         }
         let row = Op::row_named(opcode.bytes).ok_or_else(|| errors::unknown_opcode(opcode))?;
         match (row.has_result(), result) {
-            _ if !is_available(row, self.env) => return Err(errors::unavailable(opcode, self.env)),
+            _ if !row.is_unconditional() && !is_available(row, self.env) => {
+                return Err(errors::unavailable(opcode, self.env));
+            }
             (true, None) => return Err(errors::at(opcode, "result", "has a result, so `%name =` must come before it")),
             (false, Some(_)) => return Err(errors::at(opcode, "result", "has no result to name")),
             _ => {}
@@ -124,7 +117,17 @@ impl<'a> Assembler<'a> {
 
     /// Reads the operands, and ends the instruction.
     fn operands(&mut self, opcode: Token, row: &Row, mut result: Option<Token<'a>>) -> Result {
-        let mut pattern = Pattern::new(row.operands());
+        // The ids that nearly every instruction starts with cannot change what is expected, so need no pattern.
+        let mut specs = row.operands();
+        while let [spec, rest @ ..] = specs
+            && spec.kind.is_id()
+            && spec.quantifier == Quantifier::One
+            && let Some(token) = result.take_if(|_| spec.kind == OperandKind::IdResult).or_else(|| self.lexer.id())
+        {
+            self.id(token)?;
+            specs = rest;
+        }
+        let mut pattern = Pattern::new(specs);
         while let Some((kind, optional)) = pattern.advance() {
             match result.take_if(|_| kind == OperandKind::IdResult).or_else(|| self.lexer.operand()) {
                 None if optional => break,
@@ -152,6 +155,9 @@ impl<'a> Assembler<'a> {
         let first = self.lexer.advance();
         match first.bytes {
             _ if has_result => Err(errors::expected("an opcode", first)),
+            [b'%', ..] => {
+                Err(errors::at(first, "syntax", "is one operand too many, or lacks the `=` that starts an instruction"))
+            }
             [b'!', ..] => self.raw_operand(first).and_then(|()| self.raw_operands()),
             _ => Err(errors::expected("an opcode or `%name =` to start an instruction", first)),
         }

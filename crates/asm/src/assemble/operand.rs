@@ -3,16 +3,16 @@
 use shadewright_spirv::{Category, Instruction, NumberType, Op, OperandKind, Pattern, pack_string};
 
 use super::lexer::{Token, unquote};
-use super::word::Word;
 use super::{Assembler, Result, errors};
 use crate::number::{self, FLOAT, INT, UINT};
 
 impl<'a> Assembler<'a> {
+    #[inline(always)]
     pub(super) fn id(&mut self, token: Token<'a>) -> Result {
         let [b'%', name @ ..] = token.bytes else {
             return Err(errors::expected("an id, which starts with `%`", token));
         };
-        let id = self.ids.get(Word::of(name));
+        let id = self.ids.get(name);
         self.words.push(id.ok_or_else(|| errors::expected("an id of letters, digits and underscores", token))?);
         Ok(())
     }

@@ -4,7 +4,6 @@ mod glslang;
 mod glslang_names;
 mod names;
 mod nesting;
-mod plain;
 mod printer;
 mod spirv;
 
@@ -113,5 +112,5 @@ fn into_string(bytes: Vec<u8>) -> String {
 
 #[inline(always)]
 fn push_spaces(out: &mut Vec<u8>, count: usize) {
-    if count <= 16 { crate::number::push_prefix(out, &[b' '; 16], count) } else { out.resize(out.len() + count, b' ') }
+    out.resize(out.len() + count, b' ');
 }

@@ -11,20 +11,32 @@ use shadewright_spirv::{
 };
 
 use crate::IS_NAME_BYTE;
-use crate::number::{UINT, decimal_length, push_decimal, push_formatted, push_number, push_start};
+use crate::number::{UINT, decimal_length, push_decimal, push_formatted, push_number};
 
 /// A range of `Names::text`. If it is empty, the id has no name yet, and is printed as its number.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Name(u32, u32);
+struct Name {
+    start: u32,
+    end: u32,
+}
 
-/// A name is copied as a block of this size, if it is no longer.
-pub const BLOCK: usize = 32;
+impl Name {
+    fn within(self, text: &[u8]) -> &[u8] {
+        &text[self.start as usize..self.end as usize]
+    }
+}
+
+/// A name that is in use.
+struct Taken {
+    name: Name,
+    /// The suffix to try first when the name is wanted again.
+    next_suffix: u32,
+}
 
 pub struct Names {
     text: Vec<u8>,
     by_id: IdMap<Name>,
-    /// Each name in use, with the next suffix to try when it is wanted again.
-    taken: HashTable<(Name, u32)>,
+    taken: HashTable<Taken>,
     /// Whether a debug name is all digits, and so may collide with an id's number.
     has_numeric_name: bool,
 }
@@ -66,37 +78,23 @@ impl Names {
                 names.number(id);
             }
         }
-        names.text.extend([0; BLOCK]);
         names
     }
 
     /// Appends the name of `id`, without `%`.
     #[inline(always)]
     pub fn push(&self, out: &mut Vec<u8>, id: Id) {
-        match self.by_id.get(id) {
-            Name(start, end) if start == end => push_decimal(out, id),
-            Name(start, end) => push_start(out, &self.text[start as usize..], (end - start) as usize),
+        match self.by_id.get(id).within(&self.text) {
+            [] => push_decimal(out, id),
+            name => out.extend_from_slice(name),
         }
     }
 
-    /// The length of the name of `id`, and a block that starts with it, if it has one that fits.
-    #[inline(always)]
-    pub fn block(&self, id: Id) -> Option<(usize, &[u8; BLOCK])> {
-        let Name(start, end) = self.by_id.get(id);
-        let length = (end - start) as usize;
-        Some((
-            length,
-            self.text
-                .get(start as usize..start as usize + BLOCK)?
-                .first_chunk()
-                .filter(|_| (1..=BLOCK).contains(&length))?,
-        ))
-    }
-
+    /// The length of what [`Self::push`] appends.
     pub fn length(&self, id: Id) -> usize {
-        match self.by_id.get(id) {
-            Name(start, end) if start == end => decimal_length(id),
-            Name(start, end) => (end - start) as usize,
+        match self.by_id.get(id).within(&self.text) {
+            [] => decimal_length(id),
+            name => name.len(),
         }
     }
 
@@ -108,7 +106,7 @@ impl Names {
         } else if self.text.len() <= NAME_BYTES.most {
             let start = self.text.len() as u32;
             push_decimal(&mut self.text, id);
-            self.by_id.set(id, Name(start, self.text.len() as u32));
+            self.by_id.set(id, Name { start, end: self.text.len() as u32 });
         }
     }
 
@@ -122,8 +120,7 @@ impl Names {
             && let Some(number) = str::from_utf8(name).ok().and_then(|digits| digits.parse().ok())
         {
             self.has_numeric_name = true;
-            let Name(start, end) = self.by_id.get(number);
-            if self.text[start as usize..end as usize] == name[..] {
+            if self.by_id.get(number).within(&self.text) == name {
                 self.claim(number, name);
             }
         }
@@ -143,13 +140,13 @@ impl Names {
 
     /// Gives `id` the name if it is free. If it is taken, returns the next suffix to try with it.
     fn claim(&mut self, id: Id, name: &[u8]) -> Option<&mut u32> {
-        let text = |entry: &(Name, u32)| &self.text[entry.0.0 as usize..entry.0.1 as usize];
+        let text = |taken: &Taken| taken.name.within(&self.text);
         let hash = |name: &[u8]| FxBuildHasher.hash_one(name);
         match self.taken.entry(hash(name), |entry| text(entry) == name, |entry| hash(text(entry))) {
-            Entry::Occupied(taken) => Some(&mut taken.into_mut().1),
+            Entry::Occupied(taken) => Some(&mut taken.into_mut().next_suffix),
             Entry::Vacant(free) => {
-                let range = Name(self.text.len() as u32, (self.text.len() + name.len()) as u32);
-                free.insert((range, 0));
+                let range = Name { start: self.text.len() as u32, end: (self.text.len() + name.len()) as u32 };
+                free.insert(Taken { name: range, next_suffix: 0 });
                 self.text.extend_from_slice(name);
                 self.by_id.set(id, range);
                 None

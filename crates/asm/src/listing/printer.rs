@@ -6,7 +6,7 @@ use shadewright_spirv::{
 };
 
 use super::names::Names;
-use crate::number::{FLOAT, push_decimal, push_number, push_start};
+use crate::number::{FLOAT, push_decimal, push_number};
 
 pub(super) const GREY: &[u8] = b"\x1b[1;30m";
 pub(super) const BLUE: &[u8] = b"\x1b[34m";
@@ -57,7 +57,7 @@ impl Printer {
     }
 
     /// The opcode and every operand but the result.
-    #[inline(never)]
+    #[inline]
     pub(super) fn push_operation(&self, out: &mut Vec<u8>, instruction: Instruction) -> Result<(), ReadError> {
         let op = instruction.op();
         out.extend_from_slice(op.row().map_or("", Row::name).as_bytes());
@@ -70,7 +70,8 @@ impl Printer {
                 kind: ReadErrorKind::UnknownSet(instruction.string(2).into()),
             });
         }
-        self.decoder.walk(instruction, |operand| self.push_operand(out, instruction, operand))
+        let unknown = || ReadError { offset: instruction.offset(), kind: ReadErrorKind::UnknownOpcode(op.into()) };
+        self.push_operands(out, instruction, 1, op.row().ok_or_else(unknown)?.operands())
     }
 
     /// The operands from word `first` on, which `specs` describes, each after a space.
@@ -167,8 +168,7 @@ impl Printer {
 
 #[inline(always)]
 fn push_name(out: &mut Vec<u8>, row: &Row) {
-    let (length, bytes) = row.padded_name();
-    push_start(out, bytes, length);
+    out.extend_from_slice(row.name().as_bytes());
 }
 
 #[inline(always)]

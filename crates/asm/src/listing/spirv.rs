@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use shadewright_spirv::{Class, Id, Instruction, Module, Op, ReadError, ReadErrorKind, generator_name};
 
 use super::printer::{BLUE, GREY, RESET};
-use super::{DisassembleOptions, Lines, Printer, nesting, plain, push_spaces};
+use super::{DisassembleOptions, Lines, Printer, nesting, push_spaces};
 use crate::number::push_formatted;
 
 const OPCODE_COLUMN: usize = 15;
@@ -34,15 +34,9 @@ pub fn list(module: &Module, options: &DisassembleOptions, out: Lines) -> Result
     if !options.no_header {
         listing.header(module);
     }
-    let is_plain =
-        !(options.color || options.comments || options.offsets || options.nested_indent || options.reorder_blocks);
     let by_blocks = options.nested_indent || options.reorder_blocks;
     let mut body = Vec::new();
-    let mut instructions = module.instructions();
-    while let Some(instruction) = match is_plain {
-        true => plain::lines(&mut instructions, listing.printer, listing.indent, &mut listing.out),
-        false => instructions.next(),
-    } {
+    for instruction in module.instructions() {
         if by_blocks && instruction.op() == Op::FunctionEnd {
             listing.body(&std::mem::take(&mut body))?;
         }
