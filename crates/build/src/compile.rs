@@ -102,13 +102,11 @@ fn compile(job: &Job, files: &Files) -> Result<Compilation, String> {
     };
     let language = Language::from_file_name(source);
     for (name, value) in &job.defines {
-        match language {
-            Language::Glsl => options.glsl.define(name, value),
-            Language::Wgsl => {
-                let number =
-                    value.parse().map_err(|_| format!("the override `{name}` must be a number or a boolean"))?;
-                options.overrides.push((name.clone(), number));
-            }
+        if language == Language::Glsl {
+            options.glsl.define(name, value);
+        } else {
+            let number = value.parse().map_err(|_| format!("the override `{name}` must be a number or a boolean"))?;
+            options.overrides.push((name.clone(), number));
         }
     }
     let text = files.read(source).map_err(|kind| format!("cannot read '{source}': {kind}"))?;

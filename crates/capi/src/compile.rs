@@ -3,21 +3,12 @@
 use std::ffi::{c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use shadewright::asm::{self, AssembleOptions, DisassembleOptions};
-use shadewright::source::{Diagnostic, Severity, Sources};
-use shadewright::{CompileOptions, Language, glsl};
+use shadewright::{Code, CompileOptions, DefaultStage, Error, Input, Language, Request, Target, glsl};
 
 use crate::kind::Kind;
 use crate::options::Options;
 use crate::result::{Outcome, Status};
 use crate::{Compiler, counted, terminated};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Product {
-    Module,
-    Listing,
-    PreprocessedText,
-}
 
 /// Checks the options, and turns a panic into a result.
 fn guarded(name: &str, options: Option<&Options>, job: impl FnOnce(&Options) -> Outcome) -> Box<Outcome> {
@@ -33,44 +24,29 @@ fn guarded(name: &str, options: Option<&Options>, job: impl FnOnce(&Options) -> 
     }))
 }
 
-fn report(name: &str, mut diagnostics: Vec<Diagnostic>, sources: &Sources, options: &Options) -> Outcome {
-    diagnostics.retain(|it| it.is_error() || !options.suppresses_warnings);
-    for warning in diagnostics.iter_mut().filter(|it| it.severity == Severity::Warning && options.warnings_are_errors) {
-        warning.severity = Severity::Error;
-    }
-    Outcome::report(name, &diagnostics, sources, Status::CompilationError)
-}
-
 /// The options' include callbacks must be sound to call.
-unsafe fn compile(product: Product, text: &str, kind: Kind, name: &str, options: &Options) -> Outcome {
-    let includer = &mut |request: glsl::IncludeRequest| unsafe { options.includes.include(request) };
-    let stage = match kind {
-        Kind::Forced(stage) => Some(stage),
-        _ => glsl::stated_stage((name, text), kind.stage(), &options.compile.glsl, includer),
-    };
-    let mut settings = CompileOptions { stage: stage.or(Some(glsl::Stage::Vertex)), ..options.compile.clone() };
-    settings.glsl.beyond_vulkan = true;
-    if product == Product::PreprocessedText {
-        let result = shadewright::preprocess(name, text, &settings, includer);
-        return report(name, result.diagnostics, &result.sources, options).with_text(result.texts.concat().as_bytes());
-    } else if stage.is_none() {
-        let message = "the stage is neither given nor named by `#pragma shader_stage(...)`";
-        return Outcome::failure(Status::InvalidStage, name, message);
+unsafe fn compile(target: Target, text: &str, kind: Kind, name: &str, options: &Options) -> Outcome {
+    let mut input = Input::with_code(name, Code::Glsl(text.into()));
+    match kind {
+        Kind::Forced(stage) => input.stage = Some(stage),
+        Kind::Default(stage) => input.default_stage = DefaultStage::Stage(stage),
+        Kind::FromSource => input.default_stage = DefaultStage::None,
     }
-    let result = shadewright::compile_with_includes(Language::Glsl, name, text, &settings, includer);
-    let outcome = report(name, result.diagnostics, &result.sources, options);
-    match result.words {
-        None => outcome,
-        Some(words) if product == Product::Module => outcome.with_words(words),
-        Some(words) => {
-            let listing = asm::disassemble_to_bytes(&words, &DisassembleOptions::default());
-            outcome.with_text(&listing.expect("the compiler's modules can be read"))
-        }
-    }
+    let mut request = Request::linking([input]).with_target(target).with_options(options.compile.clone());
+    request.options.glsl.beyond_vulkan = true;
+    let includer = &mut |include: glsl::IncludeRequest| unsafe { options.includes.include(include) };
+    let output = request.compile_with_includes(includer).unwrap_or_else(Error::into_output);
+    let lacks_stage = output.diagnostics.iter().any(|it| it.is_error() && it.code == "stage");
+    Outcome::new(
+        name,
+        output,
+        &request.target,
+        if lacks_stage { Status::InvalidStage } else { Status::CompilationError },
+    )
 }
 
 macro_rules! compile_into {
-    ($function:ident, $product:expr) => {
+    ($function:ident, $target:expr) => {
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $function(
             _: *const Compiler,
@@ -82,14 +58,14 @@ macro_rules! compile_into {
             options: Option<&Options>,
         ) -> Box<Outcome> {
             let (text, name) = unsafe { (counted(source, source_length), terminated(file_name)) };
-            guarded(&name, options, |options| unsafe { compile($product, &text, Kind::from_c(kind), &name, options) })
+            guarded(&name, options, |options| unsafe { compile($target, &text, Kind::from_c(kind), &name, options) })
         }
     };
 }
 
-compile_into!(shaderc_compile_into_spv, Product::Module);
-compile_into!(shaderc_compile_into_spv_assembly, Product::Listing);
-compile_into!(shaderc_compile_into_preprocessed_text, Product::PreprocessedText);
+compile_into!(shaderc_compile_into_spv, Target::Spirv);
+compile_into!(shaderc_compile_into_spv_assembly, Target::Listing);
+compile_into!(shaderc_compile_into_preprocessed_text, Target::Preprocessed);
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shaderc_assemble_into_spv(
@@ -104,13 +80,8 @@ pub unsafe extern "C" fn shaderc_assemble_into_spv(
     let text = text.trim_end_matches('\0');
     guarded(NAME, options, |options| {
         let target_env = Some(options.compile.target(Language::Glsl));
-        match asm::assemble(text, &AssembleOptions { target_env, ..AssembleOptions::default() }) {
-            Ok(words) => Outcome::default().with_words(words),
-            Err(error) => {
-                let mut sources = Sources::default();
-                let error = sources.add(NAME, text).err().unwrap_or(error);
-                Outcome::report(NAME, &[error], &sources, Status::InvalidAssembly)
-            }
-        }
+        let request = Request::linking([Input::with_code(NAME, Code::Assembly(text.into()))]);
+        let result = request.with_options(CompileOptions { target_env, ..CompileOptions::default() }).compile();
+        Outcome::new(NAME, result.unwrap_or_else(Error::into_output), &Target::Spirv, Status::InvalidAssembly)
     })
 }

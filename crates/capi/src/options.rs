@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_void};
 
 use shadewright::glsl::{BindingShift, LanguageVersion, ResourceKind, Resources};
 use shadewright::spirv::{TargetEnv, Version};
-use shadewright::{CompileOptions, Optimization};
+use shadewright::{CompileOptions, Optimization, Warnings};
 
 use crate::includes::{Callbacks, Release, Resolve};
 use crate::kind::Kind;
@@ -15,8 +15,6 @@ pub struct Options {
     pub compile: CompileOptions,
     pub includes: Callbacks,
     is_hlsl: bool,
-    pub suppresses_warnings: bool,
-    pub warnings_are_errors: bool,
     /// Setters return nothing, so what they could not take is reported by the next compilation.
     has_unknown_target: bool,
     has_unknown_version: bool,
@@ -61,8 +59,8 @@ setters! { it;
     shaderc_compile_options_set_source_language(language: c_int) { it.is_hlsl = language == 1 }
     shaderc_compile_options_set_generate_debug_info() { it.compile.debug_info = true }
     shaderc_compile_options_set_forced_version_profile(version: c_int, profile: c_int) { it.force_version(version, profile) }
-    shaderc_compile_options_set_suppress_warnings() { it.suppresses_warnings = true }
-    shaderc_compile_options_set_warnings_as_errors() { it.warnings_are_errors = true }
+    shaderc_compile_options_set_suppress_warnings() { it.compile.warnings = Warnings::Ignore }
+    shaderc_compile_options_set_warnings_as_errors() { it.compile.warnings = it.compile.warnings.and(Warnings::AsErrors) }
     shaderc_compile_options_set_target_env(target: c_int, version: u32) { it.set_target(target, version) }
     shaderc_compile_options_set_target_spirv(word: u32) { it.compile.spirv_version = Some(Version::from_word(word)) }
     shaderc_compile_options_set_limit(limit: c_int, value: c_int) { it.set_limit(limit, value) }

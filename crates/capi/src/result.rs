@@ -2,7 +2,8 @@
 
 use std::ffi::{CString, c_char};
 
-use shadewright::source::{Diagnostic, Severity, Sources};
+use shadewright::source::{Diagnostic, Severity};
+use shadewright::{Output, Target, messages};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
@@ -30,44 +31,31 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn failure(status: Status, name: &str, message: &str) -> Self {
-        Self::report(name, &[Diagnostic::error("shaderc", message)], &Sources::default(), status)
+        let mut output = Output::default();
+        output.diagnostics.push(Diagnostic::error("shaderc", message));
+        Self::new(name, output, &Target::Spirv, status)
     }
 
-    /// The status is `on_error` if any diagnostic is an error.
-    pub fn report(name: &str, diagnostics: &[Diagnostic], sources: &Sources, on_error: Status) -> Self {
-        let line = |it: &Diagnostic| {
-            let place = it
-                .span()
-                .map(|span| sources.line_of(span.start))
-                .map_or(name.to_owned(), |(file, line)| format!("{file}:{line}"));
-            let help = it.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
-            format!("{place}: {}: {}{help}\n", it.severity.name(), it.message)
-        };
-        let count = |severity| diagnostics.iter().filter(|it| it.severity == severity).count();
-        let messages =
-            CString::new(diagnostics.iter().map(line).collect::<String>().replace('\0', " ")).unwrap_or_default();
-        let (warnings, errors) = (count(Severity::Warning), count(Severity::Error));
-        Outcome {
-            status: if errors > 0 { on_error } else { Status::Success },
-            warnings,
-            errors,
-            messages,
+    /// The result of a request for `target`. The status is `on_error` if any diagnostic is an error.
+    pub fn new(name: &str, mut output: Output, target: &Target, on_error: Status) -> Self {
+        let mut outcome = Outcome {
+            status: if output.succeeded() { Status::Success } else { on_error },
+            warnings: output.count(Severity::Warning),
+            errors: output.count(Severity::Error),
+            messages: CString::new(messages::glslc(&output, name).replace('\0', " ")).unwrap_or_default(),
             ..Outcome::default()
+        };
+        match output.artifacts.pop().filter(|_| output.succeeded()) {
+            Some(module) if *target == Target::Spirv => {
+                (outcome.length, outcome.data) = (size_of_val(&module.words[..]), module.words);
+            }
+            Some(artifact) => {
+                outcome.length = artifact.text.len();
+                shadewright::spirv::pack_string(artifact.text, &mut outcome.data);
+            }
+            None => {}
         }
-    }
-
-    pub fn with_words(self, words: Vec<u32>) -> Self {
-        self.with_data(size_of_val(&words[..]), words)
-    }
-
-    pub fn with_text(self, text: &[u8]) -> Self {
-        let mut data = Vec::new();
-        shadewright::spirv::pack_string(text, &mut data);
-        self.with_data(text.len(), data)
-    }
-
-    fn with_data(self, length: usize, data: Vec<u32>) -> Self {
-        if self.status == Status::Success { Self { data, length, ..self } } else { self }
+        outcome
     }
 }
 

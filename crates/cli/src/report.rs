@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 
 use shadewright::Compilation;
-use shadewright::source::{Diagnostic, Label, Sources};
+use shadewright::source::{Diagnostic, Sources};
 use shadewright_build::for_terminal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -99,21 +99,6 @@ pub fn to_stderr(message: &(impl Message + ?Sized)) {
     };
 }
 
-fn json(diagnostic: &Diagnostic, sources: &Sources) -> serde_json::Value {
-    let label = |label: &Label| {
-        let (start, end) = (sources.locate(label.span.start), sources.locate(label.span.end));
-        serde_json::json!({
-            "file": start.name, "line": start.line, "column": start.column,
-            "end_line": end.line, "end_column": end.column, "message": label.message,
-        })
-    };
-    serde_json::json!({
-        "severity": diagnostic.severity.name(),
-        "code": diagnostic.code,
-        "message": diagnostic.message,
-        "primary": diagnostic.primary.as_ref().map(label),
-        "secondary": diagnostic.secondary.iter().map(label).collect::<Vec<_>>(),
-        "notes": diagnostic.notes,
-        "help": diagnostic.help,
-    })
+fn json(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    serde_json::to_string(&shadewright::messages::Message::new(diagnostic, sources)).expect("a message is plain data")
 }

@@ -43,6 +43,9 @@ pub struct SourceOptions {
     /// WGSL: give an `override` a value, by name or id
     #[arg(long = "override", value_name = "NAME=VALUE", value_parser = override_value)]
     overrides: Vec<(String, f64)>,
+    /// WGSL: clamp frag_depth to two floats at this byte of the push constants [default: to 0 and 1]
+    #[arg(long, value_name = "OFFSET")]
+    depth_range_offset: Option<u32>,
     /// WGSL: leave out bounds checks
     #[arg(long)]
     disable_robustness: bool,
@@ -61,6 +64,7 @@ impl SourceOptions {
             entry_point: self.entry_point.clone(),
             stage: self.stage,
             overrides: self.overrides.clone(),
+            depth_range_offset: self.depth_range_offset,
             disable_robustness: self.disable_robustness,
             disable_workgroup_init: self.disable_workgroup_init,
             ..CompileOptions::default()
@@ -79,9 +83,13 @@ impl SourceOptions {
         move |request| if self.no_includes { Err("--no-includes forbids it".into()) } else { find(request) }
     }
 
+    pub fn language_of(&self, path: &Path) -> Language {
+        self.language.unwrap_or_else(|| Language::from_file_name(&path.to_string_lossy()))
+    }
+
     pub fn compile(&self, path: &Path, bytes: &[u8], options: &CompileOptions) -> Compilation {
         let name = if files::is_standard_stream(path) { "<stdin>".into() } else { files::name_of(path) };
-        let language = self.language.unwrap_or(Language::from_file_name(&name));
+        let language = self.language_of(path);
         let includer = &mut self.includer();
         shadewright::compile_with_includes(language, &name, &shadewright::source::decode(bytes), options, includer)
     }
@@ -108,6 +116,13 @@ fn language(name: &str) -> Result<Language, &'static str> {
 
 fn override_value(text: &str) -> Result<(String, f64), &'static str> {
     let (name, value) = text.split_once('=').ok_or("it must be NAME=VALUE")?;
-    let number = value.parse().or_else(|_| value.parse::<bool>().map(f64::from));
-    Ok((name.to_owned(), number.map_err(|_| "the value must be a number, `true` or `false`")?))
+    Ok((name.to_owned(), override_number(value).ok_or("the value must be a number, `true` or `false`")?))
+}
+
+/// The value of a WGSL override: a number, which if it is whole may be in hexadecimal, or `true` or `false`.
+pub fn override_number(text: &str) -> Option<f64> {
+    match text.strip_prefix("0x") {
+        Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
+        None => text.parse().ok().or_else(|| text.parse::<bool>().ok().map(f64::from)),
+    }
 }

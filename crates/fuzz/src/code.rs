@@ -1,7 +1,8 @@
 //! A shader in any of the three languages, and what our own compilers make of it.
 
+use shadewright::{CompileOptions, Input, Request, Target};
 use shadewright_glsl::{self as glsl, Stage};
-use shadewright_source::{Diagnostic, Sources, decode};
+use shadewright_source::decode;
 use shadewright_spirv::{MAGIC, TargetEnv, Version, words_from_bytes};
 use shadewright_validate::Options as Rules;
 
@@ -53,10 +54,11 @@ pub(crate) fn strictest_rules(words: &[u32]) -> Result<Rules> {
     keeping(vulkan_rules()).or_else(universal).map_err(|error| Error::Invalid(error.to_string()))
 }
 
-fn first_error(diagnostics: &[Diagnostic], sources: &Sources) -> String {
-    let Some(error) = diagnostics.iter().find(|it| it.is_error()) else { return "there is no module".into() };
-    let line = error.span().map_or(String::new(), |span| format!("line {}: ", sources.line_of(span.start).1));
-    line + &error.message
+/// What tells one failure from another: the first error, without the file's name or the source.
+fn first_error(error: shadewright::Error) -> String {
+    let mut errors = error.output().messages().into_iter().filter(|it| it.severity == "error");
+    let first = errors.next().expect("a request fails only with an error");
+    first.primary.map_or(String::new(), |place| format!("line {}: ", place.line)) + &first.message
 }
 
 impl Text {
@@ -64,34 +66,31 @@ impl Text {
         Text { language: self.language, source }
     }
 
-    fn input(&self, stage: Stage) -> [glsl::Input; 1] {
-        [glsl::Input { name: "shader".into(), text: self.source.as_str().into(), stage: Some(stage) }]
+    fn request(&self, name: &str) -> Request {
+        let source = self.source.as_str().into();
+        let input = match self.language {
+            Language::Glsl(stage) => Input::with_code(name, shadewright::Code::Glsl(source)).in_stage(stage),
+            Language::Wgsl => Input::with_code(name, shadewright::Code::Wgsl(source)),
+        };
+        let glsl = glsl_options();
+        let options = CompileOptions { spirv_version: Some(glsl.spirv_version), glsl, ..CompileOptions::default() };
+        Request::linking([input]).with_options(options)
     }
 
     /// SPIR-V 1.3, or the first error.
     pub fn compile(&self) -> std::result::Result<Vec<u32>, String> {
-        let Language::Glsl(stage) = self.language else {
-            let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-            let file = sources.add("shader", &*self.source).map_err(|error| error.message.clone())?;
-            let words = shadewright_wgsl::compile(&sources, file, &Default::default(), &mut diagnostics);
-            return words.ok_or_else(|| first_error(&diagnostics, &sources));
-        };
-        let mut output =
-            glsl::compile(&self.input(stage), &glsl_options(), &mut |_| Err("nothing can be included".into()));
-        output.modules.pop().map(|module| module.words).ok_or_else(|| first_error(&output.diagnostics, &output.sources))
+        self.request("shader").compile().map(|mut output| output.artifacts.swap_remove(0).words).map_err(first_error)
     }
 
     /// The same shader without macros, conditionals or comments, in which each token stands where its span says.
     /// `includer` gets the name of a file that is asked for.
     pub fn preprocessed(&self, name: &str, includer: &mut glsl::Includer) -> Result<Text> {
-        let Language::Glsl(stage) = self.language else { return Ok(self.clone()) };
-        let inputs = self.input(stage).map(|input| glsl::Input { name: name.into(), ..input });
-        let mut output = glsl::preprocess(&inputs, &glsl_options(), includer);
-        if output.diagnostics.iter().any(Diagnostic::is_error) {
-            return Err(Error::Invalid(first_error(&output.diagnostics, &output.sources)));
+        if self.language == Language::Wgsl {
+            return Ok(self.clone());
         }
-        let text = output.texts.swap_remove(0);
-        Ok(self.with(text.split_inclusive('\n').filter(|line| !line.starts_with("#line ")).collect()))
+        let result = self.request(name).with_target(Target::Preprocessed).compile_with_includes(includer);
+        let output = result.map_err(|error| Error::Invalid(first_error(error)))?;
+        Ok(self.with(output.text().split_inclusive('\n').filter(|line| !line.starts_with("#line ")).collect()))
     }
 
     fn has_macros(&self) -> bool {
@@ -113,10 +112,10 @@ impl Code {
             return Ok(Code::Spirv(words.into()));
         }
         let source = decode(bytes).into_owned();
-        let (usual, options) = (Stage::from_file_name(name), glsl::Options::default());
-        let stage =
-            || glsl::stated_stage((name, &source), usual, &options, &mut |_| Err(String::new())).map(Language::Glsl);
-        let language = if name.ends_with(".wgsl") { Some(Language::Wgsl) } else { stage() };
+        let language = match shadewright::Language::from_file_name(name) {
+            shadewright::Language::Wgsl => Some(Language::Wgsl),
+            _ => Input::new(name, source.as_str()).glsl_stage(&CompileOptions::default()).map(Language::Glsl),
+        };
         let unknown = || Error::Invalid("its name must end in .wgsl, .spv, or a stage such as .comp or .frag".into());
         let text = Text { language: language.ok_or_else(unknown)?, source };
         Ok(Code::Text(match includer {

@@ -7,6 +7,7 @@ use shadewright_spirv::{ExecutionModel, Version};
 use crate::tables::Resource;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Stage {
     Vertex,
     TessControl,
@@ -84,6 +85,7 @@ impl Stage {
 
 /// Whose rules apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Client {
     #[default]
     Vulkan,
@@ -94,6 +96,7 @@ pub enum Client {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Profile {
     Core,
     Compatibility,
@@ -102,6 +105,7 @@ pub enum Profile {
 
 /// What a `#version` directive says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct LanguageVersion {
     pub number: u16,
     pub profile: Profile,
@@ -136,6 +140,7 @@ impl LanguageVersion {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum DebugInfo {
     /// Not even names.
     Stripped,
@@ -150,6 +155,7 @@ pub enum DebugInfo {
 
 /// The kinds of resource whose bindings can be shifted apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum ResourceKind {
     Sampler,
     Texture,
@@ -162,6 +168,7 @@ pub enum ResourceKind {
 
 /// A number that is added to bindings. The last shift that fits a resource counts, one for its set before others.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct BindingShift {
     pub kind: ResourceKind,
     pub stage: Option<Stage>,
@@ -171,6 +178,7 @@ pub struct BindingShift {
 
 /// A block that relaxed rules make for loose declarations.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct DefaultBlock {
     pub name: String,
     pub set: Option<u32>,
@@ -178,6 +186,7 @@ pub struct DefaultBlock {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum BlockBacking {
     Uniform,
     Buffer,
@@ -186,6 +195,7 @@ pub enum BlockBacking {
 
 /// `GL_EXT_vulkan_glsl_relaxed`: loose uniforms, atomic counters, `gl_VertexID` and `gl_InstanceID` for Vulkan.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct RelaxedRules {
     pub uniforms: DefaultBlock,
     /// Each binding gets a block, whose name ends in `_BINDING`.
@@ -207,6 +217,11 @@ impl Default for RelaxedRules {
 
 /// The limits behind `gl_MaxDrawBuffers` and its kin. Those that are not set have glslang's defaults.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "String", try_from = "String")
+)]
 pub struct Resources(Vec<(Resource, i32)>);
 
 impl Resources {
@@ -236,6 +251,23 @@ impl Resources {
     }
 }
 
+/// The limits that are set, as the text of a `.conf` file.
+impl From<Resources> for String {
+    fn from(Resources(set): Resources) -> String {
+        set.iter().map(|(resource, value)| format!("{} {value}\n", resource.name())).collect()
+    }
+}
+
+/// From the text of a `.conf` file.
+impl TryFrom<String> for Resources {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let mut resources = Self::default();
+        resources.configure(&text).map(|()| resources)
+    }
+}
+
 /// The text of a `.conf` file.
 impl std::fmt::Display for Resources {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -244,6 +276,7 @@ impl std::fmt::Display for Resources {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Options {
     pub client: Client,
     pub spirv_version: Version,

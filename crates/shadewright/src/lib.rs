@@ -1,26 +1,52 @@
 //! Compiles GLSL and WGSL to SPIR-V, and assembles, validates, optimises, reflects and runs it.
 //!
-//! Each component is a Cargo feature of the same name. Nothing here prints, touches files or keeps global state.
+//! A [`Request`] says what to read and what to make of it. Its [`Error`] prints the file, the line and the source.
+//!
+//! ```
+//! # #[cfg(feature = "wgsl")] {
+//! use shadewright::Request;
+//!
+//! let output = Request::new("empty.wgsl", "@compute @workgroup_size(64) fn main() {}").compile()?;
+//! assert_eq!(output.words()[0], shadewright::spirv::MAGIC);
+//! # }
+//! # Ok::<(), shadewright::Error>(())
+//! ```
+//!
+//! Each component is a Cargo feature and a module of the same name. Nothing here prints, touches files or keeps global
+//! state, so any thread may call it.
 
-mod compile;
+#![deny(missing_docs, unnameable_types)]
+
+mod front_end;
+mod input;
+pub mod messages;
+mod options;
+mod output;
+mod request;
+mod single;
+mod steps;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 
-#[cfg(all(doctest, feature = "wgsl"))]
+#[cfg(all(doctest, feature = "glsl", feature = "opt", feature = "wgsl"))]
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
 
-pub use compile::{Compilation, CompileOptions, Language, Optimization, compile};
 #[cfg(feature = "glsl")]
-pub use compile::{compile_with_includes, preprocess};
+pub use input::DefaultStage;
+pub use input::{Code, Input, Language};
+pub use options::{CompileOptions, Optimization, Warnings};
+pub use output::{Artifact, Error, Output};
+pub use request::{Request, Target};
 #[cfg(feature = "asm")]
 pub use shadewright_asm as asm;
 #[cfg(feature = "dx")]
 pub use shadewright_dx as dx;
-#[cfg(feature = "fuzz")]
-pub use shadewright_fuzz as fuzz;
+pub use shadewright_eval as eval;
 #[cfg(feature = "glsl")]
 pub use shadewright_glsl as glsl;
+#[cfg(any(feature = "opt", feature = "run"))]
+pub use shadewright_ir as ir;
 #[cfg(feature = "opt")]
 pub use shadewright_opt as opt;
 #[cfg(feature = "reflect")]
@@ -31,3 +57,6 @@ pub use shadewright_source as source;
 pub use shadewright_spirv as spirv;
 #[cfg(feature = "validate")]
 pub use shadewright_validate as validate;
+pub use single::{Compilation, compile};
+#[cfg(feature = "glsl")]
+pub use single::{compile_with_includes, preprocess};

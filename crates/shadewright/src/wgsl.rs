@@ -1,4 +1,4 @@
-//! WGSL. [`compile`](crate::compile) does the whole job; [`syntax`] is for tools that edit source text.
+//! WGSL. A [`Request`](crate::Request) does the whole job; [`syntax`] is for tools that edit source text.
 
 use shadewright_source::{Diagnostic, FileId, Sources};
 use shadewright_wgsl::Options;

@@ -139,17 +139,17 @@ impl TargetEnv {
         let (digits, suffix) = rest.split_at_checked(3)?;
         let [major, b'.', minor @ b'0'..=b'9'] = digits.as_bytes() else { return None };
         let version = Version::new(major - b'0', minor - b'0');
-        match (name, suffix) {
-            ("spv" | "spirv", "") => Self::client(Api::Universal, version),
-            ("opengl", "") => Self::client(Api::OpenGl, version),
-            ("opencl", "") => Self::client(Api::OpenCl, version),
-            ("opencl", "embedded") => Self::client(Api::OpenClEmbedded, version),
-            ("vulkan", "") => Self::client(Api::Vulkan, version),
-            ("vulkan", _) if suffix.starts_with("spv") => {
-                Some(Self::client(Api::Vulkan, version)?.with_spirv_version(Version::parse(suffix)?))
-            }
-            _ => None,
-        }
+        let (suffix, spirv) = suffix.split_at(suffix.find("spv").unwrap_or(suffix.len()));
+        let api = match (name, suffix) {
+            ("spv" | "spirv", "") if spirv.is_empty() => Api::Universal,
+            ("opengl", "") => Api::OpenGl,
+            ("opencl", "") => Api::OpenCl,
+            ("opencl", "embedded") => Api::OpenClEmbedded,
+            ("vulkan", "") => Api::Vulkan,
+            _ => return None,
+        };
+        let usual = Self::client(api, version)?;
+        if spirv.is_empty() { Some(usual) } else { Some(usual.with_spirv_version(Version::parse(spirv)?)) }
     }
 }
 
@@ -179,14 +179,45 @@ impl fmt::Display for TargetEnv {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let version = self.api_version;
         match self.api {
-            Api::Universal => write!(f, "spv{version}"),
-            Api::Vulkan if Self::client(self.api, version) != Some(*self) => {
-                write!(f, "vulkan{version}spv{}", self.spirv)
-            }
+            Api::Universal => return write!(f, "spv{version}"),
             Api::Vulkan => write!(f, "vulkan{version}"),
             Api::OpenGl => write!(f, "opengl{version}"),
             Api::OpenCl => write!(f, "opencl{version}"),
             Api::OpenClEmbedded => write!(f, "opencl{version}embedded"),
+        }?;
+        if Self::client(self.api, version) == Some(*self) { Ok(()) } else { write!(f, "spv{}", self.spirv) }
+    }
+}
+
+#[cfg(feature = "serde")]
+mod as_strings {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{TargetEnv, Version};
+
+    impl Serialize for Version {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_str(self)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Version {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let text = String::deserialize(deserializer)?;
+            Version::parse(&text).ok_or_else(|| D::Error::custom(format!("`{text}` is not a version of SPIR-V")))
+        }
+    }
+
+    impl Serialize for TargetEnv {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_str(self)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for TargetEnv {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
-use shadewright::fuzz::{Code, Log, ReduceOptions, reduce, undo};
+use shadewright_fuzz::{Code, Log, ReduceOptions, reduce, undo};
 
 use super::fuzz::{read_code, read_json};
 use crate::{Outcome, child, files, interrupts, parallel, status};

@@ -1,7 +1,7 @@
 //! What the command lines of glslang and glslc share.
 
 use shadewright::glsl::{self, BindingShift, ResourceKind, Stage};
-use shadewright::source::{Diagnostic, Sources};
+use shadewright::source::Sources;
 use shadewright_build::{escape_for_make, with_real_names};
 
 use crate::flags::Flags;
@@ -22,37 +22,6 @@ pub fn number(flags: &mut Flags) -> anyhow::Result<u32> {
 /// Reads `[STAGE] NUMBER`.
 pub fn binding_shift(flags: &mut Flags, kind: ResourceKind) -> anyhow::Result<BindingShift> {
     Ok(BindingShift { kind, stage: flags.optional(Stage::from_name), set: None, by: number(flags)? })
-}
-
-/// Where a diagnostic is, in the terms of both tools.
-pub enum Place<'a> {
-    Line {
-        name: &'a str,
-        line: u32,
-        position: u32,
-    },
-    /// No line; the text, which may be empty, goes before the message.
-    Whole(&'static str),
-}
-
-pub fn place<'a>(diagnostic: &Diagnostic, sources: &'a Sources) -> Place<'a> {
-    match (diagnostic.code, diagnostic.span()) {
-        ("version", _) => Place::Whole("#version: "),
-        ("link", _) => Place::Whole("Linking "),
-        (_, None) => Place::Whole(""),
-        (_, Some(span)) => {
-            let (name, line) = sources.line_of(span.start);
-            Place::Line { name, line, position: span.start }
-        }
-    }
-}
-
-/// The message and its help, on one line.
-pub fn sentence(diagnostic: &Diagnostic) -> String {
-    diagnostic
-        .help
-        .as_ref()
-        .map_or_else(|| diagnostic.message.clone(), |help| format!("{} ({help})", diagnostic.message))
 }
 
 /// A Make rule: `target`, which is escaped already, depends on every file that was read.

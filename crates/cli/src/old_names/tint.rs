@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use shadewright::asm::{DisassembleOptions, disassemble};
-use shadewright::source::Sources;
+use anyhow::{Result, bail, ensure};
 use shadewright::spirv::Version;
-use shadewright::{Compilation, CompileOptions, Language};
+use shadewright::{Code, CompileOptions, Error, Input, Output, Request, Target, messages};
 
 use super::spirv_tools::{print_help, print_version};
 use crate::flags::{Arg, Flags, Row, Takes};
+use crate::source_options::override_number;
 use crate::{Outcome, files, heap, report, status};
 
 const HELP: &str = "\
@@ -61,7 +60,7 @@ const FLAGS: &[Row<Flag>] = &[
     ("--spirv-version", Takes::EqualsOrSeparate, Flag::SpirvVersion),
     ("--depth-range-offset", Takes::EqualsOrSeparate, Flag::DepthRangeOffset),
     ("--parse-only", Takes::Joined, Flag::Switch(|job| &mut job.parse_only)),
-    ("--validate", Takes::Joined, Flag::Switch(|job| &mut job.validate)),
+    ("--validate", Takes::Joined, Flag::Switch(|job| &mut job.options.validate)),
     ("--disable-robustness", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_robustness)),
     ("--disable-workgroup-init", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_workgroup_init)),
     (
@@ -106,7 +105,6 @@ impl Format {
 struct Job {
     options: CompileOptions,
     parse_only: bool,
-    validate: bool,
 }
 
 pub fn run(mut flags: Flags) -> Outcome {
@@ -151,51 +149,30 @@ pub fn run(mut flags: Flags) -> Outcome {
 
 fn override_value(pair: &str) -> Option<(String, f64)> {
     let (name, value) = pair.split_once('=')?;
-    let number = value.parse::<bool>().map(f64::from).or_else(|_| value.parse()).ok()?;
-    Some((name.to_owned(), number))
+    Some((name.to_owned(), override_number(value)?))
 }
 
 impl Job {
     fn run(mut self, input: &Path, output: &Path, format: Format) -> Outcome {
-        self.options.check_only = format == Format::None && !self.validate;
+        self.options.check_only = format == Format::None && !self.options.validate;
         let bytes = files::read_for(heap::Work::Compile, input)?;
         let (name, text) = (input.to_string_lossy(), shadewright::source::decode(&bytes));
-        let result = if self.parse_only {
-            let mut sources = Sources::default();
-            sources.add(name, &*text)?;
-            Compilation { words: None, diagnostics: shadewright::wgsl::syntax::parse(&text, 0).1, sources }
+        let mut result = Output::default();
+        if self.parse_only {
+            result.sources.add(name, &*text)?;
+            (_, result.diagnostics) = shadewright::wgsl::syntax::parse(&text, 0);
         } else {
-            shadewright::compile(Language::Wgsl, &name, &text, &self.options)
-        };
-        report::to_stderr(&messages(&result));
-        let Some(words) = &result.words else { return Ok(status(result.succeeded())) };
-        if self.validate {
-            let env = shadewright::spirv::TargetEnv::VULKAN_1_1;
-            let env = self.options.spirv_version.map_or(env, |version| env.with_spirv_version(version));
-            shadewright::validate::validate(words, &shadewright::validate::Options::new(env))
-                .context("the module is invalid")?;
+            let request =
+                Request::linking([Input::with_code(name, Code::Wgsl(text.into()))]).with_options(self.options);
+            let target = if format == Format::Listing { Target::Listing } else { Target::Spirv };
+            result = request.with_target(target).compile().unwrap_or_else(Error::into_output);
         }
-        match format {
-            Format::Binary => files::write(output, bytemuck::cast_slice(words))?,
-            Format::Listing => files::write(output, disassemble(words, &DisassembleOptions::default())?.as_bytes())?,
-            Format::None => {}
+        report::to_stderr(&messages::tint(&result));
+        match (result.artifacts.first(), format) {
+            (Some(module), Format::Binary) => files::write(output, bytemuck::cast_slice(&module.words))?,
+            (Some(module), Format::Listing) => files::write(output, module.text.as_bytes())?,
+            _ => {}
         }
-        Ok(status(true))
+        Ok(status(result.succeeded()))
     }
-}
-
-/// Tint's form, `FILE:LINE:COLUMN SEVERITY: MESSAGE`, with a note for each further place.
-fn messages(result: &Compilation) -> String {
-    let mut text = String::new();
-    for diagnostic in &result.diagnostics {
-        let first = (diagnostic.span(), diagnostic.severity.name(), &diagnostic.message);
-        let others = diagnostic.secondary.iter().map(|label| (Some(label.span), "note", &label.message));
-        let notes = diagnostic.notes.iter().chain(&diagnostic.help).map(|note| (None, "note", note));
-        for (span, severity, message) in [first].into_iter().chain(others).chain(notes) {
-            let place = span.map(|span| result.sources.locate(span.start));
-            let place = place.map_or(String::new(), |it| format!("{}:{}:{} ", it.name, it.line, it.column));
-            text += &format!("{place}{severity}: {message}\n");
-        }
-    }
-    text
 }

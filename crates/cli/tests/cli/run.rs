@@ -97,3 +97,17 @@ fn without_a_driver_the_error_says_how_to_get_one() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("install your GPU's Vulkan driver"));
 }
+
+#[test]
+fn a_wgsl_shader_has_the_errors_that_its_overrides_cause() {
+    let shader =
+        "override n: u32; var<workgroup> w: array<u32, n>; @group(0) @binding(0) var<storage, read_write> o: u32;
+        @compute @workgroup_size(1) fn main() { w[10] = n; o = w[10]; }";
+    let sandbox = Sandbox::new(&[("a.wgsl", shader)]);
+    let run = |flags: &str| format!("run a.wgsl --buffer 0:0=zeros:4 --print 0:0 {flags}");
+    for flags in ["--spec-constant n=0x10", "--spec-constant 0=16", "--override n=16"] {
+        assert!(sandbox.ok(&run(flags)).contains("16"));
+    }
+    assert!(sandbox.fails(&run("--spec-constant n=4")).contains("the index 10 is out of bounds"));
+    assert!(sandbox.fails(run("").trim_end()).contains("has neither a default nor a value"));
+}

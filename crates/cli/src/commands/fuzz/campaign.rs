@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use shadewright::fuzz::{Corpus, Entry, Subject, page};
+use shadewright_fuzz::{Corpus, Entry, Subject, page};
 
 use super::tools::Tools;
 use crate::files;

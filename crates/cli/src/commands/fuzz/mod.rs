@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use shadewright::fuzz::{Code, Corpus, Subject, embed_textures, transformations};
 use shadewright::glsl::{IncludeRequest, Included};
+use shadewright_fuzz::{Code, Corpus, Subject, embed_textures, transformations};
 
 use crate::report::to_stderr;
 use crate::{Outcome, files, parallel, status};

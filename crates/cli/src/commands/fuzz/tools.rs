@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use shadewright::fuzz::{Code, Own, Setup, Target, Text};
 use shadewright::run::Resource;
 use shadewright::spirv::words_from_bytes;
+use shadewright_fuzz::{Code, Own, Setup, Target, Text};
 
 use super::worker;
 use crate::child::{self, Verdict};

@@ -8,9 +8,9 @@ use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use shadewright::fuzz::{Language, Own, Setup, Target, Text};
 use shadewright::glsl::Stage;
 use shadewright::run::Vulkan;
+use shadewright_fuzz::{Language, Own, Setup, Target, Text};
 
 use crate::child::{self, Verdict};
 use crate::{Outcome, files, interrupts, status};

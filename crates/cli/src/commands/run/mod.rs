@@ -8,8 +8,8 @@ mod sources;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use shadewright::run::{Cpu, Device, Image, Location, Report, Resource, Shader, Vulkan};
+use anyhow::{Result, ensure};
+use shadewright::run::{Cpu, Device, Image, Location, Report, Resource, Vulkan};
 use shadewright::spirv::ExecutionModel;
 
 use crate::report::to_stderr;
@@ -154,9 +154,7 @@ impl Args {
             self.check_for_vulkan()?;
             return isolate::run(0, self.timeout());
         }
-        let words = sources::from_file(&self.source, path)?;
-        let shader = Shader::new(&words, self.source.entry_point.as_deref(), &self.spec_constant)
-            .with_context(|| path.display().to_string())?;
+        let shader = sources::from_file(&self.source, path, &self.spec_constant)?;
         let mut job = self.job.build(&shader)?;
         let mut device: Box<dyn Device> =
             if is_on_vulkan { Box::new(Vulkan::new()?.with_timeout(self.timeout())) } else { Box::new(self.cpu()) };

@@ -4,26 +4,35 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use shadewright::glsl::Stage;
+use shadewright::run::Shader;
 use shadewright::run::amber::Source;
 use shadewright::spirv::{TargetEnv, words_from_bytes};
 use shadewright::{Compilation, CompileOptions, Language, asm};
 
 use crate::files;
 use crate::report::{MessageFormat, to_stderr};
-use crate::source_options::{SourceOptions, is_module};
+use crate::source_options::{SourceOptions, is_module, override_number};
 
-/// The module that a file is, or that it compiles or assembles to.
-pub fn from_file(flags: &SourceOptions, path: &Path) -> Result<Vec<u32>> {
+/// The shader that a file is, or that it compiles or assembles to, with its specialization constants set.
+pub fn from_file(flags: &SourceOptions, path: &Path, constants: &[(String, String)]) -> Result<Shader> {
     let (bytes, name) = (files::read(path)?, path.display().to_string());
-    let words: Result<Vec<u32>> = if is_module(path, &bytes) {
-        words_from_bytes(&bytes).map(Into::into).map_err(Into::into)
+    let (words, constants) = if is_module(path, &bytes) {
+        (words_from_bytes(&bytes).with_context(|| name.clone())?.into(), constants)
     } else if files::has_suffix(path, "spvasm") {
         let options = asm::AssembleOptions { target_env: flags.target_env, ..Default::default() };
-        asm::assemble(&shadewright::source::decode(&bytes), &options).map_err(Into::into)
+        (asm::assemble(&shadewright::source::decode(&bytes), &options).with_context(|| name.clone())?, constants)
+    } else if flags.language_of(path) == Language::Wgsl {
+        // Only the compiler knows the errors that an override's value can cause, so it gets the values.
+        let number = |(key, text): &(String, String)| {
+            Ok((key.clone(), override_number(text).with_context(|| format!("`{text}` is not a value for `{key}`"))?))
+        };
+        let pipeline_constants = Some(constants.iter().map(number).collect::<Result<_>>()?);
+        let options = CompileOptions { pipeline_constants, ..options(flags) };
+        (announce(&name, flags.compile(path, &bytes, &options))?, &[][..])
     } else {
-        return announce(&name, flags.compile(path, &bytes, &options(flags)));
+        (announce(&name, flags.compile(path, &bytes, &options(flags)))?, constants)
     };
-    words.context(name)
+    Shader::new(&words, flags.entry_point.as_deref(), constants).context(name)
 }
 
 /// The module for a shader inside a script, which has the last word on its stage and environment.

@@ -2,16 +2,17 @@
 
 mod flags;
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use shadewright::glsl::{self, Client, DebugInfo, Input, Stage};
+use anyhow::{Result, ensure};
+use shadewright::glsl::{Client, DebugInfo, Stage};
 use shadewright::spirv::Version;
-use shadewright::{Optimization, asm, opt, reflect, validate};
+use shadewright::{
+    Code, CompileOptions, Error, Input, Optimization, Request, Target, Warnings, asm, messages, reflect,
+};
 use shadewright_build::{Search, escape_for_make, hex_rows};
 
-use super::glsl_tools::{NO_HLSL, Place, make_rule, place, sentence};
+use super::glsl_tools::{NO_HLSL, make_rule};
 use super::spirv_tools::print_help;
 use crate::files::Output;
 use crate::flags::Flags;
@@ -45,7 +46,8 @@ impl Command {
             ensure!(!files::has_suffix(&name, "hlsl"), "'{name}' is not supported: {NO_HLSL}");
             let stage = self.stage.or_else(|| Stage::from_file_name(&name));
             ensure!(stage.is_some(), "cannot tell the stage of '{name}': end it with .vert or the like, or use -S");
-            Ok(Input { text: shadewright::source::decode(&files::read(path)?).into(), name, stage })
+            let code = Code::Glsl(shadewright::source::decode(&files::read(path)?).into());
+            Ok(Input::with_code(name, code).in_stage(stage))
         };
         if self.reads_stdin {
             ensure!(self.inputs.is_empty(), "--stdin cannot be used with input files");
@@ -55,35 +57,47 @@ impl Command {
         self.inputs.iter().map(|path| read(files::name_of(path).into_owned(), path)).collect()
     }
 
-    fn compile(&self, inputs: &[Input], options: &glsl::Options) -> glsl::Output {
-        glsl::compile(inputs, options, &mut files::includes().includer(&self.folders, Search::BesideAncestors))
+    fn request(&self, inputs: &[Input]) -> Request {
+        Request::linking(inputs.to_vec()).with_options(CompileOptions {
+            target_env: self.target_env,
+            warnings: if self.hides_warnings { Warnings::Ignore } else { Warnings::Report },
+            optimization: self.optimization,
+            preserve_names: true,
+            validate: self.validates,
+            glsl: self.options.clone(),
+            ..CompileOptions::default()
+        })
+    }
+
+    fn carry_out(&self, request: &Request) -> shadewright::Output {
+        let files = files::includes();
+        let includer = &mut files.includer(&self.folders, Search::BesideAncestors);
+        request.compile_with_includes(includer).unwrap_or_else(Error::into_output)
     }
 
     fn preprocess(&self, inputs: &[Input]) -> Outcome {
-        let files = files::includes();
-        let output =
-            glsl::preprocess(inputs, &self.options, &mut files.includer(&self.folders, Search::BesideAncestors));
-        files::print(output.texts.concat())?;
+        let output = self.carry_out(&self.request(inputs).with_target(Target::Preprocessed));
+        files::print(output.artifacts.iter().map(|it| &*it.text).collect::<String>())?;
         report::to_stderr(&self.messages(&output, None));
-        Ok(status(errors(&output) == 0))
+        Ok(status(output.succeeded()))
     }
 
     /// Without linking, each file stands alone, and messages call it `0`.
     fn check_each(&self, inputs: &[Input]) -> Outcome {
         let reports = parallel::map(inputs, |input| {
             let inputs = std::slice::from_ref(input);
-            let output = self.compile(inputs, &self.options);
+            let output = self.carry_out(&self.request(inputs));
             let messages = self.messages(&output, Some(&input.name));
-            (if messages.is_empty() { messages } else { self.names(inputs) + &messages }, errors(&output) == 0)
+            (if messages.is_empty() { messages } else { self.names(inputs) + &messages }, output.succeeded())
         });
         files::print(reports.iter().map(|report| &*report.0).collect::<String>())?;
         Ok(status(reports.iter().all(|report| report.1)))
     }
 
     fn link(&self, inputs: &[Input]) -> Outcome {
-        let mut output = self.compile(inputs, &self.options);
+        let output = self.carry_out(&self.request(inputs));
         report::to_stderr(&(self.names(inputs) + &self.messages(&output, None)));
-        if errors(&output) > 0 {
+        if !output.succeeded() {
             files::print(if self.makes_spirv() { "SPIR-V is not generated for failed compile or link\n" } else { "" })?;
             return Ok(status(false));
         }
@@ -91,10 +105,9 @@ impl Command {
             files::print(self.reflection(inputs)?)?;
         }
         let (mut outputs, mut rules) = (Vec::<Output>::new(), Vec::new());
-        for module in &mut output.modules {
-            let path = self.output.clone().unwrap_or_else(|| PathBuf::from(format!("{}.spv", module.stage.suffix())));
-
-            self.finish(module)?;
+        for module in &output.artifacts {
+            let suffix = module.stage.expect("a module of GLSL has a stage").suffix();
+            let path = self.output.clone().unwrap_or_else(|| PathBuf::from(format!("{suffix}.spv")));
             // As in glslang, of several stages with one name the last is kept.
             outputs.retain(|earlier| earlier.path() != path || files::is_standard_stream(&path));
             outputs.push(Output::new(&path, self.contents(&module.words)?));
@@ -105,21 +118,6 @@ impl Command {
         outputs.extend(self.depfile.iter().map(|path| Output::new(path, rules.clone())));
         files::write_all(outputs)?;
         Ok(status(true))
-    }
-
-    fn finish(&self, glsl::Module { words, has_intrinsics, .. }: &mut glsl::Module) -> Result<()> {
-        let optimize = if *has_intrinsics { opt::optimize } else { opt::optimize_valid };
-        match self.optimization {
-            Optimization::None => {}
-            Optimization::Performance => *words = optimize(words, &opt::Options::performance())?,
-            Optimization::Size => *words = optimize(words, &opt::Options::size())?,
-        }
-        if self.validates {
-            let mut options = validate::Options::new(self.target_env.unwrap_or_default());
-            (options.scalar_block_layout, options.workgroup_scalar_block_layout) = (true, true);
-            validate::validate(words, &options).context("the module is not valid")?;
-        }
-        Ok(())
     }
 
     /// A module as its file holds it. Its listings are printed on the way.
@@ -140,13 +138,16 @@ impl Command {
 
     /// Reflection reads SPIR-V with its names, whatever else was asked for.
     fn reflection(&self, inputs: &[Input]) -> Result<String> {
-        let mut options = glsl::Options { debug_info: DebugInfo::Names, ..self.options.clone() };
+        let mut request = self.request(inputs);
+        (request.options.optimization, request.options.validate) = (Optimization::None, false);
+        let options = &mut request.options.glsl;
+        options.debug_info = DebugInfo::Names;
         if !self.makes_spirv() {
             (options.client, options.auto_locations, options.auto_bindings) = (Client::OpenGl, true, true);
         }
-        let output = self.compile(inputs, &options);
-        ensure!(errors(&output) == 0, "-q needs shaders that can become SPIR-V:\n{}", self.messages(&output, None));
-        let stages = output.modules.iter().map(|module| reflect::reflect(&module.words));
+        let output = self.carry_out(&request);
+        ensure!(output.succeeded(), "-q needs shaders that can become SPIR-V:\n{}", self.messages(&output, None));
+        let stages = output.artifacts.iter().map(|module| reflect::reflect(&module.words));
         Ok(reflect::glslang_report(&stages.collect::<Result<Vec<_>, _>>()?, &self.reflection)?)
     }
 
@@ -154,33 +155,12 @@ impl Command {
         inputs.iter().filter(|_| !self.is_quiet && !self.is_silent).flat_map(|input| [&input.name, "\n"]).collect()
     }
 
-    fn messages(&self, output: &glsl::Output, unnamed: Option<&str>) -> String {
-        let mut text = String::new();
-        if self.is_silent {
-            return text;
-        }
-        for diagnostic in output.diagnostics.iter().filter(|it| it.is_error() || !self.hides_warnings) {
-            let place = match place(diagnostic, &output.sources) {
-                Place::Whole(prefix) => prefix.to_owned(),
-                Place::Line { name, line, position } => {
-                    let column = self.shows_columns.then(|| format!("{}:", output.sources.locate(position).column));
-                    let name = match self.shows_absolute_paths.then(|| std::path::absolute(name).ok()).flatten() {
-                        Some(path) => path.display().to_string(),
-                        None => if unnamed == Some(name) { "0" } else { name }.to_owned(),
-                    };
-                    format!("{name}:{line}:{} ", column.unwrap_or_default())
-                }
-            };
-            let severity = if diagnostic.is_error() { "ERROR" } else { "WARNING" };
-            let _ = writeln!(text, "{severity}: {place}{}", sentence(diagnostic));
-        }
-        if let count @ 1.. = errors(output) {
-            let _ = writeln!(text, "ERROR: {count} compilation errors.  No code generated.\n");
-        }
-        text
+    /// The file `unnamed` is called `0`.
+    fn messages(&self, output: &shadewright::Output, unnamed: Option<&str>) -> String {
+        let rename = |name: &str| match self.shows_absolute_paths.then(|| std::path::absolute(name).ok()).flatten() {
+            Some(path) => path.display().to_string(),
+            None => if unnamed == Some(name) { "0" } else { name }.to_owned(),
+        };
+        if self.is_silent { String::new() } else { messages::glslang(output, self.shows_columns, rename) }
     }
-}
-
-fn errors(output: &glsl::Output) -> usize {
-    output.diagnostics.iter().filter(|it| it.is_error()).count()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use shadewright::glsl::{LanguageVersion, ResourceKind, Stage};
 use shadewright::spirv::{TargetEnv, Version};
-use shadewright::{CompileOptions, Optimization};
+use shadewright::{CompileOptions, Optimization, Warnings};
 
 use crate::files;
 use crate::flags::Takes::{Joined, JoinedOrSeparate, Nothing, Separate};
@@ -49,8 +49,6 @@ pub struct Command {
     pub writes_depfile: bool,
     pub depfile: Option<PathBuf>,
     pub make_target: Option<String>,
-    pub hides_warnings: bool,
-    pub warnings_are_errors: bool,
     /// For the inputs that follow.
     stage: Option<Stage>,
 }
@@ -94,8 +92,8 @@ const TABLE: &[Row<Flag>] = &[
     ("-Os", Nothing, Switch(|it| it.options.optimization = Optimization::Size)),
     ("-O0", Nothing, Switch(|it| it.options.optimization = Optimization::None)),
     ("-g", Nothing, Switch(|it| it.options.debug_info = true)),
-    ("-w", Nothing, Switch(|it| it.hides_warnings = true)),
-    ("-Werror", Nothing, Switch(|it| it.warnings_are_errors = true)),
+    ("-w", Nothing, Switch(|it| it.options.warnings = Warnings::Ignore)),
+    ("-Werror", Nothing, Switch(|it| it.options.warnings = it.options.warnings.and(Warnings::AsErrors))),
     ("-x", JoinedOrSeparate, LanguageName),
     ("-std=", Joined, Standard),
     ("-mfmt=", Joined, FormatName),

@@ -5,13 +5,13 @@ mod flags;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use shadewright::glsl::{self, Stage};
-use shadewright::source::{Diagnostic, Severity};
-use shadewright::{Compilation, CompileOptions, Language, asm};
+use anyhow::{Result, ensure};
+use shadewright::glsl::Stage;
+use shadewright::source::{Severity, Span};
+use shadewright::{Code, Error, Language, Optimization, Request, Target, Warnings, messages};
 use shadewright_build::{Files, Search, escape_for_make, hex_rows};
 
-use super::glsl_tools::{NO_HLSL, Place, make_rule, place, sentence};
+use super::glsl_tools::{NO_HLSL, make_rule};
 use super::spirv_tools::print_help;
 use crate::files::Output;
 use crate::flags::Flags;
@@ -80,8 +80,13 @@ impl Command {
         let name = if files::is_standard_stream(&input.path) { "<stdin>".into() } else { files::name_of(&input.path) };
         ensure!(!files::has_suffix(&*name, "hlsl"), "'{name}' is not supported: {NO_HLSL}");
         let bytes = files::read_for(Work::CompileWithIncludes, &input.path)?;
-        let (result, preprocessed) = self.translate(input, &name, &shadewright::source::decode(&bytes), includes)?;
-        self.describe(&name, &result, report);
+        let result = self.translate(input, &name, &shadewright::source::decode(&bytes), includes);
+        ensure!(
+            !result.diagnostics.iter().any(|it| it.code == "stage" && it.span() == Some(Span::default())),
+            "'{name}': cannot tell the stage: give -fshader-stage before it, or add `#pragma shader_stage(...)`"
+        );
+        report.stderr += &messages::glslc(&result, &name);
+        (report.warnings, report.errors) = (result.count(Severity::Warning), result.count(Severity::Error));
         if report.errors > 0 {
             return Ok(());
         }
@@ -96,11 +101,10 @@ impl Command {
             let target = self.make_target.clone().unwrap_or_else(|| escape_for_make(&files::name_of(target)));
             make_rule(&target, &result.sources)
         };
-        let words = result.words.as_deref().unwrap_or_default();
+        let words = result.words();
         match (self.job, self.format) {
             (Job::Dependencies, _) => write(self.depfile.as_ref().unwrap_or(&output), rule(&object())),
-            (Job::Preprocess, _) => write(&output, preprocessed.into()),
-            (Job::Listing, _) => write(&output, asm::disassemble_to_bytes(words, &Default::default())?),
+            (Job::Preprocess | Job::Listing, _) => write(&output, result.text().into()),
             (_, Some(Format::C)) => write(&output, format!("{{{}}}\n", hex_rows(words, 4, "")).into()),
             (_, Some(Format::Numbers)) => write(&output, (hex_rows(words, 4, "") + "\n").into()),
             (_, Some(Format::Binary) | None) => write(&output, bytemuck::cast_slice(words).to_vec()),
@@ -113,38 +117,25 @@ impl Command {
         Ok(())
     }
 
-    /// The module, or with `-E` and `-M` the preprocessed text.
-    fn translate(&self, input: &Input, name: &str, text: &str, includes: &Files) -> Result<(Compilation, String)> {
-        if files::has_suffix(name, "spvasm") {
-            return Ok((self.assemble(name, text), text.to_owned()));
+    /// The module and perhaps its listing, or with `-E` and `-M` the preprocessed text.
+    fn translate(&self, input: &Input, name: &str, text: &str, includes: &Files) -> shadewright::Output {
+        let (mut options, is_assembly) = (self.options.clone(), files::has_suffix(name, "spvasm"));
+        if self.job == Job::Dependencies {
+            options.warnings = Warnings::Ignore;
         }
+        if is_assembly {
+            (options.target_env, options.optimization) = (Some(options.target(Language::Glsl)), Optimization::None);
+        }
+        let code = if is_assembly { Code::Assembly(text.into()) } else { Code::Glsl(text.into()) };
+        let target = match self.job {
+            Job::Listing => Target::Listing,
+            job if job >= Job::Preprocess => Target::Preprocessed,
+            _ => Target::Spirv,
+        };
+        let request = Request::linking([shadewright::Input::with_code(name, code).in_stage(input.stage)]);
         let includer = &mut includes.includer(&self.folders, Search::Beside);
-        let usual = Stage::from_file_name(name);
-        let stage = input.stage.or_else(|| glsl::stated_stage((name, text), usual, &self.options.glsl, includer));
-        if self.job >= Job::Preprocess {
-            let options = CompileOptions { stage: stage.or(Some(Stage::Vertex)), ..self.options.clone() };
-            let glsl::Output { texts, diagnostics, sources, .. } =
-                shadewright::preprocess(name, text, &options, includer);
-            return Ok((Compilation { words: None, diagnostics, sources }, texts.concat()));
-        }
-        let stage = stage.with_context(|| {
-            format!(
-                "'{name}': cannot tell the stage: give -fshader-stage before it, or add `#pragma shader_stage(...)`"
-            )
-        })?;
-        let options = CompileOptions { stage: Some(stage), ..self.options.clone() };
-        Ok((shadewright::compile_with_includes(Language::Glsl, name, text, &options, includer), String::new()))
-    }
-
-    fn assemble(&self, name: &str, text: &str) -> Compilation {
-        let mut result = Compilation::default();
-        let options =
-            asm::AssembleOptions { target_env: Some(self.options.target(Language::Glsl)), ..Default::default() };
-        match result.sources.add(name, text).and_then(|_| asm::assemble(text, &options)) {
-            Ok(words) => result.words = Some(words),
-            Err(error) => result.diagnostics.push(error),
-        }
-        result
+        let result = request.with_target(target).with_options(options).compile_with_includes(includer);
+        result.unwrap_or_else(Error::into_output)
     }
 
     /// `scene.vert` gives `scene.vert.spv`, and `plain.glsl` gives `plain.spv`, in the current folder.
@@ -154,21 +145,5 @@ impl Command {
         let mut name = stem.filter(|_| !files::is_standard_stream(input)).unwrap_or("a".as_ref()).to_owned();
         name.push(if self.job == Job::Listing { ".spvasm" } else { ".spv" });
         name.into()
-    }
-
-    fn describe(&self, input: &str, result: &Compilation, report: &mut Report) {
-        let shows_warnings = !self.hides_warnings && self.job != Job::Dependencies;
-        for diagnostic in result.diagnostics.iter().filter(|it| Diagnostic::is_error(it) || shows_warnings) {
-            let is_error =
-                diagnostic.is_error() || self.warnings_are_errors && diagnostic.severity == Severity::Warning;
-            let (severity, count) =
-                if is_error { ("error", &mut report.errors) } else { ("warning", &mut report.warnings) };
-            *count += 1;
-            let message = sentence(diagnostic);
-            let _ = match place(diagnostic, &result.sources) {
-                Place::Line { name, line, .. } => writeln!(report.stderr, "{name}:{line}: {severity}: {message}"),
-                Place::Whole(prefix) => writeln!(report.stderr, "{input}: {severity}: {prefix}{message}"),
-            };
-        }
     }
 }

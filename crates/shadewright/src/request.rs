@@ -1,0 +1,97 @@
+//! The one request, which every command and binding fills in.
+
+use std::sync::Arc;
+
+use crate::front_end::{self, Includes};
+use crate::{CompileOptions, Error, Input, Output, steps};
+
+/// What to make of the inputs.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Target {
+    /// A SPIR-V module for each stage.
+    #[default]
+    Spirv,
+    /// Each module, and its listing in the style of spirv-dis.
+    Listing,
+    /// The text of each input after preprocessing, which changes only GLSL.
+    Preprocessed,
+}
+
+/// Inputs, what to make of them, and how.
+///
+/// Several GLSL inputs are linked: the files of one stage become one module, and each stage's inputs are matched with
+/// the outputs of the stage before. Any other input must be alone.
+///
+/// ```
+/// # #[cfg(feature = "glsl")] {
+/// use shadewright::{Input, Request};
+///
+/// let request = Request::linking([
+///     Input::new("a.vert", "#version 450\nfloat size();\nvoid main() { gl_Position = vec4(size()); }"),
+///     Input::new("size.vert", "#version 450\nfloat size() { return 1.0; }"),
+///     Input::new("a.frag", "#version 450\nvoid main() {}"),
+/// ]);
+/// assert_eq!(request.compile()?.artifacts.len(), 2);
+/// # }
+/// # Ok::<(), shadewright::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+#[non_exhaustive]
+pub struct Request {
+    /// What to read.
+    pub inputs: Vec<Input>,
+    /// What to make.
+    pub target: Target,
+    /// How to make it.
+    pub options: CompileOptions,
+}
+
+impl Request {
+    /// A request for the SPIR-V of one file, whose name tells its language and stage. See [`Input::new`].
+    pub fn new(name: impl Into<String>, text: impl Into<Arc<str>>) -> Self {
+        Self::linking([Input::new(name, text)])
+    }
+
+    /// A request for the SPIR-V of these inputs.
+    pub fn linking(inputs: impl IntoIterator<Item = Input>) -> Self {
+        Self { inputs: inputs.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The same request with other options.
+    pub fn with_options(self, options: CompileOptions) -> Self {
+        Self { options, ..self }
+    }
+
+    /// The same request for another target.
+    pub fn with_target(self, target: Target) -> Self {
+        Self { target, ..self }
+    }
+
+    /// Carries the request out. An `#include` is an error.
+    pub fn compile(&self) -> Result<Output, Error> {
+        run(&self.inputs, &self.target, &self.options, Includes::NONE).into_result()
+    }
+
+    /// Carries the request out, and asks `includer` for each file that GLSL includes.
+    #[cfg(feature = "glsl")]
+    pub fn compile_with_includes(&self, includer: &mut crate::glsl::Includer) -> Result<Output, Error> {
+        run(&self.inputs, &self.target, &self.options, Includes::through(includer)).into_result()
+    }
+}
+
+/// The whole job: a front end makes modules, and each of those then goes through the same steps.
+pub(crate) fn run(inputs: &[Input], target: &Target, options: &CompileOptions, includes: Includes) -> Output {
+    let mut output = Output::default();
+    let modules = front_end::read(inputs, target, options, includes, &mut output);
+    output.apply(options.warnings);
+    if output.succeeded() {
+        match modules.into_iter().map(|module| steps::finish(module, target, options)).collect::<Result<Vec<_>, _>>() {
+            Ok(artifacts) => output.artifacts.extend(artifacts.into_iter().filter(|_| !options.check_only)),
+            Err(error) => output.diagnostics.push(error),
+        }
+    }
+    output
+}
