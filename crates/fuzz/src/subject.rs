@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use shadewright_run::{Shader, Slot};
-use shadewright_spirv::{ExecutionModel, unpack_string};
+use shadewright_spirv::ExecutionModel;
 
 use crate::compare::Expected;
 use crate::log::Edits;
@@ -91,7 +91,7 @@ impl Subject {
         let entry_points = shadewright_ir::Module::read(&module).map_err(shadewright_run::Error::from)?.entry_points;
         let entry_point = match (entry_point, &entry_points[..]) {
             (Some(name), _) => name.into(),
-            (None, [only]) => unpack_string(&only.name).into_owned(),
+            (None, [only]) => only.name().into_owned(),
             (None, _) => return Err(Error::Job("`$entry` must name one of the entry points".into())),
         };
         let shader = Shader::new(&module, Some(&entry_point), &[])?;

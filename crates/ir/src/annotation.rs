@@ -1,8 +1,8 @@
 //! Names and decorations, as a list on each instruction.
 
-use shadewright_spirv::{Decoration, Id, Op, unpack_string};
+use shadewright_spirv::{Decoration, Op, unpack_string};
 
-use crate::{Marks, Module};
+use crate::{Id, Marks, Module, Operands, TypeId};
 
 /// The decorations that are kept only as marks.
 pub(crate) const MARKS: [(Decoration, Marks); 3] = [
@@ -25,51 +25,122 @@ pub(crate) struct Link {
 /// An `OpName`, `OpDecorate` or one of their kin, without its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Annotation<'a> {
+    /// Which of them it is.
     pub op: Op,
+    /// The words after the target.
     pub operands: &'a [u32],
 }
 
 impl<'a> Annotation<'a> {
+    /// Whether it is an `OpName` or an `OpMemberName`.
     pub fn is_name(self) -> bool {
         matches!(self.op, Op::Name | Op::MemberName)
     }
 
-    /// The member that it is about, and the operands after that.
-    pub fn split(self) -> (Option<u32>, &'a [u32]) {
-        match (self.op, self.operands) {
-            (
-                Op::MemberName | Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT,
-                [member, rest @ ..],
-            ) => (Some(*member), rest),
-            _ => (None, self.operands),
-        }
+    /// The member that it is about, unless it is about the whole.
+    pub fn member(self) -> Option<u32> {
+        let is_for_member =
+            matches!(self.op, Op::MemberName | Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT);
+        self.operands.first().copied().filter(|_| is_for_member)
     }
 
+    /// The operands after the member.
+    pub(crate) fn content(self) -> &'a [u32] {
+        &self.operands[usize::from(self.member().is_some())..]
+    }
+
+    /// Which decoration it is, unless it is a name.
     pub fn decoration(self) -> Option<Decoration> {
-        self.split().1.first().filter(|_| !self.is_name()).map(|&word| Decoration(word))
+        self.content().first().filter(|_| !self.is_name()).map(|&word| Decoration(word))
     }
 
-    /// The parameters that are ids. They come last.
+    /// A decoration's parameters, or the words of a name.
+    pub fn parameters(self) -> &'a [u32] {
+        &self.content()[usize::from(self.decoration().is_some())..]
+    }
+
+    /// The parameters, if they are ids.
     pub fn ids(self) -> &'a [Id] {
-        if matches!(self.op, Op::DecorateId | Op::MemberDecorateIdEXT) {
-            self.split().1.get(1..).unwrap_or(&[])
-        } else {
-            &[]
-        }
+        let has_ids = matches!(self.op, Op::DecorateId | Op::MemberDecorateIdEXT);
+        bytemuck::cast_slice(if has_ids { self.parameters() } else { &[] })
     }
 }
 
 impl Module {
     /// Adds a name or a decoration.
-    pub fn annotate(&mut self, target: Id, annotation: Annotation) {
-        self.add_annotation(target, annotation, false);
+    pub fn annotate(&mut self, target: impl Into<Id>, annotation: Annotation) {
+        self.add_annotation(target.into(), annotation, false);
+    }
+
+    fn annotate_with(&mut self, target: Id, op: Op, operands: impl Operands) {
+        let mut words = Vec::new();
+        operands.append_to(&mut words);
+        self.annotate(target, Annotation { op, operands: &words });
+    }
+
+    /// Gives `target` a decoration whose parameters are literals, in place of any of that kind that it has.
+    pub fn decorate(&mut self, target: impl Into<Id>, decoration: Decoration, parameters: impl Operands) {
+        let target = target.into();
+        self.undecorate(target, decoration);
+        self.annotate_with(target, Op::Decorate, (decoration, parameters));
+    }
+
+    /// Adds a decoration to a member of a structure.
+    pub fn decorate_member(&mut self, ty: TypeId, member: u32, decoration: Decoration, parameters: impl Operands) {
+        self.annotate_with(ty.into(), Op::MemberDecorate, (member, decoration, parameters));
+    }
+
+    /// Removes a decoration from `target` itself.
+    pub fn undecorate(&mut self, target: impl Into<Id>, decoration: Decoration) {
+        self.retain_annotations(target, |item| item.member().is_some() || item.decoration() != Some(decoration));
+    }
+
+    /// Names `target`, in place of any name that it has.
+    pub fn set_name(&mut self, target: impl Into<Id>, name: &str) {
+        let target = target.into();
+        self.retain_annotations(target, |item| item.op != Op::Name);
+        self.annotate_with(target, Op::Name, name);
+    }
+
+    /// Names a member of a structure that has no name yet.
+    pub fn name_member(&mut self, ty: TypeId, member: u32, name: &str) {
+        self.annotate_with(ty.into(), Op::MemberName, (member, name));
+    }
+
+    /// Gives `target` the names and decorations of `source`, in place of its own.
+    pub fn copy_annotations(&mut self, source: impl Into<Id>, target: impl Into<Id>) {
+        let (source, target) = (self[source], &mut self[target]);
+        (target.annotations, target.marks) = (source.annotations, source.marks);
+    }
+
+    /// Gives each name and decoration of a structure's member to the member that `renumber` says, or drops it.
+    pub fn renumber_members(&mut self, ty: TypeId, renumber: impl Fn(u32) -> Option<u32>) {
+        for mut link in self.detach_annotations(ty.into()) {
+            if let Some(member) = self.annotation(link).member() {
+                let Some(member) = renumber(member) else { continue };
+                // A copy of the structure may share the old words.
+                let old = std::mem::replace(&mut link.start, self.pool.len() as u32) as usize;
+                self.pool.push(member);
+                self.pool.extend_from_within(old + 1..old + usize::from(link.len));
+            }
+            self.attach(ty.into(), link);
+        }
+    }
+
+    /// Takes away the list of `id`, and gives its items, the earliest first.
+    fn detach_annotations(&mut self, id: Id) -> Vec<Link> {
+        let mut links: Vec<Link> = self.links(id).collect();
+        links.reverse();
+        self[id].annotations = 0;
+        self[id].marks -= Marks::DECORATED | Marks::SHARED;
+        links
     }
 
     #[inline]
     pub(crate) fn add_annotation(&mut self, target: Id, annotation: Annotation, is_grouped: bool) {
         let Annotation { op, operands } = annotation;
-        match MARKS.iter().find(|mark| op == Op::Decorate && operands.first() == Some(&mark.0.0)) {
-            Some(mark) => self[target].marks |= mark.1,
+        match MARKS.iter().find(|&&(marked, _)| op == Op::Decorate && operands.first() == Some(&marked.into())) {
+            Some(&(_, mark)) => self[target].marks |= mark,
             None => {
                 let link = Link { op, len: operands.len() as u16, start: self.pool.len() as u32, next: 0, is_grouped };
                 self.pool.extend_from_slice(operands);
@@ -85,7 +156,7 @@ impl Module {
             Some(Decoration::Volatile | Decoration::Coherent) => Marks::DECORATED | Marks::SHARED,
             Some(_) => Marks::DECORATED,
         };
-        let inst = &mut self.insts[target as usize];
+        let inst = &mut self.insts[target];
         inst.marks |= marks;
         let next = std::mem::replace(&mut inst.annotations, self.links.len() as u32);
         self.links.push(Link { next, ..link });
@@ -103,37 +174,45 @@ impl Module {
     }
 
     /// The names and decorations of `id`, the latest first. Those that [`Marks`] stand for are not among them.
-    pub fn annotations(&self, id: Id) -> impl Iterator<Item = Annotation<'_>> {
-        self.links(id).map(|link| self.annotation(link))
+    pub fn annotations(&self, id: impl Into<Id>) -> impl Iterator<Item = Annotation<'_>> {
+        self.links(id.into()).map(|link| self.annotation(link))
     }
 
     /// Removes the annotations that `keep` refuses.
-    pub fn retain_annotations(&mut self, id: Id, keep: impl Fn(Annotation) -> bool) {
+    pub fn retain_annotations(&mut self, id: impl Into<Id>, keep: impl Fn(Annotation) -> bool) {
+        let id = id.into();
         if self.annotations(id).all(&keep) {
             return;
         }
-        let kept: Vec<Link> = self.links(id).filter(|&link| keep(self.annotation(link))).collect();
-        self[id].annotations = 0;
-        self[id].marks -= Marks::DECORATED | Marks::SHARED;
-        kept.into_iter().rev().for_each(|link| self.attach(id, link));
+        for link in self.detach_annotations(id) {
+            if keep(self.annotation(link)) {
+                self.attach(id, link);
+            }
+        }
     }
 
     /// The parameters of a decoration of `id` itself.
-    pub fn decoration(&self, id: Id, decoration: Decoration) -> Option<&[u32]> {
+    pub fn decoration(&self, id: impl Into<Id>, decoration: Decoration) -> Option<&[u32]> {
+        let id = id.into();
         if !self[id].marks.contains(Marks::DECORATED) {
             return None;
         }
-        let found = self.annotations(id).find(|item| item.split().0.is_none() && item.decoration() == Some(decoration));
-        Some(&found?.operands[1..])
+        let found = self.annotations(id).find(|item| item.member().is_none() && item.decoration() == Some(decoration));
+        Some(found?.parameters())
+    }
+
+    /// Whether `id` itself has a decoration.
+    pub fn has_decoration(&self, id: impl Into<Id>, decoration: Decoration) -> bool {
+        self.decoration(id, decoration).is_some()
     }
 
     /// The one parameter of a decoration such as `Binding`.
-    pub fn decoration_value(&self, id: Id, decoration: Decoration) -> Option<u32> {
+    pub fn decoration_value(&self, id: impl Into<Id>, decoration: Decoration) -> Option<u32> {
         self.decoration(id, decoration)?.first().copied()
     }
 
     /// What `OpName` calls `id`, if that is anything.
-    pub fn name(&self, id: Id) -> Option<std::borrow::Cow<'_, str>> {
+    pub fn name(&self, id: impl Into<Id>) -> Option<std::borrow::Cow<'_, str>> {
         let name = unpack_string(self.annotations(id).find(|item| item.op == Op::Name)?.operands);
         (!name.is_empty()).then_some(name)
     }

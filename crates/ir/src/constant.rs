@@ -1,12 +1,9 @@
-//! Reading and making constants, and the table that keeps each type and constant single.
+//! Reading and making constants.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
 use shadewright_eval::{Scalar, Shape, Value};
-use shadewright_spirv::{Id, Op};
+use shadewright_spirv::Op;
 
-use crate::{Ids, Inst, Module};
+use crate::{Id, Ids, Module, TypeId};
 
 /// Each kind of specialization constant beside the ordinary kind.
 const FROZEN: [(Op, Op); 5] = [
@@ -17,13 +14,11 @@ const FROZEN: [(Op, Op); 5] = [
     (Op::SpecConstantCompositeReplicateEXT, Op::ConstantCompositeReplicateEXT),
 ];
 
-fn hash(op: Op, ty: Id, operands: &[u32]) -> u64 {
-    FxBuildHasher.hash_one((op, ty, operands))
-}
-
-fn hash_of(insts: &[Inst], pool: &[u32], id: Id) -> u64 {
-    let inst = &insts[id as usize];
-    hash(inst.op, inst.ty, pool.get(inst.range()).unwrap_or(&[]))
+/// The opcode and the operands of a scalar constant.
+struct Spelling {
+    op: Op,
+    words: [u32; 2],
+    count: usize,
 }
 
 impl Module {
@@ -44,17 +39,29 @@ impl Module {
     /// The bits of a constant scalar.
     #[inline]
     pub fn bits(&self, id: Id) -> Option<u64> {
-        let ty = self[id].ty;
         match self[id].op {
-            Op::Constant => {
-                let bits = u64::from(self.operand(id, 0)) | u64::from(self.operand(id, 1)) << 32;
-                Some(bits & u64::MAX >> (64 - self.operand(ty, 0).clamp(1, 64)))
-            }
+            Op::Constant => Some(self.number_bits(id)),
             Op::ConstantTrue => Some(1),
             Op::ConstantFalse => Some(0),
-            Op::ConstantNull => self.scalar(ty).map(|_| 0),
+            Op::ConstantNull => self.scalar(self[id].ty).map(|_| 0),
             _ => None,
         }
+    }
+
+    /// The bits of a constant scalar, or the default of a specialization constant that a host can set.
+    pub fn default_bits(&self, id: Id) -> Option<u64> {
+        match self[id].op {
+            Op::SpecConstant => Some(self.number_bits(id)),
+            Op::SpecConstantTrue => Some(1),
+            Op::SpecConstantFalse => Some(0),
+            _ => self.bits(id),
+        }
+    }
+
+    #[inline]
+    fn number_bits(&self, id: Id) -> u64 {
+        let bits = u64::from(self.literal(id, 0)) | u64::from(self.literal(id, 1)) << 32;
+        bits & u64::MAX >> (64 - self.literal(self[id].ty, 0).clamp(1, 64))
     }
 
     /// A constant integer that could be an index. Indices are signed.
@@ -81,36 +88,55 @@ impl Module {
         Some(value)
     }
 
+    /// The member of a constant or undefined composite.
+    pub fn constant_member(&mut self, composite: Id, index: u32) -> Option<Id> {
+        let ty = self.member_type(self[composite].ty, index);
+        let member = match self[composite].op {
+            Op::ConstantComposite | Op::SpecConstantComposite if self.member_count(self[composite].ty).is_some() => {
+                self.argument(composite, index as usize)
+            }
+            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => self.argument(composite, 0),
+            Op::ConstantNull => self.zero(ty),
+            Op::Undef => self.undefined(ty),
+            _ => Id::NONE,
+        };
+        member.present()
+    }
+
     /// The constant of the scalar type `ty` with these bits.
-    pub fn scalar_constant(&mut self, ty: Id, bits: u64) -> Id {
-        let (op, words, count) = self.spell_constant(ty, bits);
+    pub fn scalar_constant(&mut self, ty: TypeId, bits: u64) -> Id {
+        let Spelling { op, words, count } = self.spell_constant(ty, bits);
         self.intern(op, ty, &words[..count])
     }
 
     /// Changes the default value of a scalar specialization constant.
     pub fn set_default(&mut self, id: Id, bits: u64) {
-        let (op, words, count) = self.spell_constant(self[id].ty, bits);
-        self.rewrite(id, FROZEN.iter().find(|pair| pair.1 == op).map_or(op, |pair| pair.0), &words[..count]);
+        let Spelling { op, words, count } = self.spell_constant(self[id].ty, bits);
+        let open = FROZEN.iter().find(|&&(_, frozen)| frozen == op).map_or(op, |&(open, _)| open);
+        self.rewrite(id, open, &words[..count]);
     }
 
     /// Makes a specialization constant an ordinary one, unless it is an operation.
     pub fn freeze(&mut self, id: Id) {
-        self[id].op = FROZEN.iter().find(|pair| pair.0 == self[id].op).map_or(self[id].op, |pair| pair.1);
+        let op = self[id].op;
+        self[id].op = FROZEN.iter().find(|&&(open, _)| open == op).map_or(op, |&(_, frozen)| frozen);
     }
 
-    /// The opcode and the operands, with their number, of such a constant.
-    fn spell_constant(&self, ty: Id, bits: u64) -> (Op, [u32; 2], usize) {
+    fn spell_constant(&self, ty: TypeId, bits: u64) -> Spelling {
         match self.scalar(ty).unwrap_or(Scalar::U32) {
-            Scalar::Bool => (if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, [0; 2], 0),
+            Scalar::Bool => {
+                Spelling { op: if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, words: [0; 2], count: 0 }
+            }
             scalar => {
                 let bits = scalar.to_i64(bits & scalar.mask());
-                (Op::Constant, [bits as u32, (bits >> 32) as u32], scalar.width().div_ceil(32) as usize)
+                let count = scalar.width().div_ceil(32) as usize;
+                Spelling { op: Op::Constant, words: [bits as u32, (bits >> 32) as u32], count }
             }
         }
     }
 
     /// The constant of the scalar, vector or matrix type `ty` with these components.
-    pub fn constant(&mut self, ty: Id, components: &[u64]) -> Id {
+    pub fn constant(&mut self, ty: TypeId, components: &[u64]) -> Id {
         let Some(Shape { rows, columns, .. }) = self.shape(ty).filter(|shape| shape.count() > 1) else {
             return self.scalar_constant(ty, components.first().copied().unwrap_or(0));
         };
@@ -119,81 +145,33 @@ impl Module {
         self.intern(Op::ConstantComposite, ty, &members)
     }
 
+    /// The constant of the scalar, vector or matrix type `ty` that has the value nearest `number` in every component.
+    pub fn splat(&mut self, ty: TypeId, number: f64) -> Id {
+        let shape = self.shape(ty).unwrap_or(Shape::scalar(Scalar::U32));
+        let (bits, _) =
+            if shape.scalar.is_float() { shape.scalar.of_f64(number) } else { shape.scalar.of_i128(number as i128) };
+        self.constant(ty, Value::splat(shape, bits).components())
+    }
+
+    /// `true` or `false`.
     pub fn boolean(&mut self, value: bool) -> Id {
-        let ty = self.intern(Op::TypeBool, 0, &[]);
+        let ty = self.scalar_type(Scalar::Bool);
         self.scalar_constant(ty, value.into())
     }
 
     /// A 32-bit unsigned constant.
     pub fn word(&mut self, value: u32) -> Id {
-        let ty = self.intern(Op::TypeInt, 0, &[32, 0]);
-        self.intern(Op::Constant, ty, &[value])
+        let ty = self.scalar_type(Scalar::U32);
+        self.intern(Op::Constant, ty, value)
     }
 
-    pub fn undefined(&mut self, ty: Id) -> Id {
-        self.intern(Op::Undef, ty, &[])
+    /// The constant whose every bit is zero.
+    pub fn zero(&mut self, ty: TypeId) -> Id {
+        if self.scalar(ty).is_some() { self.scalar_constant(ty, 0) } else { self.intern(Op::ConstantNull, ty, ()) }
     }
 
-    /// The type or constant with these words, which is added to the globals if it is new.
-    pub fn intern(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
-        self.unify_constants();
-        self.find(op, ty, operands).unwrap_or_else(|| {
-            let id = self.add(op, ty, operands);
-            self.globals.push(id);
-            id
-        })
-    }
-
-    fn find(&self, op: Op, ty: Id, operands: &[u32]) -> Option<Id> {
-        let is_alike = |&id: &Id| self[id].op == op && self[id].ty == ty && self.operands(id) == operands;
-        self.unique.find(hash(op, ty, operands), is_alike).copied()
-    }
-
-    /// Replaces each constant that repeats an earlier one. Only globals added since the last call are looked at.
-    #[inline]
-    pub fn unify_constants(&mut self) {
-        if self.interned < self.globals.len() {
-            let (insts, pool) = (&self.insts, &self.pool);
-            self.unique.reserve(self.globals.len() - self.interned, |&id| hash_of(insts, pool, id));
-            (self.interned..self.globals.len()).for_each(|index| self.enter(self.globals[index]));
-            self.interned = self.globals.len();
-        }
-    }
-
-    /// Takes the list of globals, for a pass that puts back those that it wants.
-    pub fn take_globals(&mut self) -> Vec<Id> {
-        self.unique.clear();
-        self.interned = 0;
-        std::mem::take(&mut self.globals)
-    }
-
-    fn enter(&mut self, id: Id) {
-        self.resolve_uses(id);
-        let Inst { op, ty, marks, .. } = self[id];
-        // SPIR-V allows only one of each scalar and vector type, whatever its decorations.
-        let is_single = matches!(op, Op::TypeBool | Op::TypeInt | Op::TypeVector);
-        // These types are single too, and two of them can become alike when the constants in them do.
-        let is_parameterised = matches!(
-            op,
-            Op::TypeCooperativeMatrixKHR
-                | Op::TypeCooperativeMatrixNV
-                | Op::TypeVectorIdEXT
-                | Op::TypeTensorARM
-                | Op::TypeTensorLayoutNV
-                | Op::TypeTensorViewNV
-                | Op::TypeFunction
-        );
-        let is_value = self.is_constant(id) || op == Op::Undef || is_parameterised;
-        if !(is_single || marks.is_empty() && (is_value || op == Op::TypePointer)) {
-            return;
-        }
-        match self.find(op, ty, self.operands(id)) {
-            Some(earlier) if is_value => self.replace(id, earlier),
-            Some(_) => {}
-            None => {
-                let (insts, pool) = (&self.insts, &self.pool);
-                self.unique.insert_unique(hash_of(insts, pool, id), id, |&id| hash_of(insts, pool, id));
-            }
-        }
+    /// An `OpUndef`.
+    pub fn undefined(&mut self, ty: TypeId) -> Id {
+        self.intern(Op::Undef, ty, ())
     }
 }

@@ -1,8 +1,8 @@
 //! What an instruction does besides computing its result. What is not listed may do anything.
 
-use shadewright_spirv::{Class, ExtInstSet, GlslStd450, Id, ImageOperands, MemoryAccess, Op, ShaderDebugInfo};
+use shadewright_spirv::{Class, ExtInstSet, GlslStd450, ImageOperands, MemoryAccess, Op, ShaderDebugInfo};
 
-use crate::Module;
+use crate::{Extended, Id, Module, Type};
 
 /// From the least constrained to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,26 +24,48 @@ impl Module {
     #[inline]
     pub fn effect(&self, id: Id) -> Effect {
         match self[id].op {
-            Op::Load if MemoryAccess(self.operand(id, 1)).intersects(ORDERED_ACCESS) => Effect::Impure,
+            Op::Load if self.memory_access(id).intersects(ORDERED_ACCESS) => Effect::Impure,
             Op::Load => Effect::Read,
             Op::Store => Effect::Impure,
             Op::AccessChain => Effect::Pure,
             Op::ExtInst => self.extended_effect(id),
-            Op::ImageRead | Op::ImageSparseRead if ImageOperands(self.operand(id, 2)).intersects(ORDERED_TEXEL) => {
+            Op::ImageRead | Op::ImageSparseRead
+                if self.image_access(id).is_some_and(|access| access.mask.intersects(ORDERED_TEXEL)) =>
+            {
                 Effect::Impure
             }
-            op => effect(op),
+            op => effect(op).unwrap_or_else(|| self.effect_by_operands(id)),
+        }
+    }
+
+    /// For the families that grow with each extension, what an instruction is given tells what it can do.
+    fn effect_by_operands(&self, id: Id) -> Effect {
+        let op = self[id].op;
+        let touches_memory = |used: Id| {
+            matches!(
+                self.type_of(self.resolve(used)),
+                Type::Pointer { .. } | Type::Image(_) | Type::Other(Op::TypeEvent)
+            )
+        };
+        let takes_ray_query = || self[self.pointee(self.argument(id, 0))].op == Op::TypeRayQueryKHR;
+        match op.class() {
+            _ if !op.has_result() || op == Op::FunctionCall || op == Op::RayQueryProceedKHR => Effect::Impure,
+            Class::Group if !self.uses(id).any(touches_memory) => Effect::Convergent,
+            Class::Reserved if self[id].is_id(0) && takes_ray_query() => Effect::Read,
+            _ => Effect::Impure,
         }
     }
 
     fn extended_effect(&self, id: Id) -> Effect {
         match self.extended(id) {
-            Some((ExtInstSet::GlslStd450, number)) => match GlslStd450(number) {
+            Some(Extended { set: ExtInstSet::GlslStd450, number, .. }) => match GlslStd450(number) {
                 GlslStd450::Modf | GlslStd450::Frexp => Effect::Impure,
                 _ => Effect::Pure,
             },
-            Some((ExtInstSet::AmdTrinaryMinMax | ExtInstSet::AmdExplicitVertexParameter, _)) => Effect::Pure,
-            Some((ExtInstSet::AmdShaderBallot, _)) => Effect::Convergent,
+            Some(Extended { set: ExtInstSet::AmdTrinaryMinMax | ExtInstSet::AmdExplicitVertexParameter, .. }) => {
+                Effect::Pure
+            }
+            Some(Extended { set: ExtInstSet::AmdShaderBallot, .. }) => Effect::Convergent,
             _ => match self.debug_instruction(id) {
                 Some(
                     ShaderDebugInfo::DebugDeclare
@@ -62,8 +84,9 @@ const ORDERED_TEXEL: ImageOperands = ImageOperands(
     ImageOperands::VolatileTexel.0 | ImageOperands::MakeTexelVisible.0 | ImageOperands::NonPrivateTexel.0,
 );
 
-fn effect(op: Op) -> Effect {
-    match op {
+/// The effect that the opcode alone decides.
+fn effect(op: Op) -> Option<Effect> {
+    Some(match op {
         Op::CooperativeMatrixMulAddKHR
         | Op::CooperativeMatrixMulAddNV
         | Op::CooperativeMatrixConvertUseEXT
@@ -87,7 +110,26 @@ fn effect(op: Op) -> Effect {
         | Op::DepthAttachmentReadEXT
         | Op::StencilAttachmentReadEXT
         | Op::IsHelperInvocationEXT => Effect::Read,
-        Op::ImageTexelPointer
+        Op::SampledImage
+        | Op::Image
+        | Op::ImageSampleExplicitLod
+        | Op::ImageSampleDrefExplicitLod
+        | Op::ImageSampleProjExplicitLod
+        | Op::ImageSampleProjDrefExplicitLod
+        | Op::ImageSparseSampleExplicitLod
+        | Op::ImageSparseSampleDrefExplicitLod
+        | Op::ImageFetch
+        | Op::ImageSparseFetch
+        | Op::ImageDrefGather
+        | Op::ImageSparseDrefGather
+        | Op::ImageSparseTexelsResident
+        | Op::ImageQueryFormat
+        | Op::ImageQueryOrder
+        | Op::ImageQuerySizeLod
+        | Op::ImageQuerySize
+        | Op::ImageQueryLevels
+        | Op::ImageQuerySamples
+        | Op::ImageTexelPointer
         | Op::ArrayLength
         | Op::UntypedArrayLengthKHR
         | Op::PtrEqual
@@ -113,18 +155,13 @@ fn effect(op: Op) -> Effect {
         | Op::TensorViewSetDimensionNV
         | Op::TensorViewSetStrideNV
         | Op::TensorViewSetClipNV => Effect::Pure,
-        Op::ImageWrite | Op::GroupAsyncCopy | Op::GroupWaitEvents | Op::UntypedGroupAsyncCopyKHR => Effect::Impure,
         _ if op.first_chain_index().is_some() => Effect::Pure,
         _ => match op.class() {
             Class::Arithmetic | Class::Bit | Class::RelationalLogical | Class::Conversion | Class::Composite => {
                 Effect::Pure
             }
-            Class::Image if op <= Op::ImageSparseRead => Effect::Pure,
             Class::Derivative | Class::NonUniform => Effect::Convergent,
-            // Later ones in this class read and write memory in blocks.
-            Class::Group if op <= Op::GroupSMaxNonUniformAMD => Effect::Convergent,
-            _ if op.has_result() && op.name().starts_with("OpRayQueryGet") => Effect::Read,
-            _ => Effect::Impure,
+            _ => return None,
         },
-    }
+    })
 }

@@ -1,27 +1,22 @@
 //! Functions and their blocks.
 
 use shadewright_flow::Graph;
-use shadewright_spirv::Id;
+use shadewright_spirv::Op;
 use smallvec::SmallVec;
 
-use crate::Module;
-
-/// A short list of ids.
-pub type Ids = SmallVec<[Id; 4]>;
-
-/// An index into a function's blocks. The entry is zero.
-pub type BlockId = u32;
-pub const NO_BLOCK: BlockId = BlockId::MAX;
+use crate::{BlockId, Id, Ids, Module};
 
 /// A way out of a block. Edges from one block to the same target have the same arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edge {
+    /// Where it leads.
     pub target: BlockId,
     /// One for each parameter of the target.
     pub arguments: Ids,
 }
 
 impl Edge {
+    /// An edge without arguments.
     pub fn to(target: BlockId) -> Edge {
         Edge { target, arguments: Ids::new() }
     }
@@ -30,30 +25,36 @@ impl Edge {
 /// What a block is the header of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Construct {
+    /// Nothing.
     None,
+    /// A choice between two arms.
     If,
-    /// With a single edge, it is only something to break out of.
+    /// A choice among cases. With a single edge, it is only something to break out of.
     Switch,
+    /// A loop, which holds its header too.
     Loop,
 }
 
+/// A run of instructions with one way in at its top, and its ways out at its end.
 #[derive(Clone, Debug)]
 pub struct Block {
-    /// The `OpLabel` that holds the block's name, or zero.
+    /// The `OpLabel` that holds the block's name, or `NONE`.
     pub label: Id,
-    /// Each is an `OpPhi` without operands.
+    /// The values that each edge into the block gives. Each is an `OpPhi` without operands.
     pub parameters: Ids,
+    /// The instructions, without the merge instruction and the terminator.
     pub body: Vec<Id>,
-    /// The terminator without its labels, or zero for a plain branch.
+    /// The terminator without its labels, or `NONE` for a plain branch.
     pub exit: Id,
     /// True before false; the default before the cases.
     pub edges: SmallVec<[Edge; 2]>,
+    /// What it is the header of.
     pub construct: Construct,
-    /// The merge instruction without its labels, or zero if it has no hints.
+    /// The merge instruction without its labels, which leaves its hints; or `NONE`.
     pub control: Id,
-    /// `NO_BLOCK` if the construct's end is never reached.
+    /// The block after its construct; `NONE` if that is never reached.
     pub merge: BlockId,
-    /// `NO_BLOCK` if a loop never goes round.
+    /// Where a loop's `continue` leads; `NONE` if the loop never goes round.
     pub continue_target: BlockId,
 
     /// The header of the innermost construct around this block. [`Function::arrange`] sets this and all that follows.
@@ -75,18 +76,18 @@ pub struct Block {
 impl Default for Block {
     fn default() -> Block {
         Block {
-            label: 0,
+            label: Id::NONE,
             parameters: Ids::new(),
             body: Vec::new(),
-            exit: 0,
+            exit: Id::NONE,
             edges: SmallVec::new(),
             construct: Construct::None,
-            control: 0,
-            merge: NO_BLOCK,
-            continue_target: NO_BLOCK,
-            parent: NO_BLOCK,
-            merge_of: NO_BLOCK,
-            continue_of: NO_BLOCK,
+            control: Id::NONE,
+            merge: BlockId::NONE,
+            continue_target: BlockId::NONE,
+            parent: BlockId::NONE,
+            merge_of: BlockId::NONE,
+            continue_of: BlockId::NONE,
             depth: 0,
             in_continue: false,
             has_breaks: false,
@@ -98,14 +99,26 @@ impl Default for Block {
 impl Block {
     /// Ends the block with a plain branch.
     pub fn branch(&mut self, edge: Edge) {
-        self.exit = 0;
+        self.exit = Id::NONE;
         self.edges.clear();
         self.edges.push(edge);
     }
 
+    /// Ends the block with a terminator that leads to no other, such as a return.
+    pub fn terminate(&mut self, exit: Id) {
+        self.exit = exit;
+        self.edges.clear();
+    }
+
+    /// Whether it ends with `OpReturn` or `OpReturnValue`.
+    pub fn returns(&self, module: &Module) -> bool {
+        matches!(module[self.exit].op, Op::Return | Op::ReturnValue)
+    }
+
     /// Makes a header an ordinary block.
     pub fn dissolve(&mut self) {
-        (self.construct, self.control, self.merge, self.continue_target) = (Construct::None, 0, NO_BLOCK, NO_BLOCK);
+        (self.construct, self.control) = (Construct::None, Id::NONE);
+        (self.merge, self.continue_target) = (BlockId::NONE, BlockId::NONE);
     }
 
     /// Takes over how `other` ends: its terminator and edges, and its construct unless it has none.
@@ -124,7 +137,7 @@ impl Block {
     pub fn map_targets(&mut self, map: impl Fn(BlockId) -> BlockId) {
         self.edges.iter_mut().for_each(|edge| edge.target = map(edge.target));
         for target in [&mut self.merge, &mut self.continue_target] {
-            if *target != NO_BLOCK {
+            if target.is_some() {
                 *target = map(*target);
             }
         }
@@ -137,18 +150,24 @@ impl Block {
 
     /// The body, then the terminator if there is one.
     pub fn instructions(&self) -> impl Iterator<Item = Id> {
-        self.body.iter().copied().chain((self.exit != 0).then_some(self.exit))
+        self.body.iter().copied().chain(self.exit.present())
     }
 }
 
+/// A function. A pass that changes its edges calls [`Function::arrange`] before anything else looks at it.
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     /// The `OpFunction`.
     pub id: Id,
+    /// Each `OpFunctionParameter`.
     pub parameters: Vec<Id>,
+    /// Its variables, which SPIR-V puts at the top of the first block.
     pub variables: Vec<Id>,
     /// None, in a declaration.
     pub blocks: Vec<Block>,
+    /// The instructions of blocks that could not be reached when it was read. They are never written, but what they
+    /// mention counts as [used](crate::Reach) for as long as they are listed here.
+    pub unreachable: Vec<Id>,
 }
 
 impl std::ops::Index<BlockId> for Function {
@@ -156,30 +175,62 @@ impl std::ops::Index<BlockId> for Function {
 
     #[inline]
     fn index(&self, block: BlockId) -> &Block {
-        &self.blocks[block as usize]
+        &self.blocks[block]
     }
 }
 
 impl std::ops::IndexMut<BlockId> for Function {
     #[inline]
     fn index_mut(&mut self, block: BlockId) -> &mut Block {
-        &mut self.blocks[block as usize]
+        &mut self.blocks[block]
     }
 }
 
 impl Function {
+    /// Adds a block at the end.
     pub fn push(&mut self, block: Block) -> BlockId {
         self.blocks.push(block);
-        self.blocks.len() as BlockId - 1
+        BlockId::from_index(self.blocks.len() - 1)
     }
 
-    pub fn block_ids(&self) -> std::ops::Range<BlockId> {
-        0..self.blocks.len() as BlockId
+    /// The block with this id, unless that is `NONE`.
+    #[inline]
+    pub fn get(&self, block: BlockId) -> Option<&Block> {
+        self.blocks.get(block.index())
+    }
+
+    /// The id that the next new block will get.
+    #[inline]
+    pub fn end(&self) -> BlockId {
+        BlockId::from_index(self.blocks.len())
+    }
+
+    /// The ids of the blocks that there are now, in order.
+    #[inline]
+    pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + Clone + use<> {
+        BlockId::ENTRY.until(self.end())
+    }
+
+    /// Each block with its id.
+    #[inline]
+    pub fn numbered_blocks(&self) -> impl DoubleEndedIterator<Item = (BlockId, &Block)> {
+        self.blocks.iter().enumerate().map(|(index, block)| (BlockId::from_index(index), block))
+    }
+
+    /// The edge that a list of [`Predecessors`] names.
+    #[inline]
+    pub fn edge(&self, incoming: Incoming) -> &Edge {
+        &self[incoming.source].edges[incoming.edge as usize]
     }
 
     /// The variables, then the bodies and terminators of all blocks.
     pub fn instructions(&self) -> impl Iterator<Item = Id> {
         self.variables.iter().copied().chain(self.blocks.iter().flat_map(Block::instructions))
+    }
+
+    /// The function's parameters, then those of its blocks.
+    pub fn all_parameters(&self) -> impl Iterator<Item = Id> {
+        self.parameters.iter().chain(self.blocks.iter().flat_map(|block| &block.parameters)).copied()
     }
 
     /// Each id that an instruction or an edge mentions, as it is stored.
@@ -193,45 +244,56 @@ impl Function {
             + self.blocks.iter().map(|block| block.parameters.len() + block.body.len() + 2).sum::<usize>()
     }
 
-    /// Fills `graph` with the control-flow graph.
+    /// Fills `graph` with the control-flow graph, whose nodes are the blocks' indices.
     pub fn fill_graph(&self, graph: &mut Graph) {
         graph.clear();
-        self.blocks.iter().for_each(|block| graph.push(block.edges.iter().map(|edge| edge.target)));
+        self.blocks.iter().for_each(|block| graph.push(block.edges.iter().map(|edge| edge.target.0)));
     }
 }
 
-/// The edges into each block, as the source block and the edge's index there, in that order.
+/// An edge, as the block that it leads into sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Incoming {
+    /// The block that it leaves.
+    pub source: BlockId,
+    /// Its index among that block's edges.
+    pub edge: u32,
+}
+
+/// The edges into each block of one function, in the order of their sources.
 #[derive(Clone, Default)]
 pub struct Predecessors {
     /// Where each block's edges end.
     ends: Vec<u32>,
-    edges: Vec<(BlockId, u32)>,
+    edges: Vec<Incoming>,
 }
 
 impl Predecessors {
+    /// Lists the edges of `function` afresh, by a counting sort.
     pub fn compute(&mut self, function: &Function) {
         self.ends.clear();
         self.ends.resize(function.blocks.len(), 0);
         for block in &function.blocks {
-            block.edges.iter().for_each(|edge| self.ends[edge.target as usize] += 1);
+            block.edges.iter().for_each(|edge| self.ends[edge.target] += 1);
         }
         let mut start = 0;
         for end in &mut self.ends {
             start += std::mem::replace(end, start);
         }
-        self.edges.resize(start as usize, (0, 0));
-        for (source, block) in (0..).zip(&function.blocks) {
+        self.edges.resize(start as usize, Incoming::default());
+        for (source, block) in function.numbered_blocks() {
             for (index, edge) in (0..).zip(&block.edges) {
-                let end = &mut self.ends[edge.target as usize];
-                self.edges[*end as usize] = (source, index);
+                let end = &mut self.ends[edge.target];
+                self.edges[*end as usize] = Incoming { source, edge: index };
                 *end += 1;
             }
         }
     }
 
+    /// The edges into `block`.
     #[inline]
-    pub fn of(&self, block: BlockId) -> &[(BlockId, u32)] {
-        let start = block.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);
-        &self.edges[start as usize..self.ends[block as usize] as usize]
+    pub fn of(&self, block: BlockId) -> &[Incoming] {
+        let start = block.index().checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.edges[start as usize..self.ends[block] as usize]
     }
 }

@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use shadewright_spirv::{Id, Op};
+use shadewright_spirv::Op;
 
 use crate::annotation::MARKS;
-use crate::{Annotation, Module};
+use crate::{Annotation, Id, Module};
 
 /// Each way to decorate an id, beside the way to decorate a member.
 const FORMS: [(Op, Op); 3] = [
@@ -18,13 +18,13 @@ const FORMS: [(Op, Op); 3] = [
 impl Module {
     /// Gives `target`, or a member of it, the decorations of `group`.
     pub(crate) fn apply_group(&mut self, group: Id, target: Id, member: Option<u32>) {
-        let marked = MARKS.iter().filter(|mark| self[group].marks.contains(mark.1));
+        let marked = MARKS.iter().filter(|&&(_, mark)| self[group].marks.contains(mark));
         let listed = self.annotations(group).filter(|item| !item.is_name());
-        let decorations: Vec<_> = (marked.map(|mark| (Op::Decorate, vec![mark.0.0])))
+        let decorations: Vec<_> = (marked.map(|&(decoration, _)| (Op::Decorate, vec![decoration.into()])))
             .chain(listed.map(|item| (item.op, item.operands.to_vec())))
             .collect();
         for (op, operands) in decorations.into_iter().rev() {
-            let op = FORMS.iter().find(|form| form.0 == op && member.is_some()).map_or(op, |form| form.1);
+            let op = FORMS.iter().find(|&&(whole, _)| whole == op && member.is_some()).map_or(op, |&(_, part)| part);
             self.add_annotation(target, Annotation { op, operands: &[member.as_slice(), &operands].concat() }, true);
         }
     }
@@ -37,12 +37,14 @@ impl Module {
 
 /// For each decoration that came through a group, its targets, each with its member if it is for one.
 #[derive(Default)]
-pub(crate) struct Groups<'a>(pub BTreeMap<Annotation<'a>, BTreeSet<(u32, Option<u32>)>>);
+pub(crate) struct Groups<'a> {
+    pub targets: BTreeMap<Annotation<'a>, BTreeSet<(u32, Option<u32>)>>,
+}
 
 impl<'a> Groups<'a> {
     pub fn add(&mut self, target: u32, item: Annotation<'a>) {
-        let (member, operands) = item.split();
-        let op = FORMS.iter().find(|form| form.1 == item.op).map_or(item.op, |form| form.0);
-        self.0.entry(Annotation { op, operands }).or_default().insert((target, member));
+        let (member, operands) = (item.member(), item.content());
+        let op = FORMS.iter().find(|&&(_, part)| part == item.op).map_or(item.op, |&(whole, _)| whole);
+        self.targets.entry(Annotation { op, operands }).or_default().insert((target, member));
     }
 }

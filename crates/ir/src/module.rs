@@ -1,35 +1,32 @@
 //! A module: the arena of instructions, and the lists that put them in order.
 
 use hashbrown::HashTable;
-use shadewright_spirv::{Capability, ExtInstSet, Id, Op, Version, unpack_string};
+use rustc_hash::FxHashMap;
+use shadewright_spirv::{Op, Version, unpack_string};
 
 use crate::annotation::Link;
-use crate::inst::{self, REPLACED};
-use crate::{Function, Inst, Place};
+use crate::inst::REPLACED;
+use crate::{EntryPoint, Function, Id, Import, Inst, Operands, Place, TypeId};
 
-/// An `OpEntryPoint`.
-#[derive(Clone, Debug)]
-pub struct EntryPoint {
-    pub model: shadewright_spirv::ExecutionModel,
-    pub function: Id,
-    /// As packed in the module.
-    pub name: Vec<u32>,
-    pub interface: Vec<Id>,
-}
-
-/// A whole module. Id zero is an `OpNop` without operands, and missing operands read as zero, so a chain of look-ups
-/// needs no check until its end.
+/// A whole module. [`Id::NONE`] is an `OpNop` without operands, and missing operands read as zero, so a chain of
+/// look-ups needs no check until its end.
 #[derive(Clone)]
 pub struct Module {
+    /// The version of SPIR-V that it is written as.
     pub version: Version,
+    /// The header's word for the tool that made it.
     pub generator: u32,
+    /// Each `OpCapability`.
     pub capabilities: Vec<Id>,
+    /// Each `OpExtension`.
     pub extensions: Vec<Id>,
-    /// Each `OpExtInstImport`, with its set if the grammar knows it.
-    pub imports: Vec<(Id, Option<ExtInstSet>)>,
+    /// Each `OpExtInstImport`.
+    pub imports: Vec<Import>,
     /// `OpMemoryModel`, and what extensions put after it.
     pub models: Vec<Id>,
+    /// Each `OpEntryPoint`.
     pub entry_points: Vec<EntryPoint>,
+    /// Each `OpExecutionMode` and `OpExecutionModeId`.
     pub execution_modes: Vec<Id>,
     /// `OpString`, `OpSource` and their kin.
     pub sources: Vec<Id>,
@@ -37,9 +34,11 @@ pub struct Module {
     pub processes: Vec<Id>,
     /// Types, constants and variables, each after what it uses.
     pub globals: Vec<Id>,
+    /// The functions, with a body or without.
     pub functions: Vec<Function>,
     /// What stands between and after the functions: graphs and non-semantic instructions.
     pub trailer: Vec<Id>,
+    /// The source positions that [`Inst::place`] indexes.
     pub places: Vec<Place>,
     pub(crate) insts: Vec<Inst>,
     pub(crate) pool: Vec<u32>,
@@ -47,6 +46,8 @@ pub struct Module {
     /// The types and constants among `globals[..interned]` that are alike whenever their words are.
     pub(crate) unique: HashTable<Id>,
     pub(crate) interned: usize,
+    /// The ids that could not keep the numbers that they were read under.
+    pub(crate) renumbered: FxHashMap<Id, u32>,
 }
 
 impl Default for Module {
@@ -71,67 +72,89 @@ impl Default for Module {
             links: vec![Link::default()],
             unique: HashTable::new(),
             interned: 0,
+            renumbered: FxHashMap::default(),
         }
     }
 }
 
-impl std::ops::Index<Id> for Module {
+impl<I: Into<Id>> std::ops::Index<I> for Module {
     type Output = Inst;
 
     #[inline]
-    fn index(&self, id: Id) -> &Inst {
-        &self.insts[id as usize]
+    fn index(&self, id: I) -> &Inst {
+        &self.insts[id.into()]
     }
 }
 
-impl std::ops::IndexMut<Id> for Module {
+impl<I: Into<Id>> std::ops::IndexMut<I> for Module {
     #[inline]
-    fn index_mut(&mut self, id: Id) -> &mut Inst {
-        &mut self.insts[id as usize]
+    fn index_mut(&mut self, id: I) -> &mut Inst {
+        &mut self.insts[id.into()]
     }
 }
 
 impl Module {
-    /// One more than the largest id.
+    /// One more than the largest id's index, which is the length of a table by id.
     #[inline]
     pub fn bound(&self) -> usize {
         self.insts.len()
     }
 
+    /// Every id that there is now, whether or not a list or a block still holds it.
+    pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {
+        (1..self.bound()).map(Id::from_index)
+    }
+
+    /// The number that `id` has in the words that [`Module::read`] was given, for a message or a report.
+    pub fn number_as_read(&self, id: impl Into<Id>) -> u32 {
+        let id = id.into();
+        self.renumbered.get(&id).copied().unwrap_or(id.0)
+    }
+
+    /// The words after the result, ids and literals alike.
     #[inline]
-    pub fn operands(&self, id: Id) -> &[u32] {
+    pub fn operands(&self, id: impl Into<Id>) -> &[u32] {
         self.pool.get(self[id].range()).unwrap_or(&[])
     }
 
-    /// The operands from `first` on.
+    /// The operands from `first` on, which the caller knows to be literals.
     #[inline]
-    pub fn operands_from(&self, id: Id, first: usize) -> &[u32] {
+    pub fn literals_from(&self, id: impl Into<Id>, first: usize) -> &[u32] {
         self.operands(id).get(first..).unwrap_or(&[])
     }
 
+    /// An operand that is a literal or an enumerant; zero if it is missing.
     #[inline]
-    pub fn operand(&self, id: Id, index: usize) -> u32 {
+    pub fn literal(&self, id: impl Into<Id>, index: usize) -> u32 {
         let inst = &self[id];
         if index < inst.len.into() { self.pool[inst.start as usize + index] } else { 0 }
     }
 
-    /// An operand that is an id, or what has replaced it.
+    /// An operand that is an id, or what has replaced it; `NONE` if it is missing.
     #[inline]
-    pub fn argument(&self, id: Id, index: usize) -> Id {
-        self.resolve(self.operand(id, index))
+    pub fn argument(&self, id: impl Into<Id>, index: usize) -> Id {
+        self.resolve(Id(self.literal(id, index)))
     }
 
+    /// The operands from `first` on, which the caller knows to be ids. They are as stored: some may have been replaced.
     #[inline]
-    pub fn set_operand(&mut self, id: Id, index: usize, word: u32) {
+    pub fn arguments_from(&self, id: impl Into<Id>, first: usize) -> &[Id] {
+        bytemuck::cast_slice(self.literals_from(id, first))
+    }
+
+    /// Changes one operand, to another of its kind.
+    #[inline]
+    pub fn set_operand(&mut self, id: impl Into<Id>, index: usize, operand: impl Operands) {
         let range = self[id].range();
-        self.pool[range][index] = word;
+        operand.append_to(&mut self.pool);
+        self.pool[range][index] = self.pool.pop().expect("an operand has a word");
     }
 
     /// The operands that are ids, as they are stored.
     #[inline]
-    pub fn uses(&self, id: Id) -> impl Iterator<Item = Id> {
+    pub fn uses(&self, id: Id) -> impl Iterator<Item = Id> + Clone {
         let inst = self[id];
-        self.operands(id).iter().enumerate().filter(move |&(index, _)| inst.is_id(index)).map(|(_, &word)| word)
+        self.operands(id).iter().enumerate().filter(move |&(index, _)| inst.is_id(index)).map(|(_, &word)| Id(word))
     }
 
     /// Replaces each operand that is an id, once resolved, with what `map` gives for it.
@@ -141,7 +164,7 @@ impl Module {
         let Some(operands) = self.pool.get_mut(inst.range()) else { return };
         for (index, word) in operands.iter_mut().enumerate() {
             if inst.is_id(index) {
-                *word = map(resolve(&self.insts, *word));
+                *word = map(resolve(&self.insts, Id(*word))).0;
             }
         }
     }
@@ -150,6 +173,17 @@ impl Module {
     #[inline]
     pub fn resolve_uses(&mut self, id: Id) {
         self.map_uses(id, |used| used);
+    }
+
+    /// Brings every operand, type and edge up to date, so that nothing needs resolving until the next replacement.
+    pub fn resolve_all(&mut self) {
+        for id in self.ids() {
+            self.resolve_uses(id);
+            self[id].ty = self.resolve(self[id].ty.into()).as_type();
+        }
+        let edges = self.functions.iter_mut().flat_map(|function| &mut function.blocks).flat_map(|it| &mut it.edges);
+        let listed = self.entry_points.iter_mut().flat_map(|entry_point| &mut entry_point.interface);
+        edges.flat_map(|edge| &mut edge.arguments).chain(listed).for_each(|id| *id = resolve(&self.insts, *id));
     }
 
     /// What has replaced `id`, or else `id`.
@@ -164,10 +198,11 @@ impl Module {
         let new = self.resolve(new);
         if old != new {
             let inst = &mut self[old];
-            (inst.op, inst.start, inst.len) = (REPLACED, new, 0);
+            (inst.op, inst.start, inst.len) = (REPLACED, new.0, 0);
         }
     }
 
+    /// Whether [`Module::replace`] has left only a forwarding address here.
     #[inline]
     pub fn is_replaced(&self, id: Id) -> bool {
         self[id].op == REPLACED
@@ -175,16 +210,16 @@ impl Module {
 
     /// A new instruction, which is in no block or list yet.
     #[inline]
-    pub fn add(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
+    pub fn add(&mut self, op: Op, ty: TypeId, operands: impl Operands) -> Id {
+        let id = Id::from_index(self.insts.len());
         self.insts.push(Inst { ty, ..Inst::default() });
-        let id = self.insts.len() as Id - 1;
         self.rewrite(id, op, operands);
         id
     }
 
     /// [`Module::add`], at the source position of `origin`.
     #[inline]
-    pub fn add_at(&mut self, origin: Id, op: Op, ty: Id, operands: &[u32]) -> Id {
+    pub fn add_at(&mut self, origin: Id, op: Op, ty: TypeId, operands: impl Operands) -> Id {
         let id = self.add(op, ty, operands);
         self[id].place = self[origin].place;
         id
@@ -192,12 +227,19 @@ impl Module {
 
     /// Changes how a value is computed. Its type, annotations and position stay.
     #[inline]
-    pub fn rewrite(&mut self, id: Id, op: Op, operands: &[u32]) {
-        let start = self.pool.len() as u32;
-        self.pool.extend_from_slice(operands);
+    pub fn rewrite(&mut self, id: impl Into<Id>, op: Op, operands: impl Operands) {
+        let start = self.pool.len();
+        operands.append_to(&mut self.pool);
+        self.adopt_operands(id.into(), op, start);
+    }
+
+    /// Gives `id` this opcode, and the pool's words from `start` on as its operands.
+    pub(crate) fn adopt_operands(&mut self, id: Id, op: Op, start: usize) {
+        let operands = &self.pool[start..];
+        // An instruction that reaches the limit is too long with its opcode, so the writer refuses it.
+        let (len, literals) = (u16::try_from(operands.len()).unwrap_or(u16::MAX), self.literals(op, operands));
         let inst = &mut self[id];
-        let len = u16::try_from(operands.len()).expect("passes keep instructions within SPIR-V's length");
-        (inst.op, inst.start, inst.len, inst.literals) = (op, start, len, inst::literals(op));
+        (inst.op, inst.start, inst.len, inst.literals) = (op, start as u32, len, literals);
     }
 
     /// A copy with its own operands.
@@ -206,58 +248,36 @@ impl Module {
         let inst = self[id];
         self.insts.push(Inst { start: self.pool.len() as u32, ..inst });
         self.pool.extend_from_within(inst.range());
-        self.insts.len() as Id - 1
-    }
-
-    pub fn has_capability(&self, capability: Capability) -> bool {
-        self.capabilities.iter().any(|&id| self.operand(id, 0) == capability.0)
+        Id::from_index(self.insts.len() - 1)
     }
 
     /// The string that starts at an operand.
     pub fn string(&self, id: Id, first: usize) -> std::borrow::Cow<'_, str> {
-        unpack_string(self.operands_from(id, first))
+        unpack_string(self.literals_from(id, first))
     }
 
-    /// The set and number of an extended instruction from a set that the grammar knows.
-    #[inline]
-    pub fn extended(&self, id: Id) -> Option<(ExtInstSet, u32)> {
-        let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR) = self[id].op else { return None };
-        // While modules are appended, it is among the last.
-        let import = self.operand(id, 0);
-        Some((self.imports.iter().rfind(|known| known.0 == import)?.1?, self.operand(id, 1)))
+    /// Calls `edit` for each function. Meanwhile the functions are out of the module, so that both can be changed.
+    pub fn edit_functions(&mut self, mut edit: impl FnMut(&mut Module, &mut Function)) {
+        let mut functions = std::mem::take(&mut self.functions);
+        functions.iter_mut().for_each(|function| edit(self, function));
+        // `edit` may have added some.
+        functions.append(&mut self.functions);
+        self.functions = functions;
     }
 
-    /// The number of an instruction from one of the debug information sets, which number theirs alike.
-    #[inline]
-    pub fn debug_instruction(&self, id: Id) -> Option<shadewright_spirv::ShaderDebugInfo> {
-        match self.extended(id)? {
-            (ExtInstSet::ShaderDebugInfo | ExtInstSet::OpenClDebugInfo | ExtInstSet::DebugInfo, number) => {
-                Some(shadewright_spirv::ShaderDebugInfo(number))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether `id` is, or is an instruction of, an imported set whose name starts with `NonSemantic.`.
-    pub fn is_non_semantic(&self, id: Id) -> bool {
-        match self[id].op {
-            Op::ExtInstImport => self.string(id, 0).starts_with("NonSemantic."),
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-                let import = self.argument(id, 0);
-                self[import].op == Op::ExtInstImport && self.is_non_semantic(import)
-            }
-            _ => false,
-        }
+    /// Every instruction of every function: variables, bodies and terminators.
+    pub fn code(&self) -> impl Iterator<Item = Id> {
+        self.functions.iter().flat_map(Function::instructions)
     }
 }
 
 #[inline]
 fn resolve(insts: &[Inst], mut id: Id) -> Id {
     loop {
-        match insts.get(id as usize) {
-            Some(inst) if inst.op == REPLACED => id = inst.start,
+        match insts.get(id.index()) {
+            Some(inst) if inst.op == REPLACED => id = Id(inst.start),
             Some(_) => return id,
-            None => return 0,
+            None => return Id::NONE,
         }
     }
 }

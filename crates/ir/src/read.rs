@@ -4,13 +4,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_spirv::{
-    self as spirv, Class, Decoder, ExecutionModel, ExtInstSet, Id, Instruction, Op, ShaderDebugInfo, string_words,
+    self as spirv, Class, Decoder, ExecutionModel, ExtInstSet, Instruction, Op, ShaderDebugInfo, string_words,
 };
 
-use crate::{Annotation, Block, BlockId, Construct, Edge, EntryPoint, Error, Function, Inst, Module, NO_BLOCK, Place};
+use crate::{
+    Annotation, Block, BlockId, Construct, Edge, EntryPoint, Error, Function, Id, Import, Inst, Module, Place, TypeId,
+};
 
 impl Module {
-    /// Reads a module. Its ids are kept, unless it has fewer words than ids.
+    /// Reads a module. Its ids keep their numbers, unless it has fewer words than ids.
     pub fn read(words: &[u32]) -> Result<Module, Error> {
         let mut module = Module::default();
         module.append(words)?;
@@ -29,8 +31,8 @@ impl Module {
         let mut reader = Reader {
             module: self,
             decoder: Decoder::new(&source),
-            base: base as Id,
-            dense: dense as Id,
+            base: base as u32,
+            dense: dense as u32,
             sparse: FxHashMap::default(),
             function: None,
             block: None,
@@ -53,7 +55,7 @@ impl Module {
         if reader.function.is_some() {
             return Err(Error::Invalid { offset: words.len(), reason: "a function has no end" });
         }
-        self.detach_non_semantic(base as Id);
+        self.detach_non_semantic(Id::from_index(base));
         Ok(())
     }
 }
@@ -62,9 +64,9 @@ struct Reader<'a> {
     module: &'a mut Module,
     decoder: Decoder,
     /// An id below `dense` becomes `base + id`. Any other gets a new one.
-    base: Id,
-    dense: Id,
-    sparse: FxHashMap<Id, Id>,
+    base: u32,
+    dense: u32,
+    sparse: FxHashMap<u32, Id>,
     /// Until its end, edges and merges hold the ids of labels, and each `OpLabel` holds its block's index.
     function: Option<Function>,
     block: Option<Block>,
@@ -86,12 +88,21 @@ fn invalid(instruction: Instruction, reason: &'static str) -> Error {
 impl Reader<'_> {
     #[inline]
     fn id(&mut self, word: u32) -> Id {
-        if word < self.dense { self.base + word } else { self.sparse_id(word) }
+        if word < self.dense { Id(self.base + word) } else { self.sparse_id(word) }
     }
 
     #[cold]
     fn sparse_id(&mut self, word: u32) -> Id {
-        *self.sparse.entry(word).or_insert_with(|| self.module.add(Op::Nop, 0, &[]))
+        *self.sparse.entry(word).or_insert_with(|| {
+            let id = self.module.add(Op::Nop, TypeId::NONE, ());
+            self.module.renumbered.insert(id, word);
+            id
+        })
+    }
+
+    /// How a block goes by its label until the function ends.
+    fn label(&mut self, word: u32) -> BlockId {
+        BlockId(self.id(word).0)
     }
 
     fn instruction(&mut self, instruction: Instruction) -> Result<(), Error> {
@@ -112,7 +123,7 @@ impl Reader<'_> {
                 let line = self.define(instruction)?;
                 self.set_place(Place { line, ..self.place });
             }
-            Op::NoLine => self.set_place(Place { line: 0, ..self.place }),
+            Op::NoLine => self.set_place(Place { line: Id::NONE, ..self.place }),
             Op::FunctionEnd => self.end_function(instruction)?,
             _ if self.block.is_some() => self.in_block(instruction)?,
             _ => self.outside_blocks(instruction)?,
@@ -138,20 +149,20 @@ impl Reader<'_> {
         let literals = if is_plain { 0 } else { self.literals(instruction, first)? };
         self.decoder.observe(instruction)?;
 
-        let ty = if row.has_result_type() { self.id(words[1]) } else { 0 };
+        let ty = if row.has_result_type() { self.id(words[1]).as_type() } else { TypeId::NONE };
         let place = if self.place == Place::default() { 0 } else { self.module.places.len() as u32 - 1 };
         let (start, len) = (self.module.pool.len() as u32, (words.len() - first) as u16);
         let inst = Inst { op, len, ty, start, literals, place, ..Inst::default() };
         for (index, &word) in words[first..].iter().enumerate() {
-            let word = if inst.is_id(index) { self.id(word) } else { word };
-            if inst.is_id(index) && self.module[word].op == Op::Nop && !self.may_look_ahead(op, word) {
+            let word = if inst.is_id(index) { self.id(word).0 } else { word };
+            if inst.is_id(index) && self.module[Id(word)].op == Op::Nop && !self.may_look_ahead(op, Id(word)) {
                 return Err(invalid(instruction, "an id is used before it is defined"));
             }
             self.module.pool.push(word);
         }
         if !row.has_result() {
             self.module.insts.push(inst);
-            return Ok(self.module.insts.len() as Id - 1);
+            return Ok(Id::from_index(self.module.insts.len() - 1));
         }
         let id = self.id(words[first - 1]);
         let slot = &mut self.module[id];
@@ -183,7 +194,7 @@ impl Reader<'_> {
         let (op, target) = (instruction.op(), self.id(instruction.word(1)));
         let mut operands = instruction.words_from(2).to_vec();
         let first = operands.len() - Annotation { op, operands: &operands }.ids().len();
-        operands[first..].iter_mut().for_each(|word| *word = self.id(*word));
+        operands[first..].iter_mut().for_each(|word| *word = self.id(*word).0);
         self.module.annotate(target, Annotation { op, operands: &operands });
     }
 
@@ -202,7 +213,7 @@ impl Reader<'_> {
         let entry_point = EntryPoint {
             model: ExecutionModel(instruction.word(1)),
             function: self.id(instruction.word(2)),
-            name: name.to_vec(),
+            packed_name: name.to_vec(),
             interface: interface.iter().map(|&word| self.id(word)).collect(),
         };
         self.module.entry_points.push(entry_point);
@@ -229,7 +240,9 @@ impl Reader<'_> {
             }
             (Op::Capability | Op::ConditionalCapabilityINTEL, _) => module.capabilities.push(id),
             (Op::Extension | Op::ConditionalExtensionINTEL, _) => module.extensions.push(id),
-            (Op::ExtInstImport, _) => module.imports.push((id, ExtInstSet::from_name(&instruction.string(2)))),
+            (Op::ExtInstImport, _) => {
+                module.imports.push(Import { id, set: ExtInstSet::from_name(&instruction.string(2)) })
+            }
             (Op::MemoryModel | Op::SamplerImageAddressingModeNV | Op::ConditionalEntryPointINTEL, _) => {
                 module.models.push(id)
             }
@@ -238,7 +251,10 @@ impl Reader<'_> {
             (Op::ModuleProcessed, _) => module.processes.push(id),
             (op, _) => {
                 self.has_functions |= matches!(op, Op::GraphEntryPointARM | Op::GraphARM);
-                self.forward_pointers.extend((op == Op::TypeForwardPointer).then(|| module.operand(id, 0)));
+                self.forward_pointers.extend((op == Op::TypeForwardPointer).then(|| module.argument(id, 0)));
+                if !matches!(op, Op::TypePointer | Op::TypeUntypedPointerKHR) && self.forward_pointers.contains(&id) {
+                    return Err(invalid(instruction, "what was declared ahead as a pointer is not one"));
+                }
                 let list = if self.has_functions { &mut self.module.trailer } else { &mut self.module.globals };
                 list.push(id);
             }
@@ -278,9 +294,9 @@ impl Reader<'_> {
     fn moves_place(&mut self, id: Id) -> bool {
         self.set_place(match self.module.debug_instruction(id) {
             Some(ShaderDebugInfo::DebugScope) => Place { scope: id, ..self.place },
-            Some(ShaderDebugInfo::DebugNoScope) => Place { scope: 0, ..self.place },
+            Some(ShaderDebugInfo::DebugNoScope) => Place { scope: Id::NONE, ..self.place },
             Some(ShaderDebugInfo::DebugLine) => Place { debug_line: id, ..self.place },
-            Some(ShaderDebugInfo::DebugNoLine) => Place { debug_line: 0, ..self.place },
+            Some(ShaderDebugInfo::DebugNoLine) => Place { debug_line: Id::NONE, ..self.place },
             _ => return false,
         });
         true
@@ -299,15 +315,15 @@ impl Reader<'_> {
             Op::Variable | Op::UntypedVariableKHR => function.variables.push(id),
             Op::Undef => module.globals.push(id),
             Op::Phi => {
-                self.incoming.extend(module.operands(id).chunks_exact(2).map(|pair| ((id, pair[1]), pair[0])));
+                self.incoming.extend(module.arguments_from(id, 0).chunks_exact(2).map(|pair| ((id, pair[1]), pair[0])));
                 module[id].len = 0;
                 block.parameters.push(id);
             }
             Op::SelectionMerge | Op::LoopMerge => {
                 let labels = if op == Op::LoopMerge { 2 } else { 1 };
-                (block.construct, block.merge) = (Construct::If, module.operand(id, 0));
+                (block.construct, block.merge) = (Construct::If, BlockId(module.literal(id, 0)));
                 if op == Op::LoopMerge {
-                    (block.construct, block.continue_target) = (Construct::Loop, module.operand(id, 1));
+                    (block.construct, block.continue_target) = (Construct::Loop, BlockId(module.literal(id, 1)));
                 }
                 let inst = &mut module[id];
                 (inst.start, inst.len, inst.literals) = (inst.start + u32::from(labels), inst.len - labels, !0);
@@ -332,17 +348,17 @@ impl Reader<'_> {
             _ => (0..0, 0),
         };
         for index in labels.clone() {
-            block.edges.push(Edge::to(self.id(instruction.word(index))));
+            block.edges.push(Edge::to(self.label(instruction.word(index))));
         }
         if labels.start == 1 || instruction.op() == Op::Switch && instruction.words().len() == 3 {
-            block.exit = 0;
+            block.exit = Id::NONE;
         } else if labels.start == 2 {
             let mut operands = std::mem::take(&mut self.scratch);
             operands.clear();
-            operands.push(self.module.operand(id, 0));
+            operands.push(self.module.literal(id, 0));
             for case in instruction.words_from(labels.end).chunks(literals + 1) {
                 if literals > 0 {
-                    block.edges.push(Edge::to(self.id(case[case.len() - 1])));
+                    block.edges.push(Edge::to(self.label(case[case.len() - 1])));
                 }
                 operands.extend(case.iter().take(literals.max(1)));
             }
@@ -363,17 +379,20 @@ impl Reader<'_> {
         };
         let module = &mut *self.module;
         let labels: Vec<Id> = function.blocks.iter().map(|block| block.label).collect();
-        let index = |label: Id| Some(module[label].start).filter(|&index| labels.get(index as usize) == Some(&label));
+        let is_later_block = |label: BlockId| {
+            let index = module[Id(label.0)].start as usize;
+            index > 0 && labels.get(index) == Some(&Id(label.0))
+        };
         for id in function.block_ids() {
             let block = &mut function[id];
             let mut targets = block.edges.iter().map(|edge| edge.target).chain([block.merge, block.continue_target]);
-            if !targets.all(|label| label == NO_BLOCK || index(label).is_some_and(|index: BlockId| index > 0)) {
+            if !targets.all(|label| label.is_none() || is_later_block(label)) {
                 return Err(invalid(instruction, "a branch or merge names no block of its function, or the first"));
             }
-            block.map_targets(|label| module[label].start);
+            block.map_targets(|label| BlockId(module[Id(label.0)].start));
             for edge in 0..block.edges.len() {
                 let parameters = &function[function[id].edges[edge].target].parameters;
-                let arguments = parameters.iter().map(|&phi| self.incoming.get(&(phi, labels[id as usize])).copied());
+                let arguments = parameters.iter().map(|&phi| self.incoming.get(&(phi, labels[id])).copied());
                 function[id].edges[edge].arguments = arguments
                     .collect::<Option<_>>()
                     .ok_or_else(|| invalid(instruction, "OpPhi lacks a predecessor"))?;
@@ -381,7 +400,9 @@ impl Reader<'_> {
         }
         self.incoming = FxHashMap::default();
         self.place = Place::default();
-        function.arrange();
+        let mut unreachable = Vec::new();
+        function.arrange_dropping(|block| unreachable.extend(&block.body));
+        function.unreachable = unreachable;
         module.functions.push(function);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! A side table for passes that visit one function of many.
 
-use shadewright_spirv::Id;
+use crate::Id;
 
 /// Maps every id to a value, at first the default. It grows as needed, and clearing it takes constant time.
 #[derive(Clone, Default)]
@@ -11,30 +11,33 @@ pub struct Table<T> {
 }
 
 impl<T: Copy + Default> Table<T> {
+    /// Maps every id to the default again.
     #[inline]
     pub fn clear(&mut self) {
         self.generation += 1;
     }
 
+    /// The value for `id`.
     #[inline]
     pub fn get(&self, id: Id) -> T {
-        match self.entries.get(id as usize) {
+        match self.entries.get(id.index()) {
             Some(&(generation, value)) if generation == self.generation => value,
             _ => T::default(),
         }
     }
 
+    /// Changes the value for `id`.
     #[inline]
     pub fn set(&mut self, id: Id, value: T) {
-        if id as usize >= self.entries.len() {
+        if id.index() >= self.entries.len() {
             self.grow(id);
         }
-        self.entries[id as usize] = (self.generation, value);
+        self.entries[id] = (self.generation, value);
     }
 
     #[cold]
     fn grow(&mut self, id: Id) {
-        self.entries.resize(id as usize + 256, (0, T::default()));
+        self.entries.resize(id.index() + 256, (0, T::default()));
     }
 }
 
@@ -42,9 +45,6 @@ impl Table<Id> {
     /// The id that `id` maps to, or else `id`.
     #[inline]
     pub fn map(&self, id: Id) -> Id {
-        match self.get(id) {
-            0 => id,
-            mapped => mapped,
-        }
+        self.get(id).present().unwrap_or(id)
     }
 }

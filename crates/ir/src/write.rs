@@ -2,21 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use shadewright_spirv::{Id, MAGIC, Op, ShaderDebugInfo};
+use shadewright_spirv::{MAGIC, Op, ShaderDebugInfo};
 
 use crate::annotation::MARKS;
 use crate::groups::Groups;
-use crate::{Annotation, Block, Construct, Error, Function, Module, Place, Predecessors};
+use crate::{Annotation, Block, BlockId, Construct, Error, Function, Id, Module, Place, Predecessors};
 
 impl Module {
     /// The module's words. Its functions must be arranged.
     pub fn write(mut self) -> Result<Vec<u32>, Error> {
         let mut functions = std::mem::take(&mut self.functions);
         functions.sort_by_key(|function| !function.blocks.is_empty());
-        let mut zero = 0;
+        let mut zero = Id::NONE;
         for function in &mut functions {
             function.complete(&mut self);
-            if function.blocks.iter().any(|block| block.construct == Construct::Switch && block.exit == 0) {
+            if function.blocks.iter().any(|block| block.construct == Construct::Switch && block.exit.is_none()) {
                 zero = self.word(0);
             }
         }
@@ -69,8 +69,8 @@ impl Writer<'_> {
     }
 
     #[inline]
-    fn id(&mut self, id: Id) -> u32 {
-        let id = self.module.resolve(id) as usize;
+    fn id(&mut self, id: impl Into<Id>) -> u32 {
+        let id = self.module.resolve(id.into());
         if self.numbers[id] == 0 {
             self.numbers[id] = self.fresh(1);
         }
@@ -104,7 +104,7 @@ impl Writer<'_> {
         let inst = self.module[id];
         for (index, &word) in self.module.operands(id).iter().enumerate() {
             if inst.is_id(index) {
-                self.id(word);
+                self.id(Id(word));
             } else {
                 self.words.push(word);
             }
@@ -114,10 +114,10 @@ impl Writer<'_> {
     fn instruction(&mut self, id: Id) {
         let inst = self.module[id];
         self.emit(inst.op, |this| {
-            if inst.ty != 0 {
+            if inst.ty.is_some() {
                 this.id(inst.ty);
             }
-            if inst.ty != 0 || (inst.op != Op::Store && inst.op.has_result()) {
+            if inst.ty.is_some() || (inst.op != Op::Store && inst.op.has_result()) {
                 this.result(id);
             }
             this.operands(id);
@@ -127,7 +127,7 @@ impl Writer<'_> {
     /// Writes an instruction after its `OpLine`.
     fn placed(&mut self, id: Id) {
         if !self.module.is_replaced(id) {
-            self.move_to(Place { line: self.module.places[self.module[id].place as usize].line, ..self.place });
+            self.move_to(Place { line: self.module.place_of(id).line, ..self.place });
             self.instruction(id);
         }
     }
@@ -149,22 +149,22 @@ impl Writer<'_> {
                     let result = this.fresh(1);
                     this.words.push(result);
                     this.operands(new);
-                    if new == 0 {
-                        this.id(module.operand(old, 0));
+                    if new.is_none() {
+                        this.id(module.argument(old, 0));
                         this.words.push(ending.0);
                     }
                 });
             }
         }
         if differs(place.line, old.line) {
-            self.emit(if place.line == 0 { Op::NoLine } else { Op::Line }, |this| this.operands(place.line));
+            self.emit(if place.line.is_none() { Op::NoLine } else { Op::Line }, |this| this.operands(place.line));
         }
     }
 
     fn preamble(&mut self) {
         let module = self.module;
         self.words.extend([MAGIC, module.version.word(), module.generator, 0, 0]);
-        let imports = module.imports.iter().map(|import| &import.0);
+        let imports = module.imports.iter().map(|import| &import.id);
         for &id in module.capabilities.iter().chain(&module.extensions).chain(imports).chain(&module.models) {
             self.instruction(id);
         }
@@ -172,7 +172,7 @@ impl Writer<'_> {
             self.emit(Op::EntryPoint, |this| {
                 this.words.push(entry_point.model.0);
                 this.id(entry_point.function);
-                this.words.extend(&entry_point.name);
+                this.words.extend(&entry_point.packed_name);
                 for &variable in &entry_point.interface {
                     this.id(variable);
                 }
@@ -193,13 +193,13 @@ impl Writer<'_> {
                         false => self.annotation(number, module.annotation(link)),
                     }
                 }
-                for (decoration, _) in MARKS.iter().filter(|mark| !names && module[id].marks.contains(mark.1)) {
+                for (decoration, _) in MARKS.iter().filter(|&&(_, mark)| !names && module[id].marks.contains(mark)) {
                     self.words.extend([Op::Decorate.word(3), number, decoration.0]);
                 }
             }
             module.processes.iter().filter(|_| names).for_each(|&id| self.instruction(id));
         }
-        groups.0.into_iter().for_each(|(decoration, targets)| self.group(decoration, targets));
+        groups.targets.into_iter().for_each(|(decoration, targets)| self.group(decoration, targets));
     }
 
     #[inline]
@@ -220,7 +220,7 @@ impl Writer<'_> {
         self.annotation(group, decoration);
         self.words.extend([Op::DecorationGroup.word(2), group]);
         for (op, to_members) in [(Op::GroupDecorate, false), (Op::GroupMemberDecorate, true)] {
-            let listed = targets.iter().filter(|target| target.1.is_some() == to_members);
+            let listed = targets.iter().filter(|(_, member)| member.is_some() == to_members);
             let words: Vec<u32> = listed.flat_map(|&(target, member)| [target].into_iter().chain(member)).collect();
             for run in words.chunks(WORDS_AT_A_TIME) {
                 self.emit(op, |this| this.words.extend([group].iter().chain(run)));
@@ -233,15 +233,16 @@ impl Writer<'_> {
         function.parameters.iter().for_each(|&id| self.instruction(id));
         self.predecessors.compute(function);
         let labels = self.fresh(function.blocks.len());
-        for (index, block) in (0..).zip(&function.blocks) {
+        for (id, block) in function.numbered_blocks() {
+            let index = id.0;
             self.words.extend([Op::Label.word(2), labels + index]);
             if self.module[block.label].annotations != 0 {
                 self.annotated.push((block.label, labels + index));
             }
-            self.phis(function, index, labels);
+            self.phis(function, id, labels);
             function.variables.iter().filter(|_| index == 0).for_each(|&id| self.placed(id));
             for &id in &block.body {
-                self.move_to(self.module.places[self.module[id].place as usize]);
+                self.move_to(self.module.place_of(id));
                 self.instruction(id);
             }
             self.ending(block, labels);
@@ -250,7 +251,7 @@ impl Writer<'_> {
         self.words.push(Op::FunctionEnd.word(1));
     }
 
-    fn phis(&mut self, function: &Function, block: u32, labels: u32) {
+    fn phis(&mut self, function: &Function, block: BlockId, labels: u32) {
         if function[block].parameters.is_empty() {
             return;
         }
@@ -259,10 +260,9 @@ impl Writer<'_> {
             self.emit(Op::Phi, |this| {
                 this.id(this.module[parameter].ty);
                 this.result(parameter);
-                for edges in predecessors.of(block).chunk_by(|a, b| a.0 == b.0) {
-                    let (source, edge) = edges[0];
-                    this.id(function[source].edges[edge as usize].arguments[position]);
-                    this.words.push(labels + source);
+                for edges in predecessors.of(block).chunk_by(|a, b| a.source == b.source) {
+                    this.id(function.edge(edges[0]).arguments[position]);
+                    this.words.push(labels + edges[0].source.0);
                 }
             });
         }
@@ -274,19 +274,19 @@ impl Writer<'_> {
         let module = self.module;
         // An exit that a pass made has no position, and is not worth ending the last one for.
         if module[block.exit].place != 0 {
-            self.move_to(module.places[module[block.exit].place as usize]);
+            self.move_to(module.place_of(block.exit));
         }
         if block.construct != Construct::None {
             let is_loop = block.construct == Construct::Loop;
             self.emit(if is_loop { Op::LoopMerge } else { Op::SelectionMerge }, |this| {
-                this.words.push(labels + block.merge);
-                this.words.extend(is_loop.then(|| labels + block.continue_target));
-                this.words.push(module.operand(block.control, 0));
-                this.words.extend(module.operands_from(block.control, 1));
+                this.words.push(labels + block.merge.0);
+                this.words.extend(is_loop.then(|| labels + block.continue_target.0));
+                this.words.push(module.literal(block.control, 0));
+                this.words.extend(module.literals_from(block.control, 1));
             });
         }
-        let mut targets = block.edges.iter().map(|edge| labels + edge.target);
-        let literals = module.operands_from(block.exit, 1);
+        let mut targets = block.edges.iter().map(|edge| labels + edge.target.0);
+        let literals = module.literals_from(block.exit, 1);
         match module[block.exit].op {
             Op::Nop if block.construct == Construct::Switch => self.emit(Op::Switch, |this| {
                 this.id(this.zero);
@@ -294,11 +294,11 @@ impl Writer<'_> {
             }),
             Op::Nop => self.emit(Op::Branch, |this| this.words.extend(targets)),
             Op::BranchConditional => self.emit(Op::BranchConditional, |this| {
-                this.id(module.operand(block.exit, 0));
+                this.id(module.argument(block.exit, 0));
                 this.words.extend(targets.chain(literals.iter().copied()));
             }),
             Op::Switch => self.emit(Op::Switch, |this| {
-                this.id(module.operand(block.exit, 0));
+                this.id(module.argument(block.exit, 0));
                 this.words.extend(targets.next());
                 let width = literals.len().checked_div(targets.len()).unwrap_or(1).max(1);
                 for (literal, target) in literals.chunks(width).zip(targets) {

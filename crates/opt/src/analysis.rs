@@ -1,8 +1,9 @@
 //! Predecessors and dominators of the function in hand, computed when first asked for.
 
 use shadewright_flow::{Dominators, Graph};
-use shadewright_ir::{BlockId, Function, Predecessors};
+use shadewright_ir::{BlockId, Function, Incoming, Predecessors};
 
+/// What passes ask about the shape of a function. It holds until the function's edges change.
 #[derive(Default)]
 pub struct Analysis {
     pub predecessors: Predecessors,
@@ -52,40 +53,40 @@ impl Analysis {
         let nodes = &mut self.nodes;
         nodes.clear();
         nodes.extend(function.block_ids().map(|block| Node {
-            parent: self.dominators.parent(block).unwrap_or(0),
+            parent: BlockId::from_index(self.dominators.parent(block.index() as u32).unwrap_or(0) as usize),
             place: 0,
             size: 1,
         }));
         // Blocks are arranged, so each follows its dominator. `place` first counts from the end of the parent's run.
         for block in (1..nodes.len()).rev() {
             let Node { parent, size, .. } = nodes[block];
-            nodes[parent as usize].size += size;
-            nodes[block].place = nodes[parent as usize].size - 1;
+            nodes[parent].size += size;
+            nodes[block].place = nodes[parent].size - 1;
         }
         self.order.clear();
-        self.order.resize(nodes.len(), 0);
+        self.order.resize(nodes.len(), BlockId::ENTRY);
         for block in 1..nodes.len() {
-            let parent = nodes[nodes[block].parent as usize];
+            let parent = nodes[nodes[block].parent];
             nodes[block].place = parent.place + parent.size - nodes[block].place;
-            self.order[nodes[block].place as usize] = block as BlockId;
+            self.order[nodes[block].place as usize] = BlockId::from_index(block);
         }
     }
 
     #[inline]
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
-        let above = &self.nodes[dominator as usize];
-        self.nodes[block as usize].place.wrapping_sub(above.place) < above.size
+        let above = &self.nodes[dominator];
+        self.nodes[block].place.wrapping_sub(above.place) < above.size
     }
 
-    /// For each block, the joins where its dominance ends.
+    /// For each block, by its index, the joins where its dominance ends.
     pub fn frontiers(&self) -> Graph {
         let mut edges = Vec::new();
-        let mut latest = vec![0; self.nodes.len()];
-        for (join, node) in (0..).zip(&self.nodes) {
-            for &(mut runner, _) in self.predecessors.of(join) {
-                while runner != node.parent && std::mem::replace(&mut latest[runner as usize], join) != join {
-                    edges.push((runner, join));
-                    runner = self.nodes[runner as usize].parent;
+        let mut latest = vec![BlockId::ENTRY; self.nodes.len()];
+        for (join, node) in (0..).map(BlockId::from_index).zip(&self.nodes) {
+            for &Incoming { source: mut runner, .. } in self.predecessors.of(join) {
+                while runner != node.parent && std::mem::replace(&mut latest[runner], join) != join {
+                    edges.push((runner.index() as u32, join.index() as u32));
+                    runner = self.nodes[runner].parent;
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Edits of the control-flow graph that keep it structured: folding a branch, and removing what only has form.
 
-use shadewright_ir::{Block, BlockId, Construct, Function, Id, Module, NO_BLOCK, Predecessors};
+use shadewright_ir::{Block, BlockId, Construct, Function, Id, Incoming, Module, Predecessors};
 
 use crate::Passes;
 use crate::facts::substitute;
@@ -20,11 +20,12 @@ pub fn fold_branch(function: &mut Function, predecessors: &Predecessors, block: 
                 || function[source].construct == Construct::None
                     && function[source].edges.iter().all(|edge| is_exit(edge.target))
         };
-        let is_alone = block == header || matches!(predecessors.of(block), &[(source, _)] if is_plain(source));
+        let is_alone =
+            block == header || matches!(predecessors.of(block), &[Incoming { source, .. }] if is_plain(source));
         if function[header].continue_target != block || !is_alone {
             return false;
         }
-        function[header].continue_target = NO_BLOCK;
+        function[header].continue_target = BlockId::NONE;
     }
     match construct {
         Construct::If if has_breaks => return false,
@@ -47,7 +48,7 @@ pub fn retain_parameters(
         return;
     }
     let mut parameters = std::mem::take(&mut function[block].parameters);
-    for &(source, index) in predecessors.of(block) {
+    for &Incoming { source, edge: index } in predecessors.of(block) {
         // An edge may have gone, or moved up, since the predecessors were listed.
         let edges = &mut function[source].edges;
         let index = (index as usize).min(edges.len() - 1);
@@ -92,9 +93,7 @@ fn remove_trivial_parameters(module: &mut Module, function: &mut Function, prede
     let mut replaced = false;
     for block in function.block_ids().rev() {
         for (position, &parameter) in function[block].parameters.iter().enumerate() {
-            let argument = |&(source, edge): &(BlockId, u32)| {
-                module.resolve(function[source].edges[edge as usize].arguments[position])
-            };
+            let argument = |&incoming: &Incoming| module.resolve(function.edge(incoming).arguments[position]);
             let mut others = predecessors.of(block).iter().map(argument).filter(|&argument| argument != parameter);
             let only = others.next().filter(|&first| others.all(|other| other == first));
             drop(others);
@@ -112,23 +111,23 @@ fn remove_trivial_parameters(module: &mut Module, function: &mut Function, prede
 fn is_empty(function: &Function, predecessors: &Predecessors, block: BlockId) -> bool {
     let this = &function[block];
     this.body.is_empty()
-        && this.exit == 0
+        && this.exit.is_none()
         && this.edges.len() == 1
         && this.construct == Construct::None
         && is_plain(this, predecessors.of(block).len())
 }
 
 fn is_plain(block: &Block, predecessors: usize) -> bool {
-    predecessors == 1 && block.merge_of == NO_BLOCK && block.continue_of == NO_BLOCK && block.parameters.is_empty()
+    predecessors == 1 && block.merge_of.is_none() && block.continue_of.is_none() && block.parameters.is_empty()
 }
 
 /// Dissolves a construct that nothing needs: one that neither chooses nor repeats, or an `if` around a lone `break`.
 fn restructure(function: &mut Function, predecessors: &Predecessors, header: BlockId) -> bool {
     let Block { construct, merge, continue_target, has_breaks, is_irregular, parent, .. } = function[header];
-    let runs_once = construct == Construct::Switch || construct == Construct::Loop && continue_target == NO_BLOCK;
+    let runs_once = construct == Construct::Switch || construct == Construct::Loop && continue_target.is_none();
     if has_breaks || is_irregular {
         return runs_once && !is_irregular && guard_to_else(function, predecessors, header).is_some();
-    } else if construct == Construct::If && merge != NO_BLOCK && parent != NO_BLOCK {
+    } else if construct == Construct::If && merge.is_some() && parent.is_some() {
         let leaves_loop = |target: BlockId| {
             is_empty(function, predecessors, target) && function[target].edges[0].target == function[parent].merge
         };
@@ -136,7 +135,7 @@ fn restructure(function: &mut Function, predecessors: &Predecessors, header: Blo
         let is_in_loop = function[parent].construct == Construct::Loop && !function[header].in_continue;
         let Some(arm) = arm.filter(|_| is_in_loop && predecessors.of(merge).len() == 1) else { return false };
         // The other arm must not need the merge either: it is the merge, or it falls into it.
-        let (source, _) = predecessors.of(merge)[0];
+        let source = predecessors.of(merge)[0].source;
         if source != header && function[source].edges.len() > 1 {
             return false;
         }
@@ -146,28 +145,29 @@ fn restructure(function: &mut Function, predecessors: &Predecessors, header: Blo
         return false;
     }
     function[header].dissolve();
-    if merge != NO_BLOCK {
-        function[merge].merge_of = NO_BLOCK;
+    if merge.is_some() {
+        function[merge].merge_of = BlockId::NONE;
     }
     true
 }
 
 /// `once { if (c) { a; break; } b; }`, which an inlined early return leaves, becomes `if (c) a; else b;`.
 fn guard_to_else(function: &mut Function, predecessors: &Predecessors, header: BlockId) -> Option<()> {
-    let merge = Some(function[header].merge).filter(|&merge| merge != NO_BLOCK)?;
-    let &[(first, _), (second, _)] = predecessors.of(merge) else { return None };
+    let merge = Some(function[header].merge).filter(|&merge| merge.is_some())?;
+    let &[Incoming { source: first, .. }, Incoming { source: second, .. }] = predecessors.of(merge) else {
+        return None;
+    };
     let guard = function[first].parent;
-    let Block { construct: Construct::If, parent, merge: rest, has_breaks: false, .. } =
-        *function.blocks.get(guard as usize)?
-    else {
+    let Block { construct: Construct::If, parent, merge: rest, has_breaks: false, .. } = *function.get(guard)? else {
         return None;
     };
     let only_branches =
         |block: BlockId| function[block].edges.len() == 1 && function[block].construct == Construct::None;
     let is_else = match rest {
-        NO_BLOCK => function[second].parent == guard,
+        BlockId::NONE => function[second].parent == guard,
         _ => {
-            let falls_in = matches!(predecessors.of(rest), &[(source, _)] if source == guard || only_branches(source));
+            let falls_in =
+                matches!(predecessors.of(rest), &[Incoming { source, .. }] if source == guard || only_branches(source));
             falls_in && function[second].parent == header && second >= rest
         }
     };
@@ -192,28 +192,27 @@ fn absorb_successors(function: &mut Function, predecessors: &Predecessors, block
     while let [edge] = &function[block].edges[..] {
         let (this, next_id) = (&function[block], edge.target);
         let next = &function[next_id];
-        let is_only_way =
-            predecessors.of(next_id).len() == 1 && next.merge_of == NO_BLOCK && next.parameters.is_empty();
+        let is_only_way = predecessors.of(next_id).len() == 1 && next.merge_of.is_none() && next.parameters.is_empty();
         let fits = match this.construct {
-            Construct::None if next.continue_of == NO_BLOCK => next.construct != Construct::Loop,
+            Construct::None if next.continue_of.is_none() => next.construct != Construct::Loop,
             // It becomes the continue target, which must not be inside another construct or the end of one.
             Construct::None => {
-                this.parent == next.continue_of && this.merge_of == NO_BLOCK && next.construct != Construct::Loop
+                this.parent == next.continue_of && this.merge_of.is_none() && next.construct != Construct::Loop
             }
             // `OpLoopMerge` must stand before a branch, and a header can only be the whole of its continue construct.
             Construct::Loop => {
                 let closes_loop = next.continue_of == block && next.edges.iter().any(|edge| edge.target == block);
                 next.construct == Construct::None
                     && !next.edges.is_empty()
-                    && (next.continue_of == NO_BLOCK || closes_loop)
+                    && (next.continue_of.is_none() || closes_loop)
             }
             Construct::If | Construct::Switch => false,
         };
-        if this.exit != 0 || !is_only_way || !fits {
+        if this.exit.is_some() || !is_only_way || !fits {
             break;
         }
         let mut next = std::mem::take(&mut function[next_id]);
-        if next.continue_of != NO_BLOCK {
+        if next.continue_of.is_some() {
             function[next.continue_of].continue_target = block;
             function[block].continue_of = next.continue_of;
         }

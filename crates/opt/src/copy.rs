@@ -6,8 +6,8 @@ use shadewright_ir::{Block, Id, Module, Table};
 /// edges and merges still name the original blocks. Blocks must be copied after those that dominate them.
 pub fn copy_block(module: &mut Module, copies: &mut Table<Id>, block: &Block) -> Block {
     let mut copy = block.clone();
-    copy.label = 0;
-    let exit = Some(&mut copy.exit).filter(|exit| **exit != 0);
+    copy.label = Id::NONE;
+    let exit = Some(&mut copy.exit).filter(|exit| exit.is_some());
     for id in copy.parameters.iter_mut().chain(&mut copy.body).chain(exit) {
         *id = copy_instruction(module, copies, *id);
     }
@@ -17,6 +17,7 @@ pub fn copy_block(module: &mut Module, copies: &mut Table<Id>, block: &Block) ->
     copy
 }
 
+/// The same, for one instruction.
 #[inline]
 pub fn copy_instruction(module: &mut Module, copies: &mut Table<Id>, id: Id) -> Id {
     let copy = module.duplicate(id);

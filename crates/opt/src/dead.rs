@@ -3,11 +3,11 @@
 //! Everything starts dead. A live instruction keeps its operands and the constructs around it; a live construct keeps
 //! its condition and every branch that leaves it.
 
-use shadewright_ir::{BlockId, Construct, Edge, Effect, Function, Id, Module, NO_BLOCK, Predecessors, Table};
+use shadewright_ir::{BlockId, Construct, Edge, Effect, Function, Id, Module, Predecessors, Table, TypeId};
 use shadewright_spirv::{Op, ShaderDebugInfo};
 
 use crate::control::retain_parameters;
-use crate::facts::{Facts, Memory, is_plain_store, root};
+use crate::facts::{Facts, Memory, is_plain_store};
 use crate::pipeline::Context;
 
 /// The members of a composite that are needed. The last bit stands for all later members too.
@@ -18,6 +18,7 @@ fn lane(index: u32) -> Lanes {
     1 << index.min(31)
 }
 
+/// The search for what is live, with the work that is still to do.
 struct Liveness<'a> {
     module: &'a Module,
     function: &'a Function,
@@ -25,8 +26,10 @@ struct Liveness<'a> {
     lanes: &'a mut Table<Lanes>,
     /// Each of the function's values' block, counted from one.
     homes: &'a mut Table<u32>,
-    /// A parameter's position. For a variable, a store to it; for that store, the next.
-    links: &'a mut Table<u32>,
+    /// Each parameter's position among its block's.
+    positions: &'a mut Table<u32>,
+    /// For a variable, a store to it; for that store, the next.
+    stores: &'a mut Table<Id>,
     work: Vec<Id>,
     /// By block: whether it must be reached, and whether the way that it ends matters.
     needed: Vec<bool>,
@@ -37,9 +40,10 @@ struct Liveness<'a> {
 /// True if a lane or a construct was removed, which may let more fold.
 pub fn run(context: &mut Context, function: &mut Function) -> bool {
     context.analysis.need_predecessors(function);
-    let Context { module, facts, analysis, tables, .. } = context;
-    tables.iter_mut().for_each(Table::clear);
-    let [lanes, homes, links] = tables;
+    let Context { module, facts, analysis, numbers, ids: [stores, ..], .. } = context;
+    numbers.iter_mut().for_each(Table::clear);
+    stores.clear();
+    let [lanes, homes, positions] = numbers;
     let count = function.blocks.len();
     let mut liveness = Liveness {
         module,
@@ -47,7 +51,8 @@ pub fn run(context: &mut Context, function: &mut Function) -> bool {
         predecessors: &analysis.predecessors,
         lanes,
         homes,
-        links,
+        positions,
+        stores,
         work: Vec::new(),
         needed: vec![false; count],
         decisive: vec![false; count],
@@ -73,9 +78,8 @@ pub fn run(context: &mut Context, function: &mut Function) -> bool {
             cut = true;
         }
     }
-    if let Some(last) = function.blocks.get_mut(end as usize).filter(|last| !last.edges.is_empty()) {
-        last.exit = module.add(Op::Return, 0, &[]);
-        last.edges.clear();
+    if let Some(last) = function.blocks.get_mut(end.index()).filter(|last| !last.edges.is_empty()) {
+        last.terminate(module.add(Op::Return, TypeId::NONE, ()));
         cut = true;
     }
     if cut {
@@ -91,8 +95,8 @@ fn keep(module: &mut Module, lanes: &Table<Lanes>, homes: &Table<u32>, id: Id, b
     match module[id].op {
         Op::ExtInst if module.effect(id) == Effect::Debug => return keep_debug(module, id, is_dead),
         _ if lanes.get(id) == 0 => return false,
-        Op::CompositeInsert if lanes.get(id) & lane(module.operand(id, 2)) == 0 => {
-            module.replace(id, module.operand(id, 1));
+        Op::CompositeInsert if lanes.get(id) & lane(module.literal(id, 2)) == 0 => {
+            module.replace(id, module.argument(id, 1));
             *bypassed = true;
             return false;
         }
@@ -112,13 +116,13 @@ fn keep(module: &mut Module, lanes: &Table<Lanes>, homes: &Table<u32>, id: Id, b
 
 /// A declaration must name a variable or a parameter; once inlining has put a value there, it reports that instead.
 fn keep_debug(module: &mut Module, id: Id, is_dead: impl Fn(Id) -> bool) -> bool {
-    let subject = module.argument(id, 3);
+    let subject = module.debug_subject(id);
     let is_declarable = matches!(module[subject].op, Op::Variable | Op::FunctionParameter);
     if module.debug_instruction(id) == Some(ShaderDebugInfo::DebugDeclare) && !is_declarable {
         if module.storage_class(subject).is_some() {
             return false;
         }
-        module.set_operand(id, 1, ShaderDebugInfo::DebugValue.0);
+        module.set_debug_subject(id, ShaderDebugInfo::DebugValue, subject);
     }
     !module.uses(id).any(|used| is_dead(module.resolve(used)))
 }
@@ -129,22 +133,23 @@ impl Liveness<'_> {
         let (module, function) = (self.module, self.function);
         function.variables.iter().for_each(|&variable| self.homes.set(variable, 1));
         let (mut roots, mut endings) = (Vec::new(), Vec::new());
-        for (id, block) in (0..).zip(&function.blocks) {
+        for (id, block) in function.numbered_blocks() {
+            let home = id.index() as u32 + 1;
             for (position, &parameter) in (0..).zip(&block.parameters) {
-                self.homes.set(parameter, id + 1);
-                self.links.set(parameter, position);
+                self.homes.set(parameter, home);
+                self.positions.set(parameter, position);
             }
             let is_nested = block.depth > 0 || block.construct == Construct::Loop;
             let counts = |memory| memory == Memory::Volatile || memory == Memory::Coherent && is_nested;
             for &inst in &block.body {
-                self.homes.set(inst, id + 1);
-                let variable = || root(module, module.argument(inst, 0));
+                self.homes.set(inst, home);
+                let variable = || module.root(module.argument(inst, 0));
                 match (module.effect(inst), module[inst].op) {
                     (Effect::Impure, Op::Store)
                         if is_plain_store(module, inst) && facts.memory(module, variable()) == Memory::Local =>
                     {
-                        self.links.set(inst, self.links.get(variable()));
-                        self.links.set(variable(), inst);
+                        self.stores.set(inst, self.stores.get(variable()));
+                        self.stores.set(variable(), inst);
                     }
                     (Effect::Read, Op::Load) if counts(facts.memory(module, variable())) => roots.push(inst),
                     (Effect::Read, op) if op != Op::Load && counts(facts.unknown_memory) => roots.push(inst),
@@ -152,15 +157,13 @@ impl Liveness<'_> {
                     _ => {}
                 }
             }
-            let is_unstructured = block.parent == NO_BLOCK || function[block.parent].is_irregular;
+            let is_unstructured = block.parent.is_none() || function[block.parent].is_irregular;
             match (block.construct, module[block.exit].op, block.edges.len()) {
                 (Construct::None, Op::Unreachable, _) if facts.is_shader => {}
                 (Construct::None, Op::Return, _) => endings.push(id),
                 (Construct::None, _, 0) => self.decide(id),
                 (Construct::None, _, 2..) if is_unstructured => self.decide(id),
-                (Construct::If | Construct::Switch | Construct::Loop, ..) if block.merge == NO_BLOCK => {
-                    endings.push(id)
-                }
+                (Construct::If | Construct::Switch | Construct::Loop, ..) if block.merge.is_none() => endings.push(id),
                 _ => {}
             }
         }
@@ -170,13 +173,13 @@ impl Liveness<'_> {
 
     /// The first block outside all constructs after which nothing is live, so that it may as well return.
     fn end(&self, facts: &Facts) -> BlockId {
-        let returns_nothing = self.module[self.module[self.function.id].ty].op == Op::TypeVoid;
-        let last = self.needed.iter().rposition(|&needed| needed).unwrap_or(0) as BlockId;
-        let is_end = |&block: &BlockId| self.function[block].parent == NO_BLOCK && !self.decisive[block as usize];
-        (last..self.function.block_ids().end)
+        let returns_nothing = self.module.type_of(self.function.id) == shadewright_ir::Type::Void;
+        let last = self.needed.iter().rposition(|&needed| needed).map_or(BlockId::ENTRY, BlockId::from_index);
+        let is_end = |&block: &BlockId| self.function[block].parent.is_none() && !self.decisive[block];
+        last.until(self.function.end())
             .find(is_end)
             .filter(|_| returns_nothing && facts.is_shader)
-            .unwrap_or(NO_BLOCK)
+            .unwrap_or(BlockId::NONE)
     }
 
     #[inline]
@@ -190,14 +193,14 @@ impl Liveness<'_> {
     }
 
     fn decide(&mut self, block: BlockId) {
-        if block != NO_BLOCK && !std::mem::replace(&mut self.decisive[block as usize], true) {
+        if block.is_some() && !std::mem::replace(&mut self.decisive[block], true) {
             self.pending.push(block);
         }
     }
 
     #[inline]
     fn need(&mut self, block: BlockId) {
-        if !std::mem::replace(&mut self.needed[block as usize], true) {
+        if !std::mem::replace(&mut self.needed[block], true) {
             self.decide(self.function[block].parent);
             // A loop's header is inside the loop.
             if self.function[block].construct == Construct::Loop {
@@ -215,42 +218,44 @@ impl Liveness<'_> {
             let (module, block) = (self.module, &self.function[id]);
             self.need(id);
             module.uses(block.exit).for_each(|used| self.mark(used, ALL));
-            let header = if block.construct == Construct::Loop { id } else { NO_BLOCK };
-            for target in [block.merge, block.continue_target, header].into_iter().filter(|&target| target != NO_BLOCK)
-            {
-                let inside = self.predecessors.of(target).iter().filter(|&&(source, _)| source >= id);
-                inside.for_each(|&(source, _)| self.decide(source));
+            let header = if block.construct == Construct::Loop { id } else { BlockId::NONE };
+            for target in [block.merge, block.continue_target, header].into_iter().filter(|&target| target.is_some()) {
+                let inside = self.predecessors.of(target).iter().filter(|incoming| incoming.source >= id);
+                inside.for_each(|incoming| self.decide(incoming.source));
             }
         }
     }
 
     fn visit(&mut self, id: Id) {
-        let (module, lanes, block) = (self.module, self.lanes.get(id), self.homes.get(id) - 1);
+        let (module, lanes, block) =
+            (self.module, self.lanes.get(id), BlockId::from_index(self.homes.get(id) as usize - 1));
         self.need(block);
-        let size = |id: Id| module.operand(module[module.resolve(id)].ty, 1);
-        let is_vector = |id: Id| module[module[module.resolve(id)].ty].op == Op::TypeVector;
-        match (module[id].op, module.operands(id)) {
+        let size = |id: Id| module.vector_size(module[module.resolve(id)].ty).unwrap_or(0);
+        let is_vector = |id: Id| size(id) > 0;
+        match (module[id].op, module.arguments_from(id, 0)) {
             (Op::Phi, _) => {
-                let position = self.links.get(id) as usize;
-                for &(source, edge) in self.predecessors.of(block) {
-                    self.decide(source);
-                    self.mark(self.function[source].edges[edge as usize].arguments[position], lanes);
+                let position = self.positions.get(id) as usize;
+                for &incoming in self.predecessors.of(block) {
+                    self.decide(incoming.source);
+                    self.mark(self.function.edge(incoming).arguments[position], lanes);
                 }
             }
             (Op::Variable, _) => {
-                let mut store = self.links.get(id);
-                while store != 0 {
+                let mut store = self.stores.get(id);
+                while store.is_some() {
                     self.mark(store, ALL);
-                    store = self.links.get(store);
+                    store = self.stores.get(store);
                 }
             }
-            (Op::CompositeExtract, &[composite, index, ..]) => self.mark(composite, lane(index)),
-            (Op::CompositeInsert, &[object, composite, index, ref deeper @ ..]) => {
+            (Op::CompositeExtract, &[composite, _, ..]) => self.mark(composite, lane(module.literal(id, 1))),
+            (Op::CompositeInsert, &[object, composite, _, ref deeper @ ..]) => {
+                let index = module.literal(id, 2);
                 let overwritten = if deeper.is_empty() && index < 31 { lane(index) } else { 0 };
                 self.mark(object, if lanes & lane(index) != 0 { ALL } else { 0 });
                 self.mark(composite, lanes & !overwritten);
             }
-            (Op::VectorShuffle, &[first, second, ref picks @ ..]) => {
+            (Op::VectorShuffle, &[first, second, ..]) => {
+                let picks = module.literals_from(id, 2);
                 for (_, &pick) in
                     (0..).zip(picks).filter(|&(index, &pick)| lanes & lane(index) != 0 && pick != u32::MAX)
                 {

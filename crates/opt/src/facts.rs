@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use shadewright_eval::Scalar;
-use shadewright_ir::{Id, Marks, Module};
+use shadewright_ir::{GlobalVariable, Id, Kind, Marks, Module, Qualifiers};
 use shadewright_spirv::{BuiltIn, Capability, Decoration, MemoryAccess, Op, StorageClass, Version};
 
 /// How the memory behind a pointer can change.
@@ -25,6 +25,7 @@ pub enum Memory {
     Volatile,
 }
 
+/// What holds for a whole module, worked out before the passes change it.
 pub struct Facts {
     /// Control flow must be structured.
     pub is_shader: bool,
@@ -40,15 +41,6 @@ pub struct Facts {
     storage_only: Vec<Scalar>,
 }
 
-/// The variable, or other pointer of unknown origin, that `pointer` points into.
-#[inline]
-pub fn root(module: &Module, mut pointer: Id) -> Id {
-    while is_chain(module[pointer].op) {
-        pointer = module.argument(pointer, 0);
-    }
-    pointer
-}
-
 #[inline]
 pub fn is_chain(op: Op) -> bool {
     matches!(op, Op::AccessChain | Op::InBoundsAccessChain)
@@ -57,7 +49,7 @@ pub fn is_chain(op: Op) -> bool {
 /// Whether `id` is a store that orders nothing and may be merged with others.
 #[inline]
 pub fn is_plain_store(module: &Module, id: Id) -> bool {
-    module[id].op == Op::Store && module.operand(id, 2) & !(MemoryAccess::Aligned | MemoryAccess::Nontemporal).0 == 0
+    module[id].op == Op::Store && (MemoryAccess::Aligned | MemoryAccess::Nontemporal).contains(module.memory_access(id))
 }
 
 /// Makes every use of `old` mean `new`. `NonUniform` is a fact about a value, so it moves along.
@@ -95,7 +87,9 @@ impl Facts {
             selects_composites: module.version >= Version::V1_4,
             unknown_memory: Memory::Unknown,
             memories: Vec::new(),
-            storage_only: narrow.iter().filter(|row| !has_any(row.0)).flat_map(|row| row.1).copied().collect(),
+            storage_only: (narrow.iter().filter(|(enabling, _)| !has_any(enabling)))
+                .flat_map(|(_, scalars)| scalars.iter().copied())
+                .collect(),
         };
         facts.classify_variables(module);
         if has_any(&[C::Addresses]) {
@@ -108,26 +102,31 @@ impl Facts {
     fn classify_variables(&mut self, module: &Module) {
         self.memories = vec![Memory::Unknown; module.bound()];
         let (mut volatile, mut coherent) = (FxHashSet::default(), FxHashSet::default());
+        let variables = module.global_variables();
+        let is_writable = |variable: &&GlobalVariable| {
+            variable.kind == Kind::StorageBuffer && !variable.decorations.has(Qualifiers::NON_WRITABLE)
+        };
+        let written_slots: FxHashSet<_> = variables.iter().filter(is_writable).map(GlobalVariable::slot).collect();
         let parameters = module.functions.iter().flat_map(|function| &function.parameters);
         for &id in module.globals.iter().chain(parameters) {
             for (decoration, set) in [(Decoration::Volatile, &mut volatile), (Decoration::Coherent, &mut coherent)] {
                 let is_marked = module[id].marks.contains(Marks::SHARED)
                     && module.annotations(id).any(|item| item.decoration() == Some(decoration));
                 if is_marked
-                    || !set.is_empty() && module.uses(id).chain([module[id].ty]).any(|used| set.contains(&used))
+                    || !set.is_empty() && module.uses(id).chain([module[id].ty.into()]).any(|used| set.contains(&used))
                 {
                     set.insert(id);
                 }
             }
-            if module[id].op == Op::Variable {
-                self.memories[id as usize] = match (volatile.contains(&id), coherent.contains(&id)) {
-                    // The marks of an image are about its texels, not about the variable that holds it.
-                    _ if module.storage_class(id) == Some(StorageClass::UniformConstant) => Memory::Constant,
-                    (true, _) => Memory::Volatile,
-                    (_, true) => Memory::Coherent,
-                    _ => classify(module, id),
-                };
-            }
+        }
+        for variable in &variables {
+            self.memories[variable.id] = match (volatile.contains(&variable.id), coherent.contains(&variable.id)) {
+                // The marks of an image are about its texels, not about the variable that holds it.
+                _ if variable.class == StorageClass::UniformConstant => Memory::Constant,
+                (true, _) => Memory::Volatile,
+                (_, true) => Memory::Coherent,
+                _ => classify(module, variable, &written_slots),
+            };
         }
         if !volatile.is_empty() {
             self.unknown_memory = Memory::Volatile;
@@ -136,13 +135,13 @@ impl Facts {
         }
     }
 
-    /// The kind of memory at `root`, which [`root`] gave.
+    /// The kind of memory at `root`, which [`Module::root`] gave.
     #[inline]
     pub fn memory(&self, module: &Module, root: Id) -> Memory {
         if module[root].op != Op::Variable || self.memories.is_empty() {
             self.unknown_memory
-        } else if module.operand(root, 0) != StorageClass::Function.0 {
-            self.memories.get(root as usize).copied().unwrap_or_default()
+        } else if module.is_global_variable(root) {
+            self.memories.get(root.index()).copied().unwrap_or_default()
         } else if module[root].marks.contains(Marks::SHARED) {
             Memory::Volatile
         } else {
@@ -156,24 +155,24 @@ impl Facts {
     }
 }
 
-fn classify(module: &Module, variable: Id) -> Memory {
-    let block = module.innermost_element(module.pointee(variable));
-    let has = |id, decoration| module.decoration(id, decoration).is_some();
-    match module.storage_class(variable) {
-        Some(StorageClass::Input) => match module.decoration_value(variable, Decoration::BuiltIn).map(BuiltIn) {
+/// `written_slots` has the set and binding of each storage buffer that may be written.
+fn classify(module: &Module, variable: &GlobalVariable, written_slots: &FxHashSet<Option<(u32, u32)>>) -> Memory {
+    match variable.kind {
+        Kind::Input => match variable.decorations.built_in {
             // These change at a demotion or a reported intersection, and older modules do not say so.
             Some(BuiltIn::HelperInvocation | BuiltIn::RayTmaxKHR) => Memory::Distinct,
             _ => Memory::Constant,
         },
-        Some(StorageClass::PushConstant) => Memory::Constant,
-        Some(StorageClass::Uniform) if !has(block, Decoration::BufferBlock) => Memory::Constant,
-        Some(StorageClass::Uniform | StorageClass::StorageBuffer) => {
-            let is_constant = has(variable, Decoration::NonWritable) && !has(variable, Decoration::Aliased);
-            if is_constant { Memory::Constant } else { Memory::Buffer }
-        }
+        Kind::PushConstant | Kind::UniformBuffer => Memory::Constant,
+        // Blocks that have one binding are views of one buffer, so a `readonly` one changes with the others.
+        Kind::StorageBuffer if variable.decorations.has(Qualifiers::ALIASED) => Memory::Buffer,
+        Kind::StorageBuffer if written_slots.contains(&variable.slot()) => Memory::Buffer,
+        Kind::StorageBuffer => Memory::Constant,
         // Workgroup blocks overlay one another.
-        Some(StorageClass::Workgroup) if has(block, Decoration::Block) => Memory::Buffer,
-        Some(StorageClass::Private | StorageClass::Output | StorageClass::Workgroup) => Memory::Distinct,
+        Kind::Other(StorageClass::Workgroup) if module.has_decoration(variable.element, Decoration::Block) => {
+            Memory::Buffer
+        }
+        Kind::Output | Kind::Other(StorageClass::Private | StorageClass::Workgroup) => Memory::Distinct,
         _ => Memory::Unknown,
     }
 }

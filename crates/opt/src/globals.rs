@@ -4,7 +4,7 @@
 //! resources that the code mentioned before it was optimised.
 
 use rustc_hash::FxHashMap;
-use shadewright_ir::{Block, Function, Id, Marks, Module};
+use shadewright_ir::{Block, Function, Id, Marks, Module, Reach};
 use shadewright_spirv::{Decoration, LinkageType, Op, StorageClass};
 
 use crate::Options;
@@ -20,7 +20,7 @@ impl Marker<'_> {
     #[inline]
     fn mark(&mut self, id: Id) {
         let id = self.module.resolve(id);
-        if !std::mem::replace(&mut self.live[id as usize], true) {
+        if !std::mem::replace(&mut self.live[id], true) {
             self.work.push(id);
         }
     }
@@ -28,7 +28,7 @@ impl Marker<'_> {
     #[inline]
     fn mark_uses(&mut self, id: Id) {
         let module = self.module;
-        self.mark(module[id].ty);
+        self.mark(module[id].ty.into());
         module.uses(id).for_each(|used| self.mark(used));
         if module[id].marks.contains(Marks::DECORATED) {
             module.annotations(id).flat_map(|item| item.ids()).for_each(|&used| self.mark(used));
@@ -42,10 +42,8 @@ impl Marker<'_> {
             else {
                 continue;
             };
-            let parameters =
-                function.parameters.iter().chain(function.blocks.iter().flat_map(|block| &block.parameters));
-            for id in parameters.copied().chain(function.instructions()) {
-                self.live[id as usize] = true;
+            for id in function.all_parameters().chain(function.instructions()) {
+                self.live[id] = true;
                 self.mark_uses(id);
             }
             function.blocks.iter().flat_map(Block::arguments).for_each(|argument| self.mark(argument));
@@ -53,29 +51,13 @@ impl Marker<'_> {
     }
 }
 
-fn is_resource(module: &Module, id: Id) -> bool {
-    use StorageClass as Class;
-    matches!(module[id].op, Op::Variable | Op::UntypedVariableKHR)
-        && matches!(
-            Class(module.operand(id, 0)),
-            Class::Uniform | Class::UniformConstant | Class::StorageBuffer | Class::PushConstant
-        )
-}
-
 /// The resources that stay declared, so that what a host finds in a module does not depend on what could be folded.
 pub fn kept_resources(module: &Module, options: &Options) -> Vec<Id> {
-    let mut resources: Vec<Id> = module.globals.iter().copied().filter(|&id| is_resource(module, id)).collect();
+    let mut resources: Vec<Id> = module.globals.iter().copied().filter(|&id| module.is_resource(id)).collect();
     if !options.preserve_bindings && !resources.is_empty() {
         let mut is_mentioned = vec![false; module.bound()];
-        for block in module.functions.iter().flat_map(|function| &function.blocks) {
-            for &id in &block.body {
-                match module[id].op {
-                    Op::Load | Op::Store | Op::AccessChain => is_mentioned[module.operand(id, 0) as usize] = true,
-                    _ => module.uses(id).for_each(|used| is_mentioned[used as usize] = true),
-                }
-            }
-        }
-        resources.retain(|&id| is_mentioned[id as usize]);
+        Reach::of(module).mentioned_variables().for_each(|id| is_mentioned[id] = true);
+        resources.retain(|&id| is_mentioned[id]);
     }
     resources
 }
@@ -100,7 +82,7 @@ pub fn sweep(module: &mut Module, options: &Options, resources: &[Id]) {
         .for_each(|&id| marker.mark(id));
     marker.propagate();
     // An entry point that lists a resource uses it, as Vulkan counts, so it lists only those that are needed.
-    let is_listed = |&id: &Id| marker.live[id as usize] || options.preserve_bindings && is_resource(module, id);
+    let is_listed = |&id: &Id| marker.live[id] || options.preserve_bindings && module.is_resource(id);
     let interfaces: Vec<Vec<Id>> =
         module.entry_points.iter().map(|it| it.interface.iter().copied().filter(is_listed).collect()).collect();
     resources.iter().for_each(|&id| marker.mark(id));
@@ -108,10 +90,9 @@ pub fn sweep(module: &mut Module, options: &Options, resources: &[Id]) {
 
     let live = marker.live;
     let mut globals = module.take_globals();
-    globals
-        .retain(|&id| live[if module[id].op == Op::TypeForwardPointer { module.operand(id, 0) } else { id } as usize]);
+    globals.retain(|&id| live[if module[id].op == Op::TypeForwardPointer { module.argument(id, 0) } else { id }]);
     module.globals = globals;
-    module.functions.retain(|function| live[function.id as usize]);
+    module.functions.retain(|function| live[function.id]);
     module
         .entry_points
         .iter_mut()
@@ -120,14 +101,14 @@ pub fn sweep(module: &mut Module, options: &Options, resources: &[Id]) {
 }
 
 fn is_root(module: &Module, id: Id) -> bool {
-    let has = |decoration| module.decoration(id, decoration).is_some();
+    let has = |decoration| module.has_decoration(id, decoration);
     let linkage = module.decoration(id, Decoration::LinkageAttributes).and_then(<[u32]>::last);
     match module[id].op {
         _ if module.is_replaced(id) => false,
         _ if linkage.is_some_and(|&linkage| linkage != LinkageType::Import.0) => true,
         Op::Variable | Op::UntypedVariableKHR => {
-            let class = StorageClass(module.operand(id, 0));
-            !matches!(class, StorageClass::Private | StorageClass::Workgroup) && !is_resource(module, id)
+            let class = StorageClass(module.literal(id, 0));
+            !matches!(class, StorageClass::Private | StorageClass::Workgroup) && !module.is_resource(id)
         }
         Op::Function | Op::Undef | Op::TypeForwardPointer | Op::TypePointer => false,
         op if module.is_constant(id) || op.is_constant() => has(Decoration::SpecId) || has(Decoration::BuiltIn),

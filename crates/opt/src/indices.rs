@@ -8,13 +8,13 @@ pub fn respell_negative(module: &mut Module, function: &Function) {
     for id in function.instructions() {
         let Some(first) = module[id].op.first_chain_index() else { continue };
         for position in first..module.operands(id).len() {
-            let index = module.operand(id, position);
+            let index = module.argument(id, position);
             if module[index].op == Op::Constant
                 && let Some((bits, scalar)) = module.bits(index).zip(module.scalar(module[index].ty))
                 && scalar.is_signed()
                 && bits & scalar.sign_bit() != 0
             {
-                let unsigned = module.intern(Op::TypeInt, 0, &[scalar.width(), 0]);
+                let unsigned = module.scalar_type(scalar.with_sign(false));
                 let respelt = module.scalar_constant(unsigned, bits);
                 module.set_operand(id, position, respelt);
             }

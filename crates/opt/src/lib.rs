@@ -60,6 +60,7 @@ pub fn optimize(words: &[u32], options: &Options) -> Result<Vec<u32>, Error> {
 #[doc(hidden)]
 pub fn optimize_valid(words: &[u32], options: &Options) -> Result<Vec<u32>, Error> {
     let mut module = Module::read(words)?;
+    module.functions.iter_mut().for_each(|function| function.unreachable.clear());
     if options.flatten_decorations {
         module.flatten_groups();
     }

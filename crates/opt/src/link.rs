@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{Annotation, Id, Module};
+use shadewright_ir::{Id, Module};
 use shadewright_spirv::{Capability, Decoration, LinkageType, Op, Version, unpack_string};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,7 +60,7 @@ pub fn link(modules: &[impl AsRef<[u32]>], options: &LinkOptions) -> Result<Vec<
     merge_types(&mut module);
     relax_copies(&mut module);
     resolve_symbols(&mut module, options)?;
-    complete_interfaces(&mut module);
+    module.complete_interfaces();
     Ok(module.write()?)
 }
 
@@ -79,14 +79,14 @@ fn merge_preambles(module: &mut Module) -> Result<(), LinkError> {
     module.capabilities = without_repeats(module, module.capabilities.clone());
     module.extensions = without_repeats(module, module.extensions.clone());
     module.models = without_repeats(module, module.models.clone());
-    let imports = without_repeats(module, module.imports.iter().map(|import| import.0).collect());
-    module.imports.retain(|import| imports.contains(&import.0));
+    let imports = without_repeats(module, module.imports.iter().map(|import| import.id).collect());
+    module.imports.retain(|import| imports.contains(&import.id));
     if module.models.iter().filter(|&&id| module[id].op == Op::MemoryModel).count() > 1 {
         return Err(LinkError::MemoryModels);
     }
     let mut seen = FxHashSet::default();
-    match module.entry_points.iter().find(|entry_point| !seen.insert((entry_point.model, &entry_point.name))) {
-        Some(repeated) => Err(LinkError::DuplicateEntryPoint(unpack_string(&repeated.name).into())),
+    match module.entry_points.iter().find(|entry_point| !seen.insert((entry_point.model, &entry_point.packed_name))) {
+        Some(repeated) => Err(LinkError::DuplicateEntryPoint(repeated.name().into())),
         None => Ok(()),
     }
 }
@@ -100,7 +100,7 @@ fn merge_types(module: &mut Module) {
         module.resolve_uses(id);
         let op = module[id].op;
         if op == Op::TypeForwardPointer {
-            let pointer = module.operand(id, 0);
+            let pointer = module.argument(id, 0);
             let first = *ahead.entry(outline(module, pointer)).or_insert(pointer);
             module.replace(pointer, first);
             module.globals.extend((first == pointer).then_some(id));
@@ -109,7 +109,12 @@ fn merge_types(module: &mut Module) {
         let mut first = id;
         if op.is_type() || module.is_constant(id) {
             first = *seen
-                .entry((op, module.resolve(module[id].ty), module.operands(id).to_vec(), decorations(module, id)))
+                .entry((
+                    op,
+                    module.resolve(module[id].ty.into()),
+                    module.operands(id).to_vec(),
+                    decorations(module, id),
+                ))
                 .or_insert(id);
         }
         module.replace(id, first);
@@ -119,9 +124,9 @@ fn merge_types(module: &mut Module) {
 
 /// `OpCopyLogical` needs two types, and those may have become one.
 fn relax_copies(module: &mut Module) {
-    for id in 0..module.bound() as Id {
+    for id in module.ids() {
         if module[id].op == Op::CopyLogical
-            && module.resolve(module[id].ty) == module.resolve(module[module.argument(id, 0)].ty)
+            && module.resolve(module[id].ty.into()) == module.resolve(module[module.argument(id, 0)].ty.into())
         {
             module[id].op = Op::CopyObject;
         }
@@ -144,7 +149,7 @@ fn outline(module: &Module, ty: Id) -> Vec<u32> {
         words.extend([module[id].op.0.into(), module.operands(id).len() as u32]);
         for (index, &word) in module.operands(id).iter().enumerate() {
             words.push(if module[id].is_id(index) {
-                *met.entry(module.resolve(word)).or_insert_with_key(|&used| {
+                *met.entry(module.argument(id, index)).or_insert_with_key(|&used| {
                     order.push(used);
                     order.len() as u32 - 1
                 })
@@ -166,9 +171,9 @@ fn resolve_symbols(module: &mut Module, options: &LinkOptions) -> Result<(), Lin
         })
         .collect();
     // Exports come first, then definitions that may repeat, then imports.
-    symbols.sort_by_key(|symbol| (symbol.2 == LinkageType::Import, symbol.2 != LinkageType::Export));
+    symbols.sort_by_key(|&(_, _, linkage)| (linkage == LinkageType::Import, linkage != LinkageType::Export));
     let type_of = |module: &Module, id: Id| {
-        if module[id].op == Op::Function { module.argument(id, 1) } else { module.resolve(module[id].ty) }
+        if module[id].op == Op::Function { module.argument(id, 1) } else { module.resolve(module[id].ty.into()) }
     };
     let mut definitions = FxHashMap::default();
     for (id, name, linkage) in symbols {
@@ -179,76 +184,27 @@ fn resolve_symbols(module: &mut Module, options: &LinkOptions) -> Result<(), Lin
             }
             Entry::Occupied(entry) => module.replace(id, *entry.get()),
             Entry::Vacant(entry) => {
-                let is_built_in = module.decoration(id, Decoration::BuiltIn).is_some();
+                let is_built_in = module.has_decoration(id, Decoration::BuiltIn);
                 if linkage == LinkageType::Import && !options.allow_partial_linkage && !is_built_in {
                     return Err(LinkError::Unresolved(name));
                 } else if linkage != LinkageType::Import && !options.create_library {
-                    module.retain_annotations(id, |item: Annotation| {
-                        item.decoration() != Some(Decoration::LinkageAttributes)
-                    });
+                    module.undecorate(id, Decoration::LinkageAttributes);
                 }
                 entry.insert(id);
             }
         }
     }
     let is_linkable = options.create_library
-        || definitions.values().any(|&id| module.decoration(id, Decoration::LinkageAttributes).is_some());
+        || definitions.values().any(|&id| module.has_decoration(id, Decoration::LinkageAttributes));
     let (mut functions, mut capabilities) =
         (std::mem::take(&mut module.functions), std::mem::take(&mut module.capabilities));
     functions.retain(|function| !module.is_replaced(function.id));
     // A module with no entry point is valid only as a library.
-    capabilities
-        .retain(|&id| is_linkable || module.entry_points.is_empty() || module.operand(id, 0) != Capability::Linkage.0);
+    capabilities.retain(|&id| {
+        is_linkable || module.entry_points.is_empty() || module.literal(id, 0) != Capability::Linkage.into()
+    });
     (module.functions, module.capabilities) = (functions, capabilities);
-    order_variables(module);
+    // An import may have stood before a global that points to it, and its export may stand after.
+    module.sort_globals();
     Ok(())
-}
-
-/// An import may have stood before a global that points to it, and its export may stand after. This moves each such
-/// user behind what it uses.
-fn order_variables(module: &mut Module) {
-    let globals = module.take_globals();
-    let mut waiting: FxHashSet<Id> = globals.iter().copied().filter(|&id| module[id].op == Op::Variable).collect();
-    let mut late = Vec::new();
-    for id in globals.into_iter().filter(|&id| !module.is_replaced(id)).collect::<Vec<_>>() {
-        if module.uses(id).any(|used| waiting.contains(&module.resolve(used))) {
-            waiting.insert(id);
-            late.push(id);
-        } else {
-            waiting.remove(&id);
-            module.globals.push(id);
-        }
-    }
-    module.globals.append(&mut late);
-}
-
-/// An entry point must list the variables that the functions it now calls use: its inputs and outputs, and from
-/// SPIR-V 1.4 on, all of them.
-fn complete_interfaces(module: &mut Module) {
-    let functions: FxHashMap<Id, _> = module.functions.iter().map(|function| (function.id, function)).collect();
-    let is_listed = |id: Id| {
-        use shadewright_spirv::StorageClass as Class;
-        let class =
-            matches!(module[id].op, Op::Variable | Op::UntypedVariableKHR).then(|| Class(module.operand(id, 0)));
-        class.is_some_and(|class| {
-            matches!(class, Class::Input | Class::Output) || module.version >= Version::V1_4 && class != Class::Function
-        })
-    };
-    let mut entry_points = module.entry_points.clone();
-    for entry_point in &mut entry_points {
-        let (mut seen, mut interface) = (FxHashSet::default(), Vec::new());
-        let mut work: Vec<Id> =
-            [entry_point.function].into_iter().chain(entry_point.interface.iter().rev().copied()).collect();
-        while let Some(id) = work.pop().map(|id| module.resolve(id)) {
-            if !seen.insert(id) {
-                continue;
-            } else if is_listed(id) {
-                interface.push(id);
-            } else if let Some(function) = functions.get(&id) {
-                work.extend(function.uses(module));
-            }
-        }
-        entry_point.interface = interface;
-    }
-    module.entry_points = entry_points;
 }

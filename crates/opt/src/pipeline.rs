@@ -1,6 +1,6 @@
 //! The order of the passes, and what they share.
 
-use shadewright_ir::{Function, Id, Module, Table};
+use shadewright_ir::{BlockId, Function, Id, Module, Table};
 use shadewright_source::limits::opt::COPIED_INSTRUCTIONS;
 
 use crate::analysis::Analysis;
@@ -17,7 +17,9 @@ pub struct Context<'a> {
     pub facts: Facts,
     pub analysis: Analysis,
     /// Tables by id that a pass may clear and use as it likes.
-    pub tables: [Table<Id>; 3],
+    pub ids: [Table<Id>; 3],
+    pub numbers: [Table<u32>; 3],
+    pub homes: Table<BlockId>,
     pub numbering: simplify::Numbering,
     /// How many more instructions may be copied.
     pub fuel: usize,
@@ -35,7 +37,9 @@ pub fn run(module: &mut Module, options: &Options) {
         options,
         facts,
         analysis: Analysis::default(),
-        tables: Default::default(),
+        ids: Default::default(),
+        numbers: Default::default(),
+        homes: Table::default(),
         numbering: Default::default(),
         fuel: COPIED_INSTRUCTIONS.most,
     };

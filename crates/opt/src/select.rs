@@ -1,10 +1,11 @@
 //! If-conversion: an `if` whose arms only compute a few values becomes `OpSelect`s.
 
-use shadewright_ir::{Block, BlockId, Construct, Edge, Effect, Function, Id, Ids, Module, NO_BLOCK};
+use shadewright_eval::Scalar;
+use shadewright_ir::{Block, BlockId, Construct, Edge, Effect, Function, Id, Ids, Marks, Module};
 use shadewright_spirv::{Class, GlslStd450, Op, SelectionControl, StorageClass};
 
 use crate::control;
-use crate::facts::{Memory, is_chain, root};
+use crate::facts::{Memory, is_chain};
 use crate::pipeline::Context;
 
 /// What may run needlessly to save a branch, in instructions an arm.
@@ -22,14 +23,14 @@ pub fn run(context: &mut Context, function: &mut Function) -> bool {
 
 fn convert(context: &mut Context, function: &mut Function, header: BlockId) -> Option<()> {
     let Block { construct: Construct::If, merge, control, exit, .. } = function[header] else { return None };
-    let hints = SelectionControl(context.module.operand(control, 0));
-    if merge == NO_BLOCK || hints.contains(SelectionControl::DontFlatten) || function[header].edges.len() != 2 {
+    let hints = SelectionControl(context.module.literal(control, 0));
+    if merge.is_none() || hints.contains(SelectionControl::DontFlatten) || function[header].edges.len() != 2 {
         return None;
     }
     let arguments = |edge: &Edge| {
         let arm = &function[edge.target];
         let is_simple =
-            arm.construct == Construct::None && arm.exit == 0 && arm.parameters.is_empty() && arm.parent == header;
+            arm.construct == Construct::None && arm.exit.is_none() && arm.parameters.is_empty() && arm.parent == header;
         match &arm.edges[..] {
             _ if edge.target == merge => Some(edge.arguments.clone()),
             [onward] if is_simple && onward.target == merge && is_cheap(context, &arm.body) => {
@@ -51,16 +52,15 @@ fn convert(context: &mut Context, function: &mut Function, header: BlockId) -> O
     }
     let mut arguments = Ids::new();
     for (position, &parameter) in function[merge].parameters.iter().enumerate() {
-        let (ty, mut condition) = (module[parameter].ty, module.operand(exit, 0));
-        if module[ty].op == Op::TypeVector && !context.facts.selects_composites {
-            let size = module.operand(ty, 1);
-            let booleans = module.intern(Op::TypeVector, 0, &[module[module.resolve(condition)].ty, size]);
+        let (ty, mut condition) = (module[parameter].ty, module.argument(exit, 0));
+        if let Some(size) = module.vector_size(ty).filter(|_| !context.facts.selects_composites) {
+            let booleans = module.vector_type(Scalar::Bool, size);
             condition =
                 module.add_at(exit, Op::CompositeConstruct, booleans, &Ids::from_elem(condition, size as usize));
             body.push(condition);
         }
-        let select = module.add_at(exit, Op::Select, ty, &[condition, chosen[position], other[position]]);
-        module[select].marks = module[parameter].marks & shadewright_ir::Marks::RELAXED_PRECISION;
+        let select = module.add_at(exit, Op::Select, ty, [condition, chosen[position], other[position]]);
+        module[select].marks = module[parameter].marks & Marks::RELAXED_PRECISION;
         body.push(select);
         arguments.push(select);
     }
@@ -102,19 +102,41 @@ fn is_harmless(context: &Context, id: Id) -> bool {
 }
 
 fn is_quick_function(module: &Module, id: Id) -> bool {
-    let Some((shadewright_spirv::ExtInstSet::GlslStd450, number)) = module.extended(id) else { return false };
-    [GlslStd450::Round..=GlslStd450::Fract, GlslStd450::FMin..=GlslStd450::Step]
-        .iter()
-        .any(|range| range.contains(&GlslStd450(number)))
+    use GlslStd450 as G;
+    const QUICK: [GlslStd450; 22] = [
+        G::Round,
+        G::RoundEven,
+        G::Trunc,
+        G::FAbs,
+        G::SAbs,
+        G::FSign,
+        G::SSign,
+        G::Floor,
+        G::Ceil,
+        G::Fract,
+        G::FMin,
+        G::UMin,
+        G::SMin,
+        G::FMax,
+        G::UMax,
+        G::SMax,
+        G::FClamp,
+        G::UClamp,
+        G::SClamp,
+        G::FMix,
+        G::IMix,
+        G::Step,
+    ];
+    module.glsl_instruction(id).is_some_and(|(instruction, _)| QUICK.contains(&instruction))
 }
 
 /// A fixed place in the push constants or the inputs, which exist whether or not any descriptor is bound.
 fn is_always_readable(context: &Context, pointer: Id) -> bool {
     let module = &*context.module;
-    let variable = root(module, pointer);
+    let variable = module.root(pointer);
     let is_fixed = pointer == variable
         || module.argument(pointer, 0) == variable
-            && module.operands_from(pointer, 1).iter().all(|&index| module.is_constant(index));
+            && module.arguments_from(pointer, 1).iter().all(|&index| module.is_constant(index));
     is_fixed
         && matches!(module.storage_class(variable), Some(StorageClass::PushConstant | StorageClass::Input))
         && context.facts.memory(module, variable) == Memory::Constant

@@ -8,12 +8,12 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
-use shadewright_ir::{BlockId, Effect, Function, Id, Ids, Marks, Module, Table};
+use shadewright_ir::{BlockId, Effect, Function, Id, Ids, Incoming, Marks, Module, Table};
 use shadewright_spirv::Op;
 
 use crate::analysis::Analysis;
 use crate::control::{self, fold_branch, retain_parameters};
-use crate::facts::{Facts, Memory, is_plain_store, root, substitute};
+use crate::facts::{Facts, Memory, is_plain_store, substitute};
 use crate::fold::Folder;
 use crate::pipeline::Context;
 
@@ -29,6 +29,7 @@ pub struct Numbering {
     writes: Table<u32>,
 }
 
+/// Where and when a value was computed or stored.
 #[derive(Clone, Copy, Default)]
 struct Seen {
     block: BlockId,
@@ -46,7 +47,8 @@ struct Clock {
     buffers: u32,
 }
 
-struct Walk<'a> {
+/// The walk over one function.
+struct Simplifier<'a> {
     module: &'a mut Module,
     facts: &'a Facts,
     analysis: &'a Analysis,
@@ -64,12 +66,13 @@ pub fn run(context: &mut Context, function: &mut Function) -> bool {
     numbering.contents.clear();
     numbering.writes.clear();
     let reached = vec![false; function.blocks.len()];
-    let mut walk = Walk { module, facts, analysis, numbering, clock: Clock::default(), block: 0, reached };
+    let mut walk =
+        Simplifier { module, facts, analysis, numbering, clock: Clock::default(), block: BlockId::ENTRY, reached };
     walk.reached[0] = true;
     let mut folded = false;
     for &block in &analysis.order {
         // Without structure, a block may be reached only by an edge from further on.
-        if walk.reached[block as usize] || !facts.is_shader {
+        if walk.reached[block] || !facts.is_shader {
             walk.block = block;
             walk.parameters(function);
             walk.body(&mut function[block].body);
@@ -82,7 +85,7 @@ pub fn run(context: &mut Context, function: &mut Function) -> bool {
     folded && control::tidy(context, function)
 }
 
-impl Walk<'_> {
+impl Simplifier<'_> {
     fn here(&self) -> Seen {
         Seen { block: self.block, time: self.clock.now }
     }
@@ -94,7 +97,7 @@ impl Walk<'_> {
 
     fn parameters(&mut self, function: &mut Function) {
         let (block, predecessors) = (self.block, &self.analysis.predecessors);
-        let is_loop = predecessors.of(block).last().is_some_and(|&(source, _)| source >= block);
+        let is_loop = predecessors.of(block).last().is_some_and(|&Incoming { source, .. }| source >= block);
         if is_loop {
             self.clock.everything = self.tick();
         }
@@ -102,8 +105,8 @@ impl Walk<'_> {
             return;
         }
         let edges: smallvec::SmallVec<[&[Id]; 4]> = (predecessors.of(block).iter())
-            .filter(|&&(source, _)| source >= block || self.reached[source as usize] || !self.facts.is_shader)
-            .filter_map(|&(source, index)| {
+            .filter(|&&Incoming { source, .. }| source >= block || self.reached[source] || !self.facts.is_shader)
+            .filter_map(|&Incoming { source, edge: index }| {
                 function[source].edges.get(index as usize).or(function[source].edges.first())
             })
             .filter_map(|edge| (edge.target == block).then_some(&edge.arguments[..]))
@@ -111,7 +114,7 @@ impl Walk<'_> {
         let mut earlier: smallvec::SmallVec<[(Id, Ids); 4]> = Default::default();
         for (position, &parameter) in function[block].parameters.iter().enumerate() {
             let arguments: Ids = edges.iter().map(|arguments| self.module.resolve(arguments[position])).collect();
-            let twin = || earlier.iter().rev().take(8).find(|earlier| earlier.1 == arguments).map(|earlier| earlier.0);
+            let twin = || earlier.iter().rev().take(8).find(|(_, theirs)| *theirs == arguments).map(|&(twin, _)| twin);
             if let Some(value) = self.only_value(parameter, &arguments).or_else(twin) {
                 substitute(self.module, parameter, value);
             } else {
@@ -164,12 +167,12 @@ impl Walk<'_> {
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         match self.numbering.values.entry(
             spread(hash),
-            |other| other.1 == hash && key(other.0) == key(id),
-            |other| spread(other.1),
+            |&(other, theirs)| theirs == hash && key(other) == key(id),
+            |&(_, theirs)| spread(theirs),
         ) {
             Entry::Vacant(entry) => drop(entry.insert((id, hash))),
             Entry::Occupied(mut entry) => {
-                let earlier = entry.get().0;
+                let (earlier, _) = *entry.get();
                 let seen = self.numbering.definitions.get(earlier);
                 let holds = match module[id].op {
                     _ if fleeting => seen.block == self.block && seen.time == self.clock.now,
@@ -180,7 +183,7 @@ impl Walk<'_> {
                 if holds {
                     return Some(earlier);
                 }
-                entry.get_mut().0 = id;
+                *entry.get_mut() = (id, hash);
             }
         }
         None
@@ -197,17 +200,17 @@ impl Walk<'_> {
             Memory::Buffer => everything.max(shared).max(buffers),
             Memory::Unknown | Memory::Coherent | Memory::Volatile => return None,
         };
-        (value != 0 && seen.time >= written && self.analysis.dominates(seen.block, self.block)).then_some(value)
+        (value.is_some() && seen.time >= written && self.analysis.dominates(seen.block, self.block)).then_some(value)
     }
 
     fn remember(&mut self, pointer: Id, value: Id) {
         // A rounding mode, for one, ties a conversion to the store that takes it.
-        let value = if self.module[value].marks.contains(Marks::DECORATED) { 0 } else { value };
+        let value = if self.module[value].marks.contains(Marks::DECORATED) { Id::NONE } else { value };
         self.numbering.contents.set(pointer, (value, self.here()));
     }
 
     fn load(&mut self, id: Id) -> Option<Id> {
-        let (module, pointer) = (&*self.module, self.module.operand(id, 0));
+        let (module, pointer) = (&*self.module, self.module.argument(id, 0));
         // A relaxed load may have lost bits that this one needs.
         let is_as_good = |&known: &Id| {
             module[known].ty == module[id].ty
@@ -215,7 +218,7 @@ impl Walk<'_> {
                 && (module[known].op != Op::Load
                     || !(module[known].marks - module[id].marks).contains(Marks::RELAXED_PRECISION))
         };
-        let known = self.contents(pointer, root(module, pointer)).filter(is_as_good);
+        let known = self.contents(pointer, module.root(pointer)).filter(is_as_good);
         if known.is_none() {
             self.remember(pointer, id);
         }
@@ -229,15 +232,15 @@ impl Walk<'_> {
         }
         self.clock.shared = self.tick();
         for used in self.module.uses(id).filter(|&used| self.module.storage_class(used).is_some()) {
-            note_write(self.module, root(self.module, used), &mut self.numbering.writes, &mut self.clock);
+            note_write(self.module, self.module.root(used), &mut self.numbering.writes, &mut self.clock);
         }
         self.numbering.definitions.set(id, self.here());
         true
     }
 
     fn store(&mut self, id: Id) -> bool {
-        let (pointer, value) = (self.module.operand(id, 0), self.module.operand(id, 1));
-        let variable = root(self.module, pointer);
+        let (pointer, value) = (self.module.argument(id, 0), self.module.argument(id, 1));
+        let variable = self.module.root(pointer);
         let memory = self.facts.memory(self.module, variable);
         if memory == Memory::Local
             && (self.module[value].op == Op::Undef || self.contents(pointer, variable) == Some(value))
@@ -262,7 +265,7 @@ impl Walk<'_> {
     fn exit(&mut self, function: &mut Function) -> bool {
         let (module, block) = (&mut *self.module, &mut function[self.block]);
         module.resolve_uses(block.exit);
-        let selector = module.operand(block.exit, 0);
+        let selector = module.argument(block.exit, 0);
         let taken = match (module[block.exit].op, module.bits(selector)) {
             _ if block.edges.len() > 1 && block.edges.iter().all(|edge| edge.target == block.edges[0].target) => {
                 Some(0)
@@ -270,17 +273,12 @@ impl Walk<'_> {
 
             (Op::BranchConditional, Some(bits)) => Some(usize::from(bits == 0)),
             (Op::Switch, Some(bits)) => {
-                let width = module.operand(module[selector].ty, 0).clamp(1, 64);
-                let value = |words: &[u32]| {
-                    words.iter().rev().fold(0, |sum, &word| sum << 32 | u64::from(word)) & u64::MAX >> (64 - width)
-                };
-                let mut cases = module.operands_from(block.exit, 1).chunks(width.div_ceil(32) as usize);
-                Some(cases.position(|words| value(words) == bits).map_or(0, |case| case + 1))
+                Some(module.case_values(block.exit).position(|value| value == bits).map_or(0, |case| case + 1))
             }
             _ => None,
         };
         let folded = taken.is_some_and(|taken| fold_branch(function, &self.analysis.predecessors, self.block, taken));
-        function[self.block].edges.iter().for_each(|edge| self.reached[edge.target as usize] = true);
+        function[self.block].edges.iter().for_each(|edge| self.reached[edge.target] = true);
         folded
     }
 }

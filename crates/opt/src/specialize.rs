@@ -1,7 +1,7 @@
 //! Setting, freezing and folding specialization constants.
 
 use shadewright_eval::{Flags, Scalar, parse_float_literal};
-use shadewright_ir::{Id, Ids, Marks, Module};
+use shadewright_ir::{Id, Marks, Module};
 use shadewright_spirv::{Decoration, Op};
 
 use crate::facts::Facts;
@@ -12,13 +12,13 @@ pub fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     for index in 0..module.globals.len() {
         let id = module.globals[index];
         let (Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse) = module[id].op else { continue };
-        let number = module.decoration_value(id, Decoration::SpecId);
-        if let Some((number, text)) = options.spec_constants.iter().rfind(|given| Some(given.0) == number) {
+        let number = module.spec_id(id);
+        if let Some((number, text)) = options.spec_constants.iter().rfind(|&&(given, _)| Some(given) == number) {
             set_default(module, id, text).ok_or_else(|| Error::SpecValue { id: *number, text: text.clone() })?;
         }
         if options.freeze_spec_constants {
             module.freeze(id);
-            module.retain_annotations(id, |item| item.decoration() != Some(Decoration::SpecId));
+            module.undecorate(id, Decoration::SpecId);
         }
     }
     if options.passes.contains(Passes::FOLD_SPEC_CONSTANTS) && module.globals.iter().any(|&id| is_foldable(module, id))
@@ -35,7 +35,9 @@ fn set_default(module: &mut Module, id: Id, text: &str) -> Option<()> {
         // Hexadecimal gives the bits, so it may set the sign.
         scalar => match text.strip_prefix("0x") {
             Some(digits) => u64::from_str_radix(digits, 16).ok().filter(|&bits| bits <= scalar.mask())?,
-            None => Some(scalar.of_i128(text.parse().ok()?)).filter(|result| result.1 == Flags::empty())?.0,
+            None => Some(scalar.of_i128(text.parse().ok()?))
+                .filter(|&(_, flags)| flags == Flags::empty())
+                .map(|(bits, _)| bits)?,
         },
     };
     module.set_default(id, bits);
@@ -58,7 +60,7 @@ fn fold(module: &mut Module) {
             module.freeze(id);
         }
         if is_foldable(module, id) {
-            let (op, operands) = (Op(module.operand(id, 0) as u16), Ids::from_slice(module.operands_from(id, 1)));
+            let (op, operands) = (Op(module.literal(id, 0) as u16), module.literals_from(id, 1).to_vec());
             let plain = module.add(op, module[id].ty, &operands);
             if let Some(value) = (Folder { module, facts: &facts }).fold(plain) {
                 module.replace(id, value);

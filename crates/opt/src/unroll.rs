@@ -3,8 +3,9 @@
 //! A loop is unrolled if its hint asks for that, or if it goes round so few times that nothing grows. The original
 //! blocks become the last, partial iteration, so that code after the loop keeps the values that it uses.
 
+use rustc_hash::FxHashMap;
 use shadewright_eval::{Flags, Value, evaluate};
-use shadewright_ir::{Block, BlockId, Construct, Function, Id, Module, NO_BLOCK, Predecessors};
+use shadewright_ir::{Block, BlockId, Construct, Function, Id, Incoming, Module, Predecessors};
 use shadewright_source::limits::opt::{COPIED_FOR_SIZE, UNROLLED_ITERATIONS};
 use shadewright_spirv::{LoopControl, Op};
 use smallvec::SmallVec;
@@ -48,13 +49,13 @@ fn cut_short(context: &mut Context, function: &mut Function) -> bool {
     let mut exits = Vec::new();
     for header in function.block_ids().filter(|&header| function[header].construct == Construct::Loop) {
         let merge = function[header].merge;
-        let (&[entry, back], true) = (predecessors.of(header), merge != NO_BLOCK) else { continue };
-        if predecessors.of(merge).len() > 1 && entry.0 < header {
+        let (&[entry, back], true) = (predecessors.of(header), merge.is_some()) else { continue };
+        if predecessors.of(merge).len() > 1 && entry.source < header {
             let counters = counters(module, function, header, [entry, back]);
-            let taken = predecessors.of(merge).iter().filter(|&&(test, edge)| {
+            let taken = predecessors.of(merge).iter().filter(|&&Incoming { source: test, edge }| {
                 is_at_top(function, header, test) && leaves(module, function, &counters, test, edge) == Some(true)
             });
-            exits.extend(taken.map(|&(test, edge)| (test, edge, back.0)).next());
+            exits.extend(taken.map(|&Incoming { source: test, edge }| (test, edge, back.source)).next());
         }
     }
     exits.into_iter().fold(false, |any, (test, edge, last)| {
@@ -82,24 +83,28 @@ fn plan(module: &Module, function: &Function, predecessors: &Predecessors, heade
     else {
         return None;
     };
-    if merge == NO_BLOCK || continue_target == NO_BLOCK {
+    if merge.is_none() || continue_target.is_none() {
         return None;
     }
-    let (&[(test, leaving)], &[entry, back]) = (predecessors.of(merge), predecessors.of(header)) else { return None };
+    let (&[Incoming { source: test, edge: leaving }], &[entry, back]) =
+        (predecessors.of(merge), predecessors.of(header))
+    else {
+        return None;
+    };
     let is_at_top = |block| is_at_top(function, header, block);
     // A `continue` would have nothing to leave once the loop is gone.
     let falls_through = |source: BlockId| is_at_top(source) && (source == test || function[source].edges.len() == 1);
     let is_straight = continue_target == header
-        || matches!(predecessors.of(continue_target), &[(source, _)] if falls_through(source));
-    if !is_at_top(test) || !is_straight || entry.0 >= header {
+        || matches!(predecessors.of(continue_target), &[Incoming { source, .. }] if falls_through(source));
+    if !is_at_top(test) || !is_straight || entry.source >= header {
         return None;
     }
 
-    let hints = LoopControl(module.operand(control, 0));
+    let hints = LoopControl(module.literal(control, 0));
     let most = match (hints.contains(LoopControl::DontUnroll), hints.contains(LoopControl::Unroll)) {
         (true, _) => return None,
         (_, true) => UNROLLED_ITERATIONS.most,
-        _ => usize::from(test == header && back.0 != header),
+        _ => usize::from(test == header && back.source != header),
     };
     let mut counters = counters(module, function, header, [entry, back]);
     for trips in 0..=most {
@@ -125,9 +130,8 @@ struct Counter {
 type Counters = SmallVec<[Counter; 2]>;
 
 /// Those of the first iteration, given the edge that enters the loop and its back edge.
-fn counters(module: &Module, function: &Function, header: BlockId, edges: [(BlockId, u32); 2]) -> Counters {
-    let [first, next] = edges
-        .map(|(source, edge)| function[source].edges[edge as usize].arguments.iter().map(|&id| module.resolve(id)));
+fn counters(module: &Module, function: &Function, header: BlockId, edges: [Incoming; 2]) -> Counters {
+    let [first, next] = edges.map(|incoming| function.edge(incoming).arguments.iter().map(|&id| module.resolve(id)));
     let counter = |(&parameter, (first, next))| Some(Counter { parameter, next, value: module.value(first)? });
     function[header].parameters.iter().zip(first.zip(next)).filter_map(counter).collect()
 }
@@ -149,14 +153,13 @@ fn compute(module: &Module, counters: &[Counter], id: Id, depth: u32) -> Option<
 fn unroll(context: &mut Context, function: &mut Function, plan: &Plan) -> bool {
     let Plan { header, test, leaving, trips } = *plan;
     let merge = function[header].merge;
-    // The loop's blocks, each after its dominators, and each one's place among them, counted from one.
-    let [places, ..] = &mut context.tables;
-    places.clear();
+    // The loop's blocks, each after its dominators, and each one's place among them.
+    let mut places = FxHashMap::default();
     let (mut blocks, mut work) = (Vec::new(), vec![header]);
     while let Some(block) = work.pop() {
-        if block != merge && places.get(block) == 0 {
+        if block != merge && !places.contains_key(&block) {
+            places.insert(block, blocks.len());
             blocks.push(block);
-            places.set(block, blocks.len() as u32);
             work.extend(function[block].edges.iter().rev().map(|edge| edge.target));
         }
     }
@@ -173,31 +176,31 @@ fn unroll(context: &mut Context, function: &mut Function, plan: &Plan) -> bool {
         return false;
     }
 
-    let [places, copies, _] = &mut context.tables;
-    let (first, count) = (function.blocks.len() as BlockId, blocks.len() as BlockId);
+    let [copies, ..] = &mut context.ids;
+    let (first, count) = (function.end(), blocks.len());
     let keep_edge = |block: &mut Block, edge: usize| block.branch(block.edges[edge].clone());
     function[header].dissolve();
-    for trip in 0..trips as BlockId {
-        let start = first + trip * count;
+    for trip in 0..trips {
+        let start = first.plus(trip * count);
         // The original header is about to change places with the first copy.
-        let next = if trip + 1 == trips as BlockId { first } else { start + count };
+        let next = if trip + 1 == trips { first } else { start.plus(count) };
         copies.clear();
         for &block in &blocks {
             let mut copy = copy_block(context.module, copies, &function[block]);
             if block == test {
                 keep_edge(&mut copy, 1 - leaving);
             }
-            copy.map_targets(|target| match places.get(target) {
-                0 => NO_BLOCK,
-                1 => next,
-                place => start + place - 1,
+            copy.map_targets(|target| match places.get(&target) {
+                None => BlockId::NONE,
+                Some(0) => next,
+                Some(&place) => start.plus(place),
             });
             function.push(copy);
         }
     }
     keep_edge(&mut function[test], leaving);
     if trips > 0 {
-        function.blocks.swap(header as usize, first as usize);
+        function.blocks.swap(header.index(), first.index());
     }
     true
 }

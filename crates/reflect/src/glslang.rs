@@ -12,11 +12,17 @@ use crate::{Error, Kind, Reflection, Size, Struct, Type, Variable};
 /// glslang's `--reflect-` flags.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GlslangOptions {
+    /// Name the elements of arrays of structures as OpenGL's program interface queries do.
     pub strict_array_suffix: bool,
+    /// End the name of an array of a basic type with `[0]`.
     pub basic_array_suffix: bool,
+    /// List the inputs of the first stage and the outputs of the last, whichever stages those are.
     pub intermediate_io: bool,
+    /// List storage buffers apart from uniform blocks.
     pub separate_buffers: bool,
+    /// List every member of a block, and not only those that are used.
     pub all_block_variables: bool,
+    /// List the members of input and output blocks, and not the blocks.
     pub unwrap_io_blocks: bool,
 }
 
@@ -76,7 +82,10 @@ impl fmt::Display for Line {
         )?;
         self.members.iter().try_for_each(|count| write!(f, ", numMembers {count}"))?;
         let strides = [("arrayStride", self.array_stride), ("topLevelArrayStride", self.top_level_stride)];
-        strides.iter().filter(|it| it.1 != 0).try_for_each(|(label, stride)| write!(f, ", {label} {stride}"))
+        strides
+            .iter()
+            .filter(|&&(_, stride)| stride != 0)
+            .try_for_each(|(label, stride)| write!(f, ", {label} {stride}"))
     }
 }
 
@@ -86,11 +95,13 @@ struct Report {
     places: FxHashMap<(Section, String), usize>,
     /// How many more types may be visited: arrays of structures multiply.
     fuel: usize,
+    /// For each block of the module in hand that has been listed, the index of its first line.
+    listed_blocks: FxHashMap<Id, i64>,
 }
 
 /// What is being expanded into lines.
 #[derive(Clone, Copy)]
-struct Walk<'r> {
+struct Listing<'r> {
     module: &'r Reflection,
     section: Section,
     in_block: bool,
@@ -102,18 +113,21 @@ pub fn glslang_report(modules: &[Reflection], options: &GlslangOptions) -> Resul
         .iter()
         .flat_map(|module| module.entry_points.iter().map(move |it| (stage_bit(it.stage), module, it)))
         .collect();
-    entry_points.sort_by_key(|it| it.0);
+    entry_points.sort_by_key(|&(stage, ..)| stage);
     let ends = entry_points.first().zip(entry_points.last()).filter(|_| options.intermediate_io);
-    let (first, last) = ends.map_or((stage_bit(E::Vertex), stage_bit(E::Fragment)), |(first, last)| (first.0, last.0));
+    let (first, last) =
+        ends.map_or((stage_bit(E::Vertex), stage_bit(E::Fragment)), |(&(first, ..), &(last, ..))| (first, last));
 
     let mut report = Report {
         options: *options,
         sections: Default::default(),
         places: FxHashMap::default(),
         fuel: REFLECTED_MEMBERS.most,
+        listed_blocks: FxHashMap::default(),
     };
     for &(stage, module, entry_point) in &entry_points {
         let variables: FxHashMap<Id, &Variable> = module.variables.iter().map(|it| (it.id, it)).collect();
+        report.listed_blocks.clear();
         for access in &entry_point.accesses {
             let variable = variables[&access.variable];
             match variable.kind {
@@ -130,7 +144,7 @@ pub fn glslang_report(modules: &[Reflection], options: &GlslangOptions) -> Resul
         }
     }
 
-    let compute = entry_points.iter().map(|it| it.2).find(|it| it.stage == E::GLCompute);
+    let compute = entry_points.iter().map(|&(.., entry_point)| entry_point).find(|it| it.stage == E::GLCompute);
     Ok(report.text() + &local_sizes(compute.and_then(|it| it.workgroup_size).unwrap_or_default()))
 }
 
@@ -183,7 +197,7 @@ impl Report {
     ) -> Result<(), Error> {
         let (name, binding) = (variable.name.clone(), binding(variable));
         let line = Line { name, offset: -1, index: -1, binding, stages, ..Line::default() };
-        self.expand(Walk { module, section: Section::Uniforms, in_block: false }, variable.ty, indexes, line)
+        self.expand(Listing { module, section: Section::Uniforms, in_block: false }, variable.ty, indexes, line)
     }
 
     fn interface(
@@ -206,7 +220,7 @@ impl Report {
             line.name.clone_from(&block.name);
         }
         let ty = if block.is_some() { element } else { variable.ty };
-        self.expand(Walk { module, section, in_block: false }, ty, &[], line)
+        self.expand(Listing { module, section, in_block: false }, ty, &[], line)
     }
 
     fn block(
@@ -223,6 +237,13 @@ impl Report {
             Kind::StorageBuffer if self.options.separate_buffers => (Section::BufferVariables, Section::BufferBlocks),
             _ => (Section::Uniforms, Section::UniformBlocks),
         };
+        let name = if variable.name.is_empty() { String::new() } else { block.name.clone() };
+        let (listing, within) =
+            (Listing { module, section, in_block: true }, indexes.get(lengths.len()..).unwrap_or(&[]));
+        let line = |index| Line { name, index, binding: -1, ..Line::default() };
+        if let Some(&index) = self.listed_blocks.get(&variable.id) {
+            return self.expand(listing, id, within, Line { stages, ..line(index) });
+        }
         let members = Some(self.count_members(module, id)?);
         let mut first = None;
         for element in 0..lengths.first().map_or(1, |length| length.value.unwrap_or(1)) {
@@ -242,13 +263,12 @@ impl Report {
             };
             first = first.or(Some(self.add(blocks, line) as i64));
         }
-        let name = if variable.name.is_empty() { String::new() } else { block.name.clone() };
-        let walk = Walk { module, section, in_block: true };
-        let line = Line { name, index: first.unwrap_or(-1), binding: -1, ..Line::default() };
+        let line = line(first.unwrap_or(-1));
+        self.listed_blocks.insert(variable.id, line.index);
         if self.options.all_block_variables {
-            self.expand(walk, id, &[], line.clone())?;
+            self.expand(listing, id, &[], line.clone())?;
         }
-        self.expand(walk, id, indexes.get(lengths.len()..).unwrap_or(&[]), Line { stages, ..line })
+        self.expand(listing, id, within, Line { stages, ..line })
     }
 
     fn count_members(&mut self, module: &Reflection, id: Id) -> Result<u64, Error> {
@@ -262,34 +282,34 @@ impl Report {
     }
 
     /// Adds a line for each basic type or array of those, in the part of `id` that `indexes` select.
-    fn expand(&mut self, walk: Walk, id: Id, indexes: &[Option<u32>], mut line: Line) -> Result<(), Error> {
+    fn expand(&mut self, listing: Listing, id: Id, indexes: &[Option<u32>], mut line: Line) -> Result<(), Error> {
         self.spend()?;
         let (index, rest) = indexes.split_first().map_or((None, &[][..]), |(&index, rest)| (index, rest));
-        let (element, length, stride) = match *walk.module.ty(id) {
-            Type::Struct(ref structure) => return self.expand_members(walk, structure, index, rest, &line),
+        let (element, length, stride) = match *listing.module.ty(id) {
+            Type::Struct(ref structure) => return self.expand_members(listing, structure, index, rest, &line),
             Type::Array { element, length, stride } => {
-                (element, length.value, stride.unwrap_or(if walk.section == Section::Uniforms { 4 } else { 0 }))
+                (element, length.value, stride.unwrap_or(if listing.section == Section::Uniforms { 4 } else { 0 }))
             }
             ref ty => {
-                self.add(walk.section, Line { gl_type: gl_type(ty), size: 1, ..line });
+                self.add(listing.section, Line { gl_type: gl_type(ty), size: 1, ..line });
                 return Ok(());
             }
         };
         if line.top_level_stride == 0 {
             line.top_level_stride = stride;
         }
-        let inner = walk.module.ty(element);
+        let inner = listing.module.ty(element);
         if !matches!(inner, Type::Struct(_) | Type::Array { .. }) {
             line.name += if self.options.basic_array_suffix { "[0]" } else { "" };
             let size = index.map(|index| u64::from(index) + 1).or(length.map(u64::from)).unwrap_or(0);
-            self.add(walk.section, Line { gl_type: gl_type(inner), size, array_stride: stride, ..line });
+            self.add(listing.section, Line { gl_type: gl_type(inner), size, array_stride: stride, ..line });
             return Ok(());
         }
         // Without strict suffixes, glslang names and places an indexed part of a block as if it were the first.
-        if walk.in_block && !indexes.is_empty() && !self.options.strict_array_suffix {
-            return self.expand(walk, element, rest, line);
+        if listing.in_block && !indexes.is_empty() && !self.options.strict_array_suffix {
+            return self.expand(listing, element, rest, line);
         }
-        let is_first_only = walk.section == Section::BufferVariables
+        let is_first_only = listing.section == Section::BufferVariables
             && self.options.strict_array_suffix
             && line.top_level_stride == stride;
         let range = if is_first_only {
@@ -298,19 +318,24 @@ impl Report {
             index.map_or(0..length.unwrap_or(1), |index| index..index.saturating_add(1))
         };
         for index in range {
-            let offset = if walk.in_block {
+            let offset = if listing.in_block {
                 line.offset.saturating_add(i64::from(index).saturating_mul(stride.into()))
             } else {
                 line.offset
             };
-            self.expand(walk, element, rest, Line { name: format!("{}[{index}]", line.name), offset, ..line.clone() })?;
+            self.expand(
+                listing,
+                element,
+                rest,
+                Line { name: format!("{}[{index}]", line.name), offset, ..line.clone() },
+            )?;
         }
         Ok(())
     }
 
     fn expand_members(
         &mut self,
-        walk: Walk,
+        listing: Listing,
         structure: &Struct,
         index: Option<u32>,
         rest: &[Option<u32>],
@@ -320,8 +345,8 @@ impl Report {
         for member in structure.members.iter().skip(skipped).take(if index.is_some() { 1 } else { usize::MAX }) {
             let name =
                 if line.name.is_empty() { member.name.clone() } else { format!("{}.{}", line.name, member.name) };
-            let offset = line.offset.saturating_add(member.offset.filter(|_| walk.in_block).unwrap_or(0).into());
-            self.expand(walk, member.ty, rest, Line { name, offset, ..line.clone() })?;
+            let offset = line.offset.saturating_add(member.offset.filter(|_| listing.in_block).unwrap_or(0).into());
+            self.expand(listing, member.ty, rest, Line { name, offset, ..line.clone() })?;
         }
         Ok(())
     }

@@ -118,7 +118,7 @@ impl Constant {
 }
 
 impl Reflection {
-    /// The format is described in `docs/reflect.md`.
+    /// The facts as JSON. The format is described in `docs/reflect.md`.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(&Json(self, self)).expect("every key is a string or a number") + "\n"
     }

@@ -2,6 +2,19 @@
 //! and stage inputs and outputs.
 //!
 //! [`reflect`] gives the facts as data. They print as a table, as JSON, or as `glslang -q` does.
+//!
+//! ```
+//! # let listing = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"
+//! #     OpExecutionMode %main LocalSize 64 1 1\n%void = OpTypeVoid\n%action = OpTypeFunction %void
+//! #     %main = OpFunction %void None %action\n%entry = OpLabel\nOpReturn\nOpFunctionEnd";
+//! # let words = shadewright_asm::assemble(listing, &Default::default()).unwrap();
+//! let facts = shadewright_reflect::reflect(&words)?;
+//! let [width, ..] = facts.entry_points[0].workgroup_size.expect("a compute shader has workgroups");
+//! assert_eq!(width.value, Some(64));
+//! # Ok::<(), shadewright_reflect::Error>(())
+//! ```
+
+#![deny(missing_docs)]
 
 mod gl_type;
 mod glslang;
@@ -13,6 +26,7 @@ mod types;
 mod usage;
 
 pub use glslang::{GlslangOptions, glslang_report};
-pub use model::{Access, Constant, EntryPoint, Kind, Reflection, Size, Variable};
+pub use model::{Access, Constant, EntryPoint, Reflection, Size, Variable};
 pub use read::{Error, reflect};
+pub use shadewright_ir::Kind;
 pub use types::{Image, Member, Struct, Type};

@@ -3,31 +3,41 @@
 use std::collections::BTreeMap;
 
 use shadewright_eval::Scalar;
-use shadewright_spirv::{BuiltIn, ExecutionModel, Id, StorageClass};
+use shadewright_ir::Kind;
+use shadewright_spirv::{BuiltIn, ExecutionModel, Id};
 
 use crate::Type;
 
-/// Names are empty where the module has none. Lists are in the module's order.
+/// What a host sees of one module. Names are empty where the module has none. Lists are in the module's order.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Reflection {
+    /// One for each `OpEntryPoint`.
     pub entry_points: Vec<EntryPoint>,
     /// Every module-scope variable but the private ones, used or not.
     pub variables: Vec<Variable>,
     /// The constants that have a `SpecId`.
     pub constants: Vec<Constant>,
+    /// Every type that the module declares, by its id there.
     pub types: BTreeMap<Id, Type>,
 }
 
+/// A shader that a pipeline can be made from.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct EntryPoint {
+    /// The name that a host asks for.
     pub name: String,
+    /// Its stage.
     pub stage: ExecutionModel,
+    /// Along x, y and z, for a stage that has workgroups.
     pub workgroup_size: Option<[Size; 3]>,
     /// What it statically uses, each part once, in order of first use.
     pub accesses: Vec<Access>,
 }
 
 impl EntryPoint {
+    /// Whether it statically uses any part of `variable`.
     pub fn uses(&self, variable: &Variable) -> bool {
         self.accesses.iter().any(|access| access.variable == variable.id)
     }
@@ -36,6 +46,7 @@ impl EntryPoint {
 /// A variable, or the part of it that indexes select.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Access {
+    /// The [`Variable::id`].
     pub variable: Id,
     /// `None` for an index that is not a constant.
     pub indexes: Vec<Option<u32>>,
@@ -50,76 +61,45 @@ pub struct Size {
     pub spec_id: Option<u32>,
 }
 
-/// What a variable is to the host. For a descriptor, this decides its `VkDescriptorType`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    UniformBuffer,
-    StorageBuffer,
-    CombinedImageSampler,
-    SampledImage,
-    StorageImage,
-    UniformTexelBuffer,
-    StorageTexelBuffer,
-    Sampler,
-    InputAttachment,
-    AccelerationStructure,
-    Tensor,
-    PushConstant,
-    Input,
-    Output,
-    /// Such as workgroup memory, a ray payload, or one of OpenGL's plain uniforms.
-    Other(StorageClass),
-}
-
-impl Kind {
-    pub fn is_descriptor(self) -> bool {
-        !matches!(self, Kind::PushConstant | Kind::Input | Kind::Output | Kind::Other(_))
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Kind::UniformBuffer => "uniform_buffer",
-            Kind::StorageBuffer => "storage_buffer",
-            Kind::CombinedImageSampler => "combined_image_sampler",
-            Kind::SampledImage => "sampled_image",
-            Kind::StorageImage => "storage_image",
-            Kind::UniformTexelBuffer => "uniform_texel_buffer",
-            Kind::StorageTexelBuffer => "storage_texel_buffer",
-            Kind::Sampler => "sampler",
-            Kind::InputAttachment => "input_attachment",
-            Kind::AccelerationStructure => "acceleration_structure",
-            Kind::Tensor => "tensor",
-            Kind::PushConstant => "push_constant",
-            Kind::Input => "input",
-            Kind::Output => "output",
-            Kind::Other(storage) => storage.name(),
-        }
-    }
-}
-
+/// A variable outside every function. A field is `None` where the module lacks that decoration.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Variable {
+    /// Its id in the module.
     pub id: Id,
+    /// Its own name. A block's type has another.
     pub name: String,
+    /// What it is to the host.
     pub kind: Kind,
     /// A key of [`Reflection::types`].
     pub ty: Id,
+    /// Its descriptor set.
     pub set: Option<u32>,
+    /// Its binding within that set.
     pub binding: Option<u32>,
+    /// The first location of an input or an output.
     pub location: Option<u32>,
+    /// Where in that location it starts.
     pub component: Option<u32>,
     /// A fragment output's blend source, or an input attachment's index.
     pub index: Option<u32>,
+    /// The built-in that it is.
     pub built_in: Option<BuiltIn>,
-    /// Whether it, or every member of its block, is `NonWritable`; and the same for `NonReadable`.
+    /// Whether it, or every member of its block, is `NonWritable`.
     pub is_read_only: bool,
+    /// Whether it, or every member of its block, is `NonReadable`.
     pub is_write_only: bool,
 }
 
+/// A specialization constant that a host can set.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Constant {
+    /// The number that the host sets it by.
     pub spec_id: u32,
+    /// Its name.
     pub name: String,
+    /// Its type.
     pub scalar: Scalar,
     /// The bits of its default value.
     pub default: u64,

@@ -7,58 +7,95 @@ use shadewright_spirv::{BuiltIn, Dim, Id, ImageFormat, Op};
 
 use crate::{Reflection, Size};
 
-/// An `Id` here is a key of [`Reflection::types`]. Only a pointer can lead back to a type that contains it.
+/// A type. An `Id` here is a key of [`Reflection::types`]. Only a pointer can lead back to a type that contains it.
 #[derive(Clone, Debug)]
 pub enum Type {
     /// A scalar has one row and one column, and a vector one column.
     Numeric {
+        /// What each component is.
         scalar: Scalar,
+        /// The components of a vector, or of each column.
         rows: u32,
+        /// The columns of a matrix.
         columns: u32,
     },
+    /// An array, of a fixed length or not.
     Array {
+        /// The type of each element.
         element: Id,
+        /// How many there are.
         length: Size,
+        /// The bytes from one to the next, in an explicit layout.
         stride: Option<u32>,
     },
+    /// A structure or a block.
     Struct(Struct),
+    /// In a buffer, a pointer is a device address of eight bytes.
     Pointer {
+        /// What it points to; zero if it is untyped.
         pointee: Id,
     },
+    /// An image, with its sampler or without.
     Image(Image),
+    /// A sampler alone.
     Sampler,
+    /// Any other, by its opcode.
     Other(Op),
 }
 
+/// A structure or a block.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Struct {
+    /// The type's name.
     pub name: String,
+    /// In the order of their declaration, which need not be that of their offsets.
     pub members: Vec<Member>,
     /// To the end of the last member, if it has an explicit layout. A runtime array counts as empty.
     pub size: Option<u64>,
 }
 
+/// A member of a structure.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Member {
+    /// Its name.
     pub name: String,
+    /// A key of [`Reflection::types`].
     pub ty: Id,
+    /// The bytes before it, in an explicit layout.
     pub offset: Option<u32>,
+    /// The bytes that it takes there, an array's last padding included.
     pub size: Option<u64>,
+    /// The bytes from one column of its matrices to the next, or from one row.
     pub matrix_stride: Option<u32>,
+    /// Whether its matrices are stored by rows.
     pub is_row_major: bool,
+    /// Its first location, in a block of inputs or outputs.
     pub location: Option<u32>,
+    /// The built-in that it is.
     pub built_in: Option<BuiltIn>,
 }
 
+/// A texture, a storage image, a texel buffer or an attachment.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Image {
+    /// What the shader gets for each component of a texel.
     pub texel: Scalar,
+    /// Its dimensions.
     pub dim: Dim,
+    /// Whether it is declared to hold depths.
     pub is_depth: bool,
+    /// Whether it has layers.
     pub is_arrayed: bool,
+    /// Whether a texel has several samples.
     pub is_multisampled: bool,
+    /// Whether it is read and written without a sampler.
     pub is_storage: bool,
+    /// Whether it comes combined with a sampler.
     pub has_sampler: bool,
+    /// The format that it declares, which may be `Unknown`.
     pub format: ImageFormat,
 }
 
@@ -108,6 +145,7 @@ impl Image {
 }
 
 impl Reflection {
+    /// The type with this id; `Other(Op::Nop)` if there is none.
     pub fn ty(&self, id: Id) -> &Type {
         self.types.get(&id).unwrap_or(&Type::Other(Op::Nop))
     }

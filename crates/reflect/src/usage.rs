@@ -1,69 +1,73 @@
-//! Which parts of which variables each function statically uses.
+//! Which parts of which variables each function statically uses. `ir` says which functions an entry point reaches.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_ir::{Id, Module, Reach};
 use shadewright_source::limits::spirv::TYPE_NESTING;
-use shadewright_spirv::{Decoder, Id, IdMap, Instruction, Module, Op, OperandKind, ReadError};
+use shadewright_spirv::Op;
 
-use crate::{Access, Variable};
+use crate::Access;
 
 /// An index in `Usage::parts`.
 type PartId = u32;
 
-/// A variable, or what one more index selects of another part.
+/// What one more index selects of a part. The index is `None` if it is not a constant.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Step {
+    whole: PartId,
+    index: Option<u32>,
+}
+
+/// A variable, or a member of one at any depth.
 #[derive(Clone, Copy)]
 struct Part {
-    variable: Id,
-    step: Option<(PartId, Option<u32>)>,
+    /// The variable's id in the module's words.
+    variable: u32,
+    step: Option<Step>,
     depth: usize,
     /// The last function that used it.
-    user: Option<Id>,
+    user: Id,
 }
 
-#[derive(Default)]
-struct Function {
-    parts: Vec<PartId>,
-    callees: Vec<Id>,
-}
-
-#[derive(Default)]
+/// The parts that are used, as a tree for each variable.
 pub struct Usage {
+    reach: Reach,
     parts: Vec<Part>,
-    by_step: FxHashMap<(PartId, Option<u32>), PartId>,
-    functions: FxHashMap<Id, Function>,
+    by_step: FxHashMap<Step, PartId>,
+    /// For each function, its parts in order of first use.
+    by_function: Vec<Vec<PartId>>,
 }
 
 impl Usage {
-    /// `constant` gives the value of an index, if it is fixed.
-    pub fn new(
-        module: &Module,
-        variables: &[Variable],
-        constant: impl Fn(Id) -> Option<u32>,
-    ) -> Result<Self, ReadError> {
-        let (mut usage, mut pointers) = (Usage::default(), IdMap::<Option<PartId>>::for_module(module));
-        for (part, variable) in (0..).zip(variables) {
-            usage.parts.push(Part { variable: variable.id, step: None, depth: 0, user: None });
-            pointers.set(variable.id, Some(part));
+    /// Follows the access chains from `variables` to the instructions that use them.
+    pub fn new(module: &Module, variables: impl Iterator<Item = Id>) -> Usage {
+        let mut usage = Usage {
+            reach: Reach::of(module),
+            parts: Vec::new(),
+            by_step: FxHashMap::default(),
+            by_function: Vec::new(),
+        };
+        let mut pointers: Vec<Option<PartId>> = vec![None; module.bound()];
+        for (part, id) in (0..).zip(variables) {
+            usage.parts.push(Part { variable: module.number_as_read(id), step: None, depth: 0, user: Id::NONE });
+            pointers[id] = Some(part);
         }
-        let (mut decoder, mut current, mut used) = (Decoder::new(module), None, Vec::new());
-        for it in module.instructions() {
-            decoder.observe_lazily(it, module.words())?;
-            match it.op() {
-                Op::Function => current = Some(it.word(2)),
-                Op::AccessChain | Op::InBoundsAccessChain if let Some(base) = pointers.get(it.word(3)) => {
-                    let part = it.words_from(4).iter().fold(base, |part, &index| usage.step(part, constant(index)));
-                    pointers.set(it.word(2), Some(part));
-                    continue;
+        for function in &module.functions {
+            let mut used = Vec::new();
+            for id in function.instructions().chain(function.unreachable.iter().copied()) {
+                if let Some(chain) = module.chain(id) {
+                    let step = |part, &index| usage.step(part, module.bits(index).map(|bits| bits as u32));
+                    pointers[id] = pointers[chain.base].map(|base| chain.indices.iter().fold(base, step));
+                } else if !module.is_non_semantic(id) {
+                    let member = (module[id].op == Op::ArrayLength).then(|| module.literal(id, 1));
+                    let parts = module.uses(id).filter_map(|pointer| pointers[pointer]);
+                    used.extend(parts.map(|part| if member.is_some() { usage.step(part, member) } else { part }));
                 }
-                Op::ExtInst if decoder.is_non_semantic_set(it.word(3)) => continue,
-                _ => {}
             }
-            each_use(&decoder, it, |id| used.extend(pointers.get(id)))?;
-            if let Some(function) = current.filter(|_| !used.is_empty() || it.op() == Op::FunctionCall) {
-                usage.note(function, it, &used);
-            }
-            used.clear();
+            used.extend(function.blocks.iter().flat_map(|block| block.arguments()).filter_map(|id| pointers[id]));
+            used.retain(|&part| std::mem::replace(&mut usage.parts[part as usize].user, function.id) != function.id);
+            usage.by_function.push(used);
         }
-        Ok(usage)
+        usage
     }
 
     fn step(&mut self, whole: PartId, index: Option<u32>) -> PartId {
@@ -71,52 +75,24 @@ impl Usage {
         if depth == TYPE_NESTING.most {
             return whole;
         }
-        *self.by_step.entry((whole, index)).or_insert_with(|| {
-            self.parts.push(Part { variable, step: Some((whole, index)), depth: depth + 1, user: None });
+        *self.by_step.entry(Step { whole, index }).or_insert_with_key(|&step| {
+            self.parts.push(Part { variable, step: Some(step), depth: depth + 1, user: Id::NONE });
             self.parts.len() as PartId - 1
         })
     }
 
-    fn note(&mut self, function: Id, it: Instruction, used: &[PartId]) {
-        if it.op() == Op::FunctionCall {
-            self.functions.entry(function).or_default().callees.push(it.word(3));
-        }
-        for &part in used {
-            let part = if it.op() == Op::ArrayLength { self.step(part, Some(it.word(4))) } else { part };
-            if self.parts[part as usize].user.replace(function) != Some(function) {
-                self.functions.entry(function).or_default().parts.push(part);
-            }
-        }
-    }
-
     fn access(&self, part: PartId) -> Access {
         let step = |part: PartId| self.parts[part as usize].step;
-        let mut indexes: Vec<_> = std::iter::successors(step(part), |&(whole, _)| step(whole)).map(|it| it.1).collect();
+        let steps = std::iter::successors(step(part), |last| step(last.whole));
+        let mut indexes: Vec<_> = steps.map(|step| step.index).collect();
         indexes.reverse();
         Access { variable: self.parts[part as usize].variable, indexes }
     }
 
+    /// The parts that the function `entry_point` and its callees use, each once. A caller's come before its callees'.
     pub fn reached_from(&self, entry_point: Id) -> Vec<Access> {
-        let (mut pending, mut visited) = (vec![entry_point], FxHashSet::from_iter([entry_point]));
-        let (mut accesses, mut seen) = (Vec::new(), FxHashSet::default());
-        while let Some(id) = pending.pop() {
-            let Some(function) = self.functions.get(&id) else { continue };
-            accesses.extend(function.parts.iter().filter(|&&part| seen.insert(part)).map(|&part| self.access(part)));
-            pending.extend(function.callees.iter().filter(|&&callee| visited.insert(callee)));
-        }
-        accesses
+        let (functions, mut seen) = (self.reach.functions_from([entry_point]), FxHashSet::default());
+        let parts = functions.iter().rev().flat_map(|&place| &self.by_function[place]);
+        parts.filter(|&&part| seen.insert(part)).map(|&part| self.access(part)).collect()
     }
-}
-
-#[inline]
-fn each_use(decoder: &Decoder, it: Instruction, mut visit: impl FnMut(Id)) -> Result<(), ReadError> {
-    if it.op().row().is_some_and(|row| row.takes_only_ids(it.words().len() - 1)) {
-        it.operands().iter().copied().for_each(visit);
-        return Ok(());
-    }
-    decoder.walk(it, |operand| {
-        if operand.kind == OperandKind::IdRef {
-            visit(it.word(operand.start));
-        }
-    })
 }

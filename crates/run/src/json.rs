@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use shadewright_eval::{Flags, Scalar};
-use shadewright_ir::{Annotation, Id, Module};
+use shadewright_ir::{Module, TypeId};
 use shadewright_source::limits::run::RESOURCE_BYTES;
-use shadewright_spirv::{Op, unpack_string};
+use shadewright_spirv::Op;
 
 use crate::error::{input, within};
 use crate::layout::{Layout, Types};
@@ -65,19 +65,13 @@ impl Shader {
 }
 
 /// A member without a name goes by its number.
-fn member_names(module: &Module, ty: Id) -> Vec<String> {
-    let mut names = vec![String::new(); module.operands(ty).len()];
-    for (member, name) in module.annotations(ty).filter(|item| item.op == Op::MemberName).map(Annotation::split) {
-        if let Some(place) = member.and_then(|member| names.get_mut(member as usize)) {
-            *place = unpack_string(name).into();
-        }
-    }
-    names.iter_mut().zip(0..).filter(|it| it.0.is_empty()).for_each(|(name, index)| *name = format!("{index}"));
-    names
+fn member_names(module: &Module, ty: TypeId) -> Vec<String> {
+    let members = module.members(ty).into_iter().enumerate();
+    members.map(|(index, member)| if member.name.is_empty() { index.to_string() } else { member.name.into() }).collect()
 }
 
 /// A buffer reference is a 64-bit number.
-fn scalar_of(module: &Module, ty: Id) -> Scalar {
+fn scalar_of(module: &Module, ty: TypeId) -> Scalar {
     module.scalar(ty).unwrap_or(Scalar::U64)
 }
 

@@ -1,9 +1,9 @@
 //! Where the parts of a value are: in memory, and among an invocation's 32-bit words.
 
 use rustc_hash::FxHashMap;
-use shadewright_ir::{Id, Module};
+use shadewright_ir::{Module, Qualifiers, TypeId};
 use shadewright_source::limits::run::TYPE_DEPTH;
-use shadewright_spirv::{Decoration, Op};
+use shadewright_spirv::Op;
 
 use crate::Result;
 use crate::error::within;
@@ -11,7 +11,7 @@ use crate::error::within;
 /// A type, with what the structure around it says about matrices. Without decorations, words follow one another.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
-    pub ty: Id,
+    pub ty: TypeId,
     /// Zero if none was given.
     matrix_stride: u32,
     is_row_major: bool,
@@ -20,11 +20,11 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn explicit(ty: Id) -> Layout {
+    pub fn explicit(ty: TypeId) -> Layout {
         Layout { ty, matrix_stride: 0, is_row_major: false, is_packed: false }
     }
 
-    pub fn packed(ty: Id) -> Layout {
+    pub fn packed(ty: TypeId) -> Layout {
         Layout { is_packed: true, ..Layout::explicit(ty) }
     }
 }
@@ -49,7 +49,7 @@ pub struct Types {
     pub module: Module,
     /// In words; a runtime array counts as empty.
     words: Vec<u32>,
-    structures: FxHashMap<Id, Structure>,
+    structures: FxHashMap<TypeId, Structure>,
 }
 
 impl Types {
@@ -57,19 +57,21 @@ impl Types {
         let mut depths = vec![0; module.bound()];
         let mut types = Types { words: vec![2; module.bound()], module, structures: FxHashMap::default() };
         for index in 0..types.module.globals.len() {
-            let (module, ty) = (&types.module, types.module.globals[index]);
-            types.words[ty as usize] = match module[ty].op {
+            let (module, ty) = (&types.module, types.module.globals[index].as_type());
+            types.words[ty] = match module[ty].op {
                 Op::TypeBool | Op::TypeImage | Op::TypeSampler => 1,
-                Op::TypeInt | Op::TypeFloat => module.operand(ty, 0).div_ceil(32),
+                Op::TypeInt | Op::TypeFloat => module.width(ty).unwrap_or(0).div_ceil(32),
                 Op::TypeVoid | Op::TypeRuntimeArray => 0,
                 Op::TypeVector | Op::TypeMatrix | Op::TypeArray => {
-                    types.words(module.operand(ty, 0)).saturating_mul(module.member_count(ty).unwrap_or(0))
+                    types.words(module.member_type(ty, 0)).saturating_mul(module.member_count(ty).unwrap_or(0))
                 }
-                Op::TypeStruct => module.uses(ty).map(|member| types.words(member)).fold(0, u32::saturating_add),
+                Op::TypeStruct => {
+                    module.uses(ty.into()).map(|member| types.words(member.as_type())).fold(0, u32::saturating_add)
+                }
                 _ => continue,
             };
-            depths[ty as usize] =
-                within(TYPE_DEPTH, module.uses(ty).map(|part| depths[part as usize] as u64 + 1).max().unwrap_or(0))?;
+            depths[ty] =
+                within(TYPE_DEPTH, module.uses(ty.into()).map(|part| depths[part] as u64 + 1).max().unwrap_or(0))?;
             if module[ty].op == Op::TypeStruct {
                 types.add_structure(ty);
             }
@@ -77,26 +79,19 @@ impl Types {
         Ok(types)
     }
 
-    fn add_structure(&mut self, ty: Id) {
+    fn add_structure(&mut self, ty: TypeId) {
         let (module, mut end) = (&self.module, 0u32);
-        let packed = |member| {
-            let start = end;
-            end = start.saturating_add(self.words(member).saturating_mul(4));
-            Member { offsets: [start; 2], ..Member::default() }
-        };
-        let mut members: Vec<Member> = module.uses(ty).map(packed).collect();
-        for item in module.annotations(ty) {
-            let (Some(index), parameters) = item.split() else { continue };
-            match (members.get_mut(index as usize), item.decoration(), parameters) {
-                (Some(member), Some(Decoration::Offset), &[_, offset]) => member.offsets[0] = offset,
-                (Some(member), Some(Decoration::MatrixStride), &[_, stride]) => member.matrix_stride = stride,
-                (Some(member), Some(Decoration::RowMajor), _) => {
-                    member.is_row_major =
-                        module[module.innermost_element(module.member_type(ty, index))].op == Op::TypeMatrix
-                }
-                _ => {}
+        let place = |declared: &shadewright_ir::Member| {
+            let (packed, decorations) = (end, declared.decorations);
+            end = packed.saturating_add(self.words(declared.ty).saturating_mul(4));
+            let is_matrix = module[module.innermost_element(declared.ty)].op == Op::TypeMatrix;
+            Member {
+                offsets: [decorations.offset.unwrap_or(packed), packed],
+                matrix_stride: decorations.matrix_stride.unwrap_or(0),
+                is_row_major: is_matrix && decorations.has(Qualifiers::ROW_MAJOR),
             }
-        }
+        };
+        let members: Vec<Member> = module.members(ty).iter().map(place).collect();
         let extent = |layout| {
             let ends = (0..).zip(&members).map(|(index, &member)| self.place(layout, index, member));
             ends.map(|(offset, member)| u64::from(offset) + self.extent(member)).max().unwrap_or(0)
@@ -113,8 +108,8 @@ impl Types {
     }
 
     /// How many 32-bit words a value takes: one for a narrower scalar, two for a pointer or a sampled image.
-    pub fn words(&self, ty: Id) -> u32 {
-        self.words[ty as usize]
+    pub fn words(&self, ty: TypeId) -> u32 {
+        self.words[ty]
     }
 
     /// The bytes from one element of an array, matrix or vector to the next.
@@ -125,30 +120,28 @@ impl Types {
             Op::TypeMatrix if layout.is_row_major => Some(self.scalar_size(module.member_type(element, 0))),
             Op::TypeVector if !layout.is_row_major => Some(self.scalar_size(element)),
             Op::TypeMatrix | Op::TypeVector => Some(layout.matrix_stride).filter(|&stride| stride != 0),
-            _ => module.decoration_value(layout.ty, Decoration::ArrayStride),
+            _ => module.array_stride(layout.ty),
         };
         explicit.unwrap_or(self.words(element).saturating_mul(4))
     }
 
     /// The bytes that a scalar or a pointer takes in a buffer.
-    pub fn scalar_size(&self, ty: Id) -> u32 {
-        match self.module[ty].op {
-            Op::TypeInt | Op::TypeFloat => self.module.operand(ty, 0).div_ceil(8),
-            _ => 4 * self.words(ty),
-        }
+    pub fn scalar_size(&self, ty: TypeId) -> u32 {
+        self.module.width(ty).map_or_else(|| 4 * self.words(ty), |width| width.div_ceil(8))
     }
 
     /// The byte offset and the layout of a member.
     pub fn member(&self, layout: Layout, index: u32) -> (u32, Layout) {
         match self.structure(layout.ty) {
             Some(it) => self.place(layout, index, it.members.get(index as usize).copied().unwrap_or_default()),
-            None => {
-                (self.stride(layout).saturating_mul(index), Layout { ty: self.module.argument(layout.ty, 0), ..layout })
-            }
+            None => (
+                self.stride(layout).saturating_mul(index),
+                Layout { ty: self.module.member_type(layout.ty, 0), ..layout },
+            ),
         }
     }
 
-    fn structure(&self, ty: Id) -> Option<&Structure> {
+    fn structure(&self, ty: TypeId) -> Option<&Structure> {
         (self.module[ty].op == Op::TypeStruct).then(|| self.structures.get(&ty))?
     }
 

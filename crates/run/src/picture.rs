@@ -1,6 +1,6 @@
 //! Images as 8-bit pictures: PNG files, and how a picture becomes the image that a shader takes.
 
-use shadewright_ir::Id;
+use shadewright_ir::TypeId;
 use shadewright_source::limits::run::RESOURCE_BYTES;
 use shadewright_spirv::{Dim, StorageClass};
 
@@ -17,7 +17,7 @@ impl Format {
 impl Shader {
     /// The dimensions of an image, and whether it is an array of layers.
     pub(crate) fn dimensions(&self, binding: &Binding) -> (Dim, bool) {
-        (Dim(self.module().operand(binding.ty, 1)), self.module().operand(binding.ty, 3) != 0)
+        self.image_type(binding).map_or((Dim::Dim2D, false), |image| (image.dim, image.is_arrayed))
     }
 
     /// An image of this size as `binding` takes it, in the format that it declares or else one of 8 bits. Where it has
@@ -34,7 +34,9 @@ impl Shader {
             }
             size => size,
         };
-        let format = binding.format.unwrap_or_else(|| self.byte_format(self.module().operand(binding.ty, 0)));
+        let format = binding
+            .format
+            .unwrap_or_else(|| self.byte_format(self.image_type(binding).map_or(TypeId::NONE, |image| image.texel)));
         Image { size, is_volume: dim == Dim::Dim3D, ..Image::new(format, 1, 1) }
     }
 
@@ -54,11 +56,11 @@ impl Shader {
 
     /// An 8-bit format for a fragment shader's output.
     pub fn color_format(&self) -> Format {
-        let output = self.fragment_variable(StorageClass::Output).ok().flatten().unwrap_or(0);
+        let output = self.fragment_variable(StorageClass::Output).ok().flatten().unwrap_or_default();
         self.byte_format(self.module().innermost_element(self.module().pointee(output)))
     }
 
-    fn byte_format(&self, ty: Id) -> Format {
+    fn byte_format(&self, ty: TypeId) -> Format {
         let name = match self.module().shape(ty).map(|shape| shape.scalar) {
             Some(scalar) if scalar.is_signed() => "R8G8B8A8_SINT",
             Some(scalar) if scalar.is_integer() => "R8G8B8A8_UINT",

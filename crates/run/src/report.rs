@@ -17,15 +17,11 @@ pub enum Location {
 
 impl Location {
     pub(crate) fn of(module: &Module, id: Id) -> Location {
-        let place = module.places[module[id].place as usize];
-        let (file, line) = match place.debug_line {
-            0 => (module.operand(place.line, 0), Some(module.operand(place.line, 1)).filter(|_| place.line != 0)),
-            line => (module.operand(module.operand(line, 2), 2), module.index(module.operand(line, 3))),
-        };
-        match (line, module[id].op, module.uses(id).next()) {
-            (Some(line), ..) => Location::Line { file: module.string(file, 0).into(), line },
-            (_, op, _) if op.has_result() => Location::Instruction(format!("%{id} = {op}")),
-            (_, op, Some(operand)) => Location::Instruction(format!("{op} %{operand}")),
+        let number = |id| module.number_as_read(id);
+        match (module.source_line(id), module[id].op, module.uses(id).next()) {
+            (Some(source), ..) => Location::Line { file: source.file.into(), line: source.line },
+            (_, op, _) if op.has_result() => Location::Instruction(format!("%{} = {op}", number(id))),
+            (_, op, Some(operand)) => Location::Instruction(format!("{op} %{}", number(operand))),
             (_, op, None) => Location::Instruction(op.to_string()),
         }
     }

@@ -1,11 +1,8 @@
 //! An entry point, and what it needs from a job.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{Function, Id, Module};
+use shadewright_ir::{GlobalVariable, Id, ImageType, Kind, Module, Reach, TypeId};
 use shadewright_source::limits::run::RESOURCE_BYTES;
-use shadewright_spirv::{
-    BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, Op, StorageClass, TargetEnv, unpack_string,
-};
+use shadewright_spirv::{Decoration, Dim, ExecutionModel, Op, StorageClass, TargetEnv};
 
 use crate::error::{input, within};
 use crate::layout::{Layout, Types};
@@ -49,8 +46,8 @@ pub struct Binding {
     /// The format that an image declares.
     pub format: Option<Format>,
     pub(crate) variable: Id,
-    /// The block or the `OpTypeImage`.
-    pub(crate) ty: Id,
+    /// The block, the image or the sampler.
+    pub(crate) ty: TypeId,
 }
 
 impl std::fmt::Display for Binding {
@@ -85,6 +82,7 @@ pub struct Shader {
     pub(crate) variables: Vec<Id>,
     pub(crate) specializations: Vec<Specialization>,
     pub(crate) subgroups: SubgroupControl,
+    pub(crate) workgroup_size: [u32; 3],
     pub stage: ExecutionModel,
     pub bindings: Vec<Binding>,
 }
@@ -107,8 +105,7 @@ impl Shader {
         let mut module = Module::read(words)?;
         let specializations = specialize(&mut module, constants)?;
         let candidates = || module.entry_points.iter().filter(|entry| stage.is_none_or(|stage| stage == entry.model));
-        let names =
-            || candidates().map(|entry| format!("`{}`", unpack_string(&entry.name))).collect::<Vec<_>>().join(", ");
+        let names = || candidates().map(|entry| format!("`{}`", entry.name())).collect::<Vec<_>>().join(", ");
         let entry = match (name, candidates().count()) {
             (_, 0) => {
                 return Err(input!(
@@ -117,15 +114,18 @@ impl Shader {
                 ));
             }
             (None, 2..) => return Err(input!("the module has several entry points; choose one of {}", names())),
-            _ => candidates().find(|entry| name.is_none_or(|name| name == unpack_string(&entry.name))),
+            _ => candidates().find(|entry| name.is_none_or(|name| name == entry.name())),
         };
         let entry =
             entry.ok_or_else(|| input!("there is no entry point `{}`, only {}", name.unwrap_or(""), names()))?.clone();
-        let used = reachable(&module, entry.function);
-        let declared = module.globals.iter().copied().filter(|&id| module[id].op == Op::Variable);
-        let bindings = declared.clone().filter_map(|id| binding(&module, id, used.contains(&id))).collect();
-        let variables = declared.filter(|id| used.contains(id)).collect();
-        let (name, function, stage) = (unpack_string(&entry.name).into(), entry.function, entry.model);
+        let (used, mut declared) = (Reach::of(&module).variables_from(entry.function), module.global_variables());
+        declared.retain(|variable| module[variable.id].op == Op::Variable);
+        let bindings = declared.iter().filter_map(|it| binding(&module, it, used.contains(&it.id))).collect();
+        let variables = declared.iter().map(|variable| variable.id).filter(|id| used.contains(id)).collect();
+        let mut sizes = module.entry_points.iter().zip(module.workgroup_sizes());
+        let size = sizes.find_map(|(other, size)| size.filter(|_| other.function == entry.function));
+        let workgroup_size = size.map_or([1; 3], |size| size.map(|axis| module.dimension_value(axis).unwrap_or(0)));
+        let (name, function, stage) = (entry.name().into(), entry.function, entry.model);
         Ok(Shader {
             words: words.into(),
             types: Types::new(module)?,
@@ -134,6 +134,7 @@ impl Shader {
             variables,
             specializations,
             subgroups: SubgroupControl::default(),
+            workgroup_size,
             stage,
             bindings,
         })
@@ -153,29 +154,20 @@ impl Shader {
     }
 
     /// The type of the push constants, used or not.
-    pub(crate) fn push_constant_block(&self) -> Option<Id> {
+    pub(crate) fn push_constant_block(&self) -> Option<TypeId> {
         let module = self.module();
         let is_block = |&id: &Id| module.storage_class(id) == Some(StorageClass::PushConstant);
         self.variables.iter().chain(&module.globals).copied().find(is_block).map(|variable| module.pointee(variable))
     }
 
+    /// The number of invocations in a workgroup along each axis, with the specialization constants as given.
     pub fn workgroup_size(&self) -> [u32; 3] {
-        let module = self.module();
-        let is_size = |&&id: &&Id| {
-            module.is_constant(id) && module.decoration_value(id, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0)
-        };
-        if let Some(size) = module.globals.iter().find(is_size).and_then(|&id| module.value(id)) {
-            return [0, 1, 2].map(|axis| size[axis] as u32);
-        }
-        let mut modes = module.execution_modes.iter().filter(|&&id| module.operand(id, 0) == self.function);
-        let size = modes.find_map(|&id| match ExecutionMode(module.operand(id, 1)) {
-            ExecutionMode::LocalSize => Some([2, 3, 4].map(|index| module.operand(id, index))),
-            ExecutionMode::LocalSizeId => {
-                Some([2, 3, 4].map(|index| module.bits(module.argument(id, index)).unwrap_or(0) as u32))
-            }
-            _ => None,
-        });
-        size.unwrap_or([1; 3])
+        self.workgroup_size
+    }
+
+    /// What an image binding's type says of it.
+    pub(crate) fn image_type(&self, binding: &Binding) -> Option<ImageType> {
+        self.module().image_type(binding.ty)
     }
 
     /// Whether the shader is of `stage`, and `job` has all that it needs.
@@ -229,18 +221,17 @@ impl Shader {
                 && descriptor.base_level < image.levels
         });
         let image = image.ok_or_else(|| input!("{binding} needs an image"))?;
-        let wants_integers = module[module.operand(binding.ty, 0)].op == Op::TypeInt;
+        let Some(declared) = self.image_type(binding) else { return Ok(()) };
+        let wants_integers = module[declared.texel].op == Op::TypeInt;
         if image.format.is_integer() != wants_integers && image.format.channel(b'D').is_none() {
             return Err(input!(
                 "{binding} holds {}, which {} does not",
                 if wants_integers { "integers" } else { "floats" },
                 image.format.name()
             ));
-        } else if (module.operand(binding.ty, 4) != 0) != (image.samples > 1) {
+        } else if declared.is_multisampled != (image.samples > 1) {
             return Err(input!("{binding} and the image given for it disagree on multisampling"));
-        } else if Dim(module.operand(binding.ty, 1)) == Dim::Cube
-            && (image.size[0] != image.size[1] || image.size[2] % 6 != 0)
-        {
+        } else if declared.dim == Dim::Cube && (image.size[0] != image.size[1] || image.size[2] % 6 != 0) {
             return Err(input!("{binding} is a cube, which takes six square layers"));
         }
         Ok(())
@@ -275,47 +266,28 @@ pub(crate) fn validate(words: &[u32]) -> std::result::Result<(), shadewright_val
     shadewright_validate::validate(words, &Options { skip_block_layout: true, ..Options::new(TargetEnv::UNIVERSAL) })
 }
 
-/// The functions and global variables that `entry` mentions, directly or not.
-fn reachable(module: &Module, entry: Id) -> FxHashSet<Id> {
-    let functions: FxHashMap<Id, &Function> = module.functions.iter().map(|function| (function.id, function)).collect();
-    let (mut seen, mut work) = (FxHashSet::default(), vec![entry]);
-    while let Some(id) = work.pop() {
-        let Some(function) = functions.get(&id) else { continue };
-        work.extend(
-            function.uses(module).filter(|&id| matches!(module[id].op, Op::Function | Op::Variable) && seen.insert(id)),
-        );
-    }
-    seen
-}
-
-fn binding(module: &Module, variable: Id, is_used: bool) -> Option<Binding> {
-    let set = module.decoration_value(variable, Decoration::DescriptorSet).unwrap_or(0);
-    let slot = Slot { set, binding: module.decoration_value(variable, Decoration::Binding)? };
-    let (mut ty, mut count) = (module.pointee(variable), Some(1u32));
-    while matches!(module[ty].op, Op::TypeArray | Op::TypeRuntimeArray) {
-        count = count.zip(module.member_count(ty)).map(|(outer, inner)| outer.saturating_mul(inner));
-        ty = module.operand(ty, 0);
-    }
-    let is_combined = module[ty].op == Op::TypeSampledImage;
-    if is_combined {
-        ty = module.operand(ty, 0);
-    }
-    let kind = match (module[ty].op, Dim(module.operand(ty, 1)) == Dim::Buffer, module.operand(ty, 5) == 2) {
-        (Op::TypeSampler, ..) => BindingKind::Sampler,
-        (Op::TypeImage, true, true) => BindingKind::StorageTexelBuffer,
-        (Op::TypeImage, true, false) => BindingKind::UniformTexelBuffer,
-        (Op::TypeImage, ..) if is_combined => BindingKind::CombinedImageSampler,
-        (Op::TypeImage, _, true) => BindingKind::StorageImage,
-        (Op::TypeImage, _, false) => BindingKind::SampledImage,
-        (Op::TypeStruct, ..) => {
-            let is_uniform = module.storage_class(variable) == Some(StorageClass::Uniform)
-                && module.decoration(ty, Decoration::BufferBlock).is_none();
-            if is_uniform { BindingKind::UniformBuffer } else { BindingKind::StorageBuffer }
-        }
+/// The binding that a variable is, if it is of a kind that a job can give.
+fn binding(module: &Module, variable: &GlobalVariable, is_used: bool) -> Option<Binding> {
+    let ((set, binding), ty) = (variable.slot()?, variable.element);
+    let kind = match variable.kind {
+        Kind::Sampler => BindingKind::Sampler,
+        Kind::CombinedImageSampler => BindingKind::CombinedImageSampler,
+        Kind::SampledImage => BindingKind::SampledImage,
+        Kind::StorageImage | Kind::InputAttachment => BindingKind::StorageImage,
+        Kind::UniformTexelBuffer => BindingKind::UniformTexelBuffer,
+        Kind::StorageTexelBuffer => BindingKind::StorageTexelBuffer,
+        Kind::UniformBuffer => BindingKind::UniformBuffer,
+        Kind::StorageBuffer => BindingKind::StorageBuffer,
         _ => return None,
     };
-    let name = module.name(variable).or(module.name(ty)).unwrap_or_default().into();
-    let format =
-        (module[ty].op == Op::TypeImage).then(|| Format::of_image(ImageFormat(module.operand(ty, 6)))).flatten();
-    Some(Binding { slot, kind, name, is_used, count, format, variable, ty })
+    Some(Binding {
+        slot: Slot { set, binding },
+        kind,
+        name: module.name(variable.id).or(module.name(ty)).unwrap_or_default().into(),
+        is_used,
+        count: module.element_count(variable.ty),
+        format: module.image_type(ty).and_then(|image| Format::of_image(image.format)),
+        variable: variable.id,
+        ty,
+    })
 }

@@ -1,6 +1,6 @@
 //! The ways in which code can be cut. A cut need not keep a module's meaning, nor even its validity, which is checked.
 
-use shadewright_ir::{Block, BlockId, Construct, Id, Module, NO_BLOCK};
+use shadewright_ir::{Block, BlockId, Construct, Id, Module, TypeId};
 use shadewright_spirv::Op;
 
 /// A block, by the place of its function in the module.
@@ -23,7 +23,7 @@ pub enum Cut {
     /// The annotation at this place in the list of an id.
     Annotation(Id, usize),
     /// The last member of a structure.
-    LastMember(Id),
+    LastMember(TypeId),
 }
 
 fn blocks(module: &Module) -> impl DoubleEndedIterator<Item = (BlockOf, &Block)> {
@@ -66,7 +66,7 @@ pub fn constructs(module: &Module) -> Vec<Cut> {
 /// one more edge, which stands for running its body once.
 pub fn edges(module: &Module) -> Vec<Cut> {
     let ways = |block: &Block| match block.construct {
-        Construct::Loop if block.merge != NO_BLOCK => block.edges.len() + 1,
+        Construct::Loop if block.merge.is_some() => block.edges.len() + 1,
         _ if block.edges.len() > 1 => block.edges.len(),
         _ => 0,
     };
@@ -80,7 +80,10 @@ pub fn edges(module: &Module) -> Vec<Cut> {
 pub fn operands(module: &Module) -> Vec<Cut> {
     let code = blocks(module).flat_map(|(_, block)| &block.body);
     let through = code.filter_map(|&id| {
-        Some(Cut::Replace(id, module.uses(id).find(|&used| module[used].ty == module[id].ty && module[id].ty != 0)?))
+        Some(Cut::Replace(
+            id,
+            module.uses(id).find(|&used| module[used].ty == module[id].ty && module[id].ty.is_some())?,
+        ))
     });
     let mut firsts = rustc_hash::FxHashMap::default();
     let constants = module.globals.iter().filter(|&&id| module[id].op.is_constant() || module[id].op == Op::Undef);

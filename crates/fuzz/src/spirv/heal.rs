@@ -1,8 +1,8 @@
 //! Makes cuts, and mends the code that used what they took.
 
 use rustc_hash::FxHashSet;
-use shadewright_ir::{Annotation, BlockId, Construct, Edge, Function, Id, Ids, Marks, Module, NO_BLOCK};
-use shadewright_spirv::{Op, StorageClass, Version};
+use shadewright_ir::{Annotation, BlockId, Construct, Edge, Function, Id, Ids, Marks, Module, TypeId};
+use shadewright_spirv::{Op, StorageClass};
 
 use super::cuts::Cut;
 
@@ -15,7 +15,7 @@ pub fn cut(mut module: Module, cuts: &[Cut]) -> Option<Vec<u32>> {
         match cut {
             Cut::EntryPoint(function) => {
                 module.entry_points.retain(|entry_point| entry_point.function != function);
-                gone.extend(module.execution_modes.iter().filter(|&&mode| module.operand(mode, 0) == function));
+                gone.extend(module.execution_modes.iter().filter(|&&mode| module.argument(mode, 0) == function));
             }
             Cut::Remove(id) => drop(gone.insert(id)),
             Cut::Replace(old, new) => module.replace(old, new),
@@ -32,9 +32,9 @@ pub fn cut(mut module: Module, cuts: &[Cut]) -> Option<Vec<u32>> {
                 }
             }
             Cut::LastMember(id) => {
-                let members = Ids::from_slice(module.operands(id).split_last()?.1);
+                let members = Ids::from_slice(module.arguments_from(id, 0).split_last()?.1);
                 module.rewrite(id, Op::TypeStruct, &members);
-                module.retain_annotations(id, |item| item.split().0 != Some(members.len() as u32));
+                module.retain_annotations(id, |item| item.member() != Some(members.len() as u32));
             }
         }
     }
@@ -44,19 +44,19 @@ pub fn cut(mut module: Module, cuts: &[Cut]) -> Option<Vec<u32>> {
     let interfaces = entry_points.iter_mut().map(|entry_point| &mut entry_point.interface);
     let lists = [&mut globals, capabilities, extensions, execution_modes, sources, processes, trailer];
     lists.into_iter().chain(interfaces).for_each(|list| list.retain(|id| !gone.contains(id)));
-    module.imports.retain(|import| !gone.contains(&import.0));
+    module.imports.retain(|import| !gone.contains(&import.id));
     module.globals = globals;
     functions.retain(|function| !gone.contains(&function.id));
     functions.iter_mut().try_for_each(|function| mend(&mut module, function, &mut gone))?;
     module.functions = functions;
     // A function goes with its last call. One that matters then keeps its call, and can be inlined.
     let live = super::unused::live(&module);
-    module.functions.retain(|function| live[function.id as usize]);
+    module.functions.retain(|function| live[function.id]);
     module.write().ok()
 }
 
 /// A zero of this type, if it can have one.
-fn zero(module: &mut Module, ty: Id) -> Option<Id> {
+fn zero(module: &mut Module, ty: TypeId) -> Option<Id> {
     match module[ty].op {
         Op::TypeBool
         | Op::TypeInt
@@ -64,7 +64,7 @@ fn zero(module: &mut Module, ty: Id) -> Option<Id> {
         | Op::TypeVector
         | Op::TypeMatrix
         | Op::TypeArray
-        | Op::TypeStruct => Some(module.intern(Op::ConstantNull, ty, &[])),
+        | Op::TypeStruct => Some(module.intern(Op::ConstantNull, ty, ())),
         Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeCooperativeMatrixKHR => {
             Some(module.undefined(ty))
         }
@@ -78,7 +78,7 @@ fn edge_to(module: &mut Module, function: &Function, target: BlockId) -> Edge {
         arguments: function[target]
             .parameters
             .iter()
-            .map(|&parameter| zero(module, module[parameter].ty).unwrap_or(0))
+            .map(|&parameter| zero(module, module[parameter].ty).unwrap_or_default())
             .collect(),
     }
 }
@@ -86,14 +86,12 @@ fn edge_to(module: &mut Module, function: &Function, target: BlockId) -> Edge {
 fn detach(module: &mut Module, function: &mut Function, chain: Id, is_local: bool) {
     let Some(class) = module.storage_class(chain).filter(|_| !module.is_replaced(chain)) else { return };
     let class = if is_local { StorageClass::Function } else { class };
-    let ty = module.pointer_type(class, module.pointee(chain));
-    let variable = module.add(Op::Variable, ty, &[class.0]);
+    let variable = module.add_variable(class, module.pointee(chain));
     module.replace(chain, variable);
     if class == StorageClass::Function {
         return function.variables.push(variable);
     }
-    module.globals.push(variable);
-    if module.version >= Version::V1_4 || matches!(class, StorageClass::Input | StorageClass::Output) {
+    if module.must_be_listed(variable) {
         module.entry_points.iter_mut().for_each(|entry_point| entry_point.interface.push(variable));
     }
 }
@@ -101,14 +99,14 @@ fn detach(module: &mut Module, function: &mut Function, chain: Id, is_local: boo
 fn skip(module: &mut Module, function: &mut Function, header: BlockId) {
     let merge = function[header].merge;
     function[header].dissolve();
-    if merge != NO_BLOCK {
+    if merge.is_some() {
         let edge = edge_to(module, function, merge);
         return function[header].branch(edge);
     }
     let result = zero(module, module[function.id].ty);
     function[header].edges.clear();
     function[header].exit =
-        module.add(if result.is_some() { Op::ReturnValue } else { Op::Return }, 0, result.as_slice());
+        module.add(if result.is_some() { Op::ReturnValue } else { Op::Return }, TypeId::NONE, result);
 }
 
 fn take(module: &mut Module, function: &mut Function, block: BlockId, index: usize) {
@@ -118,10 +116,10 @@ fn take(module: &mut Module, function: &mut Function, block: BlockId, index: usi
         if construct == Construct::If {
             function[block].dissolve();
         }
-    } else if construct == Construct::Loop && merge != NO_BLOCK {
+    } else if construct == Construct::Loop && merge.is_some() {
         // The back edge leaves the loop instead, and so does nothing else unless it is a plain break.
         let onward = edge_to(module, function, merge);
-        for source in block..merge {
+        for source in block.until(merge) {
             let edges = &function[source].edges;
             match edges.iter().find(|edge| edge.target != merge).cloned() {
                 Some(stay) if stay.target == block => function[source].branch(onward.clone()),
@@ -159,7 +157,7 @@ fn mend(module: &mut Module, function: &mut Function, gone: &mut FxHashSet<Id>) 
         });
         mend_operands(module, block.exit, gone)?;
         for edge in &mut block.edges {
-            let arguments = edge.arguments.iter().zip(&kept[edge.target as usize]).filter(|(_, kept)| **kept);
+            let arguments = edge.arguments.iter().zip(&kept[edge.target]).filter(|(_, kept)| **kept);
             edge.arguments = arguments.map(|(&argument, _)| present(module, argument, gone)).collect::<Option<_>>()?;
         }
     }
@@ -174,7 +172,7 @@ fn present(module: &mut Module, id: Id, gone: &FxHashSet<Id>) -> Option<Id> {
 fn mend_operands(module: &mut Module, id: Id, gone: &FxHashSet<Id>) -> Option<()> {
     for index in 0..module.operands(id).len() {
         if module[id].is_id(index) {
-            let operand = present(module, module.operand(id, index), gone)?;
+            let operand = present(module, module.argument(id, index), gone)?;
             module.set_operand(id, index, operand);
         }
     }

@@ -58,7 +58,7 @@ pub struct Edit {
 
 impl fmt::Display for Edit {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {} {}", self.transformation.name(), self.anchor, self.choice)
+        write!(out, "{} {} {}", self.transformation.name(), self.anchor.index(), self.choice)
     }
 }
 
@@ -70,7 +70,11 @@ impl FromStr for Edit {
         let mut read = || {
             let name = words.next()?;
             let transformation = Transformation::ALL.into_iter().find(|known| known.name() == name)?;
-            Some(Edit { transformation, anchor: words.next()?.parse().ok()?, choice: words.next()?.parse().ok()? })
+            Some(Edit {
+                transformation,
+                anchor: Id::from_index(words.next()?.parse::<u32>().ok()? as usize),
+                choice: words.next()?.parse().ok()?,
+            })
         };
         read().ok_or_else(|| format!("`{text}` is not an edit of a SPIR-V module"))
     }

@@ -18,11 +18,14 @@ pub fn live(module: &Module) -> Vec<bool> {
         .collect();
     work.extend(module.functions.iter().filter(|_| module.entry_points.is_empty()).map(|function| function.id));
     while let Some(id) = work.pop().map(|id| module.resolve(id)) {
-        if std::mem::replace(&mut live[id as usize], true) {
+        if std::mem::replace(&mut live[id], true) {
             continue;
         }
         work.extend(
-            module.uses(id).chain([module[id].ty]).chain(module.annotations(id).flat_map(|item| item.ids()).copied()),
+            module
+                .uses(id)
+                .chain([module[id].ty.into()])
+                .chain(module.annotations(id).flat_map(|item| item.ids()).copied()),
         );
         if let Some(function) = (module[id].op == Op::Function).then(|| functions.get(&id)).flatten() {
             work.extend(
@@ -43,23 +46,23 @@ pub fn declarations(module: &Module) -> Vec<Cut> {
         .copied()
         .chain(module.functions.iter().map(|function| function.id))
         .chain(module.trailer.iter().copied());
-    declared.rev().filter(|&id| !live[id as usize]).map(Cut::Remove).collect()
+    declared.rev().filter(|&id| !live[id]).map(Cut::Remove).collect()
 }
 
 pub fn annotations(module: &Module) -> Vec<Cut> {
     // One past the list stands for the decorations that are kept as marks.
     let count = |id: Id| module.annotations(id).count() + usize::from(module[id].marks.intersects(super::heal::HINTS));
-    (0..module.bound() as Id).flat_map(|id| (0..count(id)).rev().map(move |index| Cut::Annotation(id, index))).collect()
+    module.ids().flat_map(|id| (0..count(id)).rev().map(move |index| Cut::Annotation(id, index))).collect()
 }
 
 pub fn preamble(module: &Module) -> Vec<Cut> {
     let lists = [&module.processes, &module.sources, &module.execution_modes, &module.extensions, &module.capabilities];
-    lists.into_iter().flatten().copied().chain(module.imports.iter().map(|import| import.0)).map(Cut::Remove).collect()
+    lists.into_iter().flatten().copied().chain(module.imports.iter().map(|import| import.id)).map(Cut::Remove).collect()
 }
 
 pub fn members(module: &Module) -> Vec<Cut> {
     let structures = module.globals.iter().filter(|&&id| module[id].op == Op::TypeStruct);
     structures
-        .flat_map(|&id| std::iter::repeat_n(Cut::LastMember(id), module.operands(id).len().saturating_sub(1)))
+        .flat_map(|&id| std::iter::repeat_n(Cut::LastMember(id.as_type()), module.operands(id).len().saturating_sub(1)))
         .collect()
 }

@@ -1,10 +1,10 @@
 //! The transformations.
 
 use shadewright_eval::{Scalar, Shape};
-use shadewright_ir::{Block, BlockId, Construct, Edge, Effect, Function, Id, Ids, Marks, Module};
+use shadewright_ir::{Block, BlockId, Construct, Cursor, Edge, Effect, Function, Id, Ids, Marks, Module, TypeId};
 use shadewright_spirv::{ExecutionModel, Op};
 
-use super::opaque::Code;
+use super::opaque::{has_only, truth};
 use super::{Edit, Transformation};
 
 /// An instruction of a block. One past its body stands for its terminator.
@@ -38,7 +38,7 @@ pub fn apply(module: &mut Module, edit: Edit) -> bool {
 }
 
 /// The shape of a scalar or vector type that every module may compute with.
-fn plain_shape(module: &Module, ty: Id) -> Option<Shape> {
+fn plain_shape(module: &Module, ty: TypeId) -> Option<Shape> {
     module.shape(ty).filter(|shape| shape.columns == 1 && matches!(shape.scalar.width(), 1 | 32))
 }
 
@@ -69,37 +69,38 @@ impl Site<'_> {
 
     fn dead_branch(&mut self) -> Option<()> {
         let (rest, [condition, ending, side]) = (self.split()?, [2, 3, 2].map(|count| self.choose(count)));
-        let (head, mut code) = (&self.function[self.block], Code { module: self.module, body: Vec::new() });
+        let (head, mut code) = (&self.function[self.block], Cursor::new(self.module));
         // Undoing the last store shows in the results, if the branch is ever taken.
-        let module = &*code.module;
+        let module = &*code;
         let is_spoilable =
-            |&&id: &&Id| module[id].op == Op::Store && plain_shape(module, module[module.operand(id, 1)].ty).is_some();
+            |&&id: &&Id| module[id].op == Op::Store && plain_shape(module, module[module.argument(id, 1)].ty).is_some();
         let mut dead = Block::default();
         if let Some(&store) = head.body.iter().rfind(is_spoilable) {
-            let zero = code.module.intern(Op::ConstantNull, code.module[code.module.operand(store, 1)].ty, &[]);
-            dead.body.push(code.module.duplicate(store));
-            code.module.set_operand(dead.body[0], 1, zero);
+            let stored = code[code.argument(store, 1)].ty;
+            let zero = code.intern(Op::ConstantNull, stored, ());
+            dead.body.push(code.duplicate(store));
+            code.set_operand(dead.body[0], 1, zero);
         }
-        let result = code.module[self.function.id].ty;
-        match (ending, code.module[result].op) {
+        let result = code[self.function.id].ty;
+        match (ending, code[result].op) {
             _ if head.in_continue => dead.branch(Edge::to(rest)),
-            (0, _) if code.has_only(ExecutionModel::Fragment) => dead.exit = code.module.add(Op::Kill, 0, &[]),
-            (0 | 1, Op::TypeVoid) => dead.exit = code.module.add(Op::Return, 0, &[]),
-            (0 | 1, _) if plain_shape(code.module, result).is_some() => {
-                let zero = code.module.intern(Op::ConstantNull, result, &[]);
-                dead.exit = code.module.add(Op::ReturnValue, 0, &[zero]);
+            (0, _) if has_only(&code, ExecutionModel::Fragment) => dead.exit = code.add(Op::Kill, TypeId::NONE, ()),
+            (0 | 1, Op::TypeVoid) => dead.exit = code.add(Op::Return, TypeId::NONE, ()),
+            (0 | 1, _) if plain_shape(&code, result).is_some() => {
+                let zero = code.intern(Op::ConstantNull, result, ());
+                dead.exit = code.add(Op::ReturnValue, TypeId::NONE, [zero]);
             }
             _ => dead.branch(Edge::to(rest)),
         }
-        let (mut test, mut edges) = (code.truth(condition), [Edge::to(rest), Edge::to(self.function.push(dead))]);
+        let (mut test, mut edges) = (truth(&mut code, condition), [Edge::to(rest), Edge::to(self.function.push(dead))]);
         if side == 1 {
-            test = code.add(Op::LogicalNot, code.module[test].ty, &[test]);
+            test = code.unary(Op::LogicalNot, test);
             edges.reverse();
         }
         let head = &mut self.function[self.block];
         head.body.append(&mut code.body);
         (head.construct, head.merge, head.edges) = (Construct::If, rest, edges.into());
-        head.exit = code.module.add(Op::BranchConditional, 0, &[test]);
+        head.exit = code.add(Op::BranchConditional, TypeId::NONE, [test]);
         self.function.arrange();
         Some(())
     }
@@ -110,33 +111,33 @@ impl Site<'_> {
         let (ty, [condition, form]) = (self.module[id].ty, [2, 5].map(|count| self.choose(count)));
         let shape = plain_shape(self.module, ty).filter(|_| !self.module[id].marks.contains(Marks::DECORATED))?;
         let original = self.module.duplicate(id);
-        let mut code = Code { module: self.module, body: vec![original] };
+        let mut code = Cursor::new(self.module);
+        code.keep(original);
         let (op, operands): (Op, Ids) = match (form, shape.scalar, shape.count()) {
-            (0, _, 1) => (
-                Op::Select,
-                [code.truth(condition), original, code.module.intern(Op::ConstantNull, ty, &[])][..].into(),
-            ),
+            (0, _, 1) => {
+                (Op::Select, [truth(&mut code, condition), original, code.intern(Op::ConstantNull, ty, ())][..].into())
+            }
             (0 | 1, _, count @ 2..) => {
-                let component = code.module.member_type(ty, 0);
+                let component = code.member_type(ty, 0);
                 (
                     Op::CompositeConstruct,
                     (0..count as u32)
-                        .map(|lane| code.add(Op::CompositeExtract, component, &[original, lane]))
+                        .map(|lane| code.emit(Op::CompositeExtract, component, (original, lane)))
                         .collect(),
                 )
             }
-            (1, Scalar::Bool, _) => (Op::LogicalAnd, [original, code.truth(condition)][..].into()),
+            (1, Scalar::Bool, _) => (Op::LogicalAnd, [original, truth(&mut code, condition)][..].into()),
             (1..=3, Scalar::I32 | Scalar::U32, count) => {
                 let (there, back) =
                     [(Op::IAdd, Op::ISub), (Op::ISub, Op::IAdd), (Op::BitwiseXor, Op::BitwiseXor)][form as usize - 1];
-                let constant = code.module.constant(ty, &[u64::from(self.choice + 1); 16][..count]);
-                (back, [code.add(there, ty, &[original, constant]), constant][..].into())
+                let constant = code.constant(ty, &[u64::from(self.choice + 1); 16][..count]);
+                (back, [code.emit(there, ty, [original, constant]), constant][..].into())
             }
-            (1..=3, Scalar::Bool, _) => (Op::LogicalNot, Ids::from_elem(code.add(Op::LogicalNot, ty, &[original]), 1)),
-            (1..=3, ..) => (Op::FNegate, Ids::from_elem(code.add(Op::FNegate, ty, &[original]), 1)),
+            (1..=3, Scalar::Bool, _) => (Op::LogicalNot, Ids::from_elem(code.emit(Op::LogicalNot, ty, [original]), 1)),
+            (1..=3, ..) => (Op::FNegate, Ids::from_elem(code.emit(Op::FNegate, ty, [original]), 1)),
             _ => (Op::CopyObject, Ids::from_elem(original, 1)),
         };
-        code.module.rewrite(id, op, &operands);
+        code.rewrite(id, op, &operands);
         self.function[self.block].body.splice(self.position..self.position, code.body);
         Some(())
     }
@@ -145,10 +146,11 @@ impl Site<'_> {
         let (module, block) = (&mut *self.module, &mut self.function[self.block]);
         let Some(&id) = block.body.get(self.position) else {
             // Branch weights would have to change places too.
-            let (Op::BranchConditional, &[condition]) = (module[block.exit].op, module.operands(block.exit)) else {
+            let (Op::BranchConditional, &[condition]) = (module[block.exit].op, module.arguments_from(block.exit, 0))
+            else {
                 return None;
             };
-            block.body.push(module.add(Op::LogicalNot, module[module.resolve(condition)].ty, &[condition]));
+            block.body.push(module.add(Op::LogicalNot, module[module.resolve(condition)].ty, [condition]));
             module.set_operand(block.exit, 0, block.body[self.position]);
             block.edges.reverse();
             return Some(());
@@ -165,8 +167,8 @@ impl Site<'_> {
                 | Op::IEqual
                 | Op::INotEqual
         );
-        if let (true, 0, &[a, b]) = (commutes, self.choice % 2, module.operands(id)) {
-            module.rewrite(id, module[id].op, &[b, a]);
+        if let (true, 0, &[a, b]) = (commutes, self.choice % 2, module.arguments_from(id, 0)) {
+            module.rewrite(id, module[id].op, [b, a]);
             return Some(());
         }
         let can_pass = |&&earlier: &&Id| {

@@ -5,26 +5,12 @@ use shadewright_spirv::Op;
 
 use super::vector::{Lane, lane};
 use super::{Folder, Step};
+use crate::variables::Path;
 
 /// How many instructions an extraction looks back through.
 const MOST_LINKS: usize = 64;
 /// An insertion becomes a construction only up to this many members.
 const MOST_REBUILT: usize = 16;
-
-/// The member of a constant or undefined composite.
-pub fn constant_member(module: &mut Module, composite: Id, index: u32) -> Option<Id> {
-    let ty = module.member_type(module[composite].ty, index);
-    let member = match module[composite].op {
-        Op::ConstantComposite | Op::SpecConstantComposite if module.member_count(module[composite].ty).is_some() => {
-            module.argument(composite, index as usize)
-        }
-        Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => module.argument(composite, 0),
-        Op::ConstantNull if module.scalar(ty).is_some() => module.scalar_constant(ty, 0),
-        op @ (Op::ConstantNull | Op::Undef) => module.intern(op, ty, &[]),
-        _ => 0,
-    };
-    (member != 0).then_some(member)
-}
 
 fn is_loaded_matrix(module: &Module, id: Id) -> bool {
     module[id].op == Op::Load && module[module[id].ty].op == Op::TypeMatrix
@@ -33,8 +19,8 @@ fn is_loaded_matrix(module: &Module, id: Id) -> bool {
 impl Folder<'_> {
     pub(super) fn extract(&mut self, id: Id) -> Option<Step> {
         let module = &mut *self.module;
-        let start = module.operand(id, 0);
-        let (mut composite, mut path) = (start, Ids::from_slice(module.operands_from(id, 1)));
+        let start = module.argument(id, 0);
+        let (mut composite, mut path) = (start, Path::from_slice(module.literals_from(id, 1)));
         for _ in 0..MOST_LINKS {
             let Some(&index) = path.first() else { return Some(Step::Equals(composite)) };
             let (op, ty) = (module[composite].op, module[composite].ty);
@@ -42,11 +28,11 @@ impl Folder<'_> {
                 // Lanes that are taken from one column can become a shuffle of it.
                 Op::CompositeExtract if is_loaded_matrix(module, module.argument(composite, 0)) => break,
                 Op::CompositeExtract if path.len() < 16 => {
-                    path.insert_from_slice(0, module.operands_from(composite, 1));
+                    path.insert_from_slice(0, module.literals_from(composite, 1));
                     (module.argument(composite, 0), 0)
                 }
                 Op::CompositeInsert => {
-                    let inserted = module.operands_from(composite, 2);
+                    let inserted = module.literals_from(composite, 2);
                     match inserted.iter().zip(&path).all(|(a, b)| a == b) {
                         false => (module.argument(composite, 1), 0),
                         true if inserted.len() <= path.len() => (module.argument(composite, 0), inserted.len()),
@@ -70,7 +56,7 @@ impl Folder<'_> {
                 Op::CompositeConstructReplicateEXT => (module.argument(composite, 0), 1),
                 // Only structures and arrays differ between logically matching types.
                 Op::CopyLogical if module.shape(module[id].ty).is_some() => (module.argument(composite, 0), 0),
-                _ => match constant_member(module, composite, index) {
+                _ => match module.constant_member(composite, index) {
                     Some(member) => (member, 1),
                     None => break,
                 },
@@ -81,8 +67,7 @@ impl Folder<'_> {
         if path.is_empty() {
             return Some(Step::Equals(composite));
         } else if composite != start {
-            path.insert(0, composite);
-            module.rewrite(id, Op::CompositeExtract, &path);
+            module.rewrite(id, Op::CompositeExtract, (composite, path));
         }
         None
     }
@@ -97,7 +82,7 @@ impl Folder<'_> {
 
     fn construct(&mut self, id: Id) -> Option<Step> {
         let module = &mut *self.module;
-        let (ty, members) = (module[id].ty, module.operands(id));
+        let (ty, members) = (module[id].ty, module.arguments_from(id, 0));
         let is_sized = module.member_count(ty).is_some();
         if members.iter().all(|&member| module.is_constant(member))
             && (is_sized || module[ty].op == Op::TypeCooperativeMatrixKHR)
@@ -112,21 +97,23 @@ impl Folder<'_> {
         if !is_sized || !(0..).zip(members).all(is_in_place) {
             return None;
         }
-        let (&whole, path) = source.split_first()?;
-        let whole = module.resolve(whole);
+        let (whole, path) = (module.argument(members[0], 0), Path::from_slice(source.get(1..)?));
         if path.iter().fold(module[whole].ty, |ty, &index| module.member_type(ty, index)) != ty {
             return None;
         }
-        let source = Ids::from_slice(source);
-        if source.len() == 1 { Some(Step::Equals(whole)) } else { self.become_(id, Op::CompositeExtract, &source) }
+        if path.is_empty() {
+            Some(Step::Equals(whole))
+        } else {
+            self.rewrite_as(id, Op::CompositeExtract, (whole, path))
+        }
     }
 
     fn insert(&mut self, id: Id) -> Option<Step> {
         let module = &mut *self.module;
-        let &[object, composite, ref path @ ..] = module.operands(id) else { return None };
+        let (object, composite, path) = (module.argument(id, 0), module.argument(id, 1), module.literals_from(id, 2));
         let is_put_back = module[object].op == Op::CompositeExtract
             && module.argument(object, 0) == composite
-            && module.operands_from(object, 1) == path;
+            && module.literals_from(object, 1) == path;
         if is_put_back || module[object].op == Op::Undef {
             return Some(Step::Equals(composite));
         }
@@ -135,10 +122,10 @@ impl Folder<'_> {
         let mut member = |position: u32| match module[composite].op {
             _ if position == index => Some(object),
             Op::CompositeConstruct => Some(module.argument(composite, position as usize)),
-            _ => constant_member(module, composite, position),
+            _ => module.constant_member(composite, position),
         };
         let members = (0..count).map(&mut member).collect::<Option<Ids>>()?;
-        self.become_(id, Op::CompositeConstruct, &members)
+        self.rewrite_as(id, Op::CompositeConstruct, &members)
     }
 
     pub(super) fn copy_logical(&mut self, id: Id, a: Id) -> Option<Step> {
@@ -146,7 +133,7 @@ impl Folder<'_> {
         if self.module[source].ty == self.module[id].ty {
             Some(Step::Equals(source))
         } else {
-            self.become_(id, Op::CopyLogical, &[source])
+            self.rewrite_as(id, Op::CopyLogical, [source])
         }
     }
 }

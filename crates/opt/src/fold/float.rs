@@ -25,11 +25,11 @@ impl Folder<'_> {
         match self.module[id].op {
             Op::FNegate => Some(Step::Equals(negated(self, a)?)),
             Op::FAdd | Op::FSub if self.number(b) == Some(0.0) => Some(Step::Equals(a)),
-            Op::FSub if self.number(a) == Some(0.0) => self.become_(id, Op::FNegate, &[b]),
-            Op::FSub => self.become_(id, Op::FAdd, &[a, negated(self, b)?]),
+            Op::FSub if self.number(a) == Some(0.0) => self.rewrite_as(id, Op::FNegate, [b]),
+            Op::FSub => self.rewrite_as(id, Op::FAdd, [a, negated(self, b)?]),
             Op::FAdd => match (negated(self, a), negated(self, b)) {
-                (_, Some(b)) => self.become_(id, Op::FSub, &[a, b]),
-                (a, None) => self.become_(id, Op::FSub, &[b, a?]),
+                (_, Some(b)) => self.rewrite_as(id, Op::FSub, [a, b]),
+                (a, None) => self.rewrite_as(id, Op::FSub, [b, a?]),
             },
             Op::FDiv if self.number(b) == Some(1.0) => Some(Step::Equals(a)),
             Op::FMul | Op::VectorTimesScalar | Op::MatrixTimesScalar => self.product(id, a, b),
@@ -69,6 +69,6 @@ impl Folder<'_> {
             }
             _ => return None,
         };
-        self.become_(id, op, &[x, factor])
+        self.rewrite_as(id, op, [x, factor])
     }
 }

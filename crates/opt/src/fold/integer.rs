@@ -47,7 +47,7 @@ impl Folder<'_> {
         if self.module[id].ty == self.module[value].ty {
             Some(Step::Equals(value))
         } else {
-            self.become_(id, Op::Bitcast, &[value])
+            self.rewrite_as(id, Op::Bitcast, [value])
         }
     }
 
@@ -64,7 +64,7 @@ impl Folder<'_> {
             return Some(Step::Changed);
         }
         match op {
-            Op::Select => self.select(id, a, b, self.module.operand(id, 2)),
+            Op::Select => self.select(id, a, b, self.module.argument(id, 2)),
             Op::Bitcast => self.bitcast(id, a),
             Op::UConvert | Op::SConvert | Op::FConvert => self.narrowing(id, a),
             Op::Not | Op::SNegate => self.same_bits(id, self.unary(a, op)?),
@@ -79,7 +79,7 @@ impl Folder<'_> {
             {
                 self.equals_splat(id, 0)
             }
-            Op::ISub if self.splat(a) == Some(0) => self.become_(id, Op::SNegate, &[b]),
+            Op::ISub if self.splat(a) == Some(0) => self.rewrite_as(id, Op::SNegate, [b]),
             Op::ISub => match self.binary(a, Op::IAdd)? {
                 (x, y) if y == b => self.same_bits(id, x),
                 (x, y) if x == b => self.same_bits(id, y),
@@ -116,7 +116,7 @@ impl Folder<'_> {
                 self.equals_splat(id, 0)
             }
             (Op::UGreaterThanEqual, 0) | (Op::LogicalOr, 1) => self.equals_splat(id, 1),
-            (Op::LogicalEqual, 0) | (Op::LogicalNotEqual, 1) => self.become_(id, Op::LogicalNot, &[x]),
+            (Op::LogicalEqual, 0) | (Op::LogicalNotEqual, 1) => self.rewrite_as(id, Op::LogicalNot, [x]),
             (Op::BitwiseAnd, _) if is_ones => self.same_bits(id, x),
             (Op::BitwiseOr, _) if is_ones => self.equals_splat(id, bits),
             (op @ (Op::IEqual | Op::INotEqual), _) if self.module[x].op == Op::Select => {
@@ -128,7 +128,7 @@ impl Folder<'_> {
                     _ if chosen == other => self.equals_splat(id, chosen.into()),
                     _ if self.module[condition].ty != self.module[id].ty => None,
                     (true, _) => Some(Step::Equals(condition)),
-                    (false, _) => self.become_(id, Op::LogicalNot, &[condition]),
+                    (false, _) => self.rewrite_as(id, Op::LogicalNot, [condition]),
                 }
             }
             _ => None,
@@ -147,7 +147,7 @@ impl Folder<'_> {
         };
         let (x, c) = self.binary(inner, inner_op).filter(|&(_, c)| self.module.is_constant(c))?;
         let combined = self.compute(combine.into(), self.module[id].ty, &[c, d])?;
-        self.become_(id, op, &[x, combined])
+        self.rewrite_as(id, op, [x, combined])
     }
 
     fn negation(&mut self, id: Id, a: Id) -> Option<Step> {
@@ -155,9 +155,9 @@ impl Folder<'_> {
         if inner == Op::LogicalNot {
             return Some(Step::Equals(self.unary(a, inner)?));
         }
-        let &(one, other) = NEGATIONS.iter().find(|pair| pair.0 == inner || pair.1 == inner)?;
+        let &(one, other) = NEGATIONS.iter().find(|&&(one, other)| one == inner || other == inner)?;
         let (x, y) = self.binary(a, inner)?;
-        self.become_(id, if inner == one { other } else { one }, &[x, y])
+        self.rewrite_as(id, if inner == one { other } else { one }, [x, y])
     }
 
     fn select(&mut self, id: Id, condition: Id, chosen: Id, other: Id) -> Option<Step> {
@@ -170,18 +170,18 @@ impl Folder<'_> {
         } else if let Some(lanes) = self.module.value(condition) {
             let size = lanes.shape.count() as u32;
             let picks = (0..size).map(|lane| if lanes[lane as usize] != 0 { lane } else { size + lane });
-            return self.become_(id, Op::VectorShuffle, &[chosen, other].into_iter().chain(picks).collect::<Vec<_>>());
+            return self.rewrite_as(id, Op::VectorShuffle, (chosen, other, picks.collect::<Vec<_>>()));
         } else if let Some(negated) = self.unary(condition, Op::LogicalNot) {
-            return self.become_(id, Op::Select, &[negated, other, chosen]);
+            return self.rewrite_as(id, Op::Select, [negated, other, chosen]);
         } else if self.module[condition].ty != self.module[id].ty {
             return None;
         }
         match (self.splat(chosen), self.splat(other)) {
-            (Some(0), Some(1)) => self.become_(id, Op::LogicalNot, &[condition]),
-            (Some(1), _) => self.become_(id, Op::LogicalOr, &[condition, other]),
-            (_, Some(0)) => self.become_(id, Op::LogicalAnd, &[condition, chosen]),
-            _ if other == condition => self.become_(id, Op::LogicalAnd, &[condition, chosen]),
-            _ if chosen == condition => self.become_(id, Op::LogicalOr, &[condition, other]),
+            (Some(0), Some(1)) => self.rewrite_as(id, Op::LogicalNot, [condition]),
+            (Some(1), _) => self.rewrite_as(id, Op::LogicalOr, [condition, other]),
+            (_, Some(0)) => self.rewrite_as(id, Op::LogicalAnd, [condition, chosen]),
+            _ if other == condition => self.rewrite_as(id, Op::LogicalAnd, [condition, chosen]),
+            _ if chosen == condition => self.rewrite_as(id, Op::LogicalOr, [condition, other]),
             _ => None,
         }
     }

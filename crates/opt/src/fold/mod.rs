@@ -8,10 +8,9 @@ mod float;
 mod integer;
 mod vector;
 
-pub use composite::constant_member;
 use shadewright_eval::{Flags, Operation, Value, evaluate};
-use shadewright_ir::{Id, Ids, Marks, Module};
-use shadewright_spirv::{ExtInstSet, GlslStd450, Op};
+use shadewright_ir::{Id, Ids, Marks, Module, Operands, TypeId};
+use shadewright_spirv::Op;
 use smallvec::SmallVec;
 
 use crate::facts::{Facts, is_chain};
@@ -19,6 +18,7 @@ use crate::facts::{Facts, is_chain};
 /// How often one instruction may be rewritten.
 const MOST_STEPS: usize = 8;
 
+/// Applies the rules to one instruction at a time.
 pub struct Folder<'a> {
     pub module: &'a mut Module,
     pub facts: &'a Facts,
@@ -33,12 +33,9 @@ enum Step {
 
 /// The operation that `eval` knows an instruction by, and its operands that are values.
 pub fn operation(module: &Module, id: Id) -> Option<(Operation, &[Id])> {
-    let operands = module.operands(id);
+    let operands = module.arguments_from(id, 0);
     match module[id].op {
-        Op::ExtInst => match module.extended(id)? {
-            (ExtInstSet::GlslStd450, number) => Some((GlslStd450(number).into(), operands.get(2..)?)),
-            _ => None,
-        },
+        Op::ExtInst => module.glsl_instruction(id).map(|(instruction, arguments)| (instruction.into(), arguments)),
         op => Some((op.into(), &operands[..(0..operands.len()).take_while(|&index| module[id].is_id(index)).count()])),
     }
 }
@@ -59,7 +56,7 @@ impl Folder<'_> {
     }
 
     fn step(&mut self, id: Id) -> Option<Step> {
-        let (a, b) = (self.module.operand(id, 0), self.module.operand(id, 1));
+        let (a, b) = (self.module.argument(id, 0), self.module.argument(id, 1));
         match self.module[id].op {
             Op::AccessChain | Op::InBoundsAccessChain => self.chain(id),
             Op::CompositeExtract => self.extract(id),
@@ -69,9 +66,9 @@ impl Folder<'_> {
                     _ => self.aggregate(id),
                 }
             }
-            Op::VectorExtractDynamic => self.become_(id, Op::CompositeExtract, &[a, self.fixed_lane(a, b)?]),
+            Op::VectorExtractDynamic => self.rewrite_as(id, Op::CompositeExtract, (a, self.fixed_lane(a, b)?)),
             Op::VectorInsertDynamic => {
-                self.become_(id, Op::CompositeInsert, &[b, a, self.fixed_lane(a, self.module.operand(id, 2))?])
+                self.rewrite_as(id, Op::CompositeInsert, (b, a, self.fixed_lane(a, self.module.argument(id, 2))?))
             }
             Op::CopyObject => Some(Step::Equals(a)),
             Op::CopyLogical => self.copy_logical(id, a),
@@ -81,7 +78,7 @@ impl Folder<'_> {
         }
     }
 
-    fn become_(&mut self, id: Id, op: Op, operands: &[u32]) -> Option<Step> {
+    fn rewrite_as(&mut self, id: Id, op: Op, operands: impl Operands) -> Option<Step> {
         self.module.rewrite(id, op, operands);
         Some(Step::Changed)
     }
@@ -94,7 +91,7 @@ impl Folder<'_> {
     }
 
     fn unary(&self, id: Id, op: Op) -> Option<Id> {
-        self.binary(id, op).map(|operands| operands.0)
+        self.binary(id, op).map(|(first, _)| first)
     }
 
     /// The bits of a constant whose components are all alike.
@@ -113,7 +110,7 @@ impl Folder<'_> {
     }
 
     /// The constant of type `ty` that an operation on constants gives, unless a driver might compute something else.
-    fn compute(&mut self, operation: Operation, ty: Id, operands: &[Id]) -> Option<Id> {
+    fn compute(&mut self, operation: Operation, ty: TypeId, operands: &[Id]) -> Option<Id> {
         let shape = self.module.shape(ty).filter(|shape| self.facts.has_constants_of(shape.scalar))?;
         let operands = operands.iter().map(|&id| self.module.value(id)).collect::<Option<SmallVec<[Value; 3]>>>()?;
         let (value, flags) = evaluate(operation, shape, &operands)?;
@@ -133,7 +130,7 @@ impl Folder<'_> {
 
     #[inline]
     fn evaluate(&mut self, id: Id) -> Option<Id> {
-        let first = self.module.operand(id, if self.module[id].op == Op::ExtInst { 2 } else { 0 });
+        let first = self.module.argument(id, if self.module[id].op == Op::ExtInst { 2 } else { 0 });
         let (operation, operands) = self.module.is_constant(first).then(|| operation(self.module, id))??;
         if !operands.iter().all(|&operand| self.module.is_constant(operand)) {
             return None;
@@ -144,13 +141,13 @@ impl Folder<'_> {
         }
         let first = self.compute(operation, self.module.member_type(ty, 0), &operands)?;
         let second = self.compute(operation.second(), self.module.member_type(ty, 1), &operands)?;
-        Some(self.module.intern(Op::ConstantComposite, ty, &[first, second]))
+        Some(self.module.intern(Op::ConstantComposite, ty, [first, second]))
     }
 
     /// Joins an access chain to the one that it starts from.
     fn chain(&mut self, id: Id) -> Option<Step> {
         let module = &mut *self.module;
-        let base = module.operand(id, 0);
+        let base = module.argument(id, 0);
         if module.operands(id).len() == 1 && module[base].ty == module[id].ty {
             return Some(Step::Equals(base));
         }
@@ -159,10 +156,12 @@ impl Folder<'_> {
             return None;
         }
         let operands: SmallVec<[Id; 8]> =
-            module.operands(base).iter().chain(module.operands_from(id, 1)).copied().collect();
-        let (op, inherited) = (module[id].op.min(module[base].op), module[base].marks & Marks::NON_UNIFORM);
+            module.arguments_from(base, 0).iter().chain(module.arguments_from(id, 1)).copied().collect();
+        // It is known to be in bounds only if both parts are.
+        let op = if module[id].op == module[base].op { module[id].op } else { Op::AccessChain };
+        let inherited = module[base].marks & Marks::NON_UNIFORM;
         module[id].marks |= inherited;
-        self.become_(id, op, &operands)
+        self.rewrite_as(id, op, &operands)
     }
 
     fn fixed_lane(&self, vector: Id, index: Id) -> Option<u32> {

@@ -7,7 +7,7 @@ use shadewright_ir::{Id, Ids, Module};
 use shadewright_spirv::Op;
 use smallvec::SmallVec;
 
-use super::{Folder, Step, constant_member};
+use super::{Folder, Step};
 
 /// How many instructions a lane is traced through.
 const MOST_LINKS: usize = 16;
@@ -21,8 +21,7 @@ pub enum Lane {
 }
 
 fn size(module: &Module, id: Id) -> Option<u32> {
-    let ty = module[id].ty;
-    (module[ty].op == Op::TypeVector).then(|| module.operand(ty, 1))
+    module.vector_size(module[id].ty)
 }
 
 /// Where a lane of `vector` comes from.
@@ -31,9 +30,9 @@ pub fn lane(module: &mut Module, mut vector: Id, mut index: u32) -> Lane {
     for _ in 0..MOST_LINKS {
         let (first, second) = (module.argument(vector, 0), module.argument(vector, 1));
         (vector, index) = match module[vector].op {
-            Op::CompositeInsert if module.operand(vector, 2) == index => return scalar(module, first),
+            Op::CompositeInsert if module.literal(vector, 2) == index => return scalar(module, first),
             Op::CompositeInsert => (second, index),
-            Op::VectorShuffle => match (module.operand(vector, 2 + index as usize), size(module, first)) {
+            Op::VectorShuffle => match (module.literal(vector, 2 + index as usize), size(module, first)) {
                 (u32::MAX, _) => return Lane::Undefined,
                 (pick, Some(size)) if pick < size => (first, pick),
                 (pick, Some(size)) => (second, pick - size),
@@ -41,7 +40,7 @@ pub fn lane(module: &mut Module, mut vector: Id, mut index: u32) -> Lane {
             },
             Op::CompositeConstruct => {
                 let mut rest = index;
-                let part = module.operands(vector).iter().map(|&part| module.resolve(part)).find(|&part| {
+                let part = module.arguments_from(vector, 0).iter().map(|&part| module.resolve(part)).find(|&part| {
                     rest.checked_sub(size(module, part).unwrap_or(1)).map(|later| rest = later).is_none()
                 });
                 match part {
@@ -52,7 +51,7 @@ pub fn lane(module: &mut Module, mut vector: Id, mut index: u32) -> Lane {
                     _ => break,
                 }
             }
-            _ => match constant_member(module, vector, index) {
+            _ => match module.constant_member(vector, index) {
                 Some(member) => return scalar(module, member),
                 None => break,
             },
@@ -80,7 +79,7 @@ impl Folder<'_> {
                     if module[scalar].op == Op::CompositeExtract
                         && size(module, module.argument(scalar, 0)).is_some() =>
                 {
-                    Lane::Of(module.argument(scalar, 0), module.operand(scalar, 1))
+                    Lane::Of(module.argument(scalar, 0), module.literal(scalar, 1))
                 }
                 _ => lane,
             })
@@ -124,17 +123,17 @@ impl Folder<'_> {
         }
         let (first, second) = (sources[0], sources[sources.len() - 1]);
         let offset = if first == second { 0 } else { size(module, first)? };
-        let mut operands: SmallVec<[u32; 6]> = SmallVec::from_slice(&[first, second]);
-        operands.extend((0..).zip(lanes).map(|(position, &lane)| match lane {
+        let mut picks = SmallVec::<[u32; 4]>::new();
+        picks.extend((0..).zip(lanes).map(|(position, &lane)| match lane {
             Lane::Of(vector, index) if vector == first => index,
             Lane::Of(_, index) => offset + index,
             Lane::Scalar(_) => offset + position,
             Lane::Undefined => position.min(size(module, first).unwrap_or(1) - 1),
         }));
-        if module[first].ty == ty && (0..).zip(&operands[2..]).all(|(position, &pick)| pick == position) {
+        if module[first].ty == ty && (0..).zip(&picks).all(|(position, &pick)| pick == position) {
             return Some(Some(Step::Equals(first)));
         }
-        module.rewrite(id, Op::VectorShuffle, &operands);
+        module.rewrite(id, Op::VectorShuffle, (first, second, picks));
         Some(None)
     }
 }

@@ -5,8 +5,7 @@ use shadewright_flow::{DepthFirst, Graph};
 use shadewright_ir::{Function, Id, Module};
 use shadewright_spirv::{Decoration, FunctionControl, Op};
 
-use super::is_return;
-
+/// What the inliner knows of one function.
 #[derive(Clone, Copy, Default)]
 pub struct Node {
     /// The number of calls from functions that can run.
@@ -31,7 +30,7 @@ pub struct Outline {
 impl Outline {
     pub fn of(module: &Module, function: &Function) -> Outline {
         let depth = function.blocks.iter().map(|block| block.depth).max().unwrap_or(0);
-        let aborts = function.blocks.iter().any(|block| block.edges.is_empty() && !is_return(module, block));
+        let aborts = function.blocks.iter().any(|block| block.edges.is_empty() && !block.returns(module));
         Outline { size: function.size(), depth, aborts }
     }
 }
@@ -67,13 +66,13 @@ impl CallGraph {
         let linked = functions
             .iter()
             .map(|function| function.id)
-            .filter(|&id| module.decoration(id, Decoration::LinkageAttributes).is_some());
+            .filter(|&id| module.has_decoration(id, Decoration::LinkageAttributes));
         let outside =
             module.globals.iter().chain(&module.trailer).chain(&module.models).flat_map(|&id| module.uses(id));
         lists.push(entry_points.chain(linked).chain(outside).filter_map(|id| Some((place(id)?, false))).collect());
 
         let mut graph = Graph::default();
-        lists.iter().for_each(|list| graph.push(list.iter().map(|mention| mention.0)));
+        lists.iter().for_each(|list| graph.push(list.iter().map(|&(callee, _)| callee)));
         let walk = DepthFirst::new(&graph, functions.len() as u32);
         let node = |function| Node { is_refused: !is_inlinable(module, function), ..Node::default() };
         let mut nodes: Vec<Node> = functions.iter().map(node).collect();
@@ -94,7 +93,7 @@ impl CallGraph {
     #[inline]
     pub fn callee(&self, module: &Module, id: Id) -> Option<usize> {
         (module[id].op == Op::FunctionCall)
-            .then(|| self.places.get(&module.operand(id, 0)))?
+            .then(|| self.places.get(&module.argument(id, 0)))?
             .map(|&place| place as usize)
     }
 }
@@ -106,7 +105,7 @@ fn is_inlinable(module: &Module, function: &Function) -> bool {
             && !module[parameter].marks.contains(shadewright_ir::Marks::SHARED)
     };
     !function.blocks.is_empty()
-        && !FunctionControl(module.operand(function.id, 0)).contains(FunctionControl::DontInline)
+        && !module.function_control(function.id).contains(FunctionControl::DontInline)
         && function.variables.iter().all(|&variable| module[variable].op == Op::Variable)
         && function.parameters.iter().all(is_plain)
 }

@@ -8,9 +8,9 @@ mod returns;
 mod scopes;
 
 use calls::{CallGraph, Node, Outline};
-use shadewright_ir::{Block, BlockId, Construct, Edge, Function, Id, Module};
+use shadewright_ir::{Block, BlockId, Construct, Edge, Function, Id, Type, TypeId};
 use shadewright_source::limits::opt::{COPIED_FOR_SIZE, INLINED_NESTING};
-use shadewright_spirv::{Op, ShaderDebugInfo};
+use shadewright_spirv::{Op, ShaderDebugInfo, StorageClass};
 
 use crate::copy::{copy_block, copy_instruction};
 use crate::facts::substitute;
@@ -42,20 +42,16 @@ pub fn run(context: &mut Context, functions: &mut Vec<Function>) {
     functions.retain(|_| nodes.next().is_some_and(|node| node.stays));
 }
 
-fn is_return(module: &Module, block: &Block) -> bool {
-    matches!(module[block.exit].op, Op::Return | Op::ReturnValue)
-}
-
 impl Inliner<'_, '_> {
     /// Inlines the calls in a function, and those that this brings in.
     fn expand(&mut self, index: usize) {
         let mut function = std::mem::take(&mut self.functions[index]);
-        let (mut block, count) = (0, function.blocks.len());
-        while (block as usize) < function.blocks.len() {
+        let (mut block, count) = (BlockId::ENTRY, function.blocks.len());
+        while block < function.end() {
             if function[block].body.iter().any(|&id| self.context.module[id].op == Op::FunctionCall) {
                 self.expand_block(&mut function, block);
             }
-            block += 1;
+            block = block.plus(1);
         }
         if function.blocks.len() > count {
             self.context.analysis.arrange(&mut function);
@@ -108,7 +104,7 @@ impl Inliner<'_, '_> {
         if !is_expanded {
             returns::unify(self.context, callee);
         }
-        let Context { module, tables: [copies, ..], .. } = self.context;
+        let Context { module, ids: [copies, ..], .. } = self.context;
         let arguments = (1..).map(|position| module.argument(call, position));
         let bindings: Vec<(Id, Id)> = callee.parameters.iter().copied().zip(arguments).collect();
         if !is_expanded {
@@ -129,30 +125,32 @@ impl Inliner<'_, '_> {
         if module[call].place != 0 {
             scopes::nest(module, call, &callee);
         }
-        callee[0].body.retain(|&id| module.debug_instruction(id) != Some(ShaderDebugInfo::DebugFunctionDefinition));
+        callee[BlockId::ENTRY]
+            .body
+            .retain(|&id| module.debug_instruction(id) != Some(ShaderDebugInfo::DebugFunctionDefinition));
         // The call may run many times, and each time starts its variables afresh.
         for &variable in &callee.variables {
-            if let &[class, initializer] = module.operands(variable) {
-                module.rewrite(variable, Op::Variable, &[class]);
-                function[block].body.push(module.add_at(call, Op::Store, 0, &[variable, initializer]));
+            if let Some(initializer) = module.initializer(variable) {
+                module.rewrite(variable, Op::Variable, StorageClass::Function);
+                function[block].body.push(module.add_at(call, Op::Store, TypeId::NONE, [variable, initializer]));
             }
         }
         function.variables.append(&mut callee.variables);
 
-        let first = function.blocks.len() as BlockId;
-        let after = first + callee.blocks.len() as BlockId;
-        let has_result = module[module[call].ty].op != Op::TypeVoid;
+        let first = function.end();
+        let after = first.plus(callee.blocks.len());
+        let has_result = module.type_of(call) != Type::Void;
         function[block].branch(Edge::to(first));
         for mut inlined in callee.blocks {
-            inlined.map_targets(|target| first + target);
-            if is_return(module, &inlined) {
-                let arguments = has_result.then(|| module.operand(inlined.exit, 0)).into_iter().collect();
+            inlined.map_targets(|target| first.plus(target.index()));
+            if inlined.returns(module) {
+                let arguments = has_result.then(|| module.argument(inlined.exit, 0)).into_iter().collect();
                 inlined.branch(Edge { target: after, arguments });
             }
             (inlined.depth, inlined.in_continue) = (inlined.depth + depth, inlined.in_continue || in_continue);
             function.push(inlined);
         }
-        module.rewrite(call, Op::Phi, &[]);
+        module.rewrite(call, Op::Phi, ());
         let parameters = has_result.then_some(call).into_iter().collect();
         function.push(Block { parameters, depth, in_continue, ..Block::default() })
     }

@@ -6,25 +6,25 @@ use shadewright_spirv::{ExtInstSet, Op, ShaderDebugInfo};
 
 /// Marks every `DebugScope` in `callee` as inlined at `call`.
 pub fn nest(module: &mut Module, call: Id, callee: &Function) {
-    let Place { scope, debug_line, .. } = module.places[module[call].place as usize];
-    if module.extended(scope).is_none_or(|(set, _)| set != ExtInstSet::ShaderDebugInfo) {
+    let Place { scope, debug_line, .. } = module.place_of(call);
+    if module.extended(scope).is_none_or(|extended| extended.set != ExtInstSet::ShaderDebugInfo) {
         return;
     }
-    let line = if debug_line == 0 { module.word(0) } else { module.operand(debug_line, 3) };
-    let mut operands = Ids::from_slice(&[module.operand(scope, 0), ShaderDebugInfo::DebugInlinedAt.0, line]);
-    operands.extend_from_slice(module.operands_from(scope, 2));
+    let line = if debug_line.is_none() { module.word(0) } else { module.argument(debug_line, 3) };
+    let operands =
+        (module.argument(scope, 0), ShaderDebugInfo::DebugInlinedAt, line, Ids::from(module.arguments_from(scope, 2)));
     let site = module.add(Op::ExtInst, module[scope].ty, &operands);
     module.globals.push(site);
 
-    let mut sites = FxHashMap::from_iter([(0, site)]);
+    let mut sites = FxHashMap::from_iter([(Id::NONE, site)]);
     let mut places = FxHashMap::default();
     for id in callee.instructions() {
         module[id].place = *places.entry(module[id].place).or_insert_with_key(|&index| {
             let place = module.places[index as usize];
-            if place.scope == 0 {
+            if place.scope.is_none() {
                 return index;
             }
-            let outer = extend(module, &mut sites, module.operand(place.scope, 3));
+            let outer = extend(module, &mut sites, module.argument(place.scope, 3));
             let scope = with_site(module, place.scope, 3, outer);
             module.places.push(Place { scope, ..place });
             module.places.len() as u32 - 1
@@ -34,10 +34,10 @@ pub fn nest(module: &mut Module, call: Id, callee: &Function) {
 
 /// A copy of a chain of `DebugInlinedAt`s that ends at the new call. `sites` has the copies made so far.
 fn extend(module: &mut Module, sites: &mut FxHashMap<Id, Id>, innermost: Id) -> Id {
-    let chain = std::iter::successors(Some(innermost), |&site| Some(module.operand(site, 4)));
+    let chain = std::iter::successors(Some(innermost), |&site| Some(module.argument(site, 4)));
     let missing: Vec<Id> = chain.take(module.bound()).take_while(|site| !sites.contains_key(site)).collect();
     for &site in missing.iter().rev() {
-        let copy = with_site(module, site, 4, sites.get(&module.operand(site, 4)).copied().unwrap_or(0));
+        let copy = with_site(module, site, 4, sites.get(&module.argument(site, 4)).copied().unwrap_or_default());
         module.globals.push(copy);
         sites.insert(site, copy);
     }
@@ -46,6 +46,6 @@ fn extend(module: &mut Module, sites: &mut FxHashMap<Id, Id>, innermost: Id) -> 
 
 /// A copy of `id` whose optional last operand, at `position`, is `site`.
 fn with_site(module: &mut Module, id: Id, position: usize, site: Id) -> Id {
-    let operands: Ids = module.operands(id).iter().copied().take(position).chain([site]).collect();
-    module.add(Op::ExtInst, module[id].ty, &operands)
+    let before: Vec<u32> = module.operands(id).iter().copied().take(position).collect();
+    module.add(Op::ExtInst, module[id].ty, (before, site))
 }

@@ -4,12 +4,12 @@
 //! becomes the initialiser of one shared variable; memory that never changes; or a variable that is not written again.
 
 use rustc_hash::FxHashMap;
-use shadewright_ir::{BlockId, Function, Id, Ids, Module, Table};
-use shadewright_spirv::{Op, StorageClass};
+use shadewright_ir::{BlockId, Function, Id, Ids, Module, Table, TypeId};
+use shadewright_spirv::{MemoryAccess, Op, StorageClass};
 
-use super::{Access, access, escaping, escaping_at_exit, is_ordinary};
+use super::{Access, Path, access, escaping, escaping_at_exit, is_ordinary};
 use crate::analysis::Analysis;
-use crate::facts::{Facts, Memory, is_chain, root};
+use crate::facts::{Facts, Memory, is_chain};
 use crate::pipeline::Context;
 
 /// How a variable is used. Positions count instructions in block order.
@@ -34,19 +34,19 @@ pub fn propagate_copies(context: &mut Context, function: &mut Function) -> bool 
         return false;
     }
     context.analysis.need_dominators(function);
-    let Context { module, facts, analysis, tables: [owners, positions, _], .. } = context;
+    let Context { module, facts, analysis, numbers: [owners, positions, _], .. } = context;
     let mut usages = scan(module, analysis, function, owners, positions);
     let (mut tables, mut hoisted, mut changed) = (FxHashMap::default(), Vec::new(), false);
     for (index, &variable) in (1..).zip(&function.variables) {
         let usage = usages[index];
-        if usage.is_changed || usage.escapes || usage.value == 0 {
+        if usage.is_changed || usage.escapes || usage.value.is_none() {
             continue;
         }
         if module.is_constant(usage.value) {
-            module.rewrite(variable, Op::Variable, &[StorageClass::Function.0, usage.value]);
+            module.rewrite(variable, Op::Variable, (StorageClass::Function, usage.value));
             module.replace(variable, *tables.entry(usage.value).or_insert(variable));
         } else if let Some((load, path)) = original(module, usage).filter(|_| !usage.is_used_early) {
-            let source = root(module, module.argument(load, 0));
+            let source = module.root(module.argument(load, 0));
             let earlier = usages[owners.get(source) as usize];
             if !is_stable(module, facts, source, earlier, positions.get(load)) {
                 continue;
@@ -76,13 +76,13 @@ fn scan(
     for &variable in &function.variables {
         owners.set(variable, usages.len() as u32);
         usages.push(Usage {
-            value: module.argument(variable, 1),
+            value: module.initializer(variable).unwrap_or_default(),
             escapes: !is_ordinary(module, variable),
             ..Usage::default()
         });
     }
     let mut position = 0;
-    for (block_id, block) in (0..).zip(&function.blocks) {
+    for (block_id, block) in function.numbered_blocks() {
         for &id in &block.body {
             position += 1;
             let access = access(module, id);
@@ -92,7 +92,8 @@ fn scan(
             match access {
                 Access::Store => {
                     let value = module.argument(id, 1);
-                    usage.is_changed |= module[pointer].op != Op::Variable || usage.value != 0 && usage.value != value;
+                    usage.is_changed |=
+                        module[pointer].op != Op::Variable || usage.value.is_some() && usage.value != value;
                     (usage.value, usage.last_write) = (value, position);
                     usage.first_store.get_or_insert(block_id);
                     owners.set(id, owners.get(pointer));
@@ -115,12 +116,15 @@ fn scan(
 }
 
 /// The load that a variable's value comes from, and the indices of the member of that load which it is.
-fn original(module: &Module, usage: Usage) -> Option<(Id, Ids)> {
-    let (mut value, mut path) = (usage.value, Ids::new());
+fn original(module: &Module, usage: Usage) -> Option<(Id, Path)> {
+    let (mut value, mut path) = (usage.value, Path::new());
     loop {
         match module[value].op {
-            Op::Load => return (module.operand(value, 1) == 0 && usage.first_store.is_some()).then_some((value, path)),
-            Op::CompositeExtract => path.insert_from_slice(0, module.operands_from(value, 1)),
+            Op::Load => {
+                return (module.memory_access(value) == MemoryAccess::NONE && usage.first_store.is_some())
+                    .then_some((value, path));
+            }
+            Op::CompositeExtract => path.insert_from_slice(0, module.literals_from(value, 1)),
             // The layouts differ, which only shows in the types of structures and arrays.
             Op::CopyLogical if !usage.is_loaded_whole => {}
             _ => return None,
@@ -148,7 +152,7 @@ fn is_stable(module: &Module, facts: &Facts, source: Id, usage: Usage, position:
 fn redirect(module: &mut Module, variable: Id, load: Id, path: &[u32]) -> Id {
     let mut operands = Ids::from_slice(&[module.argument(load, 0)]);
     operands.extend(path.iter().map(|&index| module.word(index)));
-    let chain = module.add_at(load, Op::AccessChain, 0, &operands);
+    let chain = module.add_at(load, Op::AccessChain, TypeId::NONE, &operands);
     module.replace(variable, chain);
     chain
 }
@@ -167,10 +171,10 @@ fn rewrite(
                 let Some(chain) = chains.remove(&owner) else { return false };
                 *id = chain;
             }
-            if access(module, *id) == Access::Debug && is_chain(module[module.argument(*id, 3)].op) {
+            if access(module, *id) == Access::Debug && is_chain(module[module.debug_subject(*id)].op) {
                 return false;
             }
-            if access(module, *id) == Access::Chain && (owner != 0 || module[*id].ty == 0) {
+            if access(module, *id) == Access::Chain && (owner != 0 || module[*id].ty.is_none()) {
                 retype(module, *id);
             }
             true
@@ -181,8 +185,7 @@ fn rewrite(
 
 fn retype(module: &mut Module, chain: Id) {
     let base = module.argument(chain, 0);
-    let member = |ty, &index: &Id| module.member_type(ty, module.index(module.resolve(index)).unwrap_or(0));
-    let pointee = module.operands_from(chain, 1).iter().fold(module.pointee(base), member);
+    let pointee = module.indexed_type(module.pointee(base), module.arguments_from(chain, 1));
     if let Some(class) = module.storage_class(base) {
         module[chain].ty = module.pointer_type(class, pointee);
     }

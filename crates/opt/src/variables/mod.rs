@@ -16,6 +16,9 @@ pub use unread::remove_unread;
 
 use crate::facts::is_chain;
 
+/// The literal indices that lead from a composite to a member.
+pub type Path = smallvec::SmallVec<[u32; 4]>;
+
 /// What an instruction does with the pointer that is its first operand. Any other use of a pointer lets it escape.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Access {
@@ -31,16 +34,16 @@ impl Access {
     /// The pointer that `id`, which is such an access, goes through or describes.
     #[inline]
     fn pointer(self, module: &Module, id: Id) -> Id {
-        module.argument(id, if self == Access::Debug { 3 } else { 0 })
+        if self == Access::Debug { module.debug_subject(id) } else { module.argument(id, 0) }
     }
 }
 
 #[inline]
 fn access(module: &Module, id: Id) -> Access {
-    let is_plain = |operand| !MemoryAccess(module.operand(id, operand)).contains(MemoryAccess::Volatile);
+    let is_plain = || !module.memory_access(id).contains(MemoryAccess::Volatile);
     match module[id].op {
-        Op::Load if is_plain(1) => Access::Load,
-        Op::Store if is_plain(2) => Access::Store,
+        Op::Load if is_plain() => Access::Load,
+        Op::Store if is_plain() => Access::Store,
         Op::ExtInst if module.effect(id) == Effect::Debug => Access::Debug,
         op if is_chain(op) => Access::Chain,
         _ => Access::Other,

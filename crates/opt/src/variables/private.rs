@@ -8,7 +8,7 @@ use super::{Access, access, escaping, escaping_at_exit};
 use crate::pipeline::Context;
 
 pub fn localize(context: &mut Context, functions: &mut [Function]) {
-    let Context { module, tables: [candidates, owners, copies], .. } = context;
+    let Context { module, ids: [candidates, owners, copies], .. } = context;
     let is_private = |&&id: &&Id| {
         module[id].op == Op::Variable
             && module.storage_class(id) == Some(StorageClass::Private)
@@ -21,29 +21,32 @@ pub fn localize(context: &mut Context, functions: &mut [Function]) {
     // An entry point is a candidate too, until something mentions it.
     module.entry_points.iter().for_each(|entry_point| candidates.set(entry_point.function, entry_point.function));
     for &id in module.globals.iter().chain(&module.trailer) {
-        module.uses(id).for_each(|used| candidates.set(used, 0));
+        module.uses(id).for_each(|used| candidates.set(used, Id::NONE));
     }
     for id in functions.iter().flat_map(Function::instructions).filter(|&id| module[id].op == Op::FunctionCall) {
-        candidates.set(module.operand(id, 0), 0);
+        candidates.set(module.argument(id, 0), Id::NONE);
     }
     for function in functions.iter() {
-        if candidates.get(function.id) == 0 {
+        if candidates.get(function.id).is_none() {
             function
                 .instructions()
                 .flat_map(|id| module.uses(id))
-                .for_each(|used| candidates.set(module.resolve(used), 0));
-            function.blocks.iter().for_each(|block| escaping_at_exit(module, block, |used| candidates.set(used, 0)));
+                .for_each(|used| candidates.set(module.resolve(used), Id::NONE));
+            function
+                .blocks
+                .iter()
+                .for_each(|block| escaping_at_exit(module, block, |used| candidates.set(used, Id::NONE)));
         } else {
             refuse_escaping(module, function, candidates, owners);
         }
     }
-    for function in functions.iter_mut().filter(|function| candidates.get(function.id) != 0) {
+    for function in functions.iter_mut().filter(|function| candidates.get(function.id).is_some()) {
         copies.clear();
         for id in function.blocks.iter().flat_map(|block| &block.body).copied() {
             for index in 0..module.operands(id).len() {
-                let used = if module[id].is_id(index) { module.argument(id, index) } else { 0 };
-                if candidates.get(used) != 0 && module[used].op == Op::Variable {
-                    if copies.get(used) == 0 {
+                let used = if module[id].is_id(index) { module.argument(id, index) } else { Id::NONE };
+                if candidates.get(used).is_some() && module[used].op == Op::Variable {
+                    if copies.get(used).is_none() {
                         copies.set(used, local_copy(module, used));
                         function.variables.push(copies.get(used));
                     }
@@ -69,26 +72,27 @@ fn refuse_escaping(module: &Module, function: &Function, candidates: &mut Table<
             } else if op == Op::Store
                 || op == Op::FunctionCall
                 || module.storage_class(id).is_some()
-                || !is_local_operation(op)
+                || !is_local_operation(module, id)
             {
-                escaping(module, id, access, |used| candidates.set(owners.map(used), 0));
+                escaping(module, id, access, |used| candidates.set(owners.map(used), Id::NONE));
             }
         }
-        escaping_at_exit(module, block, |used| candidates.set(owners.map(used), 0));
+        escaping_at_exit(module, block, |used| candidates.set(owners.map(used), Id::NONE));
     }
 }
 
 /// Whether an instruction that takes a pointer takes one to a local variable as well as to a private one.
-fn is_local_operation(op: Op) -> bool {
-    matches!(op, Op::ExtInst | Op::CopyMemory)
-        || op.name().starts_with("OpRayQuery")
-        || op.name().starts_with("OpHitObject")
+fn is_local_operation(module: &Module, id: Id) -> bool {
+    let object = module[module.pointee(module.uses(id).next().map_or(Id::NONE, |first| module.resolve(first)))].op;
+    matches!(module[id].op, Op::ExtInst | Op::CopyMemory)
+        || module[id].op != Op::Load
+            && matches!(object, Op::TypeRayQueryKHR | Op::TypeHitObjectNV | Op::TypeHitObjectEXT)
 }
 
 fn local_copy(module: &mut Module, variable: Id) -> Id {
     let copy = module.duplicate(variable);
     module[copy].ty = module.pointer_type(StorageClass::Function, module.pointee(variable));
-    module.set_operand(copy, 0, StorageClass::Function.0);
+    module.set_operand(copy, 0, StorageClass::Function);
     copy
 }
 

@@ -3,18 +3,19 @@
 //! Accesses to members become extractions and insertions. A variable is promoted if its address does not escape and
 //! no index into it is dynamic, except one into a vector.
 
-use shadewright_ir::{BlockId, Function, Id, Ids, Marks, Module, NO_BLOCK, Table};
+use shadewright_ir::{BlockId, Function, Id, Marks, Module, Operands, Table, TypeId};
 use shadewright_spirv::{Op, ShaderDebugInfo};
 
-use super::{Access, access, escaping, escaping_at_exit, is_ordinary};
+use super::{Access, Path, access, escaping, escaping_at_exit, is_ordinary};
 use crate::analysis::Analysis;
 use crate::facts::{is_chain, substitute};
 use crate::pipeline::Context;
 
+/// What the scan finds out about a variable of the function.
 #[derive(Clone, Copy)]
 struct Variable {
     id: Id,
-    ty: Id,
+    ty: TypeId,
     is_promoted: bool,
     /// A block whose store to the whole variable comes before every other access, so that no value enters it.
     born_in: BlockId,
@@ -54,23 +55,24 @@ pub fn promote(context: &mut Context, function: &mut Function) -> bool {
         return false;
     }
     context.analysis.need_dominators(function);
-    let Context { module, analysis, tables: [owners, ..], .. } = context;
+    let Context { module, analysis, numbers: [owners, ..], .. } = context;
     owners.clear();
-    let variables = std::iter::once(&0).chain(&function.variables).zip(0..).map(|(&id, index)| {
+    let variables = std::iter::once(&Id::NONE).chain(&function.variables).zip(0..).map(|(&id, index)| {
         owners.set(id, index);
         Variable {
             id,
             ty: module.pointee(id),
             is_promoted: is_ordinary(module, id),
-            born_in: NO_BLOCK,
+            born_in: BlockId::NONE,
             is_accessed: false,
-            stored_in: NO_BLOCK,
+            stored_in: BlockId::NONE,
             crosses_blocks: false,
             top: 0,
-            declaration: 0,
+            declaration: Id::NONE,
         }
     });
-    let (variables, definitions) = (variables.collect(), vec![Definition { block: 0, value: 0, previous: 0 }]);
+    let (variables, definitions) =
+        (variables.collect(), vec![Definition { block: BlockId::ENTRY, value: Id::NONE, previous: 0 }]);
     let mut promoter = Promoter { module, analysis, variables, definitions, owners, stores: Vec::new() };
     promoter.scan(function);
     if !promoter.variables.iter().any(|variable| variable.is_promoted) {
@@ -90,7 +92,7 @@ impl Promoter<'_> {
 
     fn scan(&mut self, function: &Function) {
         let module = &*self.module;
-        for (block_id, block) in (0..).zip(&function.blocks) {
+        for (block_id, block) in function.numbered_blocks() {
             for &id in &block.body {
                 let access = access(module, id);
                 escaping(module, id, access, |used| self.variables[self.owners.get(used) as usize].is_promoted = false);
@@ -107,8 +109,8 @@ impl Promoter<'_> {
                         let overwrites = access == Access::Store && pointer == variable.id;
                         if !std::mem::replace(&mut variable.is_accessed, true) && overwrites {
                             variable.born_in = block_id;
-                        } else if variable.born_in != NO_BLOCK && !self.analysis.dominates(variable.born_in, block_id) {
-                            variable.born_in = NO_BLOCK;
+                        } else if variable.born_in.is_some() && !self.analysis.dominates(variable.born_in, block_id) {
+                            variable.born_in = BlockId::NONE;
                         }
                         variable.crosses_blocks |= !overwrites && variable.stored_in != block_id;
                         if access == Access::Store && std::mem::replace(&mut variable.stored_in, block_id) != block_id {
@@ -133,15 +135,17 @@ impl Promoter<'_> {
         self.stores.sort_unstable();
         let frontiers = self.analysis.frontiers();
         let (mut latest, mut work) = (vec![0; function.blocks.len()], Vec::new());
-        for stores in self.stores.chunk_by(|a, b| a.0 == b.0) {
-            let index = stores[0].0;
+        for stores in self.stores.chunk_by(|(one, _), (other, _)| one == other) {
+            let (index, _) = stores[0];
             let Variable { id, ty, born_in, .. } = variables[index as usize];
-            work.extend(stores.iter().map(|store| store.1));
+            work.extend(stores.iter().map(|&(_, block)| block));
             while let Some(block) = work.pop() {
-                for &join in frontiers.successors(block) {
-                    let is_alive = born_in == NO_BLOCK || join != born_in && self.analysis.dominates(born_in, join);
-                    if is_alive && std::mem::replace(&mut latest[join as usize], index) != index {
-                        let parameter = self.module.add(Op::Phi, ty, &[]);
+                for join in
+                    frontiers.successors(block.index() as u32).iter().map(|&join| BlockId::from_index(join as usize))
+                {
+                    let is_alive = born_in.is_none() || join != born_in && self.analysis.dominates(born_in, join);
+                    if is_alive && std::mem::replace(&mut latest[join], index) != index {
+                        let parameter = self.module.add(Op::Phi, ty, ());
                         self.module[parameter].marks = self.module[id].marks & Marks::RELAXED_PRECISION;
                         self.owners.set(parameter, index);
                         function[join].parameters.push(parameter);
@@ -159,11 +163,8 @@ impl Promoter<'_> {
         while variable.top != 0 && !self.analysis.dominates(self.definitions[variable.top as usize].block, block) {
             variable.top = self.definitions[variable.top as usize].previous;
         }
-        match (self.definitions[variable.top as usize].value, self.module.argument(variable.id, 1)) {
-            (0, 0) => self.module.undefined(variable.ty),
-            (0, initializer) => initializer,
-            (value, _) => value,
-        }
+        let known = self.definitions[variable.top as usize].value.present();
+        known.or_else(|| self.module.initializer(variable.id)).unwrap_or_else(|| self.module.undefined(variable.ty))
     }
 
     #[inline]
@@ -203,10 +204,10 @@ impl Promoter<'_> {
     }
 
     /// The fixed indices that lead from a variable to `pointer`, and a last dynamic one into a vector.
-    fn path(&self, mut pointer: Id) -> (Ids, Option<Id>) {
-        let (module, mut path, mut dynamic) = (&*self.module, Ids::new(), None);
+    fn path(&self, mut pointer: Id) -> (Path, Option<Id>) {
+        let (module, mut path, mut dynamic) = (&*self.module, Path::new(), None);
         while is_chain(module[pointer].op) {
-            for &index in module.operands_from(pointer, 1).iter().rev() {
+            for &index in module.arguments_from(pointer, 1).iter().rev() {
                 match module.index(module.resolve(index)).filter(|_| !self.is_dynamic(pointer, index)) {
                     Some(index) => path.push(index),
                     None => dynamic = Some(index),
@@ -222,16 +223,11 @@ impl Promoter<'_> {
     fn is_dynamic(&self, chain: Id, index: Id) -> bool {
         self.module.is_replaced(index)
             && !is_in_range(self.module, chain)
-            && self.module.operands(chain).last() == Some(&index)
+            && self.module.arguments_from(chain, 1).last() == Some(&index)
     }
 
-    fn emit(&mut self, origin: Id, op: Op, ty: Id, operands: &[&[u32]], body: &mut Vec<Id>) -> Id {
-        let id = self.module.add_at(
-            origin,
-            op,
-            ty,
-            &operands.iter().copied().flatten().copied().collect::<smallvec::SmallVec<[u32; 8]>>(),
-        );
+    fn emit(&mut self, origin: Id, op: Op, ty: TypeId, operands: impl Operands, body: &mut Vec<Id>) -> Id {
+        let id = self.module.add_at(origin, op, ty, operands);
         body.push(id);
         id
     }
@@ -240,7 +236,7 @@ impl Promoter<'_> {
         let ty = path
             .iter()
             .fold(self.module[self.module.resolve(whole)].ty, |ty, &index| self.module.member_type(ty, index));
-        if path.is_empty() { whole } else { self.emit(origin, Op::CompositeExtract, ty, &[&[whole], path], body) }
+        if path.is_empty() { whole } else { self.emit(origin, Op::CompositeExtract, ty, (whole, path), body) }
     }
 
     fn load(&mut self, id: Id, index: usize, block: BlockId, body: &mut Vec<Id>) {
@@ -249,7 +245,7 @@ impl Promoter<'_> {
             let (path, dynamic) = self.path(pointer);
             value = self.extract(id, value, &path, body);
             if let Some(lane) = dynamic {
-                value = self.emit(id, Op::VectorExtractDynamic, self.module[id].ty, &[&[value, lane]], body);
+                value = self.emit(id, Op::VectorExtractDynamic, self.module[id].ty, [value, lane], body);
             }
         }
         substitute(self.module, id, value);
@@ -263,17 +259,16 @@ impl Promoter<'_> {
             if let Some(lane) = dynamic {
                 let vector = self.extract(id, whole, &path, body);
                 let ty = self.module[self.module.resolve(vector)].ty;
-                value = self.emit(id, Op::VectorInsertDynamic, ty, &[&[vector, value, lane]], body);
+                value = self.emit(id, Op::VectorInsertDynamic, ty, [vector, value, lane], body);
             }
             if !path.is_empty() {
-                value = self.emit(id, Op::CompositeInsert, ty, &[&[value, whole], &path], body);
+                value = self.emit(id, Op::CompositeInsert, ty, (value, whole, path), body);
             }
         }
         self.write(index, block, value);
-        if declaration != 0 {
+        if declaration.is_some() {
             let report = self.module.duplicate(declaration);
-            self.module.set_operand(report, 1, ShaderDebugInfo::DebugValue.0);
-            self.module.set_operand(report, 3, value);
+            self.module.set_debug_subject(report, ShaderDebugInfo::DebugValue, value);
             self.module[report].place = self.module[id].place;
             body.push(report);
         }
@@ -281,8 +276,8 @@ impl Promoter<'_> {
 }
 
 /// The type that the last index of `chain` goes into, if every earlier index is a constant in range.
-fn last_composite(module: &Module, chain: Id) -> Option<(Id, Id)> {
-    let (&last, earlier) = module.operands_from(chain, 1).split_last()?;
+fn last_composite(module: &Module, chain: Id) -> Option<(TypeId, Id)> {
+    let (&last, earlier) = module.arguments_from(chain, 1).split_last()?;
     let ty = earlier.iter().try_fold(module.pointee(module.argument(chain, 0)), |ty, &index| {
         let index = module.index(module.resolve(index))?;
         (index < module.member_count(ty)?).then(|| module.member_type(ty, index))
@@ -297,7 +292,7 @@ fn is_in_range(module: &Module, chain: Id) -> bool {
 }
 
 fn is_fixed(module: &Module, chain: Id) -> bool {
-    let is_dynamic_lane = |(ty, last): (Id, Id)| module[ty].op == Op::TypeVector && !module.is_constant(last);
+    let is_dynamic_lane = |(ty, last): (TypeId, Id)| module[ty].op == Op::TypeVector && !module.is_constant(last);
     module.operands(chain).len() == 1
         || is_in_range(module, chain)
         || last_composite(module, chain).is_some_and(is_dynamic_lane)

@@ -3,21 +3,21 @@
 //! All levels are decided in one scan, on a tree that has a part for each member that is mentioned.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{Annotation, Function, Id, Ids, Marks, Module, Table};
+use shadewright_ir::{Function, Id, Ids, Marks, Module, Operands, Table, Type, TypeId};
 use shadewright_spirv::{Decoration, ExtInstSet, Op, StorageClass};
 
 use super::{Access, access, escaping, escaping_at_exit, is_ordinary};
 use crate::facts::substitute;
-use crate::fold::constant_member;
 use crate::pipeline::Context;
 
 /// A composite that is also loaded or stored whole is split only if it is this small, or mostly used member by member.
 const SMALL: u32 = 16;
 const MOST_MEMBERS: u32 = 1024;
 
+/// A variable, or a member of one at any depth.
 #[derive(Clone, Copy, Default)]
 struct Part {
-    ty: Id,
+    ty: TypeId,
     /// The part that this is a member of; zero for a whole variable.
     parent: u32,
     /// Which member it is.
@@ -44,30 +44,30 @@ struct Splitter<'a> {
     parts: Vec<Part>,
     members: FxHashMap<(u32, u32), u32>,
     /// By structure, its members with relaxed precision.
-    relaxed: FxHashMap<Id, FxHashSet<u32>>,
+    relaxed: FxHashMap<TypeId, FxHashSet<u32>>,
     /// The part that a pointer points to.
     pointers: &'a mut Table<u32>,
     variables: Vec<Id>,
     body: Vec<Id>,
 }
 
-fn splittable_count(module: &Module, ty: Id) -> u32 {
+fn splittable_count(module: &Module, ty: TypeId) -> u32 {
     module.member_count(ty).filter(|_| matches!(module[ty].op, Op::TypeStruct | Op::TypeArray)).unwrap_or(0)
 }
 
-fn relaxed_members(module: &Module, ty: Id) -> FxHashSet<u32> {
+fn relaxed_members(module: &Module, ty: TypeId) -> FxHashSet<u32> {
     let relaxed = module.annotations(ty).filter(|item| item.decoration() == Some(Decoration::RelaxedPrecision));
-    relaxed.filter_map(|item| item.split().0).collect()
+    relaxed.filter_map(|item| item.member()).collect()
 }
 
 pub fn split(context: &mut Context, function: &mut Function) -> bool {
-    let Context { module, tables: [pointers, ..], .. } = context;
+    let Context { module, numbers: [pointers, ..], .. } = context;
     pointers.clear();
     let mut parts = vec![Part::default()];
     for &variable in &function.variables {
-        let (ty, initializer) = (module.pointee(variable), module.argument(variable, 1));
+        let (ty, initializer) = (module.pointee(variable), module.initializer(variable).unwrap_or_default());
         let count = splittable_count(module, ty);
-        if count > 0 && is_ordinary(module, variable) && (initializer == 0 || module.is_constant(initializer)) {
+        if count > 0 && is_ordinary(module, variable) && (initializer.is_none() || module.is_constant(initializer)) {
             pointers.set(variable, parts.len() as u32);
             parts.push(Part { ty, count, initializer, variable, marks: module[variable].marks, ..Part::default() });
         }
@@ -99,7 +99,7 @@ impl Splitter<'_> {
             let is_relaxed = module[whole.ty].marks.contains(Marks::DECORATED)
                 && self.relaxed.entry(whole.ty).or_insert_with(|| relaxed_members(module, whole.ty)).contains(&index);
             let marks = if is_relaxed { Marks::RELAXED_PRECISION } else { whole.marks & Marks::RELAXED_PRECISION };
-            let initializer = constant_member(module, whole.initializer, index).unwrap_or(0);
+            let initializer = module.constant_member(whole.initializer, index).unwrap_or_default();
             self.parts[parent as usize].members_used += 1;
             self.parts[parent as usize].latest_member = self.parts.len() as u32;
             self.parts.push(Part {
@@ -131,8 +131,10 @@ impl Splitter<'_> {
                 match access {
                     Access::Load | Access::Store => self.parts[part as usize].is_used_whole = true,
                     // The older sets cannot say which member a variable holds. Promotion may still take it whole.
-                    Access::Debug if self.module.extended(id).is_some_and(|it| it.0 != ExtInstSet::ShaderDebugInfo) => {
-                        self.parts[self.pointers.get(self.module.argument(id, 3)) as usize].is_pinned = true
+                    Access::Debug
+                        if self.module.extended(id).is_some_and(|it| it.set != ExtInstSet::ShaderDebugInfo) =>
+                    {
+                        self.parts[self.pointers.get(self.module.debug_subject(id)) as usize].is_pinned = true
                     }
                     Access::Chain if part != 0 => {
                         for position in 1..self.module.operands(id).len() {
@@ -170,28 +172,23 @@ impl Splitter<'_> {
     }
 
     fn variable(&mut self, part: u32) -> Id {
-        let Part { ty, initializer, marks, variable: 0, .. } = self.parts[part as usize] else {
+        let Part { ty, initializer, marks, variable: Id::NONE, .. } = self.parts[part as usize] else {
             return self.parts[part as usize].variable;
         };
         let module = &mut *self.module;
         let pointer = module.pointer_type(StorageClass::Function, ty);
-        let variable = module.add(
-            Op::Variable,
-            pointer,
-            &[StorageClass::Function.0, initializer][..1 + usize::from(initializer != 0)],
-        );
+        let variable = module.add(Op::Variable, pointer, (StorageClass::Function, initializer.present()));
         module[variable].marks = marks;
         let element = module.innermost_element(ty);
-        if module[element].op == Op::TypePointer && module.operand(element, 0) == StorageClass::PhysicalStorageBuffer.0
-        {
-            module.annotate(variable, Annotation { op: Op::Decorate, operands: &[Decoration::AliasedPointer.0] });
+        if let Type::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } = module.ty(element) {
+            module.decorate(variable, Decoration::AliasedPointer, ());
         }
         self.parts[part as usize].variable = variable;
         self.variables.push(variable);
         variable
     }
 
-    fn emit(&mut self, origin: Id, op: Op, ty: Id, operands: &[u32]) -> Id {
+    fn emit(&mut self, origin: Id, op: Op, ty: TypeId, operands: impl Operands) -> Id {
         let id = self.module.add_at(origin, op, ty, operands);
         self.body.push(id);
         id
@@ -202,12 +199,12 @@ impl Splitter<'_> {
         let pointer = access.pointer(self.module, id);
         match (access, self.split_part(pointer)) {
             (Access::Other, _) | (_, None) => self.body.push(id),
-            (Access::Debug, Some(part)) => self.describe(id, part, &mut self.module.operands(id).to_vec()),
+            (Access::Debug, Some(part)) => self.describe(id, part, &mut Vec::new()),
             (Access::Load, Some(part)) => {
                 let value = self.load(id, part);
                 substitute(self.module, id, value);
             }
-            (Access::Store, Some(part)) => self.store(id, part, self.module.operand(id, 1)),
+            (Access::Store, Some(part)) => self.store(id, part, self.module.argument(id, 1)),
             (Access::Chain, Some(part)) => self.chain(id, part),
         }
     }
@@ -219,7 +216,7 @@ impl Splitter<'_> {
             let Some(member) = self.step(part, id, position) else { return };
             (part, position) = (member, position + 1);
         }
-        let mut operands = Ids::from_slice(self.module.operands_from(id, position - 1));
+        let mut operands = Ids::from_slice(self.module.arguments_from(id, position - 1));
         operands[0] = self.variable(part);
         if position == length {
             self.module.replace(id, operands[0]);
@@ -231,12 +228,15 @@ impl Splitter<'_> {
 
     // These three recurse only as deep as an access chain has indices.
 
-    /// Declares the variable of each member that is used, with the indices that lead to it after the `operands`.
-    fn describe(&mut self, origin: Id, part: u32, operands: &mut Vec<u32>) {
+    /// Declares the variable of each member that is used, with the indices that lead to it in `path`.
+    fn describe(&mut self, origin: Id, part: u32, path: &mut Vec<Id>) {
         let Part { count, is_split, is_used_whole, .. } = self.parts[part as usize];
         if !is_split {
-            operands[3] = self.variable(part);
-            self.emit(origin, Op::ExtInst, self.module[origin].ty, operands);
+            let (variable, operands) = (self.variable(part), self.module.operands(origin).to_vec());
+            let copy = self.emit(origin, Op::ExtInst, self.module[origin].ty, (operands, &*path));
+            if let Some(instruction) = self.module.debug_instruction(copy) {
+                self.module.set_debug_subject(copy, instruction, variable);
+            }
             return;
         }
         for index in (0..count).take_while(|_| is_used_whole) {
@@ -244,9 +244,9 @@ impl Splitter<'_> {
         }
         let mut member = self.parts[part as usize].latest_member;
         while member != 0 {
-            operands.push(self.module.word(self.parts[member as usize].index));
-            self.describe(origin, member, operands);
-            operands.pop();
+            path.push(self.module.word(self.parts[member as usize].index));
+            self.describe(origin, member, path);
+            path.pop();
             member = self.parts[member as usize].previous_member;
         }
     }
@@ -255,7 +255,7 @@ impl Splitter<'_> {
         let Part { ty, count, is_split, .. } = self.parts[part as usize];
         if !is_split {
             let variable = self.variable(part);
-            return self.emit(origin, Op::Load, ty, &[variable]);
+            return self.emit(origin, Op::Load, ty, [variable]);
         }
         let mut members = Ids::new();
         for index in 0..count {
@@ -269,12 +269,12 @@ impl Splitter<'_> {
         let Part { count, is_split, .. } = self.parts[part as usize];
         if !is_split {
             let variable = self.variable(part);
-            self.emit(origin, Op::Store, 0, &[variable, value]);
+            self.emit(origin, Op::Store, TypeId::NONE, [variable, value]);
             return;
         }
         for index in 0..count {
             let member = self.member(part, index);
-            let extracted = self.emit(origin, Op::CompositeExtract, self.parts[member as usize].ty, &[value, index]);
+            let extracted = self.emit(origin, Op::CompositeExtract, self.parts[member as usize].ty, (value, index));
             self.store(origin, member, extracted);
         }
     }

@@ -4,7 +4,7 @@
 //! address means here. Object zero is empty, so null and wild pointers are simply out of bounds.
 
 use rustc_hash::FxHashMap;
-use shadewright_ir::Id;
+use shadewright_ir::{Id, TypeId};
 use shadewright_source::limits::run::WORKGROUP_BYTES;
 use shadewright_spirv::{Decoration, StorageClass};
 
@@ -109,7 +109,7 @@ impl Objects {
     /// The job must have passed [`Shader::check`]. `target` is the resource that is drawn to.
     pub fn new(shader: &Shader, job: &Job, target: Option<usize>) -> Result<Objects> {
         let module = shader.module();
-        let is_block = |variable| module.decoration(module.pointee(variable), Decoration::Block).is_some();
+        let is_block = |variable| module.has_decoration(module.pointee(variable), Decoration::Block);
         let has_workgroup_blocks = shader.variables_in(StorageClass::Workgroup).any(is_block);
         let mut objects = Objects { list: Vec::new(), variables: FxHashMap::default(), has_workgroup_blocks };
         let view = |name: String, store: usize, bytes: std::ops::Range<usize>| {
@@ -157,7 +157,7 @@ impl Objects {
             }
             let name =
                 module.name(variable).map_or("workgroup memory".into(), |name| format!("workgroup variable `{name}`"));
-            let backing = Backing::Workgroup { is_zeroed: module.operand(variable, 1) != 0 };
+            let backing = Backing::Workgroup { is_zeroed: module.initializer(variable).is_some() };
             objects.add(variable, [Object { name, backing, size: size as u32, ..Object::default() }]);
         }
         Ok(objects)
@@ -188,7 +188,7 @@ impl Objects {
         self.variables.get(&variable).copied()
     }
 
-    pub fn layout_in(&self, class: Option<StorageClass>, ty: Id) -> Layout {
+    pub fn layout_in(&self, class: Option<StorageClass>, ty: TypeId) -> Layout {
         if class == Some(StorageClass::Workgroup) && !self.has_workgroup_blocks {
             Layout::packed(ty)
         } else {

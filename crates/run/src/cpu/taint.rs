@@ -9,6 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use shadewright_eval::{Kernel, Scalar};
 use shadewright_flow::{DepthFirst, Dominators, Graph};
+use shadewright_ir::Id;
 use shadewright_spirv::Op;
 
 use super::program::{Action, Program, Row, RowKind, Rows, Step, UNDEFINED, ZERO, segments};
@@ -118,14 +119,14 @@ impl Instrumenter<'_> {
         self.shadow(rows.start)..self.shadow(rows.start) + rows.len() as Row
     }
 
-    fn compute(&mut self, action: Action, inputs: &[Row], origin: u32) -> Row {
+    fn compute(&mut self, action: Action, inputs: &[Row], origin: Id) -> Row {
         let output = self.program.temporary();
         self.program.push(action, &[output], inputs, origin);
         output
     }
 
     /// A row that is not zero where any of these shadows is.
-    fn any(&mut self, mut shadows: Rows, origin: u32) -> Row {
+    fn any(&mut self, mut shadows: Rows, origin: Id) -> Row {
         shadows.retain(|&mut shadow| shadow != ZERO);
         shadows.dedup();
         shadows
@@ -184,7 +185,7 @@ impl Instrumenter<'_> {
     }
 
     /// A suspect variable starts at zero, so that a run never depends on the batch before it.
-    fn declare(&mut self, rows: Range<Row>, origin: u32) {
+    fn declare(&mut self, rows: Range<Row>, origin: Id) {
         if rows.clone().any(|row| self.suspects.reaches(row)) {
             let shadows = self.program.add_rows(RowKind::Variable, rows.len() as u32);
             rows.clone()

@@ -2,8 +2,8 @@
 
 use ash::vk;
 use rustc_hash::FxHashMap;
-use shadewright_ir::Id;
-use shadewright_spirv::{Capability, Decoration, Dim, ExecutionModel, Op, StorageClass};
+use shadewright_ir::{Id, TypeId};
+use shadewright_spirv::{Decoration, Dim, ExecutionModel, Op, StorageClass};
 
 use super::Draw;
 use super::device::Context;
@@ -21,9 +21,9 @@ pub fn at_most(rows: &[(u64, u32, &str)]) -> Result<()> {
 
 /// The bytes of shared memory that any driver needs. How much padding it adds is its own choice.
 fn shared_bytes(shader: &Shader) -> u64 {
-    let (module, mut sizes) = (shader.module(), FxHashMap::<Id, u64>::default());
-    for &ty in module.globals.iter().filter(|&&id| module[id].op.is_type()) {
-        let mut parts = module.uses(ty).map(|part| sizes.get(&part).copied().unwrap_or(0));
+    let (module, mut sizes) = (shader.module(), FxHashMap::<TypeId, u64>::default());
+    for ty in module.globals.iter().filter(|&&id| module[id].op.is_type()).map(|id| id.as_type()) {
+        let mut parts = module.uses(ty.into()).map(|part| sizes.get(&part.as_type()).copied().unwrap_or(0));
         let size = match (module[ty].op, module.member_count(ty)) {
             (Op::TypeStruct, _) => parts.fold(0, u64::saturating_add),
             (_, Some(count)) => parts.next().unwrap_or(0).saturating_mul(count.into()),
@@ -34,7 +34,7 @@ fn shared_bytes(shader: &Shader) -> u64 {
     // Blocks lie over one another.
     let (blocks, plain): (Vec<_>, Vec<_>) = (shader.variables_in(StorageClass::Workgroup))
         .map(|variable| module.pointee(variable))
-        .partition(|&ty| module.decoration(ty, Decoration::Block).is_some());
+        .partition(|&ty| module.has_decoration(ty, Decoration::Block));
     let largest = blocks.iter().map(|&ty| shader.types.extent(Layout::explicit(ty))).max().unwrap_or(0);
     plain.iter().filter_map(|ty| sizes.get(ty).copied()).fold(largest, u64::saturating_add)
 }
@@ -45,10 +45,10 @@ impl Context {
         if module.version > newest {
             return Err(input!("the module is SPIR-V {}, but the device takes {newest} at most", module.version));
         }
-        module.capabilities.iter().try_for_each(|&id| self.features.allow(Capability(module.operand(id, 0))))?;
+        module.declared_capabilities().try_for_each(|capability| self.features.allow(capability))?;
         // The pipeline's layout must describe every resource.
         let is_described = |variable: &Id| {
-            let is_attachment = |binding| shader.dimensions(binding).0 == Dim::SubpassData;
+            let is_attachment = |binding| shader.image_type(binding).is_some_and(|image| image.dim == Dim::SubpassData);
             shader.bindings.iter().any(|it| it.variable == *variable && (it.kind.is_buffer() || !is_attachment(it)))
         };
         match shader.variables_in(StorageClass::UniformConstant).find(|variable| !is_described(variable)) {

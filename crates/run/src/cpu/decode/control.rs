@@ -55,7 +55,7 @@ impl Decoder<'_> {
         let function = self.functions.get(&id).filter(|function| !function.blocks.is_empty());
         let function: &Function = function.ok_or_else(|| self.unsupported("a call to a function without a body"))?;
         self.depth = within(CALL_DEPTH, self.depth as u64 + 1)?;
-        function.parameters.iter().zip(arguments).for_each(|(&id, argument)| self.meanings[id as usize] = argument);
+        function.parameters.iter().zip(arguments).for_each(|(&id, argument)| self.meanings[id] = argument);
         function.variables.iter().try_for_each(|&variable| self.declare(variable))?;
         let result = match &function.blocks[..] {
             [only] if matches!(self.module[only.exit].op, Op::Return | Op::ReturnValue) => {
@@ -88,7 +88,7 @@ impl Decoder<'_> {
             self.place(first_label + index as u32);
             let mut next = frame.parameters[index].start;
             for parameter in &block.parameters {
-                self.meanings[*parameter as usize] = Meaning::Data(self.copy(next..next + words(parameter)));
+                self.meanings[*parameter] = Meaning::Data(self.copy(next..next + words(parameter)));
                 next += words(parameter);
             }
             self.body(block)?;
@@ -99,7 +99,7 @@ impl Decoder<'_> {
     }
 
     fn exit(&mut self, block: &Block, frame: &Frame) -> Result<()> {
-        if block.exit != 0 {
+        if block.exit.is_some() {
             self.origin = block.exit;
         }
         match (self.module[block.exit].op, &block.edges[..]) {
@@ -125,16 +125,17 @@ impl Decoder<'_> {
         for &argument in &edge.arguments {
             values.append(&mut self.data(argument)?);
         }
-        self.assign(frame.parameters[edge.target as usize].clone(), &values);
-        self.end_segment(Action::Jump(frame.first_label + edge.target), &[]);
+        self.assign(frame.parameters[edge.target].clone(), &values);
+        self.end_segment(Action::Jump(frame.first_label + edge.target.index() as u32), &[]);
         Ok(())
     }
 
     /// An edge with arguments gets a segment of its own. A back edge's comes last, since the loop ends with it.
     fn choose(&mut self, block: &Block, frame: &Frame) -> Result<()> {
         let selector = self.operand(0)?;
-        let label =
-            |edge: &Edge| if edge.arguments.is_empty() { frame.first_label + edge.target } else { self.add_labels(1) };
+        let label = |edge: &Edge| {
+            if edge.arguments.is_empty() { frame.first_label + edge.target.index() as u32 } else { self.add_labels(1) }
+        };
         let labels: Vec<u32> = block.edges.iter().map(label).collect();
         if self.module[block.exit].op == Op::BranchConditional {
             self.end_segment(Action::Branch([labels[0], labels[1]]), &selector);
@@ -143,7 +144,7 @@ impl Decoder<'_> {
                 .module
                 .scalar(self.module[self.module.argument(block.exit, 0)].ty)
                 .map_or(!0, |scalar| scalar.mask() as u32);
-            for (case, &label) in self.module.operands_from(block.exit, 1).chunks(selector.len()).zip(&labels[1..]) {
+            for (case, &label) in self.module.literals_from(block.exit, 1).chunks(selector.len()).zip(&labels[1..]) {
                 let case: Rows = case.iter().map(|&word| self.program.constant(word & mask)).collect();
                 let (matches, next) = (self.same_bits(&selector, &case), self.add_labels(1));
                 self.end_segment(Action::Branch([label, next]), &[matches]);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use shadewright_eval::{Kernel, Machine, Operation, Scalar};
 use shadewright_ir::Id;
-use shadewright_spirv::{Decoration, GlslStd450, Op};
+use shadewright_spirv::{GlslStd450, Op};
 
 use super::emit::number;
 use super::{Decoder, Meaning};
@@ -41,12 +41,10 @@ impl Decoder<'_> {
     /// Gives a `Function`, `Private`, `Input` or `Output` variable its rows and its first value.
     pub(super) fn declare(&mut self, variable: Id) -> Result<()> {
         self.origin = variable;
-        let ty = Some(self.module.pointee(variable))
-            .filter(|&ty| ty != 0)
-            .ok_or_else(|| self.unsupported("untyped pointers"))?;
+        let ty = self.module.pointee(variable).present().ok_or_else(|| self.unsupported("untyped pointers"))?;
         let rows = self.variable_rows(self.types.words(ty))?;
         self.effect(Action::Declare(rows.clone()), &[]);
-        if self.module.operand(variable, 1) != 0 {
+        if self.module.initializer(variable).is_some() {
             let value = self.operand(1)?;
             self.assign(rows.clone(), &value);
         }
@@ -107,11 +105,9 @@ impl Decoder<'_> {
 
     pub(super) fn chain(&mut self, id: Id) -> Result<Pointer> {
         let (module, base) = (self.module, self.module.argument(id, 0));
-        let (mut pointer, mut indices) = (self.pointer(base)?, module.operands_from(id, 1));
+        let (mut pointer, mut indices) = (self.pointer(base)?, module.arguments_from(id, 1));
         if let (Op::PtrAccessChain | Op::InBoundsPtrAccessChain, [element, rest @ ..]) = (module[id].op, indices) {
-            let stride = module
-                .decoration_value(module[base].ty, Decoration::ArrayStride)
-                .unwrap_or(4 * self.types.words(pointer.layout.ty));
+            let stride = module.array_stride(module[base].ty).unwrap_or(4 * self.types.words(pointer.layout.ty));
             let ([offset, object], element) = (number(&self.address(&pointer)?), self.data(*element)?[0]);
             // The element may be negative.
             let distance = self.integer_with(Op::IMul, element, stride);
@@ -167,7 +163,7 @@ impl Decoder<'_> {
         let (offset, member) = self.types.member(layout, fixed.unwrap_or(0));
         pointer.layout = member;
         if let Space::Descriptors { .. } = pointer.space {
-            let inner = std::iter::successors(Some(member.ty), |&ty| Some(module.operand(ty, 0)))
+            let inner = std::iter::successors(Some(member.ty), |&ty| module.element(ty))
                 .take_while(|&ty| module[ty].op == Op::TypeArray);
             let stride = inner.filter_map(|ty| module.member_count(ty)).fold(1, u32::saturating_mul);
             pointer.dynamic = self.index(pointer.dynamic, index, stride, count);
@@ -231,9 +227,9 @@ impl Decoder<'_> {
     pub(super) fn memory(&mut self, id: Id) -> Result<Rows> {
         let (module, op) = (self.module, self.module[id].op);
         let value = match op {
-            Op::Load => return self.pointer(module.operand(id, 0)).and_then(|pointer| self.load(&pointer)),
+            Op::Load => return self.pointer(module.argument(id, 0)).and_then(|pointer| self.load(&pointer)),
             Op::Store => self.operand(1)?,
-            Op::CopyMemory => self.pointer(module.operand(id, 1)).and_then(|pointer| self.load(&pointer))?,
+            Op::CopyMemory => self.pointer(module.argument(id, 1)).and_then(|pointer| self.load(&pointer))?,
             Op::ArrayLength => return self.array_length(id),
             Op::PtrEqual | Op::PtrNotEqual => {
                 let (left, right) = (self.operand(0)?, self.operand(1)?);
@@ -242,14 +238,14 @@ impl Decoder<'_> {
             }
             _ => return Err(self.unsupported(op)),
         };
-        let pointer = self.pointer(module.operand(id, 0))?;
+        let pointer = self.pointer(module.argument(id, 0))?;
         self.store(&pointer, &value).map(|()| Rows::new())
     }
 
     fn array_length(&mut self, id: Id) -> Result<Rows> {
-        let pointer = self.pointer(self.module.operand(id, 0))?;
+        let pointer = self.pointer(self.module.argument(id, 0))?;
         let ([start, object], (offset, array)) =
-            (number(&self.address(&pointer)?), self.types.member(pointer.layout, self.module.operand(id, 1)));
+            (number(&self.address(&pointer)?), self.types.member(pointer.layout, self.module.literal(id, 1)));
         let size = match self.program.constant_in(object) {
             Some(object) => self.program.constant(self.objects.get(object).size),
             None => self.compute(Action::Size, &[object], 1)[0],
@@ -262,7 +258,7 @@ impl Decoder<'_> {
     }
 
     pub(super) fn atomic(&mut self, id: Id) -> Result<Rows> {
-        let (op, pointer) = (self.module[id].op, self.pointer(self.module.operand(id, 0))?);
+        let (op, pointer) = (self.module[id].op, self.pointer(self.module.argument(id, 0))?);
         let ty = pointer.layout.ty;
         let (Space::Memory(object), Some(scalar)) = (pointer.space, self.module.scalar(ty)) else {
             return Err(self.unsupported(format!("{op} on this type or storage class")));

@@ -79,7 +79,7 @@ impl Decoder<'_> {
     }
 
     fn define(&mut self, id: Id, pointer: Pointer) {
-        self.meanings[id as usize] = Meaning::Pointer(pointer);
+        self.meanings[id] = Meaning::Pointer(pointer);
     }
 
     fn instruction(&mut self, id: Id) -> Result<()> {
@@ -88,14 +88,14 @@ impl Decoder<'_> {
         let rows = match op {
             Op::FunctionCall => {
                 let arguments = module
-                    .operands_from(id, 1)
+                    .arguments_from(id, 1)
                     .iter()
                     .map(|&argument| self.meaning(argument))
                     .collect::<Result<_>>()?;
-                self.call(module.operand(id, 0), arguments)?
+                self.call(module.argument(id, 0), arguments)?
             }
             Op::CopyObject | Op::CopyLogical | Op::ExpectKHR => {
-                self.meanings[id as usize] = self.meaning(module.operand(id, 0))?;
+                self.meanings[id] = self.meaning(module.argument(id, 0))?;
                 return Ok(());
             }
             Op::ImageTexelPointer => return self.texel_pointer(id).map(|pointer| self.define(id, pointer)),
@@ -130,7 +130,7 @@ impl Decoder<'_> {
                 _ => self.arithmetic(id)?,
             },
         };
-        self.meanings[id as usize] = Meaning::Data(rows);
+        self.meanings[id] = Meaning::Data(rows);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 //! Four consecutive invocations are a quad, with x in the lowest bit of their number and y in the next.
 
 use shadewright_eval::{Kernel, Machine, Operation, Scalar};
-use shadewright_ir::Id;
+use shadewright_ir::{Id, TypeId};
 use shadewright_spirv::{GlslStd450 as Glsl, GroupOperation, Op};
 
 use super::Decoder;
@@ -96,10 +96,7 @@ impl Decoder<'_> {
         self.program.uses_subgroups = true;
         let (module, op, size) = (self.module, self.module[id].op, self.launch.subgroup_size);
         // The instructions of the older extensions have no scope.
-        let first = usize::from(
-            op.name().starts_with("OpGroup")
-                && !matches!(op, Op::GroupNonUniformQuadAllKHR | Op::GroupNonUniformQuadAnyKHR),
-        );
+        let first = usize::from(module.group_instruction(id).scope.is_some());
         let ty = module[module.argument(id, first * usize::from(module[id].is_id(first)))].ty;
         match op {
             _ if op.class() == shadewright_spirv::Class::Derivative => {
@@ -115,12 +112,14 @@ impl Decoder<'_> {
             | Op::SubgroupAnyKHR
             | Op::GroupNonUniformQuadAllKHR
             | Op::GroupNonUniformQuadAnyKHR => {
-                let combine = if op.name().contains("All") {
-                    Op::GroupNonUniformLogicalAnd
-                } else {
-                    Op::GroupNonUniformLogicalOr
-                };
-                let (value, cluster) = (self.operand(first)?, if op.name().contains("Quad") { 4 } else { size });
+                let combine =
+                    if matches!(op, Op::GroupNonUniformAll | Op::SubgroupAllKHR | Op::GroupNonUniformQuadAllKHR) {
+                        Op::GroupNonUniformLogicalAnd
+                    } else {
+                        Op::GroupNonUniformLogicalOr
+                    };
+                let is_for_quad = matches!(op, Op::GroupNonUniformQuadAllKHR | Op::GroupNonUniformQuadAnyKHR);
+                let (value, cluster) = (self.operand(first)?, if is_for_quad { 4 } else { size });
                 self.scan(combine, Scalar::Bool, GroupOperation::Reduce, cluster, &value)
             }
             Op::GroupNonUniformAllEqual | Op::SubgroupAllEqualKHR => {
@@ -133,7 +132,7 @@ impl Decoder<'_> {
                 Ok(Rows::from_elem(self.ballot_query(id)?, 1))
             }
             _ if reduction(op, Scalar::F32).is_some() => {
-                let (operation, value) = (GroupOperation(module.operand(id, 1)), self.operand(2)?);
+                let (operation, value) = (GroupOperation(module.literal(id, 1)), self.operand(2)?);
                 let cluster = match operation {
                     GroupOperation::ClusteredReduce => {
                         module.index(module.argument(id, 3)).unwrap_or(size).clamp(1, size)
@@ -150,7 +149,7 @@ impl Decoder<'_> {
         }
     }
 
-    fn all_equal(&mut self, ty: Id, value: &[Row]) -> Result<Rows> {
+    fn all_equal(&mut self, ty: TypeId, value: &[Row]) -> Result<Rows> {
         let lane = self.first_lane()?;
         let (other, shape) = (self.shuffle(value, lane), self.numbers(ty, value)?.shape);
         let (mine, theirs) = (self.numbers(ty, value)?, self.numbers(ty, &other)?);
@@ -220,7 +219,7 @@ impl Decoder<'_> {
     fn ballot_query(&mut self, id: Id) -> Result<Row> {
         let (op, lane, end) =
             (self.module[id].op, self.subgroup_lane(), self.program.constant(self.launch.subgroup_size));
-        let (ballot, comparison, lane) = match (op, GroupOperation(self.module.operand(id, 1))) {
+        let (ballot, comparison, lane) = match (op, GroupOperation(self.module.literal(id, 1))) {
             (Op::GroupNonUniformInverseBallot, _) => (1, Op::IEqual, lane),
             (Op::GroupNonUniformBallotBitExtract, _) => (1, Op::IEqual, self.operand(2)?[0]),
             (Op::GroupNonUniformBallotBitCount, GroupOperation::InclusiveScan) => (2, Op::ULessThanEqual, lane),
@@ -258,7 +257,7 @@ impl Decoder<'_> {
         [self.integer_with(Op::BitwiseOr, near, 1 << axis), near].map(|lane| self.shuffle(value, lane))
     }
 
-    fn derivative(&mut self, op: Op, ty: Id, value: &[Row]) -> Result<Rows> {
+    fn derivative(&mut self, op: Op, ty: TypeId, value: &[Row]) -> Result<Rows> {
         let is_fine = !matches!(op, Op::DPdxCoarse | Op::DPdyCoarse | Op::FwidthCoarse);
         let along = |this: &mut Self, axis| {
             let sides = this.across_quad(value, axis, is_fine).map(|side| (ty, side));

@@ -1,7 +1,7 @@
 //! Image instructions. An image or a sampler is the number of its object; a sampled image is one of each.
 
 use shadewright_eval::Scalar;
-use shadewright_ir::Id;
+use shadewright_ir::{Id, ImageAccess, ImageAction, ImageType, TypeId};
 use shadewright_spirv::{Dim, ImageOperands, Op};
 
 use super::Decoder;
@@ -36,14 +36,15 @@ impl Request {
 
 impl Decoder<'_> {
     /// A request on `handle`, an image or a sampled image of type `ty`.
-    fn request(&mut self, op: TextureOp, ty: Id, handle: &[Row]) -> Result<Request> {
+    fn request(&mut self, op: TextureOp, ty: TypeId, handle: &[Row]) -> Result<Request> {
         let module = self.module;
-        let image = if module[ty].op == Op::TypeSampledImage { module.operand(ty, 0) } else { ty };
-        let (dim, scalar) = (Dim(module.operand(image, 1)), module.scalar(module.operand(image, 0)));
-        if dim > Dim::Buffer || scalar.is_none_or(|scalar| scalar.width() != 32) {
+        let image = module.image_type(ty).filter(|image| {
+            !matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT) && module.width(image.texel) == Some(32)
+        });
+        let Some(ImageType { dim, is_arrayed: is_array, texel, .. }) = image else {
             return Err(self.unsupported("an attachment, or an image whose texels are not of 32-bit numbers"));
-        }
-        let (is_array, is_signed) = (module.operand(image, 3) != 0, scalar == Some(Scalar::I32));
+        };
+        let is_signed = module.scalar(texel) == Some(Scalar::I32);
         let texture = Texture { op, dim, is_array, is_signed, has_gradients: false, has_reference: false };
         let mut request = Request { texture, inputs: [ZERO; COUNT], offsets: None };
         request.set(IMAGE, handle);
@@ -55,7 +56,7 @@ impl Decoder<'_> {
     }
 
     pub(super) fn texel_pointer(&mut self, id: Id) -> Result<Pointer> {
-        let pointer = self.pointer(self.module.operand(id, 0))?;
+        let pointer = self.pointer(self.module.argument(id, 0))?;
         let image = self.load(&pointer)?;
         let mut request = self.request(TextureOp::Address, pointer.layout.ty, &image)?;
         request.set(COORDINATE, &self.operand(1)?);
@@ -67,7 +68,7 @@ impl Decoder<'_> {
     }
 
     /// Writes a fragment's output, of type `ty`, to a pixel. An output without alpha is opaque.
-    pub(super) fn write_color(&mut self, object: Row, pixel: &[Row], ty: Id, color: &[Row]) -> Result<()> {
+    pub(super) fn write_color(&mut self, object: Row, pixel: &[Row], ty: TypeId, color: &[Row]) -> Result<()> {
         let shape = self
             .module
             .shape(ty)
@@ -92,31 +93,30 @@ impl Decoder<'_> {
 
     pub(super) fn texture(&mut self, id: Id) -> Result<Rows> {
         let (module, op) = (self.module, self.module[id].op);
-        let kind = match op {
-            Op::SampledImage => return Ok([self.operand(0)?, self.operand(1)?].concat().into()),
-            Op::Image => return Ok(self.operand(0)?[..1].into()),
-            Op::ImageRead | Op::ImageFetch => TextureOp::Read,
-            Op::ImageWrite => TextureOp::Write,
-            Op::ImageGather | Op::ImageDrefGather => TextureOp::Gather,
-            Op::ImageQueryLod => TextureOp::Lod,
-            Op::ImageQuerySize | Op::ImageQuerySizeLod | Op::ImageQueryLevels | Op::ImageQuerySamples => {
+        let access = module.image_access(id).filter(|access| !access.is_sparse);
+        let kind = match (op, access.map(|access| access.action)) {
+            (Op::SampledImage, _) => return Ok([self.operand(0)?, self.operand(1)?].concat().into()),
+            (Op::Image, _) => return Ok(self.operand(0)?[..1].into()),
+            (Op::ImageQueryLod, _) => TextureOp::Lod,
+            (Op::ImageQuerySize | Op::ImageQuerySizeLod | Op::ImageQueryLevels | Op::ImageQuerySamples, _) => {
                 TextureOp::Size
             }
-            _ if (Op::ImageSampleImplicitLod..=Op::ImageSampleProjDrefExplicitLod).contains(&op) => TextureOp::Sample,
-            _ => return Err(self.unsupported(op)),
+            (_, Some(ImageAction::Read | ImageAction::Fetch)) => TextureOp::Read,
+            (_, Some(ImageAction::Write)) => TextureOp::Write,
+            (_, Some(ImageAction::Gather)) => TextureOp::Gather,
+            (_, Some(ImageAction::Sample)) => TextureOp::Sample,
+            (_, None) => return Err(self.unsupported(op)),
         };
         let (handle, size) = (self.operand(0)?, self.size_of(module[id].ty)?);
         let mut request = self.request(kind, module[module.argument(id, 0)].ty, &handle)?;
         if kind == TextureOp::Size {
             return self.query(op, request, size);
         }
-        request.texture.has_reference = op.name().contains("Dref");
-        let has_third = request.texture.has_reference || matches!(kind, TextureOp::Write | TextureOp::Gather);
-        if has_third {
-            request.set(if kind == TextureOp::Write { GRADIENTS } else { EXTRA }, &self.operand(2)?);
-        }
         let mut coordinate = self.operand(1)?;
-        if op.name().contains("Proj") {
+        if let Some(access) = &access {
+            self.image_operands(&mut request, access)?;
+        }
+        if access.is_some_and(|access| access.is_projective) {
             let divisor = coordinate[request.axes()];
             coordinate
                 .iter_mut()
@@ -124,10 +124,9 @@ impl Decoder<'_> {
                 .for_each(|row| *row = self.float(Op::FDiv, &[*row, divisor]));
         }
         request.set(COORDINATE, &coordinate);
-        if op.name().contains("Implicit") || kind == TextureOp::Lod {
+        if access.is_none_or(|access| access.has_implicit_lod) {
             self.implicit_gradients(&mut request, &coordinate);
         }
-        self.image_operands(&mut request, 2 + usize::from(has_third))?;
         Ok(match request.offsets.take() {
             // The last texel of a footprint is the one at its origin.
             Some(offsets) => (offsets.chunks(2))
@@ -163,30 +162,26 @@ impl Decoder<'_> {
         }
     }
 
-    fn image_operands(&mut self, request: &mut Request, mut position: usize) -> Result<()> {
-        let mask = ImageOperands(self.module.operand(self.origin, position));
-        let mut next = |this: &mut Self| {
-            position += 1;
-            this.operand(position)
-        };
-        for bit in mask.bits() {
-            match bit {
-                ImageOperands::Bias | ImageOperands::Lod => request.set(LOD, &next(self)?),
-                ImageOperands::Grad => {
-                    request.texture.has_gradients = true;
-                    request.set(GRADIENTS, &next(self)?);
-                    request.set(GRADIENTS + 3, &next(self)?);
-                }
-                ImageOperands::ConstOffset | ImageOperands::Offset => request.set(OFFSET, &next(self)?),
-                ImageOperands::ConstOffsets | ImageOperands::Offsets => request.offsets = Some(next(self)?),
-                ImageOperands::Sample => request.set(EXTRA, &next(self)?),
-                ImageOperands::MinLod => request.set(MIN_LOD, &next(self)?),
-                ImageOperands::MakeTexelAvailable | ImageOperands::MakeTexelVisible => drop(next(self)?),
-                ImageOperands::SignExtend | ImageOperands::ZeroExtend => {
-                    request.texture.is_signed = bit == ImageOperands::SignExtend
-                }
-                _ => {}
+    /// Gives the request every operand but the image and the coordinate.
+    fn image_operands(&mut self, request: &mut Request, access: &ImageAccess) -> Result<()> {
+        let inputs = [
+            (EXTRA, access.reference.or(access.component).or(access.sample)),
+            (GRADIENTS, access.texel.or(access.gradients.map(|[along_x, _]| along_x))),
+            (GRADIENTS + 3, access.gradients.map(|[_, along_y]| along_y)),
+            (LOD, access.lod.or(access.bias)),
+            (OFFSET, access.offset),
+            (MIN_LOD, access.min_lod),
+        ];
+        for (first, value) in inputs {
+            if let Some(value) = value {
+                request.set(first, &self.data(value)?);
             }
+        }
+        request.offsets = access.offsets.map(|offsets| self.data(offsets)).transpose()?;
+        request.texture.has_reference = access.reference.is_some();
+        request.texture.has_gradients = access.gradients.is_some();
+        if access.mask.intersects(ImageOperands::SignExtend | ImageOperands::ZeroExtend) {
+            request.texture.is_signed = access.mask.contains(ImageOperands::SignExtend);
         }
         Ok(())
     }

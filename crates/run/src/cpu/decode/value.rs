@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use shadewright_eval::{Operation, Value, expand};
-use shadewright_ir::Id;
+use shadewright_ir::{Id, TypeId};
 use shadewright_source::limits::run::VALUE_WORDS;
-use shadewright_spirv::{ExtInstSet, GlslStd450, Op};
+use shadewright_spirv::{GlslStd450, Op};
 
 use super::emit::{Number, number};
 use super::{Decoder, Meaning};
@@ -17,10 +17,10 @@ use crate::layout::Layout;
 impl Decoder<'_> {
     pub(super) fn meaning(&mut self, id: Id) -> Result<Meaning> {
         let id = self.module.resolve(id);
-        if let Meaning::Unknown = self.meanings[id as usize] {
-            self.meanings[id as usize] = Meaning::Data(self.constant_rows(id)?);
+        if let Meaning::Unknown = self.meanings[id] {
+            self.meanings[id] = Meaning::Data(self.constant_rows(id)?);
         }
-        Ok(self.meanings[id as usize].clone())
+        Ok(self.meanings[id].clone())
     }
 
     /// A value's words. A pointer's are its offset and its object.
@@ -32,7 +32,7 @@ impl Decoder<'_> {
         }
     }
 
-    pub(super) fn size_of(&self, ty: Id) -> Result<usize> {
+    pub(super) fn size_of(&self, ty: TypeId) -> Result<usize> {
         within(VALUE_WORDS, self.types.words(ty).into())
     }
 
@@ -56,14 +56,14 @@ impl Decoder<'_> {
             return Err(self.unsupported(self.module[ty].op));
         }
         let size = self.size_of(ty)?;
-        for &part in self.module.operands(id) {
+        for &part in self.module.arguments_from(id, 0) {
             rows.append(&mut self.data(part)?);
         }
         Ok(rows.iter().copied().cycle().take(size).collect())
     }
 
     /// Which words of a value of type `ty` the member at `path` has.
-    fn member_words(&self, ty: Id, path: &[u32]) -> Range<usize> {
+    fn member_words(&self, ty: TypeId, path: &[u32]) -> Range<usize> {
         let (offset, member) = path.iter().fold((0, Layout::packed(ty)), |(start, layout), &index| {
             let (offset, member) = self.types.member(layout, index);
             (start + offset as usize, member)
@@ -74,18 +74,22 @@ impl Decoder<'_> {
     pub(super) fn composite(&mut self, id: Id) -> Result<Rows> {
         let (module, ty) = (self.module, self.module[id].ty);
         let outside = |this: &Self| this.unsupported("an index beyond the end of a composite");
-        Ok(match (module[id].op, module.operands(id)) {
+        Ok(match (module[id].op, module.arguments_from(id, 0)) {
             (Op::CompositeConstruct | Op::CompositeConstructReplicateEXT, _) => self.construct(id)?,
-            (Op::CompositeExtract, &[whole, ref path @ ..]) => {
-                let words = self.member_words(module[module.resolve(whole)].ty, path);
+            (Op::CompositeExtract, &[whole, ..]) => {
+                let words = self.member_words(module[module.resolve(whole)].ty, module.literals_from(id, 1));
                 self.data(whole)?.get(words).ok_or_else(|| outside(self))?.into()
             }
-            (Op::CompositeInsert, &[part, whole, ref path @ ..]) => {
+            (Op::CompositeInsert, &[part, whole, ..]) => {
                 let (part, mut whole) = (self.data(part)?, self.data(whole)?);
-                whole.get_mut(self.member_words(ty, path)).ok_or_else(|| outside(self))?.copy_from_slice(&part);
+                whole
+                    .get_mut(self.member_words(ty, module.literals_from(id, 2)))
+                    .ok_or_else(|| outside(self))?
+                    .copy_from_slice(&part);
                 whole
             }
-            (Op::VectorShuffle, &[first, second, ref picks @ ..]) => {
+            (Op::VectorShuffle, &[first, second, ..]) => {
+                let picks = module.literals_from(id, 2);
                 let (both, width) =
                     ([self.data(first)?, self.data(second)?].concat(), self.size_of(module.member_type(ty, 0))?);
                 let word =
@@ -96,7 +100,7 @@ impl Decoder<'_> {
         })
     }
 
-    pub(super) fn numbers(&self, ty: Id, rows: &[Row]) -> Result<Value<Number>> {
+    pub(super) fn numbers(&self, ty: TypeId, rows: &[Row]) -> Result<Value<Number>> {
         let shape = self
             .module
             .shape(ty)
@@ -106,7 +110,7 @@ impl Decoder<'_> {
     }
 
     /// What `eval` makes of an operation on values of the given types.
-    pub(super) fn evaluate(&mut self, operation: Operation, ty: Id, operands: &[(Id, Rows)]) -> Result<Rows> {
+    pub(super) fn evaluate(&mut self, operation: Operation, ty: TypeId, operands: &[(TypeId, Rows)]) -> Result<Rows> {
         if self.module[ty].op == Op::TypeStruct {
             let first = self.evaluate(operation, self.module.member_type(ty, 0), operands)?;
             return Ok([first, self.evaluate(operation.second(), self.module.member_type(ty, 1), operands)?]
@@ -129,14 +133,12 @@ impl Decoder<'_> {
 
     pub(super) fn arithmetic(&mut self, id: Id) -> Result<Rows> {
         let (module, ty) = (self.module, self.module[id].ty);
-        let (operation, ids): (Operation, Vec<Id>) = match (module[id].op, module.extended(id)) {
-            (_, Some((ExtInstSet::GlslStd450, number))) => {
-                (GlslStd450(number).into(), module.operands_from(id, 2).into())
-            }
+        let (operation, ids): (Operation, Vec<Id>) = match (module[id].op, module.glsl_instruction(id)) {
+            (_, Some((instruction, arguments))) => (instruction.into(), arguments.into()),
             (Op::ExtInst, _) => {
-                return Err(self.unsupported(format!("an instruction of {}", module.string(module.operand(id, 0), 0))));
+                return Err(self.unsupported(format!("an instruction of {}", module.string(module.argument(id, 0), 0))));
             }
-            (op, _) if ty == 0 || module.operands(id).is_empty() => return Err(self.unsupported(op)),
+            (op, _) if ty.is_none() || module.operands(id).is_empty() => return Err(self.unsupported(op)),
             (op, _) => (op.into(), module.uses(id).collect()),
         };
         if let (Operation::Glsl(GlslStd450::Modf | GlslStd450::Frexp), &[value, pointer]) = (operation, &ids[..]) {
@@ -148,7 +150,7 @@ impl Decoder<'_> {
         }
         let operands =
             ids.iter().map(|&id| Ok((module[module.resolve(id)].ty, self.data(id)?))).collect::<Result<Vec<_>>>()?;
-        let is_pointer = |ty: Id| module[ty].op == Op::TypePointer;
+        let is_pointer = |ty: TypeId| module[ty].op == Op::TypePointer;
         match (module[id].op, &operands[..]) {
             (Op::Select, [(_, condition), (_, chosen), (_, other)]) if condition.len() == 1 => Ok(chosen
                 .iter()
