@@ -72,8 +72,13 @@ impl Builder {
     pub fn null(&mut self, ty: Id) -> Id {
         match self.scalar_of(ty).filter(|_| self.is_scalar(ty)) {
             Some(scalar) => self.constant(scalar, 0),
-            None => self.intern_constant(Op::ConstantNull, ty, &[], Traits::CONSTANT),
+            None => self.constant_null(ty),
         }
+    }
+
+    /// The same as an `OpConstantNull`, even for a scalar.
+    pub fn constant_null(&mut self, ty: Id) -> Id {
+        self.intern_constant(Op::ConstantNull, ty, &[], Traits::CONSTANT)
     }
 
     pub fn undef(&mut self, ty: Id) -> Id {

@@ -24,9 +24,12 @@ struct Location {
 pub(crate) struct Debug {
     pub sources: Vec<u32>,
     pub names: Vec<u32>,
+    pub processes: Vec<u32>,
 
     strings: rustc_hash::FxHashMap<Box<str>, Id>,
     location: Option<Location>,
+    /// The location that was last written in the open block.
+    written: Option<Location>,
     /// The non-semantic scope. While there is one, locations are `DebugLine`s and name a `DebugSource`.
     scope: Option<Id>,
     scope_is_stale: bool,
@@ -43,7 +46,7 @@ impl Debug {
     #[inline]
     pub fn start_block(&mut self) {
         self.is_stale = self.location.is_some();
-        self.scope_is_stale = true;
+        (self.scope_is_stale, self.written) = (true, None);
     }
 }
 
@@ -93,14 +96,26 @@ impl Builder {
         }
     }
 
+    /// Records a step or an option of the compilation. It needs SPIR-V 1.1.
+    pub fn processed(&mut self, process: &str) {
+        push_with_text(
+            &mut self.debug.processes,
+            Op::ModuleProcessed,
+            &[],
+            first_piece(&process.replace('\0', " ")),
+            &[],
+        );
+    }
+
+    /// Records an extension of the source language.
     pub fn source_extension(&mut self, name: &str) {
         push_with_text(&mut self.debug.sources, Op::SourceExtension, &[], first_piece(name), &[]);
     }
 
     /// Gives the code that follows a source location. `file` is an `OpString`, or in a debug scope a `DebugSource`.
     pub fn set_line(&mut self, file: Id, line: u32, column: u32) {
-        let location = Some(Location { file, line, column });
-        self.debug.is_stale |= std::mem::replace(&mut self.debug.location, location) != location;
+        self.debug.location = Some(Location { file, line, column });
+        self.debug.is_stale = self.debug.location != self.debug.written;
     }
 
     /// Gives the code that follows no source location.
@@ -141,7 +156,7 @@ impl Builder {
     #[cold]
     pub(crate) fn write_location(&mut self, before: Op) {
         let Some(Location { file, line, column }) = self.debug.location.filter(|_| before != Op::Phi) else { return };
-        self.debug.is_stale = false;
+        (self.debug.is_stale, self.debug.written) = (false, self.debug.location);
         let Some(scope) = self.debug.scope else {
             return push(&mut self.function.body, Op::Line, [file, line, column], &[]);
         };

@@ -84,6 +84,7 @@ impl Builder {
             self.modes.contents(),
             &self.debug.sources,
             &self.debug.names,
+            &self.debug.processes,
             self.annotations.contents(),
             self.globals.contents(),
             &self.functions.declarations,

@@ -123,14 +123,19 @@ impl Builder {
             index = self.load(&component);
         }
         place.non_uniform |= self.is_non_uniform(index);
-        if place.indices.is_empty()
-            && self.traits(place.base).contains(Traits::GLOBAL_VARIABLE)
-            && !self.is_constant(index)
-        {
+        if place.indices.is_empty() && place.class != Some(StorageClass::Function) && !self.is_constant(index) {
             self.require_descriptor_indexing(place, self.is_non_uniform(index));
         }
         place.indices.push(index);
         place.ty = self.part_type(place.ty, 0);
+    }
+
+    /// Says that the descriptor at a place may differ between invocations, whatever its indices say.
+    pub fn make_non_uniform(&mut self, place: &mut Place) {
+        place.non_uniform = true;
+        if place.indices.first().is_some_and(|&index| !self.is_constant(index)) {
+            self.require_descriptor_indexing(place, true);
+        }
     }
 
     /// Narrows a place that holds a vector to some of its components.
@@ -293,11 +298,11 @@ impl Builder {
     /// Declares what indexing an array of descriptors with a variable needs.
     fn require_descriptor_indexing(&mut self, array: &Place, non_uniform: bool) {
         use Capability as C;
-        let element = self.innermost_element(array.ty);
+        let element = self.innermost_element(array.base_type);
         let is_storage_block = self.traits(element).contains(Traits::BUFFER_BLOCK);
         let image = if self.opcode(element) == Op::TypeSampledImage { self.part_type(element, 0) } else { element };
         let (dynamic, varying) = match (array.class, self.opcode(image), self.type_operands(image)) {
-            _ if element == array.ty => return,
+            _ if element == array.base_type || self.opcode(self.type_of(array.base)) != Op::TypePointer => return,
             (Some(StorageClass::Uniform), ..) if !is_storage_block => (None, C::UniformBufferArrayNonUniformIndexing),
             (Some(StorageClass::Uniform | StorageClass::StorageBuffer), ..) => {
                 (None, C::StorageBufferArrayNonUniformIndexing)

@@ -113,7 +113,9 @@ impl Builder {
 
     fn choose_extension(&mut self, row: &Row) {
         let names = || row.extensions().iter().copied().map(Extension::name);
-        let is_core = row.first_version().is_some_and(|first| first <= self.version);
+        // `Groups` is core for kernels. A shader has it only through the extension.
+        let is_core = row.first_version().is_some_and(|first| first <= self.version)
+            && !Capability::Groups.row().is_some_and(|it| std::ptr::eq(it, row));
         if !is_core && !names().any(|name| self.requirements.extensions.iter().any(|known| known == name)) {
             let is_preferred = |name: &str| self.requirements.preferred.contains(&name.trim_start_matches("SPV_"));
             let rank = |name: &&str| (!is_preferred(name), !name.starts_with("SPV_KHR"), !name.starts_with("SPV_EXT"));

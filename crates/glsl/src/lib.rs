@@ -13,6 +13,8 @@ mod session;
 mod check;
 mod dialect;
 mod emit;
+#[cfg(feature = "generator")]
+pub mod generator;
 mod link;
 mod memory;
 mod names;
@@ -41,6 +43,8 @@ pub struct Module {
     pub words: Vec<u32>,
     /// With `GL_EXT_spirv_intrinsics` a shader spells out instructions of its own, so the module may be invalid.
     pub has_intrinsics: bool,
+    /// The module has what Vulkan forbids, as glslang's would. Only [`Options::beyond_vulkan`] lets that through.
+    pub is_beyond_vulkan: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -91,7 +95,10 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
             let dialect = stage.program.dialect;
             let has_intrinsics = dialect.is_on(tables::Extension::EXT_spirv_intrinsics);
             match emit::emit(&session, stage) {
-                Ok(words) => modules.push(Module { stage: dialect.stage, words, has_intrinsics }),
+                Ok(words) => {
+                    let is_beyond_vulkan = stage.is_beyond_vulkan;
+                    modules.push(Module { stage: dialect.stage, words, has_intrinsics, is_beyond_vulkan })
+                }
                 Err(error) => session.report(error),
             }
         }

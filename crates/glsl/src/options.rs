@@ -45,6 +45,10 @@ const STAGES: [(Stage, &str, &str, &str, ExecutionModel); 14] = [
 ];
 
 impl Stage {
+    /// Every stage, in pipeline order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        STAGES.iter().map(|row| row.0)
+    }
     /// From a suffix such as `frag`, or a name such as `fragment`.
     pub fn from_name(name: &str) -> Option<Self> {
         STAGES.iter().find(|row| row.1 == name || row.3 == name).map(|row| row.0)
@@ -293,6 +297,8 @@ pub struct Options {
     /// The entry point's name in the source, if that is not `main`.
     pub source_entry_point: Option<String>,
     pub debug_info: DebugInfo,
+    /// The compiler's arguments, for non-semantic debug information: a debugger compiles an edited shader with them.
+    pub command_line: String,
     /// Reports diagnostics, but makes no module.
     pub check_only: bool,
     /// Whether the files of a stage must make a whole program. If not, SPIR-V exports and imports functions.
@@ -303,7 +309,8 @@ pub struct Options {
     pub trim_interfaces: bool,
     /// Turns a few errors that drivers tolerate into warnings.
     pub relaxed_errors: bool,
-    /// Like glslang, accepts what Vulkan does not, such as rectangle images. The module then fails validation.
+    /// Stands in for glslang. What glslang lets pass against the specification gets no warning. What Vulkan lacks, such
+    /// as rectangle images, is accepted too, and the module then fails validation: see [`Module::is_beyond_vulkan`](crate::Module).
     pub beyond_vulkan: bool,
     pub relaxed_rules: Option<RelaxedRules>,
     pub resources: Resources,
@@ -325,7 +332,7 @@ pub struct Options {
     pub keep_uncalled: bool,
     /// `min`, `max` and `clamp` prefer the operand that is not NaN.
     pub nan_clamp: bool,
-    /// Negates the `y` of `gl_Position` at the end of a vertex shader.
+    /// Negates the `y` of `gl_Position` in each vertex that a vertex, tessellation evaluation or geometry shader puts out.
     pub invert_y: bool,
     /// Gives every storage image the format `Unknown`.
     pub no_storage_format: bool,
@@ -349,6 +356,7 @@ impl Default for Options {
             entry_point: None,
             source_entry_point: None,
             debug_info: DebugInfo::Names,
+            command_line: String::new(),
             check_only: false,
             link: true,
             validate_io: false,
@@ -383,6 +391,16 @@ impl Options {
         self.directive(&["#define", name, &value.replace("\\\r\n", "").replace("\\\n", "")]);
     }
 
+    /// Like [`Self::define`], but replaces an earlier definition, as glslc's `-D` does. Two different ones are an error.
+    pub fn redefine(&mut self, name: &str, value: &str) {
+        let bare = name.split('(').next().unwrap_or(name);
+        if self.preamble.contains(&format!("#define {bare}")) {
+            self.undefine(bare);
+        }
+        self.define(name, value);
+    }
+
+    /// Removes a macro that was defined before.
     pub fn undefine(&mut self, name: &str) {
         self.directive(&["#undef", name]);
     }

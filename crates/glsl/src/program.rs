@@ -55,6 +55,8 @@ pub struct Program {
     pub xfb_extents: Vec<(u32, u64, u32)>,
     pub uses_xfb: bool,
     pub uses_precise: bool,
+    /// Whether an unsized `gl_ClipDistance` or `gl_CullDistance` is assigned as a whole.
+    pub copies_distances: bool,
     /// What `GL_EXT_spirv_intrinsics` asks for.
     pub spirv_extensions: Vec<Name>,
     pub spirv_capabilities: Vec<u32>,
@@ -95,6 +97,7 @@ impl Program {
             xfb_extents: Vec::new(),
             uses_xfb: false,
             uses_precise: false,
+            copies_distances: false,
             spirv_extensions: Vec::new(),
             spirv_capabilities: Vec::new(),
             spirv_modes: Vec::new(),
@@ -358,6 +361,8 @@ pub struct Function {
     pub calls: Vec<FunctionId>,
     /// The function of the same name that was declared before this one.
     pub earlier: Option<FunctionId>,
+    /// The same among those whose parameters differ from these at most in the types of their components.
+    pub earlier_alike: Option<FunctionId>,
     /// The latest file that declared it; it is visible only there.
     pub file: FileId,
 }

@@ -1,7 +1,8 @@
 //! What all the stages of one compilation share: files, names and diagnostics.
 
+use rustc_hash::FxHashMap;
 use shadewright_source::limits::{self, Limit};
-use shadewright_source::{Arena, Diagnostic, Interner, Name, Sources, Span};
+use shadewright_source::{Arena, Diagnostic, FileId, Interner, Name, Sources, Span};
 
 use crate::dialect::{Dialect, Status};
 use crate::options::Options;
@@ -28,7 +29,9 @@ pub struct Session<'a> {
     pub options: &'a Options,
     pub sources: Sources,
     /// The files that were given, rather than included.
-    pub inputs: Vec<shadewright_source::FileId>,
+    pub inputs: Vec<FileId>,
+    /// For each included file, where its directive starts.
+    pub include_sites: FxHashMap<FileId, u32>,
     pub names: Interner,
     words: Arena<Name, Option<WordId>>,
     pub diagnostics: Vec<Diagnostic>,
@@ -44,6 +47,7 @@ impl<'a> Session<'a> {
             options,
             sources: Sources::default(),
             inputs: Vec::new(),
+            include_sites: FxHashMap::default(),
             names,
             words,
             diagnostics: Vec::new(),
@@ -86,8 +90,16 @@ impl<'a> Session<'a> {
 
     /// Puts the diagnostics from `start` on in the order of the source, since each stage reports its own in turn.
     pub fn sort_diagnostics(&mut self, start: usize) {
+        // An included file's text comes where its directive is: a place is the way to it, from the input down.
+        let way_to = |span: Span| {
+            let including =
+                |&at: &u32| self.include_sites.get(&self.sources.file_at(at)).copied().filter(|&site| site < at);
+            let mut way: Vec<_> = std::iter::successors(Some(span.start), including).collect();
+            way.reverse();
+            way
+        };
         self.diagnostics[start..]
-            .sort_by_key(|it| it.span().filter(|_| it.code != "link").map_or(u32::MAX, |span| span.start));
+            .sort_by_cached_key(|it| it.span().filter(|_| it.code != "link").map_or(vec![u32::MAX], way_to));
     }
 
     #[cold]
@@ -102,6 +114,24 @@ impl<'a> Session<'a> {
             self.warn(span, code, message)
         } else {
             error!(self, span, "strict", "{}", message.into())
+        }
+    }
+
+    /// A breach of the specification that glslang lets pass. It is a warning, unless we stand in for glslang.
+    #[cold]
+    pub fn tolerate(&mut self, span: Span, message: &str) {
+        if !self.options.beyond_vulkan {
+            self.warn(span, "lenient", message);
+        }
+    }
+
+    /// The same for the use of `what`, whose gate is closed.
+    #[cold]
+    pub fn tolerate_closed(&mut self, dialect: &Dialect, gate: Gate, what: &str, span: Span) {
+        if !self.options.beyond_vulkan {
+            let mut complaint = dialect.complaint(gate, what).at(span);
+            (complaint.severity, complaint.code) = (shadewright_source::Severity::Warning, "lenient");
+            self.report(complaint);
         }
     }
 

@@ -95,6 +95,12 @@ impl Sources {
         }
     }
 
+    /// Like [`Self::line_of`], as if the file had no `#line` directives.
+    pub fn physical_line_of(&self, position: u32) -> (&str, u32) {
+        let file = &self[self.file_at(position)];
+        (&file.name, file.line_index(position - file.start) + 1)
+    }
+
     /// The physical line that holds a position.
     pub fn line_around(&self, position: u32) -> Span {
         let file = &self[self.file_at(position)];

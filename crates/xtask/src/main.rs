@@ -4,6 +4,7 @@ mod compare_compilers;
 mod compare_reflection;
 mod compare_validators;
 mod docs;
+mod generated_glsl;
 mod grammar;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   docs                                          Write the tables of extensions and limits, and the chart, in docs/
   grammar DIR [--check]                         Write the SPIR-V tables from Khronos's grammar files in DIR
   compare-validators SPIRV_VAL DIR COUNT SEED   Compare verdicts on COUNT small changes to the modules in DIR
+  generate-glsl DIR COUNT SEED                  Write COUNT generated shaders to DIR
+  check-generated COUNT SEED                    Compile and validate COUNT generated shaders: plain, with -O and with -gVS
   compare-compilers DIR [MOST]                  Compile at most MOST of the shaders under DIR with glslang and with us
   compare-reflection SPIRV_CROSS DIR            Compare the reflection of the modules in DIR";
 
@@ -41,6 +44,10 @@ fn main() -> Result<()> {
         ["compare-reflection", program, folder] => compare_reflection::run(Path::new(program), Path::new(folder)),
         ["compare-compilers", folder] => compare_compilers::run(Path::new(folder), usize::MAX),
         ["compare-compilers", folder, most] => compare_compilers::run(Path::new(folder), most.parse()?),
+        ["generate-glsl", folder, count, seed] => {
+            generated_glsl::write(Path::new(folder), count.parse()?, seed.parse()?)
+        }
+        ["check-generated", count, seed] => generated_glsl::check(count.parse()?, seed.parse()?),
         _ => bail!(USAGE),
     }
 }

@@ -2,7 +2,7 @@
 
 use shadewright_builder::Swizzle;
 use shadewright_eval::Shape;
-use shadewright_source::{Span, closest};
+use shadewright_source::Span;
 
 use super::Checker;
 use crate::options::Stage;
@@ -15,7 +15,7 @@ use crate::types::{Contents, Family, Length, StructId, Type};
 
 impl Checker<'_, '_> {
     pub(super) fn index(&mut self, base: ExprId, index: ExprId, span: Span) -> NodeId {
-        let (base, mut index) = (self.expression(base), self.value(index));
+        let (base, mut index) = (self.expression(base), self.unchecked_value(index));
         let (ty, index_type, at) = (self.ty(base), self.ty(index), self.program.nodes[index].span);
         if ty == Type::Error {
             return NodeId::ERROR;
@@ -208,7 +208,7 @@ impl Checker<'_, '_> {
     fn no_member(&mut self, id: StructId, field: Identifier) -> NodeId {
         let (name, owner) = (self.text(field.name), self.type_name(Type::Struct(id)));
         let error = make_error(field.span, "member", format_args!("`{owner}` has no member named `{name}`"));
-        let near = closest(name, self.types().structs[id].members.iter().map(|member| self.text(member.name)));
+        let near = self.suggestion(name, self.types().structs[id].members.iter().map(|member| self.text(member.name)));
         self.report(near.into_iter().fold(error, |error, near| error.help(format!("the nearest name is `{near}`"))));
         NodeId::ERROR
     }

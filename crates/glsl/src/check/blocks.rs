@@ -8,7 +8,7 @@ use super::scope::Symbol;
 use crate::memory::{self, Placement};
 use crate::options::BlockBacking;
 use crate::program::{Usage, Variable, VariableId};
-use crate::qualifiers::{Flags, Key, Packing, Qualifiers, Storage};
+use crate::qualifiers::{Flags, Key, Packing, Precision, Qualifiers, Storage};
 use crate::syntax::{DeclId, Declarator, Identifier};
 use crate::tables::{Extension, Feature, Targets};
 use crate::types::{Contents, Member, Struct, StructId, Type};
@@ -28,9 +28,16 @@ impl Checker<'_, '_> {
         }
         self.resolve_storage(&mut qualifiers, name.span);
         self.apply_backing(name, &mut qualifiers);
+        let precision = std::mem::take(&mut qualifiers.precision);
+        self.tolerate(
+            precision != Precision::None,
+            name.span,
+            "a precision on a block is ignored; give it to the members",
+        );
         let instance = self.tree.declarators[instance].first();
         if self.text(name.name).starts_with("gl_") && !self.dialect.is_on(Extension::EXT_spirv_intrinsics) {
             let members = self.members(members, true);
+            self.drop_built_in_location(&mut qualifiers.layout, name.span);
             return self.redeclare_built_in_block(&qualifiers, name, members, instance);
         }
         self.check_reserved(name);
@@ -64,6 +71,10 @@ impl Checker<'_, '_> {
         // The instance of a reference block is a buffer of that layout.
         if reference.is_some() {
             qualifiers.layout.remove(Key::BufferReference);
+            let is_unbound = !qualifiers.layout.has(Key::Binding) && !self.session.options.auto_bindings;
+            if self.tolerate(is_unbound, instance.name.span, "an instance name makes a buffer too, here at binding 0") {
+                qualifiers.layout.set(Key::Binding, 0);
+            }
             let definition = Struct { block: Some(qualifiers.clone()), ..self.types().structs[id].clone() };
             let copy = self.program.types.add_struct(definition);
             ty = self.with_dimensions(Type::Struct(copy), instance.dimensions);
@@ -238,7 +249,6 @@ impl Checker<'_, '_> {
                     qualifiers.layout.has(Key::BufferReference) && storage != Storage::Buffer,
                     "`buffer_reference` is only for buffer blocks",
                 ),
-                (qualifiers.precision != crate::qualifiers::Precision::None, "a block cannot have a precision"),
             ],
         );
     }
@@ -246,13 +256,20 @@ impl Checker<'_, '_> {
     fn block_member(&mut self, (block, block_span): (&Qualifiers, Span), member: &mut Member, is_last: bool) {
         let (storage, span) = (block.storage, member.span);
         self.check_reserved(Identifier { name: member.name, span });
-        self.check_targets(&member.qualifiers.layout, Targets::MEMBER, span);
+        if !member.qualifiers.layout.is_empty() {
+            self.drop_ignored_keys(&mut member.qualifiers.layout, span);
+            self.check_targets(&member.qualifiers.layout, Targets::MEMBER, span);
+        }
         member.qualifiers.flags |= block.flags & Flags::PER_VIEW;
         member.ty = self.sized_per_view(member.ty, member.qualifiers.flags, false, span);
         self.check_member(block, member, is_last);
-        let (own, contents) = (&member.qualifiers, self.types().contents(member.ty));
+        let own = &member.qualifiers;
         self.require_if(own.layout.has(Key::Location), Feature::MemberLocation, span);
-        self.require_if(own.layout.has(Key::Offset) && !self.dialect.makes_spirv(), Feature::MemberOffset, span);
+        if own.layout.has(Key::Offset) && self.dialect.is_es() && !self.dialect.makes_spirv() {
+            self.expect_feature(Feature::MemberOffset, span);
+        } else {
+            self.require_if(own.layout.has(Key::Offset) && !self.dialect.makes_spirv(), Feature::MemberOffset, span);
+        }
         self.check_component(
             member.ty,
             &own.layout,
@@ -261,11 +278,14 @@ impl Checker<'_, '_> {
         );
         member.qualifiers.layout.inherit(&block.layout, &[Key::Align, Key::XfbBuffer]);
         if storage.is_varying() {
-            // Small integers in a block need no `flat`.
-            let mut flags = member.qualifiers.flags | block.flags;
-            flags
-                .set(Flags::FLAT, flags.contains(Flags::FLAT) || contents.intersects(Contents::INT8 | Contents::INT16));
-            self.check_varying_type(member.ty, flags, storage, block_span);
+            let flags = member.qualifiers.flags | block.flags;
+            self.tolerate(
+                self.lacks_flat(member.ty, flags, storage),
+                span,
+                "an integer or double here should be `flat`",
+            );
+            self.tolerate(flags.intersects(Flags::MEMORY), span, "memory qualifiers are not for inputs and outputs");
+            self.check_varying_type(member.ty, flags | Flags::FLAT, storage, block_span);
         }
         self.check_invariant(member.qualifiers.flags, storage, span);
     }
@@ -295,10 +315,6 @@ impl Checker<'_, '_> {
                 (
                     !storage.is_varying() && own.flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY),
                     "interpolation qualifiers are only for inputs and outputs",
-                ),
-                (
-                    storage.is_varying() && own.flags.intersects(Flags::MEMORY),
-                    "memory qualifiers are not for inputs and outputs",
                 ),
                 (own.flags.contains(Flags::NON_UNIFORM), "a member cannot be `nonuniformEXT`"),
                 (

@@ -35,7 +35,7 @@ impl Checker<'_, '_> {
             let (parameter, at) = (row.parameter(index), self.program.nodes[*argument].span);
             match parameter.mode {
                 Mode::In | Mode::Const => {
-                    self.read(*argument);
+                    self.unchecked_read(*argument);
                     *argument = self.convert(*argument, types[index]);
                 }
                 mode => self.pass_by_address(*argument, mode != Mode::Ref, at),
@@ -86,20 +86,8 @@ impl Checker<'_, '_> {
         if let Some(image) = image {
             self.check_image_call(call, image);
         }
-        let is_derivative =
-            op.class() == Class::Derivative || row.position(Role::Bias).is_some() || op == Op::ImageQueryLod;
-        if is_derivative
-            && self.dialect.stage != Stage::Fragment
-            && self.require(Feature::ComputeDerivatives, span)
-            && op.class() == Class::Derivative
-        {
-            self.forbid(
-                !self.program.layout.has(Key::Derivatives)
-                    && !self.dialect.is_on(crate::tables::Extension::NV_compute_shader_derivatives),
-                span,
-                "not-available",
-                "a derivative here needs a `derivative_group` layout",
-            );
+        if self.dialect.stage != Stage::Fragment {
+            self.check_derivative(call);
         }
         match row.special {
             Special::Atomic => self.check_atomic(call, image),
@@ -119,6 +107,17 @@ impl Checker<'_, '_> {
         self.check_payload_locations(call);
     }
 
+    /// For a call outside a fragment shader.
+    fn check_derivative(&mut self, &Call { row, op, span, .. }: &Call) {
+        if row.position(Role::Bias).is_some() || op == Op::ImageQueryLod {
+            self.expect_feature(Feature::ComputeDerivatives, span);
+        } else if op.class() == Class::Derivative && self.require(Feature::ComputeDerivatives, span) {
+            let is_grouped = self.program.layout.has(Key::Derivatives)
+                || self.dialect.is_on(crate::tables::Extension::NV_compute_shader_derivatives);
+            self.forbid(!is_grouped, span, "not-available", "a derivative here needs a `derivative_group` layout");
+        }
+    }
+
     fn check_interpolant(&mut self, argument: NodeId, span: Span) {
         let root = self.program.root_variable(argument);
         let is_input = root.is_some_and(|id| self.program.variables[id].qualifiers.storage == Storage::In);
@@ -135,9 +134,14 @@ impl Checker<'_, '_> {
         let [to, from] = [0, 1].map(|index| self.ty(call.arguments[index]));
         let is_small = |ty| matches!(self.types().scalar_of(ty), Some(Scalar::E4M3 | Scalar::E5M2));
         let narrows = is_small(to) && !is_small(from);
-        let is_alike = self.types().scalar_of(from).is_some()
-            && self.program.types.with_scalar(from, Scalar::F32) == self.program.types.with_scalar(to, Scalar::F32)
-            || [to, from].iter().all(|&ty| self.types().is_cooperative_matrix(ty));
+        let is_alike = match [to, from].iter().all(|&ty| self.types().is_cooperative_matrix(ty)) {
+            true => self.matrix_conversion(from, to).is_ok(),
+            false => {
+                self.types().scalar_of(from).is_some()
+                    && self.program.types.with_scalar(from, Scalar::F32)
+                        == self.program.types.with_scalar(to, Scalar::F32)
+            }
+        };
         let message = "this converts another type to an 8-bit float of the same shape";
         self.forbid(!narrows || !is_alike, call.span, "argument", message);
     }

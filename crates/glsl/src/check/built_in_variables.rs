@@ -29,8 +29,15 @@ impl Checker<'_, '_> {
             let help = format!("use `{}`, which also counts the base", row.name().replace("ID", "Index"));
             self.report(shadewright_source::Diagnostic::error("not-available", message).at(name.span).help(help));
         } else {
-            self.session.require_word(&self.dialect, row.gate, name.name, name.span);
+            self.require_built_in(row.gate, name.name, name.span);
         }
+        let is_too_old = row.built_in == Some(BuiltIn::FullyCoveredEXT) && !self.dialect.at_least(430, 320);
+        self.forbid(
+            is_too_old,
+            name.span,
+            "not-available",
+            "this variable needs GLSL 430 or ESSL 320, and its extension",
+        );
         if let Some(&known) = self.predeclared.get(&name.name).filter(|_| row.built_in != Some(BuiltIn::WorkgroupSize))
         {
             return Some(known);

@@ -1,6 +1,8 @@
 //! Calls, and the choice among overloads.
 
-use shadewright_source::{List, Span};
+use std::hash::{Hash, Hasher};
+
+use shadewright_source::{List, Name, Span};
 use smallvec::SmallVec;
 
 use super::Checker;
@@ -12,7 +14,7 @@ use crate::qualifiers::{Flags, Storage};
 use crate::session::make_error;
 use crate::syntax::{ExprId, ExprKind, Identifier};
 use crate::tables::{Feature, OverloadId};
-use crate::types::{Contents, ImageClass, Type};
+use crate::types::{Contents, Family, ImageClass, Type, Types};
 
 pub type Arguments = SmallVec<[NodeId; 8]>;
 
@@ -28,6 +30,21 @@ struct Candidate {
     parameters: TypeList,
     costs: SmallVec<[u8; 8]>,
     status: Status,
+}
+
+/// A hash of a function's name and of what no implicit conversion changes in its parameters' types.
+/// A call can only fit the functions whose likeness is that of its arguments.
+pub fn likeness(types: &Types, name: Name, parameters: impl Iterator<Item = Type>) -> u64 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    name.hash(&mut hasher);
+    for ty in parameters {
+        match ty {
+            Type::Numeric(shape) => (shape.rows, shape.columns).hash(&mut hasher),
+            Type::Generic(_) => types.family(ty).hash(&mut hasher),
+            other => other.hash(&mut hasher),
+        }
+    }
+    hasher.finish()
 }
 
 impl Checker<'_, '_> {
@@ -101,8 +118,7 @@ impl Checker<'_, '_> {
         match chosen.callee {
             Callee::Function(id) => self.call_function(id, arguments, span),
             Callee::BuiltIn(overload, result) => {
-                self.session.require_word(
-                    &self.dialect,
+                self.require_built_in(
                     overload.row().gate,
                     name.name,
                     if chosen.status == Status::Open { span } else { self.blame_call(span) },
@@ -117,9 +133,17 @@ impl Checker<'_, '_> {
         let mut found = SmallVec::new();
         let (mut parameters, mut costs) = (TypeList::new(), SmallVec::new());
         let mut next = self.overloads(name).next();
+        let is_indexed =
+            next.is_some_and(|id| self.program.functions[id].earlier.is_some()) && !self.linkage.has_irregular_function;
+        if is_indexed {
+            let likeness = likeness(self.types(), name.name, arguments.iter().map(|&it| self.ty(it)));
+            next = self.linkage.alike_functions.get(&likeness).copied();
+        }
         while let Some(id) = next {
-            next = self.program.functions[id].earlier;
-            if self.match_function(id, arguments, &mut costs).is_some()
+            let function = &self.program.functions[id];
+            next = if is_indexed { function.earlier_alike } else { function.earlier };
+            if function.name == name.name
+                && self.match_function(id, arguments, &mut costs).is_some()
                 && (!is_exact || costs.iter().all(|&cost| cost == 0))
             {
                 found.push(Candidate {
@@ -195,7 +219,13 @@ impl Checker<'_, '_> {
             let is_no_worse = a.costs.iter().zip(&b.costs).all(|(a, b)| a <= b);
             std::ptr::eq(a, b) || is_no_worse && (is_built_in(b) || is_ranked && a.costs != b.costs)
         };
-        let best = candidates.iter().find(|a| candidates.iter().all(|b| beats(a, b)));
+        // glslang does not rank the built-in functions of long vectors.
+        let has_long_vector = arguments.iter().any(|&it| self.types().family(self.ty(it)) == Some(Family::Vector));
+        let is_unranked = has_long_vector
+            && candidates.len() > 1
+            && candidates.iter().all(is_built_in)
+            && self.session.options.beyond_vulkan;
+        let best = candidates.iter().find(|a| !is_unranked && candidates.iter().all(|b| beats(a, b)));
         self.forbid(
             best.is_none(),
             self.blame_call(span),
@@ -240,15 +270,16 @@ impl Checker<'_, '_> {
             let parameter = &self.program.variables[self.program.functions[id].parameters[index]];
             let (ty, storage, flags, argument) =
                 (parameter.ty, parameter.qualifiers.storage, parameter.qualifiers.flags, arguments[index]);
-            let at = self.program.nodes[argument].span;
+            let (at, precision) = (self.program.nodes[argument].span, parameter.qualifiers.precision);
             if matches!(storage, Storage::Result | Storage::InOut) || flags.contains(Flags::BY_REFERENCE) {
                 self.pass_by_address(argument, storage != Storage::Local, at);
             }
             if storage != Storage::Result {
-                self.read(argument);
+                self.unchecked_read(argument);
             }
             if storage == Storage::Local {
                 arguments[index] = self.convert(argument, ty);
+                self.consume_at(arguments[index], precision);
             }
             self.forbid(
                 flags.contains(Flags::LITERAL) && !self.program.nodes[argument].is_constant(),

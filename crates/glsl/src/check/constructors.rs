@@ -45,7 +45,7 @@ impl Checker<'_, '_> {
         }
         let start = self.open_nodes.len();
         for &argument in arguments {
-            let node = self.value(argument);
+            let node = if arguments.len() == 1 { self.value(argument) } else { self.unchecked_value(argument) };
             self.open_nodes.push(node);
         }
         let is_sound =
@@ -229,20 +229,24 @@ impl Checker<'_, '_> {
     }
 
     fn convert_matrix(&mut self, from: NodeId, to: Type, count: usize, span: Span) -> Result<NodeId, &'static str> {
-        let (Some(a), Some(b), 1) = (self.types().as_generic(self.ty(from)), self.types().as_generic(to), count) else {
+        let changes_use = self.matrix_conversion(if count == 1 { self.ty(from) } else { Type::Error }, to)?;
+        let kind = NodeKind::Convert(from);
+        Ok(if changes_use { self.node(kind, to, span) } else { self.operation(kind, to, span, &[from]) })
+    }
+
+    /// Whether converting one cooperative matrix to another changes its use; or why it cannot be done.
+    pub(super) fn matrix_conversion(&self, from: Type, to: Type) -> Result<bool, &'static str> {
+        const ACCUMULATOR: Length = Length::Known(2);
+        let (Some(from), Some(to)) = (self.types().as_generic(from), self.types().as_generic(to)) else {
             return Err("a cooperative matrix is made from one scalar or one cooperative matrix");
         };
-        if a.family != b.family || a.parameters.get(..3) != b.parameters.get(..3) {
+        if from.family != to.family || from.parameters.get(..3) != to.parameters.get(..3) {
             return Err("the scopes and sizes differ");
         }
-        if a.family == Family::Matrix && a.parameters[3] != b.parameters[3] {
-            if a.parameters[3] != Length::Known(2) && b.parameters[3] != Length::Known(2)
-                || !self.dialect.has(Feature::MatrixConversions)
-            {
-                return Err("the uses differ");
-            }
-            return Ok(self.node(NodeKind::Convert(from), to, span));
+        if from.family != Family::Matrix || from.parameters[3] == to.parameters[3] {
+            return Ok(false);
         }
-        Ok(self.operation(NodeKind::Convert(from), to, span, &[from]))
+        let has_accumulator = [from.parameters[3], to.parameters[3]].contains(&ACCUMULATOR);
+        if has_accumulator && self.dialect.has(Feature::MatrixConversions) { Ok(true) } else { Err("the uses differ") }
     }
 }

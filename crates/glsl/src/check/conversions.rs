@@ -157,17 +157,24 @@ impl Checker<'_, '_> {
     #[inline(always)]
     pub(super) fn require_arithmetic(&mut self, ty: Type, span: Span) {
         let contents = self.types().contents(ty);
-        if contents.intersects(Contents::INT8 | Contents::INT16 | Contents::HALF) {
+        if contents.intersects(Contents::NARROW) {
             self.require_narrow_arithmetic(contents, span);
         }
     }
 
     #[inline(never)]
     fn require_narrow_arithmetic(&mut self, contents: Contents, span: Span) {
-        if !contents.contains(Contents::COOPERATIVE) {
-            self.require_if(contents.contains(Contents::INT8), Feature::Int8Arithmetic, span);
-            self.require_if(contents.contains(Contents::INT16), Feature::Int16Arithmetic, span);
-            self.require_if(contents.contains(Contents::HALF), Feature::HalfArithmetic, span);
-        }
+        arithmetic_features(contents).for_each(|feature| _ = self.require(feature, span));
     }
+}
+
+/// What computing with a type of these contents needs.
+pub(super) fn arithmetic_features(contents: Contents) -> impl Iterator<Item = Feature> {
+    let all = [
+        (Contents::INT8, Feature::Int8Arithmetic),
+        (Contents::INT16, Feature::Int16Arithmetic),
+        (Contents::HALF, Feature::HalfArithmetic),
+    ];
+    let is_needed = move |held| contents.contains(held) && !contents.contains(Contents::COOPERATIVE);
+    all.into_iter().filter_map(move |(held, feature)| is_needed(held).then_some(feature))
 }

@@ -106,9 +106,7 @@ impl Checker<'_, '_> {
             ExprKind::Assign(sign, target, value) => self.assignment(sign, target, value, span),
             ExprKind::Prefix(sign, operand) => self.unary(sign, operand, false, span),
             ExprKind::Postfix(sign, operand) => self.unary(sign, operand, true, span),
-            ExprKind::Conditional(condition, if_true, if_false) => {
-                self.conditional(condition, [if_true, if_false], span)
-            }
+            ExprKind::Conditional(..) => self.conditional(*expr),
             ExprKind::Index(base, Some(index)) => self.index(base, index, span),
             ExprKind::Field(base, field) => self.field(base, field, span),
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
@@ -165,6 +163,9 @@ impl Checker<'_, '_> {
             node.precision = node.precision.max(operand.precision);
         }
         let id = self.program.nodes.push(node);
+        if self.has_relaxed_precision {
+            self.settle_precision(id);
+        }
         if is_constant {
             self.fold_node(id, traits, operands);
         }
@@ -259,21 +260,23 @@ impl Checker<'_, '_> {
     #[inline]
     pub(super) fn read(&mut self, node: NodeId) -> NodeId {
         if self.program.nodes[node].traits.contains(Traits::GUARDED) {
-            self.read_guarded(node);
+            self.read_guarded(node, false);
         }
         node
     }
 
     #[cold]
-    fn read_guarded(&mut self, id: NodeId) {
+    pub(super) fn read_guarded(&mut self, id: NodeId, is_lenient: bool) {
         let (flags, Node { ty, span, .. }) = (self.access_flags(id), self.program.nodes[id]);
         // A handle or a pointer can be read; it is what lies behind it that cannot.
         let is_handle = self.types().contains(ty, crate::types::Contents::OPAQUE) || matches!(ty, Type::Reference(_));
+        let is_write_only = flags.contains(Flags::WRITE_ONLY) && !is_handle;
+        self.tolerate(is_write_only && is_lenient, span, "this is `writeonly`, so it should not be read");
         self.forbid_any(
             span,
             "write-only",
             &[
-                (flags.contains(Flags::WRITE_ONLY) && !is_handle, "this is `writeonly`, so it cannot be read"),
+                (is_write_only && !is_lenient, "this is `writeonly`, so it cannot be read"),
                 (flags.contains(Flags::EXPLICIT), "this input can only be read with `interpolateAtVertexAMD`"),
             ],
         );
@@ -343,8 +346,13 @@ impl Checker<'_, '_> {
             _ => Some("it is not a variable"),
         };
         let is_plain = matches!(self.program.nodes[target].kind, NodeKind::Variable(_));
-        let is_read_only = || !is_plain && self.access_flags(target).contains(Flags::READ_ONLY);
-        let Some(reason) = reason.or_else(|| is_read_only().then_some("it is `readonly`")) else { return true };
+        let is_read_only = !is_plain && self.access_flags(target).contains(Flags::READ_ONLY);
+        let is_behind_reference = is_read_only
+            && matches!(self.program.nodes[node].kind, NodeKind::Dereference(it) if matches!(self.ty(it), Type::Reference(_)));
+        self.tolerate(is_behind_reference, span, "this is `readonly`, so it should not be assigned to");
+        let Some(reason) = reason.or((is_read_only && !is_behind_reference).then_some("it is `readonly`")) else {
+            return true;
+        };
         error!(self, span, "not-assignable", "this cannot be assigned to: {reason}");
         false
     }

@@ -45,19 +45,6 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// A literal without a suffix keeps all its digits where a `double` is wanted, as shaders written for glslang expect.
-    fn as_double(&self, node: NodeId) -> Option<u64> {
-        let (node, sign) = match self.program.nodes[node].kind {
-            NodeKind::Negate(operand) => (operand, 1 << 63),
-            _ => (node, 0),
-        };
-        let value = self.program.nodes[node]
-            .value
-            .filter(|_| self.program.nodes[node].traits.contains(crate::program::Traits::LITERAL))?;
-        let text = self.text(shadewright_source::Name::from_index(self.program.scalars[value.index() + 1] as usize));
-        text.parse::<f64>().ok().map(|value| value.to_bits() ^ sign)
-    }
-
     /// The value of an operation whose operands all have one. Most are on two scalars.
     #[inline(always)]
     pub(super) fn fold(&mut self, kind: NodeKind, ty: Type, operands: &[NodeId]) -> Option<ValueId> {
@@ -76,6 +63,12 @@ impl Checker<'_, '_> {
 
     #[inline(never)]
     fn fold_any(&mut self, kind: NodeKind, ty: Type, operands: &[NodeId]) -> Option<ValueId> {
+        if let NodeKind::Convert(operand) = kind
+            && [ty, self.ty(operand)].map(|it| self.types().scalar_of(it)) == [Some(Scalar::F64), Some(Scalar::F32)]
+            && let Some(value) = self.fold_as_double(operand)
+        {
+            return Some(value);
+        }
         let (types, first) = (self.types(), self.program.nodes[*operands.first()?]);
         let within = |offset: u64| Some(ValueId::from_index(first.value?.index() + offset as usize));
         let scalars = |node: NodeId| self.program.value(node).unwrap_or_default();
@@ -88,12 +81,7 @@ impl Checker<'_, '_> {
                     return None;
                 }
                 NodeKind::Convert(_) if from == result => return first.value,
-                NodeKind::Convert(operand)
-                    if result == Some(Scalar::F64)
-                        && let Some(bits) = self.as_double(operand) =>
-                {
-                    [bits][..].into()
-                }
+
                 NodeKind::Conditional(_, if_true, if_false) => {
                     return self.program.nodes[if scalars(operands[0])[0] != 0 { if_true } else { if_false }].value;
                 }

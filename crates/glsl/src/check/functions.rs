@@ -33,20 +33,25 @@ pub struct Context {
 impl Checker<'_, '_> {
     pub(super) fn function(&mut self, mut qualifiers: Qualifiers, signature: Signature, body: Option<StmtId>) {
         let (name, result) = (signature.name, self.specifier(signature.result));
-        let is_qualified = qualifiers.storage != Storage::Local
-            || !qualifiers.layout.is_empty()
-            || !(qualifiers.flags - Flags::PRECISE - Flags::NON_UNIFORM).is_empty();
+        let is_reference = matches!(self.types().innermost(result), Type::Reference(_));
+        let meaningful =
+            Flags::PRECISE | Flags::NON_UNIFORM | if is_reference { Flags::MEMORY } else { Flags::empty() };
+        let ignored = Flags::INTERPOLATION | Flags::AUXILIARY;
+        let is_qualified =
+            qualifiers.storage != Storage::Local || !(qualifiers.flags - meaningful - ignored).is_empty();
+        let is_lax = !qualifiers.layout.is_empty() || qualifiers.flags.intersects(ignored | Flags::MEMORY);
+        self.tolerate(is_lax && !is_qualified, name.span, "a function's result should only have a precision qualifier");
+        let is_opaque = self.types().contains(result, Contents::OPAQUE | Contents::RAY_STATE)
+            && !self.dialect.is_on(Extension::ARB_bindless_texture);
+        let is_in_structure = is_opaque && matches!(result, Type::Struct(_)) && !self.dialect.makes_spirv();
+        self.tolerate(is_in_structure, name.span, "a function should not return a structure with an opaque member");
         self.forbid_any(
             name.span,
             "function",
             &[
                 (is_qualified, "a function's result can only have a precision qualifier"),
                 (self.types().contains(result, Contents::UNSIZED), "an array that is returned needs a length"),
-                (
-                    self.types().contains(result, Contents::OPAQUE | Contents::RAY_STATE)
-                        && !self.dialect.is_on(Extension::ARB_bindless_texture),
-                    "a function cannot return an opaque type",
-                ),
+                (is_opaque && !is_in_structure, "a function cannot return an opaque type"),
                 (
                     matches!(self.tree.specifiers[signature.result].base, Base::Struct(..)) && self.dialect.is_es(),
                     "a structure cannot be defined in a function's result",
@@ -56,7 +61,7 @@ impl Checker<'_, '_> {
         self.require_if(self.types().contains(result, Contents::ARRAY), Feature::ArrayValues, name.span);
         self.require_if(!self.scopes.is_global(), Feature::LocalPrototype, name.span);
         self.resolve_precision(&mut qualifiers, result, name.span);
-        self.require_arithmetic(result, name.span);
+        self.expect_arithmetic(result, name.span);
         self.check_reserved(name);
         let (mut parameters, mut defaults) = (Vec::with_capacity(signature.parameters.len()), Vec::new());
         for &decl in &self.tree.decl_lists[signature.parameters] {
@@ -75,6 +80,7 @@ impl Checker<'_, '_> {
             control,
             calls: Vec::new(),
             earlier: None,
+            earlier_alike: None,
             file: self.file,
         };
         let id = self.declare_function(new, body.is_some());
@@ -182,7 +188,12 @@ impl Checker<'_, '_> {
             function.parameters.iter().map(|&id| variables[id].ty).collect::<smallvec::SmallVec<[Type; 8]>>()
         };
         let wanted = types(&new);
-        let same = self.overloads(name).find(|&id| types(&self.program.functions[id]) == wanted);
+        let likeness = super::calls::likeness(self.types(), name.name, wanted.iter().copied());
+        new.earlier_alike = self.linkage.alike_functions.get(&likeness).copied();
+        let mut alike = std::iter::successors(new.earlier_alike, |&id| self.program.functions[id].earlier_alike);
+        let same = alike
+            .find(|&id| self.program.functions[id].name == name.name && types(&self.program.functions[id]) == wanted);
+        self.linkage.has_irregular_function |= !new.defaults.is_empty() || wanted.contains(&Type::Error);
         self.forbid(
             self.dialect.is_es()
                 && self.dialect.version >= 300
@@ -202,6 +213,7 @@ impl Checker<'_, '_> {
         );
         let Some(id) = same else {
             new.earlier = self.program.overloads.slot(name.name).replace(self.program.functions.next_id());
+            self.linkage.alike_functions.insert(likeness, self.program.functions.next_id());
             return self.program.functions.push(new);
         };
         let old = &self.program.functions[id];

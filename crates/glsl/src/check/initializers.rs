@@ -14,6 +14,7 @@ impl Checker<'_, '_> {
     pub(super) fn initialize(&mut self, variable: &mut Variable, expr: ExprId) -> NodeId {
         let (storage, span) = (variable.qualifiers.storage, variable.span);
         let node = self.initializer(variable.ty, expr, span);
+        self.consume_at(node, variable.qualifiers.precision);
         let Node { kind, ty, value, .. } = self.program.nodes[node];
         let is_const = variable.qualifiers.flags.contains(Flags::CONST);
         if ty != Type::Error || is_const || self.types().contains(variable.ty, Contents::UNSIZED) {

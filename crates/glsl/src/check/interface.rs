@@ -77,9 +77,9 @@ impl Checker<'_, '_> {
         let (stage, qualifiers, span) = (self.dialect.stage, &variable.qualifiers, variable.span);
         let (flags, is_input) = (qualifiers.flags, qualifiers.storage == Storage::In);
         let is_task_memory = flags.contains(Flags::PER_TASK);
-        let has_none = stage == Stage::Compute
-            || stage.is_ray_tracing() && !is_input
-            || (stage == Stage::Task || stage == Stage::Mesh && is_input) && !is_task_memory;
+        self.tolerate(stage.is_ray_tracing() && !is_input, span, "ray tracing shaders have no outputs");
+        let has_none =
+            stage == Stage::Compute || (stage == Stage::Task || stage == Stage::Mesh && is_input) && !is_task_memory;
         if has_none && !self.dialect.is_on(Extension::EXT_spirv_intrinsics) {
             error!(
                 self,
@@ -115,14 +115,21 @@ impl Checker<'_, '_> {
         self.check_invariant(flags, qualifiers.storage, span);
     }
 
-    /// The rules for the type of a variable or of a block's member.
-    pub(super) fn check_varying_type(&mut self, ty: Type, flags: Flags, storage: Storage, span: Span) {
-        let (contents, stage) = (self.types().contents(ty), self.dialect.stage);
-        let is_interpolated = match (stage, storage) {
+    /// Whether a variable or a member would be interpolated, though its type cannot be.
+    pub(super) fn lacks_flat(&self, ty: Type, flags: Flags, storage: Storage) -> bool {
+        let is_interpolated = match (self.dialect.stage, storage) {
             (Stage::Fragment, Storage::In) => true,
             (Stage::Vertex, Storage::Out) => self.dialect.is_es() && self.dialect.version == 300,
             _ => false,
         };
+        is_interpolated
+            && self.types().contains(ty, Contents::INTEGER | Contents::DOUBLE)
+            && !flags.intersects(Flags::FLAT | Flags::EXPLICIT | Flags::PER_VERTEX)
+    }
+
+    /// The rules for the type of a variable or of a block's member.
+    pub(super) fn check_varying_type(&mut self, ty: Type, flags: Flags, storage: Storage, span: Span) {
+        let contents = self.types().contents(ty);
         let is_discrete = contents.intersects(Contents::INTEGER | Contents::DOUBLE);
         self.forbid_any(
             span,
@@ -134,19 +141,14 @@ impl Checker<'_, '_> {
                 ),
                 (contents.contains(Contents::ENCODED), "an input or output cannot have this floating-point format"),
                 (
-                    contents.contains(Contents::REFERENCE | Contents::STRUCT) || matches!(ty, Type::Reference(id) if self.types().contains(Type::Struct(id), Contents::REFERENCE)),
-                    "a structure with a buffer reference cannot be an input or output; pass a `uvec2`",
+                    contents.contains(Contents::REFERENCE),
+                    "a buffer reference cannot be an input or output; pass a `uvec2`",
                 ),
                 (
                     is_discrete && !self.dialect.at_least(130, 300),
                     "an integer input or output needs GLSL 130 or ESSL 300",
                 ),
-                (
-                    is_discrete
-                        && is_interpolated
-                        && !flags.intersects(Flags::FLAT | Flags::EXPLICIT | Flags::PER_VERTEX),
-                    "an integer or double here must be `flat`",
-                ),
+                (self.lacks_flat(ty, flags, storage), "an integer or double here must be `flat`"),
             ],
         );
     }

@@ -25,7 +25,7 @@ impl Checker<'_, '_> {
     pub(super) fn check_targets(&mut self, layout: &Layout, target: Targets, span: Span) {
         if let Some((key, value)) = layout.iter().find(|&(key, value)| !crate::tables::applies(key, value, target)) {
             let what = match target {
-                Targets::VARIABLE => "a variable",
+                _ if target.contains(Targets::VARIABLE) => "a variable",
                 Targets::BLOCK => "a block",
                 Targets::MEMBER => "a member",
                 _ => "a declaration of this kind, without a type",
@@ -52,6 +52,12 @@ impl Checker<'_, '_> {
             || self.check_keys_for_storage(variable);
         self.check_binding_limit(variable, element);
         self.check_location(variable, is_block);
+        // Only OpenGL's uniforms have locations. Relaxed rules are for shaders that serve both.
+        if variable.qualifiers.storage == Storage::Uniform && is_handle && self.dialect.is_vulkan() {
+            let is_stray = variable.qualifiers.layout.has(Key::Location) && !self.dialect.relaxed_rules;
+            self.tolerate(is_stray, variable.span, "for Vulkan a uniform has no location, so this one is ignored");
+            variable.qualifiers.layout.remove(Key::Location);
+        }
     }
 
     /// Like the next two, it returns whether it has reported an error.
@@ -284,8 +290,9 @@ impl Checker<'_, '_> {
             _ => return,
         };
         self.require(feature, span);
-        if feature == Feature::FragmentOutputLocation && self.dialect.is_es() {
-            let end = layout.get(Key::Location).unwrap_or(0).saturating_add(self.types().element_count(variable.ty));
+        if feature == Feature::FragmentOutputLocation {
+            let count = if self.dialect.is_es() { self.types().element_count(variable.ty) } else { 1 };
+            let end = layout.get(Key::Location).unwrap_or(0).saturating_add(count);
             self.at_most(end.into(), Resource::MaxDrawBuffers, "this location", span);
         }
     }

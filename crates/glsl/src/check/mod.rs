@@ -10,6 +10,7 @@ mod calls;
 mod constructors;
 mod conversions;
 mod cooperative;
+mod double_constants;
 mod expressions;
 mod fold;
 mod functions;
@@ -18,10 +19,12 @@ mod initializers;
 mod interface;
 mod intrinsics;
 mod layouts;
+mod leniency;
 mod locations;
 mod loop_limits;
 mod operators;
 mod overloads;
+mod precision;
 mod qualifiers;
 mod redeclarations;
 mod relaxed;
@@ -38,12 +41,13 @@ use shadewright_source::{FileId, Name, Span};
 use crate::dialect::{Dialect, ExtensionDirective};
 use crate::memory::Extents;
 use crate::preprocess::Unit;
-use crate::program::{NodeId, Program, StatementId, VariableId};
+use crate::program::{FunctionId, NodeId, Program, StatementId, VariableId};
 use crate::qualifiers::Storage;
 use crate::session::Session;
 use crate::syntax::{DeclId, DeclKind, ExprId, Sign, Tree};
 use crate::tables::{Feature, Resource};
 use crate::types::{StructId, Type, Types};
+pub use precision::precision_operands;
 pub use stage::is_arrayed;
 
 /// What the files of one stage share while they are checked.
@@ -54,6 +58,10 @@ pub struct Linkage {
     structs: FxHashMap<Name, StructId>,
     /// The one node of each specialization constant expression that sizes a type, by its default value.
     lengths: FxHashMap<u32, Vec<NodeId>>,
+    /// The latest function of each [`calls::likeness`], so that a call need not try every overload of its name.
+    alike_functions: FxHashMap<u64, FunctionId>,
+    /// Set once a function can take arguments of another likeness: it has default values, or a parameter with an error.
+    has_irregular_function: bool,
     used: locations::Used,
     extents: Extents,
 }
@@ -72,6 +80,8 @@ struct Checker<'a, 'o> {
     function: functions::Context,
     /// The built-in variables that have been looked up; they belong to no scope.
     predeclared: FxHashMap<Name, scope::Symbol>,
+    /// Whether `mediump` or `lowp` can have occurred yet. Until then, no operation needs a second look at its precision.
+    has_relaxed_precision: bool,
     /// The inputs and outputs whose outer length the stage's layout gives.
     arrayed: Vec<VariableId>,
     /// The items of the lists that are open, innermost last.
@@ -108,6 +118,7 @@ pub fn check(session: &mut Session, unit: &Unit, tree: &Tree, program: &mut Prog
         extensions: &unit.extensions,
         function: Default::default(),
         predeclared: Default::default(),
+        has_relaxed_precision: unit.dialect.is_es(),
         arrayed: Vec::new(),
         open_nodes: Vec::with_capacity(64),
         open_statements: Vec::with_capacity(64),
@@ -133,7 +144,7 @@ impl Checker<'_, '_> {
         match decl.kind {
             DeclKind::Variables(specifier, declarators) => self.variables(qualifiers, specifier, declarators),
             DeclKind::Block { name, members, instance } => self.block(qualifiers, name, members, instance, decl.span),
-            DeclKind::Qualifiers(names) if names.is_empty() => self.stage_qualifiers(&qualifiers, decl.span),
+            DeclKind::Qualifiers(names) if names.is_empty() => self.stage_qualifiers(qualifiers, decl.span),
             DeclKind::Qualifiers(names) => {
                 self.tree.declarators[names].iter().for_each(|it| self.requalify(&qualifiers, it.name))
             }

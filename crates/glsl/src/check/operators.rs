@@ -7,6 +7,7 @@ use shadewright_source::Span;
 use super::Checker;
 use crate::preprocess::Kind;
 use crate::program::{Binary, NodeId, NodeKind, Traits};
+use crate::qualifiers::Precision;
 use crate::syntax::{Expr, ExprId, ExprKind, Sign};
 use crate::tables::Feature;
 use crate::types::{Contents, Family, Type};
@@ -108,6 +109,7 @@ impl Checker<'_, '_> {
         let operands = if is_balanced || is_shift(operator) { Some((left, right)) } else { self.balance(left, right) };
         let is_logical = sign.kind != Kind::CaretCaret || left_type == Type::BOOL;
         let typed = operands.filter(|_| is_logical).and_then(|(left, right)| {
+            self.require_arithmetic(self.ty(left), sign.span());
             Some((left, right, self.result_type(operator, self.ty(left), self.ty(right), sign.span())?))
         });
         match typed {
@@ -120,7 +122,6 @@ impl Checker<'_, '_> {
 
     /// The type of `left operator right`, once their components have been balanced.
     fn result_type(&mut self, operator: Binary, left: Type, right: Type, span: Span) -> Option<Type> {
-        self.require_arithmetic(left, span);
         let each = match operator {
             Binary::And | Binary::Or => return (left == Type::BOOL && right == Type::BOOL).then_some(Type::BOOL),
             Binary::Whole(_)
@@ -283,8 +284,10 @@ impl Checker<'_, '_> {
             self.note_read_back(target);
         }
         let node = self.node(NodeKind::Update { operator, target, value, yields_old }, self.ty(target), span);
-        self.program.nodes[node].precision =
-            self.program.nodes[target].precision.max(self.program.nodes[value].precision);
+        let counted = if is_shift(operator) { Precision::None } else { self.program.nodes[value].precision };
+        let precision = self.program.nodes[target].precision.max(counted);
+        self.program.nodes[node].precision = precision;
+        self.consume_at(value, if is_shift(operator) { Precision::None } else { precision });
         node
     }
 
@@ -293,12 +296,16 @@ impl Checker<'_, '_> {
         let (ty, value_type) = (self.ty(target), self.ty(value));
         if sign.kind == Kind::Equal {
             self.write(target, sign.span());
-            self.check_copyable(ty, sign.span());
+            if !(ty.is_array() && self.copies_distances([target, value], sign.span())) {
+                self.check_copyable(ty, sign.span());
+            }
             let value = self.convert_or_report(value, ty, sign.span());
+            self.consume_at(value, self.program.nodes[target].precision);
             let node = self.node(NodeKind::Assign(target, value), ty, span);
             self.program.nodes[node].precision = self.program.nodes[target].precision;
             return if ty == Type::Error { NodeId::ERROR } else { node };
         }
+        self.expect_arithmetic(ty, sign.span());
         let operator = meaning(sign.kind);
         let converted = match (self.types().scalar_of(ty), self.types().scalar_of(value_type)) {
             _ if ty == Type::Error || value_type == Type::Error => return NodeId::ERROR,
@@ -319,7 +326,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn condition(&mut self, expr: ExprId) -> NodeId {
-        let node = self.value(expr);
+        let node = self.unchecked_value(expr);
         self.as_condition(node, self.tree.exprs[expr].span)
     }
 
@@ -333,8 +340,19 @@ impl Checker<'_, '_> {
         NodeId::ERROR
     }
 
-    pub(super) fn conditional(&mut self, condition: ExprId, choices: [ExprId; 2], span: Span) -> NodeId {
-        let (condition, [if_true, if_false]) = (self.condition(condition), choices.map(|choice| self.value(choice)));
+    /// Walks down the last operands in a loop, since a table of `?:` is as deep as it is long.
+    pub(super) fn conditional(&mut self, mut expr: Expr) -> NodeId {
+        let (mut rows, mut last) = (smallvec::SmallVec::<[_; 4]>::new(), None);
+        while let ExprKind::Conditional(condition, if_true, if_false) = expr.kind {
+            rows.push((self.condition(condition), self.value(if_true), expr.span));
+            (expr, last) = (self.tree.exprs[if_false], Some(if_false));
+        }
+        let last = last.map_or(NodeId::ERROR, |last| self.value(last));
+        rows.into_iter()
+            .rfold(last, |if_false, (condition, if_true, span)| self.choice(condition, if_true, if_false, span))
+    }
+
+    fn choice(&mut self, condition: NodeId, if_true: NodeId, if_false: NodeId, span: Span) -> NodeId {
         if [condition, if_true, if_false].iter().any(|&node| self.ty(node) == Type::Error) {
             return NodeId::ERROR;
         }
@@ -357,14 +375,6 @@ impl Checker<'_, '_> {
         if let (Type::Reference(_), Some(choice)) = (ty, self.program.integer(condition)) {
             return self.node(NodeKind::Convert(if choice != 0 { if_true } else { if_false }), ty, span);
         }
-        let node = self.operation(
-            NodeKind::Conditional(condition, if_true, if_false),
-            ty,
-            span,
-            &[condition, if_true, if_false],
-        );
-        self.program.nodes[node].precision =
-            self.program.nodes[if_true].precision.max(self.program.nodes[if_false].precision);
-        node
+        self.operation(NodeKind::Conditional(condition, if_true, if_false), ty, span, &[condition, if_true, if_false])
     }
 }

@@ -5,17 +5,10 @@ use smallvec::SmallVec;
 
 use super::Checker;
 use crate::program::NodeId;
-use crate::tables::{Component, Form, Mode, Overload, Pattern, Role};
+use crate::tables::{Component, Form, Mode, Overload, Pattern, Role, SCALARS};
 use crate::types::{Family, Generic, Image, ImageClass, ImageShape, Length, Type};
 
 pub type TypeList = SmallVec<[Type; 8]>;
-
-#[rustfmt::skip]
-const SCALARS: [Scalar; 20] = {
-    use Scalar::*;
-    // In the order in which they win a tie.
-    [I32, U32, F32, I8, U8, I16, U16, I64, U64, F16, F64, Bool, BF16, E4M3, E5M2, E2M3, E3M2, E2M1, E8M0, MXInt8]
-};
 
 /// What a row's patterns stand for in one call.
 #[derive(Clone, Copy)]
@@ -125,11 +118,7 @@ impl Checker<'_, '_> {
         Some(match pattern {
             Pattern::Exact(ty) => ty,
             Pattern::Numeric(component, form) => {
-                let scalar = match component {
-                    Component::Row => binding.scalar,
-                    Component::Signed | Component::Unsigned => binding.scalar.with_sign(component == Component::Signed),
-                    Component::Fixed(scalar) => scalar,
-                };
+                let scalar = component.scalar(binding.scalar);
                 match (form, binding.form) {
                     (Form::Size(size @ ..=4), _) => Type::vector(scalar, size),
                     (Form::Size(size), _) => self.program.types.generic(Generic {
@@ -158,32 +147,15 @@ impl Checker<'_, '_> {
         })
     }
 
-    fn role_type(&mut self, role: Role, Image { class, shape, texel }: Image, arguments: &[NodeId]) -> Option<Type> {
-        let (rank, layers, is_shadow) = (shape.rank(), u8::from(shape.is_arrayed()), shape.is_shadow());
-        let (floats, integers) = (|size| Type::vector(Scalar::F32, size), |size| Type::vector(Scalar::I32, size));
-        let is_cube = shape.dim() == shadewright_spirv::Dim::Cube;
-        Some(match role {
-            Role::P if is_shadow => floats((rank + layers + 1).clamp(3, 4)),
-            Role::P | Role::Coordinate => floats(rank + layers),
-            Role::ProjP => floats(if is_shadow { 4 } else { rank + 1 }),
-            Role::ProjP4 => (!is_shadow && rank < 3).then(|| floats(4))?,
-            Role::HalfP => Type::vector(Scalar::F16, (rank + layers).max(2)),
-            Role::HalfProjP => Type::vector(Scalar::F16, 3),
-            Role::Direction | Role::DP => floats(rank),
-            // A storage cube array folds the layer into the face.
-            Role::IP => integers(if class == ImageClass::Image && is_cube { 3 } else { rank + layers }),
-            Role::Compare | Role::Bias | Role::Lod | Role::Clamp => Type::FLOAT,
-            Role::Level | Role::Sample | Role::Comp => Type::INT,
-            Role::Offset | Role::GatherOffset => integers(rank),
-            Role::Offsets => self.program.types.array(integers(2), Length::Known(4)),
-            Role::Texel if is_shadow => Type::scalar(texel),
-            Role::Texel | Role::Gvec4 => Type::vector(texel, 4),
-            Role::Gscalar => Type::scalar(texel),
-            Role::Size => integers(rank - u8::from(is_cube) + layers),
+    fn role_type(&mut self, role: Role, image: Image, arguments: &[NodeId]) -> Option<Type> {
+        match role {
+            Role::Offsets => Some(self.program.types.array(Type::vector(Scalar::I32, 2), Length::Known(4))),
             Role::Footprint => {
-                let name = if shape == ImageShape::D3 { "gl_TextureFootprint3DNV" } else { "gl_TextureFootprint2DNV" };
-                self.built_in_type(name, self.program.nodes[arguments[0]].span)
+                let name =
+                    if image.shape == ImageShape::D3 { "gl_TextureFootprint3DNV" } else { "gl_TextureFootprint2DNV" };
+                Some(self.built_in_type(name, self.program.nodes[arguments[0]].span))
             }
-        })
+            _ => role.numeric_type(image),
+        }
     }
 }

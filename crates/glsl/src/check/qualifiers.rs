@@ -79,11 +79,15 @@ impl Checker<'_, '_> {
             QualifierKind::Precision(_) => Some(6),
             _ => None,
         };
-        self.require_if(
-            !list.iter().filter_map(rank).is_sorted(),
-            Feature::AnyQualifierOrder,
-            list[0].span.to(list[list.len() - 1].span),
-        );
+        let span = list[0].span.to(list[list.len() - 1].span);
+        let is_precision = |it: &&Qualifier| matches!(it.kind, QualifierKind::Precision(_));
+        // glslang drops a precision that means nothing, before it looks at the order.
+        let has_precisions = self.dialect.is_es() || self.dialect.is_vulkan();
+        let is_wrong = !list.iter().filter(|it| has_precisions || !is_precision(it)).filter_map(rank).is_sorted();
+        self.require_if(is_wrong, Feature::AnyQualifierOrder, span);
+        if !is_wrong && !list.iter().filter_map(rank).is_sorted() {
+            self.expect_feature(Feature::AnyQualifierOrder, span);
+        }
     }
 
     fn layout_item(&mut self, item: &Argument, layout: &mut Layout) {
@@ -121,6 +125,11 @@ impl Checker<'_, '_> {
             }
         };
         if let Some(value) = value {
+            // `points` can be an input or an output. In one list, the last primitive counts.
+            if self.dialect.stage == crate::Stage::Geometry && matches!(row.key, Key::Primitive | Key::OutputPrimitive)
+            {
+                [Key::Primitive, Key::OutputPrimitive].into_iter().for_each(|key| layout.remove(key));
+            }
             layout.set(row.key, value);
             self.program.uses_xfb |= matches!(row.key, Key::XfbBuffer | Key::XfbOffset | Key::XfbStride);
         }

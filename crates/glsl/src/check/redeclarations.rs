@@ -33,7 +33,7 @@ fn redeclarable_keys(built_in: Option<BuiltIn>) -> &'static [Key] {
 
 impl Checker<'_, '_> {
     /// Applies a declaration of a built-in variable. Returns whether this is one.
-    pub(super) fn redeclare_built_in(&mut self, new: &Variable, declarator: &Declarator) -> bool {
+    pub(super) fn redeclare_built_in(&mut self, new: &mut Variable, declarator: &Declarator) -> bool {
         let name = self.text(new.name);
         let is_before_blocks =
             !self.dialect.at_least(150, 100) && self.dialect.is_on(Extension::ARB_separate_shader_objects);
@@ -41,6 +41,9 @@ impl Checker<'_, '_> {
             || is_before_blocks && REDECLARABLE_BEFORE_BLOCKS.contains(&name);
         if !is_listed || !self.dialect.has(Feature::RedeclareVariable) || !new.qualifiers.intrinsics.is_empty() {
             return false;
+        }
+        if matches!(name, "gl_FragDepth" | "gl_FragCoord") {
+            self.drop_built_in_location(&mut new.qualifiers.layout, new.span);
         }
         let (id, member) = match self.built_in_symbol(declarator.name) {
             Some(Symbol::Variable(id)) => (id, None),
@@ -159,6 +162,13 @@ impl Checker<'_, '_> {
         if self.text(name.name) == "gl_PerFragment" && !self.dialect.makes_spirv() {
             return;
         }
+        let is_nameless_input = instance.is_none()
+            && super::is_arrayed(self.dialect.stage, qualifiers)
+            && (qualifiers.storage, self.text(name.name)) == (Storage::In, "gl_PerVertex")
+            && !qualifiers.layout.has(Key::Passthrough);
+        if self.tolerate(is_nameless_input, span, "to redeclare the inputs, end this block with `gl_in[]`") {
+            return self.narrow_outputs(name, &members);
+        }
         let unnamed = if qualifiers.layout.has(Key::Passthrough) { self.session.intern("gl_in") } else { name.name };
         let symbol =
             self.built_in_symbol(Identifier { span, name: instance.map_or(unnamed, |instance| instance.name.name) });
@@ -204,13 +214,22 @@ impl Checker<'_, '_> {
                     "redeclaration",
                     "a built-in block cannot be redeclared with another array length",
                 );
-                old_type
+                if old.is_some() && new.is_some() { ty } else { old_type }
             }
         };
         let variable = &mut self.program.variables[id];
         (variable.ty, variable.span, variable.usage, variable.qualifiers.layout) =
             (ty, span, usage | Usage::REDECLARED, qualifiers.layout);
         self.claim_resources(id);
+    }
+
+    /// glslang takes a nameless `in gl_PerVertex` for the outputs, which then have only its members. We keep those in use too.
+    fn narrow_outputs(&mut self, name: Identifier, members: &[Member]) {
+        let Some(Symbol::Variable(id)) = self.built_in_symbol(name) else { return };
+        let Some(block) = self.types().as_block(self.program.variables[id].ty) else { return };
+        for output in &mut self.program.types.structs[block].members {
+            output.is_optional |= members.iter().all(|it| it.name != output.name);
+        }
     }
 
     /// Leaves `block` with only these members, in the order that it had them.

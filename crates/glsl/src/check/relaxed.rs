@@ -12,7 +12,7 @@ use crate::types::{Contents, Member, Struct, Type};
 
 impl Checker<'_, '_> {
     /// Makes a uniform a member of a default block, if that is what the rules ask. Returns whether it did.
-    pub(super) fn relax_uniform(&mut self, variable: &Variable) -> bool {
+    pub(super) fn relax_uniform(&mut self, variable: &Variable, is_initialized: bool) -> bool {
         let rules = self.session.options.relaxed_rules.as_ref().filter(|_| self.dialect.is_vulkan());
         let Some(rules) = rules.filter(|_| variable.qualifiers.storage == Storage::Uniform) else { return false };
         let contents = self.types().contents(variable.ty);
@@ -39,6 +39,14 @@ impl Checker<'_, '_> {
             return false;
         };
         let Type::Struct(block) = self.program.variables[id].ty else { return false };
+        for (is_dropped, what) in
+            [(is_initialized, "initializer"), (variable.qualifiers.layout.has(Key::Location), "location")]
+        {
+            if is_dropped {
+                let message = format!("`{}` moves into a block, so its {what} is ignored", self.text(variable.name));
+                self.session.warn(variable.span, "relaxed", message);
+            }
+        }
         let index = self.types().find_member(block, variable.name).unwrap_or_else(|| {
             self.program.types.add_member(block, Member::new(variable.name, variable.span, variable.ty, qualifiers))
         });

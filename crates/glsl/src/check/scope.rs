@@ -172,10 +172,15 @@ impl Checker<'_, '_> {
         self.scopes.get(name.name).or_else(|| self.built_in_symbol(name))
     }
 
+    /// The name that a misspelt one is nearest to. Searching is slow, so only the first few errors get one.
+    pub(super) fn suggestion<'n>(&self, text: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+        const MOST_SUGGESTIONS: usize = 20;
+        (self.session.errors < MOST_SUGGESTIONS).then(|| closest(text, names)).flatten()
+    }
+
     /// Reports a name that means nothing here. `what` says what was expected of it.
     #[cold]
     pub(super) fn undeclared(&mut self, name: Identifier, what: &str) {
-        const MOST_SUGGESTIONS: usize = 20;
         let (text, word) = (self.text(name.name), self.session.word(name.name));
         let mut error = make_error(name.span, "undeclared", format_args!("there is no {what} named `{text}`"));
         let declared = self.scopes.bindings.iter().rev().map(|&(_, name, _)| self.text(name));
@@ -185,9 +190,7 @@ impl Checker<'_, '_> {
             .map(|word| -> &str { word.text() });
         if let Some(remedy) = word.and_then(|word| self.dialect.remedy(word.keyword?.gate)) {
             error = error.help(remedy);
-        } else if let Some(near) =
-            (self.session.errors < MOST_SUGGESTIONS).then(|| closest(text, declared.chain(built_in))).flatten()
-        {
+        } else if let Some(near) = self.suggestion(text, declared.chain(built_in)) {
             error = error.help(format!("the nearest name is `{near}`"));
         }
         self.report(error);

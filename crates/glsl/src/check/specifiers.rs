@@ -263,6 +263,7 @@ impl Checker<'_, '_> {
                 (ty == Type::AtomicUint && precision != Precision::High, "an atomic counter can only be `highp`"),
             ],
         );
+        self.has_relaxed_precision |= precision.is_relaxed();
         self.scopes.precisions.push((precision_key(ty), precision));
     }
 
@@ -305,6 +306,7 @@ impl Checker<'_, '_> {
                 }
             },
         };
+        self.has_relaxed_precision |= qualifiers.precision.is_relaxed();
         if qualifiers.precision != Precision::None {
             self.forbid(
                 key == Type::AtomicUint && qualifiers.precision != Precision::High,

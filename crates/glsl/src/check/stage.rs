@@ -63,7 +63,8 @@ fn vertices_of(primitive: u32) -> u32 {
 }
 
 impl Checker<'_, '_> {
-    pub(super) fn stage_qualifiers(&mut self, qualifiers: &Qualifiers, span: Span) {
+    pub(super) fn stage_qualifiers(&mut self, mut qualifiers: Qualifiers, span: Span) {
+        self.drop_ignored_keys(&mut qualifiers.layout, span);
         let storage = qualifiers.storage;
         let targets = match storage {
             Storage::In => Targets::STAGE_IN,

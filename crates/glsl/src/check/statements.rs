@@ -26,6 +26,9 @@ const LOOP_ATTRIBUTES: [(&str, LoopControl); 11] = [
     ("multiple_wait_queuesQCOM", LoopControl::MultipleWaitQueuesQCOM),
 ];
 
+/// What SPIR-V does not allow beside `DontUnroll`.
+const UNROLLING: [LoopControl; 3] = [LoopControl::Unroll, LoopControl::PeelCount, LoopControl::PartialCount];
+
 impl Checker<'_, '_> {
     #[inline]
     pub(super) fn push_statement(&mut self, kind: StatementKind, span: Span) {
@@ -195,18 +198,25 @@ impl Checker<'_, '_> {
                     .value
                     .map(|value| self.value(value))
                     .unwrap_or_else(|| self.constant(Type::UINT, &[0], attribute.span));
-                self.forbid(
-                    self.program.integer(value).is_none_or(|count| count < 0) && value != NodeId::ERROR,
-                    attribute.span,
-                    "attribute",
-                    "this attribute takes a constant count",
-                );
+                let least = i64::from(matches!(bit, LoopControl::DependencyLength | LoopControl::IterationMultiple));
+                if self.program.integer(value).is_none_or(|count| count < least) && value != NodeId::ERROR {
+                    error!(
+                        self,
+                        attribute.span, "attribute", "this attribute takes a constant count of at least {least}"
+                    );
+                }
                 parameters.push((bit, value));
+            } else if attribute.value.is_some() {
+                self.session.warn(attribute.span, "attribute", "this attribute takes no value");
             }
             control |= bit;
         }
-        if control.contains(LoopControl::Unroll | LoopControl::DontUnroll) {
-            control.0 &= !LoopControl::Unroll.0;
+        for bit in
+            UNROLLING.into_iter().filter(|&bit| control.contains(bit | LoopControl::DontUnroll)).collect::<Vec<_>>()
+        {
+            self.session.tolerate(attributes[0].span, "`dont_unroll` overrules the attributes that ask for unrolling");
+            control.0 &= !bit.0;
+            parameters.retain(|&(owner, _)| owner != bit);
         }
         parameters.sort_by_key(|&(bit, _)| bit);
         (control, self.program.node_lists.add(parameters.into_iter().map(|(_, value)| value)))
@@ -232,7 +242,8 @@ impl Checker<'_, '_> {
         attributes: &[Argument],
         span: Span,
     ) -> StatementKind {
-        let (selector, header) = (self.value(selector), Span::new(span.start, span.start + "switch".len() as u32));
+        let (selector, header) =
+            (self.unchecked_value(selector), Span::new(span.start, span.start + "switch".len() as u32));
         self.require(Feature::Switch, header);
         let is_wrong = self.forbid(
             !self.ty(selector).is_integer_scalar() && selector != NodeId::ERROR,
@@ -300,9 +311,12 @@ impl Checker<'_, '_> {
     fn return_statement(&mut self, value: Option<ExprId>, span: Span) -> StatementKind {
         let result = self.function.id.map_or(Type::Error, |id| self.program.functions[id].result);
         let (value, keyword) =
-            (value.map(|value| self.value(value)), Span::new(span.start, span.start + "return".len() as u32));
+            (value.map(|value| self.unchecked_value(value)), Span::new(span.start, span.start + "return".len() as u32));
         (self.function.has_returned, self.function.may_return_value) = (true, true);
-        self.require_arithmetic(result, keyword);
+
+        if !matches!(result, Type::Numeric(_)) {
+            self.require_arithmetic(result, keyword);
+        }
         self.forbid_any(
             keyword,
             "return",
@@ -311,8 +325,10 @@ impl Checker<'_, '_> {
                 (!matches!(result, Type::Void | Type::Error) && value.is_none(), "this function must return a value"),
             ],
         );
-        StatementKind::Return(
-            value.filter(|_| result != Type::Void).map(|value| self.convert_or_report(value, result, keyword)),
-        )
+        let value = value.filter(|_| result != Type::Void).map(|value| self.convert_or_report(value, result, keyword));
+        if let Some((value, id)) = value.zip(self.function.id) {
+            self.consume_at(value, self.program.functions[id].qualifiers.precision);
+        }
+        StatementKind::Return(value)
     }
 }

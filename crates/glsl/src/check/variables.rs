@@ -24,6 +24,9 @@ impl Checker<'_, '_> {
         self.resolve_precision(&mut qualifiers, base, span);
         if declarators.is_empty() && base == Type::AtomicUint {
             self.default_counter_offset(&qualifiers, span);
+        } else if declarators.is_empty() && !qualifiers.layout.is_empty() {
+            self.check_targets(&qualifiers.layout, Targets::VARIABLE | Targets::BLOCK, span);
+            self.session.warn(span, "layout", "this layout has no variable to apply to");
         }
         for declarator in &self.tree.declarators[declarators] {
             let ty = self.with_dimensions(base, declarator.dimensions);
@@ -76,7 +79,7 @@ impl Checker<'_, '_> {
 
     fn variable(&mut self, mut variable: Variable, declarator: &Declarator) {
         let (name, is_global) = (declarator.name, self.scopes.is_global());
-        if is_global && self.redeclare_built_in(&variable, declarator) {
+        if is_global && self.redeclare_built_in(&mut variable, declarator) {
             return;
         }
         self.check_reserved(name);
@@ -84,11 +87,18 @@ impl Checker<'_, '_> {
             variable.ty = Type::Error;
         }
         let initializer = declarator.initializer.map(|initializer| self.initialize(&mut variable, initializer));
+        let interpolation = variable.qualifiers.flags & (Flags::INTERPOLATION | Flags::AUXILIARY);
+        let is_stray = !interpolation.is_empty() && variable.qualifiers.storage == Storage::Global;
+        if self.tolerate(is_stray, name.span, "an interpolation qualifier is ignored, except on inputs and outputs") {
+            variable.qualifiers.flags -= interpolation;
+        }
         self.check_variable_type(&variable, initializer.is_some());
         if is_global || !variable.qualifiers.layout.is_empty() {
             self.global_rules(&mut variable);
         }
-        if variable.ty.is_array() && self.resize_earlier(&variable) || is_global && self.relax_uniform(&variable) {
+        if variable.ty.is_array() && self.resize_earlier(&variable)
+            || is_global && self.relax_uniform(&variable, initializer.is_some())
+        {
             return;
         }
         let is_const = variable.qualifiers.flags.contains(Flags::CONST);
@@ -131,7 +141,10 @@ impl Checker<'_, '_> {
         let takes_memory =
             is_image || matches!(element, Type::Reference(_) | Type::Error) || storage == Storage::Buffer;
         let memory = flags & Flags::MEMORY;
-        let memory = if storage == Storage::Shared {
+        let is_stray = storage == Storage::Local && !takes_memory && !memory.is_empty();
+        let memory = if self.tolerate(is_stray, span, "memory qualifiers are not for local variables") {
+            Flags::empty()
+        } else if storage == Storage::Shared {
             memory - Flags::ANY_COHERENT - Flags::NON_PRIVATE - Flags::VOLATILE
         } else if contents.contains(Contents::OPAQUE) {
             memory - Flags::NON_PRIVATE
@@ -170,15 +183,19 @@ impl Checker<'_, '_> {
                     !memory.is_empty() && !takes_memory,
                     "memory qualifiers are only for images, buffers and buffer references",
                 ),
+                (
+                    storage == Storage::Shared
+                        && flags.contains(Flags::VOLATILE)
+                        && !self.dialect.is_on(Extension::KHR_memory_scope_semantics),
+                    "a shared variable can only be `volatile` with GL_KHR_memory_scope_semantics",
+                ),
                 (flags.intersects(Flags::PER_TASK), "`taskNV` is only for blocks"),
                 (
                     flags.contains(Flags::INVARIANT) && !storage.is_varying(),
                     "`invariant` is only for inputs and outputs",
                 ),
                 (
-                    flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY)
-                        && !storage.is_varying()
-                        && storage != Storage::Global,
+                    flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY) && !storage.is_varying(),
                     "interpolation qualifiers are only for inputs and outputs",
                 ),
             ],

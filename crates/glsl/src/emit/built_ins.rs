@@ -48,6 +48,8 @@ impl Emitter<'_> {
             targets: Vec::new(),
             result: node.ty,
         };
+        // A sampled image must be made in the block that uses it, and a later argument may branch.
+        let mut uncombined = Vec::new();
         for (position, &argument) in nodes.iter().enumerate() {
             // An image that is read or written is kept as a place, for its qualifiers.
             let is_image = position == 0 && matches!(row.special, Special::Atomic | Special::Read | Special::Write);
@@ -56,10 +58,14 @@ impl Emitter<'_> {
                 call.values.push(0);
             } else if row.special == Special::Abort && position == 0 {
                 call.values.push(0);
+            } else if let Some(parts) = self.sampler_parts(argument) {
+                uncombined.push((position, parts));
+                call.values.push(0);
             } else {
                 call.values.push(self.value(argument));
             }
         }
+        uncombined.into_iter().for_each(|(position, parts)| call.values[position] = self.combine(parts));
         row.capabilities().iter().for_each(|&capability| self.builder.require(capability));
         self.builder.span = node.span;
         self.check_modes(&call);
@@ -89,17 +95,33 @@ impl Emitter<'_> {
             Op::SetMeshOutputsEXT if call.nodes.iter().zip([Key::Vertices, Key::Primitives]).any(is_over) => {
                 "this asks for more than `max_vertices` or `max_primitives`"
             }
+            Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT
+                if self.program.dialect.stage != crate::Stage::Compute =>
+            {
+                "Vulkan has split barriers only in compute shaders"
+            }
             op if layout.get(Key::Mode) == Some(ExecutionMode::MaximallyReconvergesKHR.0) && op.repacks() => {
                 "this may regroup invocations, so `main` cannot be `[[maximally_reconverges]]`"
             }
             _ => return,
         };
+        self.is_beyond_vulkan = true;
         if !self.options.beyond_vulkan {
             self.builder.fail(Diagnostic::error("not-in-vulkan", problem));
         }
     }
 
     fn lower(&mut self, call: &Call) -> Id {
+        if call.op() == Op::ImageQueryLod && !self.has_derivatives() {
+            self.unsupported("a level of detail without a `derivative_group` layout");
+        }
+        if call.op() == Op::EmitVertex || call.op() == Op::EmitStreamVertex {
+            // Shaders count on outputs that keep their values, so the position is put back.
+            self.invert_y();
+            self.plain(call);
+            self.invert_y();
+            return 0;
+        }
         if call.op().class() == shadewright_spirv::Class::Derivative && !self.has_derivatives() {
             let ty = self.ty(call.result);
             return self.builder.null(ty);
@@ -192,7 +214,7 @@ impl Emitter<'_> {
         self.typed_instruction(call, instruction, ty, operands)
     }
 
-    fn typed_instruction(&mut self, call: &Call, instruction: Instruction, ty: Id, operands: &[u32]) -> Id {
+    pub(super) fn typed_instruction(&mut self, call: &Call, instruction: Instruction, ty: Id, operands: &[u32]) -> Id {
         match instruction {
             Instruction::Core(op) if op.has_result() => self.builder.op(op, ty, operands),
             Instruction::Core(op) => {
@@ -301,65 +323,12 @@ impl Emitter<'_> {
         result
     }
 
-    /// An instruction that Vulkan has for 32-bit components only.
-    fn widened(&mut self, call: &Call) -> Id {
-        let (scalar, result) =
-            (self.builder.component_type(call.values[0]), self.types.scalar_of(call.result).expect("a numeric result"));
-        let is_bit_operation = scalar.is_integer() && call.op() != Op::ExtInst;
-        if scalar.width() == 32 || scalar.width() == 64 && is_bit_operation {
-            return self.plain(call);
-        }
-        if scalar.width() == 64 && scalar.is_integer() {
-            return self.find_bit_64(call, scalar);
-        }
-        // Only a search for the sign's boundary wants the sign extended.
-        let wide = if scalar.is_float() { Scalar::F32 } else { Scalar::U32.with_sign(scalar.is_signed()) };
-        let narrow = if call.op() == Op::BitCount { scalar.with_sign(false) } else { scalar };
-        let widen = |&value: &Id| {
-            let value =
-                if self.builder.component_type(value) == scalar { self.builder.convert(value, narrow) } else { value };
-            if self.builder.component_type(value).width() == 32 { value } else { self.builder.convert(value, wide) }
-        };
-        let operands: Words = call.values.iter().map(widen).collect();
-        let mut value = self.typed_instruction(call, call.instruction, self.builder.type_of(operands[0]), &operands);
-        if call.op() == Op::BitReverse {
-            let spare = self.builder.uint(32 - scalar.width());
-            value = self.builder.binary(Operator::ShiftRight, value, spare);
-        }
-        self.builder.convert(value, result)
-    }
-
-    /// `findLSB` or `findMSB` of 64 bits, from those of the two halves.
-    fn find_bit_64(&mut self, call: &Call, scalar: Scalar) -> Id {
-        let builder = &mut self.builder;
-        let (mut bits, is_lowest, thirty_two) =
-            (call.values[0], call.instruction == Instruction::Glsl(GlslStd450::FindILsb), builder.int(32));
-        if scalar.is_signed() && !is_lowest {
-            let last = builder.int(63);
-            let sign = builder.binary(Operator::ShiftRight, bits, last);
-            bits = builder.binary(Operator::Xor, bits, sign);
-        }
-        let high = builder.binary(Operator::ShiftRight, bits, thirty_two);
-        let [low, high] = [bits, high].map(|half| {
-            let half = builder.convert(half, Scalar::I32);
-            builder.glsl(
-                if is_lowest { GlslStd450::FindILsb } else { GlslStd450::FindUMsb },
-                builder.type_of(half),
-                &[half],
-            )
-        });
-        // Not finding a bit gives -1, which the OR keeps: the least of unsigned numbers, and the greatest of signed ones, skip it.
-        let high = builder.binary(Operator::Or, high, thirty_two);
-        let found = builder.glsl(
-            if is_lowest { GlslStd450::UMin } else { GlslStd450::SMax },
-            builder.type_of(low),
-            &[low, high],
-        );
-        builder.convert(found, Scalar::I64)
-    }
-
     fn interpolate(&mut self, call: &Call) -> Id {
         let (input, mut operands) = (call.target(0), call.values.clone());
+        if self.types.contains(input.ty, crate::types::Contents::DOUBLE) {
+            // SPIR-V cannot interpolate a `double`. It is `flat`, and so the same everywhere.
+            return self.load(input);
+        }
         operands[0] = self.address(input);
         if call.instruction == Instruction::Glsl(GlslStd450::InterpolateAtOffset) {
             operands[1] = self.builder.convert(operands[1], Scalar::F32);

@@ -2,23 +2,18 @@
 
 use rustc_hash::FxHashMap;
 use shadewright_builder::Builder;
-use shadewright_eval::Scalar;
+
 use shadewright_source::Span;
-use shadewright_spirv::{Id, SourceLanguage};
+use shadewright_spirv::{Id, SourceLanguage, Version};
 
 use super::{Emitter, Slot};
 use crate::options::DebugInfo;
 use crate::program::{Function, Usage, Variable, VariableId};
-use crate::types::Type;
+use crate::types::{StructId, Type};
 
 // The set's instruction numbers.
 const COMPILATION_UNIT: u32 = 1;
-const TYPE_BASIC: u32 = 2;
-const TYPE_ARRAY: u32 = 5;
-const TYPE_VECTOR: u32 = 6;
 const TYPE_FUNCTION: u32 = 8;
-const TYPE_COMPOSITE: u32 = 10;
-const TYPE_MEMBER: u32 = 11;
 const GLOBAL_VARIABLE: u32 = 18;
 const FUNCTION: u32 = 20;
 const LEXICAL_BLOCK: u32 = 21;
@@ -29,20 +24,23 @@ const SOURCE: u32 = 35;
 const FUNCTION_DEFINITION: u32 = 101;
 const SOURCE_CONTINUED: u32 = 102;
 const ENTRY_POINT: u32 = 107;
-const TYPE_MATRIX: u32 = 108;
 
 // Its flags.
-const IS_PUBLIC: u32 = 3;
+pub const IS_PUBLIC: u32 = 3;
 const IS_LOCAL: u32 = 4;
 const IS_DEFINITION: u32 = 8;
 
 #[derive(Default)]
 pub struct State {
     /// 0 without non-semantic information.
-    unit: Id,
+    pub unit: Id,
     /// The `DebugSource` of each file name's `OpString`.
     sources: FxHashMap<Id, Id>,
-    types: FxHashMap<Type, Id>,
+    pub types: FxHashMap<Type, Id>,
+    /// The blocks behind the references that are being described, the innermost last.
+    pub open_references: Vec<StructId>,
+    /// How many lines each file has whose text is in the module, by its name's `OpString`.
+    line_counts: FxHashMap<Id, u32>,
 }
 
 impl Emitter<'_> {
@@ -57,6 +55,7 @@ impl Emitter<'_> {
             self.builder.source(language, version, None);
         }
         dialect.enabled.iter().for_each(|extension| self.builder.source_extension(extension.name()));
+        let mut comments = self.describe_options();
         let is_other_input = |id| self.session.inputs.contains(&id) && !self.program.files.contains(&id);
         for (_, file) in self
             .session
@@ -66,9 +65,13 @@ impl Emitter<'_> {
         {
             let name = self.builder.string(&file.name);
             if level == DebugInfo::Lines {
-                self.builder.source(language, version, Some((name, Some(&file.text))));
+                let text = std::mem::take(&mut comments) + &file.text;
+                self.builder.source(language, version, Some((name, Some(&text))));
+            } else if level == DebugInfo::NonSemanticWithSource {
+                self.debug.line_counts.insert(name, file.text.lines().count() as u32);
+                self.debug_source(name, Some(&file.text));
             } else {
-                self.debug_source(name, Some(&*file.text).filter(|_| level == DebugInfo::NonSemanticWithSource));
+                self.debug_source(name, None);
             }
         }
         if level > DebugInfo::Lines {
@@ -77,6 +80,40 @@ impl Emitter<'_> {
                 (self.position(Span::new(start, start)), self.numbers([1, 4, language.0]));
             self.debug.unit = self.builder.debug_global(COMPILATION_UNIT, &[version, dwarf, source, language]);
         }
+    }
+
+    /// Records what a tool needs to compile the embedded source again, in glslang's words.
+    /// SPIR-V 1.0 has no instruction for that, so there it is returned, as comments to put before the source.
+    fn describe_options(&mut self) -> String {
+        let options = self.options;
+        if options.debug_info < DebugInfo::Lines {
+            return String::new();
+        }
+        let directive = |line: &str| match line.trim_end().splitn(3, ' ').collect::<Vec<_>>()[..] {
+            ["#define", name, value] => Some(format!("define-macro {name}={value}")),
+            ["#define", name] => Some(format!("define-macro {name}")),
+            ["#undef", name] => Some(format!("undef-macro {name}")),
+            _ => None,
+        };
+        let switches = [
+            (options.auto_bindings, "auto-map-bindings"),
+            (options.auto_locations, "auto-map-locations"),
+            (options.invert_y, "invert-y"),
+            (options.nan_clamp, "nan-clamp"),
+            (options.hlsl_offsets, "hlsl-offsets"),
+        ];
+        let mut steps: Vec<_> = options.preamble.lines().filter_map(directive).collect();
+        steps.extend(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| name.to_string()));
+        steps.push(format!("client {}100", if self.program.dialect.is_vulkan() { "vulkan" } else { "opengl" }));
+        steps.push(format!("target-env spirv{}", options.spirv_version));
+        steps.push(format!("entry-point {}", options.entry_point.as_deref().unwrap_or("main")));
+        if options.spirv_version == Version::V1_0 {
+            let comments =
+                steps.iter().map(|step| format!("// OpModuleProcessed {}\n", step.replace(['\n', '\r'], " ")));
+            return comments.chain(["#line 1\n".to_owned()]).collect();
+        }
+        steps.iter().for_each(|step| self.builder.processed(step));
+        String::new()
     }
 
     fn debug_source(&mut self, name: Id, text: Option<&str>) -> Id {
@@ -98,80 +135,52 @@ impl Emitter<'_> {
     #[inline]
     pub(super) fn locate(&mut self, span: Span) {
         self.builder.span = span;
-        if self.options.debug_info >= DebugInfo::Lines {
+        if self.has_lines {
             self.set_line(span);
         }
     }
 
-    fn set_line(&mut self, span: Span) {
+    /// A file name's `OpString`, and a line in it.
+    fn line_of(&mut self, span: Span) -> (Id, u32) {
         let (name, line) = self.session.sources.line_of(span.start);
         let name = self.builder.string(name);
+        if !self.debug.line_counts.contains_key(&name) {
+            return (name, if self.debug.unit == 0 { line } else { line.max(1) });
+        }
+        // A debugger shows the embedded text as it is, so there the numbers that `#line` gives would mislead it.
+        let (name, line) = self.session.sources.physical_line_of(span.start);
+        let name = self.builder.string(name);
+        (name, line.min(self.debug.line_counts.get(&name).map_or(line, |&count| count.max(1))))
+    }
+
+    fn set_line(&mut self, span: Span) {
+        let (name, line) = self.line_of(span);
         let file = if self.debug.unit == 0 { name } else { self.debug_source(name, None) };
         self.builder.set_line(file, line, 0);
     }
 
     /// The operands that say where something is: its source, line and column.
-    fn position(&mut self, span: Span) -> [Id; 3] {
-        let (name, line) = self.session.sources.line_of(span.start);
-        let name = self.builder.string(name);
+    pub(super) fn position(&mut self, span: Span) -> [Id; 3] {
+        let (name, line) = self.line_of(span);
         [self.debug_source(name, None), self.builder.uint(line), self.builder.uint(0)]
     }
 
-    fn numbers<const N: usize>(&mut self, numbers: [u32; N]) -> [Id; N] {
+    pub(super) fn numbers<const N: usize>(&mut self, numbers: [u32; N]) -> [Id; N] {
         numbers.map(|number| self.builder.uint(number))
     }
 
-    fn debug_type(&mut self, ty: Type) -> Id {
-        if let Some(&known) = self.debug.types.get(&ty) {
-            return known;
-        }
-        let id = match (ty, self.types.part(ty).filter(|_| !self.types.is_cooperative_matrix(ty))) {
-            (Type::Void, _) => self.builder.void(),
-            (_, Some((part, length))) => {
-                let (part, count) = (self.debug_type(part), self.builder.uint(length.or_default()));
-                match ty {
-                    _ if ty.is_matrix() => {
-                        let column_major = self.builder.bool(true);
-                        self.builder.debug_global(TYPE_MATRIX, &[part, count, column_major])
-                    }
-                    Type::Numeric(_) => self.builder.debug_global(TYPE_VECTOR, &[part, count]),
-                    _ => self.builder.debug_global(TYPE_ARRAY, &[part, count]),
-                }
+    /// Constants are folded away, so a debugger knows them only from this. Tables are left out, for their size.
+    pub(super) fn describe_constant(&mut self, id: VariableId) {
+        let variable = &self.program.variables[id];
+        let Some(initializer) = variable.initializer.filter(|_| self.debug.unit != 0) else { return };
+        match self.slots[id] {
+            Slot::Value(value) => self.describe_global(value, variable),
+            _ if matches!(variable.ty, Type::Numeric(_)) => {
+                let value = self.value(initializer);
+                self.describe_global(value, variable);
             }
-            _ => self.named_debug_type(ty),
-        };
-        self.debug.types.insert(ty, id);
-        id
-    }
-
-    fn named_debug_type(&mut self, ty: Type) -> Id {
-        let name = self.builder.string(&self.types.name(ty, &self.session.names));
-        if let Some(scalar) = ty.as_scalar().or(matches!(ty, Type::Reference(_)).then_some(Scalar::U64)) {
-            let encoding = if scalar == Scalar::Bool {
-                2
-            } else if scalar.is_float() {
-                3
-            } else if scalar.is_signed() {
-                4
-            } else {
-                6
-            };
-            let [size, encoding, flags] =
-                self.numbers([if scalar == Scalar::Bool { 32 } else { scalar.width() }, encoding, 0]);
-            return self.builder.debug_global(TYPE_BASIC, &[name, size, encoding, flags]);
+            _ => {}
         }
-        let definition = if let Type::Struct(id) = ty { Some(&self.types.structs[id]) } else { None };
-        let ([source, line, column], [zero, tag, flags]) = (
-            self.position(definition.map_or(self.builder.span, |it| it.span)),
-            self.numbers([0, definition.is_some().into(), IS_PUBLIC]),
-        );
-        let mut operands = vec![name, tag, source, line, column, self.debug.unit, name, zero, flags];
-        for member in definition.into_iter().flat_map(|it| &it.members).filter(|it| it.is_used || !it.is_optional) {
-            let (name, ty, [source, line, column]) =
-                (self.builder.string(self.text(member.name)), self.debug_type(member.ty), self.position(member.span));
-            operands.push(self.builder.debug_global(TYPE_MEMBER, &[name, ty, source, line, column, zero, zero, flags]));
-        }
-        self.builder.debug_global(TYPE_COMPOSITE, &operands)
     }
 
     pub(super) fn describe_global(&mut self, pointer: Id, variable: &Variable) {
@@ -207,8 +216,10 @@ impl Emitter<'_> {
             .builder
             .debug_global(FUNCTION, &[name, ty, source, line, column, self.debug.unit, name, signature[0], line]);
         if is_entry_point {
-            let (compiler, arguments) =
-                (self.builder.string(concat!("Shadewright ", env!("CARGO_PKG_VERSION"))), self.builder.string(""));
+            let (compiler, arguments) = (
+                self.builder.string(concat!("Shadewright ", env!("CARGO_PKG_VERSION"))),
+                self.builder.string(&self.options.command_line),
+            );
             self.builder.debug_global(ENTRY_POINT, &[scope, self.debug.unit, compiler, arguments]);
         }
         self.builder.set_debug_scope(Some(scope));

@@ -52,7 +52,7 @@ impl Emitter<'_> {
         members: impl Iterator<Item = &'m Member>,
         form: Form,
     ) {
-        definition.name.into_iter().for_each(|name| self.name(id, name));
+        self.name(id, definition.name.unwrap_or(crate::names::NONE));
         let block = definition.block.as_ref().filter(|_| matches!(form, Form::Plain | Form::Placed(_)));
         if let Some(block) = block {
             let is_plain_buffer = block.storage == Storage::Buffer && !block.layout.has(Key::BufferReference);

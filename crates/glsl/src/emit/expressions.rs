@@ -1,14 +1,27 @@
 //! Operators, conversions and constructors.
 
-use shadewright_builder::{Operator, Words};
+use shadewright_builder::{Choice, If, Operator, Words};
 use shadewright_eval::{Scalar, Shape};
-use shadewright_source::limits;
+use shadewright_source::{Span, limits};
 use shadewright_spirv::{Decoration, Id, Op};
 
 use super::Emitter;
+use crate::check::precision_operands;
 use crate::program::{Binary, Node, NodeId, NodeKind, Traits};
-use crate::qualifiers::Storage;
+use crate::qualifiers::{Precision, Storage};
 use crate::types::{Family, Type};
+
+/// A `?:` whose last operand is still to be emitted.
+enum OpenChoice {
+    /// Both operands are evaluated.
+    Select {
+        condition: Id,
+        if_true: Id,
+    },
+    Branch(Choice),
+    /// The operands are calls that give no value.
+    Void(If),
+}
 
 impl Emitter<'_> {
     pub(super) fn value(&mut self, id: NodeId) -> Id {
@@ -24,6 +37,7 @@ impl Emitter<'_> {
                 self.builder.specializing = outer;
                 value
             }
+            None if self.has_lines => self.located_value(id, node),
             None => match node.kind {
                 NodeKind::Variable(variable) if let Some(value) = self.plain_variable(variable) => {
                     self.relax(node, value)
@@ -32,6 +46,16 @@ impl Emitter<'_> {
                 _ => self.compute(id, node),
             },
         }
+    }
+
+    /// Gives an expression's instructions its own line. Those of the expression around it go on at theirs.
+    #[cold]
+    fn located_value(&mut self, id: NodeId, node: &Node) -> Id {
+        let outer = self.builder.span;
+        self.locate(node.span);
+        let value = self.compute(id, node);
+        self.locate(outer);
+        value
     }
 
     #[inline(never)]
@@ -64,15 +88,28 @@ impl Emitter<'_> {
                 self.store(&target, new);
                 return if yields_old { old } else { new };
             }
+            NodeKind::Construct(_) | NodeKind::NonUniform(_) if let Some(parts) = self.sampler_parts(id) => {
+                self.combine(parts)
+            }
+            NodeKind::NonUniform(_) if self.is_handle(node.ty) => {
+                let target = self.place(id);
+                self.load(&target)
+            }
             NodeKind::Negate(operand)
             | NodeKind::Not(operand)
             | NodeKind::Convert(operand)
             | NodeKind::NonUniform(operand) => self.unary(node, operand),
-            NodeKind::Conditional(condition, if_true, if_false) => self.conditional(node, condition, if_true, if_false),
+            NodeKind::Conditional(..) => return self.conditional(id),
             NodeKind::Construct(arguments) => self.construct(node.ty, &self.program.node_lists[arguments]),
             NodeKind::Call(function, arguments) => self.call(function, &self.program.node_lists[arguments]),
             NodeKind::BuiltIn(overload, arguments) => {
-                self.built_in_call(node, overload.row(), &self.program.node_lists[arguments])
+                let value = self.built_in_call(node, overload.row(), &self.program.node_lists[arguments]);
+                // A relaxed instruction may cut its operands too, so a `lowp` result is no licence to be one (SPIR-V 2.14).
+                let is_high = |&it: &NodeId| self.program.nodes[it].precision == Precision::High;
+                if overload.row().precision.is_relaxed() && precision_operands(self.program, id).iter().any(is_high) {
+                    return value;
+                }
+                value
             }
             NodeKind::Length(operand) => self.length_of(operand),
             NodeKind::String(text) => self.builder.string(self.text(text)),
@@ -100,7 +137,12 @@ impl Emitter<'_> {
     fn unary(&mut self, node: &Node, operand: NodeId) -> Id {
         let value = self.value(operand);
         let result = match node.kind {
-            NodeKind::Negate(_) => self.builder.negate(value),
+            NodeKind::Negate(_) => {
+                let first = self.builder.code_position();
+                let negated = self.builder.negate(value);
+                self.keep_as_written(node, first);
+                negated
+            }
             NodeKind::Not(_) => self.builder.not(value),
             NodeKind::Convert(_) => self.convert(value, node.ty),
             _ => self.builder.op(Op::CopyObject, self.builder.type_of(value), &[value]),
@@ -124,7 +166,12 @@ impl Emitter<'_> {
         }
         let mut left = (nodes[leftmost].ty, self.value(leftmost));
         for node in chain.into_iter().rev() {
-            let NodeKind::Binary(operator, _, right) = node.kind else { continue };
+            let NodeKind::Binary(operator, before, right) = node.kind else { continue };
+            if self.has_lines {
+                // The operator is where its left operand ends.
+                let end = nodes[before].span.end;
+                self.locate(Span::new(end, end));
+            }
             let value = if matches!(operator, Binary::And | Binary::Or) && !self.is_trivial(right) {
                 let choice = self.builder.begin_short_circuit(left.1, operator == Binary::And);
                 let right = self.value(right);
@@ -172,16 +219,21 @@ impl Emitter<'_> {
             (Binary::And, _) => self.builder.binary(Operator::And, left, right),
             (Binary::Or, _) => self.builder.binary(Operator::Or, left, right),
         };
-        if node.traits.contains(Traits::PRECISE) && self.types.scalar_of(node.ty).is_some_and(Scalar::is_float) {
-            self.builder
-                .arithmetic_since(first)
-                .into_iter()
-                .for_each(|result| self.builder.mark(result, Decoration::NoContraction));
-        }
+        self.keep_as_written(node, first);
         if self.builder.is_non_uniform(left) || self.builder.is_non_uniform(right) {
             self.builder.mark(value, Decoration::NonUniform);
         }
         self.relax(node, value)
+    }
+
+    /// Forbids fusing the arithmetic from `first` on, if it is that of a `precise` node.
+    #[inline]
+    fn keep_as_written(&mut self, node: &Node, first: usize) {
+        if node.traits.contains(Traits::PRECISE) && self.types.scalar_of(node.ty).is_some_and(Scalar::is_float) {
+            for result in self.builder.arithmetic_since(first) {
+                self.builder.mark(result, Decoration::NoContraction);
+            }
+        }
     }
 
     fn reference_arithmetic(&mut self, operator: Operator, block: crate::types::StructId, left: Id, right: Id) -> Id {
@@ -229,29 +281,44 @@ impl Emitter<'_> {
         all.unwrap_or_else(|| self.builder.bool(is_equality))
     }
 
-    fn conditional(&mut self, node: &Node, condition: NodeId, if_true: NodeId, if_false: NodeId) -> Id {
-        let condition = self.value(condition);
-        if self.builder.specializing
-            || matches!(node.ty, Type::Numeric(shape) if shape.columns == 1)
-                && self.is_trivial(if_true)
-                && self.is_trivial(if_false)
+    /// Walks down the last operands in a loop, since a table of `?:` is as deep as it is long.
+    fn conditional(&mut self, top: NodeId) -> Id {
+        let (nodes, mut next) = (&self.program.nodes, top);
+        let mut open = smallvec::SmallVec::<[_; 4]>::new();
+        while let Node { kind: NodeKind::Conditional(condition, if_true, if_false), ty, value, .. } = nodes[next]
+            && (next == top || !nodes[next].is_constant() && value.is_some() == nodes[top].value.is_some())
         {
-            let (if_true, if_false) = (self.value(if_true), self.value(if_false));
-            return self.builder.select(condition, if_true, if_false);
+            let condition = self.value(condition);
+            let is_small = matches!(ty, Type::Numeric(shape) if shape.columns == 1);
+            let row = if self.builder.specializing || is_small && self.is_trivial(if_true) && self.is_trivial(if_false)
+            {
+                OpenChoice::Select { condition, if_true: self.value(if_true) }
+            } else if ty == Type::Void {
+                let mut selection = self.builder.begin_if(condition, true, Default::default());
+                self.value(if_true);
+                self.builder.begin_else(&mut selection);
+                OpenChoice::Void(selection)
+            } else {
+                let mut choice = self.builder.begin_choice(condition);
+                let first = self.value(if_true);
+                self.builder.otherwise(&mut choice, first);
+                OpenChoice::Branch(choice)
+            };
+            open.push((&nodes[next], row));
+            next = if_false;
         }
-        if node.ty == Type::Void {
-            let mut selection = self.builder.begin_if(condition, true, Default::default());
-            self.discard_value(if_true);
-            self.builder.begin_else(&mut selection);
-            self.discard_value(if_false);
-            self.builder.end_if(selection);
-            return condition;
-        }
-        let mut choice = self.builder.begin_choice(condition);
-        let first = self.value(if_true);
-        self.builder.otherwise(&mut choice, first);
-        let second = self.value(if_false);
-        self.builder.end_choice(choice, second)
+        let last = self.value(next);
+        open.into_iter().rfold(last, |if_false, (node, row)| {
+            let value = match row {
+                OpenChoice::Select { condition, if_true } => self.builder.select(condition, if_true, if_false),
+                OpenChoice::Branch(choice) => self.builder.end_choice(choice, if_false),
+                OpenChoice::Void(selection) => {
+                    self.builder.end_if(selection);
+                    if_false
+                }
+            };
+            self.relax(node, value)
+        })
     }
 
     /// Converts to a type of the same shape, or between a handle and its address.
@@ -285,9 +352,6 @@ impl Emitter<'_> {
     }
 
     fn construct(&mut self, ty: Type, arguments: &[NodeId]) -> Id {
-        if let Type::Image(_) = ty {
-            return self.sampled_image(ty, arguments);
-        }
         let (values, id): (Words, _) = (arguments.iter().map(|&argument| self.value(argument)).collect(), self.ty(ty));
         let first = self.program.nodes[arguments[0]].ty;
         let count = match ty {

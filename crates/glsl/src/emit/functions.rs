@@ -1,12 +1,13 @@
 //! Functions and calls.
 //!
 //! An `in` parameter is a value. An `out` or `inout` one points to a temporary that the caller copies back, as GLSL
-//! defines. An opaque one points to the argument itself.
+//! defines. An opaque one points to the argument itself: see [`handles`](super::handles).
 
 use shadewright_builder::Words;
 use shadewright_spirv::{BuiltIn, Decoration, Id, LinkageType, Op, StorageClass, pack_string};
 
 use super::decorations::Target;
+use super::handles::Signature;
 use super::types::Form;
 use super::{Emitter, Slot};
 use crate::options::{DebugInfo, Stage};
@@ -16,18 +17,15 @@ use crate::syntax::SpirvQualifier;
 use crate::types::{Contents, Type};
 
 impl Emitter<'_> {
-    fn is_handle(&self, ty: Type) -> bool {
-        self.types.contains(ty, Contents::OPAQUE | Contents::RAY_STATE)
-    }
-
-    /// The id of a function that takes parameters of these types; by default, those that it declares.
-    pub(super) fn instance(&mut self, function: FunctionId, parameters: Option<Words>) -> Id {
-        let parameters = parameters.unwrap_or_else(|| {
-            self.program.functions[function].parameters.iter().map(|&id| self.parameter_type(id)).collect()
+    /// The id of a function's instance that has this signature; by default, the one that it declares.
+    pub(super) fn instance(&mut self, function: FunctionId, signature: Option<Signature>) -> Id {
+        let signature = signature.unwrap_or_else(|| {
+            let types = self.program.functions[function].parameters.iter().map(|&id| self.parameter_type(id));
+            Signature { types: types.collect(), handles: Vec::new() }
         });
-        *self.instances.entry((function, parameters)).or_insert_with_key(|(_, parameters)| {
+        *self.instances.entry((function, signature)).or_insert_with_key(|(_, signature)| {
             let id = self.builder.id();
-            self.queue.push_back((function, parameters.clone(), id));
+            self.queue.push_back((function, signature.clone(), id));
             id
         })
     }
@@ -44,8 +42,8 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn function(&mut self, which: FunctionId, parameters: &[Id], id: Id) {
-        let function = &self.program.functions[which];
+    pub(super) fn function(&mut self, which: FunctionId, signature: &Signature, id: Id) {
+        let (function, parameters) = (&self.program.functions[which], &signature.types);
         let (result, is_entry_point) = (self.ty(function.result), Some(which) == self.entry_point);
         self.builder.span = function.span;
         self.name(id, function.name);
@@ -63,9 +61,18 @@ impl Emitter<'_> {
         }
         let ids = self.builder.begin_function(id, result, parameters, function.control);
         self.describe_function(function, id, is_entry_point);
-        for (position, (&parameter, &value)) in (1..).zip(function.parameters.iter().zip(&ids)) {
+        let (mut ids, mut handles) = (ids.into_iter(), signature.handles.iter().peekable());
+        for (position, &parameter) in function.parameters.iter().enumerate() {
+            let value = ids.next().expect("each parameter has an argument");
             self.bind_parameter(parameter, value);
-            self.describe_local(parameter, Some(position));
+            if let Some(passing) = handles.next_if(|it| it.position == position) {
+                let variable = &self.program.variables[parameter];
+                let declared = self.qualified_type(variable.ty, &variable.qualifiers, Form::Plain);
+                let place = self.receive_handle(passing, (value, declared), &mut ids);
+                self.handles.insert(parameter, place);
+                self.slots[parameter] = Slot::Handle;
+            }
+            self.describe_local(parameter, Some(position as u32 + 1));
         }
         if is_entry_point {
             self.initialize_globals();
@@ -131,10 +138,19 @@ impl Emitter<'_> {
 
     /// What the entry point does before each of its returns.
     pub(super) fn leave_entry_point(&mut self) {
-        if !self.options.invert_y || self.program.dialect.stage != Stage::Vertex {
+        if matches!(self.program.dialect.stage, Stage::Vertex | Stage::TessEvaluation) {
+            self.invert_y();
+        }
+    }
+
+    /// Negates the `y` of the `gl_Position` that is put out, if that was asked for.
+    pub(super) fn invert_y(&mut self) {
+        if !self.options.invert_y {
             return;
         }
-        for &id in &self.program.globals {
+        for &id in
+            self.program.globals.iter().filter(|&&id| self.program.variables[id].qualifiers.storage == Storage::Out)
+        {
             let Some(block) = self.types.as_block(self.program.variables[id].ty) else { continue };
             let position =
                 self.types.structs[block].members.iter().position(|member| member.built_in == Some(BuiltIn::Position));
@@ -153,17 +169,19 @@ impl Emitter<'_> {
         if let Some(instruction) = function.qualifiers.intrinsic(SpirvQualifier::Instruction) {
             return self.intrinsic_call(function, instruction, arguments);
         }
-        let (mut values, mut outputs) = (Words::new(), Vec::new());
-        for (parameter, &argument) in function.parameters.iter().map(|&id| &self.program.variables[id]).zip(arguments) {
+        let (mut values, mut outputs, mut handles) = (Words::new(), Vec::new(), Vec::new());
+        let parameters = function.parameters.iter().map(|&id| &self.program.variables[id]);
+        for (position, (parameter, &argument)) in parameters.zip(arguments).enumerate() {
             let value = if self.is_handle(parameter.ty) {
-                let place = self.place(argument);
-                self.address(&place)
+                handles.extend(self.pass_handle(position, argument, &mut values));
+                continue;
             } else if parameter.qualifiers.storage == Storage::Local {
                 self.value(argument)
             } else {
                 let (place, ty) = (self.place(argument), self.ty(parameter.ty));
                 let temporary = self.builder.local_variable(ty, None);
                 self.decorate_aliasing(temporary, parameter.ty, parameter.qualifiers.flags, true);
+                self.decorate_precision(Target(temporary, None), &parameter.qualifiers);
                 if parameter.qualifiers.storage == Storage::InOut {
                     let value = self.load(&place);
                     let value = self.convert(value, parameter.ty);
@@ -175,7 +193,7 @@ impl Emitter<'_> {
             values.push(value);
         }
         let types = values.iter().map(|&value| self.builder.type_of(value)).collect();
-        let (result, callee) = (self.ty(function.result), self.instance(which, Some(types)));
+        let (result, callee) = (self.ty(function.result), self.instance(which, Some(Signature { types, handles })));
         let value = self.builder.call(result, callee, &values);
         for (place, temporary, ty) in outputs {
             let output = self.builder.op(Op::Load, ty, &[temporary]);

@@ -7,9 +7,9 @@ use shadewright_spirv::{Capability, Decoration, Id, ImageFormat, ImageOperands, 
 use super::Emitter;
 use super::built_ins::Call;
 use crate::options::Stage;
-use crate::program::NodeId;
+use crate::program::{NodeId, NodeKind};
 use crate::qualifiers::{Flags, Key};
-use crate::tables::{Pattern, Role, Special};
+use crate::tables::{Extension, Pattern, Role, Special};
 use crate::types::{Image, Type};
 
 /// By whether it is sparse, projective, compares depths, and has an explicit level.
@@ -20,6 +20,15 @@ const SAMPLES: [Op; 12] = [
     Op::ImageSparseSampleImplicitLod, Op::ImageSparseSampleExplicitLod, Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod,
 ];
 
+/// The values that a combined sampler is yet to be made of.
+pub struct SamplerParts {
+    ty: Id,
+    texture: Id,
+    /// `None` where the texture serves as it is.
+    sampler: Option<Id>,
+    non_uniform: bool,
+}
+
 impl Call<'_> {
     fn role(&self, role: Role) -> Option<Id> {
         self.values.get(self.row.position(role)?).copied()
@@ -27,15 +36,43 @@ impl Call<'_> {
 }
 
 impl Emitter<'_> {
-    /// `sampler2D(texture, sampler)`.
-    pub(super) fn sampled_image(&mut self, ty: Type, arguments: &[NodeId]) -> Id {
-        let (texture, ty) = (self.value(arguments[0]), self.ty(ty));
-        if self.options.combine_samplers || self.builder.opcode(ty) == Op::TypeImage {
-            return texture;
+    /// Evaluates the arguments of `sampler2D(texture, sampler)`, if that is what `node` is, with or without `nonuniformEXT`.
+    #[inline]
+    pub(super) fn sampler_parts(&mut self, node: NodeId) -> Option<SamplerParts> {
+        matches!(self.program.nodes[node].ty, Type::Image(_)).then(|| self.constructed_sampler(node, false)).flatten()
+    }
+
+    fn constructed_sampler(&mut self, node: NodeId, non_uniform: bool) -> Option<SamplerParts> {
+        let (ty, arguments) = match self.program.nodes[node].kind {
+            NodeKind::NonUniform(inner) => return self.constructed_sampler(inner, true),
+            NodeKind::Construct(arguments) => {
+                (self.ty(self.program.nodes[node].ty), &self.program.node_lists[arguments])
+            }
+            _ => return None,
+        };
+        let needs_sampler = !self.options.combine_samplers && self.builder.opcode(ty) != Op::TypeImage;
+        let mut load = |argument: NodeId| match self.program.nodes[argument].kind {
+            NodeKind::Index(..) if non_uniform && !self.program.dialect.is_on(Extension::QCOM_image_processing) => {
+                let mut target = self.place(argument);
+                self.builder.make_non_uniform(&mut target.place);
+                self.load(&target)
+            }
+            _ => self.value(argument),
+        };
+        Some(SamplerParts {
+            ty,
+            texture: load(arguments[0]),
+            sampler: needs_sampler.then(|| load(arguments[1])),
+            non_uniform,
+        })
+    }
+
+    pub(super) fn combine(&mut self, SamplerParts { ty, texture, sampler, non_uniform }: SamplerParts) -> Id {
+        let combined = sampler.map_or(texture, |sampler| self.builder.op(Op::SampledImage, ty, &[texture, sampler]));
+        if non_uniform {
+            self.builder.mark(combined, Decoration::NonUniform);
         }
-        let sampler = self.value(arguments[1]);
-        let combined = self.builder.op(Op::SampledImage, ty, &[texture, sampler]);
-        self.follow(combined, &[texture, sampler])
+        self.follow(combined, &[texture, sampler.unwrap_or(texture)])
     }
 
     /// Marks `result` as non-uniform if what it came from is.
@@ -200,8 +237,14 @@ impl Emitter<'_> {
 
     /// The mask and its operands, if any; and whether they give the level of detail.
     fn image_operands(&mut self, call: &Call, image: Image) -> (Words, bool) {
-        let gradient = call.row.position(Role::DP).map(|position| [call.values[position], call.values[position + 1]]);
-        let needs_lod = call.row.special == Special::Sample && !self.has_derivatives() && gradient.is_none();
+        let mut gradient =
+            call.row.position(Role::DP).map(|position| [call.values[position], call.values[position + 1]]);
+        let mut needs_lod = call.row.special == Special::Sample && !self.has_derivatives() && gradient.is_none();
+        if needs_lod && image.shape.dim() == shadewright_spirv::Dim::Rect {
+            // A rectangle has no levels to name, but takes gradients.
+            let ty = self.builder.vector(Scalar::F32, 2);
+            (gradient, needs_lod) = (Some([self.builder.filled(ty, 0); 2]), false);
+        }
         let lod =
             call.role(Role::Lod).or(call.role(Role::Level)).or_else(|| needs_lod.then(|| self.builder.float(0.0)));
         let offset = call.role(Role::Offset).or(call.role(Role::GatherOffset));
@@ -214,7 +257,7 @@ impl Emitter<'_> {
             && call.row.special != Special::Footprint;
         let present = |is_set: bool| is_set.then_some(0);
         let parts = [
-            (ImageOperands::Bias, call.role(Role::Bias).filter(|_| lod.is_none())),
+            (ImageOperands::Bias, call.role(Role::Bias).filter(|_| lod.is_none() && gradient.is_none())),
             (ImageOperands::Lod, lod),
             (ImageOperands::Grad, gradient.map(|it| it[0])),
             (ImageOperands::Grad, gradient.map(|it| it[1])),
@@ -257,8 +300,11 @@ impl Emitter<'_> {
         } else {
             (&[0, 2][..], Decoration::BlockMatchTextureQCOM)
         };
-        for node in positions.iter().map(|&position| call.nodes[position]) {
-            let parts = if let crate::program::NodeKind::Construct(parts) = self.program.nodes[node].kind {
+        for mut node in positions.iter().map(|&position| call.nodes[position]) {
+            while let NodeKind::NonUniform(inner) = self.program.nodes[node].kind {
+                node = inner;
+            }
+            let parts = if let NodeKind::Construct(parts) = self.program.nodes[node].kind {
                 &self.program.node_lists[parts]
             } else {
                 &[node, node][..]
@@ -266,7 +312,10 @@ impl Emitter<'_> {
             for (&part, decoration) in
                 parts.iter().zip([decoration, Decoration::BlockMatchSamplerQCOM]).take(1 + usize::from(is_window))
             {
-                if let Some(&pointer) = self.element_pointers.get(&part) {
+                let root = self.program.root_variable(part).map(|id| &self.program.variables[id]);
+                if root.is_some_and(|it| it.qualifiers.storage == crate::qualifiers::Storage::Local) {
+                    self.unsupported("image processing on a function's parameter");
+                } else if let Some(&pointer) = self.element_pointers.get(&part) {
                     self.builder.decorate(pointer, decoration, &[]);
                 } else if let Some(super::Slot::Pointer(variable)) =
                     self.program.root_variable(part).map(|id| self.slot(id))

@@ -1,15 +1,19 @@
 //! From a linked program to SPIR-V. The program has no errors, so only a limit or the target can make this fail.
 
 mod atomics;
+mod bits;
 mod built_ins;
 mod cooperative;
 mod debug;
+mod debug_types;
 mod decorations;
 mod expressions;
 mod functions;
+mod handles;
 mod heap;
 mod images;
 mod intrinsics;
+mod non_uniform;
 mod places;
 mod precise;
 mod stage;
@@ -18,7 +22,7 @@ mod types;
 mod variables;
 
 use rustc_hash::FxHashMap;
-use shadewright_builder::{Builder, Words};
+use shadewright_builder::{Builder, Place};
 use shadewright_source::{Arena, Diagnostic, Name};
 use shadewright_spirv::{BuiltIn, Capability, Id, MemoryModel, StorageClass};
 
@@ -29,6 +33,8 @@ use crate::preprocess::Pragmas;
 use crate::program::{FunctionId, Program, ValueId, VariableId};
 use crate::session::Session;
 use crate::types::{StructId, Type, Types};
+
+use handles::Signature;
 
 struct Emitter<'a> {
     session: &'a Session<'a>,
@@ -50,12 +56,21 @@ struct Emitter<'a> {
     built_ins: Vec<(BuiltIn, StorageClass, Id)>,
     interface: Vec<Id>,
     element_pointers: FxHashMap<crate::program::NodeId, Id>,
-    /// A function is emitted once for each set of types that its opaque parameters point to.
-    instances: FxHashMap<(FunctionId, Words), Id>,
-    queue: std::collections::VecDeque<(FunctionId, Words, Id)>,
+    /// The places of the parameters whose slot is [`Slot::Handle`].
+    handles: FxHashMap<VariableId, Place>,
+    /// A function is emitted once for each way in which it is given its handles.
+    instances: FxHashMap<(FunctionId, Signature), Id>,
+    /// The instances that have been called, and are still to be emitted.
+    queue: std::collections::VecDeque<(FunctionId, Signature, Id)>,
+    /// Whether `nonuniformEXT` can occur.
+    has_non_uniform: bool,
+    /// Whether the module records the line of each instruction.
+    has_lines: bool,
     entry_point: Option<FunctionId>,
     function: Option<FunctionId>,
     debug: debug::State,
+    /// Set when the code turns out to break a rule of Vulkan's that glslang does not enforce.
+    is_beyond_vulkan: bool,
 }
 
 /// Where a variable is.
@@ -66,6 +81,8 @@ enum Slot {
     Pointer(Id),
     /// One that never changes needs no memory.
     Value(Id),
+    /// A parameter that is more than a pointer; see [`handles`].
+    Handle,
 }
 
 pub fn emit(session: &Session, linked: &mut Linked) -> Result<Vec<u32>, Diagnostic> {
@@ -90,15 +107,21 @@ pub fn emit(session: &Session, linked: &mut Linked) -> Result<Vec<u32>, Diagnost
         built_ins: Vec::new(),
         interface: Vec::new(),
         element_pointers: Default::default(),
+        handles: Default::default(),
         instances: Default::default(),
+        has_non_uniform: program.dialect.is_on(crate::tables::Extension::EXT_nonuniform_qualifier),
+        has_lines: options.debug_info >= DebugInfo::Lines,
         queue: Default::default(),
         entry_point: linked.entry_point,
         function: None,
         debug: Default::default(),
+        is_beyond_vulkan: false,
     };
     emitter.extents.hlsl_offsets = options.hlsl_offsets;
     emitter.module(linked);
-    emitter.builder.finish()
+    let (builder, is_beyond_vulkan) = (emitter.builder, emitter.is_beyond_vulkan);
+    linked.is_beyond_vulkan |= is_beyond_vulkan;
+    builder.finish()
 }
 
 impl<'a> Emitter<'a> {

@@ -8,7 +8,7 @@ use super::variables::declared_type;
 use super::{Emitter, Slot};
 use crate::memory::{Placement, bytes};
 use crate::preprocess::Pragmas;
-use crate::program::{NodeId, NodeKind, Usage, VariableId};
+use crate::program::{Binary, NodeId, NodeKind, Usage, VariableId};
 use crate::qualifiers::{Flags, Storage};
 use crate::types::{Contents, StructId, Type};
 
@@ -65,8 +65,12 @@ impl Emitter<'_> {
                 if self.types.contains(node.ty, Contents::OPAQUE) || self.types.as_block(node.ty).is_some() =>
             {
                 let mut target = self.place(operand);
-                target.place.non_uniform = true;
+                self.builder.make_non_uniform(&mut target.place);
                 target
+            }
+            NodeKind::Binary(Binary::Comma, left, right) if self.is_handle(node.ty) => {
+                self.discard_value(left);
+                self.place(right)
             }
             _ => return self.value_target(id),
         };
@@ -112,6 +116,7 @@ impl Emitter<'_> {
             }
             Slot::Pointer(pointer) => Target::new(self.builder.place(pointer), ty, flags),
             Slot::Value(value) => Target::new(self.builder.value_place(value), ty, Flags::empty()),
+            Slot::Handle => Target::new(self.handles[&id].clone(), ty, flags),
             Slot::None => unreachable!("`slot` declares the variable"),
         };
         target.place.non_uniform |= flags.contains(Flags::NON_UNIFORM);
@@ -161,14 +166,31 @@ impl Emitter<'_> {
         }
     }
 
-    /// The memory qualifiers of a variable that holds a reference also apply behind it.
+    /// The memory qualifiers of what holds a reference also apply behind it, however the reference is got at.
     fn pointer_flags(&self, pointer: NodeId) -> Flags {
-        let variable = if let NodeKind::Variable(id) = self.program.nodes[pointer].kind {
-            Some(&self.program.variables[id])
-        } else {
-            None
-        };
-        variable.map_or(Flags::empty(), |variable| variable.qualifiers.flags & Flags::MEMORY)
+        let (program, mut flags, mut open) =
+            (self.program, Flags::empty(), smallvec::SmallVec::<[_; 4]>::from_slice(&[pointer]));
+        while let Some(node) = open.pop() {
+            match program.nodes[node].kind {
+                NodeKind::Variable(id) => flags |= program.variables[id].qualifiers.flags,
+                NodeKind::Call(id, _) => flags |= program.functions[id].qualifiers.flags,
+                NodeKind::Member(base, index) => {
+                    if let Type::Struct(id) = program.nodes[base].ty {
+                        flags |= self.types.structs[id].members[index as usize].qualifiers.flags;
+                    }
+                    open.push(base);
+                }
+                NodeKind::Conditional(_, if_true, if_false) => open.extend([if_true, if_false]),
+                NodeKind::Index(inner, _)
+                | NodeKind::NonUniform(inner)
+                | NodeKind::Assign(inner, _)
+                | NodeKind::Update { target: inner, .. }
+                | NodeKind::Binary(Binary::Comma, _, inner)
+                | NodeKind::Binary(_, inner, _) => open.push(inner),
+                _ => {}
+            }
+        }
+        flags & Flags::MEMORY
     }
 
     fn member(&mut self, target: &mut Target, index: u32) {
@@ -186,19 +208,21 @@ impl Emitter<'_> {
     #[inline]
     pub(super) fn index_value(&mut self, node: NodeId) -> Id {
         let value = self.value(node);
-        match self.program.nodes[node].ty.as_scalar() {
+        let value = match self.program.nodes[node].ty.as_scalar() {
             Some(Scalar::U8 | Scalar::U16) => self.builder.convert(value, Scalar::U32),
             Some(Scalar::U32) if self.program.pragmas.contains(Pragmas::PROMOTE_INDICES) => {
                 self.builder.convert(value, Scalar::U64)
             }
             _ => value,
-        }
+        };
+        if self.has_non_uniform { self.marked_index(node, value) } else { value }
     }
 
     pub(super) fn index(&mut self, target: &mut Target, index: Id) {
         match (target.physical, self.types.as_array(target.ty)) {
             (Some((placement, offsets)), Some((element, _))) => {
-                target.physical = Some((placement, offsets | self.stride(element, placement)))
+                let count = self.builder.constant_bits(index).unwrap_or(1) as u32;
+                target.physical = Some((placement, offsets | self.stride(element, placement).wrapping_mul(count)))
             }
             _ => self.narrow_alignment(target),
         }

@@ -18,6 +18,12 @@ pub fn propagate(program: &mut Program) {
                 None => {}
             }
         }
+        if let (NodeKind::Construct(arguments), Type::Struct(structure)) = (node.kind, node.ty) {
+            let members = program.types.structs[structure].members.iter().zip(&program.node_lists[arguments]);
+            work.extend(
+                members.filter(|(it, _)| it.qualifiers.flags.contains(Flags::PRECISE)).map(|(_, &value)| value),
+            );
+        }
     }
     // A function's statements are stored together, just before its body.
     let results: FxHashMap<_, _> = program

@@ -176,9 +176,6 @@ impl Emitter<'_> {
         self.references.insert(id, pointer);
         self.undefined_references.get_or_insert_default().push(id);
         while let Some(next) = self.undefined_references.as_mut().filter(|_| is_outermost).and_then(Vec::pop) {
-            if self.types.structs[next].members.is_empty() {
-                self.unsupported("a reference to a block that is never defined");
-            }
             let block = self.struct_type(next, Form::Plain);
             self.builder.define_pointer(self.references[&next], block);
         }

@@ -34,6 +34,9 @@ impl Emitter<'_> {
             if is_wanted {
                 self.slot(id);
             }
+            if variable.qualifiers.storage == Storage::Const && !is_dormant {
+                self.describe_constant(id);
+            }
         }
     }
 
@@ -59,7 +62,17 @@ impl Emitter<'_> {
         self.name(pointer, variable.name);
         self.decorate_precision(Target(pointer, None), &variable.qualifiers);
         self.decorate_aliasing(pointer, variable.ty, variable.qualifiers.flags, true);
+        self.decorate_volatile(pointer, variable);
         pointer
+    }
+
+    /// For a variable that is in no buffer or image. The qualifiers of a reference are about what it points to.
+    #[inline]
+    fn decorate_volatile(&mut self, pointer: Id, variable: &Variable) {
+        if variable.qualifiers.flags.contains(Flags::VOLATILE) && !self.types.contains(variable.ty, Contents::REFERENCE)
+        {
+            self.decorate_flags(Target(pointer, None), Flags::VOLATILE);
+        }
     }
 
     fn spec_constant(&mut self, variable: &Variable) -> Id {
@@ -130,6 +143,12 @@ impl Emitter<'_> {
             self.program.nodes[node].value.is_some() || matches!(self.program.nodes[node].kind, NodeKind::Null)
         };
         let initializer = match variable.initializer.filter(is_preset) {
+            // Workgroup memory takes no other spelling of zero.
+            _ if class == StorageClass::Workgroup
+                && (variable.initializer.is_some() || qualifiers.flags.contains(Flags::ZEROED)) =>
+            {
+                Some(self.builder.constant_null(ty))
+            }
             Some(node) if !self.program.dialect.is_vulkan() || class != StorageClass::UniformConstant => {
                 Some(self.value(node))
             }
@@ -137,8 +156,10 @@ impl Emitter<'_> {
         };
         let pointer = self.builder.global_variable(class, ty, initializer);
         let target = Target(pointer, None);
-        if !variable.usage.contains(Usage::ANONYMOUS) {
-            self.name(pointer, variable.name);
+        // Reflection libraries tell an empty name from none.
+        self.name(pointer, if variable.usage.contains(Usage::ANONYMOUS) { crate::names::NONE } else { variable.name });
+        if class == StorageClass::Workgroup {
+            self.decorate_volatile(pointer, variable);
         }
         self.decorate_precision(target, qualifiers);
         self.decorate_aliasing(pointer, variable.ty, qualifiers.flags, true);

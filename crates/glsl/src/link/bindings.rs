@@ -14,6 +14,8 @@ use crate::session::Session;
 use crate::types::{ImageClass, Type};
 
 /// Stated bindings are taken first, in all stages. Then each resource that code reaches gets the first free one.
+///
+/// glslang numbers each stage alone. We do too, except where that would give two resources of a program one binding.
 pub fn assign(session: &Session, stages: &mut [Linked]) {
     let (mut numbers, mut unbound) = (Numbers::default(), Vec::new());
     for (index, stage) in stages.iter_mut().enumerate() {
@@ -48,12 +50,20 @@ fn live_resources(stage: &mut Linked) -> FxHashSet<VariableId> {
     live
 }
 
-/// A set and, if each kind of resource is numbered apart, a kind.
-type Space = (u32, u8);
+/// Resources that cannot share a number.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Space {
+    set: u32,
+    /// If each kind of resource is numbered apart.
+    kind: Option<u8>,
+    /// If it is about one stage only.
+    stage: Option<Stage>,
+}
 
 struct Request {
     name: Name,
-    space: Space,
+    /// Its space in its stage, and in the whole program. OpenGL binds each kind of resource apart.
+    spaces: [Space; 2],
     /// Where automatic numbers start.
     base: u32,
     stated: Option<u32>,
@@ -80,9 +90,19 @@ fn request(session: &Session, program: &mut Program, id: VariableId) -> Option<R
     let stated = explicit.map(|it| it.3).or(layout.get(Key::Binding).map(|it| it.saturating_add(base)));
     // In OpenGL, each element of an array takes a binding.
     let count = if options.client == Client::Vulkan { 1 } else { program.types.element_count(variable.ty) };
+    let is_loose =
+        matches!(program.types.innermost(variable.ty), Type::Struct(id) if program.types.structs[id].block.is_none());
+    if is_loose && options.client == Client::OpenGl && !options.auto_bindings && !options.auto_locations {
+        return None;
+    }
     program.variables[id].qualifiers.layout.set(Key::Set, set);
-    let space = (set, if options.bindings_per_kind { kind as u8 } else { 0 });
-    Some(Request { name, space, base, stated, count: count.min(u16::MAX.into()) })
+    let own = Space { set, kind: options.bindings_per_kind.then_some(kind as u8), stage: Some(stage) };
+    let shared = match options.client {
+        Client::OpenGl if is_loose => own,
+        Client::OpenGl => Space { set, kind: Some(kind as u8), stage: None },
+        _ => Space { stage: None, ..own },
+    };
+    Some(Request { name, spaces: [own, shared], base, stated, count: count.min(u16::MAX.into()) })
 }
 
 fn resource_kind(program: &Program, variable: &Variable) -> Option<ResourceKind> {
@@ -93,7 +113,8 @@ fn resource_kind(program: &Program, variable: &Variable) -> Option<ResourceKind>
     }
     Some(match program.types.innermost(variable.ty) {
         _ if qualifiers.storage == Storage::Buffer => ResourceKind::StorageBuffer,
-        Type::Struct(id) if program.types.structs[id].block.is_some() => ResourceKind::UniformBuffer,
+        // OpenGL's loose structures need no binding, but take one in glslang, which moves those after them.
+        Type::Struct(_) => ResourceKind::UniformBuffer,
         Type::Image(image) if image.class == ImageClass::Sampler => ResourceKind::CombinedSampler,
         Type::Image(image) if image.class == ImageClass::Texture || image.shape.is_attachment() => {
             ResourceKind::Texture
@@ -119,29 +140,34 @@ struct Numbers {
     /// What other stages gave to a name. A stage with another set or shift has numbers of its own.
     named: FxHashMap<(Name, Space, u32), u32>,
     /// For each base, where the search goes on: all below that is taken.
-    searched: FxHashMap<(Space, u32), u32>,
+    searched: FxHashMap<([Space; 2], u32), u32>,
 }
 
 impl Numbers {
     fn take(&mut self, options: &Options, request: &Request, binding: u32, variable: &mut Variable) {
         variable.qualifiers.layout.set(Key::Binding, binding);
         if options.auto_bindings {
-            self.taken.extend((binding..binding.saturating_add(request.count)).map(|it| (request.space, it)));
-            self.named.insert((request.name, request.space, request.base), binding);
+            for space in request.spaces {
+                self.taken.extend((binding..binding.saturating_add(request.count)).map(|it| (space, it)));
+            }
+            self.named.insert((request.name, request.spaces[1], request.base), binding);
         }
     }
 
-    fn first_free(&mut self, &Request { name, space, base, count, .. }: &Request) -> u32 {
-        if let Some(&known) = self.named.get(&(name, space, base)) {
+    fn first_free(&mut self, &Request { name, spaces, base, count, .. }: &Request) -> u32 {
+        if let Some(&known) = self.named.get(&(name, spaces[1], base)) {
             return known;
         }
+        let last_taken = |space, first: u32, count| {
+            self.taken.range((space, first)..(space, first.saturating_add(count))).next_back().map(|&(_, it)| it)
+        };
         let search = |mut first: u32, count| {
-            while let Some(taken) = self.taken.range((space, first)..(space, first.saturating_add(count))).next_back() {
-                first = taken.1 + 1;
+            while let Some(taken) = spaces.iter().find_map(|&space| last_taken(space, first, count)) {
+                first = taken + 1;
             }
             first
         };
-        let start = self.searched.entry((space, base)).or_insert(base);
+        let start = self.searched.entry((spaces, base)).or_insert(base);
         *start = search(*start, 1);
         search(*start, count)
     }

@@ -21,7 +21,7 @@ use crate::program::{FunctionId, Program, Usage, VariableId};
 use crate::qualifiers::{Key, Storage};
 use crate::session::Session;
 use crate::tables::{Feature, Resource};
-use crate::types::Length;
+use crate::types::{Length, Types};
 
 /// A stage that is ready to be emitted.
 pub struct Linked {
@@ -29,11 +29,16 @@ pub struct Linked {
     pub entry_point: Option<FunctionId>,
     /// The functions to emit, each after those that it calls.
     pub functions: Vec<FunctionId>,
+    /// Whether it breaks a rule of Vulkan's that glslang does not enforce.
+    pub is_beyond_vulkan: bool,
+}
+
+fn link_error(stage: Stage, message: &str) -> Diagnostic {
+    Diagnostic::error("link", format!("{} stage: {message}", stage.name()))
 }
 
 fn fail(session: &mut Session, stage: Stage, span: Option<Span>, message: &str) {
-    let error = Diagnostic::error("link", format!("{} stage: {message}", stage.name()));
-    session.report(span.into_iter().fold(error, Diagnostic::at));
+    session.report(span.into_iter().fold(link_error(stage, message), Diagnostic::at));
 }
 
 pub fn link(session: &mut Session, mut program: Program) -> Linked {
@@ -54,7 +59,7 @@ pub fn link(session: &mut Session, mut program: Program) -> Linked {
 
     if !options.link {
         let functions = program.functions.ids().collect();
-        return Linked { program, entry_point: None, functions };
+        return Linked { program, entry_point: None, functions, is_beyond_vulkan: false };
     }
     if entry_point.is_none() {
         fail(session, program.dialect.stage, None, &format!("there is no entry point: define `void {name}()`"));
@@ -66,10 +71,8 @@ pub fn link(session: &mut Session, mut program: Program) -> Linked {
     );
     let functions = calls::call_order(session, &program, &roots);
     rules::check_stage(session, &program);
-    if options.client == Client::Vulkan && !options.beyond_vulkan {
-        vulkan::check_stage(session, &program);
-    }
-    Linked { program, entry_point, functions }
+    let is_beyond_vulkan = options.client == Client::Vulkan && vulkan::check_stage(session, &program);
+    Linked { program, entry_point, functions, is_beyond_vulkan }
 }
 
 /// Gives resources, inputs and outputs their numbers, and drops idle ones if asked to. `stages` are in pipeline order.
@@ -85,6 +88,9 @@ pub fn assign(session: &Session, stages: &mut [Linked]) {
 
 /// Gives each array that still has no length the one that its indices need.
 pub fn size_arrays(session: &Session, program: &mut Program) {
+    if program.copies_distances {
+        equalize_distances(&mut program.types);
+    }
     let types = &mut program.types;
     for variable in program.variables.values_mut().iter_mut().filter(|it| it.ty.is_array()) {
         let is_open =
@@ -114,5 +120,15 @@ pub fn size_arrays(session: &Session, program: &mut Program) {
                 _ => continue,
             };
         }
+    }
+}
+
+/// Gives all unsized arrays of clip distances one length, and those of cull distances another, so that they can be copied.
+fn equalize_distances(types: &mut Types) {
+    for built_in in [BuiltIn::ClipDistance, BuiltIn::CullDistance] {
+        let members = types.structs.values_mut().iter_mut().flat_map(|it| &mut it.members);
+        let arrays: Vec<_> = members.filter(|it| it.built_in == Some(built_in)).collect();
+        let longest = arrays.iter().map(|it| it.implicit_length).max().unwrap_or(0);
+        arrays.into_iter().for_each(|it| it.implicit_length = longest);
     }
 }

@@ -3,41 +3,73 @@
 use shadewright_source::Diagnostic;
 use shadewright_spirv::{Dim, Version};
 
-use super::{fail, has_opaque_members};
+use super::has_opaque_members;
 use crate::preprocess::Pragmas;
-use crate::program::{Program, Variable};
+use crate::program::{Program, Usage, Variable};
 use crate::qualifiers::{Key, Storage};
 use crate::session::Session;
-use crate::types::{Type, Types};
+use crate::types::Type;
 
-pub fn check_stage(session: &mut Session, program: &Program) {
+/// An entry point can use one variable of each of these storages.
+const SINGLE_STORAGES: [Storage; 3] = [Storage::RayPayloadIn, Storage::HitAttribute, Storage::CallableDataIn];
+
+/// Something that Vulkan has no form for, and what to use instead.
+#[derive(Clone, Copy, PartialEq)]
+struct Lack {
+    what: &'static str,
+    help: &'static str,
+}
+
+const NESTED_ARRAYS: Lack = Lack { what: "arrays of arrays of descriptors", help: "give the array one dimension" };
+
+/// Returns whether the stage has any such thing. That is an error, unless we stand in for glslang, which warns of one.
+pub fn check_stage(session: &mut Session, program: &Program) -> bool {
+    let (mut faults, mut used_storages) = (Vec::new(), Vec::new());
     for variable in program.globals.iter().map(|&id| &program.variables[id]) {
-        if let Some((what, help)) = missing_from_vulkan(&program.types, variable) {
-            let error = Diagnostic::error("not-in-vulkan", format!("Vulkan has no {what}"));
-            session.report(error.at(variable.span).help(help));
+        let storage = variable.qualifiers.storage;
+        let is_single = SINGLE_STORAGES.contains(&storage) && variable.usage.contains(Usage::USED);
+        if is_single && used_storages.contains(&storage) {
+            let message = format!("a shader for Vulkan can use only one `{}` variable", storage.name());
+            faults.push(Diagnostic::error("not-in-vulkan", message).at(variable.span));
+        }
+        used_storages.extend(is_single.then_some(storage));
+        if let Some(lack) = missing_from_vulkan(program, variable) {
+            let message = format!("Vulkan has no {}", lack.what);
+            if lack == NESTED_ARRAYS && session.options.beyond_vulkan {
+                session.report(Diagnostic::warning("not-in-vulkan", &message).at(variable.span).help(lack.help));
+            }
+            faults.push(Diagnostic::error("not-in-vulkan", message).at(variable.span).help(lack.help));
         }
     }
     if program.pragmas.contains(Pragmas::VULKAN_MEMORY_MODEL) && session.options.spirv_version < Version::V1_3 {
         let message = "the Vulkan memory model, which this shader uses, needs SPIR-V 1.3: target vulkan1.1 or later";
-        fail(session, program.dialect.stage, None, message);
+        faults.push(super::link_error(program.dialect.stage, message));
     }
+    let is_beyond = !faults.is_empty();
+    if !session.options.beyond_vulkan {
+        faults.into_iter().for_each(|fault| session.report(fault));
+    }
+    is_beyond
 }
 
-/// What kind of resource this is, and what to use instead.
-fn missing_from_vulkan(types: &Types, variable: &Variable) -> Option<(&'static str, &'static str)> {
-    let is_descriptor = matches!(variable.qualifiers.storage, Storage::Uniform | Storage::Buffer)
-        && !variable.qualifiers.layout.has(Key::DescriptorHeap);
-    match types.innermost(variable.ty) {
-        _ if !is_descriptor => None,
+fn missing_from_vulkan(program: &Program, variable: &Variable) -> Option<Lack> {
+    let (types, storage, layout) = (&program.types, variable.qualifiers.storage, &variable.qualifiers.layout);
+    let (what, help) = match types.innermost(variable.ty) {
+        _ if layout.has(Key::PixelCenterInteger) => ("`pixel_center_integer`", "subtract 0.5 from `gl_FragCoord.xy`"),
+        _ if storage == Storage::Out
+            && program.dialect.stage.is_ray_tracing()
+            && variable.usage.contains(Usage::USED) =>
+        {
+            ("outputs in ray tracing shaders", "write to a payload, a buffer or an image")
+        }
+        _ if !storage.is_resource() || layout.has(Key::DescriptorHeap) => return None,
         Type::Image(image) if image.shape.dim() == Dim::Rect => {
-            Some(("rectangle images", "use a 2D image, and a sampler with unnormalised coordinates"))
+            ("rectangle images", "use a 2D image, and a sampler with unnormalised coordinates")
         }
         element if has_opaque_members(types, element) => {
-            Some(("structures with opaque members", "make each sampler or image a uniform of its own"))
+            ("structures with opaque members", "make each sampler or image a uniform of its own")
         }
-        _ if types.as_array(variable.ty).is_some_and(|(element, _)| element.is_array()) => {
-            Some(("arrays of arrays of descriptors", "give the array one dimension"))
-        }
-        _ => None,
-    }
+        _ => return types.as_array(variable.ty).filter(|(element, _)| element.is_array()).map(|_| NESTED_ARRAYS),
+    };
+    Some(Lack { what, help })
 }

@@ -31,14 +31,18 @@ impl Preprocessor<'_, '_, '_> {
                 (directive == names::IFDEF) == self.defined_operand()
             };
             self.conditionals.push(Conditional { span, is_taken, has_else: false });
+            self.check_depth(self.conditionals.len(), span);
             return is_taken;
         }
         let (is_elif, is_end) = (directive == names::ELIF, directive == names::ENDIF);
         let open_in_this_file = self.conditionals.len() > self.suspended.last().map_or(0, |&(_, open)| open);
-        let Some(mut open) = self.conditionals.pop_if(|_| open_in_this_file) else {
+        let Some(mut open) = self.conditionals.pop() else {
             error!(self.session, span, "directive", "`#{}` has no `#if`", self.text(name));
             return true;
         };
+        if !open_in_this_file {
+            self.session.tolerate(span, "this belongs to a conditional of another file");
+        }
         if open.has_else && !is_end {
             error!(self.session, span, "directive", "`#{}` comes after `#else`", self.text(name));
         }
@@ -57,7 +61,12 @@ impl Preprocessor<'_, '_, '_> {
         // For each conditional inside the skipped lines, whether its `#else` has been passed.
         let mut nested = smallvec::SmallVec::<[bool; 16]>::new();
         self.end_directive();
-        while self.lexer.skip_to_conditional(self.session, &self.dialect) {
+        loop {
+            if !self.lexer.skip_to_conditional(self.session, &self.dialect) {
+                // At the end of the input, the caller meets the open conditional.
+                (!self.suspended.is_empty()).then(|| self.leave_file(Span::default()))?;
+                continue;
+            }
             self.lexer.in_directive = true;
             let mut name = self.lexer.next(self.session, &self.dialect);
             // glslang reads `##else` here as `#else`, and published shaders rely on it.
@@ -65,7 +74,10 @@ impl Preprocessor<'_, '_, '_> {
                 name = self.lexer.next(self.session, &self.dialect);
             }
             match (name.identifier(), nested.last_mut()) {
-                (names::IF | names::IFDEF | names::IFNDEF, _) => nested.push(false),
+                (names::IF | names::IFDEF | names::IFNDEF, _) => {
+                    nested.push(false);
+                    self.check_depth(self.conditionals.len() + nested.len(), name.span);
+                }
                 (names::ELIF | names::ELSE | names::ENDIF, None) => return Some(name),
                 (names::ENDIF, _) => drop(nested.pop()),
                 (names::ELIF | names::ELSE, Some(true)) => {
@@ -75,7 +87,14 @@ impl Preprocessor<'_, '_, '_> {
                 _ => {}
             }
         }
-        None
+    }
+
+    /// Any depth will do for us. In glslang's place we keep to its limit, so that a build which we check works with it too.
+    fn check_depth(&mut self, depth: usize, span: Span) {
+        const MOST_IN_GLSLANG: usize = 65;
+        if depth == MOST_IN_GLSLANG + 1 && self.session.options.beyond_vulkan {
+            error!(self.session, span, "directive", "glslang nests at most {MOST_IN_GLSLANG} conditionals");
+        }
     }
 
     fn defined_operand(&mut self) -> bool {
@@ -196,7 +215,8 @@ impl Preprocessor<'_, '_, '_> {
 fn apply(operator: Kind, left: i32, right: i32) -> Option<i32> {
     Some(match operator {
         Kind::Slash | Kind::Percent if right == 0 => return None,
-        Kind::Slash => left.wrapping_div(right),
+        // The one quotient that does not fit is 0 in glslang.
+        Kind::Slash => left.checked_div(right).unwrap_or(0),
         Kind::Percent => left.wrapping_rem(right),
         Kind::Star => left.wrapping_mul(right),
         Kind::Plus => left.wrapping_add(right),

@@ -166,7 +166,7 @@ impl Preprocessor<'_, '_, '_> {
             "shader_stage" => self.stage_pragma(&text, span),
             name @ ("optimize" | "debug") => {
                 let kinds: Vec<_> = line[1..].iter().map(|token| token.kind).collect();
-                if !matches!(kinds[..], [Kind::OpenParen, _, Kind::CloseParen]) {
+                if !matches!(kinds[..], [Kind::OpenParen, _, Kind::CloseParen]) && !self.keeps_directives {
                     error!(self.session, span, "directive", "expected `#pragma {name}(on)` or `#pragma {name}(off)`");
                 }
             }
@@ -220,8 +220,9 @@ impl Preprocessor<'_, '_, '_> {
             return None;
         }
         let depth = self.suspended.len() + 1;
+        self.includes += 1;
         if !self.session.within(limits::glsl::INCLUDE_DEPTH, depth, span)
-            || !self.session.within(limits::glsl::INCLUDES, self.session.sources.files().count(), span)
+            || !self.session.within(limits::glsl::INCLUDES, self.includes, span)
             || self.session.is_aborted
         {
             return None;

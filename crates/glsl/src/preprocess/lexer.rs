@@ -215,12 +215,17 @@ impl Lexer {
     pub fn skip_to_conditional(&mut self, session: &mut Session, dialect: &Dialect) -> bool {
         // Where the last comment ended, and whether only comments and spaces are before that on its line.
         let mut comment = (0, true);
-        while let Some(found) = memchr::memchr2(b'#', b'/', &self.text.as_bytes()[self.at..]) {
+        while let Some(found) = memchr::memchr3(b'#', b'/', b'"', &self.text.as_bytes()[self.at..]) {
             let (bytes, at) = (self.text.as_bytes(), self.at + found);
             self.at = at + 1;
             match bytes[at..] {
                 [b'#', b'a'..=b'd' | b'f'..=b'h' | b'j'..=b'z', ..] => continue,
                 [b'/', ..] if !is_comment(&bytes[at..]) => continue,
+                // Lines for C++ are often left out, and their strings may hold `/*`.
+                [b'"', ..] => {
+                    self.at = scan::string_end(bytes, at);
+                    continue;
+                }
                 _ => {}
             }
             let blank = bytes[comment.0..at].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | 0x0b | 0x0c));

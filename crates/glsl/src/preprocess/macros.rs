@@ -162,7 +162,7 @@ impl Preprocessor<'_, '_, '_> {
         let text = self.identifier(name);
         // A shader that spells an extension out in SPIR-V intrinsics may also define its macro, and so may the caller.
         let is_free = self.dialect.is_on(crate::tables::Extension::EXT_spirv_intrinsics)
-            || text.starts_with("GL_") && self.session.sources[self.lexer.file].name == super::PREAMBLE;
+            || self.session.sources[self.lexer.file].name == super::PREAMBLE;
         let is_predefined = matches!(text, "__LINE__" | "__FILE__" | "__VERSION__");
         if text.is_empty() {
             return self.expected("the name of a macro", name);
@@ -228,7 +228,7 @@ impl Preprocessor<'_, '_, '_> {
             _ if name.flags.contains(Spacing::PAINTED) || self.session.is_aborted => return Some(name),
             Binding::Macro(index) => return self.expand_macro(name, index),
             Binding::Number(number) => number.to_string(),
-            Binding::Line => self.session.sources.line_of(self.lexer.position()).1.to_string(),
+            Binding::Line => self.session.sources.line_of(span.end).1.to_string(),
             Binding::File
                 if self.macros.file.is_none()
                     && self.keeps_directives

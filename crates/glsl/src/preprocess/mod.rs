@@ -55,9 +55,11 @@ struct Preprocessor<'a, 'o, 'i> {
     unit: Unit,
     dialect: Dialect,
     lexer: Lexer,
-    /// The files whose `#include` is being read, each with the number of conditionals that were open.
+    /// The files whose `#include` is being read, each with the number of conditionals that were open then.
     suspended: Vec<(Lexer, usize)>,
     included_once: rustc_hash::FxHashSet<String>,
+    /// How many `#include` directives have been carried out.
+    includes: usize,
     /// What a `#pragma shader_stage` has said.
     stated_stage: Option<Stage>,
     conditionals: Vec<conditional::Conditional>,
@@ -91,6 +93,7 @@ pub fn preprocess(
         dialect,
         suspended: Vec::new(),
         included_once: Default::default(),
+        includes: 0,
         stated_stage: None,
         conditionals: Vec::new(),
         macros: Default::default(),
@@ -180,6 +183,7 @@ impl Preprocessor<'_, '_, '_> {
     fn enter_file(&mut self, name: String, text: std::sync::Arc<str>, directive: Span) {
         match self.session.sources.add(name, text) {
             Ok(file) => {
+                self.session.include_sites.insert(file, directive.start);
                 let includer = std::mem::replace(&mut self.lexer, Lexer::new(self.session, file));
                 self.suspended.push((includer, self.conditionals.len()));
             }
@@ -190,13 +194,18 @@ impl Preprocessor<'_, '_, '_> {
     /// Goes back to the including file, if there is one.
     #[cold]
     fn leave_file(&mut self, end: Span) -> bool {
-        let open = self.suspended.last().map_or(0, |&(_, open)| open);
+        let Some((includer, open)) = self.suspended.pop() else {
+            if let Some(unclosed) = self.conditionals.drain(..).next() {
+                let error = crate::session::make_error(end, "missing-endif", format_args!("missing `#endif`"));
+                self.session.report(error.secondary(unclosed.span, "for this directive"));
+            }
+            return false;
+        };
         if let Some(unclosed) = self.conditionals.get(open) {
-            let error = crate::session::make_error(end, "missing-endif", format_args!("missing `#endif`"));
-            self.session.report(error.secondary(unclosed.span, "for this directive"));
-            self.conditionals.truncate(open);
+            self.session.tolerate(unclosed.span, "this conditional should end in its own file");
         }
-        self.suspended.pop().map(|(includer, _)| self.lexer = includer).is_some()
+        self.lexer = includer;
+        true
     }
 
     fn text(&self, token: Token) -> std::borrow::Cow<'_, str> {

@@ -27,6 +27,9 @@ pub fn print(session: &mut Session, unit: &Unit) -> String {
             skips_enabling = false;
             continue;
         }
+        if token.kind == Kind::Hash {
+            error!(session, token.span, "directive", "`#` can only start a line");
+        }
         let directive = previous.filter(|it| it.kind == Kind::Directive);
         let is_apart = token.kind == Kind::Directive || directive.is_some();
         if is_apart || !(same_line.start..same_line.end).contains(&token.span.start) {

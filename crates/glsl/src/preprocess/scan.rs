@@ -1,6 +1,7 @@
 //! Where a token ends and what kind it is, from its bytes alone.
 
 use super::token::Kind;
+use crate::syntax::literal::INFINITY;
 
 pub const IS_WORD: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0u8);
@@ -172,6 +173,9 @@ pub fn number_end(bytes: &[u8], start: usize) -> usize {
     let mut end = word_end(bytes, start);
     if bytes.get(end) == Some(&b'.') && (is_hex || bytes[start..end].iter().all(u8::is_ascii_digit)) {
         end = word_end(bytes, end + 1);
+        if bytes.get(end) == Some(&b'#') && bytes[start..].starts_with(INFINITY.as_bytes()) {
+            return start + INFINITY.len();
+        }
     }
     if let [digits @ .., b'l', b'f'] = &bytes[start..end]
         && digits.iter().all(u8::is_ascii_digit)
@@ -187,7 +191,7 @@ pub fn number_end(bytes: &[u8], start: usize) -> usize {
 }
 
 /// After the closing quote; or, if there is none, at the end of the line.
-fn string_end(bytes: &[u8], start: usize) -> usize {
+pub fn string_end(bytes: &[u8], start: usize) -> usize {
     let mut at = start + 1;
     loop {
         match bytes[at..] {

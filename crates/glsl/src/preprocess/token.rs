@@ -147,3 +147,11 @@ impl Token {
         }
     }
 }
+
+impl Kind {
+    /// Whether it is `=` or a compound assignment. Those come last among the kinds.
+    #[inline]
+    pub fn is_assignment(self) -> bool {
+        self as u8 >= Self::Equal as u8
+    }
+}

@@ -1,9 +1,9 @@
 //! Expressions and initializers.
 
 use shadewright_eval::Scalar;
-use shadewright_source::{List, Span};
+use shadewright_source::{List, Span, limits};
 
-use super::{Expr, ExprId, ExprKind, Parsed, Parser, Sign, literal};
+use super::{Expr, ExprId, ExprKind, Failed, Parsed, Parser, Sign, literal};
 use crate::preprocess::{Kind, Token};
 use crate::qualifiers::Flags;
 use crate::tables::{Extension, Feature, Keyword};
@@ -43,17 +43,35 @@ impl Parser<'_, '_> {
                 return Ok(operand);
             }
             let left = parser.operators(operand, start, 0)?;
-            let kind = if parser.eat(Kind::Question) {
-                let if_true = parser.expression()?;
-                parser.expect(Kind::Colon)?;
-                ExprKind::Conditional(left, if_true, parser.assignment()?)
-            } else if parser.token.kind as u8 >= Kind::Equal as u8 {
-                ExprKind::Assign(sign(parser.advance()), left, parser.assignment()?)
-            } else {
-                return Ok(left);
-            };
-            Ok(parser.push(kind, start))
+            if parser.at(Kind::Question) { parser.conditional(left, start) } else { parser.assigned(left, start) }
         })
+    }
+
+    /// `target` and the assignment to it that follows, if one does.
+    #[inline(always)]
+    fn assigned(&mut self, target: ExprId, start: Span) -> Parsed<ExprId> {
+        if !self.token.kind.is_assignment() {
+            return Ok(target);
+        }
+        let kind = ExprKind::Assign(sign(self.advance()), target, self.assignment()?);
+        Ok(self.push(kind, start))
+    }
+
+    /// What follows the condition `next`. A table, `a ? b : c ? d : e`, is read in a loop, and is not nesting.
+    #[inline(never)]
+    fn conditional(&mut self, mut next: ExprId, mut start: Span) -> Parsed<ExprId> {
+        let mut rows = smallvec::SmallVec::<[_; 4]>::new();
+        while self.eat(Kind::Question) {
+            rows.push((next, self.expression()?, start));
+            self.expect(Kind::Colon)?;
+            self.session.within(limits::CONTROL_FLOW_DEPTH, rows.len(), start).then_some(()).ok_or(Failed)?;
+            start = self.token.span;
+            next = self.binary(0)?;
+        }
+        let last = self.assigned(next, start)?;
+        Ok(rows.into_iter().rfold(last, |if_false, (condition, if_true, start)| {
+            self.push(ExprKind::Conditional(condition, if_true, if_false), start)
+        }))
     }
 
     #[inline]
@@ -230,6 +248,12 @@ impl Parser<'_, '_> {
         };
         let feature = match scalar {
             Scalar::I32 => None,
+            Scalar::F32
+                if bits == f32::INFINITY.to_bits().into() && &self.session.names[token.name()] == literal::INFINITY =>
+            {
+                self.session.tolerate(token.span, "`1.#INF` is not GLSL; write `1.0 / 0.0`");
+                None
+            }
             Scalar::F32 => (self.dialect.version < 300 && literal::is_suffixed(&self.session.names[token.name()]))
                 .then_some(Feature::FloatSuffix),
             Scalar::U32 => Some(Feature::UnsignedLiteral),

@@ -2,6 +2,9 @@
 
 use shadewright_eval::{Scalar, parse_float};
 
+/// How Microsoft's tools print infinity. Shaders that were converted from HLSL have it.
+pub const INFINITY: &str = "1.#INF";
+
 /// Longest first, since one may end with another.
 const FLOAT_SUFFIXES: [(&str, Scalar); 11] = [
     ("fmxint8", Scalar::MXInt8),
@@ -38,6 +41,7 @@ pub fn number(text: &str) -> Result<(Scalar, u64), &'static str> {
         "ul" | "UL" | "uL" | "Ul" => Scalar::U64,
         "s" | "S" => Scalar::I16,
         "us" | "US" | "uS" | "Us" => Scalar::U16,
+        _ if text == INFINITY => return Ok((Scalar::F32, f32::INFINITY.to_bits().into())),
         _ => return float(text, radix == 16),
     };
     match value {

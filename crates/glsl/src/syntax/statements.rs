@@ -16,6 +16,15 @@ impl Parser<'_, '_> {
         self.tree.stmts.push(Stmt { kind, position: position as u32, span: self.since(start) })
     }
 
+    /// The body of a selection or a loop. Its braces are no level of nesting of their own.
+    fn body(&mut self) -> StmtId {
+        let spared = usize::from(self.at(Kind::OpenBrace));
+        self.depth -= spared;
+        let body = self.statement();
+        self.depth += spared;
+        body
+    }
+
     fn statement_kind(&mut self) -> Parsed<StmtKind> {
         let kind = match (self.token.kind, self.keyword) {
             (Kind::OpenBrace, _) => return self.braces().map(StmtKind::Block),
@@ -73,12 +82,12 @@ impl Parser<'_, '_> {
     fn selection(&mut self) -> Parsed<StmtKind> {
         let (mut arms, mut otherwise) = (SmallVec::<[Arm; 4]>::new(), None);
         while self.eat_keyword(Keyword::If) {
-            arms.push(Arm { condition: self.parenthesized()?, body: self.statement() });
+            arms.push(Arm { condition: self.parenthesized()?, body: self.body() });
             if !self.eat_keyword(Keyword::Else) {
                 break;
             }
             if self.keyword != Some(Keyword::If) {
-                otherwise = Some(self.statement());
+                otherwise = Some(self.body());
                 break;
             }
         }
@@ -102,7 +111,7 @@ impl Parser<'_, '_> {
             None
         };
         self.expect(Kind::CloseParen)?;
-        Ok(StmtKind::Loop { init, condition, step, body: self.statement() })
+        Ok(StmtKind::Loop { init, condition, step, body: self.body() })
     }
 
     fn condition(&mut self) -> Parsed<StmtId> {
@@ -116,7 +125,7 @@ impl Parser<'_, '_> {
     }
 
     fn do_while(&mut self) -> Parsed<StmtKind> {
-        let body = self.statement();
+        let body = self.body();
         if !self.eat_keyword(Keyword::While) {
             return Err(self.expected("`while`"));
         }

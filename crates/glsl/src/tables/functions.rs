@@ -1,11 +1,18 @@
 //! The rows of built-in functions.
 
 use shadewright_eval::Scalar;
-use shadewright_spirv::{Capability, GlslStd450, Op};
+use shadewright_spirv::{Capability, Dim, GlslStd450, Op};
 
 use super::{Gate, Run, generated};
 use crate::qualifiers::Precision;
-use crate::types::{Family, ImageClass, Type};
+use crate::types::{Family, Image, ImageClass, Type};
+
+/// What `T` can be, in the order in which they win a tie between overloads.
+#[rustfmt::skip]
+pub const SCALARS: [Scalar; 20] = {
+    use Scalar::*;
+    [I32, U32, F32, I8, U8, I16, U16, I64, U64, F16, F64, Bool, BF16, E4M3, E5M2, E2M3, E3M2, E2M1, E8M0, MXInt8]
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OverloadId(pub(super) u16);
@@ -113,6 +120,18 @@ pub enum Component {
     Fixed(Scalar),
 }
 
+impl Component {
+    /// What it stands for when `T` is `row`.
+    #[inline]
+    pub fn scalar(self, row: Scalar) -> Scalar {
+        match self {
+            Self::Row => row,
+            Self::Signed | Self::Unsigned => row.with_sign(self == Self::Signed),
+            Self::Fixed(scalar) => scalar,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Size(u8),
@@ -164,6 +183,35 @@ pub enum Role {
     Gscalar,
     Size,
     Footprint,
+}
+
+impl Role {
+    /// Its type for an image, if that is a scalar or a vector and the image has such an operand.
+    #[inline]
+    pub fn numeric_type(self, Image { class, shape, texel }: Image) -> Option<Type> {
+        let (rank, layers, is_shadow) = (shape.rank(), u8::from(shape.is_arrayed()), shape.is_shadow());
+        let (floats, integers) = (|size| Type::vector(Scalar::F32, size), |size| Type::vector(Scalar::I32, size));
+        let is_cube = shape.dim() == Dim::Cube;
+        Some(match self {
+            Self::P if is_shadow => floats((rank + layers + 1).clamp(3, 4)),
+            Self::P | Self::Coordinate => floats(rank + layers),
+            Self::ProjP => floats(if is_shadow { 4 } else { rank + 1 }),
+            Self::ProjP4 => (!is_shadow && rank < 3).then(|| floats(4))?,
+            Self::HalfP => Type::vector(Scalar::F16, (rank + layers).max(2)),
+            Self::HalfProjP => Type::vector(Scalar::F16, 3),
+            Self::Direction | Self::DP => floats(rank),
+            // A storage cube array folds the layer into the face.
+            Self::IP => integers(if class == ImageClass::Image && is_cube { 3 } else { rank + layers }),
+            Self::Compare | Self::Bias | Self::Lod | Self::Clamp => Type::FLOAT,
+            Self::Level | Self::Sample | Self::Comp => Type::INT,
+            Self::Offset | Self::GatherOffset => integers(rank),
+            Self::Texel if is_shadow => Type::scalar(texel),
+            Self::Texel | Self::Gvec4 => Type::vector(texel, 4),
+            Self::Gscalar => Type::scalar(texel),
+            Self::Size => integers(rank - u8::from(is_cube) + layers),
+            Self::Offsets | Self::Footprint => return None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

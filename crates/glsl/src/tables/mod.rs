@@ -154,6 +154,12 @@ impl Gate {
 }
 
 impl GateRow {
+    /// Whether this version of ESSL has it without an extension.
+    #[cfg(feature = "generator")]
+    pub fn exists_in_essl(&self, version: u16) -> bool {
+        let [_, [_, _, from]] = self.versions;
+        from <= version
+    }
     #[inline]
     pub fn extensions(&self) -> &'static ExtensionList {
         &generated::EXTENSION_LISTS[usize::from(self.extensions)]

@@ -43,8 +43,8 @@ fn length_name(length: Length) -> String {
     }
 }
 
-/// The shortest keyword with some meaning: `mat4` rather than `mat4x4`.
+/// The shortest keyword with some meaning: `mat4` rather than `mat4x4`. A vendor's comes last.
 pub fn shortest(wanted: impl Fn(Keyword) -> bool) -> &'static str {
     let words = Word::all().iter().filter(|word| word.keyword.is_some_and(|row| wanted(row.meaning)));
-    words.map(Word::text).min_by_key(|text| text.len()).unwrap_or("?")
+    words.map(Word::text).min_by_key(|text| (text.ends_with("NV"), text.len())).unwrap_or("?")
 }

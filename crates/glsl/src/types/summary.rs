@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const UNSIZED = 1 << 16;
         const SPECIALIZED = 1 << 17;
         const ERROR = 1 << 18;
+        /// The types that can be stored with one extension, but need another to be computed with.
+        const NARROW = Self::INT8.bits() | Self::INT16.bits() | Self::HALF.bits();
     }
 }
 

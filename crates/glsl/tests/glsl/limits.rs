@@ -1,6 +1,6 @@
 use crate::*;
 
-fn on_a_small_stack(globals: String, body: String) -> Vec<String> {
+pub fn on_a_small_stack(globals: String, body: String) -> Vec<String> {
     let text = format!("#version 450\nshared int n;\n{globals}\nvoid main() {{ {body} }}");
     let run = move || errors_of(&compile(&[("a.comp", &text)], &Options::default()));
     // Unoptimised frames are several times as large.

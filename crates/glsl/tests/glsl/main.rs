@@ -1,17 +1,23 @@
 //! The GLSL front end, through its public interface. Every module that a test makes must validate.
 
+mod debug_info;
 mod errors;
 mod extensions;
+mod generated;
+mod leniency;
 mod limits;
 mod linking;
+mod lowering;
 mod modules;
 mod preprocessor;
 mod properties;
+mod qualifiers;
 
 use shadewright_glsl::{Client, IncludeRequest, Included, Input, Options, Output};
 use shadewright_spirv::Version;
 
-const HEADERS: [(&str, &str); 3] = [
+const HEADERS: [(&str, &str); 4] = [
+    ("open.h", "#ifndef HOST\n"),
     ("once.h", "#pragma once\nconst int ONCE = 1;\n"),
     ("outer.h", "#include \"once.h\"\nint broken = missing;\n"),
     ("itself.h", "#include \"itself.h\"\n"),
@@ -68,4 +74,22 @@ fn listing(name: &str, text: &str, options: &Options) -> String {
 #[track_caller]
 fn assert_has(listing: &str, wanted: &[&str]) {
     wanted.iter().for_each(|wanted| assert!(listing.contains(wanted), "no `{wanted}` in\n{listing}"));
+}
+
+/// The lines of a listing that have any of these words, without their indentation.
+fn lines_with(listing: &str, words: &[&str]) -> String {
+    let lines = listing.lines().filter(|line| words.iter().any(|word| line.contains(word)));
+    lines.map(|line| format!("{}\n", line.trim())).collect()
+}
+
+/// Each diagnostic on a line, as `FILE:LINE:COLUMN: SEVERITY: MESSAGE`.
+fn messages(output: &Output) -> String {
+    output.diagnostics.iter().map(|it| format!("{}\n", it.short(&output.sources).trim_end())).collect()
+}
+
+/// GLSL 460 with these extensions, named without their `GL_`. The text starts on line 2 if there are none.
+fn with_extensions(extensions: &str, text: &str) -> String {
+    let directives: String =
+        extensions.split_whitespace().map(|it| format!("#extension GL_{it} : require\n")).collect();
+    format!("#version 460\n{directives}{text}")
 }

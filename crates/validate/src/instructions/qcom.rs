@@ -55,7 +55,8 @@ fn decorated(at: &At, index: usize, part: usize, decoration: D) -> Result {
     if source.op() == Op::SampledImage {
         source = at.def(source.word(part));
     }
-    let is_decorated = source.op() == Op::Load && at.decorations.has(at.base_of(source.word(3)), decoration);
+    let is_decorated = source.op() == Op::Load
+        && [source.word(3), at.base_of(source.word(3))].iter().any(|&it| at.decorations.has(it, decoration));
     ensure!(at.at(source), is_decorated, "{} needs this to be loaded from a variable with {decoration}", at.op());
     Ok(())
 }

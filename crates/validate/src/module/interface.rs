@@ -119,7 +119,8 @@ fn variable(at: &At, entry: &EntryPoint, id: Id) -> Result {
     vulkan!(
         at,
         "Location-04915",
-        !has(D::BuiltIn) || !has(D::Location) && !has(D::Component),
+        !(has(D::BuiltIn) || at.decorations.on_any_member(at.without_arrays(ty).id, D::BuiltIn))
+            || !has(D::Location) && !has(D::Component),
         "the built-in %{id} cannot have a Location or a Component"
     );
     if let Some(decoration) = [D::Flat, D::NoPerspective, D::Sample, D::Centroid].into_iter().find(|&it| has(it)) {

@@ -86,10 +86,13 @@ impl<'a> Reader<'a> {
     fn read(&mut self, it: Instruction<'a>) {
         match it.op() {
             Op::Capability => {
-                let name = Capability(it.word(1)).name().to_owned();
-                // No validator can tell that one of these is missing.
-                self.facts.guarantees.extend(name.contains("NonUniformIndexing").then(|| name.clone()));
-                self.facts.capabilities.insert(name);
+                let capability = Capability(it.word(1));
+                // No validator can tell that one of these is missing, and glslang often leaves them out.
+                let is_for_indexing =
+                    capability.name().contains("NonUniform") && capability.name().contains("Indexing");
+                let facts = if is_for_indexing { &mut self.facts.guarantees } else { &mut self.facts.capabilities };
+                let implied = std::iter::successors(Some(&capability), |it| it.capabilities().first());
+                facts.extend(implied.map(|it| it.name().to_owned()));
             }
             Op::MemoryModel => self.declare(format!("memory model {}", it.word(2))),
             Op::EntryPoint => self.declare(format!("entry point {} of model {}", it.string(3), it.word(1))),
@@ -182,7 +185,7 @@ impl<'a> Reader<'a> {
             Op::ExtInst if self.definitions[&it.word(3)].string(2) == "GLSL.std.450" => GlslStd450(it.word(4)).name(),
             op if matches!(op.class(), Class::Arithmetic | Class::Bit | Class::Derivative) => op.name(),
             op if matches!(op.class(), Class::Image | Class::Atomic) && op != Op::Image && op != Op::SampledImage => {
-                self.note_non_uniform(op.name(), it.operands()[0]);
+                it.operands().iter().take(1).for_each(|&handle| self.note_non_uniform(op.name(), handle));
                 op.name()
             }
             _ => return,

@@ -24,6 +24,9 @@ const TARGETS: [(&[&str], Option<&str>); 4] = [
     (&["-l"], None),
 ];
 
+/// Warnings of glslang's that say nothing about the shader.
+const UNREPEATED_WARNINGS: [&str; 2] = ["all default precisions are highp", "'#pragma once' : not implemented"];
+
 /// What became of one shader.
 #[derive(Default)]
 struct Comparison {
@@ -64,7 +67,10 @@ fn compare(tools: &Tools, folder: &Folder, shader: &Shader) -> Result<Comparison
 }
 
 fn differences(theirs: &Run, ours: &Run) -> Result<Vec<String>> {
-    let said = |run: &Run, severity| run.messages.lines().find(|it| it.starts_with(severity)).map(str::to_owned);
+    let is_noise = |line: &str| UNREPEATED_WARNINGS.iter().any(|it| line.contains(it));
+    let said = |run: &Run, severity| {
+        run.messages.lines().find(|it| it.starts_with(severity) && !is_noise(it)).map(str::to_owned)
+    };
     let error = |run: &Run| said(run, "ERROR").unwrap_or_else(|| run.messages.replace('\n', " "));
     let mut found = Vec::new();
     match (theirs.succeeded, ours.succeeded) {
