@@ -79,9 +79,12 @@ impl<'a> Files<'a> {
             let (depth, here) = if search == Search::Beside { (1, "") } else { (request.depth, ".") };
             ancestors.truncate(depth.saturating_sub(1));
             ancestors.push(request.includer.rfind(['/', '\\']).map_or(here, |at| &request.includer[..=at]).to_owned());
-            for folder in ancestors.iter().rev().filter(|_| !request.is_system).chain(folders) {
-                // Shaders that were written on Windows name their includes with backslashes.
-                let name = join(folder, &request.name.replace('\\', "/"));
+            // Shaders that were written on Windows name their includes with backslashes.
+            let wanted = request.name.replace('\\', "/");
+            // OpenGL's named strings start with a slash, so such a name is also looked for in the folders.
+            let absolute = Path::new(&wanted).is_absolute().then(|| wanted.clone());
+            let folders = ancestors.iter().rev().filter(|_| !request.is_system).chain(folders);
+            for name in absolute.into_iter().chain(folders.map(|folder| join(folder, wanted.trim_start_matches('/')))) {
                 match self.load(&name) {
                     // A file keeps the first name that this shader knew it by, for `#pragma once`.
                     Ok(Loaded { text, id }) => {
@@ -101,7 +104,6 @@ impl<'a> Files<'a> {
 
 fn join(folder: &str, name: &str) -> String {
     match folder.chars().next_back() {
-        _ if Path::new(name).is_absolute() => name.to_owned(),
         None | Some('/' | '\\') => [folder, name].concat(),
         _ => [folder, name].join("/"),
     }

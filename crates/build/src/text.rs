@@ -81,7 +81,10 @@ pub(crate) fn rust_module(modules: &Modules) -> String {
 
 /// A path as Make and Ninja read it.
 pub fn escape_for_make(path: &str) -> String {
-    path.replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ")
+    // Both know that the colon of a drive letter ends no target.
+    let (drive, rest) = path
+        .split_at(if matches!(path.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]) { 2 } else { 0 });
+    drive.to_owned() + &rest.replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ").replace(':', "\\:")
 }
 
 pub(crate) fn depfile(targets: &[PathBuf], inputs: &[PathBuf]) -> String {

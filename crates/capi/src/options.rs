@@ -47,7 +47,7 @@ macro_rules! setters {
 setters! { it;
     shaderc_compile_options_add_macro_definition(name: *const c_char, name_length: usize, value: *const c_char, value_length: usize) {
         let (name, value) = unsafe { (counted(name, name_length), counted(value, value_length)) };
-        it.define(&name, &value);
+        it.compile.glsl.redefine(&name, &value);
     }
     shaderc_compile_options_set_include_callbacks(resolve: Option<Resolve>, release: Option<Release>, user_data: *mut c_void) {
         it.includes = Callbacks { resolve, release, user_data };
@@ -102,12 +102,6 @@ impl Options {
             (self.has_unknown_limit, "an unknown limit was set"),
         ];
         problems.into_iter().find_map(|(holds, problem)| holds.then_some(problem))
-    }
-
-    /// A later definition replaces an earlier one.
-    fn define(&mut self, name: &str, value: &str) {
-        self.compile.glsl.undefine(name.split('(').next().unwrap_or(name));
-        self.compile.glsl.define(name, value);
     }
 
     fn force_version(&mut self, version: c_int, profile: c_int) {

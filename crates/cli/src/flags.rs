@@ -95,6 +95,15 @@ impl Flags {
         Some(value)
     }
 
+    /// The arguments that have not been read, with spaces between them. One that holds a space is in quotes.
+    pub fn command_line(&self) -> String {
+        let quoted = |arg: &OsString| match arg.to_string_lossy() {
+            text if text.contains(char::is_whitespace) => format!("{text:?}"),
+            text => text.into_owned(),
+        };
+        self.rest.iter().map(quoted).collect::<Vec<_>>().join(" ")
+    }
+
     /// The current flag as it was typed.
     pub fn current(&self) -> &str {
         &self.current

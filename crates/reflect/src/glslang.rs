@@ -136,7 +136,9 @@ pub fn glslang_report(modules: &[Reflection], options: &GlslangOptions) -> Resul
                 Kind::UniformBuffer | Kind::StorageBuffer | Kind::PushConstant => {
                     report.block(module, variable, &access.indexes, stage)?
                 }
-                kind if kind.is_descriptor() || kind == Kind::Other(StorageClass::UniformConstant) => {
+                kind if kind.is_descriptor()
+                    || matches!(kind, Kind::Other(StorageClass::UniformConstant | StorageClass::AtomicCounter)) =>
+                {
                     report.uniform(module, variable, &access.indexes, stage)?
                 }
                 _ => {}
@@ -195,9 +197,18 @@ impl Report {
         indexes: &[Option<u32>],
         stages: u32,
     ) -> Result<(), Error> {
-        let (name, binding) = (variable.name.clone(), binding(variable));
+        let (name, binding, listed) =
+            (variable.name.clone(), binding(variable), self.sections[Section::Uniforms as usize].len());
         let line = Line { name, offset: -1, index: -1, binding, stages, ..Line::default() };
-        self.expand(Listing { module, section: Section::Uniforms, in_block: false }, variable.ty, indexes, line)
+        self.expand(Listing { module, section: Section::Uniforms, in_block: false }, variable.ty, indexes, line)?;
+        if variable.kind == Kind::Other(StorageClass::AtomicCounter) {
+            // In SPIR-V a counter is a plain `uint`.
+            const GL_UNSIGNED_INT_ATOMIC_COUNTER: u32 = 0x92db;
+            self.sections[Section::Uniforms as usize][listed..]
+                .iter_mut()
+                .for_each(|it| it.gl_type = GL_UNSIGNED_INT_ATOMIC_COUNTER);
+        }
+        Ok(())
     }
 
     fn interface(

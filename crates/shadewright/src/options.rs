@@ -63,6 +63,10 @@ pub struct CompileOptions {
     pub preserve_bindings: bool,
     /// When optimising, keep names, and whatever other debug information the module has.
     pub preserve_names: bool,
+    /// Optimise a GLSL module even if it [breaks Vulkan's rules](crate::glsl::Options::beyond_vulkan), as glslang
+    /// does. Otherwise that is an error, as in glslc.
+    #[cfg(feature = "glsl")]
+    pub optimize_beyond_vulkan: bool,
     /// Run the validator on the result. It allows the scalar block layout, which a shader must ask for.
     pub validate: bool,
     /// For GLSL inputs that have no stage of their own. If `None`, a `#pragma shader_stage(...)` or the name's suffix

@@ -15,6 +15,8 @@ pub(crate) struct Module {
     pub env: TargetEnv,
     /// Whether we wrote every instruction, so that the optimiser need not check it first.
     pub is_trusted: bool,
+    /// Whether it may be invalid, and must be refused then, even if no validation was asked for.
+    pub is_suspect: bool,
 }
 
 impl Module {
@@ -25,11 +27,15 @@ impl Module {
             stage: None,
             env,
             is_trusted,
+            is_suspect: false,
         }
     }
 }
 
 pub(crate) fn finish(mut module: Module, target: &Target, options: &CompileOptions) -> Result<Artifact, Diagnostic> {
+    if module.is_suspect && cfg!(feature = "validate") {
+        validate(&module)?;
+    }
     if options.optimization != Optimization::None {
         module.words = optimize(&module, options)?;
     }

@@ -106,7 +106,10 @@ impl Args {
         let mut outputs = vec![Output::new(&path, bytemuck::cast_slice(words).to_vec())];
         if self.depfile {
             let name = files::name_of(&path);
-            outputs.push(Output::new(format!("{name}.d"), make_rule(&escape_for_make(&name), &compilation.sources)));
+            outputs.push(Output::new(
+                format!("{name}.d"),
+                make_rule(&escape_for_make(&name), &compilation.sources, escape_for_make),
+            ));
         }
         outputs
     }

@@ -2,16 +2,15 @@
 
 use shadewright::glsl::{self, BindingShift, ResourceKind, Stage};
 use shadewright::source::Sources;
-use shadewright_build::{escape_for_make, with_real_names};
+use shadewright_build::with_real_names;
 
 use crate::flags::Flags;
 
 pub const NO_HLSL: &str = "it is for HLSL, which DXC and Slang compile";
 
-/// What follows `-D`: `NAME`, which gets `default`, or `NAME=VALUE`.
-pub fn define(options: &mut glsl::Options, definition: &str, default: &str) {
-    let (name, value) = definition.split_once('=').unwrap_or((definition, default));
-    options.define(name, value);
+/// The name and the value in what follows `-D`: `NAME`, which is defined as nothing, or `NAME=VALUE`.
+pub fn definition(text: &str) -> (&str, &str) {
+    text.split_once('=').unwrap_or((text, ""))
 }
 
 pub fn number(flags: &mut Flags) -> anyhow::Result<u32> {
@@ -25,9 +24,9 @@ pub fn binding_shift(flags: &mut Flags, kind: ResourceKind) -> anyhow::Result<Bi
 }
 
 /// A Make rule: `target`, which is escaped already, depends on every file that was read.
-pub fn make_rule(target: &str, sources: &Sources) -> Vec<u8> {
+pub fn make_rule(target: &str, sources: &Sources, escape: fn(&str) -> String) -> Vec<u8> {
     let mut seen = std::collections::HashSet::new();
     let files = sources.files().filter(|(_, file)| file.name != glsl::PREAMBLE && seen.insert(&file.name));
-    let names: Vec<_> = files.map(|(_, file)| escape_for_make(&file.name)).collect();
+    let names: Vec<_> = files.map(|(_, file)| escape(&file.name)).collect();
     with_real_names(&format!("{target}: {}\n", names.join(" ")))
 }

@@ -83,3 +83,24 @@ fn what_cannot_be_done_is_refused_by_name() {
         assert!(sandbox.fails(line).contains(phrase), "{line}");
     }
 }
+
+#[test]
+fn flags_are_read_as_loosely_as_glslang_reads_them() {
+    let sandbox = Sandbox::new(&[("a.comp", "#version 450\nvoid main() {}")]);
+    assert!(sandbox.ok("glslang --version --depfile a.d").contains("Glslang Version"));
+    sandbox.ok("glslang -V -silent --hlsl-iomap --suavb comp 4 -e shade a.comp -output a.spv");
+    assert!(sandbox.ok("spirv-dis a.spv").contains("%main \"main\""));
+    assert!(
+        sandbox
+            .ok("glslang -V -gV --spirv-dis -e shade --sep main a.comp")
+            .contains("\"-V -gV --spirv-dis -e shade --sep main a.comp\"")
+    );
+}
+
+#[test]
+fn atomic_counters_are_reflected() {
+    let text =
+        "#version 450\nlayout(binding = 0) uniform atomic_uint hits;\nvoid main() { atomicCounterIncrement(hits); }";
+    let report = Sandbox::new(&[("a.frag", text)]).ok("glslang -l -q a.frag");
+    assert!(report.contains("hits: offset -1, type 92db, size 1, index -1, binding 0, stages 16"), "{report}");
+}

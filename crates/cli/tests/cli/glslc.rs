@@ -89,7 +89,6 @@ fn optimising_drops_names_unless_debugging() {
 fn what_cannot_be_done_is_refused_by_name() {
     let sandbox = project();
     for (line, phrase) in [
-        ("glslc -fhlsl-iomap b.comp", "'-fhlsl-iomap' is not supported: it is for HLSL"),
         ("glslc -x hlsl b.comp", "HLSL"),
         ("glslc b.comp a.frag", "use -c"),
         ("glslc -c b.comp a.frag -o x", "cannot specify -o"),
@@ -105,4 +104,47 @@ fn an_include_may_be_named_with_backslashes() {
     let source = FRAGMENT.replace("lib/", "lib\\");
     let folder = Sandbox::new(&[("a.frag", &source), ("lib/tint.glsl", "const vec4 TINT = vec4(7);\n")]);
     assert!(folder.ok("glslc -DSLOT=0 -S a.frag -o -").contains("OpConstant %float 7"));
+}
+
+#[test]
+fn a_later_definition_wins_and_flags_for_hlsl_do_nothing() {
+    let sandbox = Sandbox::new(&[("a.comp", "#version 450\nlayout(local_size_x = SIZE) in;\nvoid main() {}")]);
+    let flags =
+        "-Werror -DSIZE=2 -DSIZE=8 -DA__B -fentry-point=shade -fhlsl-iomap -fuav-binding-base comp 4 -fmax-id-bound=9";
+    let listing = sandbox.ok(&format!("glslc {flags} -S a.comp -o -"));
+    assert!(listing.contains("LocalSize 8 1 1") && listing.contains("%main \"main\""), "{listing}");
+}
+
+#[test]
+fn includes_may_start_with_a_slash_and_rules_are_escaped_for_make() {
+    let text = "#version 450\n#include </a b.h>\nvoid main() {}";
+    let sandbox = Sandbox::new(&[("a.comp", text), ("lib/a b.h", "")]);
+    assert_eq!(sandbox.ok("glslc -Ilib -M a.comp"), "a.comp.spv: a.comp lib/a\\ b.h\n");
+    assert_eq!(shadewright_build::escape_for_make("C:/a:b #$"), "C:/a\\:b\\ \\#$$");
+}
+
+#[test]
+fn what_glslc_refuses_is_refused() {
+    let nested = "#version 450\nlayout(binding = 0) uniform sampler2D maps[2][2];\nvoid main() {}";
+    let staged = "#version 450\n#pragma shader_stage(vertex)\n#pragma shader_stage(compute)\nvoid main() {}";
+    let sixth = "#version 450\nlayout(location = 5) out vec4 o;\nvoid main() {}";
+    let sandbox = Sandbox::new(&[
+        ("nested.comp", nested),
+        ("staged.glsl", staged),
+        ("sixth.frag", sixth),
+        ("limits", "MaxDrawBuffers 4"),
+    ]);
+    for accepted in
+        ["glslc nested.comp", "glslang -V -Os nested.comp", "glslc -fshader-stage=vert staged.glsl", "glslc sixth.frag"]
+    {
+        sandbox.ok(accepted);
+    }
+    for (refused, reason) in [
+        ("glslc -O nested.comp", "the module is not valid"),
+        ("glslc -Werror nested.comp", "arrays of arrays"),
+        ("glslc staged.glsl", "contradicts"),
+        ("glslc -flimit-file limits sixth.frag", "MaxDrawBuffers = 4"),
+    ] {
+        assert!(sandbox.fails(refused).contains(reason), "{refused}");
+    }
 }

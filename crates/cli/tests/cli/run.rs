@@ -111,3 +111,25 @@ fn a_wgsl_shader_has_the_errors_that_its_overrides_cause() {
     assert!(sandbox.fails(&run("--spec-constant n=4")).contains("the index 10 is out of bounds"));
     assert!(sandbox.fails(run("").trim_end()).contains("has neither a default nor a value"));
 }
+
+#[test]
+fn bit_operations_on_64_bits_give_the_right_values() {
+    let shader = "#version 450
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+layout(binding = 0) buffer Data { uint64_t x; int none, all; uint64_t results[]; };
+void main() {
+    results[0] = bitCount(x);
+    results[1] = bitfieldReverse(x);
+    results[2] = bitfieldExtract(x, 28, 8);
+    results[3] = bitfieldExtract(int64_t(x), 60, 4);
+    results[4] = bitfieldExtract(x, none, all) ^ bitfieldExtract(int64_t(x), all, none);
+    results[5] = bitfieldInsert(x, 0x1a5ul, 28, 8);
+    results[6] = bitfieldInsert(x, 7ul, none, all) + bitfieldInsert(0ul, x, all, none);
+}";
+    let x = 0x9000_0003_4000_0021_u64;
+    let data = format!(r#"{{"x": {x}, "none": 0, "all": 64, "results": [0, 0, 0, 0, 0, 0, 0]}}"#);
+    let sandbox = Sandbox::new(&[("bits.comp", shader), ("in.json", &data)]);
+    let printed = sandbox.ok("run bits.comp --strict --buffer 0:0=in.json --print 0:0");
+    let results = [7, x.reverse_bits(), 0x34, (-7i64).cast_unsigned(), x, 0x9000_000a_5000_0021, 7];
+    assert!(printed.contains(&format!("{results:?}").replace(' ', "")), "{printed}");
+}

@@ -1,10 +1,10 @@
 //! GLSL inputs: which stage each is, and which options apply.
 
 use shadewright_glsl::{self as glsl, Includer, Stage};
-use shadewright_source::{Sources, Span};
+use shadewright_source::{Severity, Sources, Span};
 
 use super::*;
-use crate::{DefaultStage, Language};
+use crate::{DefaultStage, Language, Optimization};
 
 pub(super) fn read(
     inputs: &[Input],
@@ -30,11 +30,26 @@ pub(super) fn read(
         return Vec::new();
     }
     let job = if *target == Target::Preprocessed { glsl::preprocess } else { glsl::compile };
-    let glsl::Output { modules, texts, diagnostics, sources, .. } = job(&staged, &settings, includer);
+    let glsl::Output { mut modules, texts, mut diagnostics, sources, .. } = job(&staged, &settings, includer);
+    if settings.beyond_vulkan {
+        // shaderc, which always allows `#include`, reads the pragmas unless it is given the stage. glslang never does.
+        let reads_pragmas = settings.always_include && inputs.iter().all(|it| it.stage.or(options.stage).is_none());
+        diagnostics.retain(|it| it.code != "stage" || reads_pragmas);
+        for fault in diagnostics.iter_mut().filter(|it| it.code == "stage") {
+            fault.severity = Severity::Error;
+            modules.clear();
+        }
+    }
     let artifact = |(input, text): (glsl::Input, _)| Artifact { stage: input.stage, words: Vec::new(), text };
     *output = Output { artifacts: staged.into_iter().zip(texts).map(artifact).collect(), diagnostics, sources };
     let module = |it: glsl::Module| Module {
         stage: Some(it.stage),
+        is_suspect: match settings.beyond_vulkan {
+            true => {
+                it.is_beyond_vulkan && options.optimization != Optimization::None && !options.optimize_beyond_vulkan
+            }
+            false => it.has_intrinsics,
+        },
         ..Module::new(it.words, options.target(Language::Glsl), !it.has_intrinsics)
     };
     modules.into_iter().map(module).collect()

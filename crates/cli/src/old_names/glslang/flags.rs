@@ -14,7 +14,7 @@ use shadewright::{Optimization, asm};
 use crate::files;
 use crate::flags::Takes::{Joined, Nothing, Separate};
 use crate::flags::{Arg, Flags, Row};
-use crate::old_names::glsl_tools::{NO_HLSL, binding_shift, define, number};
+use crate::old_names::glsl_tools::{NO_HLSL, binding_shift, definition, number};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Job {
@@ -60,8 +60,12 @@ pub struct Command {
 enum Flag {
     Switch(fn(&mut Command)),
     Text(fn(&mut Command, String)),
-    /// It is how we always work.
+    /// The next argument is its value.
+    Next(fn(&mut Command, String)),
+    /// It is how we always work; or it applies to HLSL alone, and so does nothing to GLSL in glslang either.
     Always,
+    /// One that applies to HLSL alone, with the arguments of [`Shift`].
+    ShiftForHlsl,
     Refused(&'static str),
     Define,
     Undefine,
@@ -82,11 +86,12 @@ use Flag::*;
 
 const INTERNALS: &str = "it shows glslang's own internals";
 
+/// glslang tells most short flags by their first letter, so `-silent` is `-s`. Those are `Joined`, and drop the rest.
 #[rustfmt::skip]
 const TABLE: &[Row<Flag>] = &[
     ("-V", Joined, Semantics(Client::Vulkan)),
     ("-G", Joined, Semantics(Client::OpenGl)),
-    ("-o", Separate, Text(|it, path| it.output = Some(path.into()))),
+    ("-o", Joined, Next(|it, path| it.output = Some(path.into()))),
     ("-D", Joined, Define),
     ("--d --define-macro", Separate, Define),
     ("-U", Joined, Undefine),
@@ -102,12 +107,12 @@ const TABLE: &[Row<Flag>] = &[
     ("--sep --source-entrypoint", Separate, Text(|it, name| it.options.source_entry_point = Some(name))),
     ("--vn --variable-name", Separate, Text(|it, name| (it.is_hexadecimal, it.variable_name) = (true, Some(name)))),
     ("--depfile", Separate, Text(|it, path| it.depfile = Some(path.into()))),
-    ("-E", Nothing, Switch(|it| it.job = Job::Preprocess)),
-    ("-c", Nothing, Switch(|it| it.job = Job::Configuration)),
-    ("-h --help", Nothing, Switch(|it| it.job = Job::Help)),
-    ("-v --version", Nothing, Switch(|it| it.job = Job::Version)),
+    ("-E", Joined, Switch(|it| it.job = Job::Preprocess)),
+    ("-c", Joined, Switch(|it| it.job = Job::Configuration)),
+    ("-h --help", Joined, Switch(|it| it.job = Job::Help)),
+    ("-v --version", Joined, Switch(|it| it.job = Job::Version)),
     ("-dumpversion -dumpfullversion", Nothing, Switch(|it| it.job = Job::BareVersion)),
-    ("-H", Nothing, Switch(|it| it.listings.push(asm::Style::Glslang))),
+    ("-H", Joined, Switch(|it| it.listings.push(asm::Style::Glslang))),
     ("--spirv-dis", Nothing, Switch(|it| it.listings.push(asm::Style::Spirv))),
     ("--spirv-val", Nothing, Switch(|it| it.validates = true)),
     ("-O", Nothing, Switch(|it| it.optimization = Optimization::Performance)),
@@ -117,15 +122,15 @@ const TABLE: &[Row<Flag>] = &[
     ("-g0", Nothing, Switch(|it| it.options.debug_info = DebugInfo::Stripped)),
     ("-gV", Nothing, Switch(|it| it.options.debug_info = DebugInfo::NonSemantic)),
     ("-gVS", Nothing, Switch(|it| it.options.debug_info = DebugInfo::NonSemanticWithSource)),
-    ("-R", Nothing, Switch(|it| it.is_relaxed = true)),
-    ("-d", Nothing, Switch(|it| it.options.default_version = glsl::Options::default().default_version)),
-    ("-l", Nothing, Switch(|it| it.links = true)),
+    ("-R", Joined, Switch(|it| it.is_relaxed = true)),
+    ("-d", Joined, Switch(|it| it.options.default_version = glsl::Options::default().default_version)),
+    ("-l", Joined, Switch(|it| it.links = true)),
     ("--no-link", Nothing, Switch(|it| it.options.link = false)),
-    ("-q", Nothing, Switch(|it| it.reflects = true)),
-    ("-r --relaxed-errors", Nothing, Switch(|it| it.options.relaxed_errors = true)),
-    ("-s", Nothing, Switch(|it| it.is_silent = true)),
-    ("-w --suppress-warnings", Nothing, Switch(|it| it.hides_warnings = true)),
-    ("-x", Nothing, Switch(|it| it.is_hexadecimal = true)),
+    ("-q", Joined, Switch(|it| it.reflects = true)),
+    ("-r --relaxed-errors", Joined, Switch(|it| it.options.relaxed_errors = true)),
+    ("-s", Joined, Switch(|it| it.is_silent = true)),
+    ("-w --suppress-warnings", Joined, Switch(|it| it.hides_warnings = true)),
+    ("-x", Joined, Switch(|it| it.is_hexadecimal = true)),
     ("--stdin", Nothing, Switch(|it| it.reads_stdin = true)),
     ("--quiet", Nothing, Switch(|it| it.is_quiet = true)),
     ("--absolute-path", Nothing, Switch(|it| it.shows_absolute_paths = true)),
@@ -163,11 +168,12 @@ const TABLE: &[Row<Flag>] = &[
     ("--sbs --set-block-storage --set-block-backing", Separate, Backing),
     ("--uniform-base", Nothing, UniformBase),
     ("-u", Joined, UniformLocation),
-    ("-C -t --enhanced-msgs", Nothing, Always),
+    ("-C -t --enhanced-msgs", Joined, Always),
     ("-i -m --dump-builtin-symbols", Nothing, Refused(INTERNALS)),
-    ("-fhlsl_functionality1 --hlsl-dx-position-w --hlsl-dx9-compatible --hlsl-enable-16bit-types", Nothing, Refused(NO_HLSL)),
-    ("--hlsl-iomap --hlsl-iomapper --hlsl-iomapping --suavb --shift-uav-binding --shift-uav-bindings", Nothing, Refused(NO_HLSL)),
-    ("--fua --flatten-uniform-array --flatten-uniform-arrays", Nothing, Refused(NO_HLSL)),
+    ("-fhlsl_functionality1 --hlsl-dx-position-w --hlsl-dx9-compatible --hlsl-enable-16bit-types", Nothing, Always),
+    ("--hlsl-iomap --hlsl-iomapper --hlsl-iomapping", Nothing, Always),
+    ("--fua --flatten-uniform-array --flatten-uniform-arrays", Nothing, Always),
+    ("--suavb --shift-uav-binding --shift-uav-bindings", Nothing, ShiftForHlsl),
 ];
 
 impl Command {
@@ -177,6 +183,7 @@ impl Command {
             default_version: LanguageVersion { number: 100, profile: Profile::Es },
             always_include: false,
             beyond_vulkan: true,
+            command_line: flags.command_line(),
             ..glsl::Options::default()
         };
         let (mut flags, mut command) = (flags.ignoring_case(), Command { options, ..Command::default() });
@@ -207,10 +214,15 @@ impl Command {
         match flag {
             Switch(set) => set(self),
             Text(set) => set(self, value),
+            Next(set) => set(self, flags.value()?),
             Always => {}
+            ShiftForHlsl => _ = shifts(flags, ResourceKind::Image)?,
             Refused(reason) => return Err(flags.refuse(reason)),
             Define if value.is_empty() => return Err(flags.refuse(NO_HLSL)),
-            Define => define(options, &value, ""),
+            Define => {
+                let (name, value) = definition(&value);
+                options.define(name, value)
+            }
             Undefine => options.undefine(&value),
             Semantics(client) if matches!(&*value, "" | "100") => options.client = client,
             ClientName if value == "vulkan100" => options.client = Client::Vulkan,
@@ -228,16 +240,7 @@ impl Command {
             ForcedVersion => {
                 options.forced_version = Some(LanguageVersion::parse(&value).ok_or_else(|| flags.invalid(&value))?);
             }
-            Shift(kind) => {
-                let first = binding_shift(flags, kind)?;
-                let mut shift = Some(BindingShift { set: flags.optional(|it| it.parse().ok()), ..first });
-                while let Some(this) = shift.take() {
-                    options.binding_shifts.push(this);
-                    if let Some(by) = flags.optional(|it| it.parse().ok()) {
-                        shift = Some(BindingShift { by, set: Some(number(flags)?), ..first });
-                    }
-                }
-            }
+            Shift(kind) => options.binding_shifts.extend(shifts(flags, kind)?),
             SetBinding => {
                 let stage = flags.optional(Stage::from_name);
                 let is_name = |it: &str| it.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -279,6 +282,11 @@ impl Command {
 
     /// Applies what flags imply, and refuses those that do not go together.
     fn settle(&mut self) -> Result<()> {
+        if !matches!(self.job, Job::Compile | Job::Preprocess) {
+            return Ok(());
+        }
+        // Without `--source-entrypoint`, glslang ignores `-e`, and hosts that were built with it ask for `main`.
+        self.options.entry_point.take_if(|_| self.options.source_entry_point.is_none());
         ensure!(self.job != Job::Preprocess || !self.links, "cannot use -E with -l");
         if !self.makes_spirv() && self.listings.contains(&asm::Style::Glslang) {
             self.options.client = Client::Vulkan;
@@ -308,4 +316,14 @@ impl Command {
             None => Ok(()),
         }
     }
+}
+
+/// Reads `[STAGE] NUMBER`, or `[STAGE] NUMBER SET...` with any number of such pairs.
+fn shifts(flags: &mut Flags, kind: ResourceKind) -> Result<Vec<BindingShift>> {
+    let first = binding_shift(flags, kind)?;
+    let mut shifts = vec![BindingShift { set: flags.optional(|it| it.parse().ok()), ..first }];
+    while let Some(by) = flags.optional(|it| it.parse().ok()) {
+        shifts.push(BindingShift { by, set: Some(number(flags)?), ..first });
+    }
+    Ok(shifts)
 }

@@ -63,6 +63,7 @@ impl Command {
             warnings: if self.hides_warnings { Warnings::Ignore } else { Warnings::Report },
             optimization: self.optimization,
             preserve_names: true,
+            optimize_beyond_vulkan: true,
             validate: self.validates,
             glsl: self.options.clone(),
             ..CompileOptions::default()
@@ -112,7 +113,7 @@ impl Command {
             outputs.retain(|earlier| earlier.path() != path || files::is_standard_stream(&path));
             outputs.push(Output::new(&path, self.contents(&module.words)?));
             if self.depfile.is_some() {
-                rules.extend(make_rule(&escape_for_make(&files::name_of(&path)), &output.sources));
+                rules.extend(make_rule(&escape_for_make(&files::name_of(&path)), &output.sources, escape_for_make));
             }
         }
         outputs.extend(self.depfile.iter().map(|path| Output::new(path, rules.clone())));

@@ -10,7 +10,7 @@ use shadewright::{CompileOptions, Optimization, Warnings};
 use crate::files;
 use crate::flags::Takes::{Joined, JoinedOrSeparate, Nothing, Separate};
 use crate::flags::{Arg, Flags, Row};
-use crate::old_names::glsl_tools::{NO_HLSL, binding_shift, define, number};
+use crate::old_names::glsl_tools::{NO_HLSL, binding_shift, definition, number};
 
 /// Of several that are asked for, the last in this order wins.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,14 +58,19 @@ enum Flag {
     Switch(fn(&mut Command)),
     Text(fn(&mut Command, String)),
     Do(Job),
-    Hlsl,
+    Define,
+    /// It applies to HLSL alone, and so does nothing, as in glslc.
+    ForHlsl,
+    /// The same, with `[STAGE] NUMBER`.
+    BaseForHlsl,
+    /// It raises a limit of the optimiser that ours does not have.
+    IdBound,
     StageName,
     Target,
     TargetSpirv,
     Standard,
     FormatName,
     LanguageName,
-    EntryPoint,
     Limits,
     LimitFile,
     Base(ResourceKind),
@@ -76,7 +81,7 @@ use Flag::*;
 #[rustfmt::skip]
 const TABLE: &[Row<Flag>] = &[
     ("-o", JoinedOrSeparate, Text(|it, path| it.output = Some(path.into()))),
-    ("-D", Joined, Text(|it, definition| define(&mut it.options.glsl, &definition, ""))),
+    ("-D", Joined, Define),
     ("-I", JoinedOrSeparate, Text(|it, folder| it.folders.push(folder))),
     ("-c", Nothing, Do(Job::Compile)),
     ("-S", Nothing, Do(Job::Listing)),
@@ -100,7 +105,8 @@ const TABLE: &[Row<Flag>] = &[
     ("--target-env=", Joined, Target),
     ("--target-spv=", Joined, TargetSpirv),
     ("-fshader-stage=", Joined, StageName),
-    ("-fentry-point=", Joined, EntryPoint),
+    ("-fentry-point=", Joined, ForHlsl),
+    ("-fmax-id-bound=", Joined, IdBound),
     ("-flimit=", Joined, Limits),
     ("-flimit-file", Separate, LimitFile),
     ("-fauto-bind-uniforms", Nothing, Switch(|it| it.options.glsl.auto_bindings = true)),
@@ -116,7 +122,8 @@ const TABLE: &[Row<Flag>] = &[
     ("-ftexture-binding-base", Nothing, Base(ResourceKind::Texture)),
     ("-fubo-binding-base -fcbuffer-binding-base", Nothing, Base(ResourceKind::UniformBuffer)),
     ("-fresource-set-binding", Nothing, SetBinding),
-    ("-fhlsl-16bit-types -fhlsl_functionality1 -fhlsl-functionality1 -fhlsl-iomap -fuav-binding-base", Nothing, Hlsl),
+    ("-fhlsl-16bit-types -fhlsl_functionality1 -fhlsl-functionality1 -fhlsl-iomap", Nothing, ForHlsl),
+    ("-fuav-binding-base", Nothing, BaseForHlsl),
 ];
 
 impl Command {
@@ -141,7 +148,13 @@ impl Command {
             Switch(set) => set(self),
             Text(set) => set(self, value),
             Do(job) => self.job = self.job.max(job),
-            Hlsl => return Err(flags.refuse(NO_HLSL)),
+            Define => {
+                let (name, value) = definition(&value);
+                options.glsl.redefine(name, value)
+            }
+            ForHlsl => {}
+            BaseForHlsl => _ = binding_shift(flags, ResourceKind::Image)?,
+            IdBound => _ = value.parse::<u32>().map_err(|_| invalid())?,
             StageName => self.stage = Some(Stage::from_name(&value).ok_or_else(invalid)?),
             Target => {
                 let env = value.parse().ok().filter(|env: &TargetEnv| env.is_vulkan() || env.is_opengl());
@@ -154,9 +167,9 @@ impl Command {
                 self.format = Some(formats.iter().find(|it| it.0 == value).ok_or_else(invalid)?.1);
             }
             LanguageName if value == "glsl" => {}
-            EntryPoint if value == "main" => {}
+
             LanguageName if value != "hlsl" => return Err(invalid()),
-            LanguageName | EntryPoint => return Err(flags.refuse(NO_HLSL)),
+            LanguageName => return Err(flags.refuse(NO_HLSL)),
             Limits => options.glsl.resources.configure(&value).map_err(anyhow::Error::msg)?,
             LimitFile => return self.apply(Limits, files::read_text(Path::new(&value))?, flags),
             Base(kind) => options.glsl.binding_shifts.push(binding_shift(flags, kind)?),

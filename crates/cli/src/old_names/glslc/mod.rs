@@ -98,8 +98,10 @@ impl Command {
             _ => "-".into(),
         });
         let rule = |target: &Path| {
-            let target = self.make_target.clone().unwrap_or_else(|| escape_for_make(&files::name_of(target)));
-            make_rule(&target, &result.sources)
+            // Make has no `<stdin>`, so what reads that rule is a build tool's own parser, which wants glslc's bare names.
+            let escape = if files::is_standard_stream(&input.path) { str::to_owned } else { escape_for_make };
+            let target = self.make_target.clone().unwrap_or_else(|| escape(&files::name_of(target)));
+            make_rule(&target, &result.sources, escape)
         };
         let words = result.words();
         match (self.job, self.format) {
