@@ -1,4 +1,8 @@
 //! The one trick for the heap: fresh memory is asked for at once, since faulting it in page by page is slow.
+//!
+//! On a shader of 2,000 statements, it takes compiling from 2.7 ms of CPU time to 1.9, optimising from 2.8 to 2.4, and
+//! validating from 1.65 to 1.5. On a shader of one page it gains nothing. These are medians of 200 runs on an AMD EPYC
+//! core, against the same binary with `madvise` and `mallopt` doing nothing.
 
 /// What is going to be done with a file, which decides how much memory that takes.
 #[derive(Clone, Copy)]

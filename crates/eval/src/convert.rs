@@ -21,7 +21,16 @@ pub fn convert(bits: u64, from: Scalar, to: Scalar) -> Flagged {
 }
 
 pub(crate) fn is_conversion(op: Op) -> bool {
-    (Op::ConvertFToU..=Op::FConvert).contains(&op)
+    matches!(
+        op,
+        Op::ConvertFToU
+            | Op::ConvertFToS
+            | Op::ConvertSToF
+            | Op::ConvertUToF
+            | Op::UConvert
+            | Op::SConvert
+            | Op::FConvert
+    )
 }
 
 #[inline]

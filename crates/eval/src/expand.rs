@@ -9,13 +9,18 @@ pub trait Machine {
     /// What stands for one scalar: its bits, or the register that will hold them.
     type Number: Copy + Default;
 
+    /// The number with these bits.
     fn constant(&mut self, scalar: Scalar, bits: u64) -> Self::Number;
 
     /// `None` if [`Kernel::apply`] does not know the kernel.
     fn apply(&mut self, kernel: Kernel, operands: &[Self::Number]) -> Option<Self::Number>;
 }
 
-struct Folder(Flags);
+/// Computes each kernel at once.
+struct Folder {
+    /// What has happened so far.
+    flags: Flags,
+}
 
 impl Machine for Folder {
     type Number = u64;
@@ -26,7 +31,7 @@ impl Machine for Folder {
 
     fn apply(&mut self, kernel: Kernel, operands: &[u64]) -> Option<u64> {
         let (bits, flags) = kernel.apply(std::array::from_fn(|index| operands.get(index).copied().unwrap_or(0)))?;
-        self.0 |= flags;
+        self.flags |= flags;
         Some(bits)
     }
 }
@@ -38,8 +43,8 @@ impl Machine for Folder {
 /// matrices, and `OpDot` and `OpVectorTimesScalar` take integers. Literal operands and pointers are left out: packed
 /// dot products take scalars, and for an instruction with two results see [`Operation::second`].
 pub fn evaluate(operation: impl Into<Operation>, result: Shape, operands: &[Value]) -> Option<(Value, Flags)> {
-    let mut folder = Folder(Flags::empty());
-    expand(&mut folder, operation.into(), result, operands).map(|value| (value, folder.0))
+    let mut folder = Folder { flags: Flags::empty() };
+    expand(&mut folder, operation.into(), result, operands).map(|value| (value, folder.flags))
 }
 
 /// [`evaluate`], on any machine.
@@ -192,9 +197,21 @@ impl<M: Machine> Expander<'_, M> {
             (Glsl::Refract, [incident, normal, eta]) => self.refract(incident, normal, eta),
             (Glsl::Determinant, [m]) if is_square(m.shape) => self.determinant(m),
             (Glsl::MatrixInverse, [m]) if is_square(m.shape) => self.inverse(m),
-            (_, [a]) if (Glsl::PackSnorm4x8.0..=Glsl::UnpackDouble2x32.0).contains(&instruction.0) => {
-                self.packing(instruction, a, result)?
-            }
+            (
+                Glsl::PackSnorm4x8
+                | Glsl::PackUnorm4x8
+                | Glsl::PackSnorm2x16
+                | Glsl::PackUnorm2x16
+                | Glsl::PackHalf2x16
+                | Glsl::PackDouble2x32
+                | Glsl::UnpackSnorm4x8
+                | Glsl::UnpackUnorm4x8
+                | Glsl::UnpackSnorm2x16
+                | Glsl::UnpackUnorm2x16
+                | Glsl::UnpackHalf2x16
+                | Glsl::UnpackDouble2x32,
+                [a],
+            ) => self.packing(instruction, a, result)?,
             _ => self.component_wise(instruction.into(), result, operands)?,
         })
     }

@@ -3,11 +3,16 @@
 use crate::{Flagged, Flags, Scalar};
 
 /// IEEE 754's rounding directions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Rounding {
+    /// To the nearest number; of two as near, to the one whose last bit is zero.
+    #[default]
     NearestEven,
+    /// To the nearest number that is no larger in size.
     TowardZero,
+    /// Up.
     TowardPositive,
+    /// Down.
     TowardNegative,
 }
 

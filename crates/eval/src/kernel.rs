@@ -48,15 +48,20 @@ impl From<GlslStd450> for Operation {
 /// An operation on up to four scalars, with the types of its first operand and of its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
+    /// What it computes.
     pub operation: Operation,
+    /// The type of the first operand; for a selection, of the two choices.
     pub from: Scalar,
+    /// The type of the result.
     pub to: Scalar,
 }
 
 /// Receives a kernel as a closure of its own type, so that a loop around it can be compiled for it.
 pub trait Visitor: Sized {
+    /// What the visitor makes of a kernel.
     type Output;
 
+    /// Receives a kernel of `N` operands.
     fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Closure) -> Self::Output;
 
     /// Receives a slow kernel on 32-bit floats, with a `shortcut` that vectorises. That gives the same result, or NaN.
@@ -75,21 +80,23 @@ pub trait Closure: Copy + Send + Sync + 'static {}
 
 impl<T: Copy + Send + Sync + 'static> Closure for T {}
 
-struct Apply([u64; 4]);
+struct Apply {
+    operands: [u64; 4],
+}
 
 impl Visitor for Apply {
     type Output = Flagged;
 
     #[inline]
     fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged) -> Flagged {
-        kernel(std::array::from_fn(|index| self.0[index]))
+        kernel(std::array::from_fn(|index| self.operands[index]))
     }
 }
 
 impl Kernel {
     /// The result for these operands (spare ones are ignored), or `None` if there is no such kernel.
     pub fn apply(self, operands: [u64; 4]) -> Option<Flagged> {
-        let (bits, flags) = self.visit(Apply(operands))?;
+        let (bits, flags) = self.visit(Apply { operands })?;
         Some((bits & self.to.mask(), flags))
     }
 

@@ -15,6 +15,9 @@
 //! Operations on vectors and matrices are spelt out as scalar [`Kernel`]s by [`expand`]. A constant folder runs each
 //! kernel at once, which is what [`evaluate`] does; an executor records them, to run over many invocations.
 
+#![deny(missing_docs)]
+
+mod controls;
 mod convert;
 mod estimate;
 mod expand;
@@ -30,6 +33,7 @@ mod scalar;
 mod typed;
 mod value;
 
+pub use controls::FloatControls;
 pub use convert::convert;
 pub use expand::{Machine, evaluate, expand};
 pub use format::Rounding;
@@ -45,6 +49,7 @@ bitflags::bitflags! {
     pub struct Flags: u8 {
         /// An integer wrapped (as its type's signedness sees it), or a converted or parsed number was out of range.
         const OVERFLOW = 1;
+        /// A divisor was zero.
         const DIVISION_BY_ZERO = 1 << 1;
         /// SPIR-V leaves the result undefined: a shift by the width, `MIN / -1`, `clamp(x, 2, 1)`, `pow(-1, x)`.
         const UNDEFINED = 1 << 2;

@@ -6,27 +6,45 @@ use crate::{Flagged, Flags};
 /// A scalar type. WGSL's abstract numbers are `I64` and `F64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
+    /// Zero or one.
     Bool,
+    /// A signed integer of 8 bits.
     I8,
+    /// An unsigned integer of 8 bits.
     U8,
+    /// A signed integer of 16 bits.
     I16,
+    /// An unsigned integer of 16 bits.
     U16,
+    /// A signed integer of 32 bits.
     I32,
+    /// An unsigned integer of 32 bits.
     U32,
+    /// A signed integer of 64 bits.
     I64,
+    /// An unsigned integer of 64 bits.
     U64,
+    /// IEEE 754's half: 5 bits of exponent and 10 of fraction.
     F16,
+    /// The upper half of an `F32`.
     BF16,
+    /// An 8-bit float with a NaN but no infinity. Such names count the bits of exponent and fraction.
     E4M3,
+    /// An 8-bit float with infinities and NaNs.
     E5M2,
+    /// A 6-bit float that is always finite.
     E2M3,
+    /// Another, with more range and less precision.
     E3M2,
+    /// A 4-bit float that is always finite.
     E2M1,
     /// An unsigned power of two.
     E8M0,
     /// A two's complement count of 64ths, which SPIR-V declares as a float.
     MXInt8,
+    /// IEEE 754's single.
     F32,
+    /// IEEE 754's double.
     F64,
 }
 
@@ -77,11 +95,13 @@ impl Scalar {
         }
     }
 
+    /// Whether it is a float of any format.
     #[inline]
     pub const fn is_float(self) -> bool {
         self as u8 >= Scalar::F16 as u8
     }
 
+    /// Whether it is an integer, signed or not. A Boolean is not one.
     #[inline]
     pub const fn is_integer(self) -> bool {
         !self.is_float() && !matches!(self, Scalar::Bool)

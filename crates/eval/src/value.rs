@@ -10,16 +10,21 @@ pub const MAX_COMPONENTS: usize = 16;
 /// The type of a scalar, a vector (one column) or a matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
+    /// The type of each component.
     pub scalar: Scalar,
+    /// The components of a vector, or of one column.
     pub rows: u8,
+    /// 1 unless it is a matrix.
     pub columns: u8,
 }
 
 impl Shape {
+    /// The shape of one number.
     pub const fn scalar(scalar: Scalar) -> Shape {
         Shape { scalar, rows: 1, columns: 1 }
     }
 
+    /// The shape of a vector of `size` components.
     pub const fn vector(scalar: Scalar, size: u8) -> Shape {
         Shape { scalar, rows: size, columns: 1 }
     }
@@ -34,6 +39,7 @@ impl Shape {
         self.rows as usize * self.columns as usize
     }
 
+    /// The same size, with components of another type.
     #[must_use]
     pub const fn with_scalar(self, scalar: Scalar) -> Shape {
         Shape { scalar, ..self }
@@ -52,6 +58,7 @@ impl From<Scalar> for Shape {
 /// Components beyond the shape stay at their default, so equal values compare and hash alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Value<T = u64> {
+    /// Its type.
     pub shape: Shape,
     components: [T; MAX_COMPONENTS],
 }
@@ -72,16 +79,19 @@ impl<T: Copy + Default> Value<T> {
         Value::from_fn(shape, |index| components.get(index).copied().unwrap_or_default())
     }
 
+    /// A single number.
     #[inline]
     pub fn scalar(scalar: Scalar, component: T) -> Value<T> {
         Value::splat(scalar.into(), component)
     }
 
+    /// A value whose components are all alike.
     #[inline]
     pub fn splat(shape: Shape, component: T) -> Value<T> {
         Value::from_fn(shape, |_| component)
     }
 
+    /// Its components, column after column.
     #[inline]
     pub fn components(&self) -> &[T] {
         &self.components[..self.shape.count().min(MAX_COMPONENTS)]
@@ -93,11 +103,13 @@ impl<T: Copy + Default> Value<T> {
         self.components[if self.shape.count() == 1 { 0 } else { index }]
     }
 
+    /// One component of a matrix.
     #[inline]
     pub fn at(&self, column: usize, row: usize) -> T {
         self.components[column * usize::from(self.shape.rows) + row]
     }
 
+    /// One column of a matrix, as a vector.
     #[must_use]
     pub fn column(&self, column: usize) -> Value<T> {
         Value::from_fn(Shape::vector(self.shape.scalar, self.shape.rows), |row| self.at(column, row))

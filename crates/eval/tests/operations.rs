@@ -112,3 +112,26 @@ fn specialised_kernels_give_the_same_bits() {
     }
     assert!(compared > 10_000);
 }
+
+#[test]
+fn float_controls_direct_rounding_and_flush_subnormals() {
+    use shadewright_eval::{FloatControls, Kernel, Rounding};
+    let apply = |op: Op, a: f32, b: f32, controls| {
+        let kernel = Kernel { operation: op.into(), from: Scalar::F32, to: Scalar::F32 };
+        let (bits, _) = kernel.apply_controlled([a.to_bits().into(), b.to_bits().into(), 0, 0], controls).unwrap();
+        f32::from_bits(bits as u32)
+    };
+    let [to_zero, up] = [Rounding::TowardZero, Rounding::TowardPositive]
+        .map(|rounding| FloatControls { rounding, ..Default::default() });
+    assert_eq!(apply(Op::FSub, 1.0, 1e-30, to_zero), 1f32.next_down());
+    assert_eq!(apply(Op::FAdd, -1.0, 1e-30, to_zero), (-1f32).next_up());
+    assert_eq!(apply(Op::FAdd, 1.0, 1e-30, to_zero), 1.0);
+    assert_eq!(apply(Op::FAdd, 1.0, 1e-30, up), 1f32.next_up());
+    assert_eq!(apply(Op::FMul, f32::MAX, 2.0, to_zero), f32::MAX);
+    assert_eq!(apply(Op::FMul, f32::INFINITY, 2.0, to_zero), f32::INFINITY);
+    assert_eq!(apply(Op::FMul, 1e-30, 1e-30, up), 0f32.next_up());
+    assert_eq!(apply(Op::FDiv, 1.0, 3.0, to_zero), (1f32 / 3.0).next_down());
+    let flushing = FloatControls { flushes_operands: true, flushes_result: true, ..Default::default() };
+    assert_eq!(apply(Op::FMul, 1e-40, 1e20, flushing), 0.0);
+    assert_eq!(apply(Op::FMul, -1e-20, 1e-20, flushing).to_bits(), (-0f32).to_bits());
+}

@@ -9,9 +9,13 @@ use shadewright_validate::Options as Rules;
 use crate::outline::Outline;
 use crate::{Error, Result};
 
+/// The language of a shader's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Language {
+    /// GLSL or ESSL, for one stage.
     Glsl(Stage),
+    /// WGSL, whose entry points say their own stages.
     Wgsl,
 }
 
@@ -22,15 +26,21 @@ impl Language {
     }
 }
 
+/// A shader's source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Text {
+    /// What it is written in.
     pub language: Language,
+    /// All of it, in one piece.
     pub source: String,
 }
 
+/// A shader in any form that can be varied or reduced.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Code {
+    /// GLSL or WGSL.
     Text(Text),
+    /// A module's words.
     Spirv(Vec<u32>),
 }
 
@@ -61,6 +71,10 @@ fn first_error(error: shadewright::Error) -> String {
     first.primary.map_or(String::new(), |place| format!("line {}: ", place.line)) + &first.message
 }
 
+fn module_of(request: &Request) -> std::result::Result<Vec<u32>, String> {
+    request.compile().map(|mut output| output.artifacts.swap_remove(0).words).map_err(first_error)
+}
+
 impl Text {
     pub(crate) fn with(&self, source: String) -> Text {
         Text { language: self.language, source }
@@ -79,16 +93,25 @@ impl Text {
 
     /// SPIR-V 1.3, or the first error.
     pub fn compile(&self) -> std::result::Result<Vec<u32>, String> {
-        self.request("shader").compile().map(|mut output| output.artifacts.swap_remove(0).words).map_err(first_error)
+        module_of(&self.request("shader"))
+    }
+
+    /// [`Text::compile`] without WGSL's bounds checks, so that the CPU can report what they would catch.
+    pub(crate) fn compile_unchecked(&self) -> std::result::Result<Vec<u32>, String> {
+        let mut request = self.request("shader");
+        request.options.disable_robustness = true;
+        module_of(&request)
     }
 
     /// The same shader without macros, conditionals or comments, in which each token stands where its span says.
-    /// `includer` gets the name of a file that is asked for.
-    pub fn preprocessed(&self, name: &str, includer: &mut glsl::Includer) -> Result<Text> {
+    fn preprocessed(&self, name: &str, defines: &[(&str, &str)], includer: &mut glsl::Includer) -> Result<Text> {
         if self.language == Language::Wgsl {
             return Ok(self.clone());
         }
-        let result = self.request(name).with_target(Target::Preprocessed).compile_with_includes(includer);
+        let mut request = self.request(name).with_target(Target::Preprocessed);
+        request.options.glsl.always_include = true;
+        defines.iter().for_each(|(name, value)| request.options.glsl.define(name, value));
+        let result = request.compile_with_includes(includer);
         let output = result.map_err(|error| Error::Invalid(first_error(error)))?;
         Ok(self.with(output.text().split_inclusive('\n').filter(|line| !line.starts_with("#line ")).collect()))
     }
@@ -107,7 +130,16 @@ impl Code {
     /// A file's contents. Its name gives the language, and for GLSL the stage, unless a pragma does. Macros are
     /// expanded, and `includer` gets what they ask for.
     pub fn read(name: &str, bytes: &[u8], includer: Option<&mut glsl::Includer>) -> Result<Code> {
-        if name.ends_with(".spv") || bytes.starts_with(&MAGIC.to_le_bytes()) {
+        let mut nothing = |_: glsl::IncludeRequest| Err("nothing can be included".into());
+        match includer {
+            Some(includer) => Code::verbatim(name, bytes)?.preprocessed(name, &[], includer),
+            None => Code::verbatim(name, bytes)?.preprocessed(name, &[], &mut nothing),
+        }
+    }
+
+    /// A file's contents as they are, macros and all.
+    pub fn verbatim(name: &str, bytes: &[u8]) -> Result<Code> {
+        if name.to_ascii_lowercase().ends_with(".spv") || bytes.starts_with(&MAGIC.to_le_bytes()) {
             let words = words_from_bytes(bytes).map_err(|error| Error::Invalid(error.to_string()))?;
             return Ok(Code::Spirv(words.into()));
         }
@@ -117,14 +149,21 @@ impl Code {
             _ => Input::new(name, source.as_str()).glsl_stage(&CompileOptions::default()).map(Language::Glsl),
         };
         let unknown = || Error::Invalid("its name must end in .wgsl, .spv, or a stage such as .comp or .frag".into());
-        let text = Text { language: language.ok_or_else(unknown)?, source };
-        Ok(Code::Text(match includer {
-            _ if !text.has_macros() => text,
-            Some(includer) => text.preprocessed(name, includer)?,
-            None => text.preprocessed(name, &mut |_| Err("nothing can be included".into()))?,
-        }))
+        Ok(Code::Text(Text { language: language.ok_or_else(unknown)?, source }))
     }
 
+    /// The shader in the file `name` with its includes and macros expanded, which is the form that edits work on.
+    /// `defines` are the names and values of further macros. Only GLSL changes.
+    pub fn preprocessed(&self, name: &str, defines: &[(&str, &str)], includer: &mut glsl::Includer) -> Result<Code> {
+        match self {
+            Code::Text(text) if text.has_macros() || !defines.is_empty() => {
+                text.preprocessed(name, defines, includer).map(Code::Text)
+            }
+            _ => Ok(self.clone()),
+        }
+    }
+
+    /// The contents of a file that holds it.
     pub fn to_bytes(&self) -> Vec<u8> {
         match self {
             Code::Text(text) => text.source.clone().into(),
@@ -150,9 +189,10 @@ impl Code {
         }
     }
 
+    /// Fails unless our compiler, or for a module our validator, accepts it.
     pub fn check(&self) -> Result<()> {
         match self {
-            Code::Text(text) => Outline::of(text).map(drop),
+            Code::Text(text) => Outline::of(text).and_then(|_| text.compile().map(drop).map_err(Error::Invalid)),
             Code::Spirv(words) => strictest_rules(words).map(drop),
         }
     }

@@ -1,11 +1,14 @@
 //! Whether two runs agree. Integers must be equal; floats and colours may differ by what rounding explains.
 
+use std::sync::OnceLock;
+
 use serde_json::json;
 use shadewright_eval::Scalar;
-use shadewright_run::{Resource, Shader, Slot};
+use shadewright_run::{Report, Resource, Shader, Slot};
 
-use crate::Setup;
 use crate::contents::numbers;
+use crate::latitude::Latitude;
+use crate::{Setup, Text};
 
 /// Relative, and absolute near zero.
 const TOLERANCES: [(Scalar, usize, f64); 3] = [(Scalar::F64, 8, 2e-3), (Scalar::F32, 4, 2e-3), (Scalar::F16, 2, 2e-2)];
@@ -17,6 +20,11 @@ pub const COLOUR_TOLERANCE: u8 = 2;
 pub struct Expected {
     pub module: Vec<u32>,
     pub resources: Vec<Resource>,
+    /// What the module was compiled from.
+    pub text: Option<Text>,
+    /// The first undefined result that had an effect. Then no result is wrong.
+    pub undefined_result: Option<Report>,
+    pub latitude: OnceLock<Latitude>,
 }
 
 /// The first place where two runs disagree.
@@ -40,15 +48,15 @@ fn floats(shader: &Shader, slot: Slot, length: usize) -> Option<Vec<u8>> {
 
 fn in_buffer(floats: &[u8], wanted: &[u8], got: &[u8]) -> Option<(usize, String)> {
     (0..wanted.len()).filter(|&at| wanted.get(at) != got.get(at)).find_map(|at| {
-        let is_here = |&(scalar, size, _): &(Scalar, usize, f64)| {
-            bits(floats, at / size * size, size) == Some(scalar.of_f64(1.0).0)
-        };
+        let is_here =
+            |&(scalar, size, _): &(Scalar, usize, f64)| bits(floats, at / size * size, size) == Some(scalar.one());
         let (scalar, size, tolerance) = TOLERANCES.into_iter().find(is_here).unwrap_or((Scalar::U32, 4, 0.0));
         let offset = at / size * size;
         let [wanted, got] =
             [wanted, got].map(|bytes| bits(bytes, offset, size).map_or(f64::NAN, |bits| scalar.to_f64(bits)));
         let is_near = (wanted - got).abs() <= tolerance * wanted.abs().clamp(1.0, f64::MAX);
-        let agrees = scalar.is_float() && (is_near || wanted == got || (wanted.is_nan() && got.is_nan()));
+        // Neither Vulkan nor WGSL promises infinities or NaNs, so anything may stand for one.
+        let agrees = scalar.is_float() && (is_near || !wanted.is_finite());
         (!agrees).then(|| (offset, format!("has {got} at byte {offset}, not {wanted}")))
     })
 }
@@ -69,12 +77,12 @@ fn in_image(wanted: &Resource, got: &Resource) -> Option<(usize, String)> {
 }
 
 impl Expected {
-    pub fn compare(&self, setup: &Setup, actual: &[Resource]) -> Option<Difference> {
-        let mut unequal =
+    /// The first difference in each resource that has one.
+    pub fn differences(&self, setup: &Setup, actual: &[Resource]) -> impl Iterator<Item = Difference> {
+        let unequal =
             self.resources.iter().zip(actual).enumerate().filter(|(_, (wanted, got))| wanted.bytes != got.bytes);
-        unequal.find_map(|(resource, (wanted, got))| {
-            let slot = setup.kinds.iter().map(|it| it.0).find(|&slot| setup.resources_at(slot).contains(&resource));
-            let (offset, message) = match slot.filter(|_| wanted.image.is_none()) {
+        unequal.filter_map(|(resource, (wanted, got))| {
+            let (offset, message) = match setup.slot_of(resource).filter(|_| wanted.image.is_none()) {
                 Some(slot) => {
                     let floats =
                         setup.shader(&self.module).ok().and_then(|shader| floats(&shader, slot, wanted.bytes.len()));
@@ -82,8 +90,7 @@ impl Expected {
                 }
                 None => in_image(wanted, got)?,
             };
-            let name = slot.map_or("the picture".into(), |slot| format!("binding {slot}"));
-            Some(Difference { resource, offset, message: format!("{name} {message}") })
+            Some(Difference { resource, offset, message: format!("{} {message}", setup.name_of(resource)) })
         })
     }
 }

@@ -18,7 +18,9 @@ pub struct Suspect<'a> {
 }
 
 /// A reduced fault.
+#[non_exhaustive]
 pub struct Finding {
+    /// The smallest shader that shows it.
     pub reduced: Code,
     /// For the page.
     pub entry: Entry,
@@ -71,7 +73,7 @@ impl Suspect<'_> {
             return self.finding(self.code.clone(), self.failure.clone(), &self.subject.expected, &self.subject.setup);
         }
         let measured = measure(&self.code, &self.subject.setup, 2);
-        let setup = measured.as_ref().map_or(&self.subject.setup, |it| &it.1);
+        let setup = measured.as_ref().map_or(&self.subject.setup, |(_, setup)| setup);
         // If the reference shares the fault, only the original's results can be trusted.
         let fixed = self.fails(target, setup, &self.code, None).is_none().then_some(&self.subject.expected);
         let (preserve_semantics, batch) =
@@ -120,7 +122,7 @@ impl Suspect<'_> {
             message: failure.message,
             difference: similar::TextDiff::from_lines(&before, &after).unified_diff().to_string(),
             reduced: reduced.listing(),
-            files: files.iter().map(|file| file.0.clone()).collect(),
+            files: files.iter().map(|(name, _)| name.clone()).collect(),
         };
         Finding { reduced, entry, files }
     }

@@ -11,11 +11,15 @@
 //! # Ok::<(), shadewright_fuzz::Error>(())
 //! ```
 
+#![deny(missing_docs)]
+
 mod amber;
+mod campaign;
 mod code;
 mod compare;
 mod contents;
 mod finding;
+mod latitude;
 mod log;
 mod outline;
 mod page;
@@ -30,28 +34,44 @@ mod vary;
 mod wire;
 mod words;
 
+pub use campaign::{Campaign, Keeper};
 pub use code::{Code, Language, Text};
 pub use finding::{Finding, Suspect};
 pub use log::Log;
-pub use page::{Entry, page};
-pub use reduce::{Judge, ReduceOptions, reduce, undo};
+pub use page::Entry;
+use page::page;
+pub use reduce::{Judge, ReduceOptions, reduce, reduce_unchecked, undo};
 pub use setup::Setup;
 pub use subject::{Corpus, Subject, Variant};
 pub use texture::embed_textures;
 pub use trial::{Failure, Own, Target};
 
+/// The result of anything in this crate.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why a shader cannot be varied or reduced. A fault of a tool under test is a [`Failure`] instead.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
+    /// Our compiler or validator refuses the shader.
     #[error("the shader is not valid: {0}")]
     Invalid(String),
+    /// It is valid, but has no one right behaviour, or is of a kind that is not varied.
     #[error("the shader cannot be varied: {0}")]
     Unsuitable(String),
+    /// The JSON beside it does not fit it.
     #[error("its job is wrong: {0}")]
     Job(String),
+    /// A log of edits cannot be read.
     #[error("the log of edits is damaged")]
     Log,
+    /// A stored campaign is not the one that was asked for.
+    #[error("it holds a campaign with other shaders, tools or first seed; choose another folder")]
+    OtherCampaign,
+    /// A stored campaign cannot be read.
+    #[error("its record of the campaign is damaged")]
+    DamagedCampaign,
+    /// The CPU executor cannot run it.
     #[error(transparent)]
     Run(#[from] shadewright_run::Error),
 }

@@ -7,8 +7,10 @@ use crate::rewrite::{Piece, Rewrite, apply, whole};
 use crate::words::tidy;
 use crate::{Code, Error, Result, Text, spirv, vary};
 
+/// An original shader with the edits that make one variant of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Log {
+    /// The seed that the edits were chosen by.
     pub seed: u64,
     pub(crate) edits: Edits,
 }
@@ -58,6 +60,7 @@ impl Log {
     }
 
     /// A rewrite is its span, then its pieces: strings, and spans of the original.
+    /// The form in which a log is stored, as `NAME.edits.json`.
     pub fn to_json(&self) -> Value {
         let span = |span: Span| json!([span.start, span.end]);
         let piece = |piece: &Piece| match piece {

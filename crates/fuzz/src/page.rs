@@ -4,16 +4,23 @@ use serde_json::{Value, json};
 
 /// A finding, as the page shows it. Its folder is named for its seed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Entry {
+    /// What failures with probably one cause have in common.
     pub signature: String,
+    /// The name of the shader that was varied.
     pub shader: String,
+    /// The first seed that showed it.
     pub seed: u64,
     /// How many variants had this signature.
     pub count: u64,
+    /// What went wrong with the reduced shader.
     pub message: String,
     /// From the original to the variant, as a unified diff.
     pub difference: String,
+    /// The reduced shader's source or listing.
     pub reduced: String,
+    /// The names of the files in its folder.
     pub files: Vec<String>,
 }
 
@@ -39,17 +46,18 @@ fn escape(text: &str) -> String {
 }
 
 impl Entry {
+    /// The name of its folder.
     pub fn folder(&self) -> String {
         format!("seed-{}", self.seed)
     }
 
-    pub fn to_json(&self) -> Value {
+    pub(crate) fn to_json(&self) -> Value {
         let Entry { signature, shader, seed, count, message, difference, reduced, files } = self;
         json!({"signature": signature, "shader": shader, "seed": seed, "count": count, "message": message,
             "difference": difference, "reduced": reduced, "files": files})
     }
 
-    pub fn from_json(json: &Value) -> Option<Entry> {
+    pub(crate) fn from_json(json: &Value) -> Option<Entry> {
         let text = |key: &str| json[key].as_str().map(String::from);
         Some(Entry {
             signature: text("signature")?,

@@ -17,10 +17,14 @@ const UNSIZED_DESCRIPTORS: u32 = 4;
 /// The elements of a longer array take this many resources in turn.
 const DISTINCT_DESCRIPTORS: u32 = 16;
 
+/// All that one shader and its variants are run with.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Setup {
+    /// The name of the entry point to run.
     pub entry_point: String,
+    /// The workgroups of a compute shader.
     pub groups: [u32; 3],
+    /// The buffers and images, as they are before the run.
     pub job: Job,
     /// The resource that a fragment shader draws to.
     pub picture: Option<usize>,
@@ -87,7 +91,7 @@ impl Setup {
 
     pub(crate) fn bind_switch(&mut self, slot: Slot) {
         self.job.bindings.remove(&slot);
-        self.kinds.retain(|it| it.0 != slot);
+        self.kinds.retain(|&(other, _)| other != slot);
         self.job.bind(slot, Resource::buffer([0f32, 1.0, 0.0, 0.0].map(f32::to_le_bytes).concat()), None);
         self.kinds.push((slot, BindingKind::UniformBuffer));
     }
@@ -103,13 +107,23 @@ impl Setup {
         indices.clone().min().unwrap_or(0)..indices.max().map_or(0, |last| last + 1)
     }
 
+    /// The slot that a resource is bound at. A fragment shader's picture has none.
+    pub(crate) fn slot_of(&self, resource: usize) -> Option<Slot> {
+        self.kinds.iter().map(|&(slot, _)| slot).find(|&slot| self.resources_at(slot).contains(&resource))
+    }
+
+    /// What a message calls a resource.
+    pub(crate) fn name_of(&self, resource: usize) -> String {
+        self.slot_of(resource).map_or("the picture".into(), |slot| format!("binding {slot}"))
+    }
+
     /// A shader job that gives this setup again.
     pub fn to_json(&self) -> Value {
         let contents = |slot| {
             let mut all: Vec<_> = self.resources_at(slot).map(|at| to_hex(&self.job.resources[at].bytes)).collect();
             if self.job.bindings[&slot].len() == 1 { all.remove(0) } else { all.into() }
         };
-        let buffers = self.kinds.iter().filter(|it| it.1.is_buffer());
+        let buffers = self.kinds.iter().filter(|(_, kind)| kind.is_buffer());
         let mut buffers: Map<_, _> = buffers.map(|&(slot, _)| (slot.to_string(), contents(slot))).collect();
         buffers.insert("push".into(), to_hex(&self.job.push_constants));
         json!({"$entry": self.entry_point, "$compute": {"num_groups": self.groups}, "$size": self.size(),

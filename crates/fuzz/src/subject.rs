@@ -16,10 +16,13 @@ use crate::{Code, Error, Failure, Language, Log, Result, Setup, Target, Text, sp
 /// How many times the reference's steps a module may take.
 const SLACK: u64 = 8;
 
-/// A shader that is known to be valid, and to have one right result.
+/// A shader that is known to be valid, and free of undefined behaviour on its job.
 pub struct Subject {
+    /// What findings call it.
     pub name: String,
+    /// The shader, with its loose uniforms in blocks.
     pub code: Code,
+    /// What it runs on.
     pub setup: Setup,
     pub(crate) expected: Expected,
     host: Option<Host>,
@@ -72,7 +75,12 @@ impl Subject {
         }
     }
 
-    /// `job` is the contents of the `.json` file beside the shader.
+    /// Why some of its results are not compared, if that is so: the language allows more than one.
+    pub fn caveat(&self) -> Option<String> {
+        self.expected.caveat(&self.setup)
+    }
+
+    /// Checks a shader, and runs it for the results to expect. `job` is the contents of the `.json` file beside the shader.
     pub fn new(name: &str, code: Code, job: Option<&Value>) -> Result<Subject> {
         let job = job.unwrap_or(&Value::Null);
         if !(job.is_null() || job.is_object()) {
@@ -124,13 +132,18 @@ pub struct Corpus<'a> {
     donors: Vec<&'a Host>,
 }
 
+/// A subject with edits that cannot change what it computes.
 pub struct Variant<'a> {
+    /// The original.
     pub subject: &'a Subject,
+    /// The edits.
     pub log: Log,
+    /// The edited shader.
     pub code: Code,
 }
 
 impl<'a> Corpus<'a> {
+    /// A corpus in which the subjects are also the donors.
     pub fn new(subjects: &'a [Subject]) -> Self {
         Self { subjects, donors: subjects.iter().filter_map(|subject| subject.host.as_ref()).collect() }
     }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use shadewright_run::{Binding, Image, Resource, Shader};
+use shadewright_run::{Binding, FileFormat, Image, Resource, Shader};
 
 use crate::contents::{from_hex, to_hex};
 use crate::{Error, Result};
@@ -45,7 +45,10 @@ pub fn texture(shader: &Shader, binding: &Binding, element: u32, given: &Value) 
             let [x, y] = [number, number / BUILT_IN_SIDE].map(|coordinate| coordinate as u8);
             [x, x ^ y, y, u8::MAX]
         }),
-        _ if given["png"].is_string() => Ok(shader.texture_from_png(binding, &from_hex(&given["png"])?)?),
+        _ if given["png"].is_string() => {
+            // Any picture serves as test data, so it need not fit the format.
+            Ok(shader.texture(binding, &FileFormat::Png.read(&from_hex(&given["png"])?)?, true)?)
+        }
         _ => Err(Error::Job(format!("the texture of {binding} must be \"{BUILT_IN}\" or a PNG file"))),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use shadewright_run::{Cpu, Resource};
+use shadewright_run::{Cpu, Fault, Resource};
 use shadewright_source::limits::run::FUZZED_STEPS;
 
 use crate::code::validate;
@@ -14,12 +14,13 @@ const FIRST_STEPS: u64 = 1 << 13;
 
 pub const DEVICE_FAILED: &str = "the device failed";
 
-fn cpu(max_steps: u64, races: bool) -> Cpu {
+pub fn cpu(max_steps: u64, races: bool) -> Cpu {
     Cpu { max_steps, races, threads: Some(1), ..Cpu::default() }
 }
 
 /// The tools under test. Each is our own unless it is overridden. An error is what the tool said.
 pub trait Target: Sync {
+    /// Compiles GLSL or WGSL for Vulkan.
     fn compile(&self, text: &Text) -> Result<Vec<u32>, String> {
         text.compile()
     }
@@ -31,7 +32,10 @@ pub trait Target: Sync {
 
     /// It gets only valid modules, and gives the setup's resources as they are afterwards.
     fn run(&self, words: &[u32], setup: &Setup) -> Result<Vec<Resource>, String> {
-        setup.run(&mut cpu(setup.steps, false), words).map(|it| it.0).map_err(|error| error.to_string())
+        setup
+            .run(&mut cpu(setup.steps, false), words)
+            .map(|(resources, _)| resources)
+            .map_err(|error| error.to_string())
     }
 
     /// Whether a compiler or an optimiser that says this is our own, and hung or crashed in another process. It would
@@ -46,10 +50,13 @@ pub struct Own;
 
 impl Target for Own {}
 
+/// How a target went wrong on one shader.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Failure {
     /// What went wrong, without anything that is particular to one shader.
     pub kind: String,
+    /// What the tool said, or where the results differ.
     pub message: String,
     /// The last module that was made.
     pub(crate) module: Option<Vec<u32>>,
@@ -83,10 +90,15 @@ fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
 pub(crate) fn reference(code: &Code, setup: &Setup) -> crate::Result<Expected> {
     let module = guarded(|| Ok(code.module())).map_err(Error::Invalid)??;
     let (resources, reports) = setup.run(&mut cpu(setup.steps, true), &module)?;
-    match reports.first() {
-        Some(report) => Err(Error::Unsuitable(format!("its behaviour is undefined: {report}"))),
-        None => Ok(Expected { module, resources }),
+    // Such a shader still shows crashes and invalid modules.
+    let (undefined_results, faults): (Vec<_>, Vec<_>) =
+        reports.into_iter().partition(|it| it.fault == Fault::UndefinedResult);
+    if let Some(report) = faults.first() {
+        return Err(Error::Unsuitable(format!("its behaviour is undefined: {report}")));
     }
+    let text = if let Code::Text(text) = code { Some(text.clone()) } else { None };
+    let undefined_result = undefined_results.into_iter().next();
+    Ok(Expected { module, resources, text, undefined_result, latitude: Default::default() })
 }
 
 /// The reference's results, and the setup with `slack` times the steps that they needed.
@@ -101,6 +113,21 @@ pub(crate) fn measure(code: &Code, setup: &Setup, slack: u64) -> crate::Result<(
         }
     }
     Err(shadewright_run::Error::Limit(FUZZED_STEPS).into())
+}
+
+/// The first difference from the reference that the language does not allow.
+fn forbidden_difference(
+    target: &dyn Target,
+    code: &Code,
+    setup: &Setup,
+    expected: &Expected,
+    actual: &[Resource],
+) -> Option<Difference> {
+    let mut differences = expected.differences(setup, actual).filter(|_| expected.undefined_result.is_none());
+    let difference = differences.find(|it| !expected.latitude(setup).is_unsteady[it.resource])?;
+    // Once our own compiler has chosen what happens out of bounds, later tools must keep to that.
+    let compiles_otherwise = || matches!(code, Code::Text(text) if guarded(|| target.compile(text)) != text.compile());
+    (!(expected.latitude(setup).leaves_bounds && compiles_otherwise())).then_some(difference)
 }
 
 pub(crate) fn attempt(target: &dyn Target, code: &Code, setup: &Setup, expected: &Expected) -> Option<Failure> {
@@ -119,7 +146,7 @@ pub(crate) fn attempt(target: &dyn Target, code: &Code, setup: &Setup, expected:
     Some(match stages() {
         Err((stage, message)) => Failure { kind: format!("{stage}: {}", gist(&message)), message, module, wrong: None },
         Ok(actual) => {
-            let difference = expected.compare(setup, &actual)?;
+            let difference = forbidden_difference(target, code, setup, expected, &actual)?;
             Failure {
                 kind: "wrong result".into(),
                 message: difference.message.clone(),

@@ -334,6 +334,8 @@ pub struct Options {
     pub nan_clamp: bool,
     /// Negates the `y` of `gl_Position` in each vertex that a vertex, tessellation evaluation or geometry shader puts out.
     pub invert_y: bool,
+    /// Starts each variable without an initializer, and each `out` parameter, at zero, as WebGL does.
+    pub zero_variables: bool,
     /// Gives every storage image the format `Unknown`.
     pub no_storage_format: bool,
     /// From SPIR-V 1.6 on, `discard` ends the invocation instead of demoting it.
@@ -377,6 +379,7 @@ impl Default for Options {
             keep_uncalled: false,
             nan_clamp: false,
             invert_y: false,
+            zero_variables: false,
             no_storage_format: false,
             discard_is_terminate: false,
             hlsl_offsets: false,

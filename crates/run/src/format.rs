@@ -84,6 +84,7 @@ pub(crate) fn decode_rgba8(bytes: [u8; 4]) -> Texel {
     std::array::from_fn(|index| UNORM8.decode(bytes[index].into()))
 }
 
+/// How a texel is stored: one of Vulkan's uncompressed formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
     /// The `VkFormat`.
@@ -102,7 +103,7 @@ impl Format {
             Format { number, channels: Default::default(), count: 0, size: 0, is_packed: name.contains("_PACK") };
         let mut typed = 0;
         for word in name.split('_').filter(|word| !word.starts_with("PACK")) {
-            if let Some(&(_, numeric)) = NUMERICS.iter().find(|known| known.0 == word) {
+            if let Some(&(_, numeric)) = NUMERICS.iter().find(|&&(name, _)| name == word) {
                 format.channels[typed..].iter_mut().for_each(|channel| channel.numeric = numeric);
                 typed = format.count.into();
                 continue;
@@ -138,13 +139,14 @@ impl Format {
                 format!(
                     "{}_{}",
                     letters.chars().map(channel).collect::<String>(),
-                    kinds.iter().find(|kind| kind.0 == suffix)?.1
+                    kinds.iter().find_map(|&(ending, numeric)| (ending == suffix).then_some(numeric))?
                 )
             }
         };
         Format::from_name(&name)
     }
 
+    /// Vulkan's name for it, without `VK_FORMAT_`.
     pub fn name(self) -> String {
         names().nth(usize::from(self.number) - 1).unwrap_or_default()
     }
@@ -155,6 +157,16 @@ impl Format {
 
     pub(crate) fn channel(&self, letter: u8) -> Option<Channel> {
         self.channels().iter().copied().find(|channel| channel.letter == letter)
+    }
+
+    /// What an 8-bit sample is divided by in this format: integers keep their values, and the rest run from 0 to 1.
+    pub fn byte_scale(self) -> f64 {
+        if self.is_integer() { 1.0 } else { 255.0 }
+    }
+
+    /// The largest alpha that an integer format holds.
+    pub(crate) fn largest_alpha(&self) -> f64 {
+        self.channel(b'A').map_or(1.0, |alpha| alpha.decode(alpha.encode(f64::MAX)))
     }
 
     /// The bytes in a texel.
@@ -169,12 +181,22 @@ impl Format {
         matches!(self.channels[0].numeric, Numeric::Uint | Numeric::Sint)
     }
 
+    /// Whether a shader sees floats that can be outside the range from 0 to 1.
+    pub fn is_signed_or_float(&self) -> bool {
+        matches!(self.channels[0].numeric, Numeric::Snorm | Numeric::Sfloat | Numeric::Ufloat)
+    }
+
     /// Most images are of this format, so it gets loops that are compiled for it.
     #[inline]
     pub(crate) fn is_rgba8(&self) -> bool {
         self.number == RGBA8_NUMBER
     }
 
+    /// The texel at the start of `bytes`, as a shader sees it. Missing colours are 0, and a missing alpha is 1.
+    ///
+    /// # Panics
+    ///
+    /// If `bytes` is shorter than a texel.
     #[inline]
     pub fn decode(&self, bytes: &[u8]) -> Texel {
         match bytes.first_chunk() {
@@ -183,6 +205,11 @@ impl Format {
         }
     }
 
+    /// Stores a texel at the start of `bytes`, rounded and clamped to what the format holds.
+    ///
+    /// # Panics
+    ///
+    /// If `bytes` is shorter than a texel.
     #[inline(always)]
     pub fn encode(&self, texel: Texel, bytes: &mut [u8]) {
         match bytes.first_chunk_mut::<4>() {
@@ -209,7 +236,8 @@ impl Format {
         }
     }
 
-    fn place(&self, channel: Channel) -> Option<usize> {
+    /// Which of a [`Texel`]'s four values a channel holds.
+    pub(crate) fn place(&self, channel: Channel) -> Option<usize> {
         match channel.letter {
             b'R' | b'D' => Some(0),
             b'G' => Some(1),

@@ -11,7 +11,9 @@ use crate::{Format, Result, Sampler};
 /// A descriptor set and a binding in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Slot {
+    /// GLSL's `set`, or WGSL's `@group`.
     pub set: u32,
+    /// GLSL's `binding`, or WGSL's `@binding`.
     pub binding: u32,
 }
 
@@ -35,20 +37,25 @@ impl std::str::FromStr for Slot {
 /// How a resource's bytes form texels: level after level, then by slice or layer, row, texel and sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Image {
+    /// How one texel is stored.
     pub format: Format,
     /// The third is the depth, or for a shader that takes an array or a cube, the number of layers.
     pub size: [u32; 3],
+    /// The number of mipmap levels, the full-size one included.
     pub levels: u32,
+    /// The samples in a texel: 1 unless the image is multisampled.
     pub samples: u32,
     /// Whether the third size halves from level to level.
     pub is_volume: bool,
 }
 
 impl Image {
+    /// A flat image with one level and one sample.
     pub fn new(format: Format, width: u32, height: u32) -> Image {
         Image { format, size: [width, height, 1], levels: 1, samples: 1, is_volume: false }
     }
 
+    /// The three sizes of a mipmap level.
     #[inline]
     pub fn level_size(&self, level: u32) -> [u32; 3] {
         let halved = |axis: usize| (self.size[axis] >> level.min(31)).max(1);
@@ -73,18 +80,22 @@ impl Image {
 /// A buffer, or with `image` an image or a buffer of texels.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Resource {
+    /// The contents, which a run changes in place.
     pub bytes: Vec<u8>,
+    /// How the bytes form texels, if they do.
     pub image: Option<Image>,
 }
 
 impl Resource {
+    /// A buffer that holds these bytes.
     pub fn buffer(bytes: impl Into<Vec<u8>>) -> Resource {
         Resource { bytes: bytes.into(), image: None }
     }
 
     /// A buffer of zeros.
     pub fn zeros(size: u64) -> Result<Resource> {
-        Ok(Resource::buffer(vec![0; within(RESOURCE_BYTES, size)?]))
+        let bytes = bytemuck::try_zeroed_vec(within(RESOURCE_BYTES, size)?);
+        bytes.map(Resource::buffer).map_err(|()| input!("there is no memory for {size} bytes"))
     }
 
     /// An image of zeros.
@@ -101,10 +112,13 @@ impl Resource {
 pub struct Descriptor {
     /// An index into the job's resources; a sampler alone has none.
     pub resource: Option<usize>,
+    /// For a sampler, or an image that is combined with one.
     pub sampler: Option<Sampler>,
-    /// The part of a buffer, in bytes; without a range, to its end.
+    /// The byte at which its part of a buffer starts.
     pub offset: usize,
+    /// How many bytes it covers; by default, the rest of the buffer.
     pub range: Option<usize>,
+    /// The mipmap level that the shader sees as its first.
     pub base_level: u32,
 }
 
@@ -113,17 +127,25 @@ pub struct Descriptor {
 pub struct Address {
     /// The resource that holds the address; `None` for the push constants.
     pub holder: Option<usize>,
+    /// The byte of the holder at which the address starts.
     pub offset: usize,
+    /// The resource whose address it is.
     pub target: usize,
 }
 
+/// All that a shader works on. A run leaves its results in the resources.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Job {
+    /// The buffers and images. Everything else refers to one by its index here.
     pub resources: Vec<Resource>,
     /// One descriptor a slot, or one for each element of an array.
     pub bindings: BTreeMap<Slot, Vec<Descriptor>>,
+    /// The bytes of the push constant block.
     pub push_constants: Vec<u8>,
+    /// The buffer references to fill in.
     pub addresses: Vec<Address>,
+    /// What `debugPrintfEXT` has printed on the CPU, a message at a time. Each run adds to it.
+    pub printed: Vec<String>,
 }
 
 impl Job {

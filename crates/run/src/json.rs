@@ -10,6 +10,7 @@ use shadewright_ir::{Module, TypeId};
 use shadewright_source::limits::run::RESOURCE_BYTES;
 use shadewright_spirv::Op;
 
+use crate::array::bits_in;
 use crate::error::{input, within};
 use crate::layout::{Layout, Types};
 use crate::specialize::parse_scalar;
@@ -17,7 +18,7 @@ use crate::{Result, Shader, Slot};
 
 impl Shader {
     /// The block at `slot`, or the push constants.
-    fn block(&self, slot: Option<Slot>) -> Result<Layout> {
+    pub(crate) fn block(&self, slot: Option<Slot>) -> Result<Layout> {
         let ty = match slot {
             Some(slot) => self
                 .binding(slot)
@@ -42,7 +43,7 @@ impl Shader {
             (Some(1), Value::Object(object)) if object.contains_key(&member_names(self.module(), layout.ty)[0]) => {
                 (0, layout)
             }
-            (Some(1), Value::Array(_)) if self.module().scalar(self.types.member(layout, 0).1.ty).is_some() => {
+            (Some(1), Value::Array(_)) if self.module().scalar(self.module().member_type(layout.ty, 0)).is_some() => {
                 (0, layout)
             }
             (Some(1), _) => self.types.member(layout, 0),
@@ -54,13 +55,18 @@ impl Shader {
 
     /// The other way round. Infinities and NaNs, which JSON lacks, are strings.
     pub fn bytes_to_json(&self, slot: Option<Slot>, bytes: &[u8]) -> Result<Value> {
+        Ok(read(&self.types, self.block_in(slot, bytes)?, bytes))
+    }
+
+    /// The block at `slot`, if `bytes` are enough for it.
+    pub(crate) fn block_in(&self, slot: Option<Slot>, bytes: &[u8]) -> Result<Layout> {
         let (needed, name) = (self.least_bytes(slot)?, || {
             slot.map_or("the push constant block".into(), |slot| format!("buffer {slot}"))
         });
         if needed > bytes.len() {
             return Err(input!("{} needs at least {needed} bytes, but has {}", name(), bytes.len()));
         }
-        Ok(read(&self.types, self.block(slot)?, bytes))
+        self.block(slot)
     }
 }
 
@@ -71,7 +77,7 @@ fn member_names(module: &Module, ty: TypeId) -> Vec<String> {
 }
 
 /// A buffer reference is a 64-bit number.
-fn scalar_of(module: &Module, ty: TypeId) -> Scalar {
+pub(crate) fn scalar_of(module: &Module, ty: TypeId) -> Scalar {
     module.scalar(ty).unwrap_or(Scalar::U64)
 }
 
@@ -118,12 +124,15 @@ fn write(types: &Types, layout: Layout, start: usize, value: &Value, bytes: &mut
 /// An integer may be written with a point, as spreadsheets do.
 fn bits(scalar: Scalar, value: &Value) -> Option<u64> {
     let (bits, flags) = match value {
-        Value::String(text) if scalar.is_float() => return Some(scalar.of_f64(text.parse().ok()?).0),
+        Value::String(text) if scalar.is_float() => scalar.of_f64(text.parse().ok()?),
         Value::String(text) => return parse_scalar(text, scalar),
         Value::Bool(truth) => scalar.of_i128((*truth).into()),
         Value::Number(number) if scalar.is_float() => scalar.of_f64(number.as_f64()?),
         Value::Number(number) => {
-            let whole = || number.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i128);
+            // From here on, a double may not be the number that was written.
+            let is_exact = |number: &f64| number.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64;
+            let whole =
+                || number.as_f64().filter(|number| number.fract() == 0.0).filter(is_exact).map(|number| number as i128);
             scalar.of_i128(number.as_i128().or_else(whole)?)
         }
         _ => return None,
@@ -143,10 +152,7 @@ fn read(types: &Types, layout: Layout, bytes: &[u8]) -> Value {
         (Op::TypeRuntimeArray, _) => (0..bytes.len() as u32 / types.stride(layout).max(1)).map(member).collect(),
         _ => {
             let size = types.scalar_size(layout.ty) as usize;
-            number(
-                scalar_of(module, layout.ty),
-                bytes.iter().take(size).rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)),
-            )
+            number(scalar_of(module, layout.ty), bits_in(&bytes[..size.min(bytes.len())]))
         }
     }
 }

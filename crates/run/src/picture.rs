@@ -1,17 +1,24 @@
-//! Images as 8-bit pictures: PNG files, and how a picture becomes the image that a shader takes.
+//! How a picture becomes the image that a shader takes: its format, and its layers or slices.
 
-use shadewright_ir::TypeId;
-use shadewright_source::limits::run::RESOURCE_BYTES;
+use shadewright_eval::Scalar;
 use shadewright_spirv::{Dim, StorageClass};
 
 use crate::error::input;
-use crate::{Binding, Format, Image, Resource, Result, Shader, Texel};
+use crate::{Array, Binding, Format, Image, Resource, Result, Shader};
 
-impl Format {
-    /// What an 8-bit sample is divided by in this format: integers keep their values, and the rest run from 0 to 1.
-    pub fn byte_scale(self) -> f64 {
-        if self.is_integer() { 1.0 } else { 255.0 }
-    }
+fn format_named(name: &str) -> Format {
+    Format::from_name(name).expect("it is a format of Vulkan")
+}
+
+/// Four channels of 8 or 32 bits, for a shader whose texels are of type `texel`.
+fn rgba(bits: u32, texel: Scalar) -> Format {
+    let numeric = match bits {
+        _ if texel.is_signed() => "SINT",
+        _ if texel.is_integer() => "UINT",
+        8 => "UNORM",
+        _ => "SFLOAT",
+    };
+    format_named(&format!("R{bits}G{bits}B{bits}A{bits}_{numeric}"))
 }
 
 impl Shader {
@@ -34,9 +41,7 @@ impl Shader {
             }
             size => size,
         };
-        let format = binding
-            .format
-            .unwrap_or_else(|| self.byte_format(self.image_type(binding).map_or(TypeId::NONE, |image| image.texel)));
+        let format = self.required_format(binding).unwrap_or_else(|| rgba(8, self.texel_type(binding)));
         Image { size, is_volume: dim == Dim::Dim3D, ..Image::new(format, 1, 1) }
     }
 
@@ -48,70 +53,44 @@ impl Shader {
         self.image(binding, [side, if dim == Dim::Dim1D { squares } else { side.saturating_mul(squares) }, 1])
     }
 
-    /// The picture in a PNG file, as [`Shader::image`] arranges it.
-    pub fn texture_from_png(&self, binding: &Binding, bytes: &[u8]) -> Result<Resource> {
-        let picture = Resource::from_png(bytes, self.image(binding, [1; 3]).format)?;
-        Ok(Resource { image: picture.image.map(|image| self.image(binding, image.size)), ..picture })
-    }
-
-    /// An 8-bit format for a fragment shader's output.
-    pub fn color_format(&self) -> Format {
-        let output = self.fragment_variable(StorageClass::Output).ok().flatten().unwrap_or_default();
-        self.byte_format(self.module().innermost_element(self.module().pointee(output)))
-    }
-
-    fn byte_format(&self, ty: TypeId) -> Format {
-        let name = match self.module().shape(ty).map(|shape| shape.scalar) {
-            Some(scalar) if scalar.is_signed() => "R8G8B8A8_SINT",
-            Some(scalar) if scalar.is_integer() => "R8G8B8A8_UINT",
-            _ => "R8G8B8A8_UNORM",
-        };
-        Format::from_name(name).expect("these are formats of Vulkan")
-    }
-}
-
-impl Resource {
-    /// The picture in a PNG file, in `format`. No colour space is converted.
-    pub fn from_png(bytes: &[u8], format: Format) -> Result<Resource> {
-        let failed = |error: png::DecodingError| input!("not a readable PNG file: {error}");
-        let mut decoder =
-            png::Decoder::new_with_limits(std::io::Cursor::new(bytes), png::Limits { bytes: RESOURCE_BYTES.most });
-        decoder.set_transformations(png::Transformations::normalize_to_color8());
-        let mut reader = decoder.read_info().map_err(failed)?;
-        let mut resource = Resource::blank(Image::new(format, reader.info().width, reader.info().height))?;
-        let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
-        let channels = reader.next_frame(&mut samples).map_err(failed)?.color_type.samples();
-        for (pixel, texel) in samples.chunks(channels).zip(resource.bytes.chunks_mut(format.size())) {
-            let rgba = match *pixel {
-                [red, green, blue, ref alpha @ ..] => [red, green, blue, alpha.first().copied().unwrap_or(255)],
-                _ => [pixel[0], pixel[0], pixel[0], pixel.get(1).copied().unwrap_or(255)],
-            };
-            format.encode(rgba.map(|sample| f64::from(sample) / format.byte_scale()), texel);
+    /// The image for `binding` that holds an array, as [`Shader::image`] arranges it. Where the shader declares no
+    /// format, it gets one that is wide enough. Otherwise the numbers must fit, unless it `may_round`.
+    pub fn texture(&self, binding: &Binding, array: &Array, may_round: bool) -> Result<Resource> {
+        let format = self.required_format(binding).unwrap_or_else(|| array.fitting_format(self.texel_type(binding)));
+        let mut resource = Resource::from_array(array, format, may_round)?;
+        resource.image = resource.image.map(|image| Image { format, ..self.image(binding, image.size) });
+        let (dim, is_array) = self.dimensions(binding);
+        match resource.image.map(|image| image.size[2]) {
+            Some(depth @ 2..) if !is_array && !matches!(dim, Dim::Dim3D | Dim::Cube) => {
+                Err(input!("{binding} is flat, but an array of shape {:?} has {depth} slices", array.shape()))
+            }
+            _ => Ok(resource),
         }
-        Ok(resource)
     }
 
-    /// The first level of an image as a PNG file, with its slices or layers one below another.
-    pub fn to_png(&self) -> Result<Vec<u8>> {
-        let Image { format, size: [width, height, depth], samples, .. } =
-            self.image.ok_or_else(|| input!("only an image can be saved as PNG"))?;
-        let texels = self
-            .bytes
-            .chunks_exact(format.size())
-            .step_by(samples as usize)
-            .take(width as usize * height as usize * depth as usize);
-        let bytes = |texel: Texel| texel.map(|value| (value * format.byte_scale()).round() as u8);
-        let pixel = |texel: &[u8]| {
-            texel.try_into().ok().filter(|_| format.is_rgba8()).unwrap_or_else(|| bytes(format.decode(texel)))
-        };
-        let samples = texels.map(pixel).collect::<Vec<[u8; 4]>>().into_flattened();
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, width, height * depth);
-        encoder.set_color(png::ColorType::Rgba);
-        let written = encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&samples).and_then(|()| writer.finish()));
-        written.map_err(|error| input!("cannot encode a PNG file: {error}"))?;
-        Ok(file)
+    /// The format that an image declares. One that is compared with must be of depths.
+    fn required_format(&self, binding: &Binding) -> Option<Format> {
+        let is_depth = self.image_type(binding).is_some_and(|image| image.is_depth);
+        binding.format.or_else(|| is_depth.then(|| format_named("D32_SFLOAT")))
+    }
+
+    fn texel_type(&self, binding: &Binding) -> Scalar {
+        self.image_type(binding).and_then(|image| self.module().scalar(image.texel)).unwrap_or(Scalar::F32)
+    }
+
+    /// A format of four 8-bit channels for a fragment shader's output.
+    pub fn color_format(&self) -> Format {
+        rgba(8, self.output_type())
+    }
+
+    /// A format of four 32-bit channels, which holds a fragment shader's output exactly.
+    pub fn wide_color_format(&self) -> Format {
+        rgba(32, self.output_type())
+    }
+
+    fn output_type(&self) -> Scalar {
+        let (module, output) = (self.module(), self.fragment_variable(StorageClass::Output).ok().flatten());
+        let shape = output.and_then(|output| module.shape(module.innermost_element(module.pointee(output))));
+        shape.map_or(Scalar::F32, |shape| shape.scalar)
     }
 }

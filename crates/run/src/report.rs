@@ -5,10 +5,13 @@ use std::fmt;
 use shadewright_ir::{Id, Module};
 
 /// An instruction, by its source line if the module has lines.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Location {
+    /// A line of the source.
     Line {
+        /// The name that the compiler recorded.
         file: String,
+        /// Counted from one.
         line: u32,
     },
     /// As a listing with raw ids shows it: `%12 = OpLoad`, or `OpStore %7`.
@@ -38,6 +41,7 @@ impl fmt::Display for Location {
 
 /// A kind of undefined behaviour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Fault {
     /// The read gave zero, or the write was dropped.
     OutOfBounds,
@@ -45,13 +49,19 @@ pub enum Fault {
     Uninitialized,
     /// The invocation named is one that did not arrive.
     DivergentBarrier,
+    /// Two invocations touched one place, and one wrote to it, with nothing to order them.
     Race,
+    /// An operation whose result the language leaves open, such as `pow` of a negative number, had an effect.
+    UndefinedResult,
 }
 
 /// The first time that an instruction went wrong in some way.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Report {
+    /// What kind of thing went wrong.
     pub fault: Fault,
+    /// The instruction that did it.
     pub location: Location,
     /// The global invocation id, or the pixel.
     pub invocation: [u32; 3],

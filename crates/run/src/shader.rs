@@ -11,22 +11,33 @@ use crate::{Descriptor, Format, Job, Result, Slot};
 
 /// A descriptor type, in Vulkan's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BindingKind {
+    /// A sampler alone.
     Sampler,
+    /// A texture with its sampler, as GLSL's `sampler2D`.
     CombinedImageSampler,
+    /// A texture alone.
     SampledImage,
+    /// An image that is read or written texel by texel.
     StorageImage,
+    /// A buffer of texels that is only read.
     UniformTexelBuffer,
+    /// A buffer of texels that may be written.
     StorageTexelBuffer,
+    /// A block that is only read.
     UniformBuffer,
+    /// A block that may be written.
     StorageBuffer,
 }
 
 impl BindingKind {
+    /// Whether it is a block, whose bytes are laid out by its declaration and not by a format.
     pub fn is_buffer(self) -> bool {
         matches!(self, BindingKind::UniformBuffer | BindingKind::StorageBuffer)
     }
 
+    /// Whether its descriptors need a sampler.
     pub fn has_sampler(self) -> bool {
         matches!(self, BindingKind::Sampler | BindingKind::CombinedImageSampler)
     }
@@ -35,7 +46,9 @@ impl BindingKind {
 /// A resource variable.
 #[derive(Clone, Debug)]
 pub struct Binding {
+    /// Where it is bound.
     pub slot: Slot,
+    /// What it is.
     pub kind: BindingKind,
     /// The variable's name, or else its block's; it may be empty.
     pub name: String,
@@ -73,6 +86,7 @@ pub(crate) struct SubgroupControl {
     pub size: Option<u32>,
 }
 
+/// One entry point of a valid module, with its specialization constants fixed.
 pub struct Shader {
     pub(crate) words: Vec<u32>,
     pub(crate) types: Types,
@@ -83,7 +97,9 @@ pub struct Shader {
     pub(crate) specializations: Vec<Specialization>,
     pub(crate) subgroups: SubgroupControl,
     pub(crate) workgroup_size: [u32; 3],
+    /// Only compute and fragment shaders can be run alone.
     pub stage: ExecutionModel,
+    /// Every resource that the module declares, used or not.
     pub bindings: Vec<Binding>,
 }
 
@@ -147,6 +163,37 @@ impl Shader {
     /// The binding at `slot`, preferring one that is used.
     pub fn binding(&self, slot: Slot) -> Option<&Binding> {
         self.bindings.iter().filter(|binding| binding.slot == slot).min_by_key(|binding| !binding.is_used)
+    }
+
+    /// The slot that `name` stands for: `SET:BINDING`, a variable, a block's type, or else a member of one block.
+    pub fn slot_named(&self, name: &str) -> Result<Slot> {
+        if name.contains(':') {
+            return name.parse();
+        }
+        let module = self.module();
+        let ways: [&dyn Fn(&Binding) -> bool; 3] = [
+            &|binding| binding.name == name,
+            &|binding| binding.kind.is_buffer() && module.name(binding.ty).is_some_and(|block| block == name),
+            &|binding| binding.kind.is_buffer() && module.members(binding.ty).iter().any(|member| member.name == name),
+        ];
+        for is_meant in ways.into_iter().filter(|_| !name.is_empty()) {
+            let mut meant = self.bindings.iter().filter(|binding| is_meant(binding));
+            let Some(first) = meant.next() else { continue };
+            return match meant.find(|other| other.slot != first.slot) {
+                Some(other) => Err(input!("`{name}` could be {first} or {other}")),
+                None => Ok(first.slot),
+            };
+        }
+        let known: Vec<_> = self.bindings.iter().take(32).map(Binding::to_string).collect();
+        Err(input!(
+            "the shader has nothing called `{name}`; it has {}",
+            if known.is_empty() { "no resources".into() } else { known.join(", ") }
+        ))
+    }
+
+    /// Whether the module calls `debugPrintfEXT`, which only the CPU shows.
+    pub fn prints(&self) -> bool {
+        self.module().code().any(|id| is_print(self.module(), id))
     }
 
     pub(crate) fn variables_in(&self, class: StorageClass) -> impl Iterator<Item = Id> {
@@ -258,6 +305,11 @@ impl Shader {
         }
         Ok(self.variables_in(class).find(|&id| location(id) == Some(0)))
     }
+}
+
+/// Whether an instruction is `debugPrintfEXT`, the one instruction of its set.
+pub(crate) fn is_print(module: &Module, id: Id) -> bool {
+    module[id].op == Op::ExtInst && module.string(module.argument(id, 0), 0) == "NonSemantic.DebugPrintf"
 }
 
 /// Only the universal rules apply: both executors follow whatever layout the decorations give.

@@ -45,13 +45,13 @@ pub use shadewright_dx as dx;
 pub use shadewright_eval as eval;
 #[cfg(feature = "glsl")]
 pub use shadewright_glsl as glsl;
-#[cfg(any(feature = "opt", feature = "run"))]
+#[cfg(any(feature = "opt", feature = "run-cpu"))]
 pub use shadewright_ir as ir;
 #[cfg(feature = "opt")]
 pub use shadewright_opt as opt;
 #[cfg(feature = "reflect")]
 pub use shadewright_reflect as reflect;
-#[cfg(feature = "run")]
+#[cfg(feature = "run-cpu")]
 pub use shadewright_run as run;
 pub use shadewright_source as source;
 pub use shadewright_spirv as spirv;

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
-use shadewright_fuzz::{Code, Log, ReduceOptions, reduce, undo};
+use shadewright_fuzz::{Code, Log, ReduceOptions, reduce, reduce_unchecked, undo};
 
-use super::fuzz::{read_code, read_json};
-use crate::{Outcome, child, files, interrupts, parallel, status};
+use super::fuzz::{Preprocessor, read_code, read_json};
+use crate::{Outcome, child, files, interrupts, parallel, report, status};
 
 const EXAMPLES: &str = "Example:\n  shadewright reduce crash.comp -o small.comp -- ./still-crashes.sh";
 
@@ -31,6 +31,8 @@ pub struct Args {
     /// How long a test may take before its candidate counts as not interesting
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     timeout: u32,
+    #[command(flatten)]
+    preprocessor: Preprocessor,
     /// A command that gets a candidate's path as its last argument, and exits with 0 if that is still interesting
     #[arg(last = true, required = true)]
     test: Vec<OsString>,
@@ -56,8 +58,18 @@ pub fn run(args: Args) -> Outcome {
         !files::is_standard_stream(&args.output),
         "the output must be a file, since it is replaced as the shader shrinks"
     );
-    let mut code = read_code(&args.file)?;
-    code.check().context(name.clone())?;
+    let verbatim = read_code(&args.file)?;
+    let (mut code, refusal) = match args.preprocessor.expand(&args.file, &verbatim) {
+        Ok(code) => (code.clone(), code.check().context(name.clone()).err()),
+        Err(error) => (verbatim, Some(error)),
+    };
+    let suffix = if matches!(code.extension(), "spv" | "wgsl") { code.extension() } else { "glsl" };
+    files::check_suffix(&args.output, "the reduced shader", &[suffix])?;
+    let is_valid = refusal.is_none();
+    if let Some(error) = refusal {
+        ensure!(!args.preserve_semantics, "--preserve-semantics needs a valid shader: {error:#}");
+        report::to_stderr(&format!("shadewright: warning: {error:#}; so candidates need not be valid either\n"));
+    }
     let log = read_json(&log_path)?.map(|json| Log::from_json(&json, &code)).transpose();
     let log = log.with_context(|| log_path.display().to_string())?;
     if let Some(log) = &log {
@@ -82,7 +94,11 @@ pub fn run(args: Args) -> Outcome {
     if let Some(log) = &log {
         code = undo(log, batch, &mut judge).apply()?;
     }
-    let reduced = reduce(&code, &ReduceOptions { preserve_semantics: args.preserve_semantics, batch }, &mut judge)?;
+    // Without the edits that our front end refused, a variant may be valid again.
+    let reduced = match is_valid || code.check().is_ok() {
+        true => reduce(&code, &ReduceOptions { preserve_semantics: args.preserve_semantics, batch }, &mut judge)?,
+        false => reduce_unchecked(&code, batch, &mut judge),
+    };
     trouble.map_or(Ok(()), Err)?;
     let (before, after) = (original.len(), reduced.to_bytes().len());
     files::print(format!("{}: {after} bytes of {before}, from {tests} candidates\n", args.output.display()))?;

@@ -195,7 +195,7 @@ fn reduce_refuses_what_it_cannot_do_and_writes_nothing() {
     let sandbox = sandbox();
     sandbox.write("bad.wgsl", "fn f() { g(); }");
     assert!(sandbox.fails("reduce sum.comp -o out.comp -- false").contains("must exit with 0 on 'sum.comp'"));
-    assert!(sandbox.fails("reduce bad.wgsl -o out.comp -- true").contains("not valid: line 1"));
+    assert!(sandbox.fails("reduce bad.wgsl --preserve-semantics -o out.comp -- true").contains("not valid: line 1"));
     assert!(sandbox.fails("reduce sum.comp -o ./sum.comp -- true").contains("would replace"));
     assert!(!sandbox.exists("out.comp") && sandbox.text("sum.comp") == SUM);
 }
@@ -208,4 +208,31 @@ fn a_file_name_never_reaches_a_shell() {
         0
     );
     assert!(sandbox.exists("out.comp") && !sandbox.exists("ran"));
+}
+
+#[test]
+fn macros_and_include_folders_can_be_given() {
+    let source = SUM.replace("77", "FACTOR * EXTRA").replace("void main", "#include <factor.glsl>\nvoid main");
+    let sandbox = Sandbox::new(&[("sum.comp", &source), ("lib/factor.glsl", "#define FACTOR 77\n")]);
+    assert_eq!(
+        sandbox.ok("fuzz sum.comp -I lib -D EXTRA=5 --seeds 0..2"),
+        "2 variants, 0 findings: findings/index.html\n"
+    );
+    sandbox.ok("reduce sum.comp -Ilib -DEXTRA=5 -o small.comp -- grep -q 77");
+    sandbox.ok("check small.comp");
+}
+
+#[test]
+fn a_shader_that_we_refuse_is_reduced_too() {
+    let sandbox = Sandbox::new(&[("sum.comp", &SUM.replace("v[i] * 77", "novel<3>(v[i], 77)"))]);
+    sandbox.ok("reduce sum.comp -o small.comp -- grep -q novel<3>");
+    assert_eq!(sandbox.text("small.comp").trim(), "novel<3>");
+}
+
+/// The record is as the first release wrote it.
+#[test]
+fn a_stored_campaign_goes_on() {
+    let record = r#"{"identity":"14191ebd9a741537","first":0,"next":3,"findings":[]}"#;
+    let sandbox = Sandbox::new(&[("sum.comp", SUM), ("findings/campaign.json", record)]);
+    assert_eq!(sandbox.ok("fuzz sum.comp --seeds 0..4"), "4 variants, 0 findings: findings/index.html\n");
 }

@@ -1,5 +1,7 @@
 //! `shadewright run`, on the CPU.
 
+use insta::assert_snapshot;
+
 use crate::sandbox::Sandbox;
 
 const SQUARES: &str = "#version 450
@@ -132,4 +134,81 @@ void main() {
     let printed = sandbox.ok("run bits.comp --strict --buffer 0:0=in.json --print 0:0");
     let results = [7, x.reverse_bits(), 0x34, (-7i64).cast_unsigned(), x, 0x9000_000a_5000_0021, 7];
     assert!(printed.contains(&format!("{results:?}").replace(' ', "")), "{printed}");
+}
+
+#[test]
+fn buffers_go_by_name_through_pipes_and_arrays() {
+    let sandbox = Sandbox::new(&[("squares.comp", SQUARES), ("table.csv", "1,2,3,4")]);
+    let line = format!("{RUN} --buffer values=- --save Data=state.npy");
+    assert_eq!(sandbox.run_with(&line.split(' ').collect::<Vec<_>>(), b"{\"values\": [1, 2, 3, 4]}\n").status, 0);
+    let again = format!("{RUN} --buffer values=state.npy --save values=state.npy --print values");
+    assert_eq!(sandbox.ok(&again), "{\"values\":[8.0,128.0,648.0,2048.0]}\n");
+    assert_snapshot!(sandbox.fails(&format!("{RUN} --buffer values=table.csv")), @"shadewright: error: --buffer values: table.csv: .csv files cannot be read: give JSON, .npy, .png, .jpg or .exr, or for plain bytes .bin");
+    assert_snapshot!(sandbox.fails(&format!("{RUN} --buffer values=zeros:16 --save values=out.tiff")), @"shadewright: error: 'out.tiff': .tiff files cannot be written; choose .json, .npy, .png, .exr or .bin");
+}
+
+#[test]
+fn printf_goes_to_standard_error() {
+    let source = "#version 450\n#extension GL_EXT_debug_printf : enable\nvoid main() { debugPrintfEXT(\"%u\\n\", gl_WorkGroupID.x); }";
+    let run = Sandbox::new(&[("a.comp", source)]).run("run a.comp --groups 2");
+    assert_eq!((run.text().as_str(), run.stderr.as_str()), ("", "0\n1\n"));
+}
+
+const PROBE: &str = "#version 450
+layout(binding = 0) uniform SAMPLER t;
+layout(binding = 1) buffer Result { float seen; };
+void main() { seen = vec4(SAMPLE).x; }";
+
+/// What the probe sees of a picture, with the further flags.
+fn probe(sandbox: &Sandbox, flags: &str) -> String {
+    sandbox.write("probe.comp", PROBE);
+    sandbox.ok(&format!("run probe.comp --buffer seen=zeros:4 --print seen {flags}"))
+}
+
+#[test]
+fn floats_survive_exr_and_get_mipmaps_on_request() {
+    let source = "#version 450\nlayout(location = 0) out vec4 o;\nvoid main() { o = vec4(gl_FragCoord.x * -100.0); }";
+    let sandbox = Sandbox::new(&[("a.frag", source)]);
+    sandbox.ok("run a.frag --size 2x2 -o a.exr");
+    let flags = "-DSAMPLER=sampler2D -DSAMPLE=textureLod(t,vec2(0.25),1.0) --texture t=a.exr";
+    assert_eq!(probe(&sandbox, flags), "{\"seen\":-50.0}\n");
+    assert_eq!(probe(&sandbox, &format!("{flags} --mipmaps")), "{\"seen\":-100.0}\n");
+}
+
+#[test]
+fn a_comparison_is_strict_unless_it_says_equal() {
+    let flags = "-DSAMPLER=sampler2DShadow -DSAMPLE=textureLod(t,vec3(0),0.0) --texture t=zeros:2x2 --sampler t=";
+    for (word, seen) in [("less", 0), ("greater", 0), ("less-equal", 1), ("greater-equal", 1)] {
+        assert_eq!(probe(&Sandbox::new(&[]), &format!("{flags}{word}")), format!("{{\"seen\":{seen}.0}}\n"));
+    }
+}
+
+#[test]
+fn a_script_takes_macros_and_includes() {
+    let script = "#!amber\nSHADER compute s GLSL\n#version 450\n#include \"near.glsl\"\n#include <far.glsl>
+        layout(binding = 0) buffer B { int n; };\nvoid main() { n = NEAR + FAR + GIVEN; }\nEND
+        BUFFER n DATA_TYPE int32 DATA 0 END\nPIPELINE compute p\nATTACH s\nBIND BUFFER n AS storage DESCRIPTOR_SET 0 BINDING 0
+        END\nRUN p 1 1 1\nEXPECT n IDX 0 EQ 123";
+    let files = [("t/a.amber", script), ("t/near.glsl", "#define NEAR 100\n"), ("lib/far.glsl", "#define FAR 20\n")];
+    assert_eq!(Sandbox::new(&files).ok("run t/a.amber -I lib -D GIVEN=3"), "");
+}
+
+#[test]
+fn a_shadertoy_shader_runs_as_it_is_pasted() {
+    let ramp = "// void main() is the site's.
+        float buffer;
+        void mainImage(out vec4 O, vec2 U) {
+            for (int i; i++ < 2;) for (int j; j++ < 2;) O.g += 0.125 + buffer;
+            O.rb = vec2(U.y / iResolution.y, iTime);
+        }";
+    let copy = "void mainImage(out vec4 c, in vec2 p) { c = texture(iChannel0, p / iChannelResolution[0].xy); }";
+    let sandbox =
+        Sandbox::new(&[("ramp.glsl", ramp), ("copy.txt", copy), ("bad.glsl", &ramp.replace("iTime", "time"))]);
+    sandbox.ok("run ramp.glsl --strict --size 1x2 --time 4 -o ramp.bin");
+    let floats: Vec<f32> = bytemuck::pod_collect_to_vec(&sandbox.read("ramp.bin"));
+    assert_eq!(floats, [0.75, 0.5, 4.0, 1.0, 0.25, 0.5, 4.0, 1.0]);
+    sandbox.ok("run ramp.glsl --size 4x4 -o ramp.png");
+    sandbox.ok("run copy.txt --size 4x4 --texture iChannel0=ramp.png -o copy.png");
+    assert_eq!(sandbox.read("copy.png"), sandbox.read("ramp.png"));
+    assert!(sandbox.fails("run bad.glsl").contains("bad.glsl:5:"));
 }

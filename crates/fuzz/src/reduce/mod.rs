@@ -2,12 +2,14 @@
 
 mod cuts;
 mod module;
+mod rough;
 mod text;
 mod undo;
 
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+pub use rough::reduce_unchecked;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 pub use undo::{undo, undo_with};
 
@@ -16,6 +18,7 @@ use crate::{Code, Result};
 /// Gives the place of the first candidate that is interesting. That one is the new best.
 pub type Judge<'a> = dyn FnMut(&[Code]) -> Option<usize> + 'a;
 
+/// How [`reduce`] goes about its work.
 #[derive(Clone, Copy, Debug)]
 pub struct ReduceOptions {
     /// Make only changes that keep what the shader computes.
@@ -70,7 +73,7 @@ impl<'a, 'b> Search<'a, 'b> {
                     }
                 }
                 if let Some(first) = Some(&candidates).filter(|it| !it.is_empty()).and_then(|it| (self.judge)(it)) {
-                    states[first..].iter().for_each(|state| _ = self.refused.remove(&state.2));
+                    states[first..].iter().for_each(|(_, _, hash)| _ = self.refused.remove(hash));
                     (best, end, _) = states.swap_remove(first);
                     end = end.min(best.changes());
                 }

@@ -1,5 +1,6 @@
 //! Variants and reduction of GLSL and WGSL.
 
+mod latitude;
 mod planted;
 mod reduction;
 mod variants;

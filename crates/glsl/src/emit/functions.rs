@@ -122,6 +122,14 @@ impl Emitter<'_> {
             && !variable.qualifiers.flags.contains(Flags::NON_UNIFORM)
     }
 
+    /// What a variable without an initializer starts as, if anything.
+    pub(super) fn starting_value(&mut self, ty: Type) -> Option<Id> {
+        (self.options.zero_variables && !self.types.contains(ty, crate::types::Contents::OPAQUE)).then(|| {
+            let ty = self.ty(ty);
+            self.builder.null(ty)
+        })
+    }
+
     fn initialize_globals(&mut self) {
         for &id in &self.program.globals {
             let is_computed = |&node: &NodeId| {
@@ -186,6 +194,8 @@ impl Emitter<'_> {
                     let value = self.load(&place);
                     let value = self.convert(value, parameter.ty);
                     self.builder.effect(Op::Store, &[temporary, value]);
+                } else if let Some(zero) = self.starting_value(parameter.ty) {
+                    self.builder.effect(Op::Store, &[temporary, zero]);
                 }
                 outputs.push((place, temporary, ty));
                 temporary

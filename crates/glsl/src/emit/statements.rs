@@ -74,6 +74,7 @@ impl Emitter<'_> {
         let pointer = self.local(id);
         self.slots[id] = Slot::Pointer(pointer);
         self.describe_local(id, None);
+        let value = value.or_else(|| self.starting_value(variable.ty));
         value.into_iter().for_each(|value| self.builder.effect(Op::Store, &[pointer, value]));
     }
 

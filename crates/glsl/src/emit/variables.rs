@@ -152,7 +152,9 @@ impl Emitter<'_> {
             Some(node) if !self.program.dialect.is_vulkan() || class != StorageClass::UniformConstant => {
                 Some(self.value(node))
             }
-            _ => qualifiers.flags.contains(Flags::ZEROED).then(|| self.builder.null(ty)),
+            _ if qualifiers.flags.contains(Flags::ZEROED) => Some(self.builder.null(ty)),
+            _ if class == StorageClass::Private => self.starting_value(variable.ty),
+            _ => None,
         };
         let pointer = self.builder.global_variable(class, ty, initializer);
         let target = Target(pointer, None);

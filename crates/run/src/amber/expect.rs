@@ -16,8 +16,8 @@ const COMPARATORS: [(&str, Compare, &str); 6] = [
     ("GE", Compare::GreaterOrEqual, "at least "),
 ];
 
-/// Without a tolerance, floats may differ by a millionth, and colours by half a step of eight bits.
-const FLOAT_TOLERANCE: Tolerance = Tolerance::Percent(1e-4);
+/// Without a tolerance, floats may differ by a millionth of a percent, as in Amber, and colours by half a step of eight bits.
+const FLOAT_TOLERANCE: Tolerance = Tolerance::Percent(1e-6);
 const COLOR_TOLERANCE: Tolerance = Tolerance::Absolute(0.002);
 
 #[derive(Clone, Copy)]
@@ -88,8 +88,10 @@ fn probe(words: &mut Words, ty: &Structure) -> Result<Test> {
         return Ok(Test::Pixels { position, size, color, tolerances: tolerances(words)? });
     }
     let (tolerances, word) = (tolerances(words)?, words.word("a comparison")?);
-    let comparator =
-        COMPARATORS.iter().position(|row| row.0 == word).ok_or_else(|| unexpected(word, "EQ, NE, LT, LE, GT or GE"))?;
+    let comparator = COMPARATORS
+        .iter()
+        .position(|&(name, ..)| name == word)
+        .ok_or_else(|| unexpected(word, "EQ, NE, LT, LE, GT or GE"))?;
     let values: Vec<_> = ty
         .fields_from(x as usize)
         .map_while(|field| words.next().map(|word| Ok((field, field.parse(word)?))))

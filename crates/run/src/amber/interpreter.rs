@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::commands::{ClearValue, Command, Work};
 use super::geometry::draw;
@@ -10,7 +10,7 @@ use super::pipelines::{Attached, Pipeline};
 use super::{Engine, Failure, Host, Outcome, Script, at};
 use crate::error::input;
 use crate::vulkan::{Attachment, Draw};
-use crate::{Cpu, Device, Error, Format, Job, Location, Report, Result, Shader, Texel, Vulkan};
+use crate::{Cpu, Device, Error, Fault, Format, Job, Location, Result, Shader, Texel, Vulkan};
 
 enum Runner {
     Cpu(Cpu),
@@ -34,6 +34,8 @@ struct Interpreter<'a> {
     outcome: Outcome,
     /// An `EXPECT` that is repeated fails only once.
     failed_lines: FxHashSet<usize>,
+    /// Likewise a report is made only once.
+    reported: FxHashSet<(Fault, Location)>,
 }
 
 pub fn run(script: &Script, host: &dyn Host, engine: &Engine) -> Result<Outcome> {
@@ -66,8 +68,8 @@ pub fn run(script: &Script, host: &dyn Host, engine: &Engine) -> Result<Outcome>
     };
     let clears = vec![ClearValues { color: [0; 4], depth: 1.0, stencil: 0 }; script.pipelines.len()];
     let job = Job { resources: script.resources.clone(), ..Job::default() };
-    let (outcome, failed_lines) = Default::default();
-    let mut interpreter = Interpreter { script, runner, shaders, clears, job, outcome, failed_lines };
+    let (outcome, failed_lines, reported) = Default::default();
+    let mut interpreter = Interpreter { script, runner, shaders, clears, job, outcome, failed_lines, reported };
     interpreter.commands(&script.commands)?;
     Ok(interpreter.outcome)
 }
@@ -139,7 +141,9 @@ impl Interpreter<'_> {
         job.push_constants =
             pipeline.push_constants.map(|buffer| job.resources[buffer].bytes.clone()).unwrap_or_default();
         let reports = match (work, &mut self.runner) {
-            (Work::Groups(groups), Runner::Cpu(cpu)) => cpu.dispatch(&shaders[0], *groups, job)?,
+            (Work::Groups(groups), Runner::Cpu(cpu)) => {
+                with_bound_resources(job, |job| cpu.dispatch(&shaders[0], *groups, job))?
+            }
             (Work::Groups(groups), Runner::Vulkan(vulkan)) => vulkan.dispatch(&shaders[0], *groups, job)?,
             (_, Runner::Vulkan(vulkan)) => {
                 return vulkan
@@ -147,16 +151,35 @@ impl Interpreter<'_> {
             }
             (_, Runner::Cpu(_)) => Vec::new(),
         };
+        self.outcome.printed.append(&mut job.printed);
         let first_line = self.script.shaders[pipeline.shaders[0].shader].first_line;
         for mut report in reports {
             if let (Location::Line { line, .. }, Some(first)) = (&report.location, first_line) {
                 report.location = Location::Line { file: self.script.name.clone(), line: line + first as u32 - 1 };
             }
-            let is_repeat = |earlier: &Report| (earlier.fault, &earlier.location) == (report.fault, &report.location);
-            if !self.outcome.reports.iter().any(is_repeat) {
+            if self.reported.insert((report.fault, report.location.clone())) {
                 self.outcome.reports.push(report);
             }
         }
         Ok(())
     }
+}
+
+/// Runs `work` on a job with only the resources that are bound, so that a command's cost does not grow with the script.
+fn with_bound_resources<T>(job: &mut Job, work: impl FnOnce(&mut Job) -> Result<T>) -> Result<T> {
+    let mut small = std::mem::take(job);
+    job.resources = std::mem::take(&mut small.resources);
+    let mut new_indices = FxHashMap::default();
+    for index in small.bindings.values_mut().flatten().filter_map(|descriptor| descriptor.resource.as_mut()) {
+        *index = *new_indices.entry(*index).or_insert_with(|| {
+            small.resources.push(std::mem::take(&mut job.resources[*index]));
+            small.resources.len() - 1
+        });
+    }
+    let result = work(&mut small);
+    for (old, new) in new_indices {
+        job.resources[old] = std::mem::take(&mut small.resources[new]);
+    }
+    job.printed = small.printed;
+    result
 }

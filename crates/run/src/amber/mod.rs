@@ -34,23 +34,31 @@ pub trait Host {
 }
 
 /// A shader to be compiled.
+#[non_exhaustive]
 pub struct Source<'a> {
+    /// What the script calls it, for messages.
     pub name: &'a str,
+    /// Its source.
     pub text: &'a str,
+    /// Whether that is WGSL, and not GLSL.
     pub is_wgsl: bool,
     /// `None` for a module with several stages.
     pub stage: Option<ExecutionModel>,
+    /// The environment that the script asks for, if it does.
     pub target_env: Option<TargetEnv>,
 }
 
 /// Where a script's pipelines run.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Engine {
+    /// On the CPU, with these settings.
     Cpu(Cpu),
     /// With the time that one command may take, unless the script sets its own.
     Vulkan(Duration),
 }
 
+/// A script that has been parsed, and can be run any number of times.
 #[derive(Default)]
 pub struct Script {
     name: String,
@@ -69,17 +77,26 @@ pub struct Script {
 
 /// An `EXPECT` that did not hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Failure {
+    /// Its line in the script, counted from one.
     pub line: usize,
+    /// What was found, and what was expected.
     pub message: String,
 }
 
+/// What came of a script that ran to its end. It passed if there are no failures.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Outcome {
+    /// In the order in which they were met.
     pub failures: Vec<Failure>,
+    /// Undefined behaviour that the CPU noticed.
     pub reports: Vec<Report>,
     /// The line of each `RUN TIMED_EXECUTION`, and how long it took with its transfers.
     pub timings: Vec<(usize, Duration)>,
+    /// What `debugPrintfEXT` printed on the CPU, a message at a time.
+    pub printed: Vec<String>,
 }
 
 impl Script {

@@ -7,11 +7,14 @@ mod compact;
 mod decode;
 mod execute;
 mod objects;
+mod print;
 mod program;
 mod schedule;
 mod simplify;
 mod taint;
 
+use decode::Undefined;
+use execute::Stop;
 use objects::{Objects, whole};
 use shadewright_source::limits::run::WORKGROUP_INVOCATIONS;
 use shadewright_spirv::{ExecutionModel, StorageClass};
@@ -29,15 +32,20 @@ pub struct Cpu {
     pub subgroup_size: u32,
     /// Look for data races, on one thread.
     pub races: bool,
-    /// How many scalar operations a workgroup may take before it is given up as endless.
+    /// How much work a workgroup may do before it is given up as endless. A step is about one simple operation of one
+    /// invocation, or of many in step; what takes longer counts for more. The default is some seconds' worth.
     pub max_steps: u64,
     /// The most threads to use; by default, one a core.
     pub threads: Option<usize>,
+    /// Makes the unusual choice wherever Vulkan leaves one: rounds toward zero, flushes subnormals, is a little off in
+    /// divisions and functions, and lets the last invocation go first. A result that this changes cannot be relied on.
+    /// It is slow.
+    pub is_contrary: bool,
 }
 
 impl Default for Cpu {
     fn default() -> Cpu {
-        Cpu { subgroup_size: 8, races: false, max_steps: 200_000_000, threads: None }
+        Cpu { subgroup_size: 8, races: false, max_steps: 2_000_000_000, threads: None, is_contrary: false }
     }
 }
 
@@ -47,6 +55,8 @@ struct Launch {
     group_size: [u32; 3],
     subgroup_size: u32,
     target: Option<Target>,
+    /// See [`Cpu::is_contrary`].
+    is_contrary: bool,
 }
 
 /// The image that a fragment shader draws to.
@@ -66,7 +76,11 @@ impl Device for Cpu {
             return Err(input!("the workgroup size {group_size:?} is empty"));
         }
         let subgroup_size = shader.subgroups.size.map_or(self.subgroup_size, |size| size.clamp(4, 128));
-        self.run(shader, &Launch { groups, group_size, subgroup_size, target: None }, job)
+        self.run(
+            shader,
+            &Launch { groups, group_size, subgroup_size, target: None, is_contrary: self.is_contrary },
+            job,
+        )
     }
 
     fn render(&mut self, shader: &Shader, target: usize, job: &mut Job) -> Result<Vec<Report>> {
@@ -76,7 +90,17 @@ impl Device for Cpu {
         let [width, height, _] = image.ok_or_else(|| input!("a fragment shader needs an image to draw to"))?.size;
         let groups = [width.div_ceil(TILE[0]), height.div_ceil(TILE[1]), 1];
         let target = Some(Target { resource: target, size: [width, height] });
-        self.run(shader, &Launch { groups, group_size: TILE, subgroup_size: self.subgroup_size, target }, job)
+        self.run(
+            shader,
+            &Launch {
+                groups,
+                group_size: TILE,
+                subgroup_size: self.subgroup_size,
+                target,
+                is_contrary: self.is_contrary,
+            },
+            job,
+        )
     }
 }
 
@@ -86,11 +110,24 @@ impl Cpu {
             return Err(input!("a subgroup's size must be a power of two from 4 to 128, not {}", self.subgroup_size));
         }
         let objects = Objects::new(shader, job, launch.target.map(|target| target.resource))?;
-        let mut program = decode::decode(shader, &objects, launch)?;
-        taint::instrument(&mut program);
-        simplify::simplify(&mut program);
-        compact::compact(&mut program);
-        let plan = execute::Plan::new(self, shader.module(), launch, &objects, program)?;
-        job.with_addresses(|resource| u64::from(whole(resource)) << 32, |job| schedule::run(&plan, job))
+        let mut attempt = |undefined| {
+            let mut program = decode::decode(shader, &objects, launch, undefined)?;
+            taint::instrument(&mut program);
+            simplify::simplify(&mut program);
+            compact::compact(&mut program);
+            let plan = execute::Plan::new(self, shader.module(), launch, &objects, program)?;
+            job.with_addresses(
+                |resource| u64::from(whole(resource)) << 32,
+                |job| match schedule::run(&plan, job) {
+                    Ok(reports) => Ok(Some(reports)),
+                    Err(Stop::Undefined) => Ok(None),
+                    Err(Stop::Failed(error)) => Err(*error),
+                },
+            )
+        };
+        match attempt(Undefined::Watched)? {
+            Some(reports) => Ok(reports),
+            None => Ok(attempt(Undefined::Traced)?.expect("a program that traces does not stop to do so")),
+        }
     }
 }

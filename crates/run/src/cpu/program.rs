@@ -7,12 +7,16 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shadewright_eval::Kernel;
+use shadewright_eval::{FloatControls, Kernel};
 use shadewright_ir::Id;
 use shadewright_spirv::{Dim, GroupOperation};
 use smallvec::SmallVec;
 
+use super::print::Message;
+
+/// The number of a row: one word for each invocation.
 pub type Row = u32;
+/// The words of one value.
 pub type Rows = SmallVec<[Row; 4]>;
 
 /// Rows that every program has.
@@ -25,6 +29,7 @@ pub const LOCAL_ID: [Row; 3] = [4, 5, 6];
 pub const GROUP_ID: [Row; 3] = [7, 8, 9];
 pub const FIXED_ROWS: Row = 10;
 
+/// How a row gets its words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowKind {
     Constant(u32),
@@ -92,12 +97,42 @@ pub mod texture {
     pub const COUNT: usize = 18;
 }
 
+/// How a kernel departs from rounding to nearest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Arithmetic {
+    pub controls: FloatControls,
+    /// The result is a little too small, as Vulkan allows for this kernel.
+    pub is_inexact: bool,
+}
+
+impl Arithmetic {
+    /// [`Kernel::apply`], with this arithmetic.
+    pub fn apply(self, kernel: Kernel, operands: [u64; 4]) -> Option<u64> {
+        /// In units of the last place. Vulkan allows each such kernel at least this much.
+        const ERROR: u64 = 2;
+        let (bits, _) = kernel.apply_controlled(operands, self.controls)?;
+        let is_ordinary = || kernel.to.to_f64(bits).is_normal() && !kernel.to.is_subnormal(bits);
+        Some(if self.is_inexact && is_ordinary() { bits - ERROR } else { bits })
+    }
+}
+
+/// An instruction that can give an undefined result.
+#[derive(Clone, Copy, Debug)]
+pub struct Cause {
+    pub origin: Id,
+    /// What an invocation does to get it, as the rest of a sentence.
+    pub deed: &'static str,
+}
+
+/// What a step does.
 #[derive(Clone, Debug)]
 pub enum Action {
     /// A kernel on 32-bit words.
     Narrow(Kernel),
     /// Any other kernel. Each operand is two rows, the low one first.
     Wide(Kernel),
+    /// A kernel with other than the usual arithmetic, done one invocation at a time. Its operands are as for `Wide`.
+    Controlled(Kernel, Arithmetic),
     /// `base + index * stride`, or `u32::MAX` if the index is not below `count` or the base is beyond every object.
     Index {
         stride: u32,
@@ -133,11 +168,19 @@ pub enum Action {
         kernel: Kernel,
         operation: GroupOperation,
         cluster: u32,
+        arithmetic: Arithmetic,
     },
     Barrier {
         is_for_workgroup: bool,
     },
-    /// Reports the invocations whose input is not zero, for using an uninitialised value as this says.
+    /// Prints one of the program's messages. Its inputs are the arguments' numbers, two rows each.
+    Print(usize),
+    /// Ends the run if its input is true anywhere: a result is undefined, so the shader must be decoded for tracing.
+    Watch,
+    /// A zero that taints whatever is computed from it, with one of the program's causes. None is left in a finished
+    /// program.
+    Poison(usize),
+    /// Its input is a shadow. Reports the invocations where that is not zero, for using the value as this says.
     Check(&'static str),
     Jump(u32),
     /// To the first segment where the input is true, else to the second.
@@ -175,6 +218,7 @@ impl Action {
     }
 }
 
+/// One action, for all the invocations that are active.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub action: Action,
@@ -184,19 +228,31 @@ pub struct Step {
     pub origin: Id,
 }
 
+/// A decoded shader.
 pub struct Program {
     pub steps: Vec<Step>,
     pub rows: Vec<RowKind>,
     constants: FxHashMap<u32, Row>,
     /// Whether it matters which invocations share a subgroup.
     pub uses_subgroups: bool,
+    /// What each [`Action::Print`] prints.
+    pub messages: Vec<Message>,
+    /// What each [`Action::Poison`] stands for.
+    pub causes: Vec<Cause>,
 }
 
 impl Default for Program {
     fn default() -> Program {
         let mut rows = vec![RowKind::Variable; FIXED_ROWS as usize];
         rows[..=UNDEFINED as usize].fill(RowKind::Constant(0));
-        Program { steps: Vec::new(), rows, constants: FxHashMap::from_iter([(0, ZERO)]), uses_subgroups: false }
+        Program {
+            steps: Vec::new(),
+            rows,
+            constants: FxHashMap::from_iter([(0, ZERO)]),
+            uses_subgroups: false,
+            messages: Vec::new(),
+            causes: Vec::new(),
+        }
     }
 }
 

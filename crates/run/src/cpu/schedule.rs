@@ -6,15 +6,16 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use super::execute::{Batch, Findings, Footprint, Plan};
-use crate::{Job, Report, Result};
+use super::execute::{Batch, Findings, Footprint, Plan, Stop};
+use crate::{Job, Report};
 
-/// Threads start once this many steps on a chunk of invocations have been done without them: about a millisecond.
-const WORK_BEFORE_THREADS: u64 = 300_000;
+/// Threads start once this much work has been done without them: about a millisecond.
+const WORK_BEFORE_THREADS: u64 = 1_000_000;
 /// How many times each thread comes back for more batches.
 const SHARES: u64 = 64;
 
-pub fn run(plan: &Plan, job: &mut Job) -> Result<Vec<Report>> {
+/// Runs every batch. If it stops early, the job's resources are as they were.
+pub fn run(plan: &Plan, job: &mut Job) -> Result<Vec<Report>, Stop> {
     let contents = job.resources.iter().map(|resource| &resource.bytes).chain([&job.push_constants]);
     let is_reached = plan.objects.reached_stores(job.resources.len() + 1);
     let stores: Vec<_> = contents
@@ -23,23 +24,41 @@ pub fn run(plan: &Plan, job: &mut Job) -> Result<Vec<Report>> {
         .collect();
 
     let mut batch = Batch::new(plan, &stores, false);
-    let mut next = 0;
-    while next < plan.batches && (batch.work < WORK_BEFORE_THREADS || !plan.is_parallel) {
-        batch.run(next)?;
-        next += 1;
+    let outcome = run_batches(plan, &stores, &mut batch);
+    // What was printed before a failure may explain it.
+    if !matches!(outcome, Err(Stop::Undefined)) {
+        job.printed.extend(batch.findings.take_printed());
     }
-    let mut findings = match in_parallel(plan, &stores, next) {
-        Some(findings) => findings,
-        None => (next..plan.batches).try_for_each(|index| batch.run(index)).map(|()| Findings::default())?,
-    };
-    findings.merge(batch.findings);
+    outcome?;
 
     for (index, (resource, store)) in job.resources.iter_mut().zip(&stores).enumerate() {
         if plan.writes(index) {
             put_back(store, &mut resource.bytes);
         }
     }
-    Ok(findings.into_reports())
+    Ok(batch.findings.into_reports())
+}
+
+/// Leaves what all threads found in `batch`.
+fn run_batches(plan: &Plan, stores: &[Vec<AtomicU32>], batch: &mut Batch) -> Result<(), Stop> {
+    let mut next = 0;
+    while next < plan.batches && (batch.work < WORK_BEFORE_THREADS || !plan.is_parallel) {
+        batch.run(next)?;
+        next += 1;
+    }
+    match in_parallel(plan, stores, next)? {
+        Some(findings) => batch.findings.merge(findings),
+        None => (next..plan.batches).try_for_each(|index| batch.run(index))?,
+    }
+    Ok(())
+}
+
+/// The most threads that are worth starting.
+fn thread_count(plan: &Plan) -> u64 {
+    /// More than this only wait for each other, and each has its own rows.
+    const MOST: usize = 1024;
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    if cfg!(feature = "threads") { plan.options.threads.unwrap_or_else(cores).min(MOST) as u64 } else { 1 }
 }
 
 fn words(bytes: &[u8]) -> Vec<AtomicU32> {
@@ -55,10 +74,12 @@ fn put_back(words: &[AtomicU32], bytes: &mut [u8]) {
 }
 
 /// Runs the batches from `first` on. Gives `None`, with the stores as they were, if they are to be run in order.
-fn in_parallel(plan: &Plan, stores: &[Vec<AtomicU32>], first: u64) -> Option<Findings> {
-    let left = Some(plan.batches - first).filter(|&left| left > 1)?;
-    let cores = plan.options.threads.or_else(|| std::thread::available_parallelism().ok().map(usize::from))?;
-    let threads = Some(left.min(cores as u64)).filter(|&threads| threads > 1)?;
+fn in_parallel(plan: &Plan, stores: &[Vec<AtomicU32>], first: u64) -> Result<Option<Findings>, Stop> {
+    let left = plan.batches - first;
+    let threads = if left > 1 { left.min(thread_count(plan)) } else { 1 };
+    if threads <= 1 {
+        return Ok(None);
+    }
     let written = || stores.iter().enumerate().filter(|&(index, _)| plan.writes(index)).flat_map(|(_, store)| store);
     let before: Vec<u32> = written().map(|word| word.load(Relaxed)).collect();
 
@@ -69,10 +90,7 @@ fn in_parallel(plan: &Plan, stores: &[Vec<AtomicU32>], first: u64) -> Option<Fin
             std::iter::repeat_with(|| next.fetch_add(share, Relaxed)).take_while(|&start| start < plan.batches);
         let result =
             shares.flat_map(|start| start..plan.batches.min(start + share)).try_for_each(|index| batch.run(index));
-        result
-            .inspect_err(|_| next.store(plan.batches, Relaxed))
-            .ok()
-            .map(|()| (batch.findings, batch.memory.footprints))
+        result.inspect_err(|_| next.store(plan.batches, Relaxed)).map(|()| (batch.findings, batch.memory.footprints))
     };
     let results: Vec<_> = std::thread::scope(|scope| {
         let others: Vec<_> =
@@ -83,7 +101,11 @@ fn in_parallel(plan: &Plan, stores: &[Vec<AtomicU32>], first: u64) -> Option<Fin
         [work()].into_iter().chain(others.into_iter().map(join)).collect()
     });
 
-    let merged = results.into_iter().reduce(|all, next| {
+    if results.iter().any(|result| matches!(result, Err(Stop::Undefined))) {
+        return Err(Stop::Undefined);
+    }
+    // Any other failure is met again in order, so that it is the same one on every machine.
+    let merged = results.into_iter().map(Result::ok).reduce(|all, next| {
         let ((mut findings, mut footprints), (more, others)) = (all?, next?);
         findings.merge(more);
         footprints
@@ -92,9 +114,9 @@ fn in_parallel(plan: &Plan, stores: &[Vec<AtomicU32>], first: u64) -> Option<Fin
             .all(|(all, other): (&mut Footprint, _)| all.absorb(other))
             .then_some((findings, footprints))
     });
-    let findings = merged.flatten().map(|merged| merged.0);
+    let findings = merged.flatten().map(|(findings, _)| findings);
     if findings.is_none() {
         written().zip(before).for_each(|(word, old)| word.store(old, Relaxed));
     }
-    findings
+    Ok(findings)
 }

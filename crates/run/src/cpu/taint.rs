@@ -1,23 +1,30 @@
-//! Finds uses of uninitialised values, at no cost to the code that cannot meet one.
+//! Finds uses of uninitialised values and undefined results, at no cost to the code that cannot meet one.
 //!
-//! A row is suspect if it may be read before it is assigned, or be computed from a suspect row. Each suspect row gets
-//! a shadow, which ordinary steps keep at one where the value is undefined. Copying and computing are harmless; a
-//! check comes where a value decides a branch or an address, or leaves the invocation.
+//! A row is suspect if it may be read before it is assigned, is [poison](Action::Poison), or may be computed from a
+//! suspect row. Each suspect row gets a shadow, which ordinary steps keep at zero where the value is good, and elsewhere
+//! at the number of what spoilt it. Copying and computing are harmless; a check comes where a value decides a branch or
+//! an address, or leaves the invocation.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shadewright_eval::{Kernel, Scalar};
+use shadewright_eval::{Kernel, Operation, Scalar};
 use shadewright_flow::{DepthFirst, Dominators, Graph};
 use shadewright_ir::Id;
-use shadewright_spirv::Op;
+use shadewright_spirv::{GlslStd450, Op};
 
 use super::program::{Action, Program, Row, RowKind, Rows, Step, UNDEFINED, ZERO, segments};
 
+/// The shadow of an uninitialised value.
+pub const UNINITIALIZED: u32 = 1;
+/// The shadow of an undefined result is this plus the index of its cause.
+pub const FIRST_CAUSE: u32 = 2;
+
+/// Adds the shadows and the checks.
 pub fn instrument(program: &mut Program) {
     let suspects = suspects(program);
     let mut shadows = vec![ZERO; program.rows.len()];
-    shadows[UNDEFINED as usize] = program.constant(1);
+    shadows[UNDEFINED as usize] = program.constant(UNINITIALIZED);
     let mut instrumenter = Instrumenter { program, suspects, shadows };
     for step in std::mem::take(&mut instrumenter.program.steps) {
         instrumenter.step(step);
@@ -87,8 +94,10 @@ fn suspects(program: &Program) -> DepthFirst {
     let mut edges: Vec<(Row, Row)> = unassigned(program).into_iter().map(|row| (UNDEFINED, row)).collect();
     let mut indexed = FxHashMap::default();
     for step in &program.steps {
-        let flowing = step.inputs[sinks(step).0.len()..].iter().copied();
+        let (checked, _) = sinks(step);
+        let flowing = step.inputs[checked.len()..].iter().copied();
         match &step.action {
+            Action::Poison(_) => edges.push((UNDEFINED, step.outputs[0])),
             Action::Gather { variable, .. } => edges.push((variable.start, step.outputs[0])),
             Action::Scatter { variable, .. } => edges.extend(flowing.map(|row| (row, variable.start))),
             _ => edges.extend(flowing.flat_map(|input| step.outputs.iter().map(move |&output| (input, output)))),
@@ -125,13 +134,13 @@ impl Instrumenter<'_> {
         output
     }
 
-    /// A row that is not zero where any of these shadows is.
+    /// A shadow that is spoilt where any of these is.
     fn any(&mut self, mut shadows: Rows, origin: Id) -> Row {
         shadows.retain(|&mut shadow| shadow != ZERO);
         shadows.dedup();
         shadows
             .into_iter()
-            .reduce(|any, next| self.compute(word_kernel(Op::BitwiseOr), &[any, next], origin))
+            .reduce(|any, next| self.compute(word_kernel(GlslStd450::UMax), &[any, next], origin))
             .unwrap_or(ZERO)
     }
 
@@ -144,6 +153,10 @@ impl Instrumenter<'_> {
         }
         let output = step.outputs.first().copied().filter(|&row| self.suspects.reaches(row));
         let shadow = match (&step.action, output) {
+            (&Action::Poison(cause), _) => {
+                self.shadows[step.outputs[0] as usize] = self.program.constant(FIRST_CAUSE + cause as u32);
+                return self.program.push(Action::Copy, &step.outputs, &[ZERO], origin);
+            }
             (Action::Declare(rows), _) => return self.declare(rows.clone(), origin),
             (Action::Scatter { variable, offset }, _) if self.suspects.reaches(variable.start) => {
                 let action = Action::Scatter { variable: self.shadow_range(variable), offset: *offset };
@@ -170,10 +183,28 @@ impl Instrumenter<'_> {
                 let chosen = self.compute(word_kernel(Op::Select), &[step.inputs[0], shadows[1], shadows[2]], origin);
                 Some(self.any(Rows::from_slice(&[chosen, shadows[0]]), origin))
             }
+            (&Action::Narrow(Kernel { operation: Operation::Core(op @ (Op::LogicalAnd | Op::LogicalOr)), .. }), _) => {
+                let spoilt = [(0, 1), (1, 0)].map(|(own, other)| {
+                    self.unless_decided(op, shadows[own], step.inputs[other], shadows[other], origin)
+                });
+                Some(self.any(Rows::from_slice(&spoilt), origin))
+            }
             _ => Some(self.any(shadows, origin)),
         };
         shadow.into_iter().for_each(|shadow| step.outputs.iter().for_each(|&row| self.shadows[row as usize] = shadow));
         self.program.steps.push(step);
+    }
+
+    /// One operand's `shadow`, except where the other operand is good and decides the result alone: `false && x`, or
+    /// `true || x`.
+    fn unless_decided(&mut self, op: Op, shadow: Row, other: Row, other_shadow: Row, origin: Id) -> Row {
+        if shadow == ZERO {
+            return ZERO;
+        }
+        let is_open =
+            if op == Op::LogicalAnd { other } else { self.compute(word_kernel(Op::LogicalNot), &[other], origin) };
+        let matters = self.any(Rows::from_slice(&[is_open, other_shadow]), origin);
+        self.compute(word_kernel(Op::Select), &[matters, shadow, ZERO], origin)
     }
 
     /// The rows of block parameters and results are not declared, and get their shadows when first met.
@@ -198,6 +229,6 @@ impl Instrumenter<'_> {
     }
 }
 
-fn word_kernel(op: Op) -> Action {
+fn word_kernel(op: impl Into<Operation>) -> Action {
     Action::Narrow(Kernel { operation: op.into(), from: Scalar::U32, to: Scalar::U32 })
 }

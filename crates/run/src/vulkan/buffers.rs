@@ -5,7 +5,7 @@ use ash::vk;
 use super::session::Session;
 use crate::{Job, Result};
 
-/// A buffer that the host can read and write.
+/// A buffer that the host can read and write, while the session that made it lasts and the device is not using it.
 #[derive(Clone, Copy)]
 pub struct Mapped {
     pub buffer: vk::Buffer,
@@ -15,10 +15,12 @@ pub struct Mapped {
 
 impl Mapped {
     pub fn write(&self, bytes: &[u8]) {
+        // SAFETY: `size` bytes are mapped, and no slice of the host's lies in them.
         unsafe { self.memory.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len().min(self.size)) };
     }
 
     pub fn read(&self) -> Vec<u8> {
+        // SAFETY: `size` bytes are mapped and were written by `upload`, and the device has finished.
         unsafe { std::slice::from_raw_parts(self.memory, self.size) }.to_vec()
     }
 }
@@ -44,11 +46,14 @@ impl Session<'_> {
     ) -> Result<(vk::Buffer, vk::DeviceMemory)> {
         let usage = usage | vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
         let (device, info) = (self.device, vk::BufferCreateInfo::default().size(padded(size)).usage(usage));
+        // SAFETY: the size is not zero, and the usage needs no feature that is off.
         let buffer = self.own(unsafe { device.create_buffer(&info, None) }?, ash::Device::destroy_buffer);
+        // SAFETY: the object was just made on this device.
         let requirements = unsafe { device.get_buffer_memory_requirements(buffer) };
         let is_addressed = usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
         let memory = self.context.allocate(requirements, needed, preferred, is_addressed)?;
         self.own(memory, ash::Device::free_memory);
+        // SAFETY: the memory was allocated for this buffer, which has none yet.
         unsafe { device.bind_buffer_memory(buffer, memory, 0) }?;
         Ok((buffer, memory))
     }
@@ -60,8 +65,10 @@ impl Session<'_> {
         // Vulkan promises every buffer such a type of memory.
         let visible = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
         let (buffer, memory) = self.create_buffer(bytes.len(), usage, [visible, Memory::HOST_CACHED])?;
-        let memory: *mut u8 =
-            unsafe { self.device.map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?.cast();
+        // SAFETY: the memory is visible to the host, and not mapped yet.
+        let memory = unsafe { self.device.map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty()) }?;
+        let memory = memory.cast::<u8>();
+        // SAFETY: the buffer has the padded size, and all of it is mapped.
         unsafe { memory.add(bytes.len()).write_bytes(0, padded(bytes.len()) as usize - bytes.len()) };
         let mapped = Mapped { buffer, memory, size: bytes.len() };
         mapped.write(bytes);
@@ -91,6 +98,7 @@ impl Session<'_> {
     }
 
     fn copy(&self, from: vk::Buffer, to: vk::Buffer, size: usize) {
+        // SAFETY: both buffers have the padded size, and may be copied from and to.
         unsafe { self.device.cmd_copy_buffer(self.commands, from, to, &[vk::BufferCopy::default().size(padded(size))]) }
     }
 }

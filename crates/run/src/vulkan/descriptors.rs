@@ -7,6 +7,7 @@ use ash::vk;
 use shadewright_spirv::Dim;
 
 use super::rules::at_most;
+use super::sampling::images_by_sampler;
 use super::session::Session;
 use crate::error::input;
 use crate::{AddressMode, Binding, BindingKind, Descriptor, Filter, Format, Job, Result, Sampler, Shader, Slot};
@@ -30,18 +31,35 @@ fn view_type(shader: &Shader, binding: &Binding) -> vk::ImageViewType {
 }
 
 /// The slots that shaders use, with what each is.
-type Used = BTreeMap<Slot, (BindingKind, vk::ImageViewType)>;
+type Used = BTreeMap<Slot, Use>;
 
-fn used(shaders: &[&Shader]) -> Used {
+struct Use {
+    kind: BindingKind,
+    view: vk::ImageViewType,
+    /// For a separate sampler, the formats of the images that it meets.
+    formats: Vec<Format>,
+}
+
+fn used(shaders: &[&Shader], job: &Job) -> Used {
     let mut used = Used::new();
     for shader in shaders {
         for binding in shader.bindings.iter().filter(|binding| binding.is_used) {
-            let kind = &mut used.entry(binding.slot).or_insert((binding.kind, view_type(shader, binding))).0;
+            let first = Use { kind: binding.kind, view: view_type(shader, binding), formats: Vec::new() };
+            let Use { kind, view, .. } = used.entry(binding.slot).or_insert(first);
             // An image and a sampler may be two variables at one slot.
             if *kind != binding.kind && !kind.is_buffer() {
+                if *kind == BindingKind::Sampler {
+                    *view = view_type(shader, binding);
+                }
                 *kind = BindingKind::CombinedImageSampler;
             }
         }
+    }
+    for (sampler, images) in images_by_sampler(shaders) {
+        let resources =
+            images.iter().flat_map(|slot| &job.bindings[slot]).filter_map(|it| job.resources.get(it.resource?));
+        let formats = resources.filter_map(|resource| Some(resource.image?.format));
+        used.entry(sampler).and_modify(|it| it.formats.extend(formats));
     }
     used
 }
@@ -50,7 +68,10 @@ fn used(shaders: &[&Shader]) -> Used {
 fn check_limits(limits: &vk::PhysicalDeviceLimits, used: &Used, set_count: u32, job: &Job) -> Result<()> {
     use BindingKind::*;
     let count = |kinds: &[BindingKind]| -> u64 {
-        used.iter().filter(|(_, (kind, _))| kinds.contains(kind)).map(|(slot, _)| job.bindings[slot].len() as u64).sum()
+        used.iter()
+            .filter(|(_, Use { kind, .. })| kinds.contains(kind))
+            .map(|(slot, _)| job.bindings[slot].len() as u64)
+            .sum()
     };
     let sampled = count(&[CombinedImageSampler, SampledImage, UniformTexelBuffer]);
     let stored = count(&[StorageImage, StorageTexelBuffer]);
@@ -69,20 +90,22 @@ fn check_limits(limits: &vk::PhysicalDeviceLimits, used: &Used, set_count: u32, 
 impl Session<'_> {
     /// Binds all that `shaders` use, which must have passed their checks, and gives the pipeline's layout.
     pub fn bind(&mut self, shaders: &[&Shader], point: vk::PipelineBindPoint, job: &Job) -> Result<vk::PipelineLayout> {
-        let used = used(shaders);
+        shaders.iter().try_for_each(|shader| self.context.check_module(shader))?;
+        let used = used(shaders, job);
         let set_count = used.keys().last().map_or(0, |slot| slot.set.saturating_add(1));
         check_limits(&self.context.limits, &used, set_count, job)?;
         let layouts = (0..set_count).map(|set| self.set_layout(&used, set, job)).collect::<Result<Vec<_>>>()?;
         let layout = self.push_constants(&layouts, job)?;
         if !used.is_empty() {
             let sets = self.fill_sets(&used, &layouts, job)?;
+            // SAFETY: the sets were allocated with this layout's, and are filled.
             unsafe { self.device.cmd_bind_descriptor_sets(self.commands, point, layout, 0, &sets, &[]) };
         }
         Ok(layout)
     }
 
     fn set_layout(&mut self, used: &Used, set: u32, job: &Job) -> Result<vk::DescriptorSetLayout> {
-        let entry = |(slot, (kind, _)): (&Slot, &(BindingKind, _))| {
+        let entry = |(slot, Use { kind, .. }): (&Slot, &Use)| {
             vk::DescriptorSetLayoutBinding::default()
                 .binding(slot.binding)
                 .descriptor_type(kind.raw())
@@ -91,6 +114,7 @@ impl Session<'_> {
         };
         let entries: Vec<_> = used.iter().filter(|(slot, _)| slot.set == set).map(entry).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&entries);
+        // SAFETY: the bindings are distinct, and within the device's limits.
         let layout = unsafe { self.device.create_descriptor_set_layout(&info, None) }?;
         Ok(self.own(layout, ash::Device::destroy_descriptor_set_layout))
     }
@@ -102,7 +126,9 @@ impl Session<'_> {
         let range =
             [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(constants.len() as u32)];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(layouts).push_constant_ranges(&range);
+        // SAFETY: the sets and the constants are within the device's limits.
         let layout = unsafe { self.device.create_pipeline_layout(&info, None) }?;
+        // SAFETY: the bytes are whole words, and exactly the layout's range.
         unsafe { self.device.cmd_push_constants(self.commands, layout, vk::ShaderStageFlags::ALL, 0, &constants) };
         Ok(self.own(layout, ash::Device::destroy_pipeline_layout))
     }
@@ -113,23 +139,25 @@ impl Session<'_> {
         layouts: &[vk::DescriptorSetLayout],
         job: &Job,
     ) -> Result<Vec<vk::DescriptorSet>> {
-        let size = |(slot, (kind, _)): (&Slot, &(BindingKind, _))| vk::DescriptorPoolSize {
+        let size = |(slot, Use { kind, .. }): (&Slot, &Use)| vk::DescriptorPoolSize {
             ty: kind.raw(),
             descriptor_count: job.bindings[slot].len() as u32,
         };
         let sizes: Vec<_> = used.iter().map(size).collect();
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(layouts.len() as u32).pool_sizes(&sizes);
+        // SAFETY: there is at least one set, and each count is above zero.
         let pool = unsafe { self.device.create_descriptor_pool(&info, None) }?;
         self.own(pool, ash::Device::destroy_descriptor_pool);
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(layouts);
+        // SAFETY: the pool was sized for these layouts.
         let sets = unsafe { self.device.allocate_descriptor_sets(&info) }?;
-        for (slot, &(kind, view)) in used {
+        for (slot, usage) in used {
             let write = vk::WriteDescriptorSet::default()
                 .dst_set(sets[slot.set as usize])
                 .dst_binding(slot.binding)
-                .descriptor_type(kind.raw());
+                .descriptor_type(usage.kind.raw());
             for (element, descriptor) in (0..).zip(&job.bindings[slot]) {
-                self.describe(write.dst_array_element(element), kind, view, descriptor, job)?;
+                self.describe(write.dst_array_element(element), usage, descriptor, job)?;
             }
         }
         Ok(sets)
@@ -138,12 +166,12 @@ impl Session<'_> {
     fn describe(
         &mut self,
         write: vk::WriteDescriptorSet,
-        kind: BindingKind,
-        view: vk::ImageViewType,
+        &Use { kind, view, ref formats }: &Use,
         descriptor: &Descriptor,
         job: &Job,
     ) -> Result<()> {
         let (device, resource) = (self.device, descriptor.resource.unwrap_or(0));
+        // SAFETY: the set is not bound yet, and each write names an element that its layout has.
         let update = |write| unsafe { device.update_descriptor_sets(&[write], &[]) };
         let image = descriptor.resource.and_then(|resource| job.resources.get(resource)?.image);
         match (kind, job.range(descriptor), image) {
@@ -158,7 +186,8 @@ impl Session<'_> {
                 let mut info = vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL);
                 let sampler = descriptor.sampler.filter(|_| kind.has_sampler());
                 if let Some(sampler) = sampler {
-                    info.sampler = self.sampler(sampler, image.map(|image| image.format))?;
+                    let own = image.map(|image| image.format);
+                    info.sampler = self.sampler(sampler, if own.is_some() { own.as_slice() } else { formats })?;
                 }
                 if kind != BindingKind::Sampler {
                     let usage = if kind == BindingKind::StorageImage { Usage::STORAGE } else { Usage::SAMPLED };
@@ -212,20 +241,27 @@ impl Session<'_> {
             .buffer(buffer)
             .format(format.raw())
             .range((texels.max(1) * format.size()) as u64);
+        // SAFETY: the format and the number of texels have been checked, and the buffer holds them.
         Ok(self.own(unsafe { self.device.create_buffer_view(&info, None) }?, ash::Device::destroy_buffer_view))
     }
 
-    /// `format` is that of the image that it is combined with.
-    fn sampler(&mut self, sampler: Sampler, format: Option<Format>) -> Result<vk::Sampler> {
-        let mut sampler = format.map_or(sampler, |format| sampler.for_format(format));
+    /// `formats` are those of the images that it is used with.
+    fn sampler(&mut self, sampler: Sampler, formats: &[Format]) -> Result<vk::Sampler> {
+        // Integers take the nearest texel, as on the CPU. That cannot be had if the sampler also filters floats.
+        let mut sampler = formats
+            .iter()
+            .find(|it| !it.is_integer())
+            .or(formats.first())
+            .map_or(sampler, |&it| sampler.for_format(it));
         if !sampler.normalized {
             sampler = Sampler { mipmap: Filter::Nearest, min_lod: 0.0, max_lod: 0.0, ..sampler };
         }
         let filters = [sampler.magnify, sampler.minify, sampler.mipmap].contains(&Filter::Linear);
-        if let Some(format) = format.filter(|_| filters && sampler.compare.is_none())
-            && !self.context.has_tiled(format, vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR)
+        let can_filter = |format| self.context.has_tiled(format, vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR);
+        if let Some(format) =
+            formats.iter().find(|&&format| filters && sampler.compare.is_none() && !can_filter(format))
         {
-            return Err(input!("the device cannot filter {}", format.name()));
+            return Err(input!("the device cannot filter {}; its sampler must take the nearest texel", format.name()));
         } else if sampler.address_modes.contains(&AddressMode::MirrorClampToEdge) {
             self.context.features.require("samplerMirrorClampToEdge")?;
         }
@@ -252,6 +288,7 @@ impl Session<'_> {
             .unnormalized_coordinates(!sampler.normalized)
             .compare_enable(sampler.compare.is_some())
             .compare_op(vk::CompareOp::from_raw(sampler.compare.map_or(0, |compare| compare as i32)));
+        // SAFETY: the combination of filters and modes has been checked above.
         Ok(self.own(unsafe { self.device.create_sampler(&info, None) }?, ash::Device::destroy_sampler))
     }
 }

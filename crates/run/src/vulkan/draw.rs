@@ -140,7 +140,7 @@ impl Session<'_> {
             colors[color.location as usize] = reference;
             counts.push(samples);
             if let Some(target) = (samples > 1).then(|| targets.next()).flatten() {
-                resolves[color.location as usize] = attach(target, vk::ImageUsageFlags::COLOR_ATTACHMENT)?.0;
+                (resolves[color.location as usize], _) = attach(target, vk::ImageUsageFlags::COLOR_ATTACHMENT)?;
             }
         }
         let depth = state
@@ -169,6 +169,7 @@ impl Session<'_> {
         size: [u32; 2],
     ) -> Result<vk::RenderPass> {
         let (device, [width, height]) = (self.device, size);
+        // SAFETY: the references index the attachments, whose samples agree.
         let pass = unsafe { device.create_render_pass(info, None) }?;
         self.own(pass, ash::Device::destroy_render_pass);
         let info = vk::FramebufferCreateInfo::default()
@@ -177,11 +178,13 @@ impl Session<'_> {
             .width(width)
             .height(height)
             .layers(1);
-        let framebuffer =
-            self.own(unsafe { device.create_framebuffer(&info, None) }?, ash::Device::destroy_framebuffer);
+        // SAFETY: the views are the pass's attachments, each at least of this size.
+        let framebuffer = unsafe { device.create_framebuffer(&info, None) }?;
+        self.own(framebuffer, ash::Device::destroy_framebuffer);
         let begin =
             vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(framebuffer).render_area(area(size));
         self.barrier();
+        // SAFETY: no other pass is open, and the framebuffer was made for this one.
         unsafe { device.cmd_begin_render_pass(self.commands, &begin, vk::SubpassContents::INLINE) };
         Ok(pass)
     }
@@ -239,6 +242,7 @@ impl Session<'_> {
                 .color_blend_state(&blend)
                 .layout(layout)
                 .render_pass(pass);
+            // SAFETY: `check_draw` has passed the state, and all that `info` points to outlives the call.
             unsafe { self.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) }
         });
         self.bind_pipeline(vk::PipelineBindPoint::GRAPHICS, made)
@@ -248,6 +252,7 @@ impl Session<'_> {
         let (device, commands) = (self.device, self.commands);
         for (binding, input) in (0..).zip(&draw.inputs) {
             let buffer = self.upload(&input.bytes)?.buffer;
+            // SAFETY: the buffer was made for vertices, and the binding is within the device's limit.
             unsafe { device.cmd_bind_vertex_buffers(commands, binding, &[buffer], &[0]) };
         }
         let indices = draw
@@ -255,6 +260,8 @@ impl Session<'_> {
             .as_ref()
             .map(|indices| self.upload(&indices.iter().flat_map(|index| index.to_le_bytes()).collect::<Vec<_>>()))
             .transpose()?;
+        // SAFETY: a pass is open with its pipeline bound. The indices were counted by whoever made the draw, and robust
+        // buffer access covers the vertices.
         unsafe {
             match indices {
                 Some(indices) => {

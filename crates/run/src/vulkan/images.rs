@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::buffers::Mapped;
 use super::device::Context;
-use super::session::{Owned, Session};
+use super::session::{KeptImage, Owned, Session};
 use crate::error::input;
 use crate::format::Channel;
 use crate::{Format, Image, Job, Resource, Result};
@@ -44,12 +44,12 @@ impl Format {
     fn aspects(self) -> Vec<(vk::ImageAspectFlags, Option<Channel>)> {
         let separate =
             [(vk::ImageAspectFlags::DEPTH, self.channel(b'D')), (vk::ImageAspectFlags::STENCIL, self.channel(b'S'))];
-        let present: Vec<_> = separate.into_iter().filter(|aspect| aspect.1.is_some()).collect();
+        let present: Vec<_> = separate.into_iter().filter(|(_, channel)| channel.is_some()).collect();
         if present.is_empty() { vec![(vk::ImageAspectFlags::COLOR, None)] } else { present }
     }
 
     fn all_aspects(self) -> vk::ImageAspectFlags {
-        self.aspects().iter().fold(vk::ImageAspectFlags::empty(), |all, aspect| all | aspect.0)
+        self.aspects().iter().fold(vk::ImageAspectFlags::empty(), |all, &(aspect, _)| all | aspect)
     }
 }
 
@@ -126,7 +126,8 @@ impl Session<'_> {
             return Err(input!("one image is used with two numbers of dimensions"));
         }
         let is_read = usage.intersects(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::STORAGE);
-        let aspect = if is_read { image.format.aspects()[0].0 } else { image.format.all_aspects() };
+        let (first_aspect, _) = image.format.aspects()[0];
+        let aspect = if is_read { first_aspect } else { image.format.all_aspects() };
         let mut range = subresources(&image, aspect, levels);
         range.layer_count = match kind {
             vk::ImageViewType::TYPE_1D | vk::ImageViewType::TYPE_2D => 1,
@@ -138,6 +139,7 @@ impl Session<'_> {
             .view_type(kind)
             .format(image.format.raw())
             .subresource_range(range);
+        // SAFETY: the image was made with this usage and format, and has these levels and layers.
         Ok(self.own(unsafe { self.device.create_image_view(&info, None) }?, ash::Device::destroy_image_view))
     }
 
@@ -149,13 +151,13 @@ impl Session<'_> {
         bytes: &[u8],
     ) -> Result<DeviceImage> {
         let with = |handle| DeviceImage { handle, description, kind: info.image_type, planes: Vec::new() };
-        if let Some(&(handle, _)) = self.multisampled.get(&resource) {
-            return Ok(with(handle));
+        if let Some(kept) = self.multisampled.get(&resource) {
+            return Ok(with(kept.handle));
         }
         let (handle, owned) = self.create_image(&description, info)?;
         let mut image = with(handle);
         if description.samples > 1 {
-            self.multisampled.insert(resource, (handle, owned));
+            self.multisampled.insert(resource, KeptImage { handle, objects: owned });
             self.fill(&image, bytes);
             return Ok(image);
         }
@@ -170,6 +172,7 @@ impl Session<'_> {
                 let staging = self.upload(channel.map(apart).as_deref().unwrap_or(bytes))?;
                 let plane = Plane { aspect, channel, level, staging };
                 let region = image.region(&plane);
+                // SAFETY: the buffer holds the whole plane, and the image is in the general layout.
                 unsafe {
                     self.device.cmd_copy_buffer_to_image(self.commands, staging.buffer, handle, GENERAL, &region)
                 };
@@ -181,9 +184,12 @@ impl Session<'_> {
 
     fn create_image(&self, image: &Image, info: &vk::ImageCreateInfo) -> Result<(vk::Image, [Owned; 2])> {
         let device = self.device;
+        // SAFETY: `check_image` has passed `info`.
         let handle = unsafe { device.create_image(info, None) }?;
+        // SAFETY: the object was just made on this device.
+        let requirements = unsafe { device.get_image_memory_requirements(handle) };
         let memory = self.context.allocate(
-            unsafe { device.get_image_memory_requirements(handle) },
+            requirements,
             vk::MemoryPropertyFlags::empty(),
             vk::MemoryPropertyFlags::DEVICE_LOCAL,
             false,
@@ -194,6 +200,7 @@ impl Session<'_> {
             .new_layout(GENERAL)
             .dst_access_mask(vk::AccessFlags::TRANSFER_WRITE)
             .subresource_range(whole(image));
+        // SAFETY: the memory was allocated for this new image, and no render pass is open.
         unsafe {
             device.bind_image_memory(handle, memory, 0)?;
             let (from, to) = (vk::PipelineStageFlags::TOP_OF_PIPE, vk::PipelineStageFlags::TRANSFER);
@@ -210,6 +217,7 @@ impl Session<'_> {
             texel.map(|value| if format.is_integer() { value as i64 as u32 } else { (value as f32).to_bits() });
         let depth_stencil =
             vk::ClearDepthStencilValue { depth: texel[0] as f32, stencil: texel[format.channels().len() - 1] as u32 };
+        // SAFETY: the image is in the general layout, and the clear fits its aspects.
         unsafe {
             match range[0].aspect_mask {
                 vk::ImageAspectFlags::COLOR => self.device.cmd_clear_color_image(
@@ -234,6 +242,7 @@ impl Session<'_> {
         for image in self.images.values() {
             for plane in &image.planes {
                 let (buffer, region) = (plane.staging.buffer, image.region(plane));
+                // SAFETY: the plane's buffer is the one that it was uploaded from, so it has room.
                 unsafe { self.device.cmd_copy_image_to_buffer(self.commands, image.handle, GENERAL, buffer, &region) };
             }
         }
@@ -270,7 +279,8 @@ impl Context {
             (Feature::COLOR_ATTACHMENT, Usage::COLOR_ATTACHMENT),
             (Feature::DEPTH_STENCIL_ATTACHMENT, Usage::DEPTH_STENCIL_ATTACHMENT),
         ];
-        let allowed = || uses.iter().filter(|row| self.has_tiled(image.format, row.0)).map(|row| row.1);
+        let allowed =
+            || uses.iter().filter(|&&(feature, _)| self.has_tiled(image.format, feature)).map(|&(_, usage)| usage);
         if !allowed().any(|usage| usage == needed) {
             return Err(input!("the device cannot use an image of {} in this way", image.format.name()));
         }
@@ -286,6 +296,7 @@ impl Context {
     fn check_image(&self, info: &vk::ImageCreateInfo) -> Result<()> {
         let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, extent, .. } = *info;
         let Context { instance, physical, .. } = self;
+        // SAFETY: a query, of a device that is this instance's.
         let most = unsafe {
             instance.get_physical_device_image_format_properties(*physical, format, image_type, tiling, usage, flags)
         };

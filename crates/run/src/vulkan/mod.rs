@@ -3,8 +3,12 @@
 //! Each command uploads what it needs, runs, waits and reads back, so a [`Job`] is always the whole truth. The one
 //! exception is a multisampled image, which cannot be copied: it stays on the device from command to command.
 //!
-//! Every `unsafe` block here is a call into Vulkan with handles that this module made and still owns, and with
-//! structures that outlive the call.
+//! The `unsafe` blocks are calls into Vulkan, and rest on three things. Every handle was made by this module, on one
+//! device, and lives until its [`Session`] ends, which is after the device has finished. A session's command buffer is
+//! recording from its start until it is submitted. And what a job or a module could get wrong has been refused before,
+//! by [`rules`] and [`module_rules`].
+
+#![deny(clippy::undocumented_unsafe_blocks)]
 
 mod buffers;
 mod builtin;
@@ -13,27 +17,33 @@ mod device;
 mod draw;
 mod features;
 mod images;
+mod module_rules;
 mod pipeline;
 mod rules;
+mod sampling;
 mod session;
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use ash::vk;
+#[cfg(feature = "amber")]
 pub(crate) use builtin::passthrough;
 use device::Context;
-pub(crate) use draw::{Attachment, Draw, RenderState, VertexInput};
-use session::{Owned, Session};
+#[cfg(feature = "amber")]
+pub(crate) use draw::VertexInput;
+pub(crate) use draw::{Attachment, Draw, RenderState};
+use session::{KeptImage, Session};
 use shadewright_spirv::{ExecutionModel, StorageClass};
 
 use crate::error::input;
 use crate::{Device, Error, Job, Report, Result, Shader};
 
+/// The system's Vulkan driver, as a [`Device`]. It makes no reports, and a driver's crash is the process's.
 pub struct Vulkan {
     context: Context,
     /// By resource.
-    multisampled: HashMap<usize, (vk::Image, [Owned; 2])>,
+    multisampled: HashMap<usize, KeptImage>,
     timeout: Duration,
 }
 
@@ -71,14 +81,14 @@ impl Vulkan {
         self.multisampled
             .remove(&resource)
             .into_iter()
-            .flat_map(|kept| kept.1)
+            .flat_map(|kept| kept.objects)
             .for_each(|owned| owned.destroy(&self.context));
     }
 }
 
 impl Drop for Vulkan {
     fn drop(&mut self) {
-        self.multisampled.drain().flat_map(|(_, kept)| kept.1).for_each(|owned| owned.destroy(&self.context));
+        self.multisampled.drain().flat_map(|(_, kept)| kept.objects).for_each(|owned| owned.destroy(&self.context));
     }
 }
 
@@ -90,6 +100,7 @@ impl Device for Vulkan {
             let layout = session.bind(&[shader], vk::PipelineBindPoint::COMPUTE, job)?;
             session.compute_pipeline(shader, layout)?;
             session.barrier();
+            // SAFETY: a compute pipeline and its descriptors are bound, and `check_dispatch` has passed the counts.
             unsafe { session.device.cmd_dispatch(session.commands, groups[0], groups[1], groups[2]) };
             Ok(())
         })?;

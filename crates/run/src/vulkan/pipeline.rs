@@ -39,10 +39,10 @@ pub fn describe<T>(stages: &[Stage], create: impl FnOnce(&[vk::PipelineShaderSta
 
 impl Session<'_> {
     pub fn stage(&mut self, shader: &Shader) -> Result<Stage> {
-        self.context.check_module(shader)?;
         // The first six execution models are in the order of the stage bits.
         let stage = vk::ShaderStageFlags::from_raw(1 << shader.stage.0.min(5));
         let (control, size) = (shader.subgroups, self.context.required_subgroup_size(shader, stage)?);
+        // SAFETY: `bind` has had the module validated for this device.
         let module = unsafe {
             self.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&shader.words), None)
         }?;
@@ -76,7 +76,8 @@ impl Session<'_> {
         point: vk::PipelineBindPoint,
         made: std::result::Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
     ) -> Result<()> {
-        let pipeline = self.own(made.map_err(|failure| failure.1)?[0], ash::Device::destroy_pipeline);
+        let pipeline = self.own(made.map_err(|(_, result)| result)?[0], ash::Device::destroy_pipeline);
+        // SAFETY: the pipeline was made for this bind point.
         unsafe { self.device.cmd_bind_pipeline(self.commands, point, pipeline) };
         Ok(())
     }
@@ -84,6 +85,7 @@ impl Session<'_> {
     pub fn compute_pipeline(&mut self, shader: &Shader, layout: vk::PipelineLayout) -> Result<()> {
         let made = describe(&[self.stage(shader)?], |stages| {
             let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
+            // SAFETY: the stage points into what `describe` keeps alive, and the layout has all that the shader uses.
             unsafe { self.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
         });
         self.bind_pipeline(vk::PipelineBindPoint::COMPUTE, made)

@@ -41,11 +41,8 @@ fn shared_bytes(shader: &Shader) -> u64 {
 
 impl Context {
     pub fn check_module(&self, shader: &Shader) -> Result<()> {
-        let (module, newest) = (shader.module(), self.newest_spirv);
-        if module.version > newest {
-            return Err(input!("the module is SPIR-V {}, but the device takes {newest} at most", module.version));
-        }
-        module.declared_capabilities().try_for_each(|capability| self.features.allow(capability))?;
+        self.check_words(&shader.words, shader.stage)?;
+        let module = shader.module();
         // The pipeline's layout must describe every resource.
         let is_described = |variable: &Id| {
             let is_attachment = |binding| shader.image_type(binding).is_some_and(|image| image.dim == Dim::SubpassData);
@@ -126,7 +123,7 @@ impl Context {
             (rasterization.depth_bias_clamp != 0.0, "depthBiasClamp"),
             (factors.iter().any(|&factor| factor >= vk::BlendFactor::SRC1_COLOR), "dualSrcBlend"),
         ];
-        needs.iter().filter(|need| need.0).try_for_each(|need| self.features.require(need.1))?;
+        needs.iter().filter(|(is_needed, _)| *is_needed).try_for_each(|(_, feature)| self.features.require(feature))?;
         draw.state.viewport.map_or(Ok(()), |viewport| self.check_viewport(viewport))
     }
 

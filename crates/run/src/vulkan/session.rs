@@ -11,27 +11,38 @@ use super::images::DeviceImage;
 use crate::{Error, Job, Result};
 
 /// A Vulkan object that must be destroyed.
-pub struct Owned(Box<dyn FnOnce(&ash::Device)>);
+pub struct Owned {
+    destroy: Box<dyn FnOnce(&ash::Device)>,
+}
 
 impl Owned {
     pub fn new<T: 'static>(handle: T, destroy: Destroy<T>) -> Owned {
-        Owned(Box::new(move |device| unsafe { destroy(device, handle, None) }))
+        // SAFETY: it runs once, on the device that made the handle, when no command is using that.
+        Owned { destroy: Box::new(move |device| unsafe { destroy(device, handle, None) }) }
     }
 
     pub fn destroy(self, context: &Context) {
         if !context.is_hung.get() {
-            self.0(&context.device);
+            (self.destroy)(&context.device);
         }
     }
 }
 
 type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks>);
 
+/// A multisampled image, which outlives its session.
+pub struct KeptImage {
+    pub handle: vk::Image,
+    /// The image and its memory.
+    pub objects: [Owned; 2],
+}
+
+/// What one dispatch or draw has made on the device. Dropping it destroys all that.
 pub struct Session<'a> {
     pub context: &'a Context,
     pub device: &'a ash::Device,
     pub commands: vk::CommandBuffer,
-    pub multisampled: &'a mut HashMap<usize, (vk::Image, [Owned; 2])>,
+    pub multisampled: &'a mut HashMap<usize, KeptImage>,
     /// By resource.
     pub buffers: BTreeMap<usize, DeviceBuffer>,
     pub images: BTreeMap<usize, DeviceImage>,
@@ -66,15 +77,18 @@ impl Session<'_> {
             images: BTreeMap::new(),
             owned: Vec::new(),
         };
+        // SAFETY: the family is the one that the device was opened with.
         let pool = unsafe {
             device.create_command_pool(&vk::CommandPoolCreateInfo::default().queue_family_index(context.family), None)
         }?;
         session.own(pool, ash::Device::destroy_command_pool);
+        // SAFETY: the pool is this session's alone.
         session.commands = unsafe {
             device.allocate_command_buffers(
                 &vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1),
             )
         }?[0];
+        // SAFETY: the buffer is new.
         unsafe { device.begin_command_buffer(session.commands, &vk::CommandBufferBeginInfo::default()) }?;
 
         let addresses = session.addresses(job)?;
@@ -103,6 +117,7 @@ impl Session<'_> {
         let address = |target| {
             self.context.features.require("bufferDeviceAddress")?;
             let info = vk::BufferDeviceAddressInfo::default().buffer(self.buffer(job, target)?);
+            // SAFETY: the feature is on, so the buffer was made and bound for having an address.
             Ok((target, unsafe { self.device.get_buffer_device_address(&info) }))
         };
         targets.map(address).collect()
@@ -110,8 +125,11 @@ impl Session<'_> {
 
     fn submit(&mut self, timeout: std::time::Duration) -> Result<()> {
         let (device, commands) = (self.device, [self.commands]);
-        let fence = self
-            .own(unsafe { device.create_fence(&vk::FenceCreateInfo::default(), None) }?, ash::Device::destroy_fence);
+        // SAFETY: the device is open.
+        let fence = unsafe { device.create_fence(&vk::FenceCreateInfo::default(), None) }?;
+        self.own(fence, ash::Device::destroy_fence);
+        // SAFETY: no render pass is open, and `&mut Vulkan` keeps other threads off the queue. If the wait runs out,
+        // `is_hung` keeps every object alive.
         let waited = unsafe {
             device.end_command_buffer(self.commands)?;
             device.queue_submit(
@@ -146,6 +164,7 @@ impl Session<'_> {
         let barrier =
             [vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::MEMORY_WRITE).dst_access_mask(access)];
         let all = vk::PipelineStageFlags::ALL_COMMANDS;
+        // SAFETY: the buffer is recording, outside any render pass.
         unsafe {
             self.device.cmd_pipeline_barrier(
                 self.commands,

@@ -81,6 +81,12 @@ fn every_failure_shows_its_line_and_both_values() {
 }
 
 #[test]
+fn neighbouring_floats_are_not_equal() {
+    let script = |test| format!("BUFFER a DATA_TYPE float DATA 1000001.0 END\nEXPECT a IDX 0 {test} 1000000.0");
+    assert_eq!((failures(&script("EQ")).len(), failures(&script("NE")).len()), (1, 0));
+}
+
+#[test]
 fn types_are_laid_out_as_asked() {
     let script = "STRUCT inner\n float x\nEND\nSTRUCT outer\n uint8 a\n vec3<float> b\n inner c\n int16[2] d OFFSET 64\nEND
         BUFFER loose DATA_TYPE outer STD140 DATA 1 2 3 4 5 6 7 END\nBUFFER tight DATA_TYPE outer DATA 1 2 3 4 5 6 7 END

@@ -4,14 +4,17 @@ mod amber;
 mod compute;
 mod damage;
 mod data;
+mod files;
 #[path = "../../../opt/tests/opt/glsl.rs"]
 mod glsl;
 mod images;
+mod modes;
 mod optimizer;
 #[cfg(feature = "peers")]
 mod peers;
 mod programs;
 mod reports;
+mod undefined;
 
 use shadewright_glsl::{DebugInfo, Stage};
 use shadewright_run::{Cpu, Device, Job, Report, Resource, Shader, Slot};

@@ -13,7 +13,9 @@ pub const DESCRIPTORS: Limit = Limit::new(1 << 16, "descriptors in an array that
 pub const SCRIPT_KIBIBYTES: Limit = Limit::new(1 << 22, "KiB in all the buffers of a script");
 pub const COLOR_ATTACHMENTS: Limit = Limit::new(32, "colour attachments");
 pub const GRID_CELLS: Limit = Limit::new(1 << 22, "cells in a grid that is drawn");
-pub const FUZZED_STEPS: Limit = Limit::new(1 << 25, "steps that a workgroup of a fuzzed shader takes");
+pub const FUZZED_STEPS: Limit = Limit::new(1 << 27, "steps that a workgroup of a fuzzed shader takes");
+/// What one run keeps in memory for `debugPrintfEXT`.
+pub const PRINTED_BYTES: Limit = Limit::new(1 << 26, "bytes that a shader prints in one run");
 
 pub const ALL: &[Limit] = &[
     OPERATIONS,
@@ -28,4 +30,5 @@ pub const ALL: &[Limit] = &[
     COLOR_ATTACHMENTS,
     GRID_CELLS,
     FUZZED_STEPS,
+    PRINTED_BYTES,
 ];

@@ -1,107 +1,82 @@
-//! Trying a range of seeds, and keeping what was found in a folder from which the campaign can go on.
+//! A campaign's folder: its record, its page, and a folder for each finding.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
-use serde_json::{Value, json};
-use shadewright_fuzz::{Corpus, Entry, Subject, page};
+use shadewright_fuzz::{Campaign, Corpus, Finding, Keeper};
 
 use super::tools::Tools;
-use crate::files;
+use crate::files::{self, Output};
 
+const RECORD: &str = "campaign.json";
+const PAGE: &str = "index.html";
 const SAVE_EVERY: Duration = Duration::from_secs(1);
-const SEEDS_A_THREAD: u64 = 32;
 
-/// All seeds before `next` have been tried.
-struct Progress {
-    identity: String,
-    first: u64,
-    next: u64,
-    findings: Vec<Entry>,
+struct Folder<'a> {
+    path: &'a Path,
+    tools: &'a Tools,
+    bar: ProgressBar,
+    /// When the record was last written, unless it lacks a finding.
+    saved: Mutex<Option<Instant>>,
 }
 
-impl Progress {
-    fn load(folder: &Path, identity: String, first: u64) -> Result<Progress> {
-        let path = folder.join("campaign.json");
-        if !path.exists() {
-            return Ok(Progress { identity, first, next: first, findings: Vec::new() });
-        }
-        let damaged = || format!("'{}' is damaged", path.display());
-        let json: Value = serde_json::from_slice(&files::read(&path)?).with_context(damaged)?;
-        ensure!(
-            json["identity"] == *identity && json["first"] == first,
-            "'{}' holds a campaign with other shaders, tools or first seed; choose another folder",
-            folder.display()
-        );
-        let findings = json["findings"].as_array().and_then(|list| list.iter().map(Entry::from_json).collect());
-        let (next, findings) =
-            json["next"].as_u64().filter(|&next| next >= first).zip(findings).with_context(damaged)?;
-        Ok(Progress { identity, first, next, findings })
-    }
-
-    fn save(&self, folder: &Path) -> Result<()> {
-        let findings: Value = self.findings.iter().map(Entry::to_json).collect();
-        let json = json!({"identity": self.identity, "first": self.first, "next": self.next, "findings": findings});
-        let (record, json) = (folder.join("campaign.json"), json.to_string());
-        let page =
-            files::Output::new(folder.join("index.html"), page(self.next - self.first, &self.findings).into_bytes());
+impl Folder<'_> {
+    fn save(&self, campaign: &Campaign) -> Result<()> {
+        let (record, json) = (self.path.join(RECORD), campaign.to_json().to_string());
+        let page = Output::new(self.path.join(PAGE), campaign.page().into_bytes());
         files::write_all(vec![files::edited(&[&record], &record, json.as_bytes()), page])
     }
 }
 
-pub fn identity<'a>(subjects: impl Iterator<Item = &'a Subject>, tools: &Tools) -> String {
-    let mut hasher = DefaultHasher::new();
-    subjects.for_each(|subject| (subject.code.to_bytes(), subject.setup.to_json().to_string()).hash(&mut hasher));
-    tools.identity().hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
+impl Keeper for Folder<'_> {
+    type Error = anyhow::Error;
+
+    fn check(&self) -> Result<()> {
+        self.tools.check()
+    }
+
+    fn tried(&self) {
+        self.bar.inc(1);
+    }
+
+    fn found(&self, finding: &Finding) -> Result<()> {
+        let own = self.path.join(finding.entry.folder());
+        files::make_folder(&own)?;
+        files::write_all(finding.files.iter().map(|(name, bytes)| Output::new(own.join(name), bytes)).collect())?;
+        *self.saved.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        self.bar.suspend(|| files::print(format!("{}: {}\n", own.display(), finding.entry.signature.escape_debug())))
+    }
+
+    fn advanced(&self, campaign: &Campaign) -> Result<()> {
+        self.bar.set_message(format!("{} findings", campaign.findings().len()));
+        let mut saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
+        if saved.is_none_or(|time| time.elapsed() >= SAVE_EVERY) {
+            self.save(campaign)?;
+            *saved = Some(Instant::now());
+        }
+        Ok(())
+    }
 }
 
-/// Says whether nothing was found.
-pub fn run(corpus: &Corpus, tools: &Tools, identity: String, seeds: Range<u64>, folder: &Path) -> Result<bool> {
-    let mut progress = Progress::load(folder, identity, seeds.start)?;
+/// Runs `campaign`, from where the folder says that it stopped. Says whether nothing was found.
+pub fn run(mut campaign: Campaign, corpus: &Corpus, tools: &Tools, seeds: Range<u64>, path: &Path) -> Result<bool> {
+    if let Some(stored) = super::read_json(&path.join(RECORD))? {
+        campaign = campaign.resume(&stored).with_context(|| format!("'{}'", path.display()))?;
+    }
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left, {msg}")?;
-    let bar = ProgressBar::new(seeds.end - seeds.start).with_style(style).with_position(progress.next - seeds.start);
+    let bar = ProgressBar::new(seeds.end - seeds.start).with_style(style).with_position(campaign.tried());
+    let folder = Folder { path, tools, bar, saved: Mutex::new(Some(Instant::now())) };
     // A tool's panic is a finding, not something to print.
     std::panic::set_hook(Box::new(|_| {}));
-    let mut saved = Instant::now();
-    while progress.next < seeds.end {
-        bar.set_message(format!("{} findings", progress.findings.len()));
-        let end = progress.next.saturating_add(SEEDS_A_THREAD * rayon::current_num_threads() as u64).min(seeds.end);
-        let attempt = |seed| {
-            let variant = corpus.variant(seed)?;
-            let suspect = variant.attempt(tools).map(|failure| variant.investigate(failure, tools));
-            bar.inc(1);
-            tools.check().map(|()| suspect)
-        };
-        let suspects: Vec<_> = (progress.next..end).into_par_iter().map(attempt).collect::<Result<_>>()?;
-        let known = progress.findings.len();
-        for suspect in suspects.into_iter().flatten() {
-            if let Some(entry) = progress.findings.iter_mut().find(|entry| entry.signature == suspect.signature) {
-                entry.count += 1;
-                continue;
-            }
-            let finding = suspect.reduce(tools);
-            tools.check()?;
-            let own = super::make_folder(&folder.join(finding.entry.folder()))?;
-            finding.files.iter().try_for_each(|(name, bytes)| files::write(&own.join(name), bytes))?;
-            bar.suspend(|| files::print(format!("{}: {}\n", own.display(), finding.entry.signature.escape_debug())))?;
-            progress.findings.push(finding.entry);
-        }
-        progress.next = end;
-        if saved.elapsed() >= SAVE_EVERY || progress.findings.len() > known {
-            progress.save(folder)?;
-            saved = Instant::now();
-        }
-    }
-    bar.finish_and_clear();
-    progress.save(folder)?;
-    let (tried, found, page) = (progress.next - seeds.start, progress.findings.len(), folder.join("index.html"));
+    campaign.run(corpus, tools, seeds.end, &folder)?;
+    folder.bar.finish_and_clear();
+    folder.save(&campaign)?;
+    let (tried, found) = (campaign.tried(), campaign.findings().len());
     let ending = if found == 1 { "" } else { "s" };
-    files::print(format!("{tried} variants, {found} finding{ending}: {}\n", page.display()))?;
+    files::print(format!("{tried} variants, {found} finding{ending}: {}\n", path.join(PAGE).display()))?;
     Ok(found == 0)
 }

@@ -10,10 +10,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use shadewright::glsl::{IncludeRequest, Included};
-use shadewright_fuzz::{Code, Corpus, Subject, embed_textures, transformations};
+use shadewright_build::Search;
+use shadewright_fuzz::{Campaign, Code, Corpus, Subject, embed_textures, transformations};
 
+use crate::files::Output;
 use crate::report::to_stderr;
+use crate::source_options::folder_name;
 use crate::{Outcome, files, parallel, status};
 
 const EXAMPLES: &str = "\
@@ -47,6 +49,8 @@ pub struct Args {
     #[arg(long, hide = true)]
     worker: bool,
     #[command(flatten)]
+    preprocessor: Preprocessor,
+    #[command(flatten)]
     tools: tools::Tools,
 }
 
@@ -55,19 +59,29 @@ fn range(text: &str) -> Result<Range<u64>> {
     Some(start.parse()?..end.parse()?).filter(|range| !range.is_empty()).context("the range is empty")
 }
 
-fn make_folder(path: &Path) -> Result<PathBuf> {
-    std::fs::create_dir_all(path).map(|()| path.into()).with_context(|| format!("cannot make '{}'", path.display()))
+/// The flags for GLSL's macros and includes, which are expanded before a shader is varied or reduced.
+#[derive(clap::Args)]
+pub struct Preprocessor {
+    /// GLSL: define a macro, as 1 unless a value is given
+    #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// GLSL: look for includes here too
+    #[arg(short = 'I', long = "include", value_name = "FOLDER", value_parser = folder_name())]
+    folders: Vec<String>,
 }
 
-/// A shader, with the files that it includes from beside it.
+impl Preprocessor {
+    pub fn expand(&self, path: &Path, code: &Code) -> Result<Code> {
+        let defines: Vec<_> = self.defines.iter().map(|it| it.split_once('=').unwrap_or((it, "1"))).collect();
+        let includes = files::includes();
+        let mut includer = includes.includer(&self.folders, Search::Beside);
+        code.preprocessed(&files::name_of(path), &defines, &mut includer).with_context(|| path.display().to_string())
+    }
+}
+
+/// A shader as it is in its file.
 pub fn read_code(path: &Path) -> Result<Code> {
-    let mut includer = |request: IncludeRequest| {
-        let path = Path::new(request.includer).with_file_name("").join(request.name);
-        let text = files::read_text(&path).map_err(|error| format!("{error:#}"))?;
-        Ok(Included { name: path.display().to_string(), text: text.into() })
-    };
-    let name = path.display().to_string();
-    Code::read(&name, &files::read(path)?, Some(&mut includer)).context(name)
+    Code::verbatim(&files::name_of(path), &files::read(path)?).with_context(|| path.display().to_string())
 }
 
 /// The JSON in a file, if there is the file.
@@ -84,7 +98,7 @@ impl Args {
             if let Some(job) = &mut job {
                 embed_textures(job, |file| files::read(&path.with_file_name("").join(file))).context(name.clone())?;
             }
-            Subject::new(&name, read_code(path)?, job.as_ref()).context(name)
+            Subject::new(&name, self.preprocessor.expand(path, &read_code(path)?)?, job.as_ref()).context(name)
         };
         let is_kept = |subject: &Result<Subject>| match subject {
             Err(error) if self.skip_unsuitable => {
@@ -99,19 +113,24 @@ impl Args {
 
 /// Prints in how many variants each transformation occurs.
 fn write_variants(corpus: &Corpus, subjects: &[Subject], seeds: Range<u64>, folder: &Path) -> Result<()> {
-    let write = |seed| -> Result<Vec<&str>> {
+    let write = |seed| -> Result<Vec<&'static str>> {
         let variant = corpus.variant(seed)?;
         let path = |extension| folder.join(format!("variant-{seed}.{extension}"));
-        files::write(&path(variant.code.extension()), variant.code.to_bytes())?;
-        files::write(&path("json"), variant.subject.setup.to_json().to_string())?;
-        files::write(&path("edits.json"), variant.log.to_json().to_string())?;
+        files::write_all(vec![
+            Output::new(path(variant.code.extension()), variant.code.to_bytes()),
+            Output::new(path("json"), variant.subject.setup.to_json().to_string().into_bytes()),
+            Output::new(path("edits.json"), variant.log.to_json().to_string().into_bytes()),
+        ])?;
         let used = variant.log.names();
         Ok(transformations(&variant.code).into_iter().filter(|name| used.contains(name)).collect())
     };
-    let mut counts = HashMap::<&str, u64>::new();
-    for name in seeds.clone().into_par_iter().map(write).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-        *counts.entry(name).or_default() += 1;
-    }
+    let counts = std::sync::Mutex::new(HashMap::<&str, u64>::new());
+    let count = |names: Vec<_>| {
+        let mut counts = counts.lock().expect("counting does not panic");
+        names.into_iter().for_each(|name| *counts.entry(name).or_default() += 1);
+    };
+    seeds.clone().into_par_iter().try_for_each(|seed| write(seed).map(count))?;
+    let mut counts = counts.into_inner().expect("counting does not panic");
     let names = subjects.iter().flat_map(|subject| transformations(&subject.code));
     let lines: String = names.filter_map(|name| Some(format!("{:>8} with {name}\n", counts.remove(name)?))).collect();
     files::print(format!("{} variants in {}\n{lines}", seeds.end - seeds.start, folder.display()))
@@ -127,10 +146,14 @@ pub fn run(args: Args) -> Outcome {
 fn fuzz(args: Args) -> Outcome {
     let (subjects, donors) = (args.subjects(&args.shaders)?, args.subjects(&args.donor)?);
     ensure!(!subjects.is_empty(), "none of the shaders can be varied");
-    let (corpus, folder) = (Corpus::new(&subjects).with_donors(&donors), make_folder(&args.output)?);
+    let corpus = Corpus::new(&subjects).with_donors(&donors);
+    files::make_folder(&args.output)?;
     if args.write {
-        return write_variants(&corpus, &subjects, args.seeds, &folder).map(|()| status(true));
+        return write_variants(&corpus, &subjects, args.seeds, &args.output).map(|()| status(true));
     }
-    let identity = campaign::identity(subjects.iter().chain(&donors), &args.tools);
-    campaign::run(&corpus, &args.tools, identity, args.seeds, &folder).map(status)
+    for (subject, caveat) in subjects.iter().zip(parallel::map(&subjects, Subject::caveat)) {
+        caveat.iter().for_each(|caveat| to_stderr(&format!("shadewright: warning: {}: {caveat}\n", subject.name)));
+    }
+    let campaign = Campaign::new(subjects.iter().chain(&donors), &args.tools.identity(), args.seeds.start);
+    campaign::run(campaign, &corpus, &args.tools, args.seeds, &args.output).map(status)
 }

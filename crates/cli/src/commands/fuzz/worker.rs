@@ -74,11 +74,13 @@ impl Drop for Worker {
 
 /// The workers that are idle. One that has failed is not used again.
 #[derive(Default)]
-pub struct Pool(Mutex<Vec<Worker>>);
+pub struct Pool {
+    idle: Mutex<Vec<Worker>>,
+}
 
 impl Pool {
     fn ask(&self, kind: &str, parts: &[&[u8]], limit: Duration) -> Result<Verdict<Message>> {
-        let idle = || self.0.lock().expect("nothing panics while it holds the lock");
+        let idle = || self.idle.lock().expect("nothing panics while it holds the lock");
         // A busy worker is killed before we end. An idle one ends by itself, when its requests do.
         let _deferral = interrupts::defer();
         let worker = idle().pop();
@@ -127,7 +129,7 @@ impl Pool {
 }
 
 fn words(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect()
+    bytemuck::pod_collect_to_vec(bytes)
 }
 
 fn answer(request: Message, vulkan: &mut Option<Vulkan>) -> Result<Verdict<Message>> {

@@ -1,149 +1,174 @@
 //! The flags that give a shader its buffers and images, and that ask for them back.
+//!
+//! Wherever a flag takes a slot, that is `SET:BINDING` or the name that the shader declares.
 
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use shadewright::run::{
-    Address, AddressMode, BindingKind, Compare, Descriptor, Filter, Job, Resource, Sampler, Shader, Slot,
+    Address, AddressMode, Binding, BindingKind, Compare, Descriptor, FileFormat, Filter, Job, Resource, Sampler,
+    Shader, Slot,
 };
 use shadewright::source::limits::run::DESCRIPTORS;
 
+use super::data::{self, Form};
 use super::sizes;
-use crate::files;
+use crate::files::{self, Output};
+use crate::report::to_stderr;
 
 #[derive(clap::Args)]
 #[group(id = "job")]
-#[command(next_help_heading = "Data")]
+#[command(next_help_heading = "Data (a SLOT is a name, or SET:BINDING)")]
 pub struct Args {
-    /// A buffer: a file of bytes, a .json file, JSON itself, or zeros:BYTES. Repeat a slot to fill an array
-    #[arg(long, value_name = "SET:BINDING=DATA", value_parser = pair::<Slot>)]
-    buffer: Vec<(Slot, String)>,
+    /// A buffer: JSON, a .json or .npy file, a file of bytes, or zeros:BYTES. Repeat a slot to fill an array
+    #[arg(long, value_name = "SLOT=DATA", value_parser = pair)]
+    buffer: Vec<(String, String)>,
     /// The push constants, given like a buffer
     #[arg(long, value_name = "DATA")]
     push_constants: Option<String>,
-    /// An image: a PNG file, or zeros:WIDTHxHEIGHT[xDEPTH]
-    #[arg(long, value_name = "SET:BINDING=FILE", value_parser = pair::<Slot>)]
-    texture: Vec<(Slot, String)>,
-    /// Any of nearest, linear, repeat, mirror, clamp, border, less and greater, with commas [default: linear,repeat]
-    #[arg(long, value_name = "SET:BINDING=WORDS", value_parser = pair::<Slot>)]
-    sampler: Vec<(Slot, String)>,
+    /// An image: a PNG, JPEG, EXR or .npy file, or zeros:WIDTHxHEIGHT[xDEPTH]
+    #[arg(long, value_name = "SLOT=FILE", value_parser = pair)]
+    texture: Vec<(String, String)>,
+    /// Give each sampled texture all its mipmap levels
+    #[arg(long)]
+    mipmaps: bool,
+    /// Round and clamp a picture to the format that the shader declares, instead of refusing it
+    #[arg(long)]
+    allow_rounding: bool,
+    /// Any of nearest, linear, repeat, mirror, clamp, border, and a comparison such as less or greater-equal, with
+    /// commas [default: linear,repeat]
+    #[arg(long, value_name = "SLOT=WORDS", value_parser = pair)]
+    sampler: Vec<(String, String)>,
     /// Put the device address of a buffer at a byte of another, or of the push constants
-    #[arg(long, value_name = "(SET:BINDING|push)+BYTE=SET:BINDING", value_parser = pair::<String>)]
+    #[arg(long, value_name = "(SLOT|push)+BYTE=SLOT", value_parser = pair)]
     address: Vec<(String, String)>,
-    /// Write a buffer or an image afterwards: as JSON to .json, as a picture to .png, else as bytes
-    #[arg(long, value_name = "SET:BINDING=FILE", value_parser = pair::<Slot>)]
-    save: Vec<(Slot, String)>,
+    /// Write a buffer or an image afterwards, to .json, .npy, .png or .exr, or else as bytes
+    #[arg(long, value_name = "SLOT=FILE", value_parser = pair)]
+    save: Vec<(String, String)>,
     /// Print a buffer afterwards, as one line of JSON
-    #[arg(long, value_name = "SET:BINDING")]
-    print: Vec<Slot>,
+    #[arg(long, value_name = "SLOT")]
+    print: Vec<String>,
 }
 
-pub fn pair<K: FromStr<Err: ToString>>(text: &str) -> Result<(K, String), String> {
-    let (key, value) = text.split_once('=').ok_or("expected an `=`")?;
-    Ok((key.parse().map_err(|error: K::Err| error.to_string())?, value.into()))
+pub fn pair(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("expected an `=`")
 }
 
-fn has_extension(path: &str, wanted: &str) -> bool {
-    Path::new(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-/// For the buffer at `slot`, or the push constants.
-fn bytes(shader: &Shader, slot: Option<Slot>, data: &str) -> Result<Vec<u8>> {
-    let json = |text: &str| anyhow::Ok(shader.bytes_from_json(slot, &serde_json::from_str(text)?)?);
-    match data.strip_prefix("zeros:") {
-        Some(size) => Ok(Resource::zeros(size.parse().context("expected a number of bytes")?)?.bytes),
-        None if data.starts_with(['[', '{']) => json(data),
-        None if has_extension(data, "json") => json(&files::read_text(data.as_ref())?).with_context(|| data.to_owned()),
-        None => files::read(data.as_ref()),
-    }
-}
-
-fn texture(shader: &Shader, slot: Slot, data: &str) -> Result<Resource> {
-    let binding = shader
-        .binding(slot)
-        .filter(|binding| !binding.kind.is_buffer())
-        .context("the shader declares no image there")?;
-    Ok(match data.strip_prefix("zeros:") {
-        Some(size) => Resource::blank(shader.image(binding, sizes(size).map_err(anyhow::Error::msg)?))?,
-        None => shader.texture_from_png(binding, &files::read(data.as_ref())?)?,
-    })
-}
+const COMPARISONS: [(&str, Compare); 8] = [
+    ("never", Compare::Never),
+    ("less", Compare::Less),
+    ("equal", Compare::Equal),
+    ("less-equal", Compare::LessOrEqual),
+    ("greater", Compare::Greater),
+    ("not-equal", Compare::NotEqual),
+    ("greater-equal", Compare::GreaterOrEqual),
+    ("always", Compare::Always),
+];
 
 fn sampler(words: &str) -> Result<Sampler> {
-    let mut sampler = Sampler { magnify: Filter::Linear, minify: Filter::Linear, ..Sampler::default() };
+    let (mut sampler, mut filter) = (Sampler::default(), Filter::Linear);
     for word in words.split_terminator(',') {
-        match word {
-            "nearest" => (sampler.magnify, sampler.minify) = (Filter::Nearest, Filter::Nearest),
-            "linear" => (sampler.magnify, sampler.minify) = (Filter::Linear, Filter::Linear),
-            "repeat" => sampler.address_modes = [AddressMode::Repeat; 3],
-            "mirror" => sampler.address_modes = [AddressMode::MirroredRepeat; 3],
-            "clamp" => sampler.address_modes = [AddressMode::ClampToEdge; 3],
-            "border" => sampler.address_modes = [AddressMode::ClampToBorder; 3],
-            "less" => sampler.compare = Some(Compare::LessOrEqual),
-            "greater" => sampler.compare = Some(Compare::GreaterOrEqual),
-            _ => bail!("`{word}` is not nearest, linear, repeat, mirror, clamp, border, less or greater"),
+        match (word, COMPARISONS.iter().find(|&&(name, _)| name == word)) {
+            (_, Some(&(_, compare))) => sampler.compare = Some(compare),
+            ("nearest", _) => filter = Filter::Nearest,
+            ("linear", _) => filter = Filter::Linear,
+            ("repeat", _) => sampler.address_modes = [AddressMode::Repeat; 3],
+            ("mirror", _) => sampler.address_modes = [AddressMode::MirroredRepeat; 3],
+            ("clamp", _) => sampler.address_modes = [AddressMode::ClampToEdge; 3],
+            ("border", _) => sampler.address_modes = [AddressMode::ClampToBorder; 3],
+            _ => {
+                let comparisons = COMPARISONS.map(|(name, _)| name).join(", ");
+                bail!("`{word}` is none of nearest, linear, repeat, mirror, clamp, border, {comparisons}")
+            }
         }
     }
-    Ok(sampler)
+    Ok(Sampler { magnify: filter, minify: filter, mipmap: filter, ..sampler })
 }
 
-fn resource_at(job: &Job, slot: Slot) -> Result<usize> {
-    job.resource_at(slot).with_context(|| format!("no buffer or image was given for {slot}"))
+fn resource_at(shader: &Shader, job: &Job, name: &str) -> Result<usize> {
+    job.resource_at(shader.slot_named(name)?).with_context(|| format!("no buffer or image was given for {name}"))
+}
+
+/// Says so if a PNG file is going to lose floats that are outside its range.
+pub fn warn_of_clamping(path: &Path, form: Form, resource: &Resource) {
+    let Some(image) =
+        resource.image.filter(|it| form == Form::Array(FileFormat::Png) && it.format.is_signed_or_float())
+    else {
+        return;
+    };
+    let mut values = resource.bytes.chunks_exact(image.format.size()).flat_map(|texel| image.format.decode(texel));
+    if let Some(value) = values.find(|value| !(0.0..=1.0).contains(value)) {
+        let (path, value) = (path.display(), value as f32);
+        to_stderr(&format!("{path}: warning: PNG clamps values such as {value} to 0 and 1; .exr and .npy keep them\n"));
+    }
 }
 
 impl Args {
     pub fn is_used(&self) -> bool {
-        let slots = [&self.buffer, &self.texture, &self.sampler, &self.save];
-        slots.iter().any(|list| !list.is_empty())
+        [&self.buffer, &self.texture, &self.sampler, &self.save, &self.address].iter().any(|list| !list.is_empty())
             || self.push_constants.is_some()
-            || !self.address.is_empty()
+            || self.mipmaps
             || !self.print.is_empty()
     }
 
-    pub fn build(&self, shader: &Shader) -> Result<Job> {
+    /// The job that the flags describe. Shadertoy's textures are stored from the bottom up, and have mipmaps.
+    pub fn build(&self, shader: &Shader, is_shadertoy: bool) -> Result<Job> {
         let mut job = Job::default();
-        for (slot, data) in &self.buffer {
-            job.bind(
-                *slot,
-                Resource::buffer(bytes(shader, Some(*slot), data).with_context(|| format!("--buffer {slot}"))?),
-                None,
-            );
+        for (name, data) in &self.buffer {
+            let slot = shader.slot_named(name)?;
+            let bytes = data::buffer(shader, Some(slot), data).with_context(|| format!("--buffer {name}"))?;
+            job.bind(slot, Resource::buffer(bytes), None);
         }
-        for (slot, data) in &self.texture {
-            job.bind(*slot, texture(shader, *slot, data).with_context(|| format!("--texture {slot}"))?, None);
+        for (name, data) in &self.texture {
+            let slot = shader.slot_named(name)?;
+            let is_image = |it: &&Binding| it.slot == slot && !it.kind.is_buffer() && it.kind != BindingKind::Sampler;
+            let binding = shader.bindings.iter().filter(is_image).min_by_key(|binding| !binding.is_used);
+            let binding = binding.with_context(|| format!("--texture {name}: the shader declares no image there"))?;
+            let image = self.image(shader, binding, data, is_shadertoy).with_context(|| format!("--texture {name}"))?;
+            job.bind(slot, image, None);
         }
-        job.push_constants = self
-            .push_constants
-            .as_ref()
-            .map(|data| bytes(shader, None, data))
-            .transpose()
-            .context("--push-constants")?
-            .unwrap_or_default();
+        if let Some(data) = &self.push_constants {
+            job.push_constants = data::buffer(shader, None, data).context("--push-constants")?;
+        }
         self.add_samplers(shader, &mut job)?;
         for (place, target) in &self.address {
             let (holder, offset) = place.split_once('+').unwrap_or((place, "0"));
-            let holder = (holder != "push").then(|| resource_at(&job, holder.parse()?)).transpose()?;
+            let holder = (holder != "push").then(|| resource_at(shader, &job, holder)).transpose()?;
             let offset = offset.parse().with_context(|| format!("`{offset}` is not a number of bytes"))?;
-            job.addresses.push(Address { holder, offset, target: resource_at(&job, target.parse()?)? });
+            job.addresses.push(Address { holder, offset, target: resource_at(shader, &job, target)? });
         }
-        for &slot in self.save.iter().map(|save| &save.0).chain(&self.print) {
-            resource_at(&job, slot)?;
+        // A mistake in these is better found before a long run than after it.
+        for (name, _, _) in self.wanted()? {
+            resource_at(shader, &job, name)?;
         }
         Ok(job)
     }
 
+    fn image(&self, shader: &Shader, binding: &Binding, data: &str, is_shadertoy: bool) -> Result<Resource> {
+        let mut resource = match data.strip_prefix("zeros:") {
+            Some(size) => Resource::blank(shader.image(binding, sizes(size).map_err(anyhow::Error::msg)?))?,
+            None => shader.texture(binding, &data::picture(data.as_ref())?, self.allow_rounding)?,
+        };
+        if is_shadertoy && resource.image.is_some_and(|image| image.size[2] == 1) {
+            resource.flip();
+        }
+        let is_sampled = matches!(binding.kind, BindingKind::SampledImage | BindingKind::CombinedImageSampler);
+        if is_sampled && (self.mipmaps || is_shadertoy) {
+            resource.add_mipmaps()?;
+        }
+        Ok(resource)
+    }
+
     fn add_samplers(&self, shader: &Shader, job: &mut Job) -> Result<()> {
         let sampling = || shader.bindings.iter().filter(|binding| binding.kind.has_sampler());
-        for (slot, _) in &self.sampler {
-            ensure!(
-                sampling().any(|binding| binding.slot == *slot),
-                "--sampler {slot}: the shader declares no sampler there"
-            );
+        let mut given = std::collections::BTreeMap::<Slot, Sampler>::new();
+        for (name, words) in &self.sampler {
+            let slot = shader.slot_named(name)?;
+            ensure!(sampling().any(|it| it.slot == slot), "--sampler {name}: the shader declares no sampler there");
+            given.insert(slot, sampler(words).with_context(|| format!("--sampler {name}"))?);
         }
         for binding in sampling() {
-            let sampler =
-                sampler(self.sampler.iter().rfind(|given| given.0 == binding.slot).map_or("", |given| &given.1))?;
+            let sampler = given.get(&binding.slot).map_or_else(|| sampler(""), |&sampler| Ok(sampler))?;
             let descriptors = job.bindings.entry(binding.slot).or_default();
             if binding.kind == BindingKind::Sampler && descriptors.is_empty() {
                 descriptors.resize(DESCRIPTORS.most.min(binding.count.unwrap_or(1) as usize), Descriptor::default());
@@ -153,23 +178,24 @@ impl Args {
         Ok(())
     }
 
-    /// All that is to be written, so that an error leaves no file half done.
-    pub fn results(&self, shader: &Shader, job: &Job) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-        let json = |slot, resource: &Resource| {
-            Ok(format!("{}\n", shader.bytes_to_json(Some(slot), &resource.bytes)?).into_bytes())
+    /// Each slot to be written, with its path and its form.
+    fn wanted(&self) -> Result<Vec<(&str, &Path, Form)>> {
+        let saved =
+            self.save.iter().map(|(name, path)| Ok((&**name, path.as_ref(), Form::of(path.as_ref(), Form::Bytes)?)));
+        saved.chain(self.print.iter().map(|name| Ok((&**name, Path::new("-"), Form::Json)))).collect()
+    }
+
+    /// All that is to be written. A buffer or an image may go back to the file that it came from, and to no other input.
+    pub fn results(&self, shader: &Shader, job: &Job) -> Result<Vec<Output<'static>>> {
+        let output = |(name, path, form): (&str, &Path, Form)| {
+            let (slot, resource) = (shader.slot_named(name)?, &job.resources[resource_at(shader, job, name)?]);
+            let bytes = form.encode(shader, Some(slot), resource).with_context(|| format!("cannot save {name}"))?;
+            warn_of_clamping(path, form, resource);
+            let given = self.buffer.iter().chain(&self.texture).filter(|(name, _)| shader.slot_named(name) == Ok(slot));
+            let sources: Vec<_> =
+                given.map(|(_, data)| data).filter(|data| !files::is_standard_stream(data.as_ref())).collect();
+            Ok(Output::new(path, bytes).editing(&sources))
         };
-        let saved = self.save.iter().map(|(slot, path)| (*slot, &**path, has_extension(path, "json")));
-        let output = |(slot, path, is_json): (Slot, &str, bool)| {
-            let resource = &job.resources[resource_at(job, slot)?];
-            let bytes: Result<_> = if is_json {
-                json(slot, resource)
-            } else if has_extension(path, "png") {
-                Ok(resource.to_png()?)
-            } else {
-                Ok(resource.bytes.clone())
-            };
-            Ok((path.into(), bytes?))
-        };
-        saved.chain(self.print.iter().map(|&slot| (slot, "-", true))).map(output).collect()
+        self.wanted()?.into_iter().map(output).collect()
     }
 }

@@ -1,17 +1,21 @@
 //! `shadewright run`.
 
+mod data;
 mod isolate;
 mod job;
 mod script;
+mod shadertoy;
 mod sources;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use shadewright::run::{Cpu, Device, Image, Location, Report, Resource, Vulkan};
+use shadewright::run::{Cpu, Device, FileFormat, Image, Job, Location, Report, Resource, Shader, Vulkan};
 use shadewright::spirv::ExecutionModel;
 
+use self::data::Form;
+use crate::files::Output;
 use crate::report::to_stderr;
 use crate::source_options::SourceOptions;
 use crate::{Outcome, files, status};
@@ -26,13 +30,14 @@ enum DeviceKind {
 
 const EXAMPLES: &str = "\
 Examples:
-  shadewright run squares.comp --groups 4 --buffer 0:0='[1, 2, 3, 4]' --print 0:0
-  shadewright run spheres.frag --size 640x280 -o spheres.png";
+  shadewright run squares.comp --groups 4 --buffer values='[1, 2, 3, 4]' --print values
+  shadewright run spheres.frag --size 640x280 -o spheres.png
+  shadewright run pasted.glsl --time 2.5 --texture iChannel0=noise.png -o toy.png";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A compute or fragment shader in GLSL, WGSL or SPIR-V, or any number of .amber scripts
+    /// A compute or fragment shader in GLSL, WGSL or SPIR-V, a Shadertoy shader, or any number of .amber scripts
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Where to run [default: cpu, or vulkan for a script with a graphics pipeline]
@@ -41,7 +46,7 @@ pub struct Args {
     #[command(flatten)]
     source: SourceOptions,
     /// Give a specialization constant, or a WGSL override, by its id or name
-    #[arg(long, value_name = "KEY=VALUE", value_parser = job::pair::<String>)]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = job::pair)]
     spec_constant: Vec<(String, String)>,
     /// How many workgroups to run
     #[arg(long, value_name = "X,Y,Z", value_parser = sizes::<3>)]
@@ -49,11 +54,13 @@ pub struct Args {
     /// The size of a fragment shader's picture [default: 256x256]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = sizes::<2>)]
     size: Option<[u32; 2]>,
-    /// The PNG file for a fragment shader's picture
+    /// The .png, .exr or .npy file for a fragment shader's picture
     #[arg(short, long)]
     output: Option<PathBuf>,
     #[command(flatten)]
     job: job::Args,
+    #[command(flatten)]
+    shadertoy: shadertoy::Args,
     /// Also look for data races; this is slow
     #[arg(long, help_heading = "On the CPU")]
     races: bool,
@@ -63,7 +70,7 @@ pub struct Args {
     /// The invocations in a subgroup [default: 8]
     #[arg(long, value_name = "N", help_heading = "On the CPU")]
     subgroup_size: Option<u32>,
-    /// The operations after which a workgroup is given up as endless [default: 200000000]
+    /// The work after which a workgroup is given up as endless [default: 2000000000, some seconds]
     #[arg(long, value_name = "N", help_heading = "On the CPU")]
     max_steps: Option<u64>,
     /// The most threads to use [default: one a core]
@@ -92,6 +99,11 @@ fn is_script(path: &Path) -> bool {
     files::has_suffix(path, "amber")
 }
 
+/// Shows what `debugPrintfEXT` printed, a line each. It goes to standard error, since results go to standard output.
+fn show_printed(messages: &[String]) {
+    to_stderr(&messages.iter().flat_map(|text| [text.strip_suffix('\n').unwrap_or(text), "\n"]).collect::<String>());
+}
+
 pub fn run(args: Args) -> Outcome {
     if let [path] = &args.files[..]
         && !is_script(path)
@@ -104,6 +116,7 @@ pub fn run(args: Args) -> Outcome {
         || args.output.is_some()
         || args.source.entry_point.is_some()
         || !args.spec_constant.is_empty()
+        || args.shadertoy.is_used()
         || args.job.is_used();
     ensure!(!is_for_shader, "a script declares its own entry points, buffers, sizes and constants");
     let chosen = args.files.iter().enumerate().filter(|(index, _)| args.isolated.is_none_or(|only| only == *index));
@@ -119,7 +132,7 @@ impl Args {
         let usual = Cpu::default();
         let (subgroup_size, max_steps) =
             (self.subgroup_size.unwrap_or(usual.subgroup_size), self.max_steps.unwrap_or(usual.max_steps));
-        Cpu { subgroup_size, max_steps, races: self.races, threads: self.threads }
+        Cpu { subgroup_size, max_steps, races: self.races, threads: self.threads, ..usual }
     }
 
     fn timeout(&self) -> Duration {
@@ -154,32 +167,60 @@ impl Args {
             self.check_for_vulkan()?;
             return isolate::run(0, self.timeout());
         }
-        let shader = sources::from_file(&self.source, path, &self.spec_constant)?;
-        let mut job = self.job.build(&shader)?;
+        let (shader, is_shadertoy) = sources::from_file(&self.source, path, &self.spec_constant)?;
+        ensure!(is_shadertoy || !self.shadertoy.is_used(), "--time and --mouse are for a shader with a `mainImage`");
+        let mut job = self.job.build(&shader, is_shadertoy)?;
+        if is_shadertoy {
+            self.shadertoy.bind(&shader, self.size(), &mut job)?;
+        }
+        if is_on_vulkan && shader.prints() {
+            to_stderr(&format!("{}: warning: debugPrintfEXT prints only with --device cpu\n", path.display()));
+        }
         let mut device: Box<dyn Device> =
             if is_on_vulkan { Box::new(Vulkan::new()?.with_timeout(self.timeout())) } else { Box::new(self.cpu()) };
-        let (mut outputs, target) = (Vec::new(), job.resources.len());
-        let reports = if shader.stage == ExecutionModel::Fragment {
-            ensure!(self.groups.is_none(), "a fragment shader takes --size, not --groups");
-            let [width, height] = self.size.unwrap_or([256; 2]);
-            job.resources.push(Resource::blank(Image::new(shader.color_format(), width, height))?);
-            let reports = device.render(&shader, target, &mut job)?;
-            outputs.extend(
-                self.output.clone().map(|path| job.resources[target].to_png().map(|png| (path, png))).transpose()?,
-            );
-            reports
-        } else {
-            ensure!(
-                self.size.is_none() && self.output.is_none(),
-                "--size and --output are for fragment shaders; use --groups and --save"
-            );
-            device.dispatch(&shader, self.groups.unwrap_or([1; 3]), &mut job)?
+        let outcome = match shader.stage {
+            ExecutionModel::Fragment => self.render(&mut *device, &shader, is_shadertoy, &mut job),
+            _ => self.dispatch(&mut *device, &shader, &mut job).map(|reports| (reports, None)),
         };
+        show_printed(&job.printed);
+        let (reports, picture) = outcome?;
         if !self.announce(path, &reports) {
             return Ok(false);
         }
-        outputs.append(&mut self.job.results(&shader, &job)?);
-        files::write_all(outputs.into_iter().map(|(path, bytes)| files::Output::new(path, bytes)).collect())
-            .map(|()| true)
+        files::write_all(picture.into_iter().chain(self.job.results(&shader, &job)?).collect()).map(|()| true)
+    }
+
+    fn size(&self) -> [u32; 2] {
+        self.size.unwrap_or([256; 2])
+    }
+
+    fn dispatch(&self, device: &mut dyn Device, shader: &Shader, job: &mut Job) -> Result<Vec<Report>> {
+        let is_for_fragments = self.size.is_some() || self.output.is_some();
+        ensure!(!is_for_fragments, "--size and --output are for fragment shaders; use --groups and --save");
+        Ok(device.dispatch(shader, self.groups.unwrap_or([1; 3]), job)?)
+    }
+
+    /// Draws a fragment shader's picture, and gives the file for it if one is wanted.
+    fn render(
+        &self,
+        device: &mut dyn Device,
+        shader: &Shader,
+        is_bottom_up: bool,
+        job: &mut Job,
+    ) -> Result<(Vec<Report>, Option<Output<'static>>)> {
+        const PNG: Form = Form::Array(FileFormat::Png);
+        ensure!(self.groups.is_none(), "a fragment shader takes --size, not --groups");
+        let form = self.output.as_ref().map_or(Ok(PNG), |path| Form::of(path, PNG))?;
+        // Integers are drawn in full, so that one which PNG cannot hold is noticed.
+        let (narrow, wide) = (shader.color_format(), shader.wide_color_format());
+        let ([width, height], target) = (self.size(), job.resources.len());
+        let format = if form == PNG && !narrow.is_integer() { narrow } else { wide };
+        job.resources.push(Resource::blank(Image::new(format, width, height))?);
+        let reports = device.render(shader, target, job)?;
+        let Some(path) = &self.output else { return Ok((reports, None)) };
+        if is_bottom_up {
+            job.resources[target].flip();
+        }
+        Ok((reports, Some(Output::new(path, form.encode(shader, None, &job.resources[target])?))))
     }
 }

@@ -23,7 +23,7 @@ impl Host for Surroundings<'_> {
     }
 
     fn compile(&self, source: &Source) -> Result<Vec<u32>, String> {
-        sources::from_script(self.flags, source).map_err(|error| format!("{error:#}"))
+        sources::from_script(self.flags, self.script, source).map_err(|error| format!("{error:#}"))
     }
 
     fn optimize(&self, words: &[u32], flags: &[String]) -> Result<Vec<u32>, String> {
@@ -55,6 +55,7 @@ fn try_run(args: &Args, index: usize, path: &Path) -> Result<bool> {
     }
     let outcome =
         script.run(&host, &if is_on_vulkan { Engine::Vulkan(args.timeout()) } else { Engine::Cpu(args.cpu()) })?;
+    super::show_printed(&outcome.printed);
     let lines = script.lines();
     for failure in &outcome.failures {
         let source = lines.get(failure.line - 1).map_or("", |line| line.trim());

@@ -3,19 +3,22 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use shadewright::glsl::Stage;
+use shadewright::glsl::{IncludeRequest, Stage};
 use shadewright::run::Shader;
 use shadewright::run::amber::Source;
 use shadewright::spirv::{TargetEnv, words_from_bytes};
 use shadewright::{Compilation, CompileOptions, Language, asm};
 
+use super::shadertoy;
 use crate::files;
 use crate::report::{MessageFormat, to_stderr};
 use crate::source_options::{SourceOptions, is_module, override_number};
 
-/// The shader that a file is, or that it compiles or assembles to, with its specialization constants set.
-pub fn from_file(flags: &SourceOptions, path: &Path, constants: &[(String, String)]) -> Result<Shader> {
+/// The shader that a file is, or that it compiles or assembles to, with its specialization constants set; and
+/// whether it is one of Shadertoy's.
+pub fn from_file(flags: &SourceOptions, path: &Path, constants: &[(String, String)]) -> Result<(Shader, bool)> {
     let (bytes, name) = (files::read(path)?, path.display().to_string());
+    let mut is_shadertoy = false;
     let (words, constants) = if is_module(path, &bytes) {
         (words_from_bytes(&bytes).with_context(|| name.clone())?.into(), constants)
     } else if files::has_suffix(path, "spvasm") {
@@ -30,13 +33,19 @@ pub fn from_file(flags: &SourceOptions, path: &Path, constants: &[(String, Strin
         let options = CompileOptions { pipeline_constants, ..options(flags) };
         (announce(&name, flags.compile(path, &bytes, &options))?, &[][..])
     } else {
-        (announce(&name, flags.compile(path, &bytes, &options(flags)))?, constants)
+        let (mut text, mut options) = (shadewright::source::decode(&bytes), options(flags));
+        is_shadertoy = shadertoy::is_one(&text);
+        if is_shadertoy {
+            text = shadertoy::complete(&text, &mut options).into();
+        }
+        (announce(&name, flags.compile(path, text.as_bytes(), &options))?, constants)
     };
-    Shader::new(&words, flags.entry_point.as_deref(), constants).context(name)
+    Ok((Shader::new(&words, flags.entry_point.as_deref(), constants).context(name)?, is_shadertoy))
 }
 
-/// The module for a shader inside a script, which has the last word on its stage and environment.
-pub fn from_script(flags: &SourceOptions, source: &Source) -> Result<Vec<u32>> {
+/// The module for a shader inside a script, which has the last word on its stage and environment. Its includes
+/// are looked for beside the script.
+pub fn from_script(flags: &SourceOptions, script: &Path, source: &Source) -> Result<Vec<u32>> {
     let usual = options(flags);
     let options = CompileOptions {
         target_env: source.target_env.or(usual.target_env),
@@ -44,7 +53,11 @@ pub fn from_script(flags: &SourceOptions, source: &Source) -> Result<Vec<u32>> {
         ..usual
     };
     let language = if source.is_wgsl { Language::Wgsl } else { Language::Glsl };
-    announce(source.name, shadewright::compile(language, source.name, source.text, &options))
+    let (script, mut find) = (files::name_of(script), flags.includer());
+    let includer = &mut |request: IncludeRequest| {
+        find(IncludeRequest { includer: if request.depth == 1 { &script } else { request.includer }, ..request })
+    };
+    announce(source.name, shadewright::compile_with_includes(language, source.name, source.text, &options, includer))
 }
 
 /// Lines are recorded for the reports, and subgroups work unless an older environment is asked for.

@@ -6,7 +6,7 @@ use shadewright_eval::{Kernel, Machine, Operation, Scalar};
 use shadewright_spirv::Op;
 
 use super::Decoder;
-use crate::cpu::program::{Action, Row, RowKind, Rows, ZERO};
+use crate::cpu::program::{Action, Arithmetic, Row, RowKind, Rows, ZERO};
 
 /// The low and the high word of a scalar. The high one is `ZERO` unless it has 64 bits.
 pub type Number = [Row; 2];
@@ -22,11 +22,19 @@ impl Machine for Decoder<'_> {
         let known = |&[low, high]: &Number| {
             Some(u64::from(self.program.constant_in(low)?) | u64::from(self.program.constant_in(high)?) << 32)
         };
-        let (bits, _) = kernel.apply(std::array::from_fn(|index| operands.get(index).and_then(known).unwrap_or(1)))?;
+        let arithmetic = self.arithmetic_for(kernel);
+        let bits =
+            arithmetic.apply(kernel, std::array::from_fn(|index| operands.get(index).and_then(known).unwrap_or(1)))?;
         if operands.iter().all(|operand| known(operand).is_some()) {
             return Some(self.constant(kernel.to, bits));
         }
-        let rows = if kernel.is_narrow() && operands.iter().all(|operand| operand[1] == ZERO) {
+        let rows = if arithmetic != Arithmetic::default() {
+            self.compute(
+                Action::Controlled(kernel, arithmetic),
+                operands.as_flattened(),
+                kernel.to.width().div_ceil(32),
+            )
+        } else if kernel.is_narrow() && operands.iter().all(|operand| operand[1] == ZERO) {
             self.compute(Action::Narrow(kernel), &operands.iter().map(|operand| operand[0]).collect::<Rows>(), 1)
         } else {
             self.compute(Action::Wide(kernel), operands.as_flattened(), kernel.to.width().div_ceil(32))

@@ -1,22 +1,31 @@
-//! From `ir` to a [`Program`].
+//! From `ir` to a [`Program`], in one walk that expands each call in place.
+//!
+//! What the CPU cannot run is refused here, by name, so a program that has been decoded runs to its end.
 
 mod control;
+mod controls;
 mod emit;
 mod inputs;
 mod memory;
 mod subgroup;
 mod texture;
+mod undefined;
 mod value;
 
+use controls::Modes;
 use memory::Pointer;
 use rustc_hash::FxHashMap;
+use shadewright_eval::{Scalar, Value};
 use shadewright_ir::{Function, Id, Module};
 use shadewright_spirv::{Class, Op, Scope};
+pub use undefined::Undefined;
 
 use super::Launch;
 use super::objects::Objects;
+use super::print::Message;
 use super::program::{Action, HELPER, Program, Rows};
 use crate::layout::Types;
+use crate::shader::is_print;
 use crate::{Error, Location, Result, Shader};
 
 /// What an id stands for in the call being decoded.
@@ -35,6 +44,8 @@ struct Decoder<'a> {
     objects: &'a Objects,
     launch: &'a Launch,
     functions: FxHashMap<Id, &'a Function>,
+    modes: Modes,
+    undefined: Undefined,
     program: Program,
     meanings: Vec<Meaning>,
     /// The segment that each label stands for, once it has been placed.
@@ -45,7 +56,7 @@ struct Decoder<'a> {
     origin: Id,
 }
 
-pub fn decode(shader: &Shader, objects: &Objects, launch: &Launch) -> Result<Program> {
+pub fn decode(shader: &Shader, objects: &Objects, launch: &Launch, undefined: Undefined) -> Result<Program> {
     let module = shader.module();
     let mut decoder = Decoder {
         shader,
@@ -54,6 +65,8 @@ pub fn decode(shader: &Shader, objects: &Objects, launch: &Launch) -> Result<Pro
         objects,
         launch,
         functions: module.functions.iter().map(|function| (function.id, function)).collect(),
+        modes: Modes::of(shader, launch.is_contrary),
+        undefined,
         program: Program::default(),
         meanings: vec![Meaning::Unknown; module.bound()],
         labels: Vec::new(),
@@ -80,6 +93,24 @@ impl Decoder<'_> {
 
     fn define(&mut self, id: Id, pointer: Pointer) {
         self.meanings[id] = Meaning::Pointer(pointer);
+    }
+
+    fn print(&mut self, id: Id) -> Result<()> {
+        let module = self.module;
+        let [format, arguments @ ..] = module.arguments_from(id, 2) else { return Ok(()) };
+        let (mut shapes, mut inputs) = (Vec::new(), Rows::new());
+        for &argument in arguments {
+            let (ty, rows) = (module[module.resolve(argument)].ty, self.data(argument)?);
+            let value = match module[ty].op {
+                Op::TypePointer => Value::scalar(Scalar::U64, emit::number(&rows)),
+                _ => self.numbers(ty, &rows)?,
+            };
+            shapes.push(value.shape);
+            inputs.extend_from_slice(value.components().as_flattened());
+        }
+        self.program.messages.push(Message::new(&module.string(*format, 0), &shapes));
+        self.effect(Action::Print(self.program.messages.len() - 1), &inputs);
+        Ok(())
     }
 
     fn instruction(&mut self, id: Id) -> Result<()> {
@@ -109,6 +140,7 @@ impl Decoder<'_> {
                 return Ok(());
             }
             Op::MemoryBarrier | Op::AssumeTrueKHR => return Ok(()),
+            Op::ExtInst if is_print(module, id) => return self.print(id),
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR
                 if module.debug_instruction(id).is_some() || module.is_non_semantic(id) =>
             {

@@ -75,8 +75,8 @@ impl Decoder<'_> {
     fn scan(&mut self, op: Op, scalar: Scalar, operation: GroupOperation, cluster: u32, value: &[Row]) -> Result<Rows> {
         let (combine, identity) = reduction(op, scalar).ok_or_else(|| self.unsupported(op))?;
         let (identity, width) = (self.constant(scalar, identity), scalar.width().div_ceil(32));
-        let action =
-            Action::Scan { kernel: Kernel { operation: combine, from: scalar, to: scalar }, operation, cluster };
+        let kernel = Kernel { operation: combine, from: scalar, to: scalar };
+        let action = Action::Scan { kernel, operation, cluster, arithmetic: self.arithmetic_for(kernel) };
         Ok(value
             .chunks(width as usize)
             .flat_map(|part| self.compute(action.clone(), [number(part), identity].as_flattened(), width))
@@ -128,9 +128,11 @@ impl Decoder<'_> {
             Op::GroupNonUniformBallot | Op::SubgroupBallotKHR => {
                 self.operand(first).and_then(|vote| self.ballot(vote[0]))
             }
-            _ if (Op::GroupNonUniformInverseBallot..=Op::GroupNonUniformBallotFindMSB).contains(&op) => {
-                Ok(Rows::from_elem(self.ballot_query(id)?, 1))
-            }
+            Op::GroupNonUniformInverseBallot
+            | Op::GroupNonUniformBallotBitExtract
+            | Op::GroupNonUniformBallotBitCount
+            | Op::GroupNonUniformBallotFindLSB
+            | Op::GroupNonUniformBallotFindMSB => Ok(Rows::from_elem(self.ballot_query(id)?, 1)),
             _ if reduction(op, Scalar::F32).is_some() => {
                 let (operation, value) = (GroupOperation(module.literal(id, 1)), self.operand(2)?);
                 let cluster = match operation {

@@ -123,6 +123,7 @@ impl Decoder<'_> {
             Operation::Glsl(instruction) => self.unsupported(instruction),
             _ => self.unsupported(self.module[self.origin].op),
         })?;
+        let value = self.mark_undefined(operation, &operands, value);
         Ok(value
             .components()
             .iter()

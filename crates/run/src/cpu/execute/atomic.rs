@@ -20,17 +20,20 @@ impl Atomic {
             Atomic::Load | Atomic::CompareExchange => old,
             // Counters are most of all atomics, and choosing a kernel takes longer than the addition.
             Atomic::Update(Kernel { operation: Operation::Core(Op::IAdd), .. }) => old.wrapping_add(value),
-            Atomic::Update(kernel) => kernel.apply([old, value, 0, 0]).map_or(old, |result| result.0),
+            Atomic::Update(kernel) => kernel.apply([old, value, 0, 0]).map_or(old, |(bits, _)| bits),
         }
     }
 }
 
 impl Batch<'_> {
     pub(super) fn atomic(&mut self, step: &Step, access: Access, atomic: Atomic) {
-        for chunk in 0..self.plan.chunks {
+        let is_reversed = self.plan.launch.is_contrary;
+        let turn = |index, count| if is_reversed { count - 1 - index } else { index };
+        let chunks = self.plan.chunks;
+        for chunk in (0..chunks).map(|index| turn(index, chunks)) {
             let row = |index: usize| self.lanes.row(step.inputs.get(2 + index).copied().unwrap_or(ZERO))[chunk].get();
             let (mask, operands): (_, [Chunk; 4]) = (self.lanes.masks()[chunk], std::array::from_fn(row));
-            for at in set_bits(mask) {
+            for at in set_bits(if is_reversed { mask.reverse_bits() } else { mask }).map(|index| turn(index, LANES)) {
                 let operand = |first: usize| u64::from(operands[first][at]) | u64::from(operands[first + 1][at]) << 32;
                 let (lane, update) = (chunk * LANES + at, |old| atomic.apply(old, operand(0), operand(2)));
                 let place = self.touch_word(step, lane, access, Use::Atomic);

@@ -7,7 +7,7 @@ use shadewright_eval::{Closure, Flagged, Visitor};
 use super::chunk::{Chunk, LANES, set_bits, vectorised};
 use super::lanes::Lanes;
 use super::subgroup::scan;
-use crate::cpu::program::{Action, Row, Step, ZERO};
+use crate::cpu::program::{Action, Arithmetic, Row, Step, ZERO};
 
 pub type Compiled = Box<dyn Fn(&Lanes) + Send + Sync>;
 
@@ -23,11 +23,21 @@ fn compiled(work: impl Fn(&Lanes) + Closure) -> Compiled {
 /// A step as a loop, if it applies a kernel.
 pub fn compile(step: &Step) -> Option<Compiled> {
     match step.action {
-        Action::Narrow(kernel) => kernel.specialise(Narrow(step)),
+        Action::Narrow(kernel) => kernel.specialise(Narrow { step }),
         Action::Wide(kernel) => kernel.specialise_wide(Wide { step, mask: kernel.to.mask() }),
-        Action::Scan { kernel, operation, cluster } => {
-            let general = || Box::new(move |a, b| kernel.apply([a, b, 0, 0]).map_or(b, |result| result.0)) as Binary;
-            let (combine, step) = (kernel.specialise(Once).unwrap_or_else(general), step.clone());
+        Action::Controlled(kernel, arithmetic) => {
+            let step = step.clone();
+            Some(Box::new(move |lanes| {
+                for lane in lanes.active() {
+                    let operands = from_fn(|operand| lanes.number(rows(&step.inputs, 2 * operand), lane));
+                    lanes.set_wide(&step.outputs, lane, arithmetic.apply(kernel, operands).unwrap_or(0));
+                }
+            }))
+        }
+        Action::Scan { kernel, operation, cluster, arithmetic } => {
+            let general = || Box::new(move |a, b| arithmetic.apply(kernel, [a, b, 0, 0]).unwrap_or(b)) as Binary;
+            let compiled = kernel.specialise(Once).filter(|_| arithmetic == Arithmetic::default());
+            let (combine, step) = (compiled.unwrap_or_else(general), step.clone());
             Some(Box::new(move |lanes| scan(lanes, &step, &*combine, operation, cluster as usize)))
         }
         _ => None,
@@ -51,13 +61,16 @@ fn rows<const N: usize>(list: &[Row], first: usize) -> [Row; N] {
     from_fn(|index| list.get(first + index).copied().unwrap_or(ZERO))
 }
 
-struct Narrow<'a>(&'a Step);
+/// Makes a kernel on 32-bit words the loop of a step.
+struct Narrow<'a> {
+    step: &'a Step,
+}
 
 impl Visitor for Narrow<'_> {
     type Output = Compiled;
 
     fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Closure) -> Compiled {
-        let (output, inputs) = (self.0.outputs[0], rows(&self.0.inputs, 0));
+        let (output, inputs) = (self.step.outputs[0], rows(&self.step.inputs, 0));
         compiled(
             #[inline(always)]
             move |lanes: &Lanes| {
@@ -76,7 +89,7 @@ impl Visitor for Narrow<'_> {
         kernel: impl Fn([u64; N]) -> Flagged + Closure,
         shortcut: impl Fn([f32; N]) -> f32 + Closure,
     ) -> Compiled {
-        let (output, inputs) = (self.0.outputs[0], rows::<N>(&self.0.inputs, 0));
+        let (output, inputs) = (self.step.outputs[0], rows::<N>(&self.step.inputs, 0));
         compiled(
             #[inline(always)]
             move |lanes: &Lanes| {

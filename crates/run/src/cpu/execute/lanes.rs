@@ -49,6 +49,12 @@ impl Lanes {
         &self.masks
     }
 
+    /// The number of chunks from the first active one to the last.
+    #[inline]
+    pub fn span_length(&self) -> usize {
+        self.span.len()
+    }
+
     /// Each chunk with an active lane, and its mask.
     #[inline]
     pub fn active_chunks(&self) -> impl Iterator<Item = (usize, Mask)> {
@@ -88,6 +94,11 @@ impl Lanes {
     #[inline]
     pub fn set(&self, row: Row, lane: usize, word: u32) {
         cell(self.row(row), lane).set(word);
+    }
+
+    /// The number that a low and a high row hold for one lane.
+    pub fn number(&self, [low, high]: [Row; 2], lane: usize) -> u64 {
+        u64::from(self.get(low, lane)) | u64::from(self.get(high, lane)) << 32
     }
 
     /// Writes a number to up to two rows.

@@ -2,6 +2,7 @@
 
 mod atomic;
 mod chunk;
+mod cost;
 mod cube;
 mod findings;
 mod footprint;
@@ -27,7 +28,14 @@ pub use plan::Plan;
 use races::Races;
 
 use super::program::{Action, GROUP_ID, HELPER, LOCAL_ID, LOCAL_INDEX, RowKind, Step};
-use crate::{Error, Fault, Location, Result};
+use crate::{Error, Fault, Location};
+
+/// Why a batch did not run to its end.
+pub enum Stop {
+    /// An [`Action::Watch`] saw an undefined result.
+    Undefined,
+    Failed(Box<Error>),
+}
 
 /// One thread's state, reused from batch to batch.
 pub struct Batch<'a> {
@@ -35,8 +43,10 @@ pub struct Batch<'a> {
     lanes: Lanes,
     pub memory: Memory<'a>,
     pub findings: Findings,
-    /// Steps done, times the chunks that each was done on.
+    /// What all its runs have [`cost`].
     pub work: u64,
+    /// Set by a step, for the end of its segment.
+    stop: Option<Stop>,
     races: Option<Races>,
     texels: texels::Cache,
     index: u64,
@@ -67,6 +77,7 @@ impl<'a> Batch<'a> {
             memory: Memory::new(plan, stores, is_shared),
             findings: Findings::default(),
             work: 0,
+            stop: None,
             races: plan.options.races.then(Races::default),
             texels: texels::Cache::default(),
             index: 0,
@@ -98,7 +109,7 @@ impl<'a> Batch<'a> {
         self.awaited[0] = 1;
     }
 
-    pub fn run(&mut self, index: u64) -> Result<()> {
+    pub fn run(&mut self, index: u64) -> Result<(), Stop> {
         self.start(index);
         vectorised(
             #[inline(always)]
@@ -107,8 +118,9 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    fn run_segments(&mut self) -> Result<()> {
-        let (plan, mut steps_done, mut from) = (self.plan, 0, 0);
+    fn run_segments(&mut self) -> Result<(), Stop> {
+        let (plan, mut work, mut from) = (self.plan, 0, 0);
+        let most_work = plan.options.max_steps.saturating_mul(cost::STEP);
         while let Some(word) = (from..self.awaited.len()).find(|&word| self.awaited[word] != 0) {
             let segment = word * 64 + self.awaited[word].trailing_zeros() as usize;
             self.awaited[word] &= self.awaited[word] - 1;
@@ -120,22 +132,23 @@ impl<'a> Batch<'a> {
                     None => self.step(step),
                 }
             }
-            let last = &steps[steps.len() - 1].1;
+            let (_, last) = &steps[steps.len() - 1];
             from =
                 last.action.targets().into_iter().flatten().fold(word, |from, &target| from.min(target as usize / 64));
-            steps_done += steps.len() as u64;
-            if steps_done > plan.options.max_steps {
-                let group =
-                    self.lanes.active().next().map_or([0; 3], |lane| GROUP_ID.map(|row| self.lanes.get(row, lane)));
-                return Err(Error::Endless {
-                    steps: plan.options.max_steps,
-                    group,
-                    location: Location::of(plan.module, last.origin),
-                });
+            work += plan.costs[segment].on(&self.lanes);
+            if self.stop.is_some() || work > most_work {
+                return Err(self.stop.take().unwrap_or_else(|| self.endless(last)));
             }
         }
-        self.work += steps_done * plan.chunks as u64;
+        self.work += work;
         Ok(())
+    }
+
+    #[cold]
+    fn endless(&self, last: &Step) -> Stop {
+        let group = self.lanes.active().next().map_or([0; 3], |lane| GROUP_ID.map(|row| self.lanes.get(row, lane)));
+        let (steps, location) = (self.plan.options.max_steps, Location::of(self.plan.module, last.origin));
+        Stop::Failed(Box::new(Error::Endless { steps, group, location }))
     }
 
     #[inline(always)]
@@ -164,11 +177,13 @@ impl<'a> Batch<'a> {
             Action::Shuffle => subgroup::shuffle(lanes, step, self.plan.launch.subgroup_size as usize),
 
             Action::Barrier { is_for_workgroup } => self.barrier(step, is_for_workgroup),
-            Action::Check(purpose) => {
-                if let Some(lane) = lanes.first_true(step.inputs[0]) {
-                    self.report(Fault::Uninitialized, step, lane, |_| format!("{purpose} an uninitialised value"));
+            Action::Check(purpose) => self.check(step, purpose),
+            Action::Watch => {
+                if lanes.first_true(step.inputs[0]).is_some() {
+                    self.stop = Some(Stop::Undefined);
                 }
             }
+            Action::Print(message) => self.print(step, message),
             Action::Jump(target) => self.send(target),
             Action::Branch([chosen, other]) => {
                 let first = [chosen, other].map(|target| target as usize * self.plan.chunks);
@@ -177,7 +192,9 @@ impl<'a> Batch<'a> {
                     self.awaited[target as usize / 64] |= u64::from(any) << (target % 64);
                 }
             }
-            Action::Narrow(_) | Action::Wide(_) | Action::Scan { .. } | Action::Declare(_) | Action::End => {}
+            // These have compiled kernels, or are gone from a finished program.
+            Action::Narrow(_) | Action::Wide(_) | Action::Controlled(..) | Action::Scan { .. } => {}
+            Action::Declare(_) | Action::Poison(_) | Action::End => {}
         }
     }
 

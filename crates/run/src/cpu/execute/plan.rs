@@ -7,10 +7,12 @@ use shadewright_ir::Module;
 use shadewright_source::limits::run::WORKGROUP_BYTES;
 
 use super::chunk::LANES;
+use super::cost::Cost;
 use super::kernels::{Compiled, compile};
 use crate::Result;
 use crate::cpu::objects::{Backing, Objects};
-use crate::cpu::program::{Action, Atomic, Program, RowKind, Step, TextureOp, segments};
+use crate::cpu::print::Message;
+use crate::cpu::program::{Action, Atomic, Cause, Program, RowKind, Step, TextureOp, segments};
 use crate::cpu::{Cpu, Launch};
 use crate::error::within;
 
@@ -28,6 +30,10 @@ pub struct Plan<'a> {
     pub objects: &'a Objects,
     pub(super) steps: Vec<(Option<Compiled>, Step)>,
     pub(super) segments: Vec<Range<usize>>,
+    /// By segment.
+    pub(super) costs: Vec<Cost>,
+    pub(super) messages: Vec<Message>,
+    pub(super) causes: Vec<Cause>,
     pub(super) rows: Vec<RowKind>,
     pub(super) group_invocations: usize,
     /// The invocations of a workgroup, rounded up to whole subgroups where that matters.
@@ -109,7 +115,7 @@ impl<'a> Plan<'a> {
         };
         within(WORKGROUP_BYTES, group_bytes.max((4 * program.rows.len() * LANES) as u64))?;
         let mut end = 0;
-        let segments = segments(&program.steps)
+        let ranges = segments(&program.steps)
             .map(|steps| {
                 end += steps.len();
                 end - steps.len()..end
@@ -123,8 +129,11 @@ impl<'a> Plan<'a> {
             module,
             launch,
             objects,
+            costs: segments(&program.steps).map(|steps| Cost::of(steps, chunks, options.races)).collect(),
+            messages: program.messages,
+            causes: program.causes,
             steps: program.steps.into_iter().map(|step| (compile(&step), step)).collect(),
-            segments,
+            segments: ranges,
             rows: program.rows,
             group_invocations,
             group_lanes,
@@ -151,6 +160,7 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn group_id(&self, group: u64) -> [u32; 3] {
+        let group = if self.launch.is_contrary { self.groups - 1 - group } else { group };
         let [width, height, _] = self.launch.groups.map(u64::from);
         [group % width, group / width % height, group / width / height].map(|id| id as u32)
     }

@@ -1,7 +1,7 @@
 //! What Vulkan forbids is refused before the driver sees it.
 
 use shadewright_glsl::Stage;
-use shadewright_run::{Device, Image, Job, Resource, Sampler, Vulkan};
+use shadewright_run::{Descriptor, Device, Filter, Image, Job, Resource, Sampler, Vulkan};
 
 use crate::images::image;
 use crate::{amber, buffer, shader, slot};
@@ -71,4 +71,37 @@ fn the_levels_of_a_depth_image_need_not_start_on_words() {
                   void main() { v = texelFetch(t, ivec2(0), 1).x; }";
     Vulkan::new().unwrap().dispatch(&shader(source, Stage::Compute), [1; 3], &mut job).unwrap();
     assert_eq!((&job.resources[0].bytes[..], &job.resources[1].bytes), (&1f32.to_le_bytes()[..], &bytes));
+}
+
+#[test]
+fn a_module_that_asks_for_more_than_the_device_has_is_refused() {
+    let error = refusal(
+        "#extension GL_NV_shader_sm_builtins : require\nshared uint n; void main() { n = gl_SMCountNV; }",
+        Job::default(),
+    );
+    assert_eq!(error, "the shader has the capability ShaderSMBuiltinsNV, but the device lacks shaderSMBuiltins");
+    let error = refusal(&format!("{} void main() {{}}", crate::modes::float_control(4464, 4459)), Job::default());
+    assert_eq!(error, "the shader asks for DenormPreserve, but the device lacks shaderDenormPreserveFloat32");
+    let error = refusal(
+        "#extension GL_EXT_spirv_intrinsics : require\nspirv_execution_mode(extensions = [\"SPV_KHR_ray_query\"], capabilities = [4472], 17, 1, 1, 1); void main() {}",
+        Job::default(),
+    );
+    assert_eq!(error, "the shader has the capability RayQueryKHR, which Shadewright cannot turn on for Vulkan");
+}
+
+#[test]
+fn a_separate_sampler_does_not_filter_integers() {
+    let source = "layout(binding = 0) buffer B { uint v; };
+        layout(binding = 1) uniform utexture2D t; layout(binding = 2) uniform sampler s;
+        uint middle(utexture2D image, sampler how) { return textureLod(usampler2D(image, how), vec2(0.4), 0).x; }
+        void main() { v = middle(t, s); }";
+    for mut device in crate::devices() {
+        let mut job = Job::default();
+        job.bind(slot(0), buffer(&[0]), None);
+        job.bind(slot(1), Resource { bytes: vec![7, 200], image: Some(image("R8_UINT", 2, 1)) }, None);
+        let sampler = Some(Sampler { magnify: Filter::Linear, minify: Filter::Linear, ..Sampler::default() });
+        job.bindings.insert(slot(2), vec![Descriptor { sampler, ..Descriptor::default() }]);
+        device.dispatch(&shader(source, Stage::Compute), [1; 3], &mut job).unwrap();
+        assert_eq!(crate::words(&job.resources[0]), [7]);
+    }
 }

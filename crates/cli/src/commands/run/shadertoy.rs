@@ -1,0 +1,133 @@
+//! Shadertoy's shaders, which are a function `mainImage` and rely on the site for the rest.
+//!
+//! They are written for WebGL, where rows count from the bottom. So textures are flipped as they are loaded, and the
+//! picture as it is saved; then `gl_FragCoord` and derivatives are right too.
+
+use anyhow::Result;
+use serde_json::json;
+use shadewright::CompileOptions;
+use shadewright::glsl::{LanguageVersion, Stage};
+use shadewright::run::{Job, Resource, Shader};
+
+const FRAMES_A_SECOND: f64 = 60.0;
+
+/// What the site declares. Then come new names for the words that WebGL leaves free and Vulkan's GLSL does not.
+const DECLARATIONS: &str = "
+#define HW_PERFORMANCE 1
+#ifndef CHANNEL0
+#define CHANNEL0 sampler2D
+#endif
+#ifndef CHANNEL1
+#define CHANNEL1 sampler2D
+#endif
+#ifndef CHANNEL2
+#define CHANNEL2 sampler2D
+#endif
+#ifndef CHANNEL3
+#define CHANNEL3 sampler2D
+#endif
+layout(binding = 0) uniform CHANNEL0 iChannel0;
+layout(binding = 1) uniform CHANNEL1 iChannel1;
+layout(binding = 2) uniform CHANNEL2 iChannel2;
+layout(binding = 3) uniform CHANNEL3 iChannel3;
+#undef CHANNEL0
+#undef CHANNEL1
+#undef CHANNEL2
+#undef CHANNEL3
+layout(binding = 4) uniform Shadertoy {
+    vec3 iResolution;
+    float iTime, iTimeDelta, iFrameRate, iSampleRate;
+    int iFrame;
+    vec4 iMouse, iDate;
+    float iChannelTime[4];
+    vec3 iChannelResolution[4];
+};
+layout(location = 0) out vec4 shadertoy_color;
+#define buffer buffer_
+#define shared shared_
+#define precise precise_
+#define sampler sampler_
+#define samplerShadow samplerShadow_
+";
+
+/// It uses no short names, which the shader may have made macros of. The site shows every picture as opaque.
+const MAIN: &str = "
+
+void main() {
+    vec4 shadertoy_result = vec4(0.0, 0.0, 0.0, 1.0);
+    mainImage(shadertoy_result, vec2(gl_FragCoord));
+    shadertoy_color = vec4(vec3(shadertoy_result), 1.0);
+}
+";
+
+#[derive(clap::Args)]
+#[group(id = "shadertoy")]
+#[command(next_help_heading = "For a Shadertoy shader")]
+pub struct Args {
+    /// iTime, and with it iFrame [default: 0]
+    #[arg(long, value_name = "SECONDS")]
+    time: Option<f64>,
+    /// iMouse, in pixels from the bottom left, with the button held [default: no click]
+    #[arg(long, value_name = "X,Y", value_parser = super::sizes::<2>)]
+    mouse: Option<[u32; 2]>,
+}
+
+/// Whether GLSL text mentions `mainImage` and has no `void main`, comments aside.
+pub fn is_one(text: &str) -> bool {
+    let (mut code, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('/') {
+        code.extend([before, " "]);
+        let end = if after.starts_with('/') {
+            "\n"
+        } else if after.starts_with('*') {
+            "*/"
+        } else {
+            ""
+        };
+        rest = after.get(end.len().min(1)..).and_then(|inside| inside.split_once(end)).map_or("", |(_, rest)| rest);
+    }
+    code += rest;
+    let words: Vec<_> = code.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()).collect();
+    words.contains(&"mainImage") && !words.windows(2).any(|pair| pair == ["void", "main"])
+}
+
+/// The whole shader. The pasted text stays at its start, so that messages have its lines.
+pub fn complete(text: &str, options: &mut CompileOptions) -> String {
+    options.stage = Some(Stage::Fragment);
+    options.glsl.forced_version = LanguageVersion::parse("450");
+    options.glsl.zero_variables = true;
+    options.glsl.preamble += DECLARATIONS;
+    [text, MAIN].concat()
+}
+
+impl Args {
+    pub fn is_used(&self) -> bool {
+        self.time.is_some() || self.mouse.is_some()
+    }
+
+    /// Gives the shader the site's uniforms, unless `--buffer` has.
+    pub fn bind(&self, shader: &Shader, [width, height]: [u32; 2], job: &mut Job) -> Result<()> {
+        let Some(slot) = shader.slot_named("Shadertoy").ok().filter(|slot| !job.bindings.contains_key(slot)) else {
+            return Ok(());
+        };
+        let size_of = |channel| {
+            let resource = job.resource_at(shader.slot_named(&format!("iChannel{channel}")).ok()?)?;
+            job.resources[resource].image.map(|image| image.size)
+        };
+        let (time, [x, y]) = (self.time.unwrap_or(0.0), self.mouse.unwrap_or_default());
+        let uniforms = json!({
+            "iResolution": [width, height, 1],
+            "iTime": time,
+            "iTimeDelta": 1.0 / FRAMES_A_SECOND,
+            "iFrameRate": FRAMES_A_SECOND,
+            "iSampleRate": 44100,
+            "iFrame": (time * FRAMES_A_SECOND).round(),
+            "iMouse": [x, y, x, y],
+            "iDate": [2000, 0, 1, time],
+            "iChannelTime": [time, time, time, time],
+            "iChannelResolution": Vec::from_iter((0..4).map(|channel| size_of(channel).unwrap_or_default())),
+        });
+        job.bind(slot, Resource::buffer(shader.bytes_from_json(Some(slot), &uniforms)?), None);
+        Ok(())
+    }
+}
