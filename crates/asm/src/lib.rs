@@ -8,6 +8,8 @@
 //! # Ok::<(), shadewright_spirv::ReadError>(())
 //! ```
 
+#![deny(missing_docs)]
+
 mod assemble;
 mod hex_stream;
 mod listing;

@@ -30,6 +30,7 @@ struct Vertex {
 }
 
 impl Dominators {
+    /// The dominators of the nodes that `root` reaches.
     pub fn new(graph: &Graph, root: u32) -> Dominators {
         let mut dominators = Dominators::default();
         dominators.compute(graph, root);
@@ -93,6 +94,11 @@ impl Dominators {
         self.number_tree();
     }
 
+    /// One step of the algorithm, which takes vertices in reverse preorder.
+    ///
+    /// A vertex's semidominator is the earliest vertex that reaches it through later vertices alone. Once it is found,
+    /// the vertex waits in that one's bucket. Those in the parent's bucket then get either their dominator, or a vertex
+    /// that has the same one, which [`Self::compute`] follows up at the end.
     fn finish(&mut self, vertex: u32) {
         let (node, parent) = (self.walk.preorder()[vertex as usize], self.walk.parents[vertex as usize]);
         let mut least = parent;
@@ -174,6 +180,7 @@ impl Dominators {
         }
     }
 
+    /// As [`Self::dominates`], but no node dominates itself.
     #[inline]
     pub fn strictly_dominates(&self, dominator: u32, node: u32) -> bool {
         dominator != node && self.dominates(dominator, node)

@@ -17,6 +17,9 @@ impl Graph {
     }
 
     /// Replaces the graph with one of `nodes` nodes and the given `(from, to)` edges.
+    ///
+    /// It is a counting sort: count each node's edges, turn the counts into starts, and move each start on to its end
+    /// as the edges are placed.
     fn set_edges(&mut self, nodes: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) {
         self.clear();
         self.ends.resize(nodes, 0);
@@ -46,6 +49,7 @@ impl Graph {
         reversed
     }
 
+    /// Removes every node, and keeps the memory.
     pub fn clear(&mut self) {
         self.ends.clear();
         self.targets.clear();
@@ -62,10 +66,12 @@ impl Graph {
         self.ends.len()
     }
 
+    /// Whether there is no node.
     pub fn is_empty(&self) -> bool {
         self.ends.is_empty()
     }
 
+    /// The nodes that `node` has an edge to.
     #[inline]
     pub fn successors(&self, node: u32) -> &[u32] {
         let start = node.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);

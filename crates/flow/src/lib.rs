@@ -13,6 +13,8 @@
 //! assert!(Dominators::post(&diamond).dominates(3, 1));
 //! ```
 
+#![deny(missing_docs)]
+
 mod dominators;
 mod graph;
 mod order;

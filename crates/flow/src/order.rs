@@ -13,10 +13,12 @@ pub struct DepthFirst {
     pub(crate) parents: Vec<u32>,
     /// Each node's place in `postorder`.
     finishes: Vec<u32>,
+    /// The nodes that the walk is inside, each with how many of its successors have been tried.
     stack: Vec<(u32, u32)>,
 }
 
 impl DepthFirst {
+    /// Walks the nodes that `root` reaches.
     pub fn new(graph: &Graph, root: u32) -> DepthFirst {
         let mut walk = DepthFirst::default();
         walk.compute(graph, root);
@@ -62,15 +64,18 @@ impl DepthFirst {
         self.stack.push((node, 0));
     }
 
+    /// Whether the walk came to `node`.
     #[inline]
     pub fn reaches(&self, node: u32) -> bool {
         self.numbers[node as usize] != NONE
     }
 
+    /// The nodes in the order in which the walk entered them.
     pub fn preorder(&self) -> &[u32] {
         &self.preorder
     }
 
+    /// The nodes in the order in which the walk left them.
     pub fn postorder(&self) -> &[u32] {
         &self.postorder
     }

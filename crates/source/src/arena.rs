@@ -5,7 +5,9 @@ use std::ops::{Index, IndexMut};
 
 /// A typed index; see [`define_id!`](crate::define_id).
 pub trait Idx: Copy {
+    /// The id of the item at `index`, counting from 0.
     fn from_index(index: usize) -> Self;
+    /// The item's place, counting from 0.
     fn index(self) -> usize;
 }
 
@@ -59,10 +61,12 @@ impl<I, T> From<Vec<T>> for Arena<I, T> {
 }
 
 impl<I: Idx, T> Arena<I, T> {
+    /// An empty arena with room for this many items.
     pub fn with_capacity(capacity: usize) -> Self {
         Vec::with_capacity(capacity).into()
     }
 
+    /// Adds an item, and returns its id.
     #[inline]
     pub fn push(&mut self, item: T) -> I {
         let id = self.next_id();
@@ -70,40 +74,49 @@ impl<I: Idx, T> Arena<I, T> {
         id
     }
 
+    /// The id that the next item will get.
     #[inline]
     pub fn next_id(&self) -> I {
         I::from_index(self.items.len())
     }
 
+    /// The item, unless the arena is too short, as a side table may be.
     #[inline]
     pub fn get(&self, id: I) -> Option<&T> {
         self.items.get(id.index())
     }
 
+    /// The number of items.
     pub fn len(&self) -> usize {
         self.items.len()
     }
 
+    /// Whether there is no item.
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
     }
 
+    /// The id of each item that there is now. It does not borrow the arena.
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
         (0..self.items.len()).map(I::from_index)
     }
 
+    /// Each item with its id.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
         self.items.iter().enumerate().map(|(index, item)| (I::from_index(index), item))
     }
 
+    /// Makes room for this many more items.
     pub fn reserve(&mut self, additional: usize) {
         self.items.reserve(additional);
     }
 
+    /// The items, in the order of their ids.
     pub fn values(&self) -> &[T] {
         &self.items
     }
 
+    /// The same, to change.
     pub fn values_mut(&mut self) -> &mut [T] {
         &mut self.items
     }
@@ -146,13 +159,16 @@ pub struct List<T> {
 }
 
 impl<T> List<T> {
+    /// A list of nothing, which is valid in every pool.
     pub const EMPTY: Self = Self { start: 0, len: 0, item: PhantomData };
 
+    /// The number of items.
     #[inline]
     pub fn len(self) -> usize {
         self.len as usize
     }
 
+    /// Whether there is no item.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.len == 0
@@ -184,10 +200,12 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T> Pool<T> {
+    /// An empty pool with room for this many items in all.
     pub fn with_capacity(capacity: usize) -> Self {
         Self(Vec::with_capacity(capacity))
     }
 
+    /// Stores the items as one list.
     #[inline]
     pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
         let start = self.0.len();
@@ -202,6 +220,7 @@ impl<T> Pool<T> {
         List { start: self.0.len() as u32 - 1, len: 1, item: PhantomData }
     }
 
+    /// Makes room for this many more items.
     pub fn reserve(&mut self, additional: usize) {
         self.0.reserve(additional);
     }

@@ -56,6 +56,9 @@ impl Key {
     }
 }
 
+/// Gives each distinct text a [`Name`]. Index it with a name for the text.
+///
+/// A name of up to 16 bytes is its own key, so looking one up compares two numbers and reads no text.
 #[derive(Clone, Debug)]
 pub struct Interner {
     text: String,
@@ -72,17 +75,20 @@ impl Default for Interner {
 }
 
 impl Interner {
+    /// An interner with room for about this many names.
     pub fn with_capacity(names: usize) -> Self {
         let (text, slots) = (String::with_capacity(12 * names), vec![None; (3 * names).next_power_of_two()]);
         Self { text, ends: Vec::with_capacity(names), keys: Vec::with_capacity(names), slots }
     }
 
+    /// The name for `text`, which is new if the text is.
     #[inline(always)]
     pub fn intern(&mut self, text: &str) -> Name {
         let key = Key::of(text.as_bytes());
         self.find(key, |name| text.len() <= SHORT || &self[name] == text).unwrap_or_else(|| self.insert(key, text))
     }
 
+    /// The name for `text`, if it has been interned.
     pub fn get(&self, text: &str) -> Option<Name> {
         self.find(Key::of(text.as_bytes()), |name| &self[name] == text)
     }
@@ -135,10 +141,12 @@ impl Interner {
         self.slots[slot] = Some(name);
     }
 
+    /// The number of names, which is also the index that the next one will get.
     pub fn len(&self) -> usize {
         self.ends.len()
     }
 
+    /// Whether nothing has been interned.
     pub fn is_empty(&self) -> bool {
         self.ends.is_empty()
     }

@@ -1,4 +1,19 @@
 //! What every front end shares: files, spans, interned names, typed indices, diagnostics and limits.
+//!
+//! All the files of a compilation lie in one [`Sources`], so a [`Span`] is two numbers, and a [`Diagnostic`] finds its
+//! file and line only when it is shown.
+//!
+//! ```
+//! use shadewright_source::{Diagnostic, Sources, Span};
+//!
+//! let mut sources = Sources::default();
+//! sources.add("a.frag", "void main() {\n  colour = 1;\n}")?;
+//! let error = Diagnostic::error("unknown-name", "there is no `colour`").at(Span::new(16, 22));
+//! assert_eq!(error.short(&sources), "a.frag:2:3: error: there is no `colour`");
+//! # Ok::<(), Diagnostic>(())
+//! ```
+
+#![deny(missing_docs)]
 
 mod arena;
 mod diagnostic;

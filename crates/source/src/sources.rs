@@ -7,15 +7,19 @@ use crate::{Arena, Diagnostic, Span, define_id, limits};
 
 /// Turns a file's bytes into text. A byte-order mark selects UTF-16; a stray byte becomes U+FFFD.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    text
 }
 
 define_id! {
+    /// A file of a [`Sources`]. Files are numbered as they are added.
     pub struct FileId;
 }
 
+/// One file's text, and where it lies among the positions of a [`Sources`].
 #[derive(Clone, Debug)]
 pub struct File {
+    /// What messages call it.
     pub name: String,
     /// Shared, so that a preprocessor can read one file while it adds another.
     pub text: Arc<str>,
@@ -36,12 +40,17 @@ struct Renumbering {
 /// A place as users know it: `#line` directives are applied, and lines and columns count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location<'a> {
+    /// The file that holds the text, whatever `#line` calls it.
     pub file: FileId,
+    /// The name to show.
     pub name: &'a str,
+    /// The line to show.
     pub line: u32,
+    /// The column, in characters.
     pub column: u32,
 }
 
+/// The files of one compilation. Each has a range of positions to itself, so a position alone tells its file.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Arena<FileId, File>,
@@ -60,6 +69,7 @@ impl Sources {
         Ok(self.files.push(File { name: name.into(), text, start, line_starts, renumberings: Vec::new() }))
     }
 
+    /// Every file, in the order in which they were added.
     pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {
         self.files.iter()
     }
@@ -108,6 +118,7 @@ impl Sources {
         Span::new(file.start + range.start as u32, file.start + range.end as u32)
     }
 
+    /// The file name, line and column of a position.
     pub fn locate(&self, position: u32) -> Location<'_> {
         let (id, (name, line)) = (self.file_at(position), self.line_of(position));
         let file = &self[id];

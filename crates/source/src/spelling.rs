@@ -17,7 +17,10 @@ pub fn closest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .into_iter()
         .filter(|it| *it != wrong && it.len().abs_diff(wrong.len()) <= allowed && has_like_letters(letters(it)));
     let distance = |it: &str| if it.eq_ignore_ascii_case(wrong) { 0 } else { strsim::osa_distance(wrong, it) };
-    near.map(|it| (distance(it), it)).filter(|&(cost, _)| cost <= allowed).min_by_key(|&(cost, _)| cost).map(|it| it.1)
+    near.map(|it| (distance(it), it))
+        .filter(|&(cost, _)| cost <= allowed)
+        .min_by_key(|&(cost, _)| cost)
+        .map(|(_, name)| name)
 }
 
 /// Names a character that has no place in code, since the usual ones are invisible or look like another.

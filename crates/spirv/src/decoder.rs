@@ -5,10 +5,14 @@ use crate::{
     Pattern, Quantifier, ReadError, ReadErrorKind, string_words,
 };
 
+/// How the bits of a literal are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberKind {
+    /// An integer that is never negative.
     Unsigned,
+    /// An integer in two's complement.
     Signed,
+    /// A float in an IEEE 754 format.
     Float,
     /// A float whose format is not IEEE 754's.
     Encoded(FPEncoding),
@@ -17,16 +21,20 @@ pub enum NumberKind {
 /// The type of a literal whose width depends on its context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NumberType {
+    /// How its bits are read.
     pub kind: NumberKind,
+    /// How many bits it has.
     pub width: u32,
 }
 
 impl NumberType {
+    /// Whether it is an integer, of either signedness.
     #[inline]
     pub fn is_integer(self) -> bool {
         matches!(self.kind, NumberKind::Signed | NumberKind::Unsigned)
     }
 
+    /// How many words a literal of this type takes.
     #[inline]
     pub fn word_count(self) -> usize {
         self.width.div_ceil(32) as usize
@@ -36,8 +44,11 @@ impl NumberType {
 /// The words `start..start + len` of an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Operand {
+    /// What the words mean.
     pub kind: OperandKind,
+    /// The index of the first, where the opcode's word is 0.
     pub start: usize,
+    /// How many there are.
     pub len: usize,
 }
 
@@ -64,6 +75,7 @@ pub struct Decoder {
 }
 
 impl Decoder {
+    /// A decoder for a module, which has observed nothing yet.
     pub fn new(module: &Module) -> Self {
         Decoder { meanings: IdMap::for_module(module), ..Decoder::default() }
     }

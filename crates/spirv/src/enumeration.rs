@@ -63,6 +63,7 @@ macro_rules! enumeration {
 macro_rules! mask {
     ($name:ident) => {
         impl $name {
+            /// The mask with no bit set.
             pub const NONE: Self = Self(0);
 
             /// Whether every bit of `other` is set.

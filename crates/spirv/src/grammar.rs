@@ -18,7 +18,8 @@ pub(crate) struct Run(pub u16, pub u8);
 impl Run {
     #[inline]
     fn range(self) -> std::ops::Range<usize> {
-        usize::from(self.0)..usize::from(self.0) + usize::from(self.1)
+        let Run(start, length) = self;
+        usize::from(start)..usize::from(start) + usize::from(length)
     }
 
     #[inline]
@@ -30,10 +31,15 @@ impl Run {
 /// The grammar's grouping of operand kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Category {
+    /// An `<id>`.
     Id,
+    /// A number or a string.
     Literal,
+    /// One enumerant.
     ValueEnum,
+    /// A mask of enumerants.
     BitEnum,
+    /// A pair of two other kinds.
     Composite,
 }
 
@@ -47,15 +53,20 @@ pub(crate) struct Table {
 /// How often an operand may appear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantifier {
+    /// Exactly once.
     One,
+    /// Once or not at all.
     Optional,
+    /// Any number of times.
     Any,
 }
 
 /// An operand of an instruction, or a parameter of an enumerant.
 #[derive(Clone, Copy)]
 pub struct OperandSpec {
+    /// What its words mean.
     pub kind: OperandKind,
+    /// How often it may appear.
     pub quantifier: Quantifier,
     name: Run,
 }
@@ -67,7 +78,7 @@ impl OperandSpec {
 
     /// The specification's name for the operand, or else the name of its kind.
     pub fn name(&self) -> &'static str {
-        if self.name.1 == 0 { self.kind.name() } else { self.name.text() }
+        if self.name.range().is_empty() { self.kind.name() } else { self.name.text() }
     }
 }
 
@@ -82,8 +93,9 @@ pub struct Row {
     class: Class,
     has_result_type: bool,
     has_result: bool,
-    /// The least and most operands (255: any number), with which all are ids; it may be an empty range.
-    id_counts: (u8, u8),
+    /// With between these numbers of operands, all are ids. The most is 255 for any number, and may be below the least.
+    least_ids: u8,
+    most_ids: u8,
 }
 
 impl Row {
@@ -93,16 +105,30 @@ impl Row {
         versions: [u8; 2],
         class: Class,
         [has_result_type, has_result]: [bool; 2],
-        id_counts: (u8, u8),
+        (least_ids, most_ids): (u8, u8),
     ) -> Row {
-        Row { value, name, operands, capabilities, extensions, versions, class, has_result_type, has_result, id_counts }
+        Row {
+            value,
+            name,
+            operands,
+            capabilities,
+            extensions,
+            versions,
+            class,
+            has_result_type,
+            has_result,
+            least_ids,
+            most_ids,
+        }
     }
 
+    /// The number that stands for it in a module.
     #[inline]
     pub fn value(&self) -> u32 {
         self.value
     }
 
+    /// The grammar's main name for it. An opcode's starts with `Op`.
     #[inline]
     pub fn name(&self) -> &'static str {
         self.name.text()
@@ -141,19 +167,22 @@ impl Row {
     /// Whether every module may use the row, whatever it declares.
     #[inline]
     pub fn is_unconditional(&self) -> bool {
-        self.versions == [0, NEVER] && self.capabilities.1 == 0
+        self.versions == [0, NEVER] && self.capabilities.range().is_empty()
     }
 
+    /// For an opcode, the section of the specification that lists it.
     #[inline]
     pub fn class(&self) -> Class {
         self.class
     }
 
+    /// Whether the first operand is a result type.
     #[inline]
     pub fn has_result_type(&self) -> bool {
         self.has_result_type
     }
 
+    /// Whether the instruction defines an id.
     #[inline]
     pub fn has_result(&self) -> bool {
         self.has_result
@@ -162,20 +191,20 @@ impl Row {
     /// How many of the first operands, result type and result included, are ids if they are present.
     #[inline]
     pub fn leading_ids(&self) -> usize {
-        if self.id_counts.1 == u8::MAX { usize::MAX } else { self.id_counts.1.into() }
+        if self.most_ids == u8::MAX { usize::MAX } else { self.most_ids.into() }
     }
 
     /// The operands that may follow `count` of the [`Row::leading_ids`].
     #[inline]
     pub fn operands_after_ids(&self, count: usize) -> &'static [OperandSpec] {
         let operands = self.operands();
-        &operands[if self.id_counts.1 == u8::MAX { count.min(operands.len() - 1) } else { count }..]
+        &operands[if self.most_ids == u8::MAX { count.min(operands.len() - 1) } else { count }..]
     }
 
     /// Whether `count` words are a right number of operands and all ids, so that none needs decoding.
     #[inline]
     pub fn takes_only_ids(&self, count: usize) -> bool {
-        (usize::from(self.id_counts.0)..=usize::from(self.id_counts.1)).contains(&count.min(255))
+        (usize::from(self.least_ids)..=usize::from(self.most_ids)).contains(&count.min(255))
     }
 }
 
@@ -253,10 +282,12 @@ pub fn generator_name(number: u16) -> Option<(&'static str, &'static str)> {
 }
 
 impl OperandKind {
+    /// The grammar's name for the kind.
     pub fn name(self) -> &'static str {
         TABLES[self as usize].name.text()
     }
 
+    /// Whether it is an id, a literal, an enumerant, a mask or a pair.
     #[inline]
     pub fn category(self) -> Category {
         TABLES[self as usize].category
@@ -265,7 +296,7 @@ impl OperandKind {
     /// Whether the operand is an `<id>`, be it a result or a use.
     #[inline]
     pub fn is_id(self) -> bool {
-        (Self::IdResultType..=Self::IdRef).contains(&self)
+        matches!(self, Self::IdResultType | Self::IdResult | Self::IdMemorySemantics | Self::IdScope | Self::IdRef)
     }
 
     /// The enumerant of this kind with this value; for a mask, a single bit or zero.
@@ -274,10 +305,12 @@ impl OperandKind {
         row_by_value(self as u8, value)
     }
 
+    /// Every enumerant of this kind, in the order of their values.
     pub fn enumerants(self) -> &'static [Row] {
         rows(self as u8)
     }
 
+    /// The enumerant of this kind with this name or alias.
     #[inline]
     pub fn enumerant_named(self, name: &[u8]) -> Option<&'static Row> {
         row_by_name(self as u8, name)
@@ -321,9 +354,11 @@ impl ExtInstSet {
 
     /// The name that imports the set. If it ends in a dot, a version must follow.
     pub fn name(self) -> &'static str {
-        IMPORT_NAMES[self as usize].1
+        let (_, name) = IMPORT_NAMES[self as usize];
+        name
     }
 
+    /// Whether the set's instructions can be removed without changing what a module does.
     pub fn is_non_semantic(self) -> bool {
         self.name().starts_with("NonSemantic.")
     }
@@ -334,10 +369,12 @@ impl ExtInstSet {
         row_by_value(FIRST_SET_TABLE + self as u8, number)
     }
 
+    /// Every instruction of the set, in the order of their numbers.
     pub fn instructions(self) -> &'static [Row] {
         rows(FIRST_SET_TABLE + self as u8)
     }
 
+    /// The instruction of the set with this name.
     pub fn instruction_named(self, name: &[u8]) -> Option<&'static Row> {
         row_by_name(FIRST_SET_TABLE + self as u8, name)
     }

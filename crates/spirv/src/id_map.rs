@@ -14,6 +14,7 @@ pub struct IdMap<T> {
 }
 
 impl<T: Copy + Default> IdMap<T> {
+    /// A map that is fastest for the ids that a module can really have.
     pub fn for_module(module: &Module) -> Self {
         Self::with_dense_ids((module.bound() as usize).min(module.words().len()))
     }
@@ -28,6 +29,7 @@ impl<T: Copy + Default> IdMap<T> {
         Self { dense: Vec::with_capacity(count), sparse: FxHashMap::default() }
     }
 
+    /// The value for `id`, or the default if it has been given none.
     #[inline]
     pub fn get(&self, id: Id) -> T {
         match self.dense.get(id as usize) {
@@ -36,11 +38,13 @@ impl<T: Copy + Default> IdMap<T> {
         }
     }
 
+    /// The same, to change.
     #[inline]
     pub fn get_mut(&mut self, id: Id) -> &mut T {
         if (id as usize) < self.dense.len() { &mut self.dense[id as usize] } else { self.sparse_entry(id) }
     }
 
+    /// Gives `id` a value.
     #[inline]
     pub fn set(&mut self, id: Id, value: T) {
         *self.get_mut(id) = value;

@@ -13,11 +13,13 @@
 //! # Ok::<(), shadewright_spirv::ReadError>(())
 //! ```
 
+#![deny(missing_docs)]
+
 #[macro_use]
 mod enumeration;
 mod decoder;
 #[rustfmt::skip]
-#[allow(non_upper_case_globals)]
+#[allow(non_upper_case_globals, missing_docs, reason = "the names are the specification's, which explains them")]
 mod generated;
 mod grammar;
 mod hash;

@@ -1,5 +1,6 @@
 //! Facts about opcodes that every consumer needs.
 
+use crate::generated::families;
 use crate::{Class, Op, Row};
 
 impl Op {
@@ -9,6 +10,7 @@ impl Op {
         (word_count as u32) << 16 | self.0 as u32
     }
 
+    /// The grammar's row for a name or an alias, such as `OpLoad`.
     #[inline]
     pub fn row_named(name: &[u8]) -> Option<&'static Row> {
         crate::grammar::row_by_name(crate::generated::tables::OP_TABLE, name)
@@ -16,20 +18,22 @@ impl Op {
 
     /// Whether invocations may be in other subgroups afterwards: Vulkan's "invocation repack instructions".
     pub fn repacks(self) -> bool {
-        matches!(self, Op::TraceRayKHR | Op::TraceRayMotionNV | Op::ExecuteCallableKHR | Op::ReportIntersectionKHR)
-            || self.name().contains("Reorder")
+        families::repacks(self)
     }
 
+    /// Whether the instruction defines an id.
     #[inline]
     pub fn has_result(self) -> bool {
         self.row().is_some_and(Row::has_result)
     }
 
+    /// Whether the id that it defines has a type, which is then its first operand.
     #[inline]
     pub fn has_result_type(self) -> bool {
         self.row().is_some_and(Row::has_result_type)
     }
 
+    /// The section of the specification that lists it.
     #[inline]
     pub fn class(self) -> Class {
         self.row().map_or(Class::Other, Row::class)
@@ -47,26 +51,14 @@ impl Op {
         self.class() == Class::ConstantCreation && self.has_result()
     }
 
+    /// Whether the result is a specialization constant.
     pub fn is_spec_constant(self) -> bool {
-        self.is_constant() && self.name().starts_with("OpSpecConstant")
+        families::is_spec_constant(self)
     }
 
     /// Whether `OpSpecConstantOp` can hold this opcode, under any capability.
     pub fn is_spec_constant_operation(self) -> bool {
-        (Op::ConvertFToU..=Op::Bitcast).contains(&self)
-            && !matches!(self, Op::SatConvertSToU | Op::SatConvertUToS | Op::GenericCastToPtrExplicit)
-            || (Op::SNegate..=Op::FMod).contains(&self)
-            || (Op::LogicalEqual..=Op::SLessThanEqual).contains(&self)
-            || (Op::ShiftRightLogical..=Op::Not).contains(&self)
-            || self.first_chain_index().is_some()
-            || matches!(
-                self,
-                Op::VectorShuffle
-                    | Op::CompositeExtract
-                    | Op::CompositeInsert
-                    | Op::CooperativeMatrixLengthNV
-                    | Op::CooperativeMatrixLengthKHR
-            )
+        families::is_spec_constant_operation(self)
     }
 
     /// For an access chain of any kind, how many operands after the result come before those that index a composite.

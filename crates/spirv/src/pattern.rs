@@ -13,16 +13,18 @@ pub struct Pattern {
     operands: &'static [OperandSpec],
     /// Of the enumerant just read, or the second of a pair; they come before the rest. None has parameters itself.
     parameters: &'static [OperandSpec],
-    /// Bits of the mask just read whose parameters are still to come.
-    mask: (OperandKind, u32),
+    /// The kind of the mask just read, and those of its bits whose parameters are still to come.
+    mask_kind: OperandKind,
+    mask_bits: u32,
     /// What may follow the last operand.
     tail: &'static [OperandSpec],
 }
 
 impl Pattern {
+    /// Expects these operands, which are usually those of an opcode's row.
     #[inline]
     pub fn new(operands: &'static [OperandSpec]) -> Self {
-        Pattern { operands, parameters: &[], mask: (OperandKind::IdRef, 0), tail: &[] }
+        Pattern { operands, parameters: &[], mask_kind: OperandKind::IdRef, mask_bits: 0, tail: &[] }
     }
 
     /// The operands of a non-semantic instruction. A later revision of its set may add ids at the end.
@@ -47,7 +49,7 @@ impl Pattern {
     /// Advances to the next operand: its kind, and whether the instruction may end before it.
     #[inline(always)]
     pub fn advance(&mut self) -> Option<(OperandKind, bool)> {
-        if self.mask.1 != 0 {
+        if self.mask_bits != 0 {
             self.expect_next_bit();
         }
         let list = if self.parameters.is_empty() { &mut self.operands } else { &mut self.parameters };
@@ -70,10 +72,10 @@ impl Pattern {
     #[inline]
     fn expect_next_bit(&mut self) {
         while self.parameters.is_empty()
-            && let Some(bit) = set_bits(self.mask.1).next()
+            && let Some(bit) = set_bits(self.mask_bits).next()
         {
-            self.mask.1 ^= bit;
-            self.parameters = self.mask.0.enumerant(bit).map_or(&[], Row::operands);
+            self.mask_bits ^= bit;
+            self.parameters = self.mask_kind.enumerant(bit).map_or(&[], Row::operands);
         }
     }
 
@@ -82,7 +84,7 @@ impl Pattern {
     pub fn expect_parameters(&mut self, kind: OperandKind, value: u32) -> bool {
         if kind.category() == Category::BitEnum {
             if value != 0 {
-                self.mask = (kind, value);
+                (self.mask_kind, self.mask_bits) = (kind, value);
             }
             return set_bits(value).all(|bit| kind.enumerant(bit).is_some());
         }

@@ -4,18 +4,24 @@ use std::borrow::Cow;
 
 use crate::{Id, Op, OperandKind, Version, unpack_string};
 
+/// The first word of every module.
 pub const MAGIC: u32 = 0x0723_0203;
+/// The words before the first instruction: the magic number, version, generator, bound and schema.
 pub const HEADER_WORDS: usize = 5;
 
-/// Why words are not a SPIR-V module, and the index of the word where the faulty part starts.
+/// Why words are not a module, or an instruction cannot be decoded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{kind} (at word {offset})")]
 pub struct ReadError {
+    /// The index of the word at which the fault was found.
     pub offset: usize,
+    /// What is wrong.
     pub kind: ReadErrorKind,
 }
 
+/// The ways in which a module can be unreadable. Each variant's message says what it means.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
 pub enum ReadErrorKind {
     #[error("the file is {0} bytes long, but SPIR-V is a whole number of 4-byte words")]
     PartialWord(usize),
@@ -69,6 +75,7 @@ pub struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
+    /// Checks the header and the instructions' lengths, and nothing else.
     pub fn new(words: &'a [u32]) -> Result<Self, ReadError> {
         let fail = |offset, kind| Err(ReadError { offset, kind });
         match words.first() {
@@ -89,15 +96,18 @@ impl<'a> Module<'a> {
         Ok(Module { words })
     }
 
+    /// All of the module, the header included.
     #[inline]
     pub fn words(&self) -> &'a [u32] {
         self.words
     }
 
+    /// The version of SPIR-V that the header states.
     pub fn version(&self) -> Version {
         Version::from_word(self.words[1])
     }
 
+    /// The header's word for the tool that made it: its registered number, then its own version.
     pub fn generator(&self) -> u32 {
         self.words[2]
     }
@@ -108,10 +118,12 @@ impl<'a> Module<'a> {
         self.words[3]
     }
 
+    /// The header's last word, which is reserved.
     pub fn schema(&self) -> u32 {
         self.words[4]
     }
 
+    /// Every instruction, in order.
     pub fn instructions(&self) -> Instructions<'a> {
         self.instructions_from(HEADER_WORDS)
     }
@@ -129,6 +141,7 @@ impl<'a> Module<'a> {
     }
 }
 
+/// An iterator over a module's instructions.
 #[derive(Clone)]
 pub struct Instructions<'a> {
     rest: &'a [u32],
@@ -161,6 +174,7 @@ impl<'a> Instruction<'a> {
         Instruction { words, offset: 0 }
     }
 
+    /// The opcode.
     #[inline]
     pub fn op(self) -> Op {
         Op(self.word(0) as u16)
@@ -172,6 +186,7 @@ impl<'a> Instruction<'a> {
         self.offset
     }
 
+    /// All of its words, from word 0.
     #[inline]
     pub fn words(self) -> &'a [u32] {
         self.words
@@ -183,6 +198,7 @@ impl<'a> Instruction<'a> {
         self.get(index).unwrap_or(0)
     }
 
+    /// Word `index`, if the instruction is that long.
     #[inline]
     pub fn get(self, index: usize) -> Option<u32> {
         self.words.get(index).copied()
@@ -199,11 +215,13 @@ impl<'a> Instruction<'a> {
         unpack_string(self.words_from(index))
     }
 
+    /// The type of the result, if the opcode has one.
     #[inline]
     pub fn result_type(self) -> Option<Id> {
         self.get(1).filter(|_| self.op().has_result_type())
     }
 
+    /// The id that the instruction defines, if the opcode defines one.
     #[inline]
     pub fn result(self) -> Option<Id> {
         let row = self.op().row().filter(|row| row.has_result())?;

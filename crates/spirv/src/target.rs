@@ -6,24 +6,36 @@ use std::str::FromStr;
 /// A version of SPIR-V or of a client API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Version {
+    /// The number before the point.
     pub major: u8,
+    /// The number after the point.
     pub minor: u8,
 }
 
 impl Version {
+    /// Version 1.0.
     pub const V1_0: Version = Version::new(1, 0);
+    /// Version 1.1.
     pub const V1_1: Version = Version::new(1, 1);
+    /// Version 1.2.
     pub const V1_2: Version = Version::new(1, 2);
+    /// Version 1.3.
     pub const V1_3: Version = Version::new(1, 3);
+    /// Version 1.4.
     pub const V1_4: Version = Version::new(1, 4);
+    /// Version 1.5.
     pub const V1_5: Version = Version::new(1, 5);
+    /// Version 1.6.
     pub const V1_6: Version = Version::new(1, 6);
+    /// The newest version of SPIR-V that the grammar describes.
     pub const LATEST: Version = Version::V1_6;
 
+    /// The version `major.minor`.
     pub const fn new(major: u8, minor: u8) -> Self {
         Version { major, minor }
     }
 
+    /// From the second word of a module's header.
     pub const fn from_word(word: u32) -> Self {
         Version::new((word >> 16) as u8, (word >> 8) as u8)
     }
@@ -50,10 +62,15 @@ impl fmt::Display for Version {
 /// The client whose rules apply on top of SPIR-V's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Api {
+    /// None: only SPIR-V's own rules apply.
     Universal,
+    /// Vulkan.
     Vulkan,
+    /// OpenGL with `GL_ARB_gl_spirv`.
     OpenGl,
+    /// OpenCL's full profile.
     OpenCl,
+    /// OpenCL's embedded profile.
     OpenClEmbedded,
 }
 
@@ -70,16 +87,24 @@ const fn env(api: Api, major: u8, minor: u8, spirv: Version) -> TargetEnv {
 }
 
 impl TargetEnv {
+    /// Vulkan 1.0, with SPIR-V 1.0.
     pub const VULKAN_1_0: Self = env(Api::Vulkan, 1, 0, Version::V1_0);
+    /// Vulkan 1.1, with SPIR-V 1.3.
     pub const VULKAN_1_1: Self = env(Api::Vulkan, 1, 1, Version::V1_3);
+    /// Vulkan 1.1 with `VK_KHR_spirv_1_4`.
     pub const VULKAN_1_1_SPIRV_1_4: Self = env(Api::Vulkan, 1, 1, Version::V1_4);
+    /// Vulkan 1.2, with SPIR-V 1.5.
     pub const VULKAN_1_2: Self = env(Api::Vulkan, 1, 2, Version::V1_5);
+    /// Vulkan 1.3, with SPIR-V 1.6.
     pub const VULKAN_1_3: Self = env(Api::Vulkan, 1, 3, Version::V1_6);
+    /// Vulkan 1.4, with SPIR-V 1.6.
     pub const VULKAN_1_4: Self = env(Api::Vulkan, 1, 4, Version::V1_6);
+    /// OpenGL 4.5, with SPIR-V 1.0.
     pub const OPENGL_4_5: Self = env(Api::OpenGl, 4, 5, Version::V1_0);
     /// SPIR-V's own rules at its latest version.
     pub const UNIVERSAL: Self = Self::universal(Version::LATEST);
 
+    /// SPIR-V's own rules at a version.
     pub const fn universal(spirv: Version) -> Self {
         TargetEnv { api: Api::Universal, api_version: spirv, spirv }
     }
@@ -89,10 +114,12 @@ impl TargetEnv {
         if matches!(self.api, Api::Universal) { Self::universal(spirv) } else { TargetEnv { spirv, ..self } }
     }
 
+    /// The client.
     pub const fn api(self) -> Api {
         self.api
     }
 
+    /// The client's version; without a client, SPIR-V's.
     pub const fn api_version(self) -> Version {
         self.api_version
     }
@@ -102,14 +129,17 @@ impl TargetEnv {
         self.spirv
     }
 
+    /// Whether the client is any version of Vulkan.
     pub const fn is_vulkan(self) -> bool {
         matches!(self.api, Api::Vulkan)
     }
 
+    /// Whether the client is any version of OpenGL.
     pub const fn is_opengl(self) -> bool {
         matches!(self.api, Api::OpenGl)
     }
 
+    /// Whether the client is OpenCL, in either profile.
     pub const fn is_opencl(self) -> bool {
         matches!(self.api, Api::OpenCl | Api::OpenClEmbedded)
     }
@@ -159,6 +189,7 @@ impl Default for TargetEnv {
     }
 }
 
+/// The text that was given where a [`TargetEnv`] was expected.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "unknown target environment `{0}`: use vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6, \

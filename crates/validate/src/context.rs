@@ -12,13 +12,15 @@ use shadewright_spirv::{
 };
 
 use crate::Options;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::decorations::Decorations;
 use crate::fault::{Fault, fault};
 use crate::index::{Block, Def, EntryFunction, EntryPoint, Function, Marks, Record, Role};
 use crate::opcodes::{Chain, first_use, is_extended, is_use};
-use crate::types::{Holds, Type};
+use crate::types::{Contents, Type};
 
+/// All that the first stage learns of a module. A question about an id that is undefined, or of the wrong kind, gets an
+/// answer that fits no rule, so rules need not ask whether it exists.
 pub struct Context<'a> {
     pub module: Module<'a>,
     pub options: &'a Options,
@@ -36,8 +38,8 @@ pub struct Context<'a> {
     pub memory_model: MemoryModel,
     /// The width of a bindless handle, or 0.
     pub sampler_address_bits: u32,
-    /// The types that can only be stored and converted, for want of a capability.
-    pub storage_only: Holds,
+    /// The types that can only be stored and converted, for allowed of a capability.
+    pub storage_only: Contents,
     /// Each with the offset of its `OpTypeForwardPointer`.
     pub forward_pointers: FxHashMap<Id, usize>,
     pub decorations: Decorations<'a>,
@@ -69,7 +71,7 @@ impl<'a> Context<'a> {
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::Simple,
             sampler_address_bits: 0,
-            storage_only: Holds::empty(),
+            storage_only: Contents::empty(),
             forward_pointers: FxHashMap::default(),
             decorations: Decorations::default(),
             entry_points: Vec::new(),
@@ -259,23 +261,23 @@ impl<'a> Context<'a> {
 
     /// A cursor on instruction number `index`.
     #[inline]
-    pub fn record(&self, index: usize) -> At<'_> {
+    pub fn record(&self, index: usize) -> Cursor<'_> {
         self.at_offset(self.records[index].offset as usize)
     }
 
     /// A cursor on each of these instructions in turn.
-    pub fn each_record(&self, indexes: Range<usize>) -> impl Iterator<Item = At<'_>> {
+    pub fn each_record(&self, indexes: Range<usize>) -> impl Iterator<Item = Cursor<'_>> {
         indexes.map(|index| self.record(index))
     }
 
     #[inline]
-    pub fn at_offset(&self, offset: usize) -> At<'_> {
+    pub fn at_offset(&self, offset: usize) -> Cursor<'_> {
         self.at(self.module.instruction_at(offset))
     }
 
     #[inline]
-    pub fn at<'c>(&'c self, it: Instruction<'c>) -> At<'c> {
-        At { context: self, it, offset: it.offset(), function: None }
+    pub fn at<'c>(&'c self, it: Instruction<'c>) -> Cursor<'c> {
+        Cursor { context: self, instruction: it, offset: it.offset(), function: None }
     }
 
     /// The instructions that have any of these marks, by number.
@@ -287,7 +289,7 @@ impl<'a> Context<'a> {
             .map(|(index, _)| index)
     }
 
-    pub fn at_def(&self, id: Id) -> At<'_> {
+    pub fn at_def(&self, id: Id) -> Cursor<'_> {
         self.at(self.def(id))
     }
 

@@ -11,19 +11,21 @@ use crate::context::Context;
 use crate::fault::{Fault, Result, fault};
 use crate::index::{Function, Restriction};
 use crate::stages::Stages;
+use crate::type_set::TypeSet;
 use crate::types::Type;
-use crate::want::Want;
 
+/// An instruction in its module, which rules call `at`. It dereferences to the [`Context`], and blames its instruction
+/// for the faults that it makes.
 #[derive(Clone, Copy)]
-pub struct At<'c> {
+pub struct Cursor<'c> {
     pub context: &'c Context<'c>,
-    pub it: Instruction<'c>,
-    /// Of the instruction to blame: not `it`, if that is the operation inside an `OpSpecConstantOp`.
+    pub instruction: Instruction<'c>,
+    /// Of the instruction to blame: not `instruction`, if that is the operation inside an `OpSpecConstantOp`.
     pub offset: usize,
     pub function: Option<&'c Function>,
 }
 
-impl<'c> Deref for At<'c> {
+impl<'c> Deref for Cursor<'c> {
     type Target = Context<'c>;
 
     #[inline]
@@ -33,7 +35,7 @@ impl<'c> Deref for At<'c> {
 }
 
 /// An operand in a message: "Operand 1 %x".
-pub struct Named<'c>(At<'c>, usize);
+pub struct Named<'c>(Cursor<'c>, usize);
 
 impl fmt::Display for Named<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -55,7 +57,7 @@ pub fn operand_names(row: Option<&Row>) -> impl Iterator<Item = &'static str> {
     operands.iter().map(OperandSpec::name).chain(std::iter::repeat(repeated.map_or("", OperandSpec::name)))
 }
 
-impl<'c> At<'c> {
+impl<'c> Cursor<'c> {
     #[cold]
     pub fn fault(&self, vuid: &str, message: Arguments) -> Box<Fault> {
         fault(self.offset, if self.env.is_vulkan() { vuid } else { "" }, message)
@@ -63,17 +65,17 @@ impl<'c> At<'c> {
 
     #[inline]
     pub fn op(&self) -> Op {
-        self.it.op()
+        self.instruction.op()
     }
 
     #[inline]
     pub fn word(&self, index: usize) -> u32 {
-        self.it.word(index)
+        self.instruction.word(index)
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.it.words().len()
+        self.instruction.words().len()
     }
 
     /// The result type.
@@ -90,7 +92,7 @@ impl<'c> At<'c> {
 
     /// The grammar's name for word `index`, for instructions whose operands are a word each.
     pub fn operand_name(&self, index: usize) -> &'static str {
-        let (row, skipped) = match self.ext_inst(self.it) {
+        let (row, skipped) = match self.ext_inst(self.instruction) {
             Some((set, number)) if index > 4 => (set.instruction(number), 5),
             _ => (self.op().row(), 1),
         };
@@ -102,9 +104,9 @@ impl<'c> At<'c> {
     }
 
     #[inline]
-    pub fn result_is(&self, want: Want) -> Result<&'c Type> {
+    pub fn result_is(&self, allowed: TypeSet) -> Result<&'c Type> {
         let ty = self.result();
-        if ty.is(want) { Ok(ty) } else { Err(self.unwanted(1, want)) }
+        if ty.is(allowed) { Ok(ty) } else { Err(self.not_allowed(1, allowed)) }
     }
 
     pub fn result_is_a(&self, op: Op) -> Result<&'c Type> {
@@ -113,20 +115,20 @@ impl<'c> At<'c> {
     }
 
     #[inline]
-    pub fn expect(&self, index: usize, want: Want) -> Result<&'c Type> {
+    pub fn expect(&self, index: usize, allowed: TypeSet) -> Result<&'c Type> {
         let ty = self.operand(index);
-        if ty.is(want) { Ok(ty) } else { Err(self.unwanted(index, want)) }
+        if ty.is(allowed) { Ok(ty) } else { Err(self.not_allowed(index, allowed)) }
     }
 
     /// Out of line, so that the commonest checks are small enough to be inlined.
     #[cold]
     #[inline(never)]
-    fn unwanted(&self, index: usize, want: Want) -> Box<Fault> {
-        self.fault("", format_args!("{} must be {want}", self.named(index)))
+    fn not_allowed(&self, index: usize, allowed: TypeSet) -> Box<Fault> {
+        self.fault("", format_args!("{} must be {allowed}", self.named(index)))
     }
 
-    pub fn expect_if_present(&self, index: usize, want: Want) -> Result {
-        if index < self.len() { self.expect(index, want).map(drop) } else { Ok(()) }
+    pub fn expect_if_present(&self, index: usize, allowed: TypeSet) -> Result {
+        if index < self.len() { self.expect(index, allowed).map(drop) } else { Ok(()) }
     }
 
     /// The operand's type is declared by `op`.
@@ -156,9 +158,9 @@ impl<'c> At<'c> {
     }
 
     /// The operand is a constant instruction; its value, if that is an integer and cannot be specialized.
-    pub fn expect_constant(&self, index: usize, want: Want) -> Result<Option<u64>> {
+    pub fn expect_constant(&self, index: usize, allowed: TypeSet) -> Result<Option<u64>> {
         ensure!(self, self.is_constant(self.word(index)), "{} must be a constant", self.named(index));
-        self.expect(index, want)?;
+        self.expect(index, allowed)?;
         Ok(self.constant(self.word(index)))
     }
 
@@ -177,7 +179,7 @@ impl<'c> At<'c> {
     /// The type is not one that the module's capabilities only let it store and convert.
     #[inline]
     pub fn needs_arithmetic(&self, ty: &Type) -> Result {
-        let is_limited = ty.holds.intersects(self.storage_only);
+        let is_limited = ty.contents.intersects(self.storage_only);
         ensure!(self, !is_limited, "8-bit and 16-bit types need their arithmetic capability for this");
         Ok(())
     }

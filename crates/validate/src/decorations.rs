@@ -6,6 +6,7 @@ use shadewright_spirv::{BuiltIn, Decoration, Id, IdMap, Instruction, Module, Op}
 
 use crate::fault::{Result, fault};
 
+/// One decoration on one id or member.
 #[derive(Clone, Copy)]
 pub struct Applied<'a> {
     pub target: Id,
@@ -36,6 +37,7 @@ impl<'a> Applied<'a> {
     }
 }
 
+/// Every decoration of the module, in one sorted list, with the range that each id has in it.
 #[derive(Default)]
 pub struct Decorations<'a> {
     /// Sorted by target, member and decoration.

@@ -38,6 +38,7 @@ bitflags::bitflags! {
     }
 }
 
+/// What kind of thing an id is.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Role {
     /// A label, a string, an import, a decoration group.
@@ -49,6 +50,7 @@ pub enum Role {
     NonSemantic,
 }
 
+/// A basic block.
 #[derive(Clone, Copy)]
 pub struct Block {
     pub label: Id,
@@ -65,6 +67,7 @@ pub struct Restriction {
     pub what: String,
 }
 
+/// A function, and what its instructions ask of the entry points that reach it.
 pub struct Function {
     pub id: Id,
     /// Of `Context::records` and `Context::blocks`.
@@ -80,6 +83,7 @@ pub struct Function {
     pub mode_dependent: RefCell<Vec<usize>>,
 }
 
+/// An `OpEntryPoint`.
 pub struct EntryPoint<'a> {
     pub instruction: Instruction<'a>,
     pub stage: Stages,

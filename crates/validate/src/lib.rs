@@ -11,11 +11,15 @@
 //! assert_eq!(error.to_string(), "the module has no OpMemoryModel");
 //! ```
 
+#![deny(missing_docs)]
+
 #[macro_use]
 mod fault;
 mod context;
 mod cursor;
 mod decorations;
+#[rustfmt::skip]
+mod generated;
 mod index;
 mod instructions;
 mod module;
@@ -25,9 +29,10 @@ mod report;
 mod source_line;
 mod stages;
 mod structure;
+mod type_set;
 mod types;
-mod want;
 
+use generated::families;
 pub use options::{DescriptorLayout, Limits, Options};
 pub use report::Error;
 pub use source_line::SourceLine;

@@ -2,11 +2,7 @@
 
 use shadewright_spirv::{Op, OperandKind, Row};
 
-/// Whether an extension brought the opcode, even if a later version adopted it: those are numbered after the core's.
-#[inline]
-pub fn is_from_extension(op: Op) -> bool {
-    op > Op::PtrDiff
-}
+pub(crate) use crate::families::is_from_extension;
 
 #[inline]
 pub fn is_extended(op: Op) -> bool {

@@ -58,6 +58,7 @@ impl Error {
         self.0.instruction.as_ref().map(|&(number, _)| number)
     }
 
+    /// The line of source that the blamed instruction came from, if the module records it.
     pub fn source_line(&self) -> Option<&SourceLine> {
         self.0.source.as_ref()
     }

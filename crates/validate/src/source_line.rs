@@ -7,9 +7,11 @@ use crate::report::shortened;
 /// Where the module's debug information says that an instruction came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceLine {
+    /// The name of the source file.
     pub file: String,
+    /// The line's number, counting from 1.
     pub line: u32,
-    /// If the module embeds its source.
+    /// The line itself, if the module embeds its source.
     pub text: Option<String>,
 }
 

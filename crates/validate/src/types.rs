@@ -23,7 +23,7 @@ bitflags::bitflags! {
 
     /// What a type is or has inside it, not looking through pointers.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Holds: u32 {
+    pub struct Contents: u32 {
         const BOOL = 1;
         const INT8 = 1 << 1;
         const INT16 = 1 << 2;
@@ -49,6 +49,7 @@ bitflags::bitflags! {
     }
 }
 
+/// One type, with what rules ask about it worked out when it is declared. The default is no type.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Type {
     pub id: Id,
@@ -62,7 +63,7 @@ pub struct Type {
     /// The component, column, element, pointee or image type.
     pub element: Id,
     pub storage: Option<StorageClass>,
-    pub holds: Holds,
+    pub contents: Contents,
     /// In bytes, counting a physical pointer as 8.
     pub largest_scalar: u32,
     pub struct_depth: u32,
@@ -93,7 +94,7 @@ impl Type {
             }
             _ => {}
         }
-        ty.holds |= ty.own_holds(it);
+        ty.contents |= ty.own_contents(it);
         if ty.storage == Some(StorageClass::PhysicalStorageBuffer) {
             ty.largest_scalar = 8;
         }
@@ -104,20 +105,20 @@ impl Type {
         (self.scalar, self.width, self.count, self.largest_scalar) = (self.id, it.word(2), 1, it.word(2) / 8);
         let integer = if it.word(3) == 0 { Class::UNSIGNED } else { Class::SIGNED };
         let (kind, holds) = match (self.op, self.width, it.get(3)) {
-            (Op::TypeBool, ..) => (Class::BOOL, Holds::BOOL),
-            (Op::TypeInt, 8, _) => (integer, Holds::INT8),
-            (Op::TypeInt, 16, _) => (integer, Holds::INT16),
-            (Op::TypeInt, ..) => (integer, Holds::empty()),
-            (_, 16, None) => (Class::FLOAT, Holds::FLOAT16),
-            (_, _, None) => (Class::FLOAT, Holds::empty()),
+            (Op::TypeBool, ..) => (Class::BOOL, Contents::BOOL),
+            (Op::TypeInt, 8, _) => (integer, Contents::INT8),
+            (Op::TypeInt, 16, _) => (integer, Contents::INT16),
+            (Op::TypeInt, ..) => (integer, Contents::empty()),
+            (_, 16, None) => (Class::FLOAT, Contents::FLOAT16),
+            (_, _, None) => (Class::FLOAT, Contents::empty()),
             (_, width, Some(encoding)) => match FPEncoding(encoding) {
-                FPEncoding::BFloat16KHR => (Class::ENCODED, Holds::BFLOAT16),
-                FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT => (Class::ENCODED, Holds::FLOAT8),
-                _ if width < 8 => (Class::ENCODED, Holds::MICROSCALING | Holds::SUB_BYTE_FLOAT),
-                _ => (Class::ENCODED, Holds::MICROSCALING),
+                FPEncoding::BFloat16KHR => (Class::ENCODED, Contents::BFLOAT16),
+                FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT => (Class::ENCODED, Contents::FLOAT8),
+                _ if width < 8 => (Class::ENCODED, Contents::MICROSCALING | Contents::SUB_BYTE_FLOAT),
+                _ => (Class::ENCODED, Contents::MICROSCALING),
             },
         };
-        (self.class, self.holds) = (kind | Class::SCALAR, holds);
+        (self.class, self.contents) = (kind | Class::SCALAR, holds);
     }
 
     fn wrap(&mut self, context: &Context, it: Instruction, shape: Class, count: u32) {
@@ -134,39 +135,42 @@ impl Type {
         let ty = context.ty(part);
         if ty.id == 0 {
             // Only a pointer can be used before it is declared.
-            (self.holds, self.largest_scalar) = (self.holds | Holds::PHYSICAL_POINTER, self.largest_scalar.max(8));
+            (self.contents, self.largest_scalar) =
+                (self.contents | Contents::PHYSICAL_POINTER, self.largest_scalar.max(8));
         }
-        self.holds |= ty.holds;
+        self.contents |= ty.contents;
         self.largest_scalar = self.largest_scalar.max(ty.largest_scalar);
         self.struct_depth = self.struct_depth.max(ty.struct_depth);
         self.depth = self.depth.max(ty.depth + 1);
     }
 
-    fn own_holds(&self, it: Instruction) -> Holds {
-        let when = |condition: bool, holds| if condition { holds } else { Holds::empty() };
+    fn own_contents(&self, it: Instruction) -> Contents {
+        let when = |condition: bool, holds| if condition { holds } else { Contents::empty() };
         match self.op {
-            Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeArray | Op::TypeStruct => Holds::empty(),
-            Op::TypeVector => when(self.count > 4, Holds::LONG_VECTOR),
+            Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeArray | Op::TypeStruct => Contents::empty(),
+            Op::TypeVector => when(self.count > 4, Contents::LONG_VECTOR),
             Op::TypeVectorIdEXT => {
-                Holds::VECTOR_ID
-                    | when(self.count > 4, Holds::LONG_VECTOR)
-                    | when(self.count == 0, Holds::SPEC_SIZED_VECTOR)
+                Contents::VECTOR_ID
+                    | when(self.count > 4, Contents::LONG_VECTOR)
+                    | when(self.count == 0, Contents::SPEC_SIZED_VECTOR)
             }
-            Op::TypeMatrix => Holds::MATRIX,
-            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => Holds::COOPERATIVE_MATRIX,
-            Op::TypeRuntimeArray => Holds::RUNTIME_ARRAY | Holds::NO_NULL,
-            _ if self.storage == Some(StorageClass::PhysicalStorageBuffer) => Holds::PHYSICAL_POINTER | Holds::NO_NULL,
-            Op::TypePointer | Op::TypeUntypedPointerKHR => Holds::LOGICAL_POINTER,
-            Op::TypeTensorARM => Holds::DESCRIPTOR | when(it.get(4).is_none(), Holds::NO_NULL),
-            Op::TypeSampledImage => Holds::DESCRIPTOR | Holds::SAMPLED_IMAGE | Holds::NO_NULL,
+            Op::TypeMatrix => Contents::MATRIX,
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => Contents::COOPERATIVE_MATRIX,
+            Op::TypeRuntimeArray => Contents::RUNTIME_ARRAY | Contents::NO_NULL,
+            _ if self.storage == Some(StorageClass::PhysicalStorageBuffer) => {
+                Contents::PHYSICAL_POINTER | Contents::NO_NULL
+            }
+            Op::TypePointer | Op::TypeUntypedPointerKHR => Contents::LOGICAL_POINTER,
+            Op::TypeTensorARM => Contents::DESCRIPTOR | when(it.get(4).is_none(), Contents::NO_NULL),
+            Op::TypeSampledImage => Contents::DESCRIPTOR | Contents::SAMPLED_IMAGE | Contents::NO_NULL,
             Op::TypeImage | Op::TypeSampler | Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT => {
-                Holds::DESCRIPTOR | Holds::NO_NULL
+                Contents::DESCRIPTOR | Contents::NO_NULL
             }
-            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => Holds::OPAQUE,
+            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => Contents::OPAQUE,
             Op::TypeOpaque | Op::TypePipe | Op::TypePipeStorage | Op::TypeNamedBarrier => {
-                Holds::OPAQUE | Holds::NO_NULL
+                Contents::OPAQUE | Contents::NO_NULL
             }
-            _ => Holds::NO_NULL,
+            _ => Contents::NO_NULL,
         }
     }
 

@@ -64,12 +64,12 @@ pub fn opcode_name(op: Op) -> &'static str {
 pub fn enumerant_name(kind: Kind, value: u32) -> String {
     let name = kind.enumerant(value).map_or("Bad", |row| row.name());
     if let Some((_, prefix, suffix, _)) =
-        AFFIXES.iter().find(|row| row.0 == kind && row.3.split(' ').any(|it| it == name))
+        AFFIXES.iter().find(|&&(of, .., names)| of == kind && names.split(' ').any(|it| it == name))
     {
         return [prefix, name, suffix].concat();
     }
-    match RENAMED.iter().find(|row| (row.0, row.1) == (kind, name)) {
-        Some(row) => row.2,
+    match RENAMED.iter().find(|&&(of, ours, _)| (of, ours) == (kind, name)) {
+        Some(&(.., theirs)) => theirs,
         None if kind == Kind::CooperativeMatrixOperands => name.trim_start_matches("Matrix"),
         None => name,
     }

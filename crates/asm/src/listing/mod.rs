@@ -13,6 +13,7 @@ use shadewright_spirv::{Module, ReadError};
 
 pub use printer::Printer;
 
+/// Whose form of listing to print.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
     /// What spirv-dis prints, and the assembler reads.
@@ -25,8 +26,11 @@ pub enum Style {
 /// By default, what spirv-dis prints without flags.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DisassembleOptions {
+    /// Whose form of listing to print.
     pub style: Style,
+    /// Leave out the opening comments, which give the version, the generator and the bound.
     pub no_header: bool,
+    /// Start each line at the margin, rather than lining opcodes up.
     pub no_indent: bool,
     /// Numbers instead of friendly names.
     pub raw_ids: bool,
@@ -38,6 +42,7 @@ pub struct DisassembleOptions {
     pub offsets: bool,
     /// Head each section, and comment each id with its decorations.
     pub comments: bool,
+    /// Colour ids, numbers and strings with ANSI escapes.
     pub color: bool,
     /// Print what the grammar does not know as `OpUnknown`, instead of failing.
     pub unknown_opcodes: bool,

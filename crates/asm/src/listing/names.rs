@@ -259,7 +259,14 @@ fn push_built_in(out: &mut Vec<u8>, built_in: BuiltIn) {
         format!("gl_{}", name.replace("Id", "ID").replace("Workgroup", "WorkGroup"))
     } else if built_in <= BuiltIn::SubgroupLocalInvocationId {
         name.to_owned()
-    } else if (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&built_in) {
+    } else if matches!(
+        built_in,
+        BuiltIn::SubgroupEqMask
+            | BuiltIn::SubgroupGeMask
+            | BuiltIn::SubgroupGtMask
+            | BuiltIn::SubgroupLeMask
+            | BuiltIn::SubgroupLtMask
+    ) {
         format!("{name}KHR")
     } else {
         return;

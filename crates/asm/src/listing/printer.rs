@@ -23,6 +23,7 @@ pub struct Printer {
 }
 
 impl Printer {
+    /// Finds the names of the module's ids, which takes one pass over it.
     pub fn new(module: &Module) -> Self {
         Self::with(module, true, false)
     }

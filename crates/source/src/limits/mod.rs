@@ -1,5 +1,7 @@
 //! Every stated limit. Each is far above real use; past it, input is refused at once with its name.
 
+#![allow(missing_docs, reason = "a limit's own text says what it counts")]
+
 pub mod dx;
 pub mod glsl;
 pub mod opt;
@@ -9,23 +11,28 @@ pub mod wgsl;
 
 use crate::Diagnostic;
 
+/// The most that there may be of something. `cargo xtask docs` lists them all in the manual.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
+    /// The greatest count that is allowed.
     pub most: usize,
     /// What is counted, in the plural: "words in an instruction".
     pub what: &'static str,
 }
 
 impl Limit {
+    /// At most `most` of `what`.
     pub const fn new(most: usize, what: &'static str) -> Self {
         Self { most, what }
     }
 
+    /// An error if `count` is over the limit.
     #[inline]
     pub fn check(self, count: usize) -> Result<(), Diagnostic> {
         if count <= self.most { Ok(()) } else { Err(self.exceeded()) }
     }
 
+    /// The error for a count that is over the limit. It has no place yet.
     #[cold]
     pub fn exceeded(self) -> Diagnostic {
         Diagnostic::error("limit", format!("the limit of {} {} is exceeded", self.most, self.what))

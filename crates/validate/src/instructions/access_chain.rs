@@ -4,14 +4,14 @@ use shadewright_spirv::{
     AddressingModel, Capability, Decoration, Op, RawAccessChainOperands as Raw, StorageClass as S,
 };
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::opcodes::Chain;
+use crate::type_set::*;
 use crate::types::{Class, Type};
-use crate::want::*;
 
 #[inline]
-pub fn check(at: &At, chain: Chain) -> Result {
+pub fn check(at: &Cursor, chain: Chain) -> Result {
     let untyped = chain.is_untyped;
     let result = at.result_is_a(if untyped { Op::TypeUntypedPointerKHR } else { Op::TypePointer })?;
     let index = chain.base();
@@ -34,7 +34,7 @@ pub fn check(at: &At, chain: Chain) -> Result {
     if chain.has_element { element(at, chain, base, outer) } else { Ok(()) }
 }
 
-fn base_type<'c>(at: &At<'c>, base: &Type) -> Result<&'c Type> {
+fn base_type<'c>(at: &Cursor<'c>, base: &Type) -> Result<&'c Type> {
     let ty = at.type_operand(3)?;
     ensure!(at, !ty.is_pointer(), "Base Type cannot be a pointer");
     let is_block_array = |ty: &Type| ty.is_array() && at.decorations.is_block(at.without_arrays(ty).id);
@@ -52,7 +52,7 @@ fn base_type<'c>(at: &At<'c>, base: &Type) -> Result<&'c Type> {
 }
 
 #[inline]
-fn step<'c>(at: &At<'c>, ty: &Type, index: usize, base: &Type) -> Result<&'c Type> {
+fn step<'c>(at: &Cursor<'c>, ty: &Type, index: usize, base: &Type) -> Result<&'c Type> {
     let (id, index_type) = (at.word(index), at.expect(index, INT)?);
     let value = if at.is_constant(id) { at.constant(id) } else { None };
     if ty.op == Op::TypeStruct {
@@ -75,7 +75,7 @@ fn step<'c>(at: &At<'c>, ty: &Type, index: usize, base: &Type) -> Result<&'c Typ
 }
 
 /// The Element operand steps over whole pointees.
-fn element(at: &At, chain: Chain, base: &Type, pointee: &Type) -> Result {
+fn element(at: &Cursor, chain: Chain, base: &Type, pointee: &Type) -> Result {
     let (is_typed, index) = (!chain.is_untyped, chain.base() + 1);
     if at.addressing == AddressingModel::Logical && is_typed {
         at.needs(Capability::VariablePointersStorageBuffer, "offsetting a logical pointer")?;
@@ -116,7 +116,7 @@ fn element(at: &At, chain: Chain, base: &Type, pointee: &Type) -> Result {
     Ok(())
 }
 
-pub fn raw(at: &At) -> Result {
+pub fn raw(at: &Cursor) -> Result {
     let result = at.result_is_a(Op::TypePointer)?;
     ensure!(
         at,

@@ -5,21 +5,21 @@ use shadewright_spirv::{
     BuiltIn, Capability, Decoration as D, FPFastMathMode, FPRoundingMode, Id, Op, StorageClass as S,
 };
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::decorations::Applied;
 use crate::fault::Result;
 use crate::opcodes::takes_ids;
-use crate::types::Holds;
-use crate::want::*;
+use crate::type_set::*;
+use crate::types::Contents;
 
-pub fn check(at: &At) -> Result {
-    match (at.op(), Applied::by(at.it)) {
+pub fn check(at: &Cursor) -> Result {
+    match (at.op(), Applied::by(at.instruction)) {
         (_, Some(applied @ Applied { member: Some(member), .. })) => on_member(at, &applied, member),
         (_, Some(applied)) => on_id(at, &applied),
         (Op::GroupDecorate, _) => {
             at.expect_def(1, Op::DecorationGroup)?;
             let mut seen = FxHashSet::default();
-            for &target in at.it.words_from(2) {
+            for &target in at.instruction.words_from(2) {
                 ensure!(at, at.op_of(target) != Op::DecorationGroup, "the group %{target} cannot be a target");
                 ensure!(at, seen.insert(target), "%{target} is listed twice");
             }
@@ -27,13 +27,13 @@ pub fn check(at: &At) -> Result {
         }
         (Op::GroupMemberDecorate, _) => {
             at.expect_def(1, Op::DecorationGroup)?;
-            at.it.words_from(2).chunks(2).try_for_each(|target| has_member(at, target[0], target[1]))
+            at.instruction.words_from(2).chunks(2).try_for_each(|target| has_member(at, target[0], target[1]))
         }
         _ => Ok(()),
     }
 }
 
-pub fn has_member(at: &At, id: Id, member: u32) -> Result {
+pub fn has_member(at: &Cursor, id: Id, member: u32) -> Result {
     let ty = at.ty(id);
     ensure!(at, ty.op == Op::TypeStruct, "%{id} must be a structure type");
     ensure!(
@@ -83,7 +83,7 @@ fn is_for_whole_ids(decoration: D) -> bool {
     )
 }
 
-fn on_member(at: &At, applied: &Applied, member: u32) -> Result {
+fn on_member(at: &Cursor, applied: &Applied, member: u32) -> Result {
     has_member(at, applied.target, member)?;
     let decoration = applied.decoration;
 
@@ -96,20 +96,20 @@ fn on_member(at: &At, applied: &Applied, member: u32) -> Result {
 }
 
 /// An offset or a stride that depends on the sizes of descriptors.
-fn layout_id(at: &At, applied: &Applied) -> Result {
+fn layout_id(at: &Cursor, applied: &Applied) -> Result {
     let (decoration, target, value) = (applied.decoration, applied.target, applied.value());
     ensure!(at, at.defs.get(value).offset < at.defs.get(target).offset, "%{value} must be defined before %{target}");
     ensure!(at, at.type_of(value).is(I32), "the operand of {decoration} must be {I32}");
     ensure!(
         at,
-        at.ty(target).holds.contains(Holds::DESCRIPTOR),
+        at.ty(target).contents.contains(Contents::DESCRIPTOR),
         "{decoration} is only for types that contain descriptors"
     );
     ensure!(at, decoration == D::OffsetIdEXT || at.constant(value) != Some(0), "a stride cannot be zero");
     Ok(())
 }
 
-fn on_id(at: &At, applied: &Applied) -> Result {
+fn on_id(at: &Cursor, applied: &Applied) -> Result {
     let (decoration, target) = (applied.decoration, applied.target);
     let takes_ids = decoration != D::ConditionalINTEL && takes_ids(decoration.row());
     ensure!(
@@ -135,7 +135,7 @@ fn on_id(at: &At, applied: &Applied) -> Result {
     storage_class(at, applied)
 }
 
-fn parameters(at: &At, applied: &Applied) -> Result {
+fn parameters(at: &Cursor, applied: &Applied) -> Result {
     let (decoration, target) = (applied.decoration, applied.target);
     match decoration {
         D::FPFastMathMode => {
@@ -169,7 +169,7 @@ fn parameters(at: &At, applied: &Applied) -> Result {
     Ok(())
 }
 
-pub fn fast_math_mode(at: &At, mode: FPFastMathMode) -> Result {
+pub fn fast_math_mode(at: &Cursor, mode: FPFastMathMode) -> Result {
     let is_complete = !mode.contains(FPFastMathMode::AllowTransform)
         || mode.contains(FPFastMathMode::AllowContract | FPFastMathMode::AllowReassoc);
     ensure!(at, is_complete, "AllowTransform needs AllowContract and AllowReassoc");
@@ -177,7 +177,7 @@ pub fn fast_math_mode(at: &At, mode: FPFastMathMode) -> Result {
 }
 
 /// What the target should have been, if it is not.
-fn wrong_target(at: &At, applied: &Applied) -> Option<&'static str> {
+fn wrong_target(at: &Cursor, applied: &Applied) -> Option<&'static str> {
     let (target, op, ty) = (applied.target, at.op_of(applied.target), at.ty(applied.target));
     let is_variable = at.is_variable(target);
     let (fits, kind) = match applied.decoration {
@@ -232,7 +232,7 @@ fn wrong_target(at: &At, applied: &Applied) -> Option<&'static str> {
     (!fits).then_some(kind)
 }
 
-fn storage_class(at: &At, applied: &Applied) -> Result {
+fn storage_class(at: &Cursor, applied: &Applied) -> Result {
     let storage = at.type_of(applied.target).storage;
     let (vuid, classes): (_, &[S]) = match applied.decoration {
         D::Location | D::Component => (

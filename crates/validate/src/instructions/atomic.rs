@@ -3,13 +3,13 @@
 use shadewright_spirv::{Capability as C, Op, StorageClass as S, Version};
 
 use super::{scope, semantics};
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::stages::stages;
+use crate::type_set::*;
 use crate::types::Type;
-use crate::want::*;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     match at.op() {
         Op::ControlBarrier | Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT => {
             scope::execution(at, at.word(1))?;
@@ -33,18 +33,18 @@ pub fn check(at: &At) -> Result {
 }
 
 /// A memory scope in word `index`, and semantics after it.
-fn ordering(at: &At, index: usize) -> Result {
+fn ordering(at: &Cursor, index: usize) -> Result {
     scope::memory(at, at.word(index))?;
     semantics::check(at, index + 1, at.word(index)).map(drop)
 }
 
-fn atomic(at: &At) -> Result {
+fn atomic(at: &Cursor) -> Result {
     let op = at.op();
     let first = if op.has_result() { 3 } else { 1 };
     let is_flag = matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear);
     let is_half_vector =
         |ty: &Type| at.has(C::AtomicFloat16VectorNV) && ty.is(FLOAT.bits(16).vector(0)) && matches!(ty.count, 2 | 4);
-    let want = match op {
+    let allowed = match op {
         Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange => INT.or(FLOAT),
         Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => FLOAT,
         Op::AtomicFlagTestAndSet => BOOL,
@@ -52,7 +52,7 @@ fn atomic(at: &At) -> Result {
     };
     let takes_vectors = matches!(op, Op::AtomicExchange | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT);
     if op.has_result() && !(takes_vectors && is_half_vector(at.result())) {
-        at.result_is(want)?;
+        at.result_is(allowed)?;
     }
     let pointer = at.expect_pointer(first)?;
     let data = match op {
@@ -65,7 +65,7 @@ fn atomic(at: &At) -> Result {
     storage_class(at, pointer.storage.expect("it is a pointer"))?;
     match op {
         _ if is_flag => ensure!(at, data.is(I32), "%{} must point to {I32}", at.word(first)),
-        Op::AtomicStore => ensure!(at, data.is(want), "%{} must point to {want}", at.word(first)),
+        Op::AtomicStore => ensure!(at, data.is(allowed), "%{} must point to {allowed}", at.word(first)),
         _ => ensure!(at, data.id == at.word(1), "%{} must point to the result type", at.word(first)),
     }
     let scope = at.word(first + 1);
@@ -80,7 +80,7 @@ fn atomic(at: &At) -> Result {
     (values..at.len()).try_for_each(|index| at.expect_type(index, data.id))
 }
 
-fn data_capabilities(at: &At, data: &Type) -> Result {
+fn data_capabilities(at: &Cursor, data: &Type) -> Result {
     let by_width = match at.op() {
         _ if data.is(INT.bits(64)) => return at.needs(C::Int64Atomics, "a 64-bit atomic"),
         _ if !data.is(FLOAT) => return Ok(()),
@@ -93,7 +93,7 @@ fn data_capabilities(at: &At, data: &Type) -> Result {
     at.needs(by_width[(data.width as usize / 32).min(2)], "a float of this width")
 }
 
-fn storage_class(at: &At, storage: S) -> Result {
+fn storage_class(at: &Cursor, storage: S) -> Result {
     let is_shared = matches!(
         storage,
         S::Uniform | S::StorageBuffer | S::Workgroup | S::Image | S::PhysicalStorageBuffer | S::TaskPayloadWorkgroupEXT

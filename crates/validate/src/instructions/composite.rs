@@ -4,14 +4,14 @@ use rustc_hash::FxHashSet;
 use shadewright_spirv::{AddressingModel, Capability, Id, Op, Version};
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
+use crate::type_set::*;
 use crate::types::Class;
-use crate::want::*;
 
 const MOST_INDEXES: usize = 255;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     let result = at.result();
     let mut handled = result;
     match at.op() {
@@ -56,8 +56,8 @@ pub fn check(at: &At) -> Result {
 }
 
 /// The type that the literal indexes after word `index` select in the composite there.
-fn part(at: &At, index: usize) -> Result<Id> {
-    let (mut ty, indexes) = (at.operand(index), at.it.words_from(index + 1));
+fn part(at: &Cursor, index: usize) -> Result<Id> {
+    let (mut ty, indexes) = (at.operand(index), at.instruction.words_from(index + 1));
     ensure!(at, (1..=MOST_INDEXES).contains(&indexes.len()), "there must be 1 to {MOST_INDEXES} indexes");
     for &index in indexes {
         let is_composite = ty.op == Op::TypeStruct || ty.has_elements();
@@ -75,7 +75,7 @@ fn part(at: &At, index: usize) -> Result<Id> {
     Ok(ty.id)
 }
 
-fn construct(at: &At) -> Result {
+fn construct(at: &Cursor) -> Result {
     let (result, count) = (at.result(), at.len() - 3);
     if !result.is_vector() {
         return constituents(at);
@@ -103,7 +103,7 @@ fn construct(at: &At) -> Result {
 }
 
 /// One operand for each part of the result type.
-pub fn constituents(at: &At) -> Result {
+pub fn constituents(at: &Cursor) -> Result {
     let (result, count) = (at.result(), at.len() as u32 - 3);
     let wanted = match result.op {
         Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => 1,
@@ -117,7 +117,7 @@ pub fn constituents(at: &At) -> Result {
     (3..at.len()).try_for_each(|index| at.expect_type(index, members.get(index - 3).copied().unwrap_or(result.element)))
 }
 
-pub fn replicate(at: &At) -> Result {
+pub fn replicate(at: &Cursor) -> Result {
     let result = at.result();
     match result.op {
         Op::TypeStruct => at.members(result).iter().try_for_each(|&member| at.expect_type(3, member)),
@@ -129,7 +129,7 @@ pub fn replicate(at: &At) -> Result {
     }
 }
 
-fn transpose(at: &At) -> Result {
+fn transpose(at: &Cursor) -> Result {
     let (result, matrix) = (at.result_is(ANY_FLOAT.matrix())?, at.expect(3, ANY_FLOAT.matrix())?);
     let is_flipped = result.count == at.element(matrix).count && matrix.count == at.element(result).count;
     ensure!(
@@ -140,8 +140,8 @@ fn transpose(at: &At) -> Result {
     Ok(())
 }
 
-fn shuffle(at: &At) -> Result {
-    let (result, components) = (at.result(), at.it.words_from(5));
+fn shuffle(at: &Cursor) -> Result {
+    let (result, components) = (at.result(), at.instruction.words_from(5));
     ensure!(at, result.is_vector(), "the result type must be a vector");
     ensure!(
         at,
@@ -172,7 +172,7 @@ fn shuffle(at: &At) -> Result {
     Ok(())
 }
 
-pub fn select(at: &At) -> Result {
+pub fn select(at: &Cursor) -> Result {
     let result = at.result();
     match result.op {
         _ if result.is_pointer() => {

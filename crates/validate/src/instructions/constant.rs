@@ -3,12 +3,12 @@
 use shadewright_spirv::{Capability, Decoration, Extension, Instruction, Op, Version};
 
 use super::{composite, tensor};
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
-use crate::types::{Class, Holds, Type};
-use crate::want::*;
+use crate::type_set::*;
+use crate::types::{Class, Contents, Type};
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     let result = at.result();
     match at.op() {
         Op::Constant | Op::SpecConstant => literal(at)?,
@@ -29,14 +29,16 @@ pub fn check(at: &At) -> Result {
         }
         Op::ConstantSampler => _ = at.result_is_a(Op::TypeSampler)?,
         Op::ConstantPipeStorage => _ = at.result_is_a(Op::TypePipeStorage)?,
-        Op::ConstantNull => ensure!(at, !result.holds.contains(Holds::NO_NULL), "%{} has no null value", result.id),
+        Op::ConstantNull => {
+            ensure!(at, !result.contents.contains(Contents::NO_NULL), "%{} has no null value", result.id)
+        }
         Op::SpecConstantOp => operation(at)?,
         Op::ConstantSizeOfEXT => {
             at.result_is(INT.bits(32 | 64))?;
             let ty = at.type_operand(3)?;
             ensure!(
                 at,
-                ty.holds.contains(Holds::DESCRIPTOR) && !ty.is_array() && ty.op != Op::TypeStruct,
+                ty.contents.contains(Contents::DESCRIPTOR) && !ty.is_array() && ty.op != Op::TypeStruct,
                 "%{} must be a descriptor type",
                 ty.id
             );
@@ -47,13 +49,13 @@ pub fn check(at: &At) -> Result {
     }
     ensure!(
         at,
-        !result.holds.intersects(at.storage_only),
+        !result.contents.intersects(at.storage_only),
         "8-bit and 16-bit constants need their arithmetic capability"
     );
     Ok(())
 }
 
-fn literal(at: &At) -> Result {
+fn literal(at: &Cursor) -> Result {
     let (ty, last) = (at.result(), at.word(at.len() - 1));
     let unused = ty.width.wrapping_neg() % 32;
     let extended = if ty.class.contains(Class::SIGNED) {
@@ -70,7 +72,7 @@ fn literal(at: &At) -> Result {
     Ok(())
 }
 
-fn data(at: &At, result: &Type) -> Result {
+fn data(at: &Cursor, result: &Type) -> Result {
     ensure!(
         at,
         result.op == Op::TypeArray && at.element(result).is(INT),
@@ -92,8 +94,8 @@ fn data(at: &At, result: &Type) -> Result {
     Ok(())
 }
 
-fn constant_operands(at: &At) -> Result {
-    for &id in at.it.words_from(3) {
+fn constant_operands(at: &Cursor) -> Result {
+    for &id in at.instruction.words_from(3) {
         let op = at.op_of(id);
         ensure!(at, at.is_constant(id) || matches!(op, Op::Undef | Op::PoisonKHR), "%{id} is not a constant");
         ensure!(
@@ -105,7 +107,7 @@ fn constant_operands(at: &At) -> Result {
     Ok(())
 }
 
-fn operation(at: &At) -> Result {
+fn operation(at: &Cursor) -> Result {
     let op = Op(at.word(3) as u16);
     ensure!(at, op.is_spec_constant_operation(), "{op} cannot be a specialization constant operation");
     match op {
@@ -121,10 +123,10 @@ fn operation(at: &At) -> Result {
         _ => {}
     }
     // The operation is checked as the ordinary instruction that it stands for.
-    let words = [&[op.word(at.len() - 1), at.word(1), at.word(2)], at.it.words_from(4)].concat();
+    let words = [&[op.word(at.len() - 1), at.word(1), at.word(2)], at.instruction.words_from(4)].concat();
     match op.class() {
         // A constant pointer is computed from a variable, where no rule of logical addressing applies.
         shadewright_spirv::Class::Memory => Ok(()),
-        _ => super::operation(&At { it: Instruction::new(&words), ..*at }),
+        _ => super::operation(&Cursor { instruction: Instruction::new(&words), ..*at }),
     }
 }

@@ -3,12 +3,12 @@
 use shadewright_spirv::{AddressingModel, Capability, LoopControl, Op, StorageClass, Version};
 
 use super::composite::logically_match;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::stages::Stages;
-use crate::want::*;
+use crate::type_set::*;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     match at.op() {
         Op::Branch | Op::SelectionMerge => _ = at.expect_def(1, Op::Label)?,
         Op::BranchConditional => {
@@ -47,7 +47,7 @@ pub fn check(at: &At) -> Result {
     Ok(())
 }
 
-fn return_value(at: &At) -> Result {
+fn return_value(at: &Cursor) -> Result {
     let value = at.operand(1);
     ensure!(at, value.id != 0 && value.op != Op::TypeVoid, "%{} is not a value", at.word(1));
     let is_logical = at.addressing == AddressingModel::Logical && value.is_pointer() && !at.options.relaxes_pointers();
@@ -60,17 +60,17 @@ fn return_value(at: &At) -> Result {
     at.expect_type(1, at.type_of(at.function.map_or(0, |function| function.id)).id)
 }
 
-fn switch(at: &At) -> Result {
+fn switch(at: &Cursor) -> Result {
     let step = at.expect(1, INT)?.width.div_ceil(32) as usize + 1;
     let (cases, limit) = ((at.len() - 3) / step, at.options.limits.switch_branches);
     ensure!(at, cases <= limit as usize, "{cases} cases are over the limit of {limit}");
-    for &label in at.it.words_from(2).iter().step_by(step) {
+    for &label in at.instruction.words_from(2).iter().step_by(step) {
         ensure!(at, at.op_of(label) == Op::Label, "the target %{label} must be a label");
     }
     Ok(())
 }
 
-fn loop_merge(at: &At) -> Result {
+fn loop_merge(at: &Cursor) -> Result {
     at.expect_def(1, Op::Label)?;
     at.expect_def(2, Op::Label)?;
     ensure!(at, at.word(1) != at.word(2), "the merge block and the continue target must differ");
@@ -93,7 +93,7 @@ fn loop_merge(at: &At) -> Result {
     Ok(())
 }
 
-fn phi(at: &At) -> Result {
+fn phi(at: &Cursor) -> Result {
     let result = at.result();
     ensure!(at, result.op != Op::TypeVoid, "the result type cannot be void");
     if result.is_pointer() && at.addressing == AddressingModel::Logical {

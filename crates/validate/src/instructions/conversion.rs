@@ -4,16 +4,16 @@ use shadewright_spirv::{AddressingModel, Capability, Extension, Op, StorageClass
 
 use super::cooperative_matrix_type;
 use super::signature::same_count;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
-use crate::types::{Holds, Type};
-use crate::want::*;
+use crate::type_set::*;
+use crate::types::{Contents, Type};
 
 const SPECIFIC: &[StorageClass] =
     &[StorageClass::Workgroup, StorageClass::CrossWorkgroup, StorageClass::Function, StorageClass::CodeSectionINTEL];
 const GENERIC: &[StorageClass] = &[StorageClass::Generic];
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     match at.op() {
         Op::ConvertFToU => numeric(at, UINT, ANY_FLOAT)?,
         Op::ConvertFToS => numeric(at, INT, ANY_FLOAT)?,
@@ -40,7 +40,7 @@ pub fn check(at: &At) -> Result {
     Ok(())
 }
 
-fn numeric(at: &At, to: Want, from: Want) -> Result {
+fn numeric(at: &Cursor, to: TypeSet, from: TypeSet) -> Result {
     let (op, result, input) =
         (at.op(), at.result_is(to.or_vector().or_cooperative())?, at.expect(3, from.or_vector().or_cooperative())?);
     if result.is_cooperative_matrix() || input.is_cooperative_matrix() {
@@ -48,7 +48,7 @@ fn numeric(at: &At, to: Want, from: Want) -> Result {
     } else {
         same_count(at, 3, input, result)?;
     }
-    let is_micro = |ty: &Type| ty.holds.contains(Holds::MICROSCALING);
+    let is_micro = |ty: &Type| ty.contents.contains(Contents::MICROSCALING);
     match op {
         Op::UConvert | Op::SConvert => ensure!(at, result.width != input.width, "the width must change"),
         Op::FConvert => {
@@ -65,19 +65,19 @@ fn numeric(at: &At, to: Want, from: Want) -> Result {
     if matches!(op, Op::UConvert | Op::SConvert | Op::FConvert) { Ok(()) } else { computed_result(at) }
 }
 
-fn computed_result(at: &At) -> Result {
-    let is_limited = at.result().holds.intersects(at.storage_only);
+fn computed_result(at: &Cursor) -> Result {
+    let is_limited = at.result().contents.intersects(at.storage_only);
     ensure!(at, !is_limited, "without its arithmetic capability, only a change of width can give this type");
     Ok(())
 }
 
-fn address<'c>(at: &At<'c>, mut pointer: &'c Type, integer: &Type, want: Want) -> Result {
+fn address<'c>(at: &Cursor<'c>, mut pointer: &'c Type, integer: &Type, allowed: TypeSet) -> Result {
     let of_vectors = at.has(Capability::MaskedGatherScatterINTEL) && pointer.is_vector();
-    let want = if of_vectors { want.vector(pointer.count as u8) } else { want };
+    let allowed = if of_vectors { allowed.vector(pointer.count as u8) } else { allowed };
     if of_vectors {
         pointer = at.context.element(pointer);
     }
-    ensure!(at, pointer.is_pointer() && integer.is(want), "this converts between a pointer and {want}");
+    ensure!(at, pointer.is_pointer() && integer.is(allowed), "this converts between a pointer and {allowed}");
     ensure!(at, at.addressing != AddressingModel::Logical, "pointers have no address under Logical addressing");
     if at.addressing == AddressingModel::PhysicalStorageBuffer64 {
         ensure!(
@@ -90,7 +90,7 @@ fn address<'c>(at: &At<'c>, mut pointer: &'c Type, integer: &Type, want: Want) -
     Ok(())
 }
 
-fn cast(at: &At, to: &[StorageClass], from: &[StorageClass]) -> Result {
+fn cast(at: &Cursor, to: &[StorageClass], from: &[StorageClass]) -> Result {
     let (result, input) = (at.result(), at.operand(3));
     ensure!(at, result.points_into(to), "the result must be a pointer into one of {to:?}");
     ensure!(at, input.points_into(from), "{} must be a pointer into one of {from:?}", at.named(3));
@@ -98,7 +98,7 @@ fn cast(at: &At, to: &[StorageClass], from: &[StorageClass]) -> Result {
     Ok(())
 }
 
-fn bitcast(at: &At) -> Result {
+fn bitcast(at: &Cursor) -> Result {
     let (result, input) = (at.result(), at.operand(3));
     let values = NUMBERS.or_cooperative();
     ensure!(at, result.is_pointer() || result.is(values), "the result type must be a pointer or {values}");
@@ -134,7 +134,7 @@ fn bitcast(at: &At) -> Result {
     computed_result(at)
 }
 
-fn extract(at: &At) -> Result {
+fn extract(at: &Cursor) -> Result {
     let (result, base) = (at.result_is(NUMBERS)?, at.expect(3, NUMBERS)?);
     same_count(at, 3, base, result)?;
     ensure!(at, base.width > result.width, "Base must be wider than the result");
@@ -142,7 +142,7 @@ fn extract(at: &At) -> Result {
     vulkan!(
         at,
         "Result-12468",
-        result.holds.contains(Holds::SUB_BYTE_FLOAT),
+        result.contents.contains(Contents::SUB_BYTE_FLOAT),
         "the result must be a 4-bit or 6-bit float"
     );
     vulkan!(at, "Base-12469", base.is(INTS), "Base must be {INTS}");

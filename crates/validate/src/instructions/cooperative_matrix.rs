@@ -7,12 +7,12 @@ use shadewright_spirv::{
 
 use super::cooperative_matrix_type::{Shape, agree, convertible, shape};
 use super::{memory, memory_operands};
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
+use crate::type_set::*;
 use crate::types::Type;
-use crate::want::*;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     let op = at.op();
     let is_nv = matches!(
         op,
@@ -58,7 +58,7 @@ pub fn check(at: &At) -> Result {
 }
 
 /// The pointer of a cooperative load or store.
-pub fn buffer_pointer<'c>(at: &At<'c>, index: usize, vuid: &str) -> Result<&'c Type> {
+pub fn buffer_pointer<'c>(at: &Cursor<'c>, index: usize, vuid: &str) -> Result<&'c Type> {
     let pointer = memory::pointer(at, index)?;
     let is_shared = pointer.points_into(&[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer]);
     ensure_vu!(
@@ -71,12 +71,12 @@ pub fn buffer_pointer<'c>(at: &At<'c>, index: usize, vuid: &str) -> Result<&'c T
     Ok(pointer)
 }
 
-pub fn forbidden_access(at: &At) -> MemoryAccess {
+pub fn forbidden_access(at: &Cursor) -> MemoryAccess {
     if at.op().has_result() { MemoryAccess::MakePointerAvailable } else { MemoryAccess::MakePointerVisible }
 }
 
 /// The pointer is word `index`; the layout and the stride start at word `rest`.
-fn transfer(at: &At, matrix: &Type, index: usize, rest: usize) -> Result {
+fn transfer(at: &Cursor, matrix: &Type, index: usize, rest: usize) -> Result {
     let pointer =
         buffer_pointer(at, index, if matrix.op == Op::TypeCooperativeMatrixKHR { "Pointer-08973" } else { "" })?;
     let pointee = at.element(pointer);
@@ -107,7 +107,7 @@ fn transfer(at: &At, matrix: &Type, index: usize, rest: usize) -> Result {
     Ok(())
 }
 
-fn interleaved(at: &At, matrix: &Type, layout: Layout, stride: Option<u64>) -> Result {
+fn interleaved(at: &Cursor, matrix: &Type, layout: Layout, stride: Option<u64>) -> Result {
     at.needs(C::CooperativeMatrixLayoutsARM, layout)?;
     ensure!(at, stride.is_none_or(|stride| matches!(stride, 1 | 2 | 4)), "the stride of {layout} must be 1, 2 or 4");
     let Shape { rows, columns, .. } = shape(at, matrix);
@@ -122,7 +122,7 @@ fn interleaved(at: &At, matrix: &Type, layout: Layout, stride: Option<u64>) -> R
     Ok(())
 }
 
-fn tensor_transfer(at: &At, matrix: &Type, index: usize) -> Result {
+fn tensor_transfer(at: &Cursor, matrix: &Type, index: usize) -> Result {
     let (pointer, layout) =
         (buffer_pointer(at, index, "Pointer-08973")?, at.expect_a(index + 2, Op::TypeTensorLayoutNV)?);
     let mut next = memory_operands::check(at, index + 3, &[(pointer, at.ty(0))], forbidden_access(at))?;
@@ -144,7 +144,7 @@ fn tensor_transfer(at: &At, matrix: &Type, index: usize) -> Result {
     Ok(())
 }
 
-fn decode_function(at: &At, function: Id, bit: Addressing, matrix: &Type, layout: &Type) -> Result {
+fn decode_function(at: &Cursor, function: Id, bit: Addressing, matrix: &Type, layout: &Type) -> Result {
     let (returned, parameters) = callback(at, function)?;
     let returned = at.ty(returned);
     let fits = returned.scalar == matrix.scalar
@@ -178,11 +178,11 @@ fn decode_function(at: &At, function: Id, bit: Addressing, matrix: &Type, layout
     Ok(())
 }
 
-fn callback<'c>(at: &At<'c>, function: Id) -> Result<(Id, &'c [Id])> {
+fn callback<'c>(at: &Cursor<'c>, function: Id) -> Result<(Id, &'c [Id])> {
     at.context.signature(function).map_or_else(|| fail!(at, "%{function} is not a function"), Ok)
 }
 
-fn multiply(at: &At, kind: Op) -> Result {
+fn multiply(at: &Cursor, kind: Op) -> Result {
     let types = [at.expect_a(3, kind)?, at.expect_a(4, kind)?, at.expect_a(5, kind)?, at.result_is_a(kind)?];
     let [a, b, c, d] = types.map(|ty| shape(at, ty));
     let all_agree = |values: &[Option<u64>]| values.iter().all(|&left| values.iter().all(|&right| agree(left, right)));
@@ -201,7 +201,7 @@ fn multiply(at: &At, kind: Op) -> Result {
     Ok(())
 }
 
-fn reduce(at: &At, result: &Type, matrix: &Type) -> Result {
+fn reduce(at: &Cursor, result: &Type, matrix: &Type) -> Result {
     let (to, from, how) = (shape(at, result), shape(at, matrix), Reduce(at.word(4)));
     ensure!(
         at,
@@ -233,7 +233,7 @@ fn reduce(at: &At, result: &Type, matrix: &Type) -> Result {
     Ok(())
 }
 
-fn per_element(at: &At, matrix: &Type) -> Result {
+fn per_element(at: &Cursor, matrix: &Type) -> Result {
     ensure!(at, at.word(1) == matrix.id, "the result type must be the matrix's");
     let (function, (returned, parameters)) = (at.word(4), callback(at, at.word(4))?);
     ensure!(at, returned == matrix.scalar, "%{function} must return the component type");

@@ -2,10 +2,10 @@
 
 use shadewright_spirv::{Capability as C, CooperativeMatrixUse as Use, Decoration, ExecutionMode, Op, Scope};
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
-use crate::types::{Holds, Type};
-use crate::want::*;
+use crate::type_set::*;
+use crate::types::{Contents, Type};
 
 /// Each is `None` if a specialization constant decides it.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ pub struct Shape {
     pub usage: Option<Use>,
 }
 
-pub fn shape(at: &At, ty: &Type) -> Shape {
+pub fn shape(at: &Cursor, ty: &Type) -> Shape {
     let [scope, rows, columns, usage] = [3, 4, 5, 6].map(|index| at.constant(at.def(ty.id).word(index)));
     Shape { scope, rows, columns, usage: usage.map(|usage| Use(usage as u32)) }
 }
@@ -26,13 +26,13 @@ pub fn agree<T: PartialEq>(left: Option<T>, right: Option<T>) -> bool {
     left.is_none() || right.is_none() || left == right
 }
 
-pub fn declaration(at: &At) -> Result {
+pub fn declaration(at: &Cursor) -> Result {
     let component = at.ty(at.word(2));
     ensure!(at, component.is(NUMBER), "the component type %{} must be {NUMBER}", at.word(2));
     for (holds, capability) in
-        [(Holds::BFLOAT16, C::BFloat16CooperativeMatrixKHR), (Holds::FLOAT8, C::Float8CooperativeMatrixEXT)]
+        [(Contents::BFLOAT16, C::BFloat16CooperativeMatrixKHR), (Contents::FLOAT8, C::Float8CooperativeMatrixEXT)]
     {
-        if component.holds.contains(holds) {
+        if component.contents.contains(holds) {
             at.needs(capability, "this component type")?;
         }
     }
@@ -65,7 +65,7 @@ pub fn declaration(at: &At) -> Result {
     Ok(())
 }
 
-fn compare(at: &At, model: &Type, other: &Type, is_transposed: bool) -> Result<(Shape, Shape)> {
+fn compare(at: &Cursor, model: &Type, other: &Type, is_transposed: bool) -> Result<(Shape, Shape)> {
     ensure!(at, model.op == other.op, "either both types are cooperative matrices of one kind, or neither is");
     let (left, right) = (shape(at, model), shape(at, other));
     let (rows, columns) = if is_transposed { (right.columns, right.rows) } else { (right.rows, right.columns) };
@@ -80,14 +80,14 @@ fn compare(at: &At, model: &Type, other: &Type, is_transposed: bool) -> Result<(
     Ok((left, right))
 }
 
-pub fn same_shape(at: &At, model: &Type, other: &Type) -> Result {
+pub fn same_shape(at: &Cursor, model: &Type, other: &Type) -> Result {
     let (left, right) = compare(at, model, other, false)?;
     ensure!(at, agree(left.usage, right.usage), "%{} and %{} differ in use", model.id, other.id);
     Ok(())
 }
 
 /// A conversion may also transpose, and turn an accumulator into a factor or back.
-pub fn convertible(at: &At, result: &Type, input: &Type) -> Result {
+pub fn convertible(at: &Cursor, result: &Type, input: &Type) -> Result {
     let is_transposed = at.op() == Op::CooperativeMatrixTransposeNV
         || at.decorations.has(at.word(2), Decoration::CooperativeMatrixTransposeEXT);
     let (to, from) = compare(at, result, input, is_transposed)?;

@@ -4,11 +4,11 @@ use shadewright_spirv::{ComponentType, Op};
 
 use super::cooperative_matrix::{buffer_pointer, forbidden_access};
 use super::memory_operands;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
-use crate::want::*;
+use crate::type_set::*;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     let op = at.op();
     if op.has_result() {
         at.result_is_a(Op::TypeVectorIdEXT)?;
@@ -52,7 +52,7 @@ pub fn check(at: &At) -> Result {
 }
 
 /// M is word `index`, and K follows.
-fn sizes(at: &At, index: usize) -> Result {
+fn sizes(at: &Cursor, index: usize) -> Result {
     let [m, k] = [index, index + 1].map(|index| at.constant(at.word(index)).unwrap_or(0) as u32);
     at.result_is(INT.or(ANY_FLOAT).bits(16 | 32).vector(0))?;
     ensure!(at, at.result().has_count(m), "the result must have M components");

@@ -5,11 +5,11 @@ use shadewright_spirv::{
 };
 
 use super::execution_mode;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::stages::{Stages, stages};
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     match at.op() {
         Op::MemoryModel => memory_model(at),
         Op::EntryPoint => entry_point(at),
@@ -21,7 +21,7 @@ pub fn check(at: &At) -> Result {
     }
 }
 
-fn memory_model(at: &At) -> Result {
+fn memory_model(at: &Cursor) -> Result {
     ensure!(
         at,
         at.memory_model == MemoryModel::Vulkan || !at.has(C::VulkanMemoryModel),
@@ -39,7 +39,7 @@ fn memory_model(at: &At) -> Result {
     Ok(())
 }
 
-fn entry_point(at: &At) -> Result {
+fn entry_point(at: &Cursor) -> Result {
     let (stage, id) = (Stages::of(ExecutionModel(at.word(1))), at.word(2));
     at.expect_def(2, Op::Function)?;
     let takes_nothing =
@@ -58,7 +58,7 @@ fn entry_point(at: &At) -> Result {
     tile_shading(at, stage, id)
 }
 
-fn workgroup_size(at: &At, stage: Stages, id: Id) -> Result {
+fn workgroup_size(at: &Cursor, stage: Stages, id: Id) -> Result {
     let has = |mode| at.mode(id, mode).is_some();
     let has_size = has(E::LocalSize) || has(E::LocalSizeId);
     if let Some(size) = at.workgroup_size.map(|id| at.def(id)).filter(|it| it.op() == Op::ConstantComposite) {
@@ -81,7 +81,7 @@ fn workgroup_size(at: &At, stage: Stages, id: Id) -> Result {
     Ok(())
 }
 
-fn tile_shading(at: &At, stage: Stages, id: Id) -> Result {
+fn tile_shading(at: &Cursor, stage: Stages, id: Id) -> Result {
     let has = |mode| at.mode(id, mode).is_some();
     vulkan!(
         at,

@@ -3,11 +3,11 @@
 use shadewright_spirv::{ExecutionMode as E, FPFastMathMode, Id, Op, Version};
 
 use super::annotation::fast_math_mode;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::opcodes::takes_ids;
 use crate::stages::{Stages, stages};
-use crate::want::*;
+use crate::type_set::*;
 
 /// Of each group of modes, an entry point of these stages has at most one; `true` if it needs one.
 const ALTERNATIVES: &[(Stages, bool, &[E])] = &[
@@ -84,8 +84,8 @@ fn stages_of(mode: E) -> Stages {
     }
 }
 
-pub fn alternatives(at: &At, stage: Stages, entry: Id) -> Result {
-    for &(_, is_required, modes) in ALTERNATIVES.iter().filter(|row| row.0.contains(stage)) {
+pub fn alternatives(at: &Cursor, stage: Stages, entry: Id) -> Result {
+    for &(_, is_required, modes) in ALTERNATIVES.iter().filter(|(stages, ..)| stages.contains(stage)) {
         let count = modes.iter().filter(|&&mode| at.mode(entry, mode).is_some()).count();
         ensure!(at, count <= 1, "%{entry} can have only one of the execution modes {modes:?}");
         ensure!(at, count == 1 || !is_required, "%{entry} needs one of the execution modes {modes:?}");
@@ -93,7 +93,7 @@ pub fn alternatives(at: &At, stage: Stages, entry: Id) -> Result {
     Ok(())
 }
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     let (id, mode) = (at.word(1), E(at.word(2)));
     let Some(stages) = at.entries.get(&id).map(|entry| entry.stages) else { fail!(at, "%{id} is not an entry point") };
     let takes_ids = takes_ids(mode.row());
@@ -103,7 +103,7 @@ pub fn check(at: &At) -> Result {
         "OpExecutionModeId is for the modes that take ids, and only for those"
     );
     if takes_ids && !matches!(mode, E::FPFastMathDefault | E::SharesInputWithAMDX) {
-        for &operand in at.it.words_from(3) {
+        for &operand in at.instruction.words_from(3) {
             ensure!(at, at.is_constant(operand), "%{operand} must be a constant");
         }
     }
@@ -111,7 +111,7 @@ pub fn check(at: &At) -> Result {
     operands(at, id, mode, stages)
 }
 
-fn operands(at: &At, id: Id, mode: E, stages: Stages) -> Result {
+fn operands(at: &Cursor, id: Id, mode: E, stages: Stages) -> Result {
     match mode {
         E::OriginLowerLeft => vulkan!(at, "OriginLowerLeft-04653", false, "Vulkan's origin is the upper left"),
         E::PixelCenterInteger => vulkan!(at, "PixelCenterInteger-04654", false, "Vulkan's pixel centres are at halves"),
@@ -146,7 +146,7 @@ fn operands(at: &At, id: Id, mode: E, stages: Stages) -> Result {
     Ok(())
 }
 
-pub fn local_size(at: &At, entry: Id, size: [Option<u64>; 3]) -> Result {
+pub fn local_size(at: &Cursor, entry: Id, size: [Option<u64>; 3]) -> Result {
     ensure!(at, !size.contains(&Some(0)), "a workgroup cannot be empty");
     if let [Some(x), Some(y), Some(z)] = size {
         let has = |mode| at.mode(entry, mode).is_some();
@@ -168,7 +168,7 @@ pub fn local_size(at: &At, entry: Id, size: [Option<u64>; 3]) -> Result {
     Ok(())
 }
 
-fn fast_math_default(at: &At, entry: Id) -> Result {
+fn fast_math_default(at: &Cursor, entry: Id) -> Result {
     ensure!(at, at.ty(at.word(3)).is(ANY_FLOAT), "the target type must be {ANY_FLOAT}");
     let Some(mask) = at.constant(at.word(4)).filter(|_| at.operand(4).is(I32)) else {
         fail!(at, "the default must be a 32-bit OpConstant")

@@ -3,11 +3,11 @@
 use shadewright_spirv::{Capability, Id, Op, StorageClass as S};
 
 use super::composite::logically_match;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::types::Type;
 
-pub fn definition(at: &At) -> Result {
+pub fn definition(at: &Cursor) -> Result {
     let ty = at.expect_def(4, Op::TypeFunction)?;
     ensure!(
         at,
@@ -19,7 +19,7 @@ pub fn definition(at: &At) -> Result {
     Ok(())
 }
 
-pub fn parameter(at: &At, index: usize) -> Result {
+pub fn parameter(at: &Cursor, index: usize) -> Result {
     let function = at.function.expect("the layout puts parameters in functions");
     let (_, types) = at.signature(function.id).expect("the function was checked before its parameters");
     // Bounded by the limit on parameters, unless line instructions come between them.
@@ -36,7 +36,7 @@ pub fn parameter(at: &At, index: usize) -> Result {
     Ok(())
 }
 
-pub fn call(at: &At) -> Result {
+pub fn call(at: &Cursor) -> Result {
     let callee = at.word(3);
     let Some((returned, parameters)) = at.signature(callee) else { fail!(at, "%{callee} is not a function") };
     ensure!(at, at.word(1) == returned, "the result type must be %{returned}, which %{callee} returns");
@@ -73,7 +73,7 @@ pub fn call(at: &At) -> Result {
 }
 
 /// Whether the argument's pointer and pointee types have every decoration of the parameter's.
-fn decorated_alike(at: &At, given: &Type, wanted: &Type) -> bool {
+fn decorated_alike(at: &Cursor, given: &Type, wanted: &Type) -> bool {
     [(given.id, wanted.id), (given.element, wanted.element)].into_iter().all(|(given, wanted)| {
         at.decorations
             .of(wanted)
@@ -82,7 +82,7 @@ fn decorated_alike(at: &At, given: &Type, wanted: &Type) -> bool {
     })
 }
 
-fn pointer_argument(at: &At, argument: Id, storage: S) -> Result {
+fn pointer_argument(at: &Cursor, argument: Id, storage: S) -> Result {
     match storage {
         S::PhysicalStorageBuffer | S::UniformConstant => return Ok(()),
         S::Function | S::Private | S::Workgroup | S::AtomicCounter | S::TileImageEXT | S::TileAttachmentQCOM => {}

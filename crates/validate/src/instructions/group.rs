@@ -5,17 +5,18 @@ use shadewright_spirv::{GroupOperation, Op, Version};
 use super::scope;
 use super::signature::Rule::*;
 use super::signature::{check_from, sig};
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
-use crate::want::*;
+use crate::type_set::*;
 
-const VALUES: Want = SCALAR.or_vector();
-const PLAIN_VALUES: Want = INTS.or(FLOAT).or(BOOL);
-const BALLOT: Want = U32.vector(4);
+const VALUES: TypeSet = SCALAR.or_vector();
+const PLAIN_VALUES: TypeSet = INTS.or(FLOAT).or(BOOL);
+const BALLOT: TypeSet = U32.vector(4);
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     let op = at.op();
-    if (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op) || op == Op::GroupNonUniformRotateKHR {
+    if families::is_scoped_non_uniform(op) {
         scope::execution(at, at.word(3))?;
     }
     let signature = match op {
@@ -52,12 +53,12 @@ pub fn check(at: &At) -> Result {
     Ok(())
 }
 
-fn cluster_size(at: &At) -> Result {
+fn cluster_size(at: &Cursor) -> Result {
     ensure!(at, at.expect_constant(6, UINT)?.is_none_or(u64::is_power_of_two), "ClusterSize must be a power of two");
     Ok(())
 }
 
-fn reduction(at: &At) -> Result {
+fn reduction(at: &Cursor) -> Result {
     let (op, operation) = (at.op(), GroupOperation(at.word(4)));
     let signature = match op {
         Op::GroupNonUniformBallotBitCount => {
@@ -65,7 +66,7 @@ fn reduction(at: &At) -> Result {
             vulkan!(
                 at,
                 "OpGroupNonUniformBallotBitCount-04685",
-                operation <= GroupOperation::ExclusiveScan,
+                families::is_whole_group(operation),
                 "the operation cannot be {operation}"
             );
             return Ok(());
@@ -81,19 +82,14 @@ fn reduction(at: &At) -> Result {
         Op::GroupNonUniformLogicalAnd | Op::GroupNonUniformLogicalOr | Op::GroupNonUniformLogicalXor => {
             sig![BOOLS; SameAsResult]
         }
-        _ if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformBitwiseXor).contains(&op)
-            || (Op::GroupIAdd..=Op::GroupSMax).contains(&op) =>
-        {
-            sig![INTS; SameAsResult]
-        }
+        _ if families::reduces_integers(op) => sig![INTS; SameAsResult],
         _ => return Ok(()),
     };
     check_from(at, signature, 5)?;
-    let is_partitioned = operation >= GroupOperation::PartitionedReduceEXT;
     match at.len() > 6 {
-        true if is_partitioned => at.expect(6, INT.vector(4)).map(drop),
+        true if families::is_partitioned(operation) => at.expect(6, INT.vector(4)).map(drop),
         true => at.expect_constant(6, UINT).map(drop),
-        false if op > Op::GroupSMax && operation >= GroupOperation::ClusteredReduce => {
+        false if families::is_scoped_non_uniform(op) && !families::is_whole_group(operation) => {
             fail!(at, "{operation} needs a last operand")
         }
         false => Ok(()),

@@ -4,15 +4,16 @@ use shadewright_spirv::{Capability as C, Dim, ImageFormat as F, Op, StorageClass
 
 use super::image_operands::{self, Access};
 use super::{ImageType, misc};
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
 use crate::stages::Stages;
+use crate::type_set::*;
 use crate::types::Type;
-use crate::want::*;
 
-const TEXELS: Want = INT.or(FLOAT);
+const TEXELS: TypeSet = INT.or(FLOAT);
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     let op = at.op();
     match op {
         Op::SampledImage => sampled_image(at),
@@ -31,23 +32,23 @@ pub fn check(at: &At) -> Result {
         Op::ImageWrite => write(at),
         Op::ColorAttachmentReadEXT | Op::DepthAttachmentReadEXT | Op::StencilAttachmentReadEXT => attachment(at),
 
-        _ if op <= Op::ImageSparseSampleDrefExplicitLod => sample(at),
+        _ if families::samples(op) => sample(at),
         _ => Ok(()),
     }
 }
 
 /// The type of the texel in the result, which a sparse instruction pairs with a residency code.
-fn texel<'c>(at: &At<'c>, want: Want) -> Result<&'c Type> {
-    if !(Op::ImageSparseSampleImplicitLod..=Op::ImageSparseRead).contains(&at.op()) {
-        return at.result_is(want);
+fn texel<'c>(at: &Cursor<'c>, allowed: TypeSet) -> Result<&'c Type> {
+    if !families::is_sparse(at.op()) {
+        return at.result_is(allowed);
     }
     match *at.members(at.result()) {
-        [code, texel] if at.ty(code).is(INT) && at.ty(texel).is(want) => Ok(at.context.ty(texel)),
-        _ => fail!(at, "the result type must be a structure of an integer and {want}"),
+        [code, texel] if at.ty(code).is(INT) && at.ty(texel).is(allowed) => Ok(at.context.ty(texel)),
+        _ => fail!(at, "the result type must be a structure of an integer and {allowed}"),
     }
 }
 
-fn converts(at: &At, image: &ImageType, texel: &Type) -> Result {
+fn converts(at: &Cursor, image: &ImageType, texel: &Type) -> Result {
     ensure!(
         at,
         image.texel.op == Op::TypeVoid || image.texel.id == texel.scalar,
@@ -57,28 +58,27 @@ fn converts(at: &At, image: &ImageType, texel: &Type) -> Result {
     Ok(())
 }
 
-pub fn coordinate(at: &At, index: usize, want: Want, least: u32) -> Result {
-    let count = at.expect(index, want.or_vector())?.count;
+pub fn coordinate(at: &Cursor, index: usize, allowed: TypeSet, least: u32) -> Result {
+    let count = at.expect(index, allowed.or_vector())?.count;
     ensure!(at, count >= least, "the coordinate needs {least} components, but has {count}");
     Ok(())
 }
 
 /// Half-precision coordinates come with the capability to fetch halves.
-pub fn float_operand(at: &At) -> Want {
+pub fn float_operand(at: &Cursor) -> TypeSet {
     if at.has(C::Float16ImageAMD) { FLOAT.bits(16 | 32) } else { F32 }
 }
 
-fn depth_reference(at: &At, image: &ImageType) -> Result {
+fn depth_reference(at: &Cursor, image: &ImageType) -> Result {
     at.expect(5, F32)?;
     ensure!(at, image.texel.op != Op::TypeVoid, "an image without a Sampled Type has no depth to compare");
     vulkan!(at, "OpImage-04777", image.dim != Dim::Dim3D, "a 3D image has no depth to compare");
     Ok(())
 }
 
-fn sample(at: &At) -> Result {
-    // Both runs of sampling opcodes count up in three bits: explicit, depth reference, projective.
-    let first = if at.op() < Op::ImageFetch { Op::ImageSampleImplicitLod } else { Op::ImageSparseSampleImplicitLod };
-    let [is_explicit, is_dref, is_projective] = [1, 2, 4].map(|bit| (at.op().0 - first.0) & bit != 0);
+fn sample(at: &Cursor) -> Result {
+    let is_explicit = families::has_explicit_lod(at.op());
+    let (is_dref, is_projective) = (families::has_depth_reference(at.op()), families::is_projective(at.op()));
     if !is_explicit {
         misc::takes_derivatives(at);
     }
@@ -104,7 +104,7 @@ fn sample(at: &At) -> Result {
     image_operands::check(at, 5 + usize::from(is_dref), &image, texel, lod)
 }
 
-fn fetch(at: &At) -> Result {
+fn fetch(at: &Cursor) -> Result {
     let (texel, image) = (texel(at, TEXELS.vector(4))?, ImageType::operand(at, 3, Op::TypeImage)?);
     converts(at, &image, texel)?;
     ensure!(at, image.dim != Dim::Cube && image.sampled == 1, "the image must have Sampled 1, and cannot be a cube");
@@ -112,7 +112,7 @@ fn fetch(at: &At) -> Result {
     image_operands::check(at, 5, &image, texel, Access::Fetch)
 }
 
-fn gather(at: &At) -> Result {
+fn gather(at: &Cursor) -> Result {
     let (texel, image) = (texel(at, TEXELS.vector(4))?, ImageType::operand(at, 3, Op::TypeSampledImage)?);
     ensure!(at, image.multisampled == 0, "a multisampled image cannot be gathered from");
     converts(at, &image, texel)?;
@@ -123,7 +123,7 @@ fn gather(at: &At) -> Result {
         "the image must be 2D, Cube or Rect"
     );
     coordinate(at, 4, float_operand(at), image.plane_size() + image.arrayed)?;
-    if matches!(at.op(), Op::ImageDrefGather | Op::ImageSparseDrefGather) {
+    if families::has_depth_reference(at.op()) {
         depth_reference(at, &image)?;
     } else {
         at.expect(5, I32)?;
@@ -143,7 +143,7 @@ fn gather(at: &At) -> Result {
 }
 
 /// What reading and writing share. The coordinate is word `index`.
-fn storage_access(at: &At, image: &ImageType, texel: &Type, index: usize, without_format: C) -> Result {
+fn storage_access(at: &Cursor, image: &ImageType, texel: &Type, index: usize, without_format: C) -> Result {
     ensure!(at, image.dim != Dim::TileImageDataEXT, "a tile image is read with OpColorAttachmentReadEXT");
     converts(at, image, texel)?;
     ensure!(at, image.sampled != 1, "the image's Sampled must be 0 or 2");
@@ -154,10 +154,11 @@ fn storage_access(at: &At, image: &ImageType, texel: &Type, index: usize, withou
         (image.dim == Dim::Cube && image.arrayed == 1, C::ImageCubeArray),
         (image.multisampled == 1 && image.arrayed == 1, C::ImageMSArray),
     ];
-    needed
-        .iter()
-        .filter(|it| it.0 && image.sampled == 2)
-        .try_for_each(|it| at.needs(it.1, "this kind of storage image"))?;
+    for (is_of_kind, capability) in needed {
+        if is_of_kind && image.sampled == 2 {
+            at.needs(capability, "this kind of storage image")?;
+        }
+    }
     coordinate(at, index, I32.or(F32), image.storage_size())?;
     if at.env.is_vulkan() && image.format == F::Unknown && image.dim != Dim::SubpassData {
         at.needs(without_format, "an image of Unknown format")?;
@@ -165,13 +166,13 @@ fn storage_access(at: &At, image: &ImageType, texel: &Type, index: usize, withou
     Ok(())
 }
 
-fn read(at: &At) -> Result {
+fn read(at: &Cursor) -> Result {
     let texel = texel(at, TEXELS.or_vector())?;
     vulkan!(at, "Result-04780", texel.count == 4, "the texel must have four components");
     let image = ImageType::operand(at, 3, Op::TypeImage)?;
     if at.env.is_opencl() {
-        let want = if image.depth == 1 { FLOAT } else { TEXELS.vector(4) };
-        ensure!(at, texel.is(want), "in OpenCL, the texel must be {want}");
+        let allowed = if image.depth == 1 { FLOAT } else { TEXELS.vector(4) };
+        ensure!(at, texel.is(allowed), "in OpenCL, the texel must be {allowed}");
     }
     if image.dim == Dim::SubpassData {
         ensure!(at, at.op() == Op::ImageRead, "SubpassData is never sparse");
@@ -185,7 +186,7 @@ fn read(at: &At) -> Result {
     image_operands::check(at, 5, &image, texel, Access::Read)
 }
 
-fn write(at: &At) -> Result {
+fn write(at: &Cursor) -> Result {
     let (image, texel) = (ImageType::operand(at, 1, Op::TypeImage)?, at.expect(3, TEXELS.or_vector())?);
     ensure!(at, image.dim != Dim::SubpassData, "SubpassData cannot be written");
     storage_access(at, &image, texel, 2, C::StorageImageWriteWithoutFormat)?;
@@ -193,7 +194,7 @@ fn write(at: &At) -> Result {
     image_operands::check(at, 4, &image, texel, Access::Write)
 }
 
-fn sampled_image(at: &At) -> Result {
+fn sampled_image(at: &Cursor) -> Result {
     let (result, image) = (at.result_is_a(Op::TypeSampledImage)?, ImageType::operand(at, 3, Op::TypeImage)?);
     let key = |it: ImageType| (it.texel.id, it.dim, it.arrayed, it.multisampled, it.sampled, it.format, it.access);
     ensure!(
@@ -201,12 +202,10 @@ fn sampled_image(at: &At) -> Result {
         ImageType::of(at, result).map(key) == Some(key(image)),
         "the image's type must be the result's image type, but for Depth"
     );
-    vulkan!(at, "OpTypeSampledImage-06671", image.sampled == 1, "the image's Sampled must be 1");
-    ensure!(at, image.dim != Dim::SubpassData, "SubpassData cannot be sampled");
     at.expect_a(4, Op::TypeSampler).map(drop)
 }
 
-fn attachment(at: &At) -> Result {
+fn attachment(at: &Cursor) -> Result {
     at.only_in(Stages::FRAGMENT, "", at.op());
     match at.op() {
         Op::DepthAttachmentReadEXT => _ = at.result_is(F32)?,
@@ -220,7 +219,7 @@ fn attachment(at: &At) -> Result {
     at.expect_if_present(if at.op() == Op::ColorAttachmentReadEXT { 4 } else { 3 }, I32)
 }
 
-pub fn texel_pointer(at: &At) -> Result {
+pub fn texel_pointer(at: &Cursor) -> Result {
     let (result, is_untyped) = (at.result(), at.op() != Op::ImageTexelPointer);
     ensure!(at, result.points_into(&[StorageClass::Image]), "the result must be a pointer into Image");
     let index = 3 + usize::from(is_untyped);

@@ -4,10 +4,11 @@ use shadewright_spirv::{Capability as C, Dim, ImageFormat, ImageOperands as I, O
 
 use super::image::float_operand;
 use super::{ImageType, scope};
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
+use crate::type_set::*;
 use crate::types::{Class, Type};
-use crate::want::*;
 
 /// How an instruction gets at texels.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +22,7 @@ pub enum Access {
 }
 
 /// The mask, if there is one, is word `index`.
-pub fn check(at: &At, mut index: usize, image: &ImageType, texel: &Type, access: Access) -> Result {
+pub fn check(at: &Cursor, mut index: usize, image: &ImageType, texel: &Type, access: Access) -> Result {
     let mask = I(at.word(index));
     combination(at, mask, image, texel)?;
     index += 1;
@@ -44,7 +45,7 @@ pub fn check(at: &At, mut index: usize, image: &ImageType, texel: &Type, access:
 }
 
 /// Which operands may go together, and with this image.
-fn combination(at: &At, mask: I, image: &ImageType, texel: &Type) -> Result {
+fn combination(at: &Cursor, mask: I, image: &ImageType, texel: &Type) -> Result {
     ensure!(
         at,
         (image.multisampled == 1) == mask.contains(I::Sample),
@@ -67,7 +68,7 @@ fn combination(at: &At, mask: I, image: &ImageType, texel: &Type) -> Result {
         "ZeroExtend cannot give a signed texel"
     );
     if image.format != ImageFormat::Unknown && mask.intersects(I::SignExtend | I::ZeroExtend) {
-        let is_signed = !image.format.name().ends_with("ui");
+        let is_signed = !families::is_unsigned_format(image.format);
         vulkan!(
             at,
             "Image-04965",
@@ -79,7 +80,7 @@ fn combination(at: &At, mask: I, image: &ImageType, texel: &Type) -> Result {
     Ok(())
 }
 
-fn applies(at: &At, bit: I, mask: I, access: Access) -> bool {
+fn applies(at: &Cursor, bit: I, mask: I, access: Access) -> bool {
     let is_gather_lod = access == Access::Gather && at.has(C::ImageGatherBiasLodAMD);
     let is_storage = matches!(access, Access::Read | Access::Write);
     match bit {
@@ -99,14 +100,14 @@ fn applies(at: &At, bit: I, mask: I, access: Access) -> bool {
     }
 }
 
-fn operand(at: &At, bit: I, index: usize, image: &ImageType, access: Access) -> Result {
+fn operand(at: &Cursor, bit: I, index: usize, image: &ImageType, access: Access) -> Result {
     let (id, size) = (at.word(index), image.plane_size());
-    let expect = |index, want: Want, count| {
+    let expect = |index, allowed: TypeSet, count| {
         let (ty, id) = (at.operand(index), at.word(index));
         ensure!(
             at,
-            ty.is(want.or_vector()) && ty.count == count,
-            "{bit} %{id} must have {count} components, each {want}"
+            ty.is(allowed.or_vector()) && ty.count == count,
+            "{bit} %{id} must have {count} components, each {allowed}"
         );
         Ok(())
     };

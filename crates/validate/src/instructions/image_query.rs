@@ -4,11 +4,11 @@ use shadewright_spirv::{Dim, Op, StorageClass};
 
 use super::image::{coordinate, float_operand};
 use super::{ImageType, misc};
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
-use crate::want::*;
+use crate::type_set::*;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     let op = at.op();
     let image = ImageType::operand(at, 3, if op == Op::ImageQueryLod { Op::TypeSampledImage } else { Op::TypeImage })?;
     let loaded = at.def(at.word(3));

@@ -3,10 +3,11 @@
 use shadewright_spirv::{Capability, Dim, Extension, ImageFormat, Op, Version};
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
+use crate::type_set::*;
 use crate::types::Type;
-use crate::want::*;
 
 #[derive(Clone, Copy)]
 pub struct ImageType<'c> {
@@ -37,7 +38,7 @@ impl<'c> ImageType<'c> {
     }
 
     /// Of the operand in word `index`, whose type `op` must declare.
-    pub fn operand(at: &At<'c>, index: usize, op: Op) -> Result<Self> {
+    pub fn operand(at: &Cursor<'c>, index: usize, op: Op) -> Result<Self> {
         let Some(image) = Self::of(at.context, at.expect_a(index, op)?) else {
             fail!(at, "%{} is not an image", at.word(index))
         };
@@ -63,7 +64,7 @@ impl<'c> ImageType<'c> {
     }
 }
 
-pub fn declaration(at: &At) -> Result {
+pub fn declaration(at: &Cursor) -> Result {
     let image = ImageType::of(at, at.ty(at.word(1))).expect("this declares it");
     let texel = image.texel;
     let is_half = texel.is(FLOAT.bits(16)) && at.has_extension(Extension::SPV_AMD_gpu_shader_half_float_fetch);
@@ -105,7 +106,7 @@ pub fn declaration(at: &At) -> Result {
     Ok(())
 }
 
-fn dimension(at: &At, image: &ImageType) -> Result {
+fn dimension(at: &Cursor, image: &ImageType) -> Result {
     match image.dim {
         Dim::SubpassData | Dim::TileImageDataEXT => {
             ensure_vu!(at, "OpTypeImage-06214", image.sampled == 2, "Sampled must be 2 for {}", image.dim);
@@ -125,7 +126,7 @@ fn dimension(at: &At, image: &ImageType) -> Result {
     Ok(())
 }
 
-fn opencl_declaration(at: &At, image: &ImageType) -> Result {
+fn opencl_declaration(at: &Cursor, image: &ImageType) -> Result {
     ensure!(
         at,
         image.texel.op == Op::TypeVoid && image.multisampled == 0 && image.sampled == 0,
@@ -140,17 +141,17 @@ fn opencl_declaration(at: &At, image: &ImageType) -> Result {
     Ok(())
 }
 
-/// The suffix of a format's name says what its texels convert to.
-fn format_type(format: ImageFormat) -> Want {
+/// What the texels of a format convert to.
+fn format_type(format: ImageFormat) -> TypeSet {
     match format {
         ImageFormat::Unknown => NUMBER,
         ImageFormat::R64i | ImageFormat::R64ui => INT.bits(64),
-        _ if format.name().ends_with('i') => I32,
+        _ if families::is_integer_format(format) => I32,
         _ => F32,
     }
 }
 
-pub fn sampled_declaration(at: &At) -> Result {
+pub fn sampled_declaration(at: &Cursor) -> Result {
     at.expect_def(2, Op::TypeImage)?;
     let image = ImageType::of(at, at.ty(at.word(2))).expect("it is an image");
     ensure_vu!(at, "OpTypeImage-04657", image.sampled != 2, "a storage image cannot be sampled");

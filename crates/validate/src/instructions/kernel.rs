@@ -2,11 +2,12 @@
 
 use shadewright_spirv::{AccessQualifier, AddressingModel, Op, StorageClass as S};
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
-use crate::want::*;
+use crate::type_set::*;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     match at.op() {
         Op::GroupAsyncCopy => async_copy(at),
         Op::GroupWaitEvents => {
@@ -25,7 +26,7 @@ pub fn check(at: &At) -> Result {
 }
 
 /// The integer type of a size, under physical addressing.
-pub fn size_type(at: &At) -> Result<Want> {
+pub fn size_type(at: &Cursor) -> Result<TypeSet> {
     match at.addressing {
         AddressingModel::Physical32 => Ok(I32),
         AddressingModel::Physical64 => Ok(INT.bits(64)),
@@ -33,7 +34,7 @@ pub fn size_type(at: &At) -> Result<Want> {
     }
 }
 
-fn async_copy(at: &At) -> Result {
+fn async_copy(at: &Cursor) -> Result {
     at.result_is_a(Op::TypeEvent)?;
     let (target, source) = (at.expect_pointer(4)?, at.expect_pointer(5)?);
     let classes = [target.storage, source.storage];
@@ -53,12 +54,12 @@ fn async_copy(at: &At) -> Result {
 }
 
 /// Pipe instructions share their operands' names, and a name decides the type.
-fn pipe(at: &At) -> Result {
-    let (op, name) = (at.op(), at.op().name());
+fn pipe(at: &Cursor) -> Result {
+    let op = at.op();
     match op {
         Op::IsValidReserveId => _ = at.result_is(BOOL)?,
         Op::CreatePipeFromPipeStorage => _ = at.result_is_a(Op::TypePipe)?,
-        _ if name.ends_with("PipePackets") && name.contains("Reserve") => _ = at.result_is_a(Op::TypeReserveId)?,
+        _ if families::reserves_packets(op) => _ = at.result_is_a(Op::TypeReserveId)?,
         _ if op.has_result() => _ = at.result_is(I32)?,
         _ => {}
     }
@@ -67,8 +68,8 @@ fn pipe(at: &At) -> Result {
             "Pipe" => {
                 let access = AccessQualifier(at.def(at.expect_a(index, Op::TypePipe)?.id).word(2));
                 let fits = match access {
-                    AccessQualifier::ReadOnly => !name.contains("Write"),
-                    AccessQualifier::WriteOnly => !name.contains("Read"),
+                    AccessQualifier::ReadOnly => !families::writes_pipe(op),
+                    AccessQualifier::WriteOnly => !families::reads_pipe(op),
                     _ => false,
                 };
                 ensure!(at, fits, "the pipe cannot be {access}");

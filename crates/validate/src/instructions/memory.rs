@@ -6,17 +6,17 @@ use shadewright_spirv::{
 
 use super::storage_class::storage_capability;
 use super::{access_chain, memory_operands};
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::opcodes::{is_from_extension, makes_variable_pointers};
 use crate::stages::Stages;
-use crate::types::{Holds, Type};
-use crate::want::*;
+use crate::type_set::*;
+use crate::types::{Contents, Type};
 
 /// How many pairs of structures `--relax-struct-store` compares for one store.
 const COMPARED_STRUCTURES: u32 = 4096;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     match at.op() {
         Op::CopyMemory | Op::CopyMemorySized => copy(at),
         Op::ArrayLength | Op::UntypedArrayLengthKHR => array_length(at),
@@ -44,7 +44,7 @@ pub fn check(at: &At) -> Result {
 
 /// The type of the pointer in word `index`, which must be one that can be dereferenced.
 #[inline]
-pub fn pointer<'c>(at: &At<'c>, index: usize) -> Result<&'c Type> {
+pub fn pointer<'c>(at: &Cursor<'c>, index: usize) -> Result<&'c Type> {
     let ty = at.expect_pointer(index)?;
     let is_usable = match at.op_of(at.word(index)) {
         Op::Variable
@@ -62,7 +62,7 @@ pub fn pointer<'c>(at: &At<'c>, index: usize) -> Result<&'c Type> {
 }
 
 #[inline]
-pub fn load(at: &At) -> Result {
+pub fn load(at: &Cursor) -> Result {
     let (result, pointer) = (at.result(), pointer(at, 3)?);
     ensure!(
         at,
@@ -71,7 +71,7 @@ pub fn load(at: &At) -> Result {
         at.word(3),
         pointer.element
     );
-    if result.holds.intersects(Holds::RUNTIME_ARRAY | Holds::DESCRIPTOR | at.storage_only) {
+    if result.contents.intersects(Contents::RUNTIME_ARRAY | Contents::DESCRIPTOR | at.storage_only) {
         unusual_load(at, result, pointer)?;
     }
     if pointer.storage == Some(S::Output) && at.env.is_vulkan() {
@@ -80,10 +80,10 @@ pub fn load(at: &At) -> Result {
     memory_operands::check(at, 4, &[(pointer, result)], M::MakePointerAvailable).map(drop)
 }
 
-fn unusual_load(at: &At, result: &Type, pointer: &Type) -> Result {
+fn unusual_load(at: &Cursor, result: &Type, pointer: &Type) -> Result {
     ensure!(
         at,
-        !result.holds.contains(Holds::RUNTIME_ARRAY) || at.options.before_hlsl_legalization,
+        !result.contents.contains(Contents::RUNTIME_ARRAY) || at.options.before_hlsl_legalization,
         "a runtime array cannot be loaded"
     );
     whole_small_types(at, result)?;
@@ -103,17 +103,17 @@ fn unusual_load(at: &At, result: &Type, pointer: &Type) -> Result {
     Ok(())
 }
 
-fn whole_small_types(at: &At, ty: &Type) -> Result {
+fn whole_small_types(at: &Cursor, ty: &Type) -> Result {
     ensure!(
         at,
-        !ty.class.is_empty() || !ty.holds.intersects(at.storage_only),
+        !ty.class.is_empty() || !ty.contents.intersects(at.storage_only),
         "without their arithmetic capability, 8-bit and 16-bit types cannot be moved in aggregates"
     );
     Ok(())
 }
 
 #[inline]
-pub fn store(at: &At) -> Result {
+pub fn store(at: &Cursor) -> Result {
     let (pointer, object) = (pointer(at, 1)?, at.operand(2));
     if pointer.storage != Some(S::Function) {
         writable(at, at.word(1), pointer)?;
@@ -133,7 +133,9 @@ pub fn store(at: &At) -> Result {
         );
     }
     memory_operands::check(at, 3, &[(pointer, object)], M::MakePointerVisible)?;
-    if object.holds.contains(Holds::DESCRIPTOR) && !at.options.before_hlsl_legalization && !at.has(C::BindlessTextureNV)
+    if object.contents.contains(Contents::DESCRIPTOR)
+        && !at.options.before_hlsl_legalization
+        && !at.has(C::BindlessTextureNV)
     {
         vulkan!(
             at,
@@ -145,7 +147,7 @@ pub fn store(at: &At) -> Result {
     whole_small_types(at, object)
 }
 
-fn writable(at: &At, id: Id, pointer: &Type) -> Result {
+fn writable(at: &Cursor, id: Id, pointer: &Type) -> Result {
     match pointer.storage {
         Some(storage @ (S::UniformConstant | S::Input | S::PushConstant | S::ShaderRecordBufferKHR)) => {
             fail!(at, "%{id} points into {storage}, which is read-only")
@@ -163,7 +165,7 @@ fn writable(at: &At, id: Id, pointer: &Type) -> Result {
 }
 
 /// Whether two structures have like members at like offsets. `fuel` bounds the pairs compared.
-fn same_layout(at: &At, left: &Type, right: &Type, fuel: &mut u32) -> bool {
+fn same_layout(at: &Cursor, left: &Type, right: &Type, fuel: &mut u32) -> bool {
     let Some(left_over) = fuel.checked_sub(1) else { return false };
     *fuel = left_over;
     let offset = |ty: &Type, member| at.decorations.find(ty.id, Some(member), Decoration::Offset);
@@ -176,7 +178,7 @@ fn same_layout(at: &At, left: &Type, right: &Type, fuel: &mut u32) -> bool {
         })
 }
 
-fn copy(at: &At) -> Result {
+fn copy(at: &Cursor) -> Result {
     let (target, source) = (at.expect_pointer(1)?, at.expect_pointer(2)?);
     let (written, read) = (at.element(target), at.element(source));
     let moved = if written.id == 0 { read } else { written };
@@ -187,7 +189,7 @@ fn copy(at: &At) -> Result {
         ensure!(at, read.id == 0 || read.id == moved.id, "%{} and %{} must point to one type", at.word(1), at.word(2));
         ensure!(
             at,
-            !moved.holds.intersects(at.storage_only),
+            !moved.contents.intersects(at.storage_only),
             "without their arithmetic capability, 8-bit and 16-bit types cannot be copied"
         );
     } else {
@@ -206,7 +208,7 @@ fn copy(at: &At) -> Result {
     Ok(())
 }
 
-fn copy_size(at: &At, pointers: [&Type; 2]) -> Result {
+fn copy_size(at: &Cursor, pointers: [&Type; 2]) -> Result {
     let ty = at.expect(3, INT)?;
     let Some(size) = at.constant(at.word(3)) else { return Ok(()) };
     ensure!(at, size != 0, "the size %{} cannot be zero", at.word(3));
@@ -228,7 +230,7 @@ fn copy_size(at: &At, pointers: [&Type; 2]) -> Result {
     Ok(())
 }
 
-fn array_length(at: &At) -> Result {
+fn array_length(at: &Cursor) -> Result {
     at.result_is(UINT.bits(32 | 64))?;
     let (structure, index) = if at.op() == Op::ArrayLength {
         (at.element(at.expect_a(3, Op::TypePointer)?), 3)
@@ -246,7 +248,7 @@ fn array_length(at: &At) -> Result {
     Ok(())
 }
 
-fn comparison(at: &At) -> Result {
+fn comparison(at: &Cursor) -> Result {
     at.result_is(if at.op() == Op::PtrDiff { INT } else { BOOL })?;
     let (left, right) = (at.expect_pointer(3)?, at.expect_pointer(4)?);
     let has_untyped = at.op() != Op::PtrDiff && [left, right].iter().any(|it| it.op == Op::TypeUntypedPointerKHR);
@@ -260,7 +262,7 @@ fn comparison(at: &At) -> Result {
     Ok(())
 }
 
-fn predicated(at: &At) -> Result {
+fn predicated(at: &Cursor) -> Result {
     let (first, moved, predicate, operands, forbidden) = if at.op() == Op::PredicatedLoadINTEL {
         at.expect_type(5, at.result_is(NUMBERS)?.id)?;
         (3, at.result(), 4, 6, M::MakePointerAvailable)

@@ -3,7 +3,7 @@
 use shadewright_spirv::{MemoryAccess as M, StorageClass as S};
 
 use super::scope;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::types::Type;
 
@@ -22,12 +22,12 @@ const SHARED: [S; 8] = [
 /// Checks the memory operands at word `index`, if there are any, and returns the index after them.
 /// Each of `accesses` is a pointer's type and the type moved through it.
 #[inline]
-pub fn check(at: &At, index: usize, accesses: &[(&Type, &Type)], forbidden: M) -> Result<usize> {
+pub fn check(at: &Cursor, index: usize, accesses: &[(&Type, &Type)], forbidden: M) -> Result<usize> {
     let is_physical = accesses.iter().any(|(pointer, _)| pointer.storage == Some(S::PhysicalStorageBuffer));
     if index >= at.len() && !is_physical { Ok(index) } else { check_present(at, index, accesses, forbidden) }
 }
 
-fn check_present(at: &At, index: usize, accesses: &[(&Type, &Type)], forbidden: M) -> Result<usize> {
+fn check_present(at: &Cursor, index: usize, accesses: &[(&Type, &Type)], forbidden: M) -> Result<usize> {
     let (mask, mut next) = (M(at.word(index)), index + 1);
     ensure!(at, !mask.intersects(forbidden), "{forbidden} does not apply to this access");
     let alignment = mask.contains(M::Aligned).then(|| at.word(next));

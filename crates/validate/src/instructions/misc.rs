@@ -3,13 +3,13 @@
 use shadewright_spirv::{Class, Extension, Op, Scope, StorageClass, Version};
 
 use super::{annotation, extended, scope};
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::stages::{Stages, stages};
-use crate::types::Holds;
-use crate::want::{BOOL, FLOAT, INT, U32, UINT};
+use crate::type_set::{BOOL, FLOAT, INT, U32, UINT};
+use crate::types::Contents;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     let op = at.op();
     match op {
         Op::Line => _ = at.expect_def(1, Op::String)?,
@@ -52,10 +52,10 @@ pub fn check(at: &At) -> Result {
     Ok(())
 }
 
-fn derivative(at: &At) -> Result {
+fn derivative(at: &Cursor) -> Result {
     let result = at.result_is(FLOAT.or_vector())?;
     let takes_half =
-        result.holds.contains(Holds::FLOAT16) && at.has_extension(Extension::SPV_AMD_gpu_shader_half_float);
+        result.contents.contains(Contents::FLOAT16) && at.has_extension(Extension::SPV_AMD_gpu_shader_half_float);
     ensure!(at, result.width == 32 || takes_half, "the result must be 32 bits wide");
     at.expect_type(3, result.id)?;
     takes_derivatives(at);
@@ -63,12 +63,12 @@ fn derivative(at: &At) -> Result {
 }
 
 /// Only a quad of invocations has derivatives; outside a fragment shader, an execution mode must form the quads.
-pub fn takes_derivatives(at: &At) {
+pub fn takes_derivatives(at: &Cursor) {
     at.only_in(stages!(FRAGMENT | COMPUTE | MESH_EXT | TASK_EXT), "", at.op());
     at.depends_on_modes();
 }
 
-pub fn source_continued(at: &At, index: usize) -> Result {
+pub fn source_continued(at: &Cursor, index: usize) -> Result {
     let before = at.record(index.saturating_sub(1)).op();
     ensure!(
         at,
@@ -78,8 +78,8 @@ pub fn source_continued(at: &At, index: usize) -> Result {
     Ok(())
 }
 
-fn extension(at: &At) -> Result {
-    let name = at.it.string(1);
+fn extension(at: &Cursor) -> Result {
+    let name = at.instruction.string(1);
     let least = match &*name {
         "SPV_KHR_vulkan_memory_model" | "SPV_QCOM_cooperative_matrix_conversion" => Version::V1_3,
         "SPV_KHR_workgroup_memory_explicit_layout"
@@ -96,11 +96,11 @@ fn extension(at: &At) -> Result {
     Ok(())
 }
 
-fn mesh(at: &At) -> Result {
+fn mesh(at: &Cursor) -> Result {
     let is_task = at.op() == Op::EmitMeshTasksEXT;
     at.only_in(if is_task { Stages::TASK_EXT } else { Stages::MESH_EXT }, "", at.op());
     (1..at.len().min(4)).try_for_each(|index| at.expect(index, U32).map(drop))?;
-    if let Some(payload) = at.it.get(4) {
+    if let Some(payload) = at.instruction.get(4) {
         let is_payload = at.is_variable(payload) && at.operand(4).points_into(&[StorageClass::TaskPayloadWorkgroupEXT]);
         ensure!(at, is_payload, "the payload %{payload} must be a variable in TaskPayloadWorkgroupEXT");
     }
@@ -110,11 +110,11 @@ fn mesh(at: &At) -> Result {
     Ok(())
 }
 
-fn is_64_bits(at: &At, ty: u32) -> bool {
+fn is_64_bits(at: &Cursor, ty: u32) -> bool {
     at.ty(ty).is(UINT.bits(64)) || at.ty(ty).is(U32.vector(2))
 }
 
-fn clock(at: &At) -> Result {
+fn clock(at: &Cursor) -> Result {
     if let Some(scope) = scope::any(at, at.word(3))? {
         vulkan!(
             at,

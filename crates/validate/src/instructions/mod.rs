@@ -39,7 +39,8 @@ use rustc_hash::FxHashSet;
 use shadewright_spirv::{Class, Op};
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
 use crate::opcodes::{Chain, is_from_extension};
 
@@ -73,7 +74,7 @@ pub fn check(context: &Context) -> Result {
     }
     for function in &context.functions {
         for &(variable, offset) in &function.globals {
-            let at = At { function: Some(function), ..context.at_offset(offset as usize) };
+            let at = Cursor { function: Some(function), ..context.at_offset(offset as usize) };
             storage_class::restrict_stages(&at, context.storage_of(variable));
         }
     }
@@ -81,7 +82,7 @@ pub fn check(context: &Context) -> Result {
 }
 
 /// Any instruction that needs no memory of those before it.
-fn operation(at: &At) -> Result {
+fn operation(at: &Cursor) -> Result {
     let op = at.op();
     match op {
         _ if let Some(chain) = Chain::of(op) => access_chain::check(at, chain),
@@ -97,9 +98,8 @@ fn operation(at: &At) -> Result {
     }
 }
 
-fn irregular(at: &At) -> Result {
+fn irregular(at: &Cursor) -> Result {
     let op = at.op();
-    let within = |first: Op, last: Op| (first..=last).contains(&op);
     match op.class() {
         _ if is_from_extension(op)
             && let Some(check) = of_extension(op) =>
@@ -112,45 +112,33 @@ fn irregular(at: &At) -> Result {
         Class::Composite => composite::check(at),
         Class::Conversion => conversion::check(at),
         Class::Arithmetic => product::check(at),
-        Class::Image if within(Op::ImageQueryFormat, Op::ImageQuerySamples) => image_query::check(at),
+        Class::Image if families::is_image_query(op) => image_query::check(at),
         Class::Image => image::check(at),
         Class::Memory if op == Op::ImageTexelPointer => image::texel_pointer(at),
         Class::Memory => memory::check(at),
         Class::Atomic | Class::Barrier => atomic::check(at),
         Class::ModeSetting if matches!(op, Op::ExecutionMode | Op::ExecutionModeId) => execution_mode::check(at),
         Class::ModeSetting => entry_point::check(at),
-        Class::Group if within(Op::GroupAsyncCopy, Op::GroupWaitEvents) => kernel::check(at),
+        Class::Group if matches!(op, Op::GroupAsyncCopy | Op::GroupWaitEvents) => kernel::check(at),
         Class::Group | Class::NonUniform => group::check(at),
         Class::Pipe => kernel::check(at),
         _ => misc::check(at),
     }
 }
 
-/// The grammar's classes say little about extensions, so those with a topic of their own go by name.
-fn of_extension(op: Op) -> Option<fn(&At) -> Result> {
-    let name = &op.name()["Op".len()..];
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+/// The grammar's classes say little about extensions, so those with a topic of their own are found by family.
+fn of_extension(op: Op) -> Option<fn(&Cursor) -> Result> {
     Some(match op {
         Op::MemberDecorateIdEXT => annotation::check,
         Op::UntypedImageTexelPointerEXT => image::texel_pointer,
         Op::ImageGatherQCOM => image::check,
         Op::AbortKHR => control::check,
         Op::FDot2MixAcc32VALVE | Op::FDot2MixAcc16VALVE | Op::FDot4MixAcc32VALVE => product::check,
-        _ if starts(&["CooperativeMatrix"]) => cooperative_matrix::check,
-        _ if starts(&["CooperativeVector"]) => cooperative_vector::check,
-        _ if starts(&["Tensor", "CreateTensor"]) => tensor::check,
-        _ if starts(&[
-            "RayQuery",
-            "HitObject",
-            "ReorderThread",
-            "TraceRayKHR",
-            "ExecuteCallableKHR",
-            "ReportIntersection",
-        ]) =>
-        {
-            ray::check
-        }
-        _ if name.ends_with("QCOM") => qcom::check,
+        _ if families::is_on_cooperative_matrix(op) => cooperative_matrix::check,
+        _ if families::is_on_cooperative_vector(op) => cooperative_vector::check,
+        _ if families::is_on_tensor(op) => tensor::check,
+        _ if families::is_on_rays(op) => ray::check,
+        _ if families::is_qcom(op) => qcom::check,
         _ => return None,
     })
 }

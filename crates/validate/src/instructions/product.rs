@@ -2,12 +2,13 @@
 
 use shadewright_spirv::{Capability, Op};
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
-use crate::types::Holds;
-use crate::want::*;
+use crate::type_set::*;
+use crate::types::Contents;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     match at.op() {
         Op::Dot => dot(at),
         Op::MatrixTimesScalar => {
@@ -23,10 +24,12 @@ pub fn check(at: &At) -> Result {
         Op::MatrixTimesMatrix => product(at, [Factor::Matrix; 3]),
         Op::OuterProduct => product(at, [Factor::Matrix, Factor::Column, Factor::Row]),
         Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended => {
-            let want = if at.op() == Op::SMulExtended { INTS } else { UINTS };
+            let allowed = if at.op() == Op::SMulExtended { INTS } else { UINTS };
             match *at.members(at.result()) {
-                [low, high] if low == high && at.ty(low).is(want) => at.expect_type(3, low).and(at.expect_type(4, low)),
-                _ => fail!(at, "the result type must be a structure of two like members, each {want}"),
+                [low, high] if low == high && at.ty(low).is(allowed) => {
+                    at.expect_type(3, low).and(at.expect_type(4, low))
+                }
+                _ => fail!(at, "the result type must be a structure of two like members, each {allowed}"),
             }
         }
         Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat => integer_dot(at),
@@ -35,9 +38,9 @@ pub fn check(at: &At) -> Result {
     }
 }
 
-fn dot(at: &At) -> Result {
+fn dot(at: &Cursor) -> Result {
     let result = at.result();
-    if result.holds.contains(Holds::BFLOAT16) && result.is(ANY_FLOAT) {
+    if result.contents.contains(Contents::BFLOAT16) && result.is(ANY_FLOAT) {
         at.needs(Capability::BFloat16DotProductKHR, "a bfloat16 result")?;
     } else {
         at.result_is(FLOAT)?;
@@ -59,36 +62,34 @@ enum Factor {
 }
 
 /// The result, the left operand and the right.
-fn product(at: &At, factors: [Factor; 3]) -> Result {
-    let want = |factor| if factor == Factor::Matrix { FLOAT.matrix() } else { FLOAT.vector(0) };
-    let types = [at.result_is(want(factors[0]))?, at.expect(3, want(factors[1]))?, at.expect(4, want(factors[2]))?];
+fn product(at: &Cursor, factors: [Factor; 3]) -> Result {
+    let allowed = |factor| if factor == Factor::Matrix { FLOAT.matrix() } else { FLOAT.vector(0) };
+    let types =
+        [at.result_is(allowed(factors[0]))?, at.expect(3, allowed(factors[1]))?, at.expect(4, allowed(factors[2]))?];
     ensure!(
         at,
         types.iter().all(|ty| ty.scalar == types[0].scalar),
         "the operands and the result must have one component type"
     );
-    let [(rows, columns), left, right] = [0, 1, 2].map(|index| match (factors[index], types[index]) {
+    let size = |index: usize| match (factors[index], types[index]) {
         (Factor::Row, vector) => (1, vector.count),
         (Factor::Column, vector) => (vector.count, 1),
         (Factor::Matrix, matrix) => (at.element(matrix).count, matrix.count),
-    });
+    };
+    let [(rows, columns), (left_rows, left_columns), (right_rows, right_columns)] = [0, 1, 2].map(size);
     ensure!(
         at,
-        left.1 == right.0 && (left.0, right.1) == (rows, columns),
-        "{} by {} times {} by {} (rows by columns) does not give {rows} by {columns}",
-        left.0,
-        left.1,
-        right.0,
-        right.1
+        left_columns == right_rows && (left_rows, right_columns) == (rows, columns),
+        "{left_rows} by {left_columns} times {right_rows} by {right_columns} (rows by columns) does not give {rows} by {columns}"
     );
     Ok(())
 }
 
-fn integer_dot(at: &At) -> Result {
+fn integer_dot(at: &Cursor) -> Result {
     let op = at.op();
     let is_unsigned = matches!(op, Op::UDot | Op::UDotAccSat);
     let is_mixed = matches!(op, Op::SUDot | Op::SUDotAccSat);
-    let accumulates = op >= Op::SDotAccSat;
+    let accumulates = families::accumulates(op);
     let result = at.result_is(if is_unsigned { UINT } else { INT })?;
     if accumulates {
         at.expect_type(5, result.id)?;
@@ -116,7 +117,7 @@ fn integer_dot(at: &At) -> Result {
     Ok(())
 }
 
-fn mixed_dot(at: &At) -> Result {
+fn mixed_dot(at: &Cursor) -> Result {
     let (result, vector, half) = match at.op() {
         Op::FDot2MixAcc32VALVE => (F32, ANY_FLOAT.bits(16).vector(2), Capability::DotProductFloat16AccFloat32VALVE),
         Op::FDot2MixAcc16VALVE => {
@@ -129,7 +130,7 @@ fn mixed_dot(at: &At) -> Result {
     ensure!(at, left.width == 8 || left.scalar == right.scalar, "the vectors must have one encoding");
     ensure!(at, result.width == 32 || result.id == left.scalar, "the result must have the vectors' encoding");
     at.needs(
-        if left.holds.contains(Holds::BFLOAT16) { Capability::DotProductBFloat16AccVALVE } else { half },
+        if left.contents.contains(Contents::BFLOAT16) { Capability::DotProductBFloat16AccVALVE } else { half },
         "this type of vector",
     )
 }

@@ -3,15 +3,15 @@
 use shadewright_spirv::{CooperativeMatrixUse as Use, Decoration as D, Op, Scope};
 
 use super::cooperative_matrix_type::shape;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
+use crate::type_set::*;
 use crate::types::Type;
-use crate::want::*;
 
 /// A row of a factor matrix is this many bits.
 const FACTOR_BITS: u64 = 256;
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     match at.op() {
         Op::ImageSampleWeightedQCOM => decorated(at, 5, 3, D::WeightTextureQCOM),
         Op::ImageBlockMatchSSDQCOM
@@ -50,7 +50,7 @@ pub fn check(at: &At) -> Result {
 }
 
 /// Word `index` is loaded from a variable with the decoration; if it is an `OpSampledImage`, its word `part` is.
-fn decorated(at: &At, index: usize, part: usize, decoration: D) -> Result {
+fn decorated(at: &Cursor, index: usize, part: usize, decoration: D) -> Result {
     let mut source = at.def(at.word(index));
     if source.op() == Op::SampledImage {
         source = at.def(source.word(part));
@@ -65,7 +65,7 @@ fn is_array_element(ty: &Type) -> bool {
     ty.is(I32) || ty.is(FLOAT.bits(16 | 32))
 }
 
-fn array<'t>(at: &At, ty: &'t Type) -> Result<&'t Type> {
+fn array<'t>(at: &Cursor, ty: &'t Type) -> Result<&'t Type> {
     ensure!(
         at,
         ty.op == Op::TypeArray && is_array_element(at.element(ty)),
@@ -75,7 +75,7 @@ fn array<'t>(at: &At, ty: &'t Type) -> Result<&'t Type> {
     Ok(ty)
 }
 
-fn conversion(at: &At, matrix: &Type, array: &Type) -> Result {
+fn conversion(at: &Cursor, matrix: &Type, array: &Type) -> Result {
     let (shape, component, element) = (shape(at, matrix), at.ty(matrix.scalar), at.element(array));
     ensure!(
         at,

@@ -1,39 +1,23 @@
-//! Ray tracing, ray queries and hit objects. These hundred instructions share a few operand and result names,
-//! and a name decides the type.
+//! Ray tracing, ray queries and hit objects. These hundred instructions share a few names for their operands, and the
+//! name decides the type.
 
 use shadewright_spirv::{Capability, Op, RayFlags, StorageClass as S};
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
 use crate::stages::{Stages, stages};
-use crate::want::*;
+use crate::type_set::*;
 
-const POINT: Want = F32.vector(3);
+const POINT: TypeSet = F32.vector(3);
 
-/// By the end of the opcode's name, without its vendor; the length is that of an array, or 0.
-const RESULTS: &[(&[&str], Want, u32)] = &[
-    (
-        &["Proceed", "FrontFace", "Opaque", "IsEmpty", "IsHit", "IsMiss", "SphereHit", "LSSHit", "ReportIntersection"],
-        BOOL,
-        0,
-    ),
-    (&["TMin", "TMax", "IntersectionT", "CurrentTime", "Radius", "HitValue"], F32, 0),
-    (&["Origin", "Direction", "SpherePosition"], POINT, 0),
-    (&["Barycentrics"], F32.vector(2), 0),
-    (&["BufferHandle"], I32.vector(2), 0),
-    (&["ToWorld", "ToObject"], F32.matrix(), 0),
-    (&["VertexPositions"], POINT, 3),
-    (&["LSSPositions"], POINT, 2),
-    (&["LSSRadii"], F32, 2),
-];
-
-pub fn check(at: &At) -> Result {
-    let (op, name) = (at.op(), at.op().name());
+pub fn check(at: &Cursor) -> Result {
+    let op = at.op();
     match op {
         Op::ExecuteCallableKHR => at.only_in(stages!(TRACING | CALLABLE), "", op),
         Op::ReportIntersectionKHR => at.only_in(Stages::INTERSECTION, "", op),
-        _ if name.contains("Reorder") => at.only_in(Stages::RAY_GENERATION, "", op),
-        _ if !name.starts_with("OpRayQuery") => at.only_in(Stages::TRACING, "", op),
+        _ if families::reorders(op) => at.only_in(Stages::RAY_GENERATION, "", op),
+        _ if !families::is_on_ray_query(op) => at.only_in(Stages::TRACING, "", op),
         _ => {}
     }
     if op.repacks() {
@@ -44,29 +28,38 @@ pub fn check(at: &At) -> Result {
     }
     let first = if op.has_result() { 3 } else { 1 };
     (first..at.len()).try_for_each(|index| operand(at, index))?;
-    if op.has_result() {
-        result(at, name.trim_end_matches("KHR").trim_end_matches("EXT").trim_end_matches("NV"))
-    } else {
-        Ok(())
-    }
+    if op.has_result() { result(at) } else { Ok(()) }
 }
 
-fn result(at: &At, stem: &str) -> Result {
-    let row = RESULTS.iter().find(|row| row.0.iter().any(|end| stem.ends_with(end)));
-    let ((want, length), result) = (row.map_or((I32, 0), |row| (row.1, row.2)), at.result());
-    if length > 0 {
+fn result(at: &Cursor) -> Result {
+    let (op, result) = (at.op(), at.result());
+    let array_of = |length: u32, allowed: TypeSet| {
         ensure!(
             at,
-            result.op == Op::TypeArray && result.count == length && at.element(result).is(want),
-            "the result must be an array of {length}, each {want}"
+            result.op == Op::TypeArray && result.count == length && at.element(result).is(allowed),
+            "the result must be an array of {length}, each {allowed}"
         );
-    } else if at.result_is(want)?.op == Op::TypeMatrix {
+        Ok(())
+    };
+    let allowed = match op {
+        Op::RayQueryGetIntersectionLSSPositionsNV | Op::HitObjectGetLSSPositionsNV => return array_of(2, POINT),
+        Op::RayQueryGetIntersectionLSSRadiiNV | Op::HitObjectGetLSSRadiiNV => return array_of(2, F32),
+        Op::RayQueryGetIntersectionBarycentricsKHR => F32.vector(2),
+        Op::HitObjectGetShaderRecordBufferHandleNV | Op::HitObjectGetShaderRecordBufferHandleEXT => I32.vector(2),
+        _ if families::gives_triangle(op) => return array_of(3, POINT),
+        _ if families::gives_boolean(op) => BOOL,
+        _ if families::gives_float(op) => F32,
+        _ if families::gives_point(op) => POINT,
+        _ if families::gives_transform(op) => F32.matrix(),
+        _ => I32,
+    };
+    if at.result_is(allowed)?.op == Op::TypeMatrix {
         ensure!(at, result.count == 4 && at.element(result).count == 3, "the result must have 4 columns of 3");
     }
     Ok(())
 }
 
-fn operand(at: &At, index: usize) -> Result {
+fn operand(at: &Cursor, index: usize) -> Result {
     let variable_in = |classes: &[S]| {
         ensure!(
             at,
@@ -85,15 +78,17 @@ fn operand(at: &At, index: usize) -> Result {
         );
         Ok(())
     };
-    let want = match at.operand_name(index) {
+    let allowed = match at.operand_name(index) {
         "Accel" | "Acceleration Structure" => return at.expect_a(index, Op::TypeAccelerationStructureKHR).map(drop),
         "RayQuery" | "Ray Query" => return points_to(Op::TypeRayQueryKHR),
         "Hit Object" => {
-            return points_to(if at.op().name().ends_with("NV") && at.has(Capability::ShaderInvocationReorderNV) {
-                Op::TypeHitObjectNV
-            } else {
-                Op::TypeHitObjectEXT
-            });
+            return points_to(
+                if families::is_on_nv_hit_object(at.op()) && at.has(Capability::ShaderInvocationReorderNV) {
+                    Op::TypeHitObjectNV
+                } else {
+                    Op::TypeHitObjectEXT
+                },
+            );
         }
         "Payload" => return variable_in(&[S::RayPayloadKHR, S::IncomingRayPayloadKHR]),
         "Callable Data" => return variable_in(&[S::CallableDataKHR, S::IncomingCallableDataKHR]),
@@ -105,13 +100,13 @@ fn operand(at: &At, index: usize) -> Result {
         "Ray Origin" | "RayOrigin" | "Origin" | "Ray Direction" | "RayDirection" | "Direction" => POINT,
         "Ray Tmin" | "RayTMin" | "TMin" | "Ray Tmax" | "RayTMax" | "TMax" | "Hit" | "HitT" | "Current Time"
         | "Time" => F32,
-        "HitKind" | "SBT Index" if at.op().name().ends_with("KHR") => U32,
+        "HitKind" | "SBT Index" if matches!(at.op(), Op::ReportIntersectionKHR | Op::ExecuteCallableKHR) => U32,
         _ => I32,
     };
-    at.expect(index, want).map(drop)
+    at.expect(index, allowed).map(drop)
 }
 
-fn flags(at: &At, index: usize) -> Result {
+fn flags(at: &Cursor, index: usize) -> Result {
     at.expect(index, I32)?;
     let flags = RayFlags(at.constant(at.word(index)).unwrap_or(0) as u32);
     if flags.contains(RayFlags::ForceOpacityMicromap2StateKHR) && at.op() == Op::RayQueryInitializeKHR {

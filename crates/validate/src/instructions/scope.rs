@@ -2,13 +2,13 @@
 
 use shadewright_spirv::{Capability as C, Class, Id, MemoryModel, Op, Scope, Version};
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::stages::{Stages, stages};
-use crate::want::I32;
+use crate::type_set::I32;
 
 /// The value of a scope or of semantics, if it is known. A shader's must be.
-pub fn value(at: &At, id: Id, what: &str) -> Result<Option<u32>> {
+pub fn value(at: &Cursor, id: Id, what: &str) -> Result<Option<u32>> {
     ensure!(at, at.type_of(id).is(I32), "the {what} %{id} must be {I32}");
     let value = at.constant(id);
     let is_allowed = value.is_some() || !at.has(C::Shader) || at.has(C::CooperativeMatrixNV) && at.is_constant(id);
@@ -16,13 +16,13 @@ pub fn value(at: &At, id: Id, what: &str) -> Result<Option<u32>> {
     Ok(value.map(|value| value as u32))
 }
 
-pub fn any(at: &At, id: Id) -> Result<Option<Scope>> {
+pub fn any(at: &Cursor, id: Id) -> Result<Option<Scope>> {
     let scope = value(at, id, "scope")?.map(Scope);
     ensure!(at, scope.is_none_or(|scope| scope.row().is_some()), "%{id} is not a scope");
     Ok(scope)
 }
 
-pub fn execution(at: &At, id: Id) -> Result {
+pub fn execution(at: &Cursor, id: Id) -> Result {
     let Some(scope) = any(at, id)? else { return Ok(()) };
     let op = at.op();
     let is_non_uniform = op.class() == Class::NonUniform || op == Op::GroupNonUniformRotateKHR;
@@ -57,7 +57,7 @@ pub fn execution(at: &At, id: Id) -> Result {
     Ok(())
 }
 
-pub fn memory(at: &At, id: Id) -> Result {
+pub fn memory(at: &Cursor, id: Id) -> Result {
     let Some(scope) = any(at, id)? else { return Ok(()) };
     match scope {
         Scope::QueueFamily => at.needs(C::VulkanMemoryModel, "the QueueFamily scope")?,

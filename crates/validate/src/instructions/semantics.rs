@@ -3,7 +3,7 @@
 use shadewright_spirv::{Capability as C, Class, Id, MemoryModel, MemorySemantics as M, Op, Scope};
 
 use super::scope::value;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 
 const ORDERS: M = M(M::Acquire.0 | M::Release.0 | M::AcquireRelease.0 | M::SequentiallyConsistent.0);
@@ -15,7 +15,7 @@ const RELEASES: M = M(M::Release.0 | M::AcquireRelease.0);
 const VULKAN_STORAGE: M = M(M::UniformMemory.0 | M::WorkgroupMemory.0 | M::ImageMemory.0 | M::OutputMemory.0);
 
 /// Checks the semantics in word `index`, which go with the memory scope `scope`.
-pub fn check(at: &At, index: usize, scope: Id) -> Result<Option<M>> {
+pub fn check(at: &Cursor, index: usize, scope: Id) -> Result<Option<M>> {
     let Some(mask) = value(at, at.word(index), "memory semantics")?.map(M) else { return Ok(None) };
     let order = mask & ORDERS;
     if mask.contains(M::UniformMemory) {
@@ -49,7 +49,7 @@ pub fn check(at: &At, index: usize, scope: Id) -> Result<Option<M>> {
     Ok(Some(mask))
 }
 
-fn memory_order(at: &At, order: M) -> Result {
+fn memory_order(at: &Cursor, order: M) -> Result {
     ensure_vu!(at, "MemorySemantics-10865", order.0.count_ones() <= 1, "the semantics have more than one memory order");
     if order == M::SequentiallyConsistent {
         ensure_vu!(
@@ -71,7 +71,7 @@ fn memory_order(at: &At, order: M) -> Result {
 }
 
 /// In Vulkan, an order and the storage classes that it orders go together.
-fn vulkan_order(at: &At, mask: M, scope: Id) -> Result {
+fn vulkan_order(at: &Cursor, mask: M, scope: Id) -> Result {
     let is_ordered = mask.intersects(ORDERS);
     vulkan!(
         at,
@@ -101,7 +101,7 @@ fn vulkan_order(at: &At, mask: M, scope: Id) -> Result {
 }
 
 /// The semantics of a failed compare-exchange ask no more than those of a successful one.
-pub fn unequal(at: &At, equal: M, unequal: M) -> Result {
+pub fn unequal(at: &Cursor, equal: M, unequal: M) -> Result {
     ensure_vu!(
         at,
         "UnequalMemorySemantics-10875",

@@ -3,30 +3,31 @@
 use shadewright_spirv::{Class, Op};
 
 use super::cooperative_matrix_type;
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
+use crate::type_set::*;
 use crate::types::Type;
-use crate::want::*;
 use Rule::*;
 
 #[derive(Clone, Copy)]
 pub enum Rule {
-    OneOf(Want),
+    OneOf(TypeSet),
     SameAsResult,
     SameAsFirst,
     ComponentOfResult,
     /// Its components have the result type.
-    MadeOfResult(Want),
+    MadeOfResult(TypeSet),
     /// As many components as the result.
-    CountLikeResult(Want),
+    CountLikeResult(TypeSet),
     /// As many components as the result, and as wide.
-    ShapedLikeResult(Want),
-    ShapedLikeFirst(Want),
+    ShapedLikeResult(TypeSet),
+    ShapedLikeFirst(TypeSet),
 }
 
 #[derive(Clone, Copy)]
 pub struct Signature {
-    pub result: Want,
+    pub result: TypeSet,
     pub operands: &'static [Rule],
 }
 
@@ -40,8 +41,8 @@ pub(crate) use sig;
 
 #[inline]
 pub const fn of(op: Op) -> Option<Signature> {
-    const INT_VALUES: Want = INTS.or_cooperative();
-    const FLOAT_VALUES: Want = FLOATS.or_cooperative();
+    const INT_VALUES: TypeSet = INTS.or_cooperative();
+    const FLOAT_VALUES: TypeSet = FLOATS.or_cooperative();
     Some(match op {
         Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FNegate => sig![FLOAT_VALUES; SameAsResult, SameAsResult],
         Op::FRem | Op::FMod | Op::FmaKHR => sig![FLOATS; SameAsResult, SameAsResult, SameAsResult],
@@ -105,7 +106,7 @@ pub const fn of(op: Op) -> Option<Signature> {
 }
 
 #[inline]
-pub fn check(at: &At, signature: Signature) -> Result {
+pub fn check(at: &Cursor, signature: Signature) -> Result {
     let op = at.op();
     if matches!(op, Op::FMul | Op::IMul) {
         ensure!(
@@ -113,7 +114,7 @@ pub fn check(at: &At, signature: Signature) -> Result {
             at.result().op != Op::TypeCooperativeMatrixNV,
             "this kind of cooperative matrix has no product by elements"
         );
-    } else if (Op::BitFieldInsert..=Op::BitCount).contains(&op) {
+    } else if families::is_on_bits(op) {
         let base = at.expect(3, INTS)?;
         let is_allowed = base.width == 32 || at.options.allow_non_32_bit_bitwise;
         vulkan!(
@@ -128,11 +129,11 @@ pub fn check(at: &At, signature: Signature) -> Result {
 
 /// The first operand is word `first`.
 #[inline]
-pub fn check_from(at: &At, signature: Signature, first: usize) -> Result {
+pub fn check_from(at: &Cursor, signature: Signature, first: usize) -> Result {
     let result = at.result_is(signature.result)?;
     for (index, &rule) in (first..at.len()).zip(signature.operands) {
         match rule {
-            OneOf(want) => _ = at.expect(index, want)?,
+            OneOf(allowed) => _ = at.expect(index, allowed)?,
             SameAsResult if result.is_cooperative_matrix() && at.op().class() == Class::Arithmetic => {
                 let operand = at.expect(index, signature.result)?;
                 cooperative_matrix_type::same_shape(at, result, operand)?;
@@ -146,22 +147,22 @@ pub fn check_from(at: &At, signature: Signature, first: usize) -> Result {
             SameAsResult => at.expect_type(index, result.id)?,
             SameAsFirst => at.expect_type(index, at.operand(first).id)?,
             ComponentOfResult => at.expect_type(index, result.scalar)?,
-            MadeOfResult(want) => ensure!(
+            MadeOfResult(allowed) => ensure!(
                 at,
-                at.expect(index, want)?.scalar == result.id,
+                at.expect(index, allowed)?.scalar == result.id,
                 "the components of {} must have the result type",
                 at.named(index)
             ),
-            CountLikeResult(want) => same_count(at, index, at.expect(index, want)?, result)?,
-            ShapedLikeResult(want) => same_shape(at, index, at.expect(index, want)?, result)?,
-            ShapedLikeFirst(want) => same_shape(at, index, at.expect(index, want)?, at.operand(first))?,
+            CountLikeResult(allowed) => same_count(at, index, at.expect(index, allowed)?, result)?,
+            ShapedLikeResult(allowed) => same_shape(at, index, at.expect(index, allowed)?, result)?,
+            ShapedLikeFirst(allowed) => same_shape(at, index, at.expect(index, allowed)?, at.operand(first))?,
         }
     }
     Ok(())
 }
 
 #[inline]
-pub fn same_count(at: &At, index: usize, operand: &Type, model: &Type) -> Result {
+pub fn same_count(at: &Cursor, index: usize, operand: &Type, model: &Type) -> Result {
     if operand.is_cooperative_matrix() || model.is_cooperative_matrix() {
         return cooperative_matrix_type::same_shape(at, model, operand);
     }
@@ -170,7 +171,7 @@ pub fn same_count(at: &At, index: usize, operand: &Type, model: &Type) -> Result
 }
 
 #[inline]
-fn same_shape(at: &At, index: usize, operand: &Type, model: &Type) -> Result {
+fn same_shape(at: &Cursor, index: usize, operand: &Type, model: &Type) -> Result {
     same_count(at, index, operand, model)?;
     ensure!(at, operand.width == model.width, "{} must be {} bits wide", at.named(index), model.width);
     Ok(())

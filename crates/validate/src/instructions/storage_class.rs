@@ -2,12 +2,12 @@
 
 use shadewright_spirv::{Capability as C, Decoration, Op, StorageClass as S};
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::stages::{Stages, stages};
-use crate::types::{Holds, Type};
+use crate::types::{Contents, Type};
 
-pub fn exists(at: &At, storage: S) -> Result {
+pub fn exists(at: &Cursor, storage: S) -> Result {
     let is_foreign = matches!(
         storage,
         S::CrossWorkgroup
@@ -22,10 +22,10 @@ pub fn exists(at: &At, storage: S) -> Result {
 }
 
 /// Types that only some storage classes can hold.
-pub fn contents(at: &At, ty: &Type, storage: S) -> Result {
-    let (id, holds) = (at.word(2), |holds| ty.holds.intersects(holds));
+pub fn contents(at: &Cursor, ty: &Type, storage: S) -> Result {
+    let (id, holds) = (at.word(2), |holds| ty.contents.intersects(holds));
     let is_local = matches!(storage, S::Function | S::Private);
-    if holds(Holds::BOOL) && matches!(storage, S::Input | S::Output) {
+    if holds(Contents::BOOL) && matches!(storage, S::Input | S::Output) {
         let is_built_in = at.decorations.built_in(id).is_some()
             || at.decorations.on_any_member(at.without_array(ty).id, Decoration::BuiltIn);
         ensure_vu!(at, "Input-07290", is_built_in, "%{id} holds a boolean, so it must be a built-in");
@@ -34,30 +34,34 @@ pub fn contents(at: &At, ty: &Type, storage: S) -> Result {
         storage,
         S::Uniform | S::StorageBuffer | S::PushConstant | S::Image | S::AtomicCounter | S::ShaderRecordBufferKHR
     );
-    ensure!(at, !(holds(Holds::BOOL) && is_external), "a boolean has no representation in {storage}");
+    ensure!(at, !(holds(Contents::BOOL) && is_external), "a boolean has no representation in {storage}");
     ensure!(
         at,
-        is_local || !holds(Holds::COOPERATIVE_MATRIX),
+        is_local || !holds(Contents::COOPERATIVE_MATRIX),
         "a cooperative matrix can only be in Function or Private"
     );
     ensure!(
         at,
-        is_local || !holds(Holds::VECTOR_ID) || at.has(C::LongVectorEXT),
+        is_local || !holds(Contents::VECTOR_ID) || at.has(C::LongVectorEXT),
         "a cooperative vector can only be in Function or Private"
     );
-    ensure!(at, is_local || !holds(Holds::SUB_BYTE_FLOAT), "a 4-bit or 6-bit float can only be in Function or Private");
+    ensure!(
+        at,
+        is_local || !holds(Contents::SUB_BYTE_FLOAT),
+        "a 4-bit or 6-bit float can only be in Function or Private"
+    );
     vulkan_contents(at, ty, storage, is_external)?;
-    if holds(Holds::RUNTIME_ARRAY) {
+    if holds(Contents::RUNTIME_ARRAY) {
         runtime_array(at, ty, storage)?;
     }
-    if holds(Holds::LOGICAL_POINTER) && at.is_logical() && !at.options.relaxes_pointers() {
+    if holds(Contents::LOGICAL_POINTER) && at.is_logical() && !at.options.relaxes_pointers() {
         logical_pointer(at, ty, is_local)?;
     }
     Ok(())
 }
 
-fn vulkan_contents(at: &At, ty: &Type, storage: S, is_external: bool) -> Result {
-    let holds = |holds| ty.holds.intersects(holds);
+fn vulkan_contents(at: &Cursor, ty: &Type, storage: S, is_external: bool) -> Result {
+    let holds = |holds| ty.contents.intersects(holds);
     let (is_local, is_interface) =
         (matches!(storage, S::Function | S::Private), matches!(storage, S::Input | S::Output));
     let takes_long_vectors = is_local
@@ -65,31 +69,31 @@ fn vulkan_contents(at: &At, ty: &Type, storage: S, is_external: bool) -> Result 
     vulkan!(
         at,
         "Type-12297",
-        takes_long_vectors || !holds(Holds::LONG_VECTOR),
+        takes_long_vectors || !holds(Contents::LONG_VECTOR),
         "a vector of more than four components cannot be in {storage}"
     );
-    let is_laid_out = is_external || storage == S::Workgroup && holds(Holds::BLOCK);
+    let is_laid_out = is_external || storage == S::Workgroup && holds(Contents::BLOCK);
     vulkan!(
         at,
         "Function-12294",
-        !is_laid_out || !holds(Holds::SPEC_SIZED_VECTOR),
+        !is_laid_out || !holds(Contents::SPEC_SIZED_VECTOR),
         "a vector in {storage} cannot be sized by a specialization constant"
     );
-    vulkan!(at, "OpTypeFloat-10370", !is_interface || !holds(Holds::BFLOAT16), "a bfloat16 cannot be in {storage}");
+    vulkan!(at, "OpTypeFloat-10370", !is_interface || !holds(Contents::BFLOAT16), "a bfloat16 cannot be in {storage}");
     vulkan!(
         at,
         "OpTypeFloat-10823",
-        !is_interface || !holds(Holds::FLOAT8 | Holds::MICROSCALING),
+        !is_interface || !holds(Contents::FLOAT8 | Contents::MICROSCALING),
         "a float of 8 bits or fewer cannot be in {storage}"
     );
     Ok(())
 }
 
-fn logical_pointer(at: &At, ty: &Type, is_local: bool) -> Result {
+fn logical_pointer(at: &Cursor, ty: &Type, is_local: bool) -> Result {
     let id = at.word(2);
     let mut pointer = at.without_arrays(ty);
     while let Some(&member) =
-        at.members(pointer).iter().find(|&&member| at.ty(member).holds.contains(Holds::LOGICAL_POINTER))
+        at.members(pointer).iter().find(|&&member| at.ty(member).contents.contains(Contents::LOGICAL_POINTER))
     {
         pointer = at.without_arrays(at.ty(member));
     }
@@ -102,7 +106,7 @@ fn logical_pointer(at: &At, ty: &Type, is_local: bool) -> Result {
     Ok(())
 }
 
-fn runtime_array(at: &At, ty: &Type, storage: S) -> Result {
+fn runtime_array(at: &Cursor, ty: &Type, storage: S) -> Result {
     const VUID: &str = "OpTypeRuntimeArray-04680";
     if ty.op == Op::TypeRuntimeArray {
         let is_of_descriptors =
@@ -142,10 +146,10 @@ pub fn storage_capability(storage: S, width: u32) -> Option<C> {
     if width == 8 { narrow } else { Some(wide) }
 }
 
-pub fn small_types(at: &At, ty: &Type, storage: S) -> Result {
+pub fn small_types(at: &Cursor, ty: &Type, storage: S) -> Result {
     let is_buffer_block = storage == S::Uniform && at.decorations.has(at.without_array(ty).id, Decoration::BufferBlock);
-    for (width, holds) in [(16, Holds::INT16 | Holds::FLOAT16), (8, Holds::INT8)] {
-        if ty.holds.intersects(holds & at.storage_only) {
+    for (width, holds) in [(16, Contents::INT16 | Contents::FLOAT16), (8, Contents::INT8)] {
+        if ty.contents.intersects(holds & at.storage_only) {
             let class = if is_buffer_block && width == 16 { S::StorageBuffer } else { storage };
             match storage_capability(class, width) {
                 Some(capability) => at.needs(capability, format_args!("a {width}-bit type in {storage}"))?,
@@ -157,7 +161,7 @@ pub fn small_types(at: &At, ty: &Type, storage: S) -> Result {
 }
 
 /// Any use of a variable limits its function to the stages that have its storage class.
-pub fn restrict_stages(at: &At, storage: S) {
+pub fn restrict_stages(at: &Cursor, storage: S) {
     let is_vulkan = at.env.is_vulkan();
     let (stages, vuid) = match storage {
         S::Output if is_vulkan => (!stages!(COMPUTE | RAY), "None-04644"),

@@ -2,14 +2,15 @@
 
 use shadewright_spirv::{Op, TensorClampMode, TensorOperands as T};
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
+use crate::type_set::*;
 use crate::types::Type;
-use crate::want::*;
 
 const MOST_DIMENSIONS: u64 = 5;
 
-pub fn declaration(at: &At) -> Result {
+pub fn declaration(at: &Cursor) -> Result {
     if at.op() == Op::TypeTensorARM {
         return tensor_type(at);
     }
@@ -47,12 +48,12 @@ pub fn declaration(at: &At) -> Result {
     Ok(())
 }
 
-fn tensor_type(at: &At) -> Result {
+fn tensor_type(at: &Cursor) -> Result {
     ensure!(at, at.ty(at.word(2)).is(SCALAR), "the element type %{} must be a scalar", at.word(2));
     if at.len() > 3 {
         ensure!(at, at.expect_constant(3, INT)? != Some(0), "the rank cannot be 0");
     }
-    if let Some(shape) = at.it.get(4) {
+    if let Some(shape) = at.instruction.get(4) {
         ensure!(at, at.is_constant(shape), "the shape %{shape} must be a constant");
         per_dimension(at, 4, at.constant(at.word(3)))?;
         let sizes =
@@ -62,22 +63,22 @@ fn tensor_type(at: &At) -> Result {
     Ok(())
 }
 
-fn per_dimension(at: &At, index: usize, rank: Option<u64>) -> Result {
+fn per_dimension(at: &Cursor, index: usize, rank: Option<u64>) -> Result {
     let ty = at.operand(index);
     let fits = ty.op == Op::TypeArray && at.element(ty).is(INT) && ty.has_count(rank.unwrap_or(0) as u32);
     ensure!(at, fits, "{} must be an array with an integer for each dimension", at.named(index));
     Ok(())
 }
 
-fn rank(at: &At, tensor: &Type) -> Option<u64> {
+fn rank(at: &Cursor, tensor: &Type) -> Option<u64> {
     at.constant(at.def(tensor.id).word(3))
 }
 
-fn sizes(at: &At, tensor: &Type) -> Vec<Option<u64>> {
+fn sizes(at: &Cursor, tensor: &Type) -> Vec<Option<u64>> {
     at.def(at.def(tensor.id).word(4)).words_from(3).iter().map(|&size| at.constant(size)).collect()
 }
 
-pub fn constant(at: &At) -> Result {
+pub fn constant(at: &Cursor) -> Result {
     let (tensor, count) = (at.result(), at.len() as u64 - 3);
     let shape = sizes(at, tensor);
     ensure!(at, at.def(tensor.id).get(4).is_some(), "a constant tensor needs a shape");
@@ -109,7 +110,7 @@ pub fn constant(at: &At) -> Result {
     Ok(())
 }
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     match at.op() {
         Op::TensorReadARM => element_access(at, 3, at.result(), 5, T::MakeElementAvailableARM),
         Op::TensorWriteARM => {
@@ -129,14 +130,14 @@ pub fn check(at: &At) -> Result {
     }
 }
 
-fn ranked<'c>(at: &At<'c>, index: usize) -> Result<&'c Type> {
+fn ranked<'c>(at: &Cursor<'c>, index: usize) -> Result<&'c Type> {
     let tensor = at.expect_a(index, Op::TypeTensorARM)?;
     ensure!(at, at.def(tensor.id).get(3).is_some(), "the tensor needs a rank");
     Ok(tensor)
 }
 
 /// The tensor is word `index`, and the tensor operands word `operands`.
-fn element_access(at: &At, index: usize, value: &Type, operands: usize, forbidden: T) -> Result {
+fn element_access(at: &Cursor, index: usize, value: &Type, operands: usize, forbidden: T) -> Result {
     let tensor = ranked(at, index)?;
     let scalar = if value.op == Op::TypeArray { value.element } else { value.id };
     ensure!(at, scalar == tensor.element, "the value must be a %{}, or an array of those", tensor.element);
@@ -160,10 +161,10 @@ fn element_access(at: &At, index: usize, value: &Type, operands: usize, forbidde
     Ok(())
 }
 
-fn addressing(at: &At) -> Result {
+fn addressing(at: &Cursor) -> Result {
     let op = at.op();
     let result =
-        at.result_is_a(if op.name().contains("View") { Op::TypeTensorViewNV } else { Op::TypeTensorLayoutNV })?;
+        at.result_is_a(if families::is_on_tensor_view(op) { Op::TypeTensorViewNV } else { Op::TypeTensorLayoutNV })?;
     let dimensions = at.constant(at.def(result.id).word(2));
     let count = match op {
         Op::CreateTensorLayoutNV | Op::CreateTensorViewNV => return Ok(()),

@@ -4,19 +4,19 @@ use rustc_hash::FxHashSet;
 use shadewright_spirv::{Capability as C, Decoration, Extension, FPEncoding, Op, StorageClass};
 
 use super::{cooperative_matrix_type, image_type, storage_class, tensor};
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
-use crate::types::{Class, Holds, Type};
-use crate::want::*;
+use crate::type_set::*;
+use crate::types::{Class, Contents, Type};
 
-pub fn check<'c>(at: &At<'c>, declared: &mut FxHashSet<(Op, &'c [u32])>) -> Result {
+pub fn check<'c>(at: &Cursor<'c>, declared: &mut FxHashSet<(Op, &'c [u32])>) -> Result {
     let (op, ty) = (at.op(), at.context.ty(at.word(1)));
     let may_repeat = matches!(op, Op::TypeArray | Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX | Op::TypeStruct)
         || ty.is_pointer();
     ensure!(
         at,
         may_repeat
-            || declared.insert((op, at.it.words_from(2)))
+            || declared.insert((op, at.instruction.words_from(2)))
             || at.has_extension(Extension::SPV_VALIDATOR_ignore_type_decl_unique),
         "%{} repeats an earlier type; only aggregates and pointers may",
         ty.id
@@ -54,7 +54,7 @@ pub fn check<'c>(at: &At<'c>, declared: &mut FxHashSet<(Op, &'c [u32])>) -> Resu
     }
 }
 
-pub fn forward_pointer(at: &At) -> Result {
+pub fn forward_pointer(at: &Cursor) -> Result {
     let (pointer, storage) = (at.ty(at.word(1)), StorageClass(at.word(2)));
     ensure!(at, pointer.is_pointer(), "%{} must be a pointer type", at.word(1));
     ensure!(
@@ -88,7 +88,7 @@ const STORAGE_16: &[C] = &[
     C::WorkgroupMemoryExplicitLayout16BitAccessKHR,
 ];
 
-fn integer(at: &At, ty: &Type) -> Result {
+fn integer(at: &Cursor, ty: &Type) -> Result {
     match ty.width {
         0 => fail!(at, "an integer has at least one bit"),
         32 => {}
@@ -106,10 +106,10 @@ fn integer(at: &At, ty: &Type) -> Result {
     Ok(())
 }
 
-fn float(at: &At, ty: &Type) -> Result {
+fn float(at: &Cursor, ty: &Type) -> Result {
     let has_amd_half = at.has_extension(Extension::SPV_AMD_gpu_shader_half_float)
         || at.has_extension(Extension::SPV_AMD_gpu_shader_half_float_fetch);
-    match (ty.width, at.it.get(3).map(FPEncoding)) {
+    match (ty.width, at.instruction.get(3).map(FPEncoding)) {
         (32, None) | (16, Some(FPEncoding::BFloat16KHR)) | (4, Some(FPEncoding::Float4E2M1EXT)) => Ok(()),
         (6, Some(FPEncoding::Float6E2M3EXT | FPEncoding::Float6E3M2EXT)) => Ok(()),
         (
@@ -129,7 +129,7 @@ fn float(at: &At, ty: &Type) -> Result {
     }
 }
 
-fn vector(at: &At, ty: &Type) -> Result {
+fn vector(at: &Cursor, ty: &Type) -> Result {
     let component = at.element(ty);
     let takes_pointers = at.has(C::MaskedGatherScatterINTEL);
     ensure!(
@@ -163,7 +163,7 @@ fn vector(at: &At, ty: &Type) -> Result {
     Ok(())
 }
 
-fn array(at: &At, ty: &Type) -> Result {
+fn array(at: &Cursor, ty: &Type) -> Result {
     let element = at.type_operand(2)?;
     ensure!(at, element.op != Op::TypeVoid, "the element type %{} cannot be void", element.id);
     if at.has(C::Shader) && element.op == Op::TypeStruct && at.decorations.is_block(element.id) {
@@ -199,7 +199,7 @@ fn array(at: &At, ty: &Type) -> Result {
     Ok(())
 }
 
-fn structure(at: &At, ty: &Type) -> Result {
+fn structure(at: &Cursor, ty: &Type) -> Result {
     let limits = &at.options.limits;
     ensure!(
         at,
@@ -230,7 +230,7 @@ fn structure(at: &At, ty: &Type) -> Result {
         }
         ensure!(
             at,
-            !is_block || !member.holds.contains(Holds::BLOCK),
+            !is_block || !member.contents.contains(Contents::BLOCK),
             "%{} is a block, so it cannot contain another",
             ty.id
         );
@@ -239,7 +239,7 @@ fn structure(at: &At, ty: &Type) -> Result {
     opaque_members(at, ty)
 }
 
-fn built_in_members(at: &At, ty: &Type) -> Result {
+fn built_in_members(at: &Cursor, ty: &Type) -> Result {
     let mut built_ins: Vec<_> = at
         .decorations
         .of(ty.id)
@@ -257,26 +257,26 @@ fn built_in_members(at: &At, ty: &Type) -> Result {
     Ok(())
 }
 
-fn opaque_members(at: &At, ty: &Type) -> Result {
+fn opaque_members(at: &Cursor, ty: &Type) -> Result {
     if at.has(C::DescriptorHeapEXT) {
         vulkan!(
             at,
             "DescriptorHeapEXT-11482",
-            !ty.holds.intersects(Holds::OPAQUE | Holds::SAMPLED_IMAGE),
+            !ty.contents.intersects(Contents::OPAQUE | Contents::SAMPLED_IMAGE),
             "a structure cannot contain an opaque type other than a descriptor"
         );
     } else if !at.options.before_hlsl_legalization && !at.has(C::BindlessTextureNV) {
         vulkan!(
             at,
             "None-04667",
-            !ty.holds.intersects(Holds::OPAQUE | Holds::DESCRIPTOR),
+            !ty.contents.intersects(Contents::OPAQUE | Contents::DESCRIPTOR),
             "a structure cannot contain an opaque type"
         );
     }
     Ok(())
 }
 
-fn pointer(at: &At, ty: &Type) -> Result {
+fn pointer(at: &Cursor, ty: &Type) -> Result {
     use StorageClass as S;
     let storage = StorageClass(at.word(2));
     if ty.op == Op::TypePointer {
@@ -299,7 +299,7 @@ fn pointer(at: &At, ty: &Type) -> Result {
     storage_class::exists(at, storage)
 }
 
-fn function(at: &At) -> Result {
+fn function(at: &Cursor) -> Result {
     at.type_operand(2)?;
     for index in 3..at.len() {
         ensure!(

@@ -3,11 +3,11 @@
 use shadewright_spirv::{BuiltIn, Decoration, Dim, Op, StorageClass as S};
 
 use super::{ImageType, storage_class};
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
-use crate::types::{Holds, Type};
+use crate::types::{Contents, Type};
 
-pub fn check(at: &At) -> Result {
+pub fn check(at: &Cursor) -> Result {
     let (storage, pointer, is_untyped) = (S(at.word(3)), at.result(), at.op() == Op::UntypedVariableKHR);
     if at.len() > 4 + usize::from(is_untyped) {
         may_be_initialized(at, storage)?;
@@ -28,22 +28,22 @@ pub fn check(at: &At) -> Result {
         return without_data_type(at, storage);
     }
     let ty = if is_untyped { at.type_operand(4)? } else { at.element(pointer) };
-    if let Some(value) = at.it.get(4 + usize::from(is_untyped)) {
+    if let Some(value) = at.instruction.get(4 + usize::from(is_untyped)) {
         initializer(at, value, ty)?;
     }
-    if ty.holds.intersects(!Holds::MATRIX) {
+    if ty.contents.intersects(!Contents::MATRIX) {
         storage_class::contents(at, ty, storage)?;
     }
     if at.env.is_vulkan() && storage != S::Function {
         vulkan_resource(at, ty, storage)?;
     }
-    if ty.holds.intersects(at.storage_only) {
+    if ty.contents.intersects(at.storage_only) {
         storage_class::small_types(at, ty, storage)?;
     }
     Ok(())
 }
 
-fn without_data_type(at: &At, storage: S) -> Result {
+fn without_data_type(at: &Cursor, storage: S) -> Result {
     ensure!(
         at,
         !matches!(storage, S::Function | S::Private | S::Workgroup),
@@ -61,7 +61,7 @@ fn without_data_type(at: &At, storage: S) -> Result {
     Ok(())
 }
 
-fn initializer(at: &At, value: u32, ty: &Type) -> Result {
+fn initializer(at: &Cursor, value: u32, ty: &Type) -> Result {
     let is_global = at.is_variable(value) && !at.type_of(value).points_into(&[S::Function]);
     ensure!(
         at,
@@ -72,7 +72,7 @@ fn initializer(at: &At, value: u32, ty: &Type) -> Result {
     Ok(())
 }
 
-fn may_be_initialized(at: &At, storage: S) -> Result {
+fn may_be_initialized(at: &Cursor, storage: S) -> Result {
     let value = at.word(at.len() - 1);
     let may_be_initialized = matches!(storage, S::Output | S::Private | S::Function | S::Workgroup);
     vulkan!(at, "OpVariable-04651", may_be_initialized, "a variable in {storage} cannot have an initializer");
@@ -97,12 +97,12 @@ fn may_be_initialized(at: &At, storage: S) -> Result {
     Ok(())
 }
 
-fn vulkan_resource(at: &At, ty: &Type, storage: S) -> Result {
+fn vulkan_resource(at: &Cursor, ty: &Type, storage: S) -> Result {
     let (id, element) = (at.word(2), at.without_array(ty));
     match storage {
         S::UniformConstant => {
             let is_handle =
-                element.holds.contains(Holds::DESCRIPTOR) && !element.is_array() && element.op != Op::TypeStruct;
+                element.contents.contains(Contents::DESCRIPTOR) && !element.is_array() && element.op != Op::TypeStruct;
             let is_heap = at.op() == Op::UntypedVariableKHR && at.decorations.built_in(id).is_some();
             vulkan!(
                 at,
@@ -126,7 +126,6 @@ fn vulkan_resource(at: &At, ty: &Type, storage: S) -> Result {
         S::TileAttachmentQCOM => {
             if let Some(image) = ImageType::of(at, element) {
                 vulkan!(at, "OpTypeImage-10693", image.dim == Dim::Dim2D, "%{id} must be a 2D image");
-                vulkan!(at, "OpTypeImage-10694", image.sampled != 0, "the image's Sampled must be 1 or 2");
             }
             let is_bound =
                 at.decorations.has(id, Decoration::DescriptorSet) && at.decorations.has(id, Decoration::Binding);

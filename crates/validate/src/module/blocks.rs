@@ -3,7 +3,7 @@
 use shadewright_spirv::{Id, Instruction, Op};
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::index::{Block, Function};
 
 /// The blocks of one function, numbered from 0.
@@ -26,7 +26,7 @@ impl<'c> Blocks<'c> {
         self.block(node).label
     }
 
-    pub fn at_label(&self, node: u32) -> At<'c> {
+    pub fn at_label(&self, node: u32) -> Cursor<'c> {
         self.context.at_def(self.label(node))
     }
 

@@ -4,18 +4,18 @@ use shadewright_spirv::{
     BuiltIn as B, Capability as C, Decoration as D, ExecutionMode as E, Id, Op, StorageClass as S,
 };
 
-use super::built_in_table::{Row, Shape, Vu, row};
+use super::built_in_table::{PerPrimitive, Row, Rule, RuleNumber, Shape, row};
 use super::entry::Reach;
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::decorations::Applied;
 use crate::fault::Result;
 use crate::index::EntryPoint;
 use crate::stages::{Stages, stages};
+use crate::type_set::*;
 use crate::types::Type;
-use crate::want::*;
 
-fn vuid(built_in: B, number: Vu) -> String {
+fn vuid(built_in: B, number: RuleNumber) -> String {
     if number == 0 { String::new() } else { format!("{built_in}-{built_in}-{number:05}") }
 }
 
@@ -25,17 +25,19 @@ fn built_ins_of<'c>(context: &'c Context, id: Id) -> impl Iterator<Item = &'c Ap
 
 fn fits(context: &Context, ty: &Type, shape: Shape) -> bool {
     match shape {
-        Shape::Plain(want) => ty.is(want),
-        Shape::Array(want, length) => ty.op == Op::TypeArray && ty.has_count(length) && context.element(ty).is(want),
+        Shape::Plain(allowed) => ty.is(allowed),
+        Shape::Array(allowed, length) => {
+            ty.op == Op::TypeArray && ty.has_count(length) && context.element(ty).is(allowed)
+        }
         Shape::Transform => ty.is(F32.matrix()) && ty.count == 4 && context.element(ty).count == 3,
     }
 }
 
 fn describe(shape: Shape) -> String {
     match shape {
-        Shape::Plain(want) => want.to_string(),
-        Shape::Array(want, 0) => format!("an array, each element {want}"),
-        Shape::Array(want, length) => format!("an array of {length}, each {want}"),
+        Shape::Plain(allowed) => allowed.to_string(),
+        Shape::Array(allowed, 0) => format!("an array, each element {allowed}"),
+        Shape::Array(allowed, length) => format!("an array of {length}, each {allowed}"),
         Shape::Transform => "a matrix of 32-bit floats with 4 columns of 3".to_owned(),
     }
 }
@@ -83,29 +85,30 @@ fn declaration(context: &Context, applied: &Applied) -> Result {
             | B::SamplerHeapEXT
     );
     ensure!(at, applied.member.is_none() || !stands_alone, "{built_in} cannot be a member");
-    let Some(Row { shape: (shape, number), per_primitive, .. }) = row(built_in) else { return Ok(()) };
+    let Some(Row { shape: Rule { demand: shape, number }, per_primitive, .. }) = row(built_in) else { return Ok(()) };
     if applied.member.is_none() && is_per_vertex(built_in) {
         return Ok(());
     }
     let may_be_arrayed = applied.member.is_none() && per_primitive.is_some() && has_mesh;
     let is_right = fits(context, ty, shape) || may_be_arrayed && fits(context, context.without_array(ty), shape);
-    let number = per_primitive.filter(|_| context.has(C::MeshShadingEXT)).map_or(number, |it| it.1);
+    let number = per_primitive.filter(|_| context.has(C::MeshShadingEXT)).map_or(number, |rules| rules.type_rule);
     ensure_vu!(at, &vuid(built_in, number), is_right, "{built_in} must be {}", describe(shape));
     Ok(())
 }
 
-fn storage_class(at: &At, id: Id, applied: &Applied) -> Result {
+fn storage_class(at: &Cursor, id: Id, applied: &Applied) -> Result {
     let (built_in, storage) = (B(applied.value()), at.storage_of(id));
     if let Some((_, number)) =
-        [(B::SamplerHeapEXT, 11239), (B::ResourceHeapEXT, 11241)].into_iter().find(|it| it.0 == built_in)
+        [(B::SamplerHeapEXT, 11239), (B::ResourceHeapEXT, 11241)].into_iter().find(|&(heap, _)| heap == built_in)
     {
         ensure_vu!(at, &vuid(built_in, number), storage == S::UniformConstant, "{built_in} must be in UniformConstant");
     }
     let Some(row) = row(built_in) else { return Ok(()) };
-    let is_allowed = storage == S::Input && !row.output.0.is_all() || storage == S::Output && !row.input.0.is_all();
+    let is_allowed =
+        storage == S::Input && !row.output_in.demand.is_all() || storage == S::Output && !row.input_in.demand.is_all();
     ensure_vu!(
         at,
-        &vuid(built_in, row.storage),
+        &vuid(built_in, row.storage_rule),
         is_allowed,
         "%{} is {built_in}, which cannot be in {storage}",
         applied.target
@@ -136,17 +139,17 @@ pub fn check_entry(context: &Context, entry: &EntryPoint, reach: &Reach) -> Resu
     Ok(())
 }
 
-fn in_stage(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result {
+fn in_stage(at: &Cursor, entry: &EntryPoint, id: Id, applied: &Applied) -> Result {
     let (built_in, stage, storage) = (B(applied.value()), entry.stage, at.storage_of(id));
     let Some(row) = row(built_in) else { return Ok(()) };
     ensure_vu!(
         at,
-        &vuid(built_in, row.stages.1),
-        row.stages.0.contains(stage),
+        &vuid(built_in, row.stages.number),
+        row.stages.demand.contains(stage),
         "%{id} holds {built_in}, which is only for {}, not {stage}",
-        row.stages.0
+        row.stages.demand
     );
-    let (stages, number) = if storage == S::Input { row.output } else { row.input };
+    let Rule { demand: stages, number } = if storage == S::Input { row.output_in } else { row.input_in };
     ensure_vu!(
         at,
         &vuid(built_in, number),
@@ -155,7 +158,7 @@ fn in_stage(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result {
     );
     match built_in {
         _ if applied.member.is_none() && is_per_vertex(built_in) => {
-            let (ty, (shape, number)) = (at.pointee(id), row.shape);
+            let (ty, Rule { demand: shape, number }) = (at.pointee(id), row.shape);
             let is_right = fits(at, ty, shape)
                 || !stages!(VERTEX | FRAGMENT).contains(stage) && fits(at, at.without_array(ty), shape);
             ensure_vu!(at, &vuid(built_in, number), is_right, "%{id} is {built_in}, so it must be {}", describe(shape));
@@ -186,7 +189,7 @@ fn in_stage(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result {
     Ok(())
 }
 
-fn mesh_output(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result {
+fn mesh_output(at: &Cursor, entry: &EntryPoint, id: Id, applied: &Applied) -> Result {
     let built_in = B(applied.value());
     let Some(row) = row(built_in) else { return Ok(()) };
     let topology = match built_in {
@@ -199,15 +202,20 @@ fn mesh_output(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result
     let size_rule = if let Some(mode) = topology {
         ensure_vu!(
             at,
-            &vuid(built_in, row.stages.1 + 1),
+            &vuid(built_in, row.stages.number + 1),
             at.mode(entry.function, mode).is_some(),
             "{built_in} needs the {mode} execution mode"
         );
-        row.stages.1 + 5
-    } else if let Some((number, type_rule)) = row.per_primitive {
+        row.stages.number + 5
+    } else if let Some(PerPrimitive { decoration_rule, type_rule }) = row.per_primitive {
         let is_decorated = at.decorations.has(id, D::PerPrimitiveEXT)
             || at.decorations.find(applied.target, applied.member, D::PerPrimitiveEXT).is_some();
-        ensure_vu!(at, &vuid(built_in, number), is_decorated, "{built_in} must also be decorated with PerPrimitiveEXT");
+        ensure_vu!(
+            at,
+            &vuid(built_in, decoration_rule),
+            is_decorated,
+            "{built_in} must also be decorated with PerPrimitiveEXT"
+        );
         let is_in_block = applied.member.is_none() || at.decorations.has(applied.target, D::Block);
         ensure_vu!(
             at,
@@ -233,7 +241,7 @@ fn mesh_output(at: &At, entry: &EntryPoint, id: Id, applied: &Applied) -> Result
 fn workgroup_size(context: &Context, reach: &Reach) -> Result {
     let Some(size) = context.workgroup_size else { return Ok(()) };
     for at in reach.functions.iter().flat_map(|function| context.each_record(function.records.clone())) {
-        let is_used = context.ids_used_by(at.it).contains(&size);
+        let is_used = context.ids_used_by(at.instruction).contains(&size);
         ensure_vu!(at, &vuid(B::WorkgroupSize, 4425), !is_used, "WorkgroupSize is only for {}", Stages::WORKGROUP);
     }
     Ok(())

@@ -6,12 +6,12 @@ use shadewright_spirv::{
 };
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::decorations::Applied;
 use crate::fault::Result;
 use crate::instructions::{ImageType, execution_scope};
 use crate::opcodes::{is_from_extension, takes_ids};
-use crate::want::*;
+use crate::type_set::*;
 
 const EXCLUSIVE: [(D, D); 4] = [
     (D::Block, D::BufferBlock),
@@ -37,7 +37,7 @@ pub fn check(context: &Context) -> Result {
             "{} is decorated with {decoration} more than once",
             place()
         );
-        if let Some(&(_, other)) = EXCLUSIVE.iter().find(|pair| pair.0 == decoration) {
+        if let Some(&(_, other)) = EXCLUSIVE.iter().find(|&&(one, _)| one == decoration) {
             ensure!(
                 at,
                 context.decorations.find(target, applied.member, other).is_none(),
@@ -90,7 +90,7 @@ fn linkage(context: &Context) -> Result {
     Ok(())
 }
 
-fn resource(at: &At, id: Id) -> Result {
+fn resource(at: &Cursor, id: Id) -> Result {
     let (storage, ty, decorations) = (S(at.word(3)), at.without_array(at.pointee(id)), &at.decorations);
 
     if storage == S::Workgroup && at.op() == Op::UntypedVariableKHR && at.has(C::WorkgroupMemoryExplicitLayoutKHR) {
@@ -123,7 +123,7 @@ fn resource(at: &At, id: Id) -> Result {
     Ok(())
 }
 
-fn single(at: &At, applied: &Applied) -> Result {
+fn single(at: &Cursor, applied: &Applied) -> Result {
     let (target, decoration, op) = (applied.target, applied.decoration, at.op());
     match decoration {
         D::Component => component(at, applied)?,
@@ -157,14 +157,14 @@ fn single(at: &At, applied: &Applied) -> Result {
     Ok(())
 }
 
-fn rounding_mode(at: &At, target: Id) -> Result {
+fn rounding_mode(at: &Cursor, target: Id) -> Result {
     let op = at.op();
     if at.has(C::Shader) {
         ensure!(at, op == Op::FConvert, "FPRoundingMode decorates %{target}, which is not an OpFConvert");
         return Ok(());
     }
     let roots = [(ExtInstSet::OpenClStd, OpenClStd::sqrt.0), (ExtInstSet::GlslStd450, GlslStd450::Sqrt.0)];
-    let is_root = at.ext_inst(at.it).is_some_and(|it| roots.contains(&it));
+    let is_root = at.ext_inst(at.instruction).is_some_and(|it| roots.contains(&it));
     let converts = matches!(op, Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF)
         || is_from_extension(op);
     ensure!(
@@ -175,7 +175,7 @@ fn rounding_mode(at: &At, target: Id) -> Result {
     Ok(())
 }
 
-fn access(at: &At, applied: &Applied) -> Result {
+fn access(at: &Cursor, applied: &Applied) -> Result {
     let (target, decoration, pointer) = (applied.target, applied.decoration, at.type_of(applied.target));
     let ty = at.without_array(at.pointee(target));
     let is_local = decoration == D::NonWritable
@@ -198,7 +198,7 @@ fn access(at: &At, applied: &Applied) -> Result {
     Ok(())
 }
 
-fn component(at: &At, applied: &Applied) -> Result {
+fn component(at: &Cursor, applied: &Applied) -> Result {
     let (target, first) = (applied.target, applied.value());
     let ty = match applied.member {
         Some(member) => at.member(at.ty(target), member),

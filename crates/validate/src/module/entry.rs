@@ -5,7 +5,7 @@ use shadewright_flow::Graph;
 use shadewright_spirv::{Capability, Class, Decoration, ExecutionMode as E, FPFastMathMode, Id, Op};
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::index::{EntryPoint, Function};
 use crate::instructions::INTERLOCKS;
@@ -125,7 +125,7 @@ impl<'c> Reach<'c> {
         let initializers: Vec<_> = initializers.filter(|&(id, _)| context.is_variable(id)).collect();
         self.globals.extend(initializers);
         self.globals.sort_unstable();
-        self.globals.dedup_by_key(|global| global.0);
+        self.globals.dedup_by_key(|&mut (id, _)| id);
         Ok(())
     }
 }
@@ -161,15 +161,15 @@ pub fn check_reach(context: &Context, entry: &EntryPoint, reach: &Reach) -> Resu
     Ok(())
 }
 
-fn check_fast_math(at: &At) -> Result {
-    let id = at.it.result().unwrap_or(0);
+fn check_fast_math(at: &Cursor) -> Result {
+    let id = at.instruction.result().unwrap_or(0);
     let mode = FPFastMathMode(at.decorations.get(id, Decoration::FPFastMathMode).unwrap_or(0));
     let is_allowed = !mode.contains(FPFastMathMode::Fast) && !at.decorations.has(id, Decoration::NoContraction);
     ensure!(at, is_allowed, "with FPFastMathDefault, %{id} can be neither NoContraction nor Fast");
     Ok(())
 }
 
-fn check_modes(at: &At, entry: &EntryPoint) -> Result {
+fn check_modes(at: &Cursor, entry: &EntryPoint) -> Result {
     let (id, mode) = (entry.function, |mode| at.mode(entry.function, mode));
     match at.op() {
         Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {

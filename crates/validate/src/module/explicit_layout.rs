@@ -8,17 +8,17 @@ use std::fmt::Arguments;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_spirv::{Capability, Decoration as D, Id, Op, StorageClass as S, Version};
 
-use super::extent::{Extent, Matrices, Ruler, Rules};
+use super::extent::{Extent, Matrices, Measurer, Rules};
 use crate::context::Context;
 use crate::fault::{Fault, Result};
 use crate::opcodes::Chain;
-use crate::types::{Holds, Type};
+use crate::types::{Contents, Type};
 
 struct Layout<'c> {
     context: &'c Context<'c>,
     /// Vectors align only as their components do, if they do not straddle 16 bytes.
     is_relaxed: bool,
-    ruler: Ruler<'c>,
+    measurer: Measurer<'c>,
     /// The variable or pointer being checked.
     root: Id,
 
@@ -35,7 +35,8 @@ pub fn check(context: &Context) -> Result {
         return Ok(());
     }
     let is_relaxed = context.options.relax_block_layout || context.env.api_version() >= Version::V1_1;
-    let mut layout = Layout { context, is_relaxed, ruler: Ruler::new(context), root: 0, checked: FxHashSet::default() };
+    let mut layout =
+        Layout { context, is_relaxed, measurer: Measurer::new(context), root: 0, checked: FxHashSet::default() };
     for &id in &context.globals {
         layout.instance(id, context.type_of(id), context.pointee(id))?;
     }
@@ -87,7 +88,10 @@ fn check_absence(context: &Context) -> Result {
     }
     let forbids = |pointer: &Type| match pointer.storage {
         Some(S::UniformConstant) => true,
-        Some(S::Workgroup) => !context.has(Capability::WorkgroupMemoryExplicitLayoutKHR),
+        Some(S::Workgroup) => {
+            !context.has(Capability::WorkgroupMemoryExplicitLayoutKHR)
+                || !context.element(pointer).contents.contains(Contents::BLOCK)
+        }
         Some(S::Function | S::Private) => context.version > Version::V1_4,
         _ => false,
     };
@@ -142,7 +146,7 @@ impl<'c> Layout<'c> {
             Some(S::Uniform | S::StorageBuffer | S::PushConstant | S::PhysicalStorageBuffer) => {
                 options.scalar_block_layout
             }
-            Some(S::Workgroup) if ty.holds.contains(Holds::BLOCK) || pointer.op != Op::TypePointer => {
+            Some(S::Workgroup) if ty.contents.contains(Contents::BLOCK) || pointer.op != Op::TypePointer => {
                 options.workgroup_scalar_block_layout
             }
             Some(S::UniformConstant) if pointer.op != Op::TypePointer && !context.is_variable(id) => {
@@ -151,7 +155,7 @@ impl<'c> Layout<'c> {
             _ => return Ok(()),
         };
         let is_uniform = pointer.storage == Some(S::Uniform) && !context.decorations.has(block.id, D::BufferBlock);
-        self.ruler.rules = match is_scalar {
+        self.measurer.rules = match is_scalar {
             true => Rules::Scalar,
             false if is_uniform && !options.uniform_buffer_standard_layout => Rules::Extended,
             false => Rules::Base,
@@ -161,16 +165,16 @@ impl<'c> Layout<'c> {
     }
 
     fn blame(&self, ty: &Type) -> Blame<'c> {
-        Blame { context: self.context, ty: ty.id, root: self.root, rules: self.ruler.rules }
+        Blame { context: self.context, ty: ty.id, root: self.root, rules: self.measurer.rules }
     }
 
     /// Checks the inside of a value that starts `phase` bytes past a multiple of 16.
     fn value(&mut self, ty: &Type, phase: u64, matrices: Matrices) -> Result {
         match ty.op {
-            Op::TypeStruct if self.checked.insert((ty.id, self.ruler.rules, phase)) => self.structure(ty, phase),
+            Op::TypeStruct if self.checked.insert((ty.id, self.measurer.rules, phase)) => self.structure(ty, phase),
             Op::TypeArray | Op::TypeRuntimeArray => self.array(ty, phase, matrices),
             Op::TypeMatrix if matrices.stride != 0 => {
-                let (stride, alignment) = (matrices.stride, self.ruler.extent(ty, matrices).alignment);
+                let (stride, alignment) = (matrices.stride, self.measurer.extent(ty, matrices).alignment);
                 let size = u64::from(
                     ty.width / 8 * if matrices.is_row_major { ty.count } else { self.context.element(ty).count },
                 );
@@ -187,11 +191,11 @@ impl<'c> Layout<'c> {
 
     fn array(&mut self, ty: &Type, phase: u64, matrices: Matrices) -> Result {
         let element = self.context.element(ty);
-        let Some(stride) = self.ruler.stride(ty) else { fail!(self.blame(ty), "there is no ArrayStride") };
+        let Some(stride) = self.measurer.stride(ty) else { fail!(self.blame(ty), "there is no ArrayStride") };
         self.value(element, phase, matrices)?;
         let Some(stride) = stride else { return Ok(()) };
         let (alignment, size) =
-            (self.ruler.extent(ty, matrices).alignment, self.ruler.extent(element, matrices).size.max(1));
+            (self.measurer.extent(ty, matrices).alignment, self.measurer.extent(element, matrices).size.max(1));
         ensure!(
             self.blame(ty),
             stride.is_multiple_of(alignment) && stride >= size,
@@ -210,18 +214,18 @@ impl<'c> Layout<'c> {
         let (context, mut members) = (self.context, Vec::new());
         for (member, &id) in (0..).zip(context.members(ty)) {
             let has = |decoration| context.decorations.find(ty.id, Some(member), decoration).is_some();
-            let Some(offset) = self.ruler.offset(ty, member) else {
+            let Some(offset) = self.measurer.offset(ty, member) else {
                 fail!(self.blame(ty), "member {member} has no Offset")
             };
             if context.without_arrays(context.ty(id)).op == Op::TypeMatrix {
                 let is_described =
-                    self.ruler.matrices(ty, member).stride != 0 && (has(D::RowMajor) || has(D::ColMajor));
+                    self.measurer.matrices(ty, member).stride != 0 && (has(D::RowMajor) || has(D::ColMajor));
                 ensure!(self.blame(ty), is_described, "member {member} needs a MatrixStride, and RowMajor or ColMajor");
             }
             members.extend(offset.map(|offset| (offset, member, context.ty(id))));
         }
-        members.sort_by_key(|it| it.0);
-        let is_closed = members.iter().rev().skip(1).all(|it| it.2.op != Op::TypeRuntimeArray);
+        members.sort_by_key(|&(offset, ..)| offset);
+        let is_closed = members.iter().rev().skip(1).all(|(.., ty)| ty.op != Op::TypeRuntimeArray);
         ensure_vu!(
             self.blame(ty),
             "OpTypeRuntimeArray-04680",
@@ -232,15 +236,15 @@ impl<'c> Layout<'c> {
     }
 
     fn structure(&mut self, ty: &Type, phase: u64) -> Result {
-        let (at, is_scalar, mut free) = (self.blame(ty), self.ruler.rules == Rules::Scalar, 0);
+        let (at, is_scalar, mut free) = (self.blame(ty), self.measurer.rules == Rules::Scalar, 0);
         for (offset, member, part) in self.placed_members(ty)? {
-            let matrices = self.ruler.matrices(ty, member);
-            let Extent { alignment, size } = self.ruler.extent(part, matrices);
+            let matrices = self.measurer.matrices(ty, member);
+            let Extent { alignment, size } = self.measurer.extent(part, matrices);
             let is_relaxed = self.is_relaxed && part.is_vector() && !is_scalar;
             let needed = if is_relaxed { u64::from(part.width / 8).max(1) } else { alignment };
             ensure_vu!(
                 at,
-                self.ruler.descriptor(part).map_or("", |it| it.1),
+                self.measurer.descriptor(part).map_or("", |(_, vuid)| vuid),
                 offset.is_multiple_of(needed),
                 "member {member} has Offset {offset}, which is not a multiple of {needed}"
             );

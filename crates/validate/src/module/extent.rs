@@ -30,15 +30,16 @@ pub struct Extent {
     pub size: u64,
 }
 
-pub struct Ruler<'c> {
+/// Measures types under one set of rules at a time, and remembers the structures.
+pub struct Measurer<'c> {
     context: &'c Context<'c>,
     pub rules: Rules,
     extents: FxHashMap<(Id, Rules), Extent>,
 }
 
-impl<'c> Ruler<'c> {
+impl<'c> Measurer<'c> {
     pub fn new(context: &'c Context<'c>) -> Self {
-        Ruler { context, rules: Rules::Base, extents: FxHashMap::default() }
+        Measurer { context, rules: Rules::Base, extents: FxHashMap::default() }
     }
 
     /// The layout of an opaque type, if the options give one, and the VUID of its alignment.
@@ -69,7 +70,7 @@ impl<'c> Ruler<'c> {
             let value = context.def(find(by_id)?);
             let size =
                 (value.op() == Op::ConstantSizeOfEXT).then(|| self.descriptor(context.ty(value.word(3)))).flatten();
-            Some(context.constant(value.word(2)).or(size.map(|it| it.0.size.into())))
+            Some(context.constant(value.word(2)).or(size.map(|(layout, _)| layout.size.into())))
         })
     }
 
@@ -116,7 +117,7 @@ impl<'c> Ruler<'c> {
             _ if ty.class.is_empty() => {
                 let known = self
                     .descriptor(ty)
-                    .map(|it| Extent { alignment: it.0.alignment.max(1).into(), size: it.0.size.into() });
+                    .map(|(layout, _)| Extent { alignment: layout.alignment.max(1).into(), size: layout.size.into() });
                 return known.unwrap_or(Extent { alignment: 1, size: 0 });
             }
             _ => return self.vector(component, ty.count),

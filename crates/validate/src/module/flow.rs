@@ -7,7 +7,7 @@ use shadewright_spirv::{Capability, Id, Op};
 use super::blocks::Blocks;
 use super::constructs::Constructs;
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::index::{Function, Marks, NOWHERE, Role};
 
@@ -18,8 +18,16 @@ pub struct Flow {
     targets: Vec<u32>,
     dominators: Dominators,
     constructs: Constructs,
-    /// For each block, the last phi that had it as a possible parent, and whether that phi has named it.
-    parents: Vec<(usize, bool)>,
+    parents: Vec<Parent>,
+}
+
+/// A block as a parent of the phi being checked. Holding the phi spares clearing the table for the next one.
+#[derive(Clone, Copy, Default)]
+struct Parent {
+    /// The offset of the last phi whose block this one branches to.
+    phi: usize,
+    /// Whether that phi has named it yet.
+    is_named: bool,
 }
 
 impl Flow {
@@ -31,7 +39,7 @@ impl Flow {
         self.build_graph(blocks)?;
         self.dominators.compute(&self.graph, 0);
         self.parents.clear();
-        self.parents.resize(blocks.len() as usize, (0, false));
+        self.parents.resize(blocks.len() as usize, Parent::default());
         let undominated = self.check_instructions(blocks)?;
         for node in 0..blocks.len() {
             if let Some(dominator) = self.dominators.parent(node) {
@@ -84,7 +92,7 @@ impl Flow {
     /// Returns the first use that its definition does not dominate. A broken structure explains that better, if there is one.
     fn check_instructions(&mut self, blocks: Blocks) -> Result<Option<(usize, Id, Id)>> {
         let (context, mut node, mut undominated) = (blocks.context, NOWHERE, None);
-        let (mut in_prologue, mut merge) = (false, None::<At>);
+        let (mut in_prologue, mut merge) = (false, None::<Cursor>);
         for index in blocks.function.records.clone() {
             let record = context.records[index];
             let shapes_blocks = matches!(
@@ -121,7 +129,7 @@ impl Flow {
             if !record.marks.contains(Marks::DISTANT) {
                 continue;
             }
-            for &id in &*context.ids_used_by(at.it) {
+            for &id in &*context.ids_used_by(at.instruction) {
                 if !self.is_available(&at, blocks, id, node)? {
                     undominated.get_or_insert((index, id, blocks.label(node)));
                 }
@@ -132,7 +140,7 @@ impl Flow {
 
     /// Whether the definition of `id` dominates block `node`, or need not.
     #[inline]
-    fn is_available(&self, at: &At, blocks: Blocks, id: Id, node: u32) -> Result<bool> {
+    fn is_available(&self, at: &Cursor, blocks: Blocks, id: Id, node: u32) -> Result<bool> {
         let def = at.defs.get(id);
         if def.op == Op::FunctionParameter {
             let start = at.records[blocks.function.records.start].offset;
@@ -152,20 +160,26 @@ impl Flow {
             || home.is_some_and(|home| self.dominators.dominates(home, node)))
     }
 
-    fn check_phi(&mut self, at: &At, blocks: Blocks, node: u32) -> Result {
+    fn check_phi(&mut self, at: &Cursor, blocks: Blocks, node: u32) -> Result {
         let mut count = 0;
         for &parent in self.dominators.predecessors().successors(node) {
-            count +=
-                usize::from(std::mem::replace(&mut self.parents[parent as usize], (at.offset, false)).0 != at.offset);
+            let earlier =
+                std::mem::replace(&mut self.parents[parent as usize], Parent { phi: at.offset, is_named: false });
+            count += usize::from(earlier.phi != at.offset);
         }
-        let pairs = at.it.words_from(3).chunks(2);
+        let pairs = at.instruction.words_from(3).chunks(2);
         ensure!(at, pairs.len() == count, "the block has {count} predecessors, but {} are named", pairs.len());
         for pair in pairs {
             let (value, label) = (pair[0], pair[1]);
-            let Some(parent) = blocks.node(label).filter(|&parent| self.parents[parent as usize].0 == at.offset) else {
+            let Some(parent) = blocks.node(label).filter(|&parent| self.parents[parent as usize].phi == at.offset)
+            else {
                 fail!(at, "%{label} does not branch to this block")
             };
-            ensure!(at, !std::mem::replace(&mut self.parents[parent as usize].1, true), "%{label} is named twice");
+            ensure!(
+                at,
+                !std::mem::replace(&mut self.parents[parent as usize].is_named, true),
+                "%{label} is named twice"
+            );
             ensure!(
                 at,
                 self.is_available(at, blocks, value, parent)?,
@@ -177,7 +191,7 @@ impl Flow {
 }
 
 /// Whether an extended instruction may stand among the variables or phis that open block `node`.
-fn is_transparent(at: &At, node: u32) -> bool {
+fn is_transparent(at: &Cursor, node: u32) -> bool {
     use shadewright_spirv::ExtInstSet::{DebugInfo, OpenClDebugInfo, ShaderDebugInfo};
     match at.decoder.set(at.word(3)) {
         Some(DebugInfo | OpenClDebugInfo) => true,

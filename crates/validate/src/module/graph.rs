@@ -5,9 +5,9 @@ use shadewright_spirv::{Id, Op, StorageClass, string_bytes, string_words};
 
 use super::uses::is_non_semantic;
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
-use crate::want::I32;
+use crate::type_set::I32;
 
 /// The inputs or outputs of the current graph, and the indexes that it has used.
 #[derive(Default)]
@@ -34,7 +34,11 @@ pub fn check(context: &Context) -> Result {
         match op {
             Op::TypeGraphARM => {
                 ensure!(at, at.len() - 3 > at.word(2) as usize, "a graph has its inputs, and at least one output");
-                let stray = at.it.words_from(3).iter().find(|&&id| at.without_array(at.ty(id)).op != Op::TypeTensorARM);
+                let stray = at
+                    .instruction
+                    .words_from(3)
+                    .iter()
+                    .find(|&&id| at.without_array(at.ty(id)).op != Op::TypeTensorARM);
                 stray.map_or(Ok(()), |id| fail!(at, "%{id} must be a tensor, or an array of tensors"))?;
             }
             Op::GraphConstantARM => {
@@ -42,7 +46,11 @@ pub fn check(context: &Context) -> Result {
                 ensure!(at, constants.insert(at.word(3)), "another graph constant has the number {}", at.word(3));
             }
             Op::GraphEntryPointARM => {
-                ensure!(at, names.insert(string_bytes(at.it.words_from(2))), "another graph entry point has this name");
+                ensure!(
+                    at,
+                    names.insert(string_bytes(at.instruction.words_from(2))),
+                    "another graph entry point has this name"
+                );
                 entry_point(&at)?;
             }
             Op::GraphARM => {
@@ -65,9 +73,9 @@ pub fn check(context: &Context) -> Result {
     Ok(())
 }
 
-fn entry_point(at: &At) -> Result {
+fn entry_point(at: &Cursor) -> Result {
     let types = at.def(at.expect_def(1, Op::GraphARM)?.word(1)).words_from(3);
-    let interface = at.it.words_from(2 + string_words(at.it.words_from(2)).unwrap_or(0));
+    let interface = at.instruction.words_from(2 + string_words(at.instruction.words_from(2)).unwrap_or(0));
     ensure!(
         at,
         interface.len() == types.len(),
@@ -86,7 +94,7 @@ fn entry_point(at: &At) -> Result {
 
 impl Ports<'_> {
     /// The port's index is word `index`, and an element's may follow; the value has type `ty`.
-    fn take(&mut self, at: &At, index: usize, ty: Id, vuid: &str) -> Result {
+    fn take(&mut self, at: &Cursor, index: usize, ty: Id, vuid: &str) -> Result {
         for index in index..at.len() {
             at.expect(index, I32)?;
             vulkan!(at, vuid, at.is_constant(at.word(index)), "{} must be a constant", at.named(index));

@@ -6,12 +6,12 @@ use shadewright_spirv::{BuiltIn, Capability as C, Decoration as D, Id, Op, Stora
 use super::entry::Reach;
 use super::location;
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::index::EntryPoint;
 use crate::stages::Stages;
-use crate::types::Holds;
-use crate::want::{FLOAT, INTS};
+use crate::type_set::{FLOAT, INTS};
+use crate::types::Contents;
 
 /// Storage classes of which an interface has at most one variable.
 const SINGLE: [(S, &str); 4] = [
@@ -62,14 +62,14 @@ pub fn check_listing(context: &Context, entry: &EntryPoint, reach: &Reach) -> Re
     let count = |storage| variables.iter().filter(|&&id| context.storage_of(id) == storage).count();
     ensure!(at, count(S::TaskPayloadWorkgroupEXT) <= 1, "the interface has more than one task payload");
     for (storage, vuid) in
-        SINGLE.into_iter().filter(|it| it.0 != S::PushConstant || !context.has(C::PushConstantBanksNV))
+        SINGLE.into_iter().filter(|&(storage, _)| storage != S::PushConstant || !context.has(C::PushConstantBanksNV))
     {
         vulkan!(at, vuid, count(storage) <= 1, "the interface has more than one variable in {storage}");
     }
     if context.env.is_vulkan() { location::check(context, entry, &variables) } else { Ok(()) }
 }
 
-fn built_ins(at: &At, variables: &[Id]) -> Result {
+fn built_ins(at: &Cursor, variables: &[Id]) -> Result {
     let (mut blocks, mut seen) = (FxHashSet::default(), FxHashSet::default());
     for &id in variables {
         let (storage, ty) = (at.storage_of(id), at.without_arrays(at.pointee(id)));
@@ -95,8 +95,7 @@ fn built_ins(at: &At, variables: &[Id]) -> Result {
         );
         for applied in at.decorations.built_ins(id, ty.id) {
             let is_culling = BuiltIn(applied.value()) == BuiltIn::CullPrimitiveEXT;
-            let is_new =
-                seen.insert((storage, applied.value())) || applied.target == previous.0 && applied.member == previous.1;
+            let is_new = seen.insert((storage, applied.value())) || (applied.target, applied.member) == previous;
             previous = (applied.target, applied.member);
             vulkan!(
                 at,
@@ -110,7 +109,7 @@ fn built_ins(at: &At, variables: &[Id]) -> Result {
     Ok(())
 }
 
-fn variable(at: &At, entry: &EntryPoint, id: Id) -> Result {
+fn variable(at: &Cursor, entry: &EntryPoint, id: Id) -> Result {
     let (storage, ty, has) = (at.storage_of(id), at.pointee(id), |decoration| at.decorations.has(id, decoration));
     if !matches!(storage, S::Input | S::Output) {
         return Ok(());
@@ -146,7 +145,7 @@ fn variable(at: &At, entry: &EntryPoint, id: Id) -> Result {
     vulkan!(
         at,
         "Input-09557",
-        !ty.holds.contains(Holds::PHYSICAL_POINTER),
+        !ty.contents.contains(Contents::PHYSICAL_POINTER),
         "%{id} cannot hold a PhysicalStorageBuffer pointer: pass it as a number"
     );
     if has(D::PerPrimitiveEXT) {
@@ -184,7 +183,7 @@ fn member_offsets(context: &Context, variables: &[Id]) -> Result {
     Ok(())
 }
 
-fn workgroup_blocks(at: &At, variables: &[Id]) -> Result {
+fn workgroup_blocks(at: &Cursor, variables: &[Id]) -> Result {
     let shared = || variables.iter().copied().filter(|&id| at.storage_of(id) == S::Workgroup);
     let blocks: Vec<_> = shared().filter(|&id| at.decorations.has(at.pointee(id).id, D::Block)).collect();
     if blocks.is_empty() {

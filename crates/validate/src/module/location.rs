@@ -4,12 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_spirv::{Decoration as D, Id, Op, StorageClass as S};
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::index::EntryPoint;
 use crate::stages::{Stages, stages};
+use crate::type_set::*;
 use crate::types::Type;
-use crate::want::*;
 
 /// No device has this many, and stopping here bounds the work for a huge array.
 const LOCATIONS: u64 = shadewright_source::limits::spirv::LOCATIONS.most as u64;
@@ -24,7 +24,7 @@ struct Space {
 }
 
 struct Slots<'c> {
-    entry: At<'c>,
+    entry: Cursor<'c>,
     /// The components taken at each location, as a mask.
     taken: FxHashMap<(Space, u64), u8>,
 }
@@ -62,7 +62,7 @@ pub fn check(context: &Context, entry: &EntryPoint, variables: &[Id]) -> Result 
 }
 
 impl Slots<'_> {
-    fn variable(&mut self, at: &At, stage: Stages, id: Id) -> Result {
+    fn variable(&mut self, at: &Cursor, stage: Stages, id: Id) -> Result {
         let (get, storage) = (|decoration| at.decorations.get(id, decoration), at.storage_of(id));
         let ty = if is_arrayed(at, stage, id) { at.without_array(at.pointee(id)) } else { at.pointee(id) };
         if get(D::BuiltIn).is_some() || at.decorations.on_any_member(ty.id, D::BuiltIn) {
@@ -104,7 +104,7 @@ impl Slots<'_> {
     }
 
     /// Takes the slots of a value of type `ty`, and moves `location` past them.
-    fn assign(&mut self, at: &At, space: Space, ty: &Type, location: &mut u64, component: u32) -> Result {
+    fn assign(&mut self, at: &Cursor, space: Space, ty: &Type, location: &mut u64, component: u32) -> Result {
         match ty.op {
             _ if *location >= LOCATIONS => {}
             Op::TypeArray | Op::TypeMatrix => {

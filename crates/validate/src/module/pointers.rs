@@ -4,7 +4,7 @@ use shadewright_spirv::{Class, Id, Op};
 
 use super::variable_pointers;
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::index::{Marks, Record};
 use crate::opcodes::{is_from_extension, makes_variable_pointers};
@@ -38,13 +38,13 @@ pub fn check(context: &Context) -> Result {
 }
 
 /// Of an instruction that takes no plain pointers.
-fn operands(at: &At) -> Result {
+fn operands(at: &Cursor) -> Result {
     let takes_variable_pointers = matches!(
         at.op(),
         Op::ReturnValue | Op::PtrAccessChain | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff | Op::Select | Op::Phi
     );
     let is_pointer = |&&id: &&Id| at.type_of(id).is_logical_pointer() && at.op_of(id) != Op::Function;
-    for &id in at.ids_used_by(at.it).iter().filter(is_pointer) {
+    for &id in at.ids_used_by(at.instruction).iter().filter(is_pointer) {
         ensure!(at, takes_variable_pointers, "the logical pointer %{id} cannot be an operand of this");
         ensure!(
             at,

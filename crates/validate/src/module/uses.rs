@@ -3,12 +3,13 @@
 use shadewright_spirv::{Capability, Class, Decoration as D, Id, Op, StorageClass as S};
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
 use crate::index::{Marks, Role};
 use crate::opcodes::is_from_extension;
-use crate::types::Holds;
-use crate::want::FLOAT;
+use crate::type_set::FLOAT;
+use crate::types::Contents;
 
 pub fn check(context: &Context) -> Result {
     let rounds = context.has(Capability::Shader)
@@ -26,13 +27,13 @@ pub fn check(context: &Context) -> Result {
         if is_non_semantic(&at) {
             continue;
         }
-        for &id in &*context.ids_used_by(at.it) {
+        for &id in &*context.ids_used_by(at.instruction) {
             let op = context.op_of(id);
             if matches!(at.op().class(), Class::Debug | Class::Annotation) && op != Op::DecorationGroup {
                 continue;
             }
             special_result(&at, id, op)?;
-            if context.type_of(id).holds.intersects(context.storage_only) && op != Op::Function {
+            if context.type_of(id).contents.intersects(context.storage_only) && op != Op::Function {
                 let converts_or_moves =
                     matches!(at.op(), Op::CopyObject | Op::Store | Op::FConvert | Op::UConvert | Op::SConvert);
                 ensure!(
@@ -44,11 +45,7 @@ pub fn check(context: &Context) -> Result {
             if rounds && op == Op::FConvert && context.decorations.has(id, D::FPRoundingMode) {
                 rounded(&at, id)?;
             }
-            if processes_images
-                && at.op().class() == Class::Image
-                && at.op() < Op::ImageSampleWeightedQCOM
-                && at.op() != Op::SampledImage
-            {
+            if processes_images && families::uses_image_plainly(at.op()) {
                 processed_image(&at, id)?;
             }
         }
@@ -56,10 +53,10 @@ pub fn check(context: &Context) -> Result {
     Ok(())
 }
 
-pub fn is_non_semantic(at: &At) -> bool {
+pub fn is_non_semantic(at: &Cursor) -> bool {
     use shadewright_spirv::ExtInstSet::{DebugInfo, OpenClDebugInfo};
-    at.it.result().is_some_and(|id| at.defs.get(id).role == Role::NonSemantic)
-        || matches!(at.ext_inst(at.it), Some((DebugInfo | OpenClDebugInfo, _)))
+    at.instruction.result().is_some_and(|id| at.defs.get(id).role == Role::NonSemantic)
+        || matches!(at.ext_inst(at.instruction), Some((DebugInfo | OpenClDebugInfo, _)))
 }
 
 fn takes_functions(op: Op) -> bool {
@@ -76,13 +73,13 @@ fn takes_functions(op: Op) -> bool {
         )
 }
 
-fn special_result(at: &At, id: Id, op: Op) -> Result {
+fn special_result(at: &Cursor, id: Id, op: Op) -> Result {
     let user = at.op();
     match op {
         Op::Function => {
             ensure!(
                 at,
-                takes_functions(user) && (user != Op::FunctionCall || !at.it.words_from(4).contains(&id)),
+                takes_functions(user) && (user != Op::FunctionCall || !at.instruction.words_from(4).contains(&id)),
                 "the function %{id} is not a value"
             );
         }
@@ -121,7 +118,7 @@ fn special_result(at: &At, id: Id, op: Op) -> Result {
 }
 
 /// A shader can choose a rounding mode only for a half that it stores.
-fn rounded(at: &At, id: Id) -> Result {
+fn rounded(at: &Cursor, id: Id) -> Result {
     let pointer = at.operand(1);
     let is_shared = pointer.points_into(&[
         S::StorageBuffer,
@@ -134,13 +131,13 @@ fn rounded(at: &At, id: Id) -> Result {
     let stores_half = at.op() == Op::Store && is_shared && at.element(pointer).is(FLOAT.bits(16).or_vector());
     ensure!(
         at,
-        stores_half || at.op() == Op::FConvert || at.type_of(id).holds.contains(Holds::FLOAT8),
+        stores_half || at.op() == Op::FConvert || at.type_of(id).contents.contains(Contents::FLOAT8),
         "%{id} has an FPRoundingMode, so it can only be stored as a 16-bit float in a buffer or an output"
     );
     Ok(())
 }
 
-fn processed_image(at: &At, id: Id) -> Result {
+fn processed_image(at: &Cursor, id: Id) -> Result {
     let def = at.def(id);
     let loads = if def.op() == Op::SampledImage { def.words_from(3) } else { std::slice::from_ref(&id) };
     for load in loads.iter().map(|&id| at.def(id)).filter(|it| it.op() == Op::Load) {

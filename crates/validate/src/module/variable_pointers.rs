@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 use shadewright_spirv::{Capability, Id, Op};
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::opcodes::Chain;
-use crate::types::Holds;
+use crate::types::Contents;
 
 /// The root of a pointer that may point into more than one variable.
 const SEVERAL: Id = 0;
@@ -16,12 +16,12 @@ const SEVERAL: Id = 0;
 pub fn check(context: &Context, seeds: Vec<Id>) -> Result {
     let sources = Sources::new(context);
     let variable = sources.closure(seeds);
-    let derived = sources.edges.iter().map(|edge| edge.1);
+    let derived = sources.edges.iter().map(|&(_, derived)| derived);
     let in_matrix = sources.closure(derived.filter(|&id| enters_matrix(&context.at_def(id))).collect());
     let roots = sources.roots(context);
     for at in context.each_record(0..context.records.len()) {
         access(&at, |pointer| variable.contains_key(&pointer))?;
-        let Some(id) = at.it.result().filter(|id| variable.contains_key(id)) else { continue };
+        let Some(id) = at.instruction.result().filter(|id| variable.contains_key(id)) else { continue };
         if let Some(&chain) = in_matrix.get(&id) {
             fail!(
                 context.at_def(chain),
@@ -33,7 +33,7 @@ pub fn check(context: &Context, seeds: Vec<Id>) -> Result {
     Ok(())
 }
 
-fn access(at: &At, is_variable: impl Fn(Id) -> bool) -> Result {
+fn access(at: &Cursor, is_variable: impl Fn(Id) -> bool) -> Result {
     let (pointer, moved) = match at.op() {
         Op::ArrayLength | Op::UntypedArrayLengthKHR => {
             let pointer = at.word(if at.op() == Op::ArrayLength { 3 } else { 4 });
@@ -44,22 +44,23 @@ fn access(at: &At, is_variable: impl Fn(Id) -> bool) -> Result {
         Op::Store => (at.word(1), at.operand(2)),
         _ => return Ok(()),
     };
-    let is_allowed = !moved.holds.contains(Holds::MATRIX) || !is_variable(pointer);
+    let is_allowed = !moved.contents.contains(Contents::MATRIX) || !is_variable(pointer);
     ensure!(at, is_allowed, "a matrix cannot be moved through the variable pointer %{pointer}");
     Ok(())
 }
 
 /// The instruction gives the variable pointer `id`, which points into `root`.
-fn pointee(at: &At, id: Id, root: Option<Id>) -> Result {
+fn pointee(at: &Cursor, id: Id, root: Option<Id>) -> Result {
     let chooses = matches!(at.op(), Op::Select | Op::Phi);
     // An untyped choice of a whole variable points to that variable's type.
-    let whole = root.filter(|root| chooses && at.result().op != Op::TypePointer && at.it.words_from(3).contains(root));
+    let whole =
+        root.filter(|root| chooses && at.result().op != Op::TypePointer && at.instruction.words_from(3).contains(root));
     let pointee = whole.map(|root| at.pointee(root)).filter(|ty| ty.is_array()).unwrap_or(at.element(at.result()));
     let is_of_blocks = pointee.is_array() && at.decorations.is_block(pointee.element);
     ensure!(at, !is_of_blocks, "the variable pointer %{id} cannot point to an array of blocks");
     ensure!(
         at,
-        !pointee.holds.contains(Holds::MATRIX),
+        !pointee.contents.contains(Contents::MATRIX),
         "the variable pointer %{id} cannot point to a matrix, or to what contains one"
     );
     ensure!(
@@ -91,7 +92,7 @@ impl Sources {
         sources
     }
 
-    fn add(&mut self, at: &At, function: Id) {
+    fn add(&mut self, at: &Cursor, function: Id) {
         let (edges, result, from) = (&mut self.edges, at.word(2), |index| at.word(index));
         match at.op() {
             Op::Store if at.operand(2).is_logical_pointer() => edges.push((from(2), contents(at.base_of(from(1))))),
@@ -100,8 +101,12 @@ impl Sources {
                 let callee = at.function_index(from(3)).map(|index| at.functions[index as usize].records.clone());
                 let parameters =
                     at.each_record(callee.unwrap_or_default()).filter(|it| it.op() == Op::FunctionParameter);
-                let pointers =
-                    at.it.words_from(4).iter().zip(parameters).filter(|it| it.1.result().is_logical_pointer());
+                let pointers = at
+                    .instruction
+                    .words_from(4)
+                    .iter()
+                    .zip(parameters)
+                    .filter(|(_, parameter)| parameter.result().is_logical_pointer());
                 edges.extend(pointers.map(|(&argument, parameter)| (argument, parameter.word(2))));
                 edges.extend(at.result().is_logical_pointer().then_some((contents(from(3)), result)));
             }
@@ -116,10 +121,10 @@ impl Sources {
     }
 
     fn derived(&self, id: Id) -> impl Iterator<Item = Id> {
-        self.edges[self.edges.partition_point(|edge| edge.0 < id)..]
+        self.edges[self.edges.partition_point(|&(source, _)| source < id)..]
             .iter()
-            .take_while(move |edge| edge.0 == id)
-            .map(|edge| edge.1)
+            .take_while(move |&&(source, _)| source == id)
+            .map(|&(_, derived)| derived)
     }
 
     /// The pointers that are among `seeds` or derived from them, each with such a seed.
@@ -149,10 +154,10 @@ impl Sources {
 }
 
 /// Whether an access chain indexes a matrix.
-fn enters_matrix(at: &At) -> bool {
+fn enters_matrix(at: &Cursor) -> bool {
     let Some(chain) = Chain::of(at.op()) else { return false };
     let mut ty = if chain.is_untyped { at.ty(at.word(3)) } else { at.pointee(at.word(3)) };
-    at.it.words_from(chain.indexes()).iter().any(|&index| {
+    at.instruction.words_from(chain.indexes()).iter().any(|&index| {
         let is_matrix = ty.op == Op::TypeMatrix;
         let member = at.constant(index).filter(|_| ty.op == Op::TypeStruct);
         ty = member.map_or(at.element(ty), |member| at.member(ty, member as u32));

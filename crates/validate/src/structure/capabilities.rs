@@ -6,20 +6,21 @@ use shadewright_spirv::{
     Api, BuiltIn, Capability as C, Decoration, Extension, GroupOperation, Op, OperandKind, Row, Version,
 };
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
 
 fn list(items: &[impl Display]) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ")
 }
 
-fn check_capabilities(at: &At, row: &Row) -> Result {
+fn check_capabilities(at: &Cursor, row: &Row) -> Result {
     let needed = row.capabilities();
     ensure!(at, needed.is_empty() || at.has_any(needed), "{} needs the {} capability", row.name(), list(needed));
     Ok(())
 }
 
-fn check_version(at: &At, row: &Row, capabilities_suffice: bool) -> Result {
+fn check_version(at: &Cursor, row: &Row, capabilities_suffice: bool) -> Result {
     let (name, extensions) = (row.name(), row.extensions());
     if let Some(last) = row.last_version() {
         ensure!(at, at.version <= last, "{name} was removed after SPIR-V {last}");
@@ -39,7 +40,7 @@ fn check_version(at: &At, row: &Row, capabilities_suffice: bool) -> Result {
     }
 }
 
-pub fn check_opcode(at: &At) -> Result {
+pub fn check_opcode(at: &Cursor) -> Result {
     let (op, row) = (at.op(), at.op().row().expect("the decoder knew it"));
     let is_reserved = matches!(
         op,
@@ -49,8 +50,7 @@ pub fn check_opcode(at: &At) -> Result {
             | Op::ImageSparseSampleProjDrefExplicitLod
     );
     ensure!(at, !is_reserved, "this opcode is reserved");
-    let is_amd_group = (Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD).contains(&op);
-    if !(is_amd_group && at.has_extension(Extension::SPV_AMD_shader_ballot)) {
+    if !(families::is_amd_group(op) && at.has_extension(Extension::SPV_AMD_shader_ballot)) {
         check_capabilities(at, row)?;
     }
     check_version(at, row, !row.capabilities().is_empty() && op != Op::TerminateInvocation)
@@ -66,7 +66,7 @@ pub fn is_free(kind: OperandKind, word: u32) -> bool {
     }
 }
 
-pub fn check_enumerant(at: &At, kind: OperandKind, word: u32) -> Result {
+pub fn check_enumerant(at: &Cursor, kind: OperandKind, word: u32) -> Result {
     if at.op() == Op::Capability {
         check_environment(at)?;
     }
@@ -78,7 +78,7 @@ pub fn check_enumerant(at: &At, kind: OperandKind, word: u32) -> Result {
                 matches!(BuiltIn(value), BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance)
             }
             OperandKind::GroupOperation => {
-                value <= GroupOperation::ExclusiveScan.0 && at.has_extension(Extension::SPV_AMD_shader_ballot)
+                families::is_whole_group(GroupOperation(value)) && at.has_extension(Extension::SPV_AMD_shader_ballot)
             }
             _ => false,
         };
@@ -103,38 +103,17 @@ pub fn check_enumerant(at: &At, kind: OperandKind, word: u32) -> Result {
 
 /// The first version of Vulkan that has the capability without an extension.
 fn vulkan_version(capability: C) -> Option<Version> {
-    let within = |first: C, last: C| (first..=last).contains(&capability);
     Some(match capability {
-        C::ImageRect | C::SampledRect | C::GenericPointer | C::AtomicStorage => return None,
-        C::Float16 | C::Float64 | C::Int64 | C::Int64Atomics => Version::V1_0,
-        _ if within(C::Matrix, C::Tessellation) || within(C::Int16, C::MultiViewport) => Version::V1_0,
-        C::DrawParameters | C::DeviceGroup | C::MultiView | C::VariablePointersStorageBuffer | C::VariablePointers => {
-            Version::V1_1
-        }
-        _ if within(C::GroupNonUniform, C::GroupNonUniformQuad)
-            || within(C::StorageBuffer16BitAccess, C::StorageInputOutput16) =>
-        {
-            Version::V1_1
-        }
-        C::ShaderLayer
-        | C::ShaderViewportIndex
-        | C::VulkanMemoryModel
-        | C::VulkanMemoryModelDeviceScope
-        | C::PhysicalStorageBufferAddresses => Version::V1_2,
-        _ if within(C::StorageBuffer8BitAccess, C::StoragePushConstant8)
-            || within(C::DenormPreserve, C::RoundingModeRTZ)
-            || within(C::ShaderNonUniform, C::StorageTexelBufferArrayNonUniformIndexing) =>
-        {
-            Version::V1_2
-        }
-        C::DemoteToHelperInvocation => Version::V1_3,
-        _ if within(C::DotProductInputAll, C::DotProduct) => Version::V1_3,
+        _ if families::is_in_vulkan_1_0(capability) => Version::V1_0,
+        _ if families::is_in_vulkan_1_1(capability) => Version::V1_1,
+        _ if families::is_in_vulkan_1_2(capability) => Version::V1_2,
+        _ if families::is_in_vulkan_1_3(capability) => Version::V1_3,
         _ => return None,
     })
 }
 
 /// The same for OpenCL.
-fn opencl_version(at: &At, capability: C) -> Option<Version> {
+fn opencl_version(at: &Cursor, capability: C) -> Option<Version> {
     Some(match capability {
         C::Addresses
         | C::Float16Buffer
@@ -157,7 +136,7 @@ fn opencl_version(at: &At, capability: C) -> Option<Version> {
     })
 }
 
-fn check_environment(at: &At) -> Result {
+fn check_environment(at: &Cursor) -> Result {
     let capability = C(at.word(1));
     let first = match at.env.api() {
         Api::Vulkan => vulkan_version(capability),

@@ -3,7 +3,8 @@
 use shadewright_spirv::{Class, DebugInfo, ExtInstSet, Id, Instruction, Op, Row};
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
 use crate::index::{Def, Marks, NOWHERE, Role};
 use crate::opcodes::is_extended;
@@ -40,7 +41,7 @@ pub fn check_uses(
 }
 
 #[inline(never)]
-fn check_unusual(at: &At, row: &Row, id: Id, def: Def) -> Result<Marks> {
+fn check_unusual(at: &Cursor, row: &Row, id: Id, def: Def) -> Result<Marks> {
     match def.role {
         Role::Type => ensure!(at, takes_types(at, row), "%{id} is a type, where a value is needed"),
         Role::NonSemantic => {
@@ -75,7 +76,7 @@ pub fn check_forwards(context: &mut Context, forwards: &[Forward]) -> Result<Opt
     Ok(undefined)
 }
 
-fn takes_types(at: &At, row: &Row) -> bool {
+fn takes_types(at: &Cursor, row: &Row) -> bool {
     if matches!(row.class(), Class::Debug | Class::Annotation) || at.op().is_type() {
         return true;
     }
@@ -94,11 +95,11 @@ fn takes_types(at: &At, row: &Row) -> bool {
         | Op::IsNodePayloadValidAMDX
         | Op::NodePayloadArrayLengthAMDX
         | Op::TypeForwardPointer => true,
-        _ => op.is_type() || op.name().starts_with("OpUntyped"),
+        _ => op.is_type() || families::is_untyped(op),
     }
 }
 
-fn takes_untyped(at: &At, row: &Row) -> bool {
+fn takes_untyped(at: &Cursor, row: &Row) -> bool {
     matches!(
         at.op(),
         Op::Branch
@@ -117,7 +118,7 @@ fn takes_untyped(at: &At, row: &Row) -> bool {
 }
 
 #[inline(always)]
-fn may_be_forward(at: &At, word: usize, id: Id) -> bool {
+fn may_be_forward(at: &Cursor, word: usize, id: Id) -> bool {
     match at.op() {
         Op::Branch | Op::SelectionMerge | Op::LoopMerge | Op::Phi => true,
         Op::BranchConditional | Op::Switch | Op::GroupDecorate | Op::GroupMemberDecorate => word > 1,
@@ -145,7 +146,7 @@ fn may_be_forward(at: &At, word: usize, id: Id) -> bool {
         | Op::ConditionalCapabilityINTEL
         | Op::ConditionalExtensionINTEL => true,
         Op::ExtInstWithForwardRefsKHR => word > 4,
-        Op::ExtInst => match at.ext_inst(at.it).map(|(set, number)| (set, DebugInfo(number))) {
+        Op::ExtInst => match at.ext_inst(at.instruction).map(|(set, number)| (set, DebugInfo(number))) {
             Some((ExtInstSet::DebugInfo | ExtInstSet::OpenClDebugInfo, DebugInfo::DebugFunction)) => word == 14,
             Some((ExtInstSet::DebugInfo, DebugInfo::DebugTypeComposite)) => word >= 13,
             Some((ExtInstSet::OpenClDebugInfo, DebugInfo::DebugTypeComposite)) => word >= 14,

@@ -8,7 +8,7 @@ use shadewright_spirv::{
 };
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::index::{Block, EntryFunction, EntryPoint, Function, Marks, NOWHERE};
 use crate::opcodes::is_extended;
@@ -95,8 +95,8 @@ fn is_ordinary(row: &Row) -> bool {
 }
 
 /// For a debug instruction, whether it belongs in a function.
-fn is_local_debug(at: &At) -> Option<bool> {
-    let (set, number) = at.ext_inst(at.it)?;
+fn is_local_debug(at: &Cursor) -> Option<bool> {
+    let (set, number) = at.ext_inst(at.instruction)?;
     let is_local = match Debug(number) {
         Debug::DebugScope | Debug::DebugNoScope | Debug::DebugDeclare | Debug::DebugValue => true,
         Debug::DebugLine | Debug::DebugNoLine | Debug::DebugFunctionDefinition => set == ExtInstSet::ShaderDebugInfo,
@@ -122,7 +122,7 @@ impl Layout {
         }
     }
 
-    fn enter(&mut self, at: &At, section: Section) -> Result {
+    fn enter(&mut self, at: &Cursor, section: Section) -> Result {
         ensure!(at, self.section <= section, "this belongs with the {section:?}, before the {:?}", self.section);
         ensure!(at, self.has_memory_model || section <= Section::MemoryModel, "OpMemoryModel must come before this");
         self.section = section;
@@ -131,7 +131,7 @@ impl Layout {
 
     /// Some instructions may stand in several sections, and stay in the current one if they can.
     #[inline]
-    fn section_in_module(&self, at: &At, row: &Row) -> Result<Section> {
+    fn section_in_module(&self, at: &Cursor, row: &Row) -> Result<Section> {
         Ok(match at.op() {
             Op::Function => self.section.clamp(Section::FunctionDeclarations, Section::FunctionDefinitions),
             Op::Line | Op::NoLine => self.section.max(Section::Declarations),
@@ -282,7 +282,7 @@ impl Layout {
         }
     }
 
-    fn in_graph(&mut self, at: &At) -> Result {
+    fn in_graph(&mut self, at: &Cursor) -> Result {
         match at.op() {
             Op::GraphEndARM => self.place = Place::Module,
             Op::GraphInputARM | Op::GraphSetOutputARM | Op::ExtInst | Op::CompositeExtract | Op::Line | Op::NoLine => {}

@@ -16,7 +16,7 @@ use crate::decorations::Decorations;
 use crate::fault::Result;
 use crate::index::{Def, Marks, NOWHERE, Record, Role};
 use crate::opcodes::{first_use, is_use};
-use crate::types::{Holds, Type};
+use crate::types::{Contents, Type};
 
 /// An opcode, or else an operand, that may need a capability, an extension or a version. Those can be declared after it.
 struct Conditional {
@@ -156,6 +156,7 @@ fn define(context: &mut Context, it: Instruction, row: &Row) -> Result<Marks> {
             let problem = if ty.offset == 0 { "is not defined before this" } else { "is not a type" };
             fail!(context.at(it), "the result type %{} {problem}", it.word(1));
         }
+        ensure!(context.at(it), ty.op != Op::TypeFunction, "the function type %{} is only for OpFunction", it.word(1));
         (role, ty.type_index)
     } else if row.class() == Class::TypeDeclaration {
         let ty = Type::new(it, context);
@@ -174,7 +175,7 @@ fn define(context: &mut Context, it: Instruction, row: &Row) -> Result<Marks> {
         Op::FunctionParameter => Marks::DISTANT,
         _ => Marks::empty(),
     };
-    if ty.holds.intersects(context.storage_only) {
+    if ty.contents.intersects(context.storage_only) {
         marks |= Marks::RESTRICTED;
     }
     let gives_pointer = ty.is_logical_pointer();
@@ -217,10 +218,12 @@ fn enable(context: &mut Context, capability: Capability) {
 }
 
 fn note_storage_only_types(context: &mut Context) {
-    context.storage_only = Holds::empty();
-    for (holds, capability) in
-        [(Holds::INT8, Capability::Int8), (Holds::INT16, Capability::Int16), (Holds::FLOAT16, Capability::Float16)]
-    {
+    context.storage_only = Contents::empty();
+    for (holds, capability) in [
+        (Contents::INT8, Capability::Int8),
+        (Contents::INT16, Capability::Int16),
+        (Contents::FLOAT16, Capability::Float16),
+    ] {
         if context.has(Capability::Shader) && !context.has(capability) {
             context.storage_only |= holds;
         }
@@ -230,10 +233,10 @@ fn note_storage_only_types(context: &mut Context) {
 fn note_blocks(context: &mut Context) {
     for index in 1..context.types.len() {
         let ty = &context.types[index];
-        let has_block = |&id: &u32| context.ty(id).holds.contains(Holds::BLOCK);
+        let has_block = |&id: &u32| context.ty(id).contents.contains(Contents::BLOCK);
         let is_block = ty.op == Op::TypeStruct && context.decorations.is_block(ty.id);
         if is_block || context.members(ty).iter().any(has_block) || ty.is_array() && has_block(&ty.element) {
-            context.types[index].holds |= Holds::BLOCK;
+            context.types[index].contents |= Contents::BLOCK;
         }
     }
 }

@@ -71,3 +71,38 @@ fn a_tensor_load_may_name_only_a_function_before_it_is_defined() {
     );
     refuses(&text, &Options::default(), "is not defined before this use");
 }
+
+#[test]
+fn words_that_no_listing_can_spell_are_refused() {
+    use shadewright_spirv::{MAGIC, Op};
+    let message = |version: u32, bound: u32, rest: &[u32]| {
+        let capabilities = [Op::Capability.word(2), 1, Op::Capability.word(2), 5];
+        let head = [&[MAGIC, version, 0, bound, 0][..], &capabilities, &[Op::MemoryModel.word(3), 0, 1]].concat();
+        validate(&[&head, rest].concat(), &Options::default()).unwrap_err().to_string()
+    };
+    let bfloat = [Op::TypeFloat.word(4), 1, 32, 0];
+    let messages = [
+        message(0x0002_0000, 1, &[]),
+        message(0x0001_0000, 2, &[Op(0xFFF0).word(1)]),
+        message(0x0001_0000, 2, &[Op::TypeVoid.word(2), 0]),
+        message(0x0001_0000, 2, &[Op::TypeVoid.word(2), 2]),
+    ];
+    insta::assert_snapshot!(messages.join("\n"), @r"
+    0x20000 is not a version of SPIR-V
+    65520: unknown opcode 65520
+       ...
+    OpTypeVoid: 0 is not an id
+      %0 = OpTypeVoid ...
+    OpTypeVoid: %void is not below the header's bound of 2
+      %void = OpTypeVoid
+    ");
+
+    let text = "OpCapability Shader OpCapability Linkage OpCapability BFloat16TypeKHR OpExtension \"SPV_KHR_bfloat16\"
+        OpMemoryModel Logical GLSL450";
+    let module = [&words(text, TargetEnv::UNIVERSAL)[..], &bfloat].concat();
+    let module = [&module[..3], &[2], &module[4..]].concat();
+    insta::assert_snapshot!(validate(&module, &Options::default()).unwrap_err(), @r"
+    OpTypeFloat: BFloat16KHR does not have 32 bits
+      %bfloat16 = OpTypeFloat 32 BFloat16KHR
+    ");
+}

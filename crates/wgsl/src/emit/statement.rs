@@ -1,6 +1,6 @@
 //! Statements.
 
-use shadewright_spirv::{LoopControl, SelectionControl};
+use shadewright_spirv::{Capability, LoopControl, SelectionControl};
 use smallvec::SmallVec;
 
 use super::*;
@@ -82,6 +82,10 @@ impl Emitter<'_> {
             return self.bind_memory(local, value);
         }
         if is_new {
+            // Without the capability, spirv-val lets a 16-bit value be stored or converted, but not named.
+            if self.types.holds(self.module.local_type(local), Holds::F16) {
+                self.b.require(Capability::Float16);
+            }
             self.b.name(value, &self.tree[self.tree[local].declaration.ident.name]);
         }
         self.locals[local.index()] = Slot::Value(value);

@@ -67,3 +67,9 @@ fn a_value_that_is_indexed_at_run_time_is_copied_to_memory_once() {
         [1, 1]
     );
 }
+
+#[test]
+fn a_half_that_is_only_loaded_and_converted_needs_arithmetic_once_it_has_a_name() {
+    let top = "enable f16; @group(1) @binding(0) var<storage> h: vec2h;";
+    shows(&listing(&kernel(top, "let x = h.x; v[0] = i32(f32(x));")), &["OpName %x", "OpCapability Float16"]);
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::model::{Grammar, Table};
 
-fn constant_name(table: &Table, name: &str) -> String {
+pub fn constant_name(table: &Table, name: &str) -> String {
     match table.category.as_str() {
         "Op" => name["Op".len()..].to_owned(),
         _ if name.starts_with(|c: char| c.is_ascii_digit()) => format!("{}{name}", table.name),

@@ -1,6 +1,7 @@
 //! Turns Khronos's SPIR-V grammar into the tables of the `spirv` crate.
 
 mod constants;
+mod families;
 #[path = "../../../spirv/src/hash.rs"]
 mod hash;
 mod model;
@@ -18,10 +19,18 @@ const HEADER: &str = "\
 
 ";
 
-fn outputs(directory: &Path) -> Result<[(PathBuf, String); 2]> {
+fn outputs(directory: &Path) -> Result<[(PathBuf, String); 4]> {
     let grammar = model::Grammar::load(directory)?;
     let folder = crate::workspace_root().join("crates/spirv/src/generated");
+    let families = |name: &str, spirv: &str| -> Result<_> {
+        let source = crate::workspace_root().join("crates").join(name).join("src");
+        let text = families::render(&grammar, &fs::read_to_string(source.join("families.txt"))?, spirv)?;
+        let header = "// Generated from `families.txt` by `cargo xtask grammar`; do not edit.\n\n";
+        Ok((source.join("generated/families.rs"), header.to_owned() + &text))
+    };
     Ok([
+        families("spirv", "crate")?,
+        families("validate", "shadewright_spirv")?,
         (folder.join("constants.rs"), HEADER.to_owned() + &constants::render(&grammar)),
         (folder.join("tables.rs"), HEADER.to_owned() + &tables::render(&grammar)),
     ])

@@ -5,9 +5,10 @@ use shadewright_spirv::{ExtInstSet, Id, Op, ShaderDebugInfo as D};
 use smallvec::SmallVec;
 
 use super::{Sources, version};
-use crate::cursor::{At, operand_names};
+use crate::cursor::{Cursor, operand_names};
+use crate::families;
 use crate::fault::Result;
-use crate::want::*;
+use crate::type_set::*;
 
 #[derive(Clone, Copy)]
 enum Referent {
@@ -86,11 +87,11 @@ fn referent(instruction: D, operand: &str) -> Referent {
 }
 
 /// The debug instruction, of the same set, that defines `id`.
-fn kind(at: &At, id: Id) -> Option<D> {
+fn kind(at: &Cursor, id: Id) -> Option<D> {
     at.ext_inst(at.def(id)).filter(|&(set, _)| Some(set) == at.decoder.set(at.word(3))).map(|(_, number)| D(number))
 }
 
-pub fn check(at: &At, set: ExtInstSet, sources: &mut Sources) -> Result {
+pub fn check(at: &Cursor, set: ExtInstSet, sources: &mut Sources) -> Result {
     let (instruction, is_shader) = (D(at.word(4)), set == ExtInstSet::ShaderDebugInfo);
     at.result_is_a(Op::TypeVoid)?;
     let is_recent = || version(at, at.word(3)) > Some(100);
@@ -112,7 +113,7 @@ pub fn check(at: &At, set: ExtInstSet, sources: &mut Sources) -> Result {
             referent => operand(at, (index, name), instruction, referent)?,
         }
     }
-    let number = |wanted: &str| numbers.iter().find(|it| it.0 == wanted).map(|it| it.1);
+    let number = |wanted: &str| numbers.iter().find(|&&(name, _)| name == wanted).map(|&(_, number)| number);
     if let Some(count) = number("Component Count").or(number("Vector Count")) {
         let most = if at.has(shadewright_spirv::Capability::LongVectorEXT) { u32::MAX } else { 4 };
         ensure!(at, (1..=most).contains(&count), "the count must be 1 to {most}");
@@ -125,7 +126,7 @@ pub fn check(at: &At, set: ExtInstSet, sources: &mut Sources) -> Result {
     Ok(())
 }
 
-fn operand(at: &At, (index, name): (usize, &str), instruction: D, referent: Referent) -> Result {
+fn operand(at: &Cursor, (index, name): (usize, &str), instruction: D, referent: Referent) -> Result {
     let id = at.word(index);
     let kind = kind(at, id);
     let may_be_unknown = matches!(
@@ -146,11 +147,7 @@ fn operand(at: &At, (index, name): (usize, &str), instruction: D, referent: Refe
             ensure!(at, kind.is_some_and(|kind| kinds.contains(&kind)), "{} must be one of {kinds:?}", at.named(index))
         }
         Referent::Type => {
-            let is_type = |kind: D| {
-                (D::DebugTypeBasic..=D::DebugTypeTemplateTemplateParameter).contains(&kind)
-                    || (D::DebugTypeMatrix..=D::DebugTypeCooperativeMatrixKHR).contains(&kind)
-            };
-            ensure!(at, kind.is_some_and(is_type), "{} must be a debug type", at.named(index));
+            ensure!(at, kind.is_some_and(families::is_debug_type), "{} must be a debug type", at.named(index));
         }
         Referent::SpecializableNumber => _ = at.expect_constant(index, U32)?,
         Referent::Anything | Referent::Number => {}
@@ -159,9 +156,11 @@ fn operand(at: &At, (index, name): (usize, &str), instruction: D, referent: Refe
 }
 
 /// Rules that the name of an operand does not tell.
-fn particular(at: &At, instruction: D, is_shader: bool) -> Result {
+fn particular(at: &Cursor, instruction: D, is_shader: bool) -> Result {
     match instruction {
-        D::DebugTypeArray => at.it.words_from(6).iter().try_for_each(|&count| array_count(at, count, is_shader))?,
+        D::DebugTypeArray => {
+            at.instruction.words_from(6).iter().try_for_each(|&count| array_count(at, count, is_shader))?
+        }
         D::DebugTypeEnum => {
             ensure!(at, at.constant(at.word(11)).is_some_and(|size| size > 0), "the size must be a positive integer");
             (13..at.len()).try_for_each(|index| {
@@ -191,7 +190,7 @@ fn particular(at: &At, instruction: D, is_shader: bool) -> Result {
             at.word(6)
         ),
         D::DebugValue => {
-            for &index in at.it.words_from(8) {
+            for &index in at.instruction.words_from(8) {
                 ensure!(
                     at,
                     at.type_of(index).is(INT) || is_debug_variable(at, index),
@@ -213,11 +212,11 @@ fn particular(at: &At, instruction: D, is_shader: bool) -> Result {
     Ok(())
 }
 
-fn is_debug_variable(at: &At, id: Id) -> bool {
+fn is_debug_variable(at: &Cursor, id: Id) -> bool {
     matches!(kind(at, id), Some(D::DebugGlobalVariable | D::DebugLocalVariable))
 }
 
-fn array_count(at: &At, count: Id, is_shader: bool) -> Result {
+fn array_count(at: &Cursor, count: Id, is_shader: bool) -> Result {
     let is_length = at.is_constant(count)
         && at.type_of(count).is(INT.bits(32 | 64))
         && (is_shader || at.constant(count).is_some_and(|it| it > 0));
@@ -229,7 +228,7 @@ fn array_count(at: &At, count: Id, is_shader: bool) -> Result {
     Ok(())
 }
 
-fn is_unsigned(at: &At, debug_type: Id, is_shader: bool) -> bool {
+fn is_unsigned(at: &Cursor, debug_type: Id, is_shader: bool) -> bool {
     const UNSIGNED: u64 = 6;
     let basic = at.def(debug_type);
     let encoding = if is_shader { at.constant(basic.word(7)) } else { Some(basic.word(7).into()) };

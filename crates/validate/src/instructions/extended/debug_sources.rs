@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use shadewright_spirv::{Id, ShaderDebugInfo as D, string_bytes};
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 
 /// The length of each line of each `DebugSource` that has text.
@@ -14,7 +14,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn note(&mut self, at: &At, instruction: D) {
+    pub fn note(&mut self, at: &Cursor, instruction: D) {
         let text = match instruction {
             D::DebugSource if at.len() > 6 => {
                 self.last = at.word(2);
@@ -33,7 +33,13 @@ impl Sources {
     }
 
     /// `number` gives an operand by its name.
-    pub fn check(&self, at: &At, instruction: D, source: Option<Id>, number: impl Fn(&str) -> Option<u32>) -> Result {
+    pub fn check(
+        &self,
+        at: &Cursor,
+        instruction: D,
+        source: Option<Id>,
+        number: impl Fn(&str) -> Option<u32>,
+    ) -> Result {
         let [line, first, last, start, end] =
             ["Line", "Line Start", "Line End", "Column Start", "Column End"].map(&number);
         if instruction == D::DebugLine {

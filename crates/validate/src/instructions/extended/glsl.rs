@@ -2,22 +2,23 @@
 
 use shadewright_spirv::{Capability, Extension, GlslStd450 as G, Op, StorageClass};
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
 use crate::instructions::signature::Rule::*;
 use crate::instructions::signature::{check_from, same_count, sig};
 use crate::stages::Stages;
-use crate::want::*;
+use crate::type_set::*;
 
 const FIRST: usize = 5;
 
-pub fn check(at: &At, instruction: G) -> Result {
+pub fn check(at: &Cursor, instruction: G) -> Result {
     let signature = match instruction {
         G::SAbs | G::SSign | G::UMin | G::SMin | G::UMax | G::SMax | G::UClamp | G::SClamp | G::FindILsb => {
             sig![INTS; ShapedLikeResult(INTS), ShapedLikeResult(INTS), ShapedLikeResult(INTS)]
         }
         G::FindUMsb | G::FindSMsb => sig![I32.or_vector(); ShapedLikeResult(INTS)],
-        _ if (G::Radians..=G::Log2).contains(&instruction) => sig![FLOATS.bits(16 | 32); SameAsResult, SameAsResult],
+        _ if families::lacks_doubles(instruction) => sig![FLOATS.bits(16 | 32); SameAsResult, SameAsResult],
         G::Determinant => {
             ensure!(at, at.element(at.operand(FIRST)).count == at.operand(FIRST).count, "the matrix must be square");
             sig![FLOAT; MadeOfResult(FLOAT.matrix())]
@@ -47,7 +48,7 @@ pub fn check(at: &At, instruction: G) -> Result {
 }
 
 /// Instructions with two results, the second through a pointer or in a structure.
-fn split(at: &At, instruction: G) -> Result {
+fn split(at: &Cursor, instruction: G) -> Result {
     let x = at.expect(FIRST, FLOATS)?;
     let (first, second) = match (instruction, at.members(at.result())) {
         (G::Modf | G::Frexp, _) if at.expect_pointer(FIRST + 1)?.op == Op::TypeUntypedPointerKHR => {
@@ -67,7 +68,7 @@ fn split(at: &At, instruction: G) -> Result {
     same_count(at, FIRST, x, second)
 }
 
-fn interpolate(at: &At, instruction: G) -> Result {
+fn interpolate(at: &Cursor, instruction: G) -> Result {
     at.needs(Capability::InterpolationFunction, instruction.name())?;
     let floats = if at.has_extension(Extension::SPV_AMD_gpu_shader_half_float) { FLOAT.bits(16 | 32) } else { F32 };
     let result = at.result_is(floats.or_vector())?;

@@ -9,7 +9,7 @@ mod reflection;
 use shadewright_spirv::{ExtInstSet, Extension, GlslStd450, Id, Op, OpenClStd, Version};
 
 use crate::context::Context;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 
 pub use debug_sources::Sources;
@@ -23,7 +23,7 @@ fn version(context: &Context, import: Id) -> Option<u32> {
         .ok()
 }
 
-pub fn import(at: &At) -> Result {
+pub fn import(at: &Cursor) -> Result {
     let id = at.word(1);
     let is_enabled = at.version >= Version::V1_6 || at.has_extension(Extension::SPV_KHR_non_semantic_info);
     ensure!(
@@ -44,13 +44,14 @@ pub fn import(at: &At) -> Result {
     Ok(())
 }
 
-pub fn check(at: &At, sources: &mut Sources) -> Result {
+pub fn check(at: &Cursor, sources: &mut Sources) -> Result {
     if at.op() == Op::ExtInstWithForwardRefsKHR {
         ensure!(at, at.decoder.is_non_semantic_set(at.word(3)), "only a non-semantic instruction can refer forward");
-        let refers_forward = at.it.words_from(5).iter().any(|&id| at.defs.get(id).offset as usize >= at.offset);
+        let refers_forward =
+            at.instruction.words_from(5).iter().any(|&id| at.defs.get(id).offset as usize >= at.offset);
         ensure!(at, refers_forward, "nothing here is a forward reference: use OpExtInst");
     }
-    match at.ext_inst(at.it) {
+    match at.ext_inst(at.instruction) {
         Some((ExtInstSet::GlslStd450, number)) => glsl::check(at, GlslStd450(number)),
         Some((ExtInstSet::OpenClStd, number)) => opencl::check(at, OpenClStd(number)),
         Some((set @ (ExtInstSet::ShaderDebugInfo | ExtInstSet::OpenClDebugInfo), _)) => debug::check(at, set, sources),

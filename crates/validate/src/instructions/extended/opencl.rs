@@ -2,21 +2,22 @@
 
 use shadewright_spirv::{Extension, Op, OpenClStd as Cl, StorageClass as S};
 
-use crate::cursor::At;
+use crate::cursor::Cursor;
+use crate::families;
 use crate::fault::Result;
 use crate::instructions::kernel::size_type;
 use crate::instructions::signature::Rule::*;
 use crate::instructions::signature::{check_from, sig};
+use crate::type_set::*;
 use crate::types::Type;
-use crate::want::*;
 
 const FIRST: usize = 5;
 const WRITABLE: &[S] = &[S::Generic, S::CrossWorkgroup, S::Workgroup, S::Function];
 const READABLE: &[S] = &[S::UniformConstant, S::Generic, S::CrossWorkgroup, S::Workgroup, S::Function];
-const I32S: Want = I32.or_vector();
-const HALF: Want = FLOAT.bits(16);
+const I32S: TypeSet = I32.or_vector();
+const HALF: TypeSet = FLOAT.bits(16);
 
-pub fn check(at: &At, instruction: Cl) -> Result {
+pub fn check(at: &Cursor, instruction: Cl) -> Result {
     let signature = match instruction {
         Cl::fract | Cl::modf | Cl::sincos | Cl::frexp | Cl::lgamma_r | Cl::remquo => {
             return second_result(at, instruction);
@@ -46,12 +47,12 @@ pub fn check(at: &At, instruction: Cl) -> Result {
             pointer_to(at, FIRST, &[S::CrossWorkgroup], NUMBERS)?;
             return at.expect(FIRST + 1, size_type(at)?).map(drop);
         }
-        _ if (Cl::vloadn..=Cl::vstorea_halfn_r).contains(&instruction) => return transfer(at, instruction),
-        _ if instruction >= Cl::s_abs => sig![INTS; SameAsResult, SameAsResult, SameAsResult],
+        _ if families::moves_data(instruction) => return transfer(at, instruction),
+        _ if families::is_on_integers(instruction) => sig![INTS; SameAsResult, SameAsResult, SameAsResult],
         _ => sig![FLOATS; SameAsResult, SameAsResult, SameAsResult],
     };
     check_from(at, signature, FIRST)?;
-    if (Cl::cross..=Cl::fast_normalize).contains(&instruction) {
+    if families::is_geometric(instruction) {
         let least = if instruction == Cl::cross { 3 } else { 1 };
         ensure!(at, (least..=4).contains(&at.operand(FIRST).count), "the operands must have {least} to 4 components");
     }
@@ -59,15 +60,15 @@ pub fn check(at: &At, instruction: Cl) -> Result {
 }
 
 /// Returns the pointee, unless the pointer is untyped.
-fn pointer_to<'c>(at: &At<'c>, index: usize, classes: &[S], want: Want) -> Result<Option<&'c Type>> {
+fn pointer_to<'c>(at: &Cursor<'c>, index: usize, classes: &[S], allowed: TypeSet) -> Result<Option<&'c Type>> {
     let pointer = at.operand(index);
     ensure!(at, pointer.points_into(classes), "{} must be a pointer into one of {classes:?}", at.named(index));
     let pointee = (pointer.op == Op::TypePointer).then(|| at.context.element(pointer));
-    ensure!(at, pointee.is_none_or(|ty| ty.is(want)), "{} must point to {want}", at.named(index));
+    ensure!(at, pointee.is_none_or(|ty| ty.is(allowed)), "{} must point to {allowed}", at.named(index));
     Ok(pointee)
 }
 
-fn second_result(at: &At, instruction: Cl) -> Result {
+fn second_result(at: &Cursor, instruction: Cl) -> Result {
     let (result, last) = (at.result_is(FLOATS)?, at.len() - 1);
     (FIRST..last).try_for_each(|index| at.expect_type(index, result.id))?;
     let is_float = matches!(instruction, Cl::fract | Cl::modf | Cl::sincos);
@@ -81,7 +82,7 @@ fn second_result(at: &At, instruction: Cl) -> Result {
     Ok(())
 }
 
-fn shuffle(at: &At) -> Result {
+fn shuffle(at: &Cursor) -> Result {
     let (result, x, last) = (at.result_is(NUMBER.vector(0))?, at.expect(FIRST, NUMBER.vector(0))?, at.len() - 1);
     ensure!(
         at,
@@ -93,7 +94,7 @@ fn shuffle(at: &At) -> Result {
     check_from(at, sig![NUMBERS; ShapedLikeResult(INT.vector(0))], last)
 }
 
-fn printf(at: &At) -> Result {
+fn printf(at: &Cursor) -> Result {
     at.result_is(I32)?;
     let format = at.operand(FIRST);
     let classes = if at.has_extension(Extension::SPV_EXT_relaxed_printf_string_address_space) {
@@ -110,9 +111,8 @@ fn printf(at: &At) -> Result {
     Ok(())
 }
 
-fn transfer(at: &At, instruction: Cl) -> Result {
-    let name = instruction.name();
-    let (is_load, is_half) = (name.starts_with("vload"), name.contains("half"));
+fn transfer(at: &Cursor, instruction: Cl) -> Result {
+    let (is_load, is_half) = (families::loads_data(instruction), families::moves_halves(instruction));
     let is_vector = !matches!(instruction, Cl::vload_half | Cl::vstore_half | Cl::vstore_half_r);
     let scalar = if !is_half {
         NUMBER
@@ -121,8 +121,9 @@ fn transfer(at: &At, instruction: Cl) -> Result {
     } else {
         FLOAT.bits(32 | 64)
     };
-    let want = if is_vector { scalar.vector(0) } else { scalar };
-    let data = if is_load { at.result_is(want)? } else { at.result_is_a(Op::TypeVoid).and(at.expect(FIRST, want))? };
+    let allowed = if is_vector { scalar.vector(0) } else { scalar };
+    let data =
+        if is_load { at.result_is(allowed)? } else { at.result_is_a(Op::TypeVoid).and(at.expect(FIRST, allowed))? };
     let offset = FIRST + usize::from(!is_load);
     at.expect(offset, size_type(at)?)?;
     let pointee =

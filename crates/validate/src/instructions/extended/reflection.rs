@@ -3,14 +3,14 @@
 use shadewright_spirv::{ClspvReflection as R, ExtInstSet, GraphDebugInfo as G, Op, string_bytes};
 
 use super::version;
-use crate::cursor::At;
+use crate::cursor::Cursor;
 use crate::fault::Result;
 use crate::stages::Stages;
-use crate::want::*;
+use crate::type_set::*;
 
 const LATEST_CLSPV: u32 = 7;
 
-/// The last instruction that each version of the set has.
+/// The last instruction that each version of the set has. A version only ever adds instructions at the end.
 const CLSPV_VERSIONS: [R; 7] = [
     R::PropertyRequiredWorkgroupSize,
     R::SpecConstantSubgroupMaxSize,
@@ -21,7 +21,7 @@ const CLSPV_VERSIONS: [R; 7] = [
     R::WorkgroupVariableSize,
 ];
 
-fn is_instruction(at: &At, index: usize, number: u32) -> Result {
+fn is_instruction(at: &Cursor, index: usize, number: u32) -> Result {
     let def = at.def(at.word(index));
     let name = at.decoder.set(at.word(3)).and_then(|set| set.instruction(number)).map_or("", |row| row.name());
     ensure!(
@@ -33,11 +33,11 @@ fn is_instruction(at: &At, index: usize, number: u32) -> Result {
     Ok(())
 }
 
-fn literal(at: &At, index: usize) -> Result {
+fn literal(at: &Cursor, index: usize) -> Result {
     at.expect_def(index, Op::Constant).and(at.expect(index, U32)).map(drop)
 }
 
-pub fn clspv(at: &At, number: u32) -> Result {
+pub fn clspv(at: &Cursor, number: u32) -> Result {
     let import = at.at_def(at.word(3));
     let Some(version) = version(at, at.word(3)).filter(|it| (1..=LATEST_CLSPV).contains(it)) else {
         fail!(import, "the name does not end with a known version")
@@ -62,7 +62,7 @@ pub fn clspv(at: &At, number: u32) -> Result {
     Ok(())
 }
 
-fn kernel(at: &At, version: u32) -> Result {
+fn kernel(at: &Cursor, version: u32) -> Result {
     let (function, name) = (at.word(5), string_bytes(at.expect_def(6, Op::String)?.words_from(2)));
     ensure!(
         at,
@@ -78,7 +78,7 @@ fn kernel(at: &At, version: u32) -> Result {
     Ok(())
 }
 
-pub fn graph(at: &At, number: u32) -> Result {
+pub fn graph(at: &Cursor, number: u32) -> Result {
     if ExtInstSet::GraphDebugInfo.instruction(number).is_none() {
         return Ok(());
     }
@@ -90,7 +90,7 @@ pub fn graph(at: &At, number: u32) -> Result {
             is_instruction(at, 5, G::DebugGraph.0)?;
             let graph = at.def(at.def(at.word(5)).word(5)).offset();
             let end = at.graph_ends.get(at.graph_ends.partition_point(|&end| end < graph)).copied().unwrap_or(0);
-            for &id in at.it.words_from(7) {
+            for &id in at.instruction.words_from(7) {
                 let is_inside = at.op_of(id) == Op::GraphConstantARM || (graph + 1..end).contains(&at.def(id).offset());
                 ensure!(at, is_inside, "%{id} is not in the graph");
             }
