@@ -191,6 +191,15 @@ impl Module {
         }
     }
 
+    /// Removes each annotation of `id` that repeats an earlier one.
+    pub fn remove_repeated_annotations(&mut self, id: Id) {
+        if self.links(id).nth(1).is_some() {
+            let (mut links, mut seen) = (self.detach_annotations(id), rustc_hash::FxHashSet::default());
+            links.retain(|&link| seen.insert(self.annotation(link)));
+            links.into_iter().for_each(|link| self.attach(id, link));
+        }
+    }
+
     /// The parameters of a decoration of `id` itself.
     pub fn decoration(&self, id: impl Into<Id>, decoration: Decoration) -> Option<&[u32]> {
         let id = id.into();

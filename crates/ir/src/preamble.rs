@@ -73,6 +73,12 @@ impl Module {
         }
     }
 
+    /// Removes the capabilities that `keep` refuses.
+    pub fn retain_capabilities(&mut self, keep: impl Fn(Capability) -> bool) {
+        let declared = self.capabilities.iter().zip(self.declared_capabilities());
+        self.capabilities = declared.filter(|&(_, capability)| keep(capability)).map(|(&id, _)| id).collect();
+    }
+
     /// Whether an extension is declared.
     pub fn has_extension(&self, extension: Extension) -> bool {
         self.extensions.iter().any(|&id| self.string(id, 0) == extension.name())

@@ -51,7 +51,10 @@ impl Module {
                 _ => reader.instruction(instruction)?,
             }
         }
-        groups.into_iter().for_each(|instruction| reader.apply_group(instruction));
+        let targets: FxHashSet<Id> =
+            groups.into_iter().flat_map(|instruction| reader.apply_group(instruction)).collect();
+        // A group may repeat what another says, or what the target says itself.
+        targets.into_iter().for_each(|target| reader.module.remove_repeated_annotations(target));
         if reader.function.is_some() {
             return Err(Error::Invalid { offset: words.len(), reason: "a function has no end" });
         }
@@ -198,12 +201,15 @@ impl Reader<'_> {
         self.module.annotate(target, Annotation { op, operands: &operands });
     }
 
-    fn apply_group(&mut self, instruction: Instruction) {
+    /// Gives the targets.
+    fn apply_group(&mut self, instruction: Instruction) -> Vec<Id> {
         let (group, to_members) = (self.id(instruction.word(1)), instruction.op() == Op::GroupMemberDecorate);
-        for target in instruction.words_from(2).chunks(1 + usize::from(to_members)) {
+        let apply = |target: &[u32]| {
             let id = self.id(target[0]);
             self.module.apply_group(group, id, target.get(1).copied());
-        }
+            id
+        };
+        instruction.words_from(2).chunks(1 + usize::from(to_members)).map(apply).collect()
     }
 
     fn entry_point(&mut self, instruction: Instruction) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_ir::{Id, Module};
 use shadewright_spirv::{Capability, Decoration, LinkageType, Op, Version, unpack_string};
 
+/// What the linker allows. The default makes a whole program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LinkOptions {
     /// Keep exports, so that the result can be linked again.
@@ -16,25 +17,40 @@ pub struct LinkOptions {
     pub use_highest_version: bool,
 }
 
+/// Why modules could not be linked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum LinkError {
+    /// The list was empty.
     #[error("there is no module to link")]
     NoInput,
-    /// `index` counts the modules from zero.
+    /// One of the modules is invalid.
     #[error("module {} is invalid: {error}", index + 1)]
-    Invalid { index: usize, error: shadewright_validate::Error },
+    Invalid {
+        /// Which, counted from zero.
+        index: usize,
+        /// The rule that it breaks.
+        error: shadewright_validate::Error,
+    },
+    /// A module could not be read, or the result written.
     #[error(transparent)]
     Module(#[from] shadewright_ir::Error),
+    /// The lowest and the highest version differ.
     #[error("one module is SPIR-V {0} and another {1}; `--use-highest-version` allows that")]
     Versions(Version, Version),
+    /// Their `OpMemoryModel`s differ.
     #[error("the modules have different addressing or memory models")]
     MemoryModels,
+    /// Two entry points of one stage have this name.
     #[error("the entry point `{0}` is defined twice for one stage")]
     DuplicateEntryPoint(String),
+    /// Two exports have this name.
     #[error("`{0}` is exported twice")]
     DuplicateExport(String),
+    /// No export has the name of this import.
     #[error("`{0}` is imported, but no module exports it")]
     Unresolved(String),
+    /// The import and the export of this name do not fit.
     #[error("`{0}` is imported with one type and exported with another")]
     TypeMismatch(String),
 }
@@ -56,31 +72,14 @@ pub fn link(modules: &[impl AsRef<[u32]>], options: &LinkOptions) -> Result<Vec<
         }
         Some(_) => {}
     }
-    merge_preambles(&mut module)?;
-    merge_types(&mut module);
-    relax_copies(&mut module);
+    crate::duplicates::remove(&mut module);
+    check_preamble(&module)?;
     resolve_symbols(&mut module, options)?;
     module.complete_interfaces();
     Ok(module.write()?)
 }
 
-/// Replaces each instruction of `list` that has the same words as an earlier one.
-fn without_repeats(module: &mut Module, mut list: Vec<Id>) -> Vec<Id> {
-    let mut seen = FxHashMap::default();
-    list.retain(|&id| {
-        let first = *seen.entry((module[id].op, module.operands(id).to_vec())).or_insert(id);
-        module.replace(id, first);
-        first == id
-    });
-    list
-}
-
-fn merge_preambles(module: &mut Module) -> Result<(), LinkError> {
-    module.capabilities = without_repeats(module, module.capabilities.clone());
-    module.extensions = without_repeats(module, module.extensions.clone());
-    module.models = without_repeats(module, module.models.clone());
-    let imports = without_repeats(module, module.imports.iter().map(|import| import.id).collect());
-    module.imports.retain(|import| imports.contains(&import.id));
+fn check_preamble(module: &Module) -> Result<(), LinkError> {
     if module.models.iter().filter(|&&id| module[id].op == Op::MemoryModel).count() > 1 {
         return Err(LinkError::MemoryModels);
     }
@@ -89,77 +88,6 @@ fn merge_preambles(module: &mut Module) -> Result<(), LinkError> {
         Some(repeated) => Err(LinkError::DuplicateEntryPoint(repeated.name().into())),
         None => Ok(()),
     }
-}
-
-/// Two types or constants are the same if their words and decorations are. A pointer that is declared ahead is known
-/// by the shape of what it leads to, since its pointee does not exist yet.
-fn merge_types(module: &mut Module) {
-    let mut seen = FxHashMap::default();
-    let mut ahead = FxHashMap::default();
-    for id in module.take_globals() {
-        module.resolve_uses(id);
-        let op = module[id].op;
-        if op == Op::TypeForwardPointer {
-            let pointer = module.argument(id, 0);
-            let first = *ahead.entry(outline(module, pointer)).or_insert(pointer);
-            module.replace(pointer, first);
-            module.globals.extend((first == pointer).then_some(id));
-            continue;
-        }
-        let mut first = id;
-        if op.is_type() || module.is_constant(id) {
-            first = *seen
-                .entry((
-                    op,
-                    module.resolve(module[id].ty.into()),
-                    module.operands(id).to_vec(),
-                    decorations(module, id),
-                ))
-                .or_insert(id);
-        }
-        module.replace(id, first);
-        module.globals.extend((first == id && !module.is_replaced(id)).then_some(id));
-    }
-}
-
-/// `OpCopyLogical` needs two types, and those may have become one.
-fn relax_copies(module: &mut Module) {
-    for id in module.ids() {
-        if module[id].op == Op::CopyLogical
-            && module.resolve(module[id].ty.into()) == module.resolve(module[module.argument(id, 0)].ty.into())
-        {
-            module[id].op = Op::CopyObject;
-        }
-    }
-}
-
-fn decorations(module: &Module, id: Id) -> Vec<(Op, Vec<u32>)> {
-    let mut list: Vec<_> =
-        module.annotations(id).filter(|item| !item.is_name()).map(|item| (item.op, item.operands.to_vec())).collect();
-    list.sort_unstable();
-    list
-}
-
-/// The words of everything that `ty` leads to, with each id given as the order in which it was met.
-fn outline(module: &Module, ty: Id) -> Vec<u32> {
-    let (mut met, mut order, mut words) = (FxHashMap::from_iter([(ty, 0)]), vec![ty], Vec::new());
-    let mut next = 0;
-    while let Some(&id) = order.get(next) {
-        next += 1;
-        words.extend([module[id].op.0.into(), module.operands(id).len() as u32]);
-        for (index, &word) in module.operands(id).iter().enumerate() {
-            words.push(if module[id].is_id(index) {
-                *met.entry(module.argument(id, index)).or_insert_with_key(|&used| {
-                    order.push(used);
-                    order.len() as u32 - 1
-                })
-            } else {
-                word
-            });
-        }
-        words.extend(decorations(module, id).into_iter().flat_map(|(_, operands)| operands));
-    }
-    words
 }
 
 fn resolve_symbols(module: &mut Module, options: &LinkOptions) -> Result<(), LinkError> {
@@ -196,14 +124,12 @@ fn resolve_symbols(module: &mut Module, options: &LinkOptions) -> Result<(), Lin
     }
     let is_linkable = options.create_library
         || definitions.values().any(|&id| module.has_decoration(id, Decoration::LinkageAttributes));
-    let (mut functions, mut capabilities) =
-        (std::mem::take(&mut module.functions), std::mem::take(&mut module.capabilities));
+    let mut functions = std::mem::take(&mut module.functions);
     functions.retain(|function| !module.is_replaced(function.id));
     // A module with no entry point is valid only as a library.
-    capabilities.retain(|&id| {
-        is_linkable || module.entry_points.is_empty() || module.literal(id, 0) != Capability::Linkage.into()
-    });
-    (module.functions, module.capabilities) = (functions, capabilities);
+    let is_library = is_linkable || module.entry_points.is_empty();
+    module.retain_capabilities(|capability| is_library || capability != Capability::Linkage);
+    module.functions = functions;
     // An import may have stood before a global that points to it, and its export may stand after.
     module.sort_globals();
     Ok(())

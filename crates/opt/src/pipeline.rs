@@ -1,19 +1,37 @@
 //! The order of the passes, and what they share.
 
 use shadewright_ir::{BlockId, Function, Id, Module, Table};
-use shadewright_source::limits::opt::COPIED_INSTRUCTIONS;
+use shadewright_source::limits::Limit;
+use shadewright_source::limits::opt::{COPIED_BY_NAME, COPIED_INSTRUCTIONS};
 
 use crate::analysis::Analysis;
 use crate::facts::Facts;
-use crate::{Options, Passes, control, dead, globals, inline, select, simplify, unroll, variables};
+use crate::globals::{self, Sweep};
+use crate::{Error, Options, Passes, control, dead, inline, select, simplify, specialize, unroll, variables};
 
 /// Each round can unroll one more level of loops whose bounds depend on each other. Few functions need three.
 const MOST_ROUNDS: usize = 8;
 
+/// How readily code is copied.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    Size,
+    Speed,
+    /// Inlining or unrolling was asked for by name, so it is done wherever it can be, and a limit is an error.
+    Insist,
+}
+
+impl Effort {
+    pub fn copy_limit(self) -> Limit {
+        if self == Effort::Insist { COPIED_BY_NAME } else { COPIED_INSTRUCTIONS }
+    }
+}
+
 /// The module without its functions, and buffers that passes reuse from one function to the next.
 pub struct Context<'a> {
     pub module: &'a mut Module,
-    pub options: &'a Options,
+    pub passes: Passes,
+    pub effort: Effort,
     pub facts: Facts,
     pub analysis: Analysis,
     /// Tables by id that a pass may clear and use as it likes.
@@ -23,26 +41,16 @@ pub struct Context<'a> {
     pub numbering: simplify::Numbering,
     /// How many more instructions may be copied.
     pub fuel: usize,
+    /// Why a call or a loop stayed, if the reason was a limit of ours.
+    pub shortfall: Option<Error>,
 }
 
-pub fn run(module: &mut Module, options: &Options) {
-    if options.passes.is_empty() {
-        return;
+pub fn run(module: &mut Module, options: &Options, passes: Passes, effort: Effort) -> Result<(), Error> {
+    if passes.contains(Passes::FOLD_SPEC_CONSTANTS) {
+        specialize::fold(module);
     }
-    module.unify_constants();
-    let (facts, resources) = (Facts::of(module), globals::kept_resources(module, options));
-    let mut functions = std::mem::take(&mut module.functions);
-    let mut context = Context {
-        module,
-        options,
-        facts,
-        analysis: Analysis::default(),
-        ids: Default::default(),
-        numbers: Default::default(),
-        homes: Table::default(),
-        numbering: Default::default(),
-        fuel: COPIED_INSTRUCTIONS.most,
-    };
+    let resources = globals::kept_resources(module, options);
+    let (mut context, mut functions) = Context::new(module, passes, effort);
     if context.wants(Passes::INLINE) {
         inline::run(&mut context, &mut functions);
     }
@@ -51,28 +59,68 @@ pub fn run(module: &mut Module, options: &Options) {
     }
     functions.iter_mut().for_each(|function| context.optimize(function));
     // One unread variable may have been the only reader of another.
-    for _ in (0..MOST_ROUNDS).filter(|_| options.passes.contains(Passes::DEAD_CODE)) {
+    for _ in (0..MOST_ROUNDS).filter(|_| passes.contains(Passes::DEAD_CODE)) {
         let changed = variables::remove_unread(&mut context, &mut functions);
         changed.iter().for_each(|&index| context.optimize(&mut functions[index]));
         if changed.is_empty() {
             break;
         }
     }
+    context.shortfall.filter(|_| effort == Effort::Insist).map_or(Ok(()), Err)?;
     functions.iter().for_each(|function| crate::indices::respell_negative(module, function));
     module.functions = functions;
-    if options.passes.contains(Passes::DEAD_GLOBALS) {
-        globals::sweep(module, options, &resources);
+    if passes.contains(Passes::DEAD_GLOBALS) {
+        globals::sweep(module, options, Sweep::All { resources: &resources });
     }
+    Ok(())
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// Takes the functions out of the module, for the caller to put back.
+    fn new(module: &'a mut Module, passes: Passes, effort: Effort) -> (Context<'a>, Vec<Function>) {
+        module.unify_constants();
+        let (facts, functions) = (Facts::of(module), std::mem::take(&mut module.functions));
+        let context = Context {
+            module,
+            passes,
+            effort,
+            facts,
+            analysis: Analysis::default(),
+            ids: Default::default(),
+            numbers: Default::default(),
+            homes: Table::default(),
+            numbering: Default::default(),
+            fuel: effort.copy_limit().most,
+            shortfall: None,
+        };
+        (context, functions)
+    }
+
+    /// Lends a context to a pass that runs on its own, for each function that has a body.
+    pub fn for_each_function<E>(
+        module: &mut Module,
+        mut edit: impl FnMut(&mut Context, &mut Function) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut context, mut functions) = Context::new(module, Passes::empty(), Effort::Insist);
+        for function in functions.iter_mut().filter(|function| !function.blocks.is_empty()) {
+            context.analysis.invalidate();
+            edit(&mut context, function)?;
+        }
+        module.functions = functions;
+        Ok(())
+    }
+
     pub fn wants(&self, pass: Passes) -> bool {
-        self.options.passes.contains(pass)
+        self.passes.contains(pass)
     }
 
     /// Takes fuel for copying `size` instructions, if there is enough.
     pub fn afford(&mut self, size: usize) -> bool {
-        self.fuel.checked_sub(size).map(|left| self.fuel = left).is_some()
+        let is_enough = self.fuel.checked_sub(size).map(|left| self.fuel = left).is_some();
+        if !is_enough {
+            self.shortfall = Some(Error::Limit(self.effort.copy_limit()));
+        }
+        is_enough
     }
 
     /// Runs the passes over one function until they stop making work for each other. Each pass takes the function

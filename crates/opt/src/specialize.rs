@@ -1,31 +1,38 @@
 //! Setting, freezing and folding specialization constants.
 
+use rustc_hash::FxHashMap;
 use shadewright_eval::{Flags, Scalar, parse_float_literal};
 use shadewright_ir::{Id, Marks, Module};
 use shadewright_spirv::{Decoration, Op};
 
+use crate::Error;
 use crate::facts::Facts;
 use crate::fold::Folder;
-use crate::{Error, Options, Passes};
 
-pub fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
-    for index in 0..module.globals.len() {
-        let id = module.globals[index];
-        let (Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse) = module[id].op else { continue };
-        let number = module.spec_id(id);
-        if let Some((number, text)) = options.spec_constants.iter().rfind(|&&(given, _)| Some(given) == number) {
-            set_default(module, id, text).ok_or_else(|| Error::SpecValue { id: *number, text: text.clone() })?;
+fn settable(module: &Module) -> Vec<Id> {
+    let is_settable =
+        |&id: &Id| matches!(module[id].op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse);
+    module.globals.iter().copied().filter(is_settable).collect()
+}
+
+/// The last of `values` for a `SpecId` counts.
+pub fn set_defaults(module: &mut Module, values: &[(u32, String)]) -> Result<(), Error> {
+    let values: FxHashMap<u32, &String> = values.iter().map(|(number, text)| (*number, text)).collect();
+    for id in settable(module) {
+        if let Some((&number, &text)) = module.spec_id(id).and_then(|number| values.get_key_value(&number)) {
+            set_default(module, id, text).ok_or_else(|| Error::SpecValue { id: number, text: text.clone() })?;
         }
-        if options.freeze_spec_constants {
-            module.freeze(id);
-            module.undecorate(id, Decoration::SpecId);
-        }
-    }
-    if options.passes.contains(Passes::FOLD_SPEC_CONSTANTS) && module.globals.iter().any(|&id| is_foldable(module, id))
-    {
-        fold(module);
     }
     Ok(())
+}
+
+pub fn freeze(module: &mut Module) {
+    for id in settable(module) {
+        module.freeze(id);
+        module.undecorate(id, Decoration::SpecId);
+    }
+    // The new constants may repeat old ones.
+    module.globals = module.take_globals();
 }
 
 fn set_default(module: &mut Module, id: Id, text: &str) -> Option<()> {
@@ -52,7 +59,10 @@ fn is_foldable(module: &Module, id: Id) -> bool {
 }
 
 /// Lists the globals afresh, so that each new constant stands before the types and constants that use it.
-fn fold(module: &mut Module) {
+pub fn fold(module: &mut Module) {
+    if !module.globals.iter().any(|&id| is_foldable(module, id)) {
+        return;
+    }
     let facts = Facts::of(module);
     for id in module.take_globals() {
         module.resolve_uses(id);

@@ -1,41 +1,33 @@
 //! Removes what a driver does not need: debug information, and non-semantic instructions.
 
 use rustc_hash::FxHashSet;
-use shadewright_ir::{Id, Import, Module, Place};
+use shadewright_ir::{Annotation, Id, Import, Module, Place};
 use shadewright_spirv::{Decoration, ExtInstSet, Op};
-
-use crate::Options;
 
 const REFLECTION: [Decoration; 3] = [Decoration::CounterBuffer, Decoration::UserSemantic, Decoration::UserTypeGOOGLE];
 const REFLECTION_EXTENSIONS: [&str; 3] =
     ["SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_user_type", "SPV_KHR_non_semantic_info"];
 
-pub fn run(module: &mut Module, options: &Options) {
-    if !options.strip_debug && !options.strip_nonsemantic {
-        return;
-    }
-    let is_stripped = |&mut Import { id, set }: &mut Import| {
-        let is_debug =
-            matches!(set, Some(ExtInstSet::ShaderDebugInfo | ExtInstSet::OpenClDebugInfo | ExtInstSet::DebugInfo));
-        options.strip_debug && is_debug || options.strip_nonsemantic && module.is_non_semantic(id)
-    };
-    let mut imports = module.imports.clone();
-    let stripped: Vec<Id> = imports.extract_if(.., is_stripped).map(|import| import.id).collect();
-    module.imports = imports;
+pub fn debug(module: &mut Module) {
+    remove_imports(module, |_, import| {
+        matches!(import.set, Some(ExtInstSet::ShaderDebugInfo | ExtInstSet::OpenClDebugInfo | ExtInstSet::DebugInfo))
+    });
+    module.ids().for_each(|id| module.retain_annotations(id, |item| !item.is_name()));
+    remove_sources(module);
+}
+
+pub fn non_semantic(module: &mut Module) {
+    remove_imports(module, |module, import| module.is_non_semantic(import.id));
+    let is_semantic = |item: Annotation| item.decoration().is_none_or(|decoration| !REFLECTION.contains(&decoration));
+    module.ids().for_each(|id| module.retain_annotations(id, is_semantic));
+    module.retain_extensions(|name| !REFLECTION_EXTENSIONS.contains(&name));
+}
+
+fn remove_imports(module: &mut Module, is_stripped: impl Fn(&Module, Import) -> bool) {
+    let stripped: Vec<Id> = module.imports.iter().filter(|&&it| is_stripped(module, it)).map(|it| it.id).collect();
     if !stripped.is_empty() {
+        module.imports.retain(|import| !stripped.contains(&import.id));
         remove_sets(module, &stripped);
-    }
-    for id in module.ids() {
-        module.retain_annotations(id, |item| match item.decoration() {
-            None => !options.strip_debug,
-            Some(decoration) => !(options.strip_nonsemantic && REFLECTION.contains(&decoration)),
-        });
-    }
-    if options.strip_nonsemantic {
-        module.retain_extensions(|name| !REFLECTION_EXTENSIONS.contains(&name));
-    }
-    if options.strip_debug {
-        remove_sources(module);
     }
 }
 

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use crate::control;
 use crate::copy::copy_block;
 use crate::fold::operation;
-use crate::pipeline::Context;
+use crate::pipeline::{Context, Effort};
 
 /// How many operations deep a counter's step or test may be.
 const MOST_DEPTH: u32 = 5;
@@ -171,7 +171,10 @@ fn unroll(context: &mut Context, function: &mut Function, plan: &Plan) -> bool {
             || edges.is_empty()
             || body.iter().any(|&id| context.module[id].op == Op::ControlBarrier)
     };
-    let is_unwanted = context.options.prefer_size && size > COPIED_FOR_SIZE.most || blocks.iter().any(is_complex);
+    let is_unwanted = match context.effort {
+        Effort::Insist => false,
+        effort => effort == Effort::Size && size > COPIED_FOR_SIZE.most || blocks.iter().any(is_complex),
+    };
     if trips > 1 && is_unwanted || !context.afford(size) {
         return false;
     }

@@ -11,6 +11,7 @@ mod spirv_as;
 mod spirv_dis;
 mod spirv_link;
 pub mod spirv_opt;
+mod spirv_remap;
 mod spirv_tools;
 mod spirv_val;
 mod tint;
@@ -34,6 +35,7 @@ pub const TOOLS: &[Tool] = &[
     ("spirv-val", spirv_val::run),
     ("spirv-opt", spirv_opt::run),
     ("spirv-link", spirv_link::run),
+    ("spirv-remap", spirv_remap::run),
 ];
 
 /// LLVM's tools, which we replace for DirectX containers alone.

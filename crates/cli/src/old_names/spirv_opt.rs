@@ -3,25 +3,21 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
-use shadewright::opt::Passes;
+use anyhow::{Context, Result};
+use shadewright::opt::{self, PASSES, Pass};
 
 use super::spirv_tools::{only_input, print_help, print_version};
-use crate::commands::optimize::{Job, spec_constant};
+use crate::commands::optimize::{Job, list_passes};
 use crate::flags::{Arg, Flags, Row, Takes};
 use crate::{Outcome, files};
 
 const HELP: &str = "\
 Usage: spirv-opt [OPTIONS] [FILE] -o FILE
 
-Validates and optimises the SPIR-V module in FILE, or on standard input. Ids come out compact.
+Validates and optimises the SPIR-V module in FILE, or on standard input. Passes run in the order given.
 
   -O, -Os                    Optimise for speed, or for size
   -Oconfig=FILE              Read more flags from FILE
-  --PASS                     Any optimisation pass of SPIRV-Tools selects the pass that covers it
-  --strip-debug              Remove names, sources, lines and debug information
-  --strip-nonsemantic        Remove non-semantic instructions and HLSL's reflection decorations
-  --set-spec-const-default-value \"ID:VALUE ...\", --freeze-spec-const, --fold-spec-const-op-composite
   --preserve-bindings        Keep even the resources that no function mentions
   --preserve-interface       Keep every variable that an entry point lists
   --preserve-spec-constants  Always so
@@ -31,7 +27,11 @@ Validates and optimises the SPIR-V module in FILE, or on standard input. Ids com
   --max-id-bound=N           As for spirv-val
   --skip-validation          Check only what the passes rely on
   --validate-after-all       Validate the result
+  --print-all                List the module on standard error before each pass, and after the last
+  --time-report              Say on standard error how long each pass takes
   -h, --help, --version
+
+Passes:
 ";
 
 #[derive(Clone, Copy)]
@@ -42,36 +42,24 @@ enum Flag {
     Config,
     TargetEnv,
     IdBound,
-    SpecValues,
-    Size,
-    Select(Passes),
-    /// Takes `=NUMBER`, which tunes a decision that our pass makes by itself.
-    Tuned(Passes),
+    /// A pass, by its name and perhaps `=VALUE`.
+    Pass,
     Enable(fn(&mut Job) -> &mut bool),
+    Ignored,
     Refused(&'static str),
 }
-
-const fn both(one: Passes, other: Passes) -> Passes {
-    one.union(other)
-}
-
-const VALUES: Passes = both(Passes::SIMPLIFY, Passes::DEAD_CODE);
-const BRANCHES: Passes = both(Passes::SIMPLIFY, Passes::MERGE_BLOCKS);
 
 const FLAGS: &[Row<Flag>] = &[
     ("-h --help", Takes::Nothing, Flag::Help),
     ("--version", Takes::Nothing, Flag::Version),
     ("-o", Takes::Separate, Flag::Output),
-    ("-O", Takes::Nothing, Flag::Select(Passes::all())),
-    ("-Os", Takes::Nothing, Flag::Size),
+    ("-O -Os", Takes::Nothing, Flag::Pass),
+    ("--", Takes::Joined, Flag::Pass),
     ("-Oconfig=", Takes::Joined, Flag::Config),
     ("--target-env", Takes::EqualsOrSeparate, Flag::TargetEnv),
     ("--max-id-bound=", Takes::Joined, Flag::IdBound),
-    ("--set-spec-const-default-value", Takes::EqualsOrSeparate, Flag::SpecValues),
-    ("--freeze-spec-const", Takes::Nothing, Flag::Enable(|it| &mut it.options.freeze_spec_constants)),
-    ("--strip-debug", Takes::Nothing, Flag::Enable(|it| &mut it.options.strip_debug)),
-    ("--strip-nonsemantic --strip-reflect", Takes::Nothing, Flag::Enable(|it| &mut it.options.strip_nonsemantic)),
-    ("--flatten-decorations", Takes::Nothing, Flag::Enable(|it| &mut it.options.flatten_decorations)),
+    ("--print-all", Takes::Nothing, Flag::Enable(|it| &mut it.prints_steps)),
+    ("--time-report", Takes::Nothing, Flag::Enable(|it| &mut it.times_steps)),
     ("--preserve-bindings", Takes::Nothing, Flag::Enable(|it| &mut it.options.preserve_bindings)),
     ("--preserve-interface", Takes::Nothing, Flag::Enable(|it| &mut it.options.preserve_interface)),
     ("--skip-validation", Takes::Nothing, Flag::Enable(|it| &mut it.skip_validation)),
@@ -92,71 +80,9 @@ const FLAGS: &[Row<Flag>] = &[
         Takes::Nothing,
         Flag::Enable(|it| &mut it.validation.uniform_buffer_standard_layout),
     ),
-    // Every run does these.
-    ("--compact-ids --preserve-spec-constants", Takes::Nothing, Flag::Select(Passes::empty())),
-    (
-        "--inline-entry-points-exhaustive --inline-entry-points-opaque --merge-return",
-        Takes::Nothing,
-        Flag::Select(Passes::INLINE),
-    ),
-    ("--private-to-local", Takes::Nothing, Flag::Select(Passes::PRIVATE_TO_LOCAL)),
-    ("--scalar-replacement", Takes::Joined, Flag::Tuned(Passes::SPLIT)),
-    (
-        "--ssa-rewrite --convert-local-access-chains --eliminate-local-multi-store --eliminate-local-single-block \
-         --eliminate-local-single-store",
-        Takes::Nothing,
-        Flag::Select(Passes::PROMOTE),
-    ),
-    ("--copy-propagate-arrays", Takes::Nothing, Flag::Select(both(Passes::COPY_ARRAYS, VALUES))),
-    (
-        "--ccp --simplify-instructions --eliminate-insert-extract --redundancy-elimination --local-redundancy-elimination \
-         --combine-access-chains --strength-reduction",
-        Takes::Nothing,
-        Flag::Select(Passes::SIMPLIFY),
-    ),
-    ("--reduce-load-size", Takes::Joined, Flag::Tuned(both(Passes::COPY_ARRAYS, VALUES))),
-    ("--eliminate-dead-branches", Takes::Nothing, Flag::Select(BRANCHES)),
-    ("--merge-blocks --cfg-cleanup", Takes::Nothing, Flag::Select(Passes::MERGE_BLOCKS)),
-    ("--if-conversion", Takes::Nothing, Flag::Select(Passes::IF_CONVERSION)),
-    ("--loop-unroll", Takes::Nothing, Flag::Select(both(Passes::UNROLL, BRANCHES))),
-    ("--vector-dce --eliminate-dead-inserts", Takes::Nothing, Flag::Select(Passes::DEAD_CODE)),
-    ("--eliminate-dead-code-aggressive", Takes::Nothing, Flag::Select(both(Passes::DEAD_CODE, Passes::DEAD_GLOBALS))),
-    (
-        "--eliminate-dead-const --eliminate-dead-functions --eliminate-dead-variables --unify-const --remove-duplicates \
-         --remove-unused-interface-variables",
-        Takes::Nothing,
-        Flag::Select(Passes::DEAD_GLOBALS),
-    ),
-    ("--fold-spec-const-op-composite", Takes::Nothing, Flag::Select(Passes::FOLD_SPEC_CONSTANTS)),
-    // Drivers reshape loops themselves; what gains from these is the simplification that follows them.
-    (
-        "--loop-invariant-code-motion --loop-unswitch --loop-peeling --loop-peeling-threshold --loop-fission --loop-fusion \
-         --loop-unroll-partial --code-sink",
-        Takes::Joined,
-        Flag::Tuned(both(VALUES, BRANCHES)),
-    ),
-    (
-        "--print-all --time-report",
-        Takes::Nothing,
-        Flag::Refused("passes run fused, so there is nothing to show between them"),
-    ),
-    ("--canonicalize-ids", Takes::Nothing, Flag::Refused("ids are always numbered in order; see --compact-ids")),
-    (
-        "--legalize-hlsl --legalize-multidim-array --fix-func-call-param --fix-storage-class --replace-invalid-opcode \
-         --interpolate-fixup --inv-interlock-placement",
-        Takes::Nothing,
-        Flag::Refused("it repairs invalid modules, and only valid ones are taken"),
-    ),
-    (
-        "--amd-ext-to-khr --convert-relaxed-to-half --relax-float-ops --convert-to-sampled-image --descriptor-scalar-replacement \
-         --descriptor-composite-scalar-replacement --descriptor-array-scalar-replacement --eliminate-dead-input-components \
-         --eliminate-dead-members --replace-desc-array-access-using-var-index --spread-volatile-semantics \
-         --graphics-robust-access --modify-maximal-reconvergence --resolve-binding-conflicts --split-combined-image-sampler \
-         --struct-packing --switch-descriptorset --trim-capabilities --upgrade-memory-model --workaround-1209 --wrap-opkill \
-         --remove-dont-inline",
-        Takes::Joined,
-        Flag::Refused("it changes what a module means or needs, and no pass here does"),
-    ),
+    // No pass removes one.
+    ("--preserve-spec-constants", Takes::Nothing, Flag::Ignored),
+    ("--convert-to-untyped", Takes::Nothing, Flag::Refused("pointers keep their types")),
 ];
 
 #[derive(Default)]
@@ -179,10 +105,9 @@ impl Line {
     /// Gives an exit status if a flag has answered the whole command.
     fn read(&mut self, mut flags: Flags, is_config: bool) -> Result<Option<std::process::ExitCode>> {
         while let Some(arg) = flags.next(FLAGS)? {
-            let options = &mut self.job.options;
             match arg {
                 Arg::Path(path) => self.inputs.push(path),
-                Arg::Flag(Flag::Help, _) => return print_help(HELP).map(Some),
+                Arg::Flag(Flag::Help, _) => return print_help(&(HELP.to_owned() + &list_passes("--"))).map(Some),
                 Arg::Flag(Flag::Version, _) => return print_version().map(Some),
                 Arg::Flag(Flag::Output, path) => self.output = Some(path.into()),
                 Arg::Flag(Flag::Config, _) if is_config => {
@@ -197,26 +122,26 @@ impl Line {
                 Arg::Flag(Flag::IdBound, bound) => {
                     self.job.validation.limits.id_bound = bound.parse().map_err(|_| flags.invalid(&bound))?
                 }
-                Arg::Flag(Flag::SpecValues, pairs) => {
-                    for pair in pairs.split_whitespace() {
-                        options.spec_constants.push(spec_constant(pair, ':').map_err(|message| anyhow!(message))?);
-                    }
-                }
-                Arg::Flag(Flag::Size, _) => (options.passes, options.prefer_size) = (Passes::all(), true),
-                Arg::Flag(Flag::Select(passes), _) => options.passes |= passes,
-                Arg::Flag(Flag::Tuned(passes), value)
-                    if value.is_empty()
-                        || value.strip_prefix('=').is_some_and(|number| number.parse::<f64>().is_ok()) =>
-                {
-                    options.passes |= passes;
-                }
-                Arg::Flag(Flag::Tuned(_), value) => return Err(flags.invalid(&value)),
+                Arg::Flag(Flag::Pass, _) => self.job.add_pass(pass(&mut flags)?),
+                Arg::Flag(Flag::Ignored, _) => {}
                 Arg::Flag(Flag::Enable(field), _) => *field(&mut self.job) = true,
                 Arg::Flag(Flag::Refused(reason), _) => return Err(flags.refuse(reason)),
             }
         }
         Ok(None)
     }
+}
+
+/// The pass that the current flag names. A value that it needs may be the next argument.
+fn pass(flags: &mut Flags) -> Result<Pass> {
+    let mut text = flags.current().to_owned();
+    if PASSES.iter().any(|known| text.strip_prefix("--") == Some(known.name) && known.required_value().is_some()) {
+        text = format!("{text}={}", flags.value()?);
+    }
+    text.parse().map_err(|error| match error {
+        opt::Error::UnknownPass(_) => anyhow::anyhow!("unknown argument: '{}'", flags.current()),
+        other => other.into(),
+    })
 }
 
 /// Flags separated by white space. A line that starts with `#` is a comment.

@@ -49,11 +49,51 @@ fn passes_are_chosen_by_name_or_refused_by_name() {
     );
     assert!(
         sandbox
-            .fails("spirv-opt --upgrade-memory-model a.spv -o b.spv")
-            .contains("'--upgrade-memory-model' is not supported")
+            .fails("spirv-opt --convert-to-untyped a.spv -o b.spv")
+            .contains("'--convert-to-untyped' is not supported")
     );
     assert!(sandbox.fails("spirv-opt --loop-fusionn a.spv -o b.spv").contains("--loop-fusionn"));
     assert!(sandbox.fails("spirv-opt -O a.spv").contains("-o"));
+}
+
+#[test]
+fn passes_run_in_the_order_given_under_both_names() {
+    let sandbox = sandbox();
+    let moved = listing(&sandbox, "spirv-opt --switch-descriptorset=0:1 --switch-descriptorset 1:2");
+    assert!(moved.contains("DescriptorSet 2"));
+    assert_eq!(listing(&sandbox, "optimize --pass switch-descriptorset=0:1 --pass switch-descriptorset=1:2"), moved);
+    assert!(
+        listing(&sandbox, "spirv-opt --switch-descriptorset=1:2 --switch-descriptorset=0:1")
+            .contains("DescriptorSet 1")
+    );
+    assert!(sandbox.fails("spirv-opt --switch-descriptorset=1 a.spv -o b.spv").contains("takes FROM:TO"));
+}
+
+#[test]
+fn help_lists_every_pass() {
+    let sandbox = sandbox();
+    let (old, new) = (sandbox.ok("spirv-opt -h"), sandbox.ok("optimize --help"));
+    for pass in shadewright::opt::PASSES {
+        assert!(old.contains(&format!("--{}", pass.name)) && new.contains(pass.name), "{}", pass.name);
+    }
+}
+
+#[test]
+fn watching_the_passes_does_not_change_the_result() {
+    let sandbox = sandbox();
+    let watched = listing(&sandbox, "spirv-opt --print-all --time-report --merge-return -O");
+    assert_eq!(listing(&sandbox, "spirv-opt --merge-return -O"), watched);
+}
+
+#[test]
+fn spirv_remap_writes_to_a_folder_or_to_files() {
+    let sandbox = Sandbox::new(&[("a.wgsl", SHADER), ("out/kept", "")]);
+    sandbox.ok("compile a.wgsl -o a.spv");
+    sandbox.ok("spirv-opt --canonicalize-ids --strip-debug a.spv -o b.spv");
+    sandbox.ok("spirv-remap --map all --strip-all --input a.spv --output out");
+    sandbox.ok("spirv-remap -i a.spv -o c.spv -s --map types,names");
+    assert_eq!([sandbox.read("out/a.spv"), sandbox.read("c.spv")], [sandbox.read("b.spv"), sandbox.read("b.spv")]);
+    assert!(sandbox.fails("spirv-remap -i a.spv b.spv -o c.spv").contains("a file for each input"));
 }
 
 #[test]

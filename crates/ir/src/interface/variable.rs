@@ -1,6 +1,6 @@
 //! Global variables as a host sees them.
 
-use shadewright_spirv::{Decoration, Dim, Op, StorageClass};
+use shadewright_spirv::{BuiltIn, Decoration, Dim, ExecutionModel, Op, StorageClass};
 
 use super::{Decorations, Qualifiers};
 use crate::{Id, Module, Type, TypeId};
@@ -176,6 +176,23 @@ impl Module {
             (StorageClass::UniformConstant, Type::Other(Op::TypeTensorARM), _) => Kind::Tensor,
             _ => Kind::Other(class),
         }
+    }
+
+    /// The input variable for a built-in, which is added with the type `ty` if there is none. Entry points list a new one
+    /// once [`Module::complete_interfaces`] has been called.
+    pub fn built_in_input(&mut self, built_in: BuiltIn, ty: TypeId) -> Id {
+        let is_meant = |&id: &Id| self.decorations(id).built_in == Some(built_in) && self.kind(id) == Kind::Input;
+        let listed = self.entry_points.iter().flat_map(|entry_point| &entry_point.interface);
+        let known = listed.chain(self.globals.iter().rev()).copied().filter(|&id| self.is_variable(id)).find(is_meant);
+        known.unwrap_or_else(|| {
+            let variable = self.add_variable(StorageClass::Input, ty);
+            self.decorate(variable, Decoration::BuiltIn, built_in);
+            let is_fragment = self.entry_points.iter().any(|entry_point| entry_point.model == ExecutionModel::Fragment);
+            if is_fragment && self.shape(ty).is_some_and(|shape| shape.scalar.is_integer()) {
+                self.decorate(variable, Decoration::Flat, ());
+            }
+            variable
+        })
     }
 
     /// How many elements the arrays of `ty` have in all: one if it is no array, and `None` if a length is open.

@@ -44,7 +44,7 @@ pub struct CallGraph {
 }
 
 impl CallGraph {
-    pub fn new(module: &Module, functions: &[Function]) -> CallGraph {
+    pub fn new(module: &Module, functions: &[Function], insists: bool) -> CallGraph {
         let places: FxHashMap<Id, u32> = functions.iter().map(|function| function.id).zip(0..).collect();
         let place = |id: Id| (module[id].op == Op::Function).then(|| places.get(&id).copied())?;
         // Each mention of a function, and whether it is as the target of a call.
@@ -74,7 +74,7 @@ impl CallGraph {
         let mut graph = Graph::default();
         lists.iter().for_each(|list| graph.push(list.iter().map(|&(callee, _)| callee)));
         let walk = DepthFirst::new(&graph, functions.len() as u32);
-        let node = |function| Node { is_refused: !is_inlinable(module, function), ..Node::default() };
+        let node = |function| Node { is_refused: !is_inlinable(module, function, insists), ..Node::default() };
         let mut nodes: Vec<Node> = functions.iter().map(node).collect();
         for &caller in walk.postorder() {
             for &(callee, is_call) in &lists[caller as usize] {
@@ -98,14 +98,14 @@ impl CallGraph {
     }
 }
 
-fn is_inlinable(module: &Module, function: &Function) -> bool {
+fn is_inlinable(module: &Module, function: &Function, insists: bool) -> bool {
     // A parameter with one of OpenCL's attributes may be a copy of what its argument points to.
     let is_plain = |&parameter: &Id| {
         module.decoration(parameter, Decoration::FuncParamAttr).is_none()
-            && !module[parameter].marks.contains(shadewright_ir::Marks::SHARED)
+            && (insists || !module[parameter].marks.contains(shadewright_ir::Marks::SHARED))
     };
     !function.blocks.is_empty()
         && !module.function_control(function.id).contains(FunctionControl::DontInline)
-        && function.variables.iter().all(|&variable| module[variable].op == Op::Variable)
+        && (insists || function.variables.iter().all(|&variable| module[variable].op == Op::Variable))
         && function.parameters.iter().all(is_plain)
 }

@@ -3,18 +3,19 @@
 //! A function with one caller is moved into it as it is. One with several is optimised first, then copied.
 
 mod calls;
-mod repair;
-mod returns;
+pub mod repair;
+pub mod returns;
 mod scopes;
 
 use calls::{CallGraph, Node, Outline};
 use shadewright_ir::{Block, BlockId, Construct, Edge, Function, Id, Type, TypeId};
 use shadewright_source::limits::opt::{COPIED_FOR_SIZE, INLINED_NESTING};
-use shadewright_spirv::{Op, ShaderDebugInfo, StorageClass};
+use shadewright_spirv::{Op, ShaderDebugInfo};
 
+use crate::Error;
 use crate::copy::{copy_block, copy_instruction};
 use crate::facts::substitute;
-use crate::pipeline::Context;
+use crate::pipeline::{Context, Effort};
 
 struct Inliner<'a, 'b> {
     context: &'a mut Context<'b>,
@@ -26,7 +27,7 @@ struct Inliner<'a, 'b> {
 
 /// Inlines every call that can be, and drops the functions that nothing needs any more.
 pub fn run(context: &mut Context, functions: &mut Vec<Function>) {
-    let graph = CallGraph::new(context.module, functions);
+    let graph = CallGraph::new(context.module, functions, context.effort == Effort::Insist);
     let order = graph.order.clone();
     let mut inliner = Inliner { context, functions, graph, pending: Vec::new() };
     for index in order {
@@ -89,10 +90,16 @@ impl Inliner<'_, '_> {
         }
         let outline = node.expanded.unwrap_or_else(|| Outline::of(module, callee));
         // A continue construct must run to its end.
-        let fits =
-            can_split && !(in_continue && outline.aborts) && (depth + outline.depth) as usize <= INLINED_NESTING.most;
+        let is_shallow = (depth + outline.depth) as usize <= INLINED_NESTING.most;
+        let fits = can_split && !(in_continue && outline.aborts) && is_shallow;
+        if !is_shallow {
+            self.context.shortfall = Some(Error::Limit(INLINED_NESTING));
+        } else if !can_split {
+            let why = "a call cannot be inlined into a loop's header that also branches within the loop";
+            self.context.shortfall = Some(Error::Unsupported(why.into()));
+        }
         let (is_expanded, size) = (node.expanded.is_some(), node.expanded.map_or(0, |outline| outline.size));
-        let is_wanted = !self.context.options.prefer_size || size * (node.calls - 1) <= COPIED_FOR_SIZE.most;
+        let is_wanted = self.context.effort != Effort::Size || size * (node.calls - 1) <= COPIED_FOR_SIZE.most;
         if !(fits && is_wanted && self.context.afford(size)) {
             if !is_expanded {
                 node.is_refused = true;
@@ -131,7 +138,8 @@ impl Inliner<'_, '_> {
         // The call may run many times, and each time starts its variables afresh.
         for &variable in &callee.variables {
             if let Some(initializer) = module.initializer(variable) {
-                module.rewrite(variable, Op::Variable, StorageClass::Function);
+                let declaration = module.operands(variable).split_last().map(|(_, rest)| rest.to_vec());
+                module.rewrite(variable, module[variable].op, declaration);
                 function[block].body.push(module.add_at(call, Op::Store, TypeId::NONE, [variable, initializer]));
             }
         }
@@ -158,7 +166,7 @@ impl Inliner<'_, '_> {
 
 /// Moves a loop header's instructions and branch to a new block, since the header itself cannot be split. That is
 /// impossible if the branch chooses between two blocks of the body, as it would need a merge of its own.
-fn separate_header(function: &mut Function, block: &mut BlockId) -> bool {
+pub fn separate_header(function: &mut Function, block: &mut BlockId) -> bool {
     let (id, header) = (*block, &mut function[*block]);
     let is_exit = |target| target == header.merge || target == header.continue_target || target == id;
     let is_own_continue = header.continue_target == id;

@@ -43,10 +43,7 @@ pub fn unify(context: &mut Context, function: &mut Function) {
         needs_loop |= around[block].has_switch;
     }
 
-    let result_type = Some(module[function.id].ty).filter(|&ty| module[ty].op != Op::TypeVoid);
-    let result: Ids = result_type.map(|ty| module.add(Op::Phi, ty, ())).into_iter().collect();
-    let exit = module.add(if result.is_empty() { Op::Return } else { Op::ReturnValue }, TypeId::NONE, &result);
-    let end = function.push(Block { parameters: result, exit, ..Block::default() });
+    let (end, result_type) = add_end(module, function);
     let mut exits = Exits { end, result_type, stops: vec![None; around.len()], around };
     let loops: Vec<BlockId> = BlockId::ENTRY.until(end).filter(|&header| has_return[header]).collect();
     if !loops.is_empty() {
@@ -62,6 +59,27 @@ pub fn unify(context: &mut Context, function: &mut Function) {
     if !loops.is_empty() {
         repair::dominance(context, function);
     }
+}
+
+/// Leads all returns to one, in a function whose control flow need not be structured.
+pub fn join(module: &mut Module, function: &mut Function) {
+    let returns: Vec<BlockId> = function.block_ids().filter(|&block| function[block].returns(module)).collect();
+    if returns.len() > 1 {
+        let (target, _) = add_end(module, function);
+        for block in returns {
+            let arguments = module.uses(function[block].exit).collect();
+            function[block].branch(Edge { target, arguments });
+        }
+        function.arrange();
+    }
+}
+
+/// Adds a block that returns its parameter, and gives it with the type of that, if the function has a result.
+fn add_end(module: &mut Module, function: &mut Function) -> (BlockId, Option<TypeId>) {
+    let result_type = Some(module[function.id].ty).filter(|&ty| module[ty].op != Op::TypeVoid);
+    let result: Ids = result_type.map(|ty| module.add(Op::Phi, ty, ())).into_iter().collect();
+    let exit = module.add(if result.is_empty() { Op::Return } else { Op::ReturnValue }, TypeId::NONE, &result);
+    (function.push(Block { parameters: result, exit, ..Block::default() }), result_type)
 }
 
 /// Puts the whole body in a construct that runs once, and whose merge is `end`.

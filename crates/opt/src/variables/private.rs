@@ -5,10 +5,11 @@ use shadewright_ir::{Function, Id, Marks, Module, Table};
 use shadewright_spirv::{Op, StorageClass};
 
 use super::{Access, access, escaping, escaping_at_exit};
+use crate::Passes;
 use crate::pipeline::Context;
 
 pub fn localize(context: &mut Context, functions: &mut [Function]) {
-    let Context { module, ids: [candidates, owners, copies], .. } = context;
+    let Context { module, passes, ids: [candidates, owners, copies], .. } = context;
     let is_private = |&&id: &&Id| {
         module[id].op == Op::Variable
             && module.storage_class(id) == Some(StorageClass::Private)
@@ -57,6 +58,9 @@ pub fn localize(context: &mut Context, functions: &mut [Function]) {
                 follow_storage_class(module, id);
             }
         }
+    }
+    if !passes.contains(Passes::DEAD_GLOBALS) {
+        module.retain_globals(|_, id| candidates.get(id).is_none());
     }
 }
 

@@ -3,9 +3,12 @@
 mod glsl;
 mod groups;
 mod link;
+mod named;
 mod options;
 mod passes;
 mod promises;
+mod resources;
+mod rewrites;
 
 use shadewright_asm::{AssembleOptions, DisassembleOptions, assemble, disassemble};
 use shadewright_glsl::{DebugInfo, Stage};

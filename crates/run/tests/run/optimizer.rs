@@ -28,6 +28,21 @@ pub fn results(device: &mut dyn Device, module: &[u32]) -> Vec<u32> {
 }
 
 #[test]
+fn passes_that_keep_meaning_keep_results_in_any_order() {
+    let names = "merge-return wrap-opkill inline-entry-points-exhaustive loop-unroll ssa-rewrite graphics-robust-access \
+        upgrade-memory-model eliminate-dead-members fix-func-call-param legalize-hlsl workaround-1209 canonicalize-ids \
+        remove-duplicates trim-capabilities remove-unused-interface-variables O";
+    let passes: Vec<shadewright_opt::Pass> = names.split_whitespace().map(|name| name.parse().unwrap()).collect();
+    for seed in 0..30 {
+        let sequence: Vec<_> =
+            random(seed + 1).take(5).map(|word| passes[(word >> 8) as usize % passes.len()].clone()).collect();
+        let (original, options) = (compiled(seed), Options { sequence, ..Options::default() });
+        let changed = optimize(&original, &options).unwrap();
+        assert_eq!(results(&mut Cpu::default(), &changed), results(&mut Cpu::default(), &original), "{options:?}");
+    }
+}
+
+#[test]
 fn random_programs_keep_their_results() {
     for (seed, bits) in (0..60).zip(random(7)) {
         let original = compiled(seed);
