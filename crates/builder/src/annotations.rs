@@ -15,6 +15,7 @@ impl Builder {
         self.annotate(op, target, None, decoration, operands);
     }
 
+    /// Like [`Self::decorate`], for the member of a structure type with this index.
     pub fn decorate_member(&mut self, structure: Id, member: u32, decoration: Decoration, operands: &[u32]) {
         let op = match first_operand(decoration) {
             Some(OperandKind::LiteralString) => Op::MemberDecorateString,
@@ -56,6 +57,7 @@ impl Builder {
         }
     }
 
+    /// Whether a value has been decorated `NonUniform`, so that what it indexes must be too.
     #[inline]
     pub fn is_non_uniform(&self, id: Id) -> bool {
         self.traits(id).contains(Traits::NON_UNIFORM)

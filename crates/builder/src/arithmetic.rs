@@ -8,25 +8,39 @@ use crate::{Builder, Words};
 /// A binary operator, before its operands' type picks the instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
+    /// `+`, which wraps for integers.
     Add,
+    /// `-`, which wraps for integers.
     Subtract,
     /// Component by component; [`Builder::multiply`] is the linear-algebraic product.
     Multiply,
+    /// `/`, which rounds towards zero for integers.
     Divide,
     /// With the sign of the dividend.
     Remainder,
     /// With the sign of the divisor.
     Modulo,
+    /// `<<`.
     ShiftLeft,
+    /// `>>`, which keeps the sign of a signed integer.
     ShiftRight,
+    /// Bitwise for integers. For booleans it is logical, and both operands have been evaluated.
     And,
+    /// Bitwise or logical, like [`Self::And`].
     Or,
+    /// Bitwise or logical, like [`Self::And`].
     Xor,
+    /// `==`. Like the orderings, it is false if an operand is NaN.
     Equal,
+    /// `!=`, the one comparison that is true if an operand is NaN.
     NotEqual,
+    /// `<`.
     Less,
+    /// `<=`.
     LessEqual,
+    /// `>`.
     Greater,
+    /// `>=`.
     GreaterEqual,
 }
 
@@ -62,9 +76,10 @@ impl Operator {
         }
     }
 
+    /// Whether the result has boolean components, whatever the operands have.
     #[inline]
     pub const fn is_comparison(self) -> bool {
-        self as u8 >= Self::Equal as u8
+        matches!(self, Self::Equal | Self::NotEqual | Self::Less | Self::LessEqual | Self::Greater | Self::GreaterEqual)
     }
 }
 
@@ -121,6 +136,7 @@ impl Builder {
         self.op(op, ty, &[left, right])
     }
 
+    /// Unary minus of a scalar, a vector or a matrix.
     pub fn negate(&mut self, value: Id) -> Id {
         let ty = self.type_of(value);
         if self.opcode(ty) == Op::TypeMatrix {

@@ -7,6 +7,7 @@ use crate::section::{Key, push};
 use crate::{Builder, IdInfo, Traits, Words};
 
 impl Builder {
+    /// The scalar constant with these bits. Asking again gives the same id.
     #[inline(always)]
     pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Id {
         match self.small_integer(scalar, bits) {
@@ -40,18 +41,22 @@ impl Builder {
         id
     }
 
+    /// A 32-bit unsigned constant.
     pub fn uint(&mut self, value: u32) -> Id {
         self.constant(Scalar::U32, value.into())
     }
 
+    /// A 32-bit signed constant.
     pub fn int(&mut self, value: i32) -> Id {
         self.constant(Scalar::I32, value.cast_unsigned().into())
     }
 
+    /// A 32-bit floating-point constant. The two zeros are different ones.
     pub fn float(&mut self, value: f32) -> Id {
         self.constant(Scalar::F32, value.to_bits().into())
     }
 
+    /// The constant `true` or `false`.
     pub fn bool(&mut self, value: bool) -> Id {
         self.constant(Scalar::Bool, value.into())
     }
@@ -81,6 +86,7 @@ impl Builder {
         self.intern_constant(Op::ConstantNull, ty, &[], Traits::CONSTANT)
     }
 
+    /// A value of which nothing is promised, for where SPIR-V needs one that is never used.
     pub fn undef(&mut self, ty: Id) -> Id {
         self.intern_constant(Op::Undef, ty, &[], Traits::empty())
     }

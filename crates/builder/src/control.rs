@@ -23,6 +23,7 @@ pub(crate) struct Construct {
     repeat: Option<(Id, Target)>,
 }
 
+/// An open selection, which [`Builder::end_if`] must close.
 #[must_use]
 pub struct If {
     otherwise: Target,
@@ -37,21 +38,25 @@ pub struct Choice {
     first: (Id, Id),
 }
 
+/// An open switch, which [`Builder::end_switch`] must close.
 #[must_use]
 pub struct Switch {
     clauses: Words,
 }
 
 impl Builder {
+    /// Starts the code that runs if `condition` holds. With `has_else`, [`Self::begin_else`] must follow it.
     pub fn begin_if(&mut self, condition: Id, has_else: bool, control: SelectionControl) -> If {
         self.begin_selection(condition, true, has_else, control)
     }
 
+    /// Ends the first branch of a selection, and starts the other.
     pub fn begin_else(&mut self, selection: &mut If) {
         self.branch(&mut selection.merge);
         self.enter(selection.otherwise);
     }
 
+    /// Ends a selection. What follows is unreachable if both branches ended with a jump.
     pub fn end_if(&mut self, mut selection: If) {
         self.branch(&mut selection.merge);
         self.merge(selection.merge);
@@ -62,6 +67,7 @@ impl Builder {
         Choice { selection: self.begin_if(condition, true, SelectionControl::NONE), first: (0, 0) }
     }
 
+    /// Ends the first branch of a choice, whose value is `if_true`, and starts the other.
     pub fn otherwise(&mut self, choice: &mut Choice, if_true: Id) {
         choice.first = (if_true, self.function.block);
         self.begin_else(&mut choice.selection);
@@ -73,10 +79,11 @@ impl Builder {
         Choice { selection: self.begin_selection(left, is_and, false, SelectionControl::NONE), first }
     }
 
+    /// Ends a choice whose last branch has the value `last`. Returns the value of whichever branch ran.
     pub fn end_choice(&mut self, choice: Choice, last: Id) -> Id {
         let arrivals = [choice.first, (last, self.function.block)];
         self.end_if(choice.selection);
-        let operands: Words = arrivals.into_iter().filter(|it| it.1 != 0).flat_map(<[Id; 2]>::from).collect();
+        let operands: Words = arrivals.into_iter().filter(|&(_, block)| block != 0).flat_map(<[Id; 2]>::from).collect();
         self.op(Op::Phi, self.type_of(last), &operands)
     }
 
@@ -163,18 +170,21 @@ impl Builder {
         self.enter(Target { label, is_reached: label != 0 });
     }
 
+    /// Ends the last clause, and the switch.
     pub fn end_switch(&mut self, _: Switch) {
         self.break_();
         let construct = self.function.constructs.pop().expect("a switch");
         self.merge(construct.merge);
     }
 
+    /// Leaves the innermost loop or switch.
     pub fn break_(&mut self) {
         let mut merge = self.innermost().merge;
         self.branch(&mut merge);
         self.innermost().merge = merge;
     }
 
+    /// Goes to the innermost loop's continuing code, out of any switches inside that loop.
     pub fn continue_(&mut self) {
         let is_reachable = self.is_reachable();
         let mut loops = self.function.constructs.iter_mut().rev().filter_map(|construct| construct.repeat.as_mut());
@@ -184,6 +194,7 @@ impl Builder {
         self.terminate(Op::Branch, &[label]);
     }
 
+    /// Leaves the function, with a value unless its result is `void`.
     pub fn return_(&mut self, value: Option<Id>) {
         self.terminate(if value.is_some() { Op::ReturnValue } else { Op::Return }, value.as_slice());
     }

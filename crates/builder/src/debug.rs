@@ -51,10 +51,12 @@ impl Debug {
 }
 
 impl Builder {
+    /// Gives an id the name that reflection and debuggers show. One too long for an instruction is cut short.
     pub fn name(&mut self, target: Id, name: &str) {
         push_with_text(&mut self.debug.names, Op::Name, &[target], first_piece(name), &[]);
     }
 
+    /// Like [`Self::name`], for the member of a structure type with this index.
     pub fn member_name(&mut self, structure: Id, member: u32, name: &str) {
         push_with_text(&mut self.debug.names, Op::MemberName, &[structure, member], first_piece(name), &[]);
     }
@@ -129,6 +131,7 @@ impl Builder {
         std::mem::replace(&mut self.debug.scope, scope)
     }
 
+    /// What [`Self::set_debug_scope`] set last.
     #[inline]
     pub fn debug_scope(&self) -> Option<Id> {
         self.debug.scope

@@ -160,6 +160,7 @@ impl Builder {
         self.op(Op::ExtInst, ty, &words)
     }
 
+    /// Calls a function whose result has the type `result`. The function may be emitted later.
     pub fn call(&mut self, result: Id, function: Id, arguments: &[Id]) -> Id {
         self.touch_function(function);
         arguments.iter().for_each(|&argument| self.touch(argument));

@@ -2,6 +2,7 @@
 //!
 //! Sizes saturate, so a caller checks only the final one against its limit.
 
+/// A way to lay out a buffer, by the name that GLSL has for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rules {
     /// Arrays and structures are aligned to 16 bytes.
@@ -15,7 +16,9 @@ pub enum Rules {
 /// The bytes that a type takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Extent {
+    /// In bytes, with any padding at the end that the next member cannot use.
     pub size: u64,
+    /// What its offset must be a multiple of.
     pub alignment: u32,
 }
 
@@ -59,6 +62,7 @@ pub struct StructLayout {
 }
 
 impl StructLayout {
+    /// A structure with no members yet.
     pub fn new(rules: Rules) -> Self {
         Self { rules, end: 0, alignment: rules.aggregate_alignment(1) }
     }
@@ -71,6 +75,7 @@ impl StructLayout {
         offset
     }
 
+    /// The extent of the whole structure.
     pub fn finish(self) -> Extent {
         let size = if self.rules == Rules::Scalar { self.end } else { align(self.end, self.alignment) };
         Extent { size, alignment: self.alignment }

@@ -17,6 +17,8 @@
 //! assert!(builder.finish().is_ok());
 //! ```
 
+#![deny(missing_docs)]
+
 mod annotations;
 mod arithmetic;
 mod constants;
@@ -49,7 +51,9 @@ pub type Words = smallvec::SmallVec<[u32; 8]>;
 
 /// One module under construction.
 pub struct Builder {
+    /// `Logical` until a front end that makes physical pointers changes it.
     pub addressing_model: AddressingModel,
+    /// `GLSL450` unless it is changed, which must be done before any memory is accessed.
     pub memory_model: MemoryModel,
     /// The source that is being emitted, for errors.
     pub span: Span,
@@ -146,6 +150,7 @@ impl Builder {
         }
     }
 
+    /// The version of SPIR-V that is being written. Where versions differ, it decides the instructions.
     pub fn version(&self) -> Version {
         self.version
     }

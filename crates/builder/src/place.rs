@@ -13,6 +13,7 @@ pub struct Swizzle {
 }
 
 impl Swizzle {
+    /// From the components' indices, of which there must be at most four.
     pub fn new(components: &[u8]) -> Self {
         Self {
             len: components.len() as u8,
@@ -20,6 +21,7 @@ impl Swizzle {
         }
     }
 
+    /// The indices, in the order of the result.
     pub fn components(&self) -> &[u8] {
         &self.components[..self.len.into()]
     }
@@ -36,8 +38,10 @@ pub struct Access {
     pub coherence: Option<Scope>,
 }
 
+/// Somewhere that can be read, and unless it is part of a value, written: what `a[i].b.xy` stands for.
 #[derive(Clone, Debug)]
 pub struct Place {
+    /// The memory operands of each load and store through it.
     pub access: Access,
     /// Set to mark the pointer and what is loaded through it.
     pub non_uniform: bool,
@@ -63,6 +67,7 @@ impl Place {
         self.base
     }
 
+    /// The access chain so far, outermost first.
     pub fn indices(&self) -> &[Id] {
         &self.indices
     }
@@ -178,6 +183,7 @@ impl Builder {
         self.mark_if_non_uniform(place, pointer)
     }
 
+    /// Reads a place. A part of a value is extracted without memory, unless an array has a run-time index.
     pub fn load(&mut self, place: &Place) -> Id {
         let whole = match place.class.is_none().then(|| self.extract_chain(place)).flatten() {
             Some(part) => part,

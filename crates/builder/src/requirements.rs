@@ -27,6 +27,7 @@ impl Builder {
         }
     }
 
+    /// Declares an extension that no instruction or enumerant implies, such as one that a shader spells out.
     pub fn require_extension(&mut self, name: &str) {
         if !self.requirements.extensions.iter().any(|known| known == name) {
             self.requirements.extensions.push(name.to_owned());

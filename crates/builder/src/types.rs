@@ -9,15 +9,21 @@ use shadewright_spirv::{Capability, Decoration, Dim, FPEncoding, Id, ImageFormat
 use crate::section::{Key, push};
 use crate::{Builder, IdInfo, Traits, Words};
 
+/// How a matrix lies in a buffer. SPIR-V says this on the member that holds it, and not on its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MatrixLayout {
+    /// The bytes from one column to the next, or from one row to the next.
     pub stride: u32,
+    /// Whether it is stored as rows.
     pub row_major: bool,
 }
 
+/// A member of a structure type. One without a layout can be made from its type alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Member {
+    /// The member's type.
     pub ty: Id,
+    /// In bytes, if the structure has an explicit layout.
     pub offset: Option<u32>,
     /// For a matrix, or an array of them, in an explicit layout.
     pub matrix: Option<MatrixLayout>,
@@ -29,15 +35,22 @@ impl From<Id> for Member {
     }
 }
 
+/// The operands of an `OpTypeImage`.
 #[derive(Clone, Copy, Debug)]
 pub struct ImageType {
+    /// The type of the components that reading gives.
     pub texel: Scalar,
+    /// Its dimensions, or that it is a buffer or an attachment.
     pub dim: Dim,
+    /// Whether it holds depths that sampling compares with.
     pub depth: bool,
+    /// Whether it has layers.
     pub arrayed: bool,
+    /// Whether each texel has several samples.
     pub multisampled: bool,
     /// Read and written without a sampler.
     pub storage: bool,
+    /// `Unknown` for all but storage images.
     pub format: ImageFormat,
 }
 
@@ -48,10 +61,12 @@ impl Builder {
         self.intern_type(op, operands, 0).0
     }
 
+    /// The type of no value.
     pub fn void(&mut self) -> Id {
         self.ty(Op::TypeVoid, &[])
     }
 
+    /// A scalar type. The capability that a narrow one needs depends on how it is used, and is settled at the end.
     #[inline]
     pub fn scalar(&mut self, scalar: Scalar) -> Id {
         match self.vector_types[scalar as usize][0] {
@@ -140,6 +155,7 @@ impl Builder {
         self.ty(Op::TypeStruct, members)
     }
 
+    /// The type of a pointer to `pointee` in a storage class.
     #[inline]
     pub fn pointer(&mut self, class: StorageClass, pointee: Id) -> Id {
         let latest = self.ids[pointee as usize].pointer;
@@ -159,11 +175,13 @@ impl Builder {
         id
     }
 
+    /// Says what a pointer from [`Self::forward_pointer`] points to.
     pub fn define_pointer(&mut self, id: Id, pointee: Id) {
         let tail = [StorageClass::PhysicalStorageBuffer.0, pointee];
         self.define_type(id, Key::new(Op::TypePointer, None, &tail, 0));
     }
 
+    /// An image type, with the capabilities that its kind and its format need.
     pub fn image(&mut self, image: ImageType) -> Id {
         let ImageType { texel, dim, depth, arrayed, multisampled, storage, format } = image;
         let needed = match (dim, storage) {
@@ -219,6 +237,7 @@ impl Builder {
         }
     }
 
+    /// Whether a type is a boolean, an integer or a float.
     #[inline]
     pub fn is_scalar(&self, ty: Id) -> bool {
         matches!(self.opcode(ty), Op::TypeBool | Op::TypeInt | Op::TypeFloat)

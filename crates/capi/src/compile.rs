@@ -24,7 +24,9 @@ fn guarded(name: &str, options: Option<&Options>, job: impl FnOnce(&Options) -> 
     }))
 }
 
-/// The options' include callbacks must be sound to call.
+/// # Safety
+///
+/// The options' include callbacks must be as [`Callbacks::include`](crate::includes::Callbacks::include) needs them.
 unsafe fn compile(target: Target, text: &str, kind: Kind, name: &str, options: &Options) -> Outcome {
     let mut input = Input::with_code(name, Code::Glsl(text.into()));
     match kind {
@@ -34,6 +36,7 @@ unsafe fn compile(target: Target, text: &str, kind: Kind, name: &str, options: &
     }
     let mut request = Request::linking([input]).with_target(target).with_options(options.compile.clone());
     request.options.glsl.beyond_vulkan = true;
+    // SAFETY: our caller vouches for the callbacks, and they are called only until this function returns.
     let includer = &mut |include: glsl::IncludeRequest| unsafe { options.includes.include(include) };
     let output = request.compile_with_includes(includer).unwrap_or_else(Error::into_output);
     let lacks_stage = output.diagnostics.iter().any(|it| it.is_error() && it.code == "stage");
@@ -57,7 +60,9 @@ macro_rules! compile_into {
             _entry_point: *const c_char,
             options: Option<&Options>,
         ) -> Box<Outcome> {
+            // SAFETY: the header asks for `source_length` bytes and a terminated name, which outlive this call.
             let (text, name) = unsafe { (counted(source, source_length), terminated(file_name)) };
+            // SAFETY: the header asks that the callbacks stay callable for as long as the options hold them.
             guarded(&name, options, |options| unsafe { compile($target, &text, Kind::from_c(kind), &name, options) })
         }
     };
@@ -75,6 +80,7 @@ pub unsafe extern "C" fn shaderc_assemble_into_spv(
     options: Option<&Options>,
 ) -> Box<Outcome> {
     const NAME: &str = "assembly";
+    // SAFETY: the header asks for `source_length` bytes, which outlive this call.
     let text = unsafe { counted(source, source_length) };
     // Callers pass `sizeof` a string, and shaderc stops at its zero.
     let text = text.trim_end_matches('\0');

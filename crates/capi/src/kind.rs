@@ -4,6 +4,7 @@ use std::ffi::c_int;
 
 use shadewright::glsl::Stage::{self, *};
 
+/// How the caller wants a shader's stage to be chosen.
 #[derive(Clone, Copy)]
 pub enum Kind {
     Forced(Stage),
@@ -17,6 +18,7 @@ const RAY: [Stage; 6] = [RayGeneration, AnyHit, ClosestHit, Miss, Intersection, 
 const MESH: [Stage; 2] = [Task, Mesh];
 
 impl Kind {
+    /// shaderc numbers each group of stages twice: as forced ones, then as defaults.
     pub fn from_c(value: c_int) -> Kind {
         match value as usize {
             index @ 0..=5 => Kind::Forced(FIRST[index]),

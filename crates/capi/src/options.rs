@@ -10,6 +10,7 @@ use crate::includes::{Callbacks, Release, Resolve};
 use crate::kind::Kind;
 use crate::{PROFILES, counted};
 
+/// What the setters have been given. C sees only a pointer to it.
 #[derive(Clone, Default)]
 pub struct Options {
     pub compile: CompileOptions,
@@ -46,6 +47,7 @@ macro_rules! setters {
 
 setters! { it;
     shaderc_compile_options_add_macro_definition(name: *const c_char, name_length: usize, value: *const c_char, value_length: usize) {
+        // SAFETY: the header asks that each pointer be null or valid for its length; the text is copied at once.
         let (name, value) = unsafe { (counted(name, name_length), counted(value, value_length)) };
         it.compile.glsl.redefine(&name, &value);
     }

@@ -5,6 +5,7 @@ use std::ffi::{CString, c_char};
 use shadewright::source::{Diagnostic, Severity};
 use shadewright::{Output, Target, messages};
 
+/// `shaderc_compilation_status`, with the values that can occur here.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub enum Status {
@@ -18,6 +19,7 @@ pub enum Status {
     ConfigurationError = 8,
 }
 
+/// A finished compilation. It owns all that the accessors point to, until it is released.
 #[derive(Default)]
 pub struct Outcome {
     status: Status,

@@ -24,7 +24,7 @@ pub fn gate(output: &mut Output, text: &str) -> String {
             _ if word.contains('_') => extensions.push(extension_variant(word)),
             _ => match STAGES.iter().position(|&stage| stage == word) {
                 Some(stage) => stages |= 1 << stage,
-                None => semantics = SEMANTICS.iter().find(|it| it.0 == word).expect(word).1,
+                None => (_, semantics) = *SEMANTICS.iter().find(|&&(name, _)| name == word).expect(word),
             },
         }
     }

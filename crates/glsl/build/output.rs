@@ -34,7 +34,7 @@ impl Output {
     pub fn run(&mut self, array: &'static str, items: Vec<String>) -> String {
         let (all, count) = (self.arrays.entry(array).or_default(), items.len());
         all.extend(items);
-        format!("Run({}, {count})", if count == 0 { 0 } else { all.len() - count })
+        format!("Run::new({}, {count})", if count == 0 { 0 } else { all.len() - count })
     }
 
     /// The index of an item in an array, which holds it once.
@@ -48,7 +48,7 @@ impl Output {
 
     pub fn text(&mut self, text: &str) -> String {
         self.text.push_str(text);
-        format!("Run({}, {})", self.text.len() - text.len(), text.len())
+        format!("Run::new({}, {})", self.text.len() - text.len(), text.len())
     }
 
     pub fn enumeration(&mut self, name: &str, variants: &[String]) {

@@ -1,60 +1,66 @@
 //! Reads a table: comments, definitions and alternatives. See `tables/README.md`.
 
+use std::collections::HashMap;
+
+/// Reads one table after another. What an earlier table defines, a later one can use.
 #[derive(Default)]
 pub struct Reader {
-    /// Longest name first, since a name may run straight into the text after it.
-    definitions: Vec<(String, String)>,
+    /// By name, without the `$`.
+    definitions: HashMap<String, String>,
 }
 
 /// The columns of one row.
 pub struct Row(Vec<String>);
 
 impl Row {
+    fn new(line: &str) -> Self {
+        Self(line.split(';').map(|column| column.trim().to_owned()).collect())
+    }
+
     /// A column that is left out is empty.
     pub fn column(&self, index: usize) -> &str {
         self.0.get(index).map_or("", String::as_str)
     }
+
+    /// What the row is about: the last word of its first column, before any parameters or lengths.
+    fn name(&self) -> Option<&str> {
+        self.column(0).split('(').next()?.split_whitespace().last()?.split('[').next()
+    }
 }
 
 impl Reader {
+    /// The rows of `tables/NAME.txt`, with definitions replaced and alternatives spelt out.
     pub fn read(&mut self, name: &str) -> Vec<Row> {
         let text = std::fs::read_to_string(format!("tables/{name}.txt")).expect(name);
         let mut rows = Vec::new();
         for line in text.lines().map(|line| line.split("//").next().unwrap_or("").trim()) {
-            let definition = line.split_once(" = ").filter(|(name, _)| name.starts_with('$') && !name.contains(' '));
-            if let Some((name, text)) = definition {
-                assert!(self.definitions.iter().all(|known| known.0 != name), "{name} is defined twice");
-                self.definitions.push((name.to_owned(), self.substitute(text)));
-                self.definitions.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+            if let Some((name, text)) = line.strip_prefix('$').and_then(|line| line.split_once(" = ")) {
+                let earlier = self.definitions.insert(name.to_owned(), self.substitute(text));
+                assert!(earlier.is_none(), "${name} is defined twice");
             } else if !line.is_empty() {
-                let lines = expand(&self.substitute(line), '{', '}').into_iter().flat_map(|it| expand(&it, '[', ']'));
-                rows.extend(lines.map(|line| Row(line.split(';').map(|column| column.trim().to_owned()).collect())));
+                let variants: Vec<_> = expand(&self.substitute(line)).iter().map(|line| Row::new(line)).collect();
+                let is_findable = variants.iter().all(|it| it.name() == variants[0].name());
+                assert!(is_findable, "a line is for one name, so that a search finds it: {line}");
+                rows.extend(variants);
             }
         }
         rows
     }
 
     fn substitute(&self, line: &str) -> String {
-        let line = self.definitions.iter().fold(line.to_owned(), |line, (name, text)| line.replace(name, text));
-        assert!(!line.contains('$'), "an undefined name in: {line}");
-        line
+        let mut pieces = line.split('$');
+        let start = pieces.next().unwrap_or("").to_owned();
+        pieces.fold(start, |done, piece| {
+            let rest = piece.trim_start_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
+            let name = &piece[..piece.len() - rest.len()];
+            done + self.definitions.get(name).unwrap_or_else(|| panic!("${name} is not defined: {line}")) + rest
+        })
     }
 }
 
-/// One line for each alternative in the brackets, which advance together. Brackets without `|` are plain text.
-fn expand(line: &str, open: char, close: char) -> Vec<String> {
-    let mut pieces: Vec<Vec<&str>> = Vec::new();
-    let mut rest = line;
-    while let Some((before, after)) = rest.split_once(open) {
-        let (inside, after) = after.split_once(close).expect(line);
-        if inside.contains('|') {
-            pieces.extend([vec![before], inside.split('|').collect()]);
-        } else {
-            pieces.push(vec![&rest[..rest.len() - after.len()]]);
-        }
-        rest = after;
-    }
-    pieces.push(vec![rest]);
+/// One line for each alternative in the braces, which all advance together.
+fn expand(line: &str) -> Vec<String> {
+    let pieces: Vec<Vec<&str>> = line.split(['{', '}']).map(|piece| piece.split('|').collect()).collect();
     let count = pieces.iter().map(Vec::len).max().unwrap_or(1);
     assert!(pieces.iter().all(|piece| [1, count].contains(&piece.len())), "unequal alternatives in: {line}");
     (0..count).map(|index| pieces.iter().map(|piece| piece[index % piece.len()]).collect()).collect()

@@ -5,6 +5,7 @@ use shadewright_source::Diagnostic;
 use crate::options::{Client, LanguageVersion, Profile, Stage};
 use crate::tables::{Extension, ExtensionList, Feature, Gate, Needs};
 
+/// What decides whether a piece of the language exists here. It is small, and each stage keeps its own copy.
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect {
     pub version: u16,
@@ -17,6 +18,7 @@ pub struct Dialect {
     warned: ExtensionList,
 }
 
+/// How a gate stands in a dialect, from the most usable to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Open,

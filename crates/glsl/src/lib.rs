@@ -8,8 +8,8 @@
 //! assert_eq!(output.modules.len(), 1);
 //! ```
 
-#[macro_use]
-mod session;
+#![deny(missing_docs)]
+
 mod check;
 mod dialect;
 mod emit;
@@ -17,12 +17,14 @@ mod emit;
 pub mod generator;
 mod link;
 mod memory;
+mod messages;
 mod names;
 mod options;
 pub mod outline;
 mod preprocess;
 mod program;
 mod qualifiers;
+mod session;
 mod stage_pragma;
 mod syntax;
 mod tables;
@@ -39,7 +41,9 @@ use session::Session;
 /// The SPIR-V of one stage.
 #[derive(Clone, Debug)]
 pub struct Module {
+    /// The stage of its one entry point.
     pub stage: Stage,
+    /// The module, header first.
     pub words: Vec<u32>,
     /// With `GL_EXT_spirv_intrinsics` a shader spells out instructions of its own, so the module may be invalid.
     pub has_intrinsics: bool,
@@ -47,12 +51,14 @@ pub struct Module {
     pub is_beyond_vulkan: bool,
 }
 
+/// What a compilation or a run of the preprocessor gives, whether or not it succeeded.
 #[derive(Clone, Debug, Default)]
 pub struct Output {
     /// One for each stage, in pipeline order; none if there is an error.
     pub modules: Vec<Module>,
     /// What [`preprocess`] made of each input.
     pub texts: Vec<String>,
+    /// Errors and warnings: each input's in the order of its text, then those of linking.
     pub diagnostics: Vec<Diagnostic>,
     /// The inputs, then [`PREAMBLE`] and the included files.
     pub sources: Sources,
@@ -68,7 +74,7 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
         let tree = syntax::parse(&mut session, &unit);
         // The checker needs only the last token, and its nodes can have the memory.
         unit.tokens = unit.tokens.split_off(unit.tokens.len() - 1);
-        let index = programs.iter().position(|it| it.0.dialect.stage == stage).unwrap_or_else(|| {
+        let index = programs.iter().position(|(program, _)| program.dialect.stage == stage).unwrap_or_else(|| {
             programs.push((program::Program::new(unit.dialect), check::Linkage::default()));
             programs.len() - 1
         });
@@ -76,7 +82,7 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
         check::check(&mut session, &unit, &tree, program, linkage);
         session.sort_diagnostics(reported);
     }
-    programs.sort_by_key(|it| it.0.dialect.stage);
+    programs.sort_by_key(|(program, _)| program.dialect.stage);
     let is_sound = |session: &Session| session.errors == 0;
     let mut stages = Vec::new();
     if is_sound(&session) {
@@ -127,10 +133,8 @@ fn add_inputs(session: &mut Session, inputs: &[Input], includer: &mut Includer) 
         let stage =
             input.stage.or_else(|| stated_stage((name, &input.text), Stage::from_file_name(name), options, includer));
         if stage.is_none() {
-            let (start, message) = (session.sources[file].start, format!("cannot tell the stage of '{}'", input.name));
-            let help =
-                "end the name with .vert, .frag, .comp or the like, add `#pragma shader_stage(...)`, or give the stage";
-            session.report(Diagnostic::error("stage", message).at(Span::new(start, start)).help(help));
+            let start = session.sources[file].start;
+            session.report(messages::unknown_stage(Span::new(start, start), name));
         }
         Some((file, stage?))
     };

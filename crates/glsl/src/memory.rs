@@ -151,7 +151,10 @@ pub fn captured(types: &Types, ty: Type) -> Extent {
 
 /// The views of a `perviewNV` output share its locations.
 pub fn one_view(types: &Types, ty: Type, qualifiers: &crate::qualifiers::Qualifiers) -> Type {
-    types.as_array(ty).filter(|_| qualifiers.flags.contains(crate::qualifiers::Flags::PER_VIEW)).map_or(ty, |it| it.0)
+    types
+        .as_array(ty)
+        .filter(|_| qualifiers.flags.contains(crate::qualifiers::Flags::PER_VIEW))
+        .map_or(ty, |(view, _)| view)
 }
 
 pub fn reference_alignment(types: &Types, block: StructId) -> u32 {

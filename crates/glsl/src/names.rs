@@ -16,5 +16,5 @@ names! {
     NONE "",
     DEFINE "define", UNDEF "undef", INCLUDE "include", EXTENSION "extension", PRAGMA "pragma", LINE "line",
     ERROR "error", VERSION "version", IF "if", IFDEF "ifdef", IFNDEF "ifndef", ELIF "elif", ELSE "else", ENDIF "endif",
-    DEFINED "defined", LENGTH "length",
+    DEFINED "defined", LENGTH "length", LENGTH64 "length64",
 }

@@ -1,4 +1,6 @@
 //! What a caller can choose.
+//!
+//! Everything here is plain data. [`Options::default`] compiles for Vulkan 1.0, and invents no locations or bindings.
 
 use std::sync::Arc;
 
@@ -6,76 +8,113 @@ use shadewright_spirv::{ExecutionModel, Version};
 
 use crate::tables::Resource;
 
+/// A stage of a pipeline. Those of the classic graphics pipeline compare in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Stage {
+    /// Runs for each vertex; `.vert`.
     Vertex,
+    /// Chooses how finely a patch is divided; `.tesc`.
     TessControl,
+    /// Places the vertices that tessellation makes; `.tese`.
     TessEvaluation,
+    /// Turns each primitive into others; `.geom`.
     Geometry,
+    /// Colours each fragment; `.frag`.
     Fragment,
+    /// Runs in workgroups, outside any graphics pipeline; `.comp`.
     Compute,
+    /// Launches mesh shaders; `.task`.
     Task,
+    /// Makes vertices and primitives in workgroups; `.mesh`.
     Mesh,
+    /// Starts rays; `.rgen`.
     RayGeneration,
+    /// Tests a ray against a procedural shape; `.rint`.
     Intersection,
+    /// Accepts or ignores each possible hit; `.rahit`.
     AnyHit,
+    /// Runs for a ray's nearest hit; `.rchit`.
     ClosestHit,
+    /// Runs for a ray that hits nothing; `.rmiss`.
     Miss,
+    /// Is called by other ray tracing shaders; `.rcall`.
     Callable,
 }
 
-/// A stage, its file suffix, its name in messages, its other spelling on command lines, and its execution model.
+/// What a stage is called, here and there.
+struct StageNames {
+    stage: Stage,
+    suffix: &'static str,
+    in_messages: &'static str,
+    /// What command lines and `#pragma shader_stage` take besides the suffix.
+    in_commands: &'static str,
+    model: ExecutionModel,
+}
+
+const fn names(
+    stage: Stage,
+    suffix: &'static str,
+    in_messages: &'static str,
+    in_commands: &'static str,
+    model: ExecutionModel,
+) -> StageNames {
+    StageNames { stage, suffix, in_messages, in_commands, model }
+}
+
+/// In the order of [`Stage`].
 #[rustfmt::skip]
-const STAGES: [(Stage, &str, &str, &str, ExecutionModel); 14] = [
-    (Stage::Vertex,         "vert",  "vertex",                  "vertex",       ExecutionModel::Vertex),
-    (Stage::TessControl,    "tesc",  "tessellation control",    "tesscontrol",  ExecutionModel::TessellationControl),
-    (Stage::TessEvaluation, "tese",  "tessellation evaluation", "tesseval",     ExecutionModel::TessellationEvaluation),
-    (Stage::Geometry,       "geom",  "geometry",                "geometry",     ExecutionModel::Geometry),
-    (Stage::Fragment,       "frag",  "fragment",                "fragment",     ExecutionModel::Fragment),
-    (Stage::Compute,        "comp",  "compute",                 "compute",      ExecutionModel::GLCompute),
-    (Stage::Task,           "task",  "task",                    "task",         ExecutionModel::TaskEXT),
-    (Stage::Mesh,           "mesh",  "mesh",                    "mesh",         ExecutionModel::MeshEXT),
-    (Stage::RayGeneration,  "rgen",  "ray-generation",          "raygen",       ExecutionModel::RayGenerationKHR),
-    (Stage::Intersection,   "rint",  "intersection",            "intersection", ExecutionModel::IntersectionKHR),
-    (Stage::AnyHit,         "rahit", "any-hit",                 "anyhit",       ExecutionModel::AnyHitKHR),
-    (Stage::ClosestHit,     "rchit", "closest-hit",             "closest",      ExecutionModel::ClosestHitKHR),
-    (Stage::Miss,           "rmiss", "miss",                    "miss",         ExecutionModel::MissKHR),
-    (Stage::Callable,       "rcall", "callable",                "callable",     ExecutionModel::CallableKHR),
+const STAGES: [StageNames; 14] = [
+    names(Stage::Vertex,         "vert",  "vertex",                  "vertex",       ExecutionModel::Vertex),
+    names(Stage::TessControl,    "tesc",  "tessellation control",    "tesscontrol",  ExecutionModel::TessellationControl),
+    names(Stage::TessEvaluation, "tese",  "tessellation evaluation", "tesseval",     ExecutionModel::TessellationEvaluation),
+    names(Stage::Geometry,       "geom",  "geometry",                "geometry",     ExecutionModel::Geometry),
+    names(Stage::Fragment,       "frag",  "fragment",                "fragment",     ExecutionModel::Fragment),
+    names(Stage::Compute,        "comp",  "compute",                 "compute",      ExecutionModel::GLCompute),
+    names(Stage::Task,           "task",  "task",                    "task",         ExecutionModel::TaskEXT),
+    names(Stage::Mesh,           "mesh",  "mesh",                    "mesh",         ExecutionModel::MeshEXT),
+    names(Stage::RayGeneration,  "rgen",  "ray-generation",          "raygen",       ExecutionModel::RayGenerationKHR),
+    names(Stage::Intersection,   "rint",  "intersection",            "intersection", ExecutionModel::IntersectionKHR),
+    names(Stage::AnyHit,         "rahit", "any-hit",                 "anyhit",       ExecutionModel::AnyHitKHR),
+    names(Stage::ClosestHit,     "rchit", "closest-hit",             "closest",      ExecutionModel::ClosestHitKHR),
+    names(Stage::Miss,           "rmiss", "miss",                    "miss",         ExecutionModel::MissKHR),
+    names(Stage::Callable,       "rcall", "callable",                "callable",     ExecutionModel::CallableKHR),
 ];
 
 impl Stage {
     /// Every stage, in pipeline order.
     pub fn all() -> impl Iterator<Item = Self> {
-        STAGES.iter().map(|row| row.0)
+        STAGES.iter().map(|row| row.stage)
     }
     /// From a suffix such as `frag`, or a name such as `fragment`.
     pub fn from_name(name: &str) -> Option<Self> {
-        STAGES.iter().find(|row| row.1 == name || row.3 == name).map(|row| row.0)
+        STAGES.iter().find(|row| row.suffix == name || row.in_commands == name).map(|row| row.stage)
     }
 
     /// The stage whose entry points have this execution model.
     pub fn from_model(model: ExecutionModel) -> Option<Self> {
-        STAGES.iter().find(|row| row.4 == model).map(|row| row.0)
+        STAGES.iter().find(|row| row.model == model).map(|row| row.stage)
     }
 
     /// From a name that ends in `.frag` or `.frag.glsl`, and so on.
     pub fn from_file_name(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
         let (_, suffix) = name.strip_suffix(".glsl").unwrap_or(&name).rsplit_once('.')?;
-        STAGES.iter().find(|row| row.1 == suffix).map(|row| row.0)
+        STAGES.iter().find(|row| row.suffix == suffix).map(|row| row.stage)
     }
 
+    /// The usual end of a file's name, without the dot: `frag`.
     pub fn suffix(self) -> &'static str {
-        STAGES[self as usize].1
+        STAGES[self as usize].suffix
     }
 
+    /// What messages call it: `fragment`, `tessellation control`.
     pub fn name(self) -> &'static str {
-        STAGES[self as usize].2
+        STAGES[self as usize].in_messages
     }
 
     pub(crate) fn model(self) -> ExecutionModel {
-        STAGES[self as usize].4
+        STAGES[self as usize].model
     }
 
     pub(crate) fn is_ray_tracing(self) -> bool {
@@ -91,6 +130,7 @@ impl Stage {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Client {
+    /// Vulkan, as `GL_KHR_vulkan_glsl` changes the language for it.
     #[default]
     Vulkan,
     /// OpenGL with SPIR-V.
@@ -99,11 +139,15 @@ pub enum Client {
     None,
 }
 
+/// The word after the number in `#version`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Profile {
+    /// Desktop GLSL. A version before 150, which has no profiles, counts as this.
     Core,
+    /// Desktop GLSL that keeps the fixed-function variables and the old functions.
     Compatibility,
+    /// ESSL, the language of OpenGL ES.
     Es,
 }
 
@@ -111,7 +155,9 @@ pub enum Profile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct LanguageVersion {
+    /// Such as 450, or 310 for ESSL 3.10.
     pub number: u16,
+    /// Which language the number is a version of.
     pub profile: Profile,
 }
 
@@ -143,17 +189,20 @@ impl LanguageVersion {
     }
 }
 
+/// How much a module says about its source. Each level has the names of the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum DebugInfo {
     /// Not even names.
     Stripped,
+    /// The names of variables, types and functions, which reflection needs.
     #[default]
     Names,
     /// `OpLine` and the source text.
     Lines,
     /// `NonSemantic.Shader.DebugInfo.100`, without the source text.
     NonSemantic,
+    /// The same with the source text, as RenderDoc needs to step through a shader.
     NonSemanticWithSource,
 }
 
@@ -161,12 +210,19 @@ pub enum DebugInfo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum ResourceKind {
+    /// `sampler` and `samplerShadow`.
     Sampler,
+    /// `texture2D` and its kin, and attachments.
     Texture,
+    /// `sampler2D` and its kin.
     CombinedSampler,
+    /// `image2D` and its kin, and tensors.
     Image,
+    /// A `uniform` block.
     UniformBuffer,
+    /// A `buffer` block.
     StorageBuffer,
+    /// `accelerationStructureEXT`.
     AccelerationStructure,
 }
 
@@ -174,9 +230,13 @@ pub enum ResourceKind {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct BindingShift {
+    /// The resources that it is for.
     pub kind: ResourceKind,
+    /// The stage that it is for; `None` for all.
     pub stage: Option<Stage>,
+    /// The descriptor set that it is for; `None` for all.
     pub set: Option<u32>,
+    /// What is added to a stated binding, and where automatic ones start.
     pub by: u32,
 }
 
@@ -184,16 +244,23 @@ pub struct BindingShift {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct DefaultBlock {
+    /// The block's name in the module.
     pub name: String,
+    /// Without one, it is in the default set.
     pub set: Option<u32>,
+    /// Without one, it is numbered like any other resource that states none.
     pub binding: Option<u32>,
 }
 
+/// Where a block is kept, whatever the shader declares it as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum BlockBacking {
+    /// In a uniform buffer.
     Uniform,
+    /// In a storage buffer.
     Buffer,
+    /// In the push constants, so it has no set or binding.
     PushConstant,
 }
 
@@ -201,6 +268,7 @@ pub enum BlockBacking {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct RelaxedRules {
+    /// The block for uniforms that are neither opaque nor in a block.
     pub uniforms: DefaultBlock,
     /// Each binding gets a block, whose name ends in `_BINDING`.
     pub counters: DefaultBlock,
@@ -251,7 +319,7 @@ impl Resources {
     }
 
     pub(crate) fn get(&self, resource: Resource) -> i32 {
-        self.0.iter().rfind(|set| set.0 == resource).map_or_else(|| resource.default_value(), |set| set.1)
+        self.0.iter().rfind(|&&(set, _)| set == resource).map_or_else(|| resource.default_value(), |&(_, value)| value)
     }
 }
 
@@ -279,10 +347,13 @@ impl std::fmt::Display for Resources {
     }
 }
 
+/// How to compile. One value serves all the inputs of a compilation.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Options {
+    /// The API that the shaders are for, which changes what the language has.
     pub client: Client,
+    /// The version of the modules. What needs a newer one is an error.
     pub spirv_version: Version,
     /// For a shader without `#version`.
     pub default_version: LanguageVersion,
@@ -296,6 +367,7 @@ pub struct Options {
     pub entry_point: Option<String>,
     /// The entry point's name in the source, if that is not `main`.
     pub source_entry_point: Option<String>,
+    /// How much the modules say about their source.
     pub debug_info: DebugInfo,
     /// The compiler's arguments, for non-semantic debug information: a debugger compiles an edited shader with them.
     pub command_line: String,
@@ -312,14 +384,19 @@ pub struct Options {
     /// Stands in for glslang. What glslang lets pass against the specification gets no warning. What Vulkan lacks, such
     /// as rectangle images, is accepted too, and the module then fails validation: see [`Module::is_beyond_vulkan`](crate::Module).
     pub beyond_vulkan: bool,
+    /// If set, shaders that were written for OpenGL compile for Vulkan.
     pub relaxed_rules: Option<RelaxedRules>,
+    /// The values of the `gl_Max` constants, which declarations are also held to.
     pub resources: Resources,
     /// Allows sets and bindings beyond 62 and 65534.
     pub relax_binding_limits: bool,
+    /// Numbers the inputs, outputs and OpenGL uniforms that state no location. Without it, those are errors.
     pub auto_locations: bool,
+    /// Numbers the resources that are used and state no binding. Without it, those are errors.
     pub auto_bindings: bool,
     /// Numbers each kind of resource from 0, as OpenGL does.
     pub bindings_per_kind: bool,
+    /// Moves the bindings of some kinds of resource, as shaders from HLSL's registers need.
     pub binding_shifts: Vec<BindingShift>,
     /// The set of resources that name none, for one stage or for all.
     pub default_sets: Vec<(Option<Stage>, u32)>,
@@ -327,6 +404,7 @@ pub struct Options {
     pub explicit_bindings: Vec<(Option<Stage>, String, u32, u32)>,
     /// The first automatic location of a uniform.
     pub uniform_base: u32,
+    /// Locations for uniforms, by name.
     pub uniform_locations: Vec<(String, u32)>,
     /// Emits functions that nothing calls.
     pub keep_uncalled: bool,
@@ -417,7 +495,9 @@ impl Options {
 /// One source file.
 #[derive(Clone, Debug)]
 pub struct Input {
+    /// What messages call it, and where its includes are looked for. No file of this name is opened.
     pub name: String,
+    /// The source.
     pub text: Arc<str>,
     /// If `None`, a `#pragma shader_stage(...)` or the name's suffix must give it.
     pub stage: Option<Stage>,
@@ -426,6 +506,7 @@ pub struct Input {
 /// An `#include` directive.
 #[derive(Clone, Copy, Debug)]
 pub struct IncludeRequest<'a> {
+    /// What is between the quotes or the angle brackets.
     pub name: &'a str,
     /// The name of the file that holds the directive.
     pub includer: &'a str,
@@ -435,10 +516,12 @@ pub struct IncludeRequest<'a> {
     pub depth: usize,
 }
 
+/// The file that an [`Includer`] has found.
 #[derive(Clone, Debug)]
 pub struct Included {
     /// Tells files apart for `#pragma once`, and is the `includer` of the file's own directives.
     pub name: String,
+    /// Its contents.
     pub text: Arc<str>,
 }
 

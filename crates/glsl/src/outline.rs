@@ -12,7 +12,9 @@ use crate::{Options, Stage, check, preprocess, syntax};
 
 /// A shader as it was parsed, and as it was checked.
 pub struct Analysis {
+    /// What was written, once macros are expanded.
     pub tree: Tree,
+    /// What it means: a type for each expression, and a declaration for each name.
     pub program: Program,
     /// The first error, with its line. If there is one, both trees may have gaps.
     pub error: Option<(u32, Diagnostic)>,

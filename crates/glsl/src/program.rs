@@ -1,6 +1,8 @@
 //! One stage's checked program: what the checker makes from its files, and the emitter reads.
 //!
 //! Every conversion is explicit, every name and overload is resolved, and every constant is folded.
+//!
+//! A node comes after its operands, so a loop over the nodes meets operands first.
 
 use shadewright_builder::{Operator, Swizzle};
 use shadewright_source::{Arena, FileId, List, Name, Pool, Span, define_id};
@@ -13,7 +15,8 @@ use crate::syntax::Jump;
 use crate::tables::OverloadId;
 use crate::types::{Type, Types};
 
-define_id! { pub struct NodeId; }
+define_id! { /// An expression in [`Program::nodes`].
+pub struct NodeId; }
 define_id! { pub struct StatementId; }
 define_id! { pub struct VariableId; }
 define_id! { pub struct FunctionId; }
@@ -22,49 +25,79 @@ define_id! {
     pub struct ValueId;
 }
 
+/// All that the files of one stage declare. Its parts refer to one another by ids into its arenas.
 pub struct Program {
     /// With every extension that any of the files turned on.
     pub dialect: Dialect,
-    pub files: Vec<FileId>,
-    pub pragmas: Pragmas,
-    pub types: Types,
+    /// The inputs that were checked into it, in order.
+    pub(crate) files: Vec<FileId>,
+    /// Those of any of its files.
+    pub(crate) pragmas: Pragmas,
+    pub(crate) types: Types,
+    /// Every expression, in no particular function. The first is [`NodeId::ERROR`].
     pub nodes: Arena<NodeId, Node>,
-    pub node_lists: Pool<NodeId>,
-    pub scalars: Vec<u64>,
-    pub statements: Arena<StatementId, Statement>,
-    pub statement_lists: Pool<StatementId>,
-    pub arms: Pool<(NodeId, StatementId)>,
-    pub clauses: Pool<Clause>,
+    pub(crate) node_lists: Pool<NodeId>,
+    /// The bits of all constants, end to end.
+    pub(crate) scalars: Vec<u64>,
+    pub(crate) statements: Arena<StatementId, Statement>,
+    pub(crate) statement_lists: Pool<StatementId>,
+    /// The conditions and bodies of each `if` and its `else if`s.
+    pub(crate) arms: Pool<(NodeId, StatementId)>,
+    pub(crate) clauses: Pool<Clause>,
+    /// Globals, locals and parameters, and the built-in variables that the shader names.
     pub variables: Arena<VariableId, Variable>,
     /// The variables at global scope and the specialization constants, in order.
-    pub globals: Vec<VariableId>,
+    pub(crate) globals: Vec<VariableId>,
+    /// Each function once, however often it is declared.
     pub functions: Arena<FunctionId, Function>,
     /// The latest function of each name; see [`Function::earlier`].
-    pub overloads: Arena<Name, Option<FunctionId>>,
+    pub(crate) overloads: Arena<Name, Option<FunctionId>>,
     /// What global initializers call.
-    pub initializer_calls: Vec<FunctionId>,
-    /// Which function, if any, names which texture, or with automatic bindings which resource.
-    pub resource_uses: Vec<(Option<FunctionId>, VariableId, NodeId)>,
+    pub(crate) initializer_calls: Vec<FunctionId>,
+    /// Each place where code names a texture, or with automatic bindings any resource.
+    pub(crate) resource_uses: Vec<ResourceUse>,
     /// The textures that are combined with a `samplerShadow`, and their types as depth images.
-    pub comparisons: rustc_hash::FxHashMap<NodeId, Type>,
+    pub(crate) comparisons: rustc_hash::FxHashMap<NodeId, Type>,
     /// What `layout(...) in;` and its kin say of the whole stage.
-    pub layout: Layout,
+    pub(crate) layout: Layout,
     /// The stride of each transform feedback buffer that states one.
-    pub xfb_strides: Vec<(u32, u32)>,
-    /// For each captured output: its buffer, where it ends, and its alignment.
-    pub xfb_extents: Vec<(u32, u64, u32)>,
-    pub uses_xfb: bool,
-    pub uses_precise: bool,
+    pub(crate) xfb_strides: Vec<(u32, u32)>,
+    pub(crate) xfb_extents: Vec<Capture>,
+    /// Whether any `xfb_` qualifier occurs, which makes the stage capture its outputs.
+    pub(crate) uses_xfb: bool,
+    /// Whether `precise` occurs. If not, the emitter need not trace what feeds it.
+    pub(crate) uses_precise: bool,
     /// Whether an unsized `gl_ClipDistance` or `gl_CullDistance` is assigned as a whole.
-    pub copies_distances: bool,
+    pub(crate) copies_distances: bool,
     /// What `GL_EXT_spirv_intrinsics` asks for.
-    pub spirv_extensions: Vec<Name>,
-    pub spirv_capabilities: Vec<u32>,
-    pub spirv_modes: Vec<Intrinsic>,
+    pub(crate) spirv_extensions: Vec<Name>,
+    pub(crate) spirv_capabilities: Vec<u32>,
+    pub(crate) spirv_modes: Vec<Intrinsic>,
+}
+
+/// A mention of a resource. It counts only if its function turns out to be called.
+#[derive(Clone, Copy)]
+pub struct ResourceUse {
+    /// `None` in a global's initializer.
+    pub function: Option<FunctionId>,
+    pub variable: VariableId,
+    pub node: NodeId,
+}
+
+/// The room that an output takes in a transform feedback buffer.
+#[derive(Clone, Copy)]
+pub struct Capture {
+    pub buffer: u32,
+    pub end: u64,
+    pub alignment: u32,
 }
 
 impl Program {
-    pub fn new(dialect: Dialect) -> Self {
+    /// The stride that a transform feedback buffer states, if it does.
+    pub(crate) fn xfb_stride(&self, buffer: u32) -> Option<u32> {
+        self.xfb_strides.iter().find(|&&(own, _)| own == buffer).map(|&(_, stride)| stride)
+    }
+    pub(crate) fn new(dialect: Dialect) -> Self {
         let error = Node {
             kind: NodeKind::Error,
             ty: Type::Error,
@@ -132,12 +165,13 @@ impl Program {
         node
     }
 
-    pub fn root_variable(&self, node: NodeId) -> Option<VariableId> {
+    /// The variable that [`Self::root`] is, if it is one.
+    pub(crate) fn root_variable(&self, node: NodeId) -> Option<VariableId> {
         if let NodeKind::Variable(variable) = self.nodes[self.root(node)].kind { Some(variable) } else { None }
     }
 
     /// The ray tracing variable of one of these storages that has a location.
-    pub fn variable_at(&self, storages: [crate::qualifiers::Storage; 2], location: i64) -> Option<VariableId> {
+    pub(crate) fn variable_at(&self, storages: [crate::qualifiers::Storage; 2], location: i64) -> Option<VariableId> {
         self.globals.iter().copied().find(|&id| {
             let qualifiers = &self.variables[id].qualifiers;
             storages.contains(&qualifiers.storage)
@@ -168,13 +202,16 @@ impl Program {
 /// An expression.
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
+    /// What it does, and to which operands.
     pub kind: NodeKind,
+    /// The type of its value.
     pub ty: Type,
+    /// Its text; for one from a macro, the macro's invocation.
     pub span: Span,
     /// Set for a constant expression.
     pub value: Option<ValueId>,
-    pub traits: Traits,
-    pub precision: Precision,
+    pub(crate) traits: Traits,
+    pub(crate) precision: Precision,
 }
 
 impl NodeId {
@@ -204,42 +241,65 @@ bitflags::bitflags! {
     }
 }
 
+/// What an expression does. Its operands have been converted to the types that it takes.
 #[derive(Clone, Copy, Debug)]
 pub enum NodeKind {
+    /// See [`NodeId::ERROR`].
     Error,
+    /// A literal, or a table of them, whose value is the node's.
     Constant,
     /// `{}`.
     Null,
+    /// The name of a variable or a constant.
     Variable(VariableId),
+    /// A structure's or a block's member, by its position.
     Member(NodeId, u32),
+    /// An array, a matrix or a vector, then the index.
     Index(NodeId, NodeId),
+    /// Some components of a vector.
     Swizzle(NodeId, Swizzle),
     /// The block behind a reference or a descriptor.
     Dereference(NodeId),
+    /// Unary `-`.
     Negate(NodeId),
+    /// `!` or `~`.
     Not(NodeId),
+    /// An operator, then its left and right operands.
     Binary(Binary, NodeId, NodeId),
+    /// The three operands of `?:`.
     Conditional(NodeId, NodeId, NodeId),
+    /// The target of `=`, then the value.
     Assign(NodeId, NodeId),
     /// A compound assignment, an increment or a decrement.
     Update {
+        /// What is done to the old value.
         operator: Binary,
+        /// What is read and then written. It is evaluated once.
         target: NodeId,
+        /// The right operand; 1 for `++` and `--`.
         value: NodeId,
+        /// Whether the result is the value from before, as for `i++`.
         yields_old: bool,
     },
     /// To the node's type, keeping the shape.
     Convert(NodeId),
+    /// A value of the node's type from its parts, or from one scalar or one matrix.
     Construct(List<NodeId>),
+    /// A call of one of the shader's functions, with every argument.
     Call(FunctionId, List<NodeId>),
+    /// A call of one overload of a built-in function.
     BuiltIn(OverloadId, List<NodeId>),
     /// `.length()`, where it is not a constant.
     Length(NodeId),
+    /// `nonuniformEXT(...)`.
     NonUniform(NodeId),
+    /// A string literal, without its quotes and escapes.
     String(Name),
+    /// A function that is passed to a built-in one.
     Function(FunctionId),
 }
 
+/// What a binary operator means, once its operands' types are known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
     /// Component by component. On a reference, it counts in blocks.
@@ -248,11 +308,15 @@ pub enum Binary {
     Product,
     /// `==` or `!=` on whole values.
     Whole(Operator),
+    /// `&&`, which skips its right operand if the left is false.
     And,
+    /// `||`, which skips its right operand if the left is true.
     Or,
+    /// `,`, whose value is its right operand's.
     Comma,
 }
 
+/// A statement that does something at run time, or declares a variable.
 #[derive(Clone, Copy, Debug)]
 pub struct Statement {
     pub kind: StatementKind,
@@ -273,6 +337,7 @@ pub enum StatementKind {
     Jump(Jump),
 }
 
+/// A `for`, `while` or `do` loop. The declarations of a `for` come before it, in a block with it.
 #[derive(Clone, Copy, Debug)]
 pub struct Loop {
     pub condition: Option<NodeId>,
@@ -292,6 +357,7 @@ pub struct Clause {
     pub body: List<StatementId>,
 }
 
+/// A variable, a constant, a parameter or a block's instance.
 #[derive(Clone, Debug)]
 pub struct Variable {
     /// For a block without an instance name, the block's.
@@ -346,6 +412,7 @@ bitflags::bitflags! {
     }
 }
 
+/// One overload of a function that the shader declares.
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: Name,

@@ -8,52 +8,77 @@ use crate::syntax::SpirvQualifier;
 use crate::tables::{Keyword, Word};
 use crate::types::shortest;
 
+/// Where a variable lives. The parser gives the keyword that was written, and the checker what is meant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Storage {
     /// No storage qualifier: a local variable, a member, or a parameter that is only passed in.
     #[default]
     Local,
+    /// No storage qualifier, at global scope: each invocation has its own.
     Global,
+    /// `const`; after checking, only if the value is known or is a specialization constant.
     Const,
+    /// `in`: an input of the stage, or as written, a parameter.
     In,
+    /// `out`: an output of the stage, or as written, a parameter.
     Out,
+    /// An `inout` parameter.
     InOut,
+    /// The old name of a vertex input. The checker makes it [`Self::In`].
     Attribute,
+    /// The old name of a vertex output or a fragment input.
     Varying,
     /// An `out` parameter.
     Result,
+    /// `uniform`: a uniform or push constant block, a handle, or one of OpenGL's loose uniforms.
     Uniform,
+    /// `buffer`: a storage buffer.
     Buffer,
+    /// `shared` by a workgroup.
     Shared,
+    /// `taskPayloadSharedEXT`: what a task shader hands to its mesh shaders.
     TaskPayload,
+    /// `rayPayloadEXT`: what goes with a ray that this shader traces.
     RayPayload,
+    /// `rayPayloadInEXT`: the payload of the ray that this shader runs for.
     RayPayloadIn,
+    /// `hitAttributeEXT`: what an intersection shader says of a hit.
     HitAttribute,
+    /// `callableDataEXT`: the argument of a callable shader that this one calls.
     CallableData,
+    /// `callableDataInEXT`: a callable shader's own argument.
     CallableDataIn,
+    /// `hitObjectAttributeNV`: the attributes of a hit that is kept in a hit object.
     HitObjectAttributeNV,
+    /// The same for `hitObjectEXT`.
     HitObjectAttributeEXT,
+    /// `tileImageEXT`: a colour attachment that a fragment shader reads.
     TileImage,
+    /// `resourceheap`: a block that describes the heap of image and buffer descriptors.
     ResourceHeap,
+    /// `samplerheap`: the same for samplers.
     SamplerHeap,
     /// Given by `spirv_storage_class`.
     Spirv,
 }
 
 impl Storage {
-    pub fn is_varying(self) -> bool {
+    /// Whether it is an input or an output of the stage.
+    pub(crate) fn is_varying(self) -> bool {
         matches!(self, Self::In | Self::Out)
     }
 
-    pub fn is_resource(self) -> bool {
+    /// Whether the host provides it.
+    pub(crate) fn is_resource(self) -> bool {
         matches!(self, Self::Uniform | Self::Buffer)
     }
 
-    pub fn is_heap(self) -> bool {
+    pub(crate) fn is_heap(self) -> bool {
         matches!(self, Self::ResourceHeap | Self::SamplerHeap)
     }
 
-    pub fn name(self) -> &'static str {
+    /// Its keyword, for messages.
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Local | Self::Global => "plain",
             Self::Result => "out",
@@ -171,13 +196,14 @@ impl Key {
     }
 }
 
+/// The layout qualifiers of a declaration, each as a key and a number. There are few, so they are searched.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout(ThinVec<(Key, u32)>);
 
 impl Layout {
     #[inline]
     pub fn get(&self, key: Key) -> Option<u32> {
-        self.0.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
+        self.0.iter().find(|&&(own, _)| own == key).map(|&(_, value)| value)
     }
 
     #[inline]
@@ -186,12 +212,12 @@ impl Layout {
     }
 
     pub fn set(&mut self, key: Key, value: u32) {
-        self.0.retain(|entry| entry.0 != key || key == Key::Mode && entry.1 != value);
+        self.0.retain(|&(own, old)| own != key || key == Key::Mode && old != value);
         self.0.push((key, value));
     }
 
     pub fn remove(&mut self, key: Key) {
-        self.0.retain(|entry| entry.0 != key);
+        self.0.retain(|&(own, _)| own != key);
     }
 
     /// Takes from `outer` those of `keys` that are not set here.

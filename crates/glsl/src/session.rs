@@ -5,22 +5,9 @@ use shadewright_source::limits::{self, Limit};
 use shadewright_source::{Arena, Diagnostic, FileId, Interner, Name, Sources, Span};
 
 use crate::dialect::{Dialect, Status};
+use crate::messages;
 use crate::options::Options;
 use crate::tables::{Feature, Gate, Word, WordId};
-
-/// Reports an error: `error!(session, span, "code", "format", arguments...)`. The text is built out of line.
-macro_rules! error {
-    ($session:expr, $span:expr, $code:literal, $($format:tt)+) => {{
-        let error = $crate::session::make_error($span, $code, format_args!($($format)+));
-        $session.report(error)
-    }};
-}
-
-#[cold]
-#[inline(never)]
-pub fn make_error(span: Span, code: &'static str, message: std::fmt::Arguments) -> Diagnostic {
-    Diagnostic::error(code, message.to_string()).at(span)
-}
 
 /// Tables by name start with this much room.
 pub const USUAL_NAMES: usize = 680;
@@ -102,26 +89,21 @@ impl<'a> Session<'a> {
             .sort_by_cached_key(|it| it.span().filter(|_| it.code != "link").map_or(vec![u32::MAX], way_to));
     }
 
+    /// Reports an error that many drivers tolerate, and that relaxed checking makes a warning.
     #[cold]
-    pub fn warn(&mut self, span: Span, code: &'static str, message: impl Into<String>) {
-        self.report(Diagnostic::warning(code, message).at(span));
-    }
-
-    /// An error that many drivers tolerate, and that relaxed checking makes a warning.
-    #[cold]
-    pub fn pedantic(&mut self, span: Span, code: &'static str, message: impl Into<String>) {
-        if self.options.relaxed_errors {
-            self.warn(span, code, message)
-        } else {
-            error!(self, span, "strict", "{}", message.into())
+    pub fn pedantic(&mut self, mut error: Diagnostic) {
+        let is_error = !self.options.relaxed_errors;
+        if is_error {
+            error.code = "strict";
         }
+        self.report(messages::error_if(is_error, error));
     }
 
-    /// A breach of the specification that glslang lets pass. It is a warning, unless we stand in for glslang.
+    /// Warns of a breach of the specification that glslang lets pass, unless we stand in for glslang.
     #[cold]
-    pub fn tolerate(&mut self, span: Span, message: &str) {
+    pub fn tolerate(&mut self, warning: Diagnostic) {
         if !self.options.beyond_vulkan {
-            self.warn(span, "lenient", message);
+            self.report(warning);
         }
     }
 

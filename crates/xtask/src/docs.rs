@@ -48,7 +48,7 @@ fn chart() -> String {
         Some((*cells.get(1)?, *cells.get(2)?, cells.get(4)?.strip_suffix('x')?.parse::<f64>().ok()?))
     };
     let races: Vec<_> = include_str!("../../../docs/performance.md").lines().map(cells).filter_map(race).collect();
-    let longest = races.iter().map(|race| race.2).fold(1.0, f64::max);
+    let longest = races.iter().map(|&(.., ratio)| ratio).fold(1.0, f64::max);
     let bar = |(row, &(job, rival, ratio)): (usize, &(&str, &str, f64))| {
         let (top, width) = (36 + 24 * row, (300.0 * ratio / longest).round());
         let (baseline, label) = (top + 13, 198.0 + width);

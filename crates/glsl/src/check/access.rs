@@ -5,10 +5,10 @@ use shadewright_eval::Shape;
 use shadewright_source::Span;
 
 use super::Checker;
+use crate::messages;
 use crate::options::Stage;
 use crate::program::{Binary, NodeId, NodeKind, Traits, Usage};
 use crate::qualifiers::{Flags, Key, Precision, Storage};
-use crate::session::make_error;
 use crate::syntax::{ExprId, Identifier};
 use crate::tables::Feature;
 use crate::types::{Contents, Family, Length, StructId, Type};
@@ -30,7 +30,7 @@ impl Checker<'_, '_> {
                 self.require_arithmetic(index_type, at);
             }
             None => {
-                self.forbid(index_type != Type::Error, at, "index", "an index must be an integer scalar");
+                self.forbid(index_type != Type::Error, at, messages::index_not_integer);
                 index = self.constant(Type::INT, &[0], at);
             }
         }
@@ -40,13 +40,7 @@ impl Checker<'_, '_> {
                 .unwrap_or(NodeId::ERROR);
         }
         let Some((part, length)) = self.types().part(ty) else {
-            error!(
-                self,
-                span,
-                "index",
-                "`{}` is not an array, a matrix or a vector, so it cannot be indexed",
-                self.type_name(ty)
-            );
+            self.report(messages::not_indexable(span, &self.type_name(ty)));
             return NodeId::ERROR;
         };
         if self.session.options.resources.are_configured() && !self.program.nodes[index].is_constant() {
@@ -54,7 +48,7 @@ impl Checker<'_, '_> {
         }
         match (self.program.integer(index), length) {
             (Some(value), _) if value < 0 || matches!(length, Length::Known(count) if value >= count.into()) => {
-                error!(self, at, "index", "index {value} is out of range for `{}`", self.type_name(ty));
+                self.report(messages::index_out_of_range(at, value, &self.type_name(ty)));
                 index = self.constant(Type::INT, &[0], at);
             }
             (Some(value), Length::Specialized(length, default))
@@ -62,7 +56,7 @@ impl Checker<'_, '_> {
                     && value >= default.into()
                     && matches!(self.program.nodes[length].kind, NodeKind::Variable(id) if self.program.variables[id].qualifiers.layout.has(Key::ConstantId)) =>
             {
-                error!(self, at, "index", "index {value} is out of range for the array's default length, {default}")
+                self.report(messages::index_beyond_default_length(at, value, default))
             }
             (Some(value), Length::Unsized) => {
                 self.grow_implicitly(base, value.saturating_add(1).min(i32::MAX.into()) as u32, at)
@@ -130,7 +124,7 @@ impl Checker<'_, '_> {
                     self.program.variables[id].usage |= Usage::RUNTIME_SIZED;
                 }
                 None if built_in == Some(shadewright_spirv::BuiltIn::SampleMask) => {}
-                None => error!(self, span, "index", "an array needs a length before it is indexed with a variable"),
+                None => self.report(messages::variable_index_of_unsized(span)),
             }
         }
         let feature = match storage {
@@ -173,14 +167,7 @@ impl Checker<'_, '_> {
                     span,
                 ),
                 None => {
-                    error!(
-                        self,
-                        field.span,
-                        "member",
-                        "`{}` has no members, so it has no `{}`",
-                        self.type_name(ty),
-                        self.text(field.name)
-                    );
+                    self.report(messages::has_no_members(field.span, &self.type_name(ty), self.text(field.name)));
                     NodeId::ERROR
                 }
             },
@@ -207,9 +194,9 @@ impl Checker<'_, '_> {
     #[cold]
     fn no_member(&mut self, id: StructId, field: Identifier) -> NodeId {
         let (name, owner) = (self.text(field.name), self.type_name(Type::Struct(id)));
-        let error = make_error(field.span, "member", format_args!("`{owner}` has no member named `{name}`"));
+        let error = messages::no_such_member(field.span, &owner, name);
         let near = self.suggestion(name, self.types().structs[id].members.iter().map(|member| self.text(member.name)));
-        self.report(near.into_iter().fold(error, |error, near| error.help(format!("the nearest name is `{near}`"))));
+        self.report(messages::suggesting(error, near));
         NodeId::ERROR
     }
 
@@ -220,14 +207,10 @@ impl Checker<'_, '_> {
         let components: smallvec::SmallVec<[u8; 8]> = letters.iter().take(5).map(position).collect();
         if self.forbid_any(
             field.span,
-            "swizzle",
             &[
-                (components.contains(&u8::MAX), "a swizzle takes its letters from one of `xyzw`, `rgba` and `stpq`"),
-                (components.len() > 4, "a swizzle has at most four letters"),
-                (
-                    components.iter().any(|&component| component >= shape.rows),
-                    "this swizzle names a component that the vector does not have",
-                ),
+                (components.contains(&u8::MAX), messages::swizzle_mixes_sets),
+                (components.len() > 4, messages::swizzle_too_long),
+                (components.iter().any(|&component| component >= shape.rows), messages::swizzle_out_of_range),
             ],
         ) {
             return NodeId::ERROR;
@@ -247,6 +230,16 @@ impl Checker<'_, '_> {
         self.inherit(node, base)
     }
 
+    /// `base.length64()`.
+    pub(super) fn wide_length_method(&mut self, base: ExprId, span: Span) -> NodeId {
+        self.require(Feature::Length64, span);
+        let (length, ty) = (self.length_method(base, span), Type::scalar(shadewright_eval::Scalar::I64));
+        match self.program.nodes[length].kind {
+            NodeKind::Length(array) if self.ty(array).is_array() => self.node(NodeKind::Length(array), ty, span),
+            _ => self.convert(length, ty),
+        }
+    }
+
     /// `base.length()`.
     pub(super) fn length_method(&mut self, base: ExprId, span: Span) -> NodeId {
         let base = self.expression(base);
@@ -260,7 +253,7 @@ impl Checker<'_, '_> {
                 if ty.is_array()
                     && matches!(self.program.nodes[self.program.root(base)].kind, NodeKind::Dereference(it) if matches!(self.ty(it), Type::Reference(_))) =>
             {
-                error!(self, span, "array-length", "an unsized array behind a buffer reference has no length")
+                self.report(messages::length_behind_reference(span))
             }
             Some(_)
                 if ty.is_array()
@@ -269,7 +262,7 @@ impl Checker<'_, '_> {
                         .root_variable(base)
                         .is_some_and(|id| self.program.variables[id].qualifiers.storage == Storage::Uniform) =>
             {
-                error!(self, span, "array-length", "an unsized array of a uniform has no length")
+                self.report(messages::length_of_unsized_uniform(span))
             }
             Some(_) if !ty.is_array() || self.is_runtime_array(base) => {
                 let node = self.node(NodeKind::Length(base), Type::INT, span);
@@ -287,9 +280,9 @@ impl Checker<'_, '_> {
                     span,
                 );
             }
-            Some(_) => error!(self, span, "array-length", "this array has no length yet"),
+            Some(_) => self.report(messages::length_not_known_yet(span)),
             None if ty == Type::Error => {}
-            None => error!(self, span, "member", "`{}` has no `length()`", self.type_name(ty)),
+            None => self.report(messages::no_length_method(span, &self.type_name(ty))),
         }
         NodeId::ERROR
     }

@@ -6,6 +6,7 @@ use shadewright_source::{List, Span, limits};
 use super::Checker;
 use super::scope::Symbol;
 use crate::memory::{self, Placement};
+use crate::messages;
 use crate::options::BlockBacking;
 use crate::program::{Usage, Variable, VariableId};
 use crate::qualifiers::{Flags, Key, Packing, Precision, Qualifiers, Storage};
@@ -22,18 +23,14 @@ impl Checker<'_, '_> {
         instance: List<Declarator>,
         span: Span,
     ) {
-        let Some(name) = name else { return error!(self, span, "syntax", "a block needs a name") };
-        if self.forbid(!self.scopes.is_global(), name.span, "block", "a block must be at global scope") {
+        let Some(name) = name else { return self.report(messages::block_without_name(span)) };
+        if self.forbid(!self.scopes.is_global(), name.span, messages::local_block) {
             return;
         }
         self.resolve_storage(&mut qualifiers, name.span);
         self.apply_backing(name, &mut qualifiers);
         let precision = std::mem::take(&mut qualifiers.precision);
-        self.tolerate(
-            precision != Precision::None,
-            name.span,
-            "a precision on a block is ignored; give it to the members",
-        );
+        self.tolerate(precision != Precision::None, name.span, messages::precision_on_block);
         let instance = self.tree.declarators[instance].first();
         if self.text(name.name).starts_with("gl_") && !self.dialect.is_on(Extension::EXT_spirv_intrinsics) {
             let members = self.members(members, true);
@@ -57,12 +54,7 @@ impl Checker<'_, '_> {
         let mut ty = self.with_dimensions(Type::Struct(id), instance.dimensions);
         let is_placed = self.types().structs[id].members.iter().any(|it| it.qualifiers.layout.has(Key::Location));
         let is_repeated = instance.dimensions.len() > super::is_arrayed(self.dialect.stage, &qualifiers).into();
-        self.forbid(
-            is_placed && is_repeated,
-            name.span,
-            "layout",
-            "the members of an array of blocks cannot have locations",
-        );
+        self.forbid(is_placed && is_repeated, name.span, messages::member_locations_in_block_array);
         if let Some(initializer) = instance.initializer {
             let mut variable = Variable::new(instance.name.name, instance.name.span, ty, qualifiers.clone());
             self.initialize(&mut variable, initializer);
@@ -72,7 +64,7 @@ impl Checker<'_, '_> {
         if reference.is_some() {
             qualifiers.layout.remove(Key::BufferReference);
             let is_unbound = !qualifiers.layout.has(Key::Binding) && !self.session.options.auto_bindings;
-            if self.tolerate(is_unbound, instance.name.span, "an instance name makes a buffer too, here at binding 0") {
+            if self.tolerate(is_unbound, instance.name.span, messages::instance_of_reference_block) {
                 qualifiers.layout.set(Key::Binding, 0);
             }
             let definition = Struct { block: Some(qualifiers.clone()), ..self.types().structs[id].clone() };
@@ -93,7 +85,7 @@ impl Checker<'_, '_> {
         let is_reference = qualifiers.layout.has(Key::BufferReference);
         let is_allowed =
             self.dialect.is_on(Extension::EXT_structured_descriptor_heap) && qualifiers.storage.is_resource();
-        self.forbid(!is_allowed, span, "block", "a block cannot be defined inside a block or a structure");
+        self.forbid(!is_allowed, span, messages::nested_block);
         let id = self.define_block(&mut qualifiers, name, members, None, span);
         if is_reference { Type::Reference(id) } else { Type::Descriptor(id) }
     }
@@ -127,12 +119,7 @@ impl Checker<'_, '_> {
         self.check_sized(&variable);
         self.check_object_layout(&mut variable);
         let is_nested = self.types().as_array(ty).is_some_and(|(element, _)| element.is_array());
-        self.forbid(
-            is_nested && self.dialect.is_es(),
-            name.span,
-            "block",
-            "in ESSL, a block cannot be an array of arrays",
-        );
+        self.forbid(is_nested && self.dialect.is_es(), name.span, messages::block_array_of_arrays);
         if !matches!(self.scopes.get(name.name), Some(Symbol::Type(Type::Reference(_)))) {
             self.declare(name, Symbol::Block);
         }
@@ -225,29 +212,25 @@ impl Checker<'_, '_> {
             self.dialect.makes_spirv() && self.session.options.spirv_version < shadewright_spirv::Version::V1_4;
         self.forbid_any(
             span,
-            "block",
             &[
                 (
                     matches!(storage, Storage::Global | Storage::TileImage | Storage::TaskPayload),
-                    "a block cannot have this storage",
+                    messages::bad_block_storage,
                 ),
-                (storage == Storage::Shared && is_old_target, "a shared block needs SPIR-V 1.4"),
+                (storage == Storage::Shared && is_old_target, messages::shared_block_target),
                 (
                     flags.intersects(Flags::INTERPOLATION | Flags::CENTROID | Flags::SAMPLE),
-                    "interpolation qualifiers go on a block's members",
+                    messages::interpolation_on_block,
                 ),
                 (
                     flags.contains(Flags::INVARIANT)
                         && !self.program.pragmas.contains(crate::preprocess::Pragmas::INVARIANT_ALL),
-                    "`invariant` goes on a block's members",
+                    messages::invariant_on_block,
                 ),
-                (
-                    flags.intersects(Flags::MEMORY) && storage.is_varying(),
-                    "memory qualifiers are not for inputs and outputs",
-                ),
+                (flags.intersects(Flags::MEMORY) && storage.is_varying(), messages::memory_qualifier_on_varying),
                 (
                     qualifiers.layout.has(Key::BufferReference) && storage != Storage::Buffer,
-                    "`buffer_reference` is only for buffer blocks",
+                    messages::reference_not_buffer,
                 ),
             ],
         );
@@ -279,12 +262,8 @@ impl Checker<'_, '_> {
         member.qualifiers.layout.inherit(&block.layout, &[Key::Align, Key::XfbBuffer]);
         if storage.is_varying() {
             let flags = member.qualifiers.flags | block.flags;
-            self.tolerate(
-                self.lacks_flat(member.ty, flags, storage),
-                span,
-                "an integer or double here should be `flat`",
-            );
-            self.tolerate(flags.intersects(Flags::MEMORY), span, "memory qualifiers are not for inputs and outputs");
+            self.tolerate(self.lacks_flat(member.ty, flags, storage), span, messages::member_not_flat);
+            self.tolerate(flags.intersects(Flags::MEMORY), span, messages::memory_qualifier_on_varying);
             self.check_varying_type(member.ty, flags | Flags::FLAT, storage, block_span);
         }
         self.check_invariant(member.qualifiers.flags, storage, span);
@@ -305,46 +284,39 @@ impl Checker<'_, '_> {
         let is_bindless = self.dialect.is_on(Extension::ARB_bindless_texture) && !contents.contains(Contents::COUNTER);
         self.forbid_any(
             span,
-            "member",
             &[
                 (
                     own.storage != Storage::Local && own.storage != storage && !storage.is_heap()
                         || own.flags.contains(Flags::CONST),
-                    "a member cannot have a storage qualifier other than its block's",
+                    messages::member_storage_differs,
                 ),
                 (
                     !storage.is_varying() && own.flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY),
-                    "interpolation qualifiers are only for inputs and outputs",
+                    messages::interpolation_not_on_varying,
                 ),
-                (own.flags.contains(Flags::NON_UNIFORM), "a member cannot be `nonuniformEXT`"),
+                (own.flags.contains(Flags::NON_UNIFORM), messages::non_uniform_member),
                 (
                     contents.intersects(Contents::OPAQUE | Contents::RAY_STATE) && !storage.is_heap() && !is_bindless,
-                    "a block cannot hold an opaque type",
+                    messages::opaque_in_block,
                 ),
-                (contents.contains(Contents::COOPERATIVE), "a block cannot hold a cooperative type"),
-                (inner_is_unsized, "only the outermost dimension of an array can be left without a length"),
+                (contents.contains(Contents::COOPERATIVE), messages::cooperative_in_block),
+                (inner_is_unsized, messages::inner_dimension_unsized),
                 (
                     is_unsized
                         && self.dialect.is_es()
                         && !(is_last && storage.is_resource())
                         && !own.flags.contains(Flags::PER_VIEW),
-                    "this array needs a length",
+                    messages::array_needs_length,
                 ),
-                (
-                    differs(Key::XfbBuffer) || differs(Key::Stream),
-                    "a member cannot have another `xfb_buffer` or `stream` than its block",
-                ),
+                (differs(Key::XfbBuffer) || differs(Key::Stream), messages::member_stream_differs),
                 (
                     (own.layout.has(Key::Offset) || own.layout.has(Key::Align) || block.layout.has(Key::Align))
                         && !is_explicit,
-                    "`offset` and `align` need the std140, std430 or scalar layout",
+                    messages::offset_needs_explicit_packing,
                 ),
-                (
-                    own.layout.has(Key::Location) && !storage.is_varying(),
-                    "a location is only for the members of input and output blocks",
-                ),
-                (own.layout.has(Key::Format) && !contents.contains(Contents::OPAQUE), "a format is only for images"),
-                (own.layout.has(Key::XfbOffset) && storage != Storage::Out, "`xfb_offset` is only for outputs"),
+                (own.layout.has(Key::Location) && !storage.is_varying(), messages::member_location_not_on_varying),
+                (own.layout.has(Key::Format) && !contents.contains(Contents::OPAQUE), messages::format_not_on_image),
+                (own.layout.has(Key::XfbOffset) && storage != Storage::Out, messages::xfb_offset_not_on_output),
             ],
         );
         self.require_if(
@@ -358,14 +330,7 @@ impl Checker<'_, '_> {
     pub(super) fn place_members(&mut self, block: &mut Qualifiers, members: &mut [Member], span: Span) {
         let located = members.iter().filter(|member| member.qualifiers.layout.has(Key::Location)).count();
         let is_partial = located != 0 && located < members.len() && !block.layout.has(Key::Location);
-        if located != 0
-            && !self.forbid(
-                is_partial,
-                span,
-                "layout",
-                "unless the block has a location, either all of its members need one, or none",
-            )
-        {
+        if located != 0 && !self.forbid(is_partial, span, messages::some_members_lack_locations) {
             let mut next = block.layout.get(Key::Location).unwrap_or(0);
             block.layout.remove(Key::Location);
             for member in members.iter_mut() {
@@ -418,15 +383,9 @@ impl Checker<'_, '_> {
                 && !is_relaxed
                 && !self.session.options.hlsl_offsets
             {
-                error!(
-                    self.session,
-                    member.span,
-                    "layout",
-                    "this offset must be a multiple of the member's alignment, {}",
-                    extent.alignment
-                );
+                self.session.report(messages::misaligned_member(member.span, extent.alignment));
             } else if offset < end {
-                error!(self.session, member.span, "layout", "this member overlaps another");
+                self.session.report(messages::members_overlap(member.span));
             }
             end = offset.saturating_add(extent.size);
         }

@@ -6,6 +6,7 @@ use shadewright_spirv::{Class, ImageFormat, Op, Version};
 
 use super::Checker;
 use super::calls::Arguments;
+use crate::messages;
 use crate::options::Stage;
 use crate::program::{NodeId, NodeKind};
 use crate::qualifiers::{Flags, Key, Precision, Storage};
@@ -18,6 +19,11 @@ pub struct Call<'a> {
     pub op: Op,
     pub arguments: &'a [NodeId],
     pub span: Span,
+}
+
+/// Whether a call on an image has the precision of all its operands, as in glslang, rather than the image's alone.
+fn weighs_all_operands(op: Op, first: Type) -> bool {
+    matches!(first, Type::Image(image) if image.shape.is_attachment() || op.class() == Class::Image)
 }
 
 impl Checker<'_, '_> {
@@ -42,13 +48,7 @@ impl Checker<'_, '_> {
             }
             is_pure &= matches!(parameter.mode, Mode::In | Mode::Const);
             if parameter.mode == Mode::Const && self.program.nodes[*argument].value.is_none() {
-                error!(
-                    self,
-                    self.blame_call(span),
-                    "not-constant",
-                    "argument {} must be a constant expression",
-                    index + 1
-                );
+                self.report(messages::argument_not_constant(self.blame_call(span), index + 1));
             }
             if let Pattern::Numeric(..) = parameter.pattern {
                 self.require_arithmetic(types[index], at);
@@ -67,11 +67,9 @@ impl Checker<'_, '_> {
         let first = arguments.first().map(|&first| self.program.nodes[first]);
         self.program.nodes[node].precision = match first {
             _ if row.precision != Precision::None && self.dialect.is_es() => row.precision,
-            _ if row.precision != Precision::None
-                || result == Type::INT && matches!(types.first(), Some(Type::Image(_))) =>
-            {
-                Precision::None
-            }
+            _ if row.precision != Precision::None || row.special == Special::Query => Precision::None,
+            Some(first) if result == Type::INT && matches!(first.ty, Type::Image(_)) => Precision::None,
+            Some(first) if weighs_all_operands(op, first.ty) => self.program.nodes[node].precision,
             Some(first) if !is_pure || matches!(first.ty, Type::Image(_)) => first.precision,
             _ => self.program.nodes[node].precision,
         };
@@ -114,7 +112,7 @@ impl Checker<'_, '_> {
         } else if op.class() == Class::Derivative && self.require(Feature::ComputeDerivatives, span) {
             let is_grouped = self.program.layout.has(Key::Derivatives)
                 || self.dialect.is_on(crate::tables::Extension::NV_compute_shader_derivatives);
-            self.forbid(!is_grouped, span, "not-available", "a derivative here needs a `derivative_group` layout");
+            self.forbid(!is_grouped, span, messages::derivative_without_group);
         }
     }
 
@@ -126,8 +124,7 @@ impl Checker<'_, '_> {
             NodeKind::Member(..) => !self.dialect.is_es(),
             _ => true,
         };
-        let message = "the first argument must be an input, or an element of one";
-        self.forbid(!is_input || !is_allowed, span, "argument", message);
+        self.forbid(!is_input || !is_allowed, span, messages::bad_interpolant);
     }
 
     fn check_saturated_convert(&mut self, call: &Call) {
@@ -142,8 +139,7 @@ impl Checker<'_, '_> {
                         == self.program.types.with_scalar(to, Scalar::F32)
             }
         };
-        let message = "this converts another type to an 8-bit float of the same shape";
-        self.forbid(!narrows || !is_alike, call.span, "argument", message);
+        self.forbid(!narrows || !is_alike, call.span, messages::bad_saturated_conversion);
     }
 
     /// Ray tracing functions name a variable by its location.
@@ -157,7 +153,7 @@ impl Checker<'_, '_> {
             };
             let location = self.program.integer(arguments[usize::from(index)]);
             if location.is_none_or(|location| self.program.variable_at(storages, location).is_none()) {
-                error!(self, span, "argument", "no `{}` variable is declared at this location", storages[0].name());
+                self.report(messages::no_variable_at_location(span, storages[0].name()));
             }
         }
     }
@@ -198,7 +194,7 @@ impl Checker<'_, '_> {
                 Pattern::Role(Role::Comp) => node.value.is_none() || values.iter().any(|value| !(0..4).contains(value)),
                 _ => false,
             };
-            self.forbid(is_wrong, span, "argument", "an offset or a component must be a constant within its range");
+            self.forbid(is_wrong, span, messages::bad_offset_or_component);
         }
         let is_plain_offset =
             row.special == Special::Sample && row.position(Role::Offset).is_some() && row.position(Role::DP).is_none();
@@ -214,10 +210,9 @@ impl Checker<'_, '_> {
         };
         self.forbid_any(
             span,
-            "qualifier",
             &[
-                (reads && flags.contains(Flags::WRITE_ONLY), "this image is `writeonly`, so it cannot be read"),
-                (writes && flags.contains(Flags::READ_ONLY), "this image is `readonly`, so it cannot be written"),
+                (reads && flags.contains(Flags::WRITE_ONLY), messages::image_is_write_only),
+                (writes && flags.contains(Flags::READ_ONLY), messages::image_is_read_only),
             ],
         );
     }
@@ -245,8 +240,7 @@ impl Checker<'_, '_> {
                 self.forbid(
                     op == Op::Nop || needs_format && !format.is_some_and(is_atomic),
                     span,
-                    "argument",
-                    "this atomic operation needs an image of a 32- or 64-bit format that suits it",
+                    messages::atomic_image_format,
                 );
                 Type::scalar(image.texel)
             }
@@ -255,13 +249,7 @@ impl Checker<'_, '_> {
             None => {
                 let is_memory = matches!(storage, Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload))
                     || matches!(self.program.nodes[self.program.root(target)].kind, NodeKind::Dereference(_));
-                if !self.forbid(
-                    !is_memory,
-                    span,
-                    "argument",
-                    "an atomic operation needs a variable in a buffer or in shared memory",
-                ) && op != Op::AtomicLoad
-                {
+                if !self.forbid(!is_memory, span, messages::atomic_outside_memory) && op != Op::AtomicLoad {
                     self.write(target, span);
                 }
                 self.ty(target)
@@ -286,11 +274,7 @@ impl Checker<'_, '_> {
 
     fn check_subgroup(&mut self, &Call { row, op, arguments, span }: &Call) {
         let version = if self.dialect.makes_spirv() { self.session.options.spirv_version } else { Version::LATEST };
-        if version < Version::V1_3 {
-            let error =
-                crate::session::make_error(span, "target-too-old", format_args!("subgroup operations need SPIR-V 1.3"));
-            self.report(error.help("use `--target-env vulkan1.1` or newer"));
-        }
+        self.forbid(version < Version::V1_3, span, messages::subgroups_target);
         let Some(&first) = arguments.first() else { return };
         let contents = self.types().contents(self.ty(first));
         self.require_if(contents.contains(Contents::INT8), Feature::SubgroupInt8, span);
@@ -302,17 +286,13 @@ impl Checker<'_, '_> {
         let is_broadcast = matches!(op, Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast);
         self.forbid_any(
             span,
-            "argument",
             &[
-                (
-                    cluster.is_some_and(|size| !size.cast_unsigned().is_power_of_two()),
-                    "a cluster's size must be a power of 2",
-                ),
+                (cluster.is_some_and(|size| !size.cast_unsigned().is_power_of_two()), messages::bad_cluster_size),
                 (
                     is_broadcast
                         && self.session.options.spirv_version < Version::V1_5
                         && self.program.nodes[last].value.is_none(),
-                    "before SPIR-V 1.5, the invocation must be a constant",
+                    messages::broadcast_not_constant,
                 ),
             ],
         );

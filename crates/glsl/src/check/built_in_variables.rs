@@ -6,6 +6,7 @@ use shadewright_spirv::BuiltIn;
 use super::Checker;
 use super::scope::Symbol;
 use crate::dialect::Status;
+use crate::messages;
 use crate::options::Stage;
 use crate::program::{Usage, Variable, VariableId};
 use crate::qualifiers::{Flags, Key, Precision, Qualifiers, Storage};
@@ -25,19 +26,12 @@ impl Checker<'_, '_> {
             return None;
         }
         if self.dialect.status(row.gate) == Status::WrongSemantics && self.text(name.name).ends_with("ID") {
-            let message = format!("`{}` is not available for Vulkan", row.name());
-            let help = format!("use `{}`, which also counts the base", row.name().replace("ID", "Index"));
-            self.report(shadewright_source::Diagnostic::error("not-available", message).at(name.span).help(help));
+            self.report(messages::opengl_index(name.span, row.name(), &row.name().replace("ID", "Index")));
         } else {
             self.require_built_in(row.gate, name.name, name.span);
         }
         let is_too_old = row.built_in == Some(BuiltIn::FullyCoveredEXT) && !self.dialect.at_least(430, 320);
-        self.forbid(
-            is_too_old,
-            name.span,
-            "not-available",
-            "this variable needs GLSL 430 or ESSL 320, and its extension",
-        );
+        self.forbid(is_too_old, name.span, messages::built_in_needs_newer_version);
         if let Some(&known) = self.predeclared.get(&name.name).filter(|_| row.built_in != Some(BuiltIn::WorkgroupSize))
         {
             return Some(known);
@@ -62,13 +56,7 @@ impl Checker<'_, '_> {
         let Symbol::Variable(id) = self.built_in_symbol(block)? else { return None };
         let index = self.types().find_member(self.types().as_block(self.program.variables[id].ty)?, name.name);
         if index.is_none() && self.program.variables[id].usage.contains(Usage::REDECLARED) {
-            error!(
-                self,
-                name.span,
-                "undeclared",
-                "`{}` was left out when `gl_PerVertex` was redeclared",
-                self.text(name.name)
-            );
+            self.report(messages::left_out_of_per_vertex(name.span, self.text(name.name)));
         }
         Some(index.map_or(Symbol::Unknown, |index| Symbol::Member(id, index)))
     }
@@ -96,12 +84,7 @@ impl Checker<'_, '_> {
             None => row.values().iter().map(|&number| self.number(number).cast_unsigned().into()).collect(),
         };
         let is_sized = Key::LOCAL_SIZE.iter().chain(&Key::LOCAL_SIZE_ID).any(|&key| self.program.layout.has(key));
-        self.forbid(
-            row.built_in.is_some() && !is_sized,
-            name.span,
-            "not-available",
-            "`gl_WorkGroupSize` can only be used after the workgroup size is declared",
-        );
+        self.forbid(row.built_in.is_some() && !is_sized, name.span, messages::workgroup_size_not_declared);
         variable.initializer = Some(self.constant(ty, &values, name.span));
         let id = self.program.variables.push(variable);
         self.program.globals.extend(Some(id).filter(|_| row.built_in.is_none()));

@@ -9,9 +9,9 @@ use super::Checker;
 use super::overloads::TypeList;
 use super::scope::Symbol;
 use crate::dialect::Status;
+use crate::messages;
 use crate::program::{FunctionId, NodeId, NodeKind};
 use crate::qualifiers::{Flags, Storage};
-use crate::session::make_error;
 use crate::syntax::{ExprId, ExprKind, Identifier};
 use crate::tables::{Feature, OverloadId};
 use crate::types::{Contents, Family, ImageClass, Type, Types};
@@ -58,6 +58,9 @@ impl Checker<'_, '_> {
             (ExprKind::Field(base, method), []) if method.name == crate::names::LENGTH => {
                 return self.length_method(base, span);
             }
+            (ExprKind::Field(base, method), []) if method.name == crate::names::LENGTH64 => {
+                return self.wide_length_method(base, span);
+            }
             (ExprKind::NonUniform, &[operand]) => {
                 let operand = self.value(operand);
                 let node = self.node(NodeKind::NonUniform(operand), self.ty(operand), span);
@@ -67,7 +70,7 @@ impl Checker<'_, '_> {
             _ => {}
         }
         let ty = self.as_type(callee).unwrap_or_else(|| {
-            error!(self, callee_span, "not-a-function", "only a function, a type or `.length` can be called");
+            self.report(messages::not_callable(callee_span));
             Type::Error
         });
         self.constructor(ty, arguments, span)
@@ -81,12 +84,7 @@ impl Checker<'_, '_> {
     /// A function's name, as the argument of a built-in function.
     pub(super) fn function_name(&mut self, name: Identifier) -> NodeId {
         let Some(id) = self.overloads(name).next() else { return NodeId::ERROR };
-        self.forbid(
-            self.overloads(name).count() > 1,
-            name.span,
-            "overload",
-            "a function that is passed by name cannot be overloaded",
-        );
+        self.forbid(self.overloads(name).count() > 1, name.span, messages::overloaded_function_argument);
         self.note_call(id);
         self.node(NodeKind::Function(id), Type::Function, name.span)
     }
@@ -101,13 +99,7 @@ impl Checker<'_, '_> {
             Some(Symbol::Variable(_) | Symbol::Member(..))
                 if self.dialect.version != 110 || !self.scopes.is_global() && self.overloads(name).next().is_none() =>
             {
-                error!(
-                    self,
-                    name.span,
-                    "not-a-function",
-                    "`{}` is a variable here, so it cannot be called",
-                    self.text(name.name)
-                );
+                self.report(messages::variable_called(name.span, self.text(name.name)));
                 return NodeId::ERROR;
             }
             _ if arguments.iter().any(|&argument| self.ty(argument) == Type::Error) => return NodeId::ERROR,
@@ -226,12 +218,7 @@ impl Checker<'_, '_> {
             && candidates.iter().all(is_built_in)
             && self.session.options.beyond_vulkan;
         let best = candidates.iter().find(|a| !is_unranked && candidates.iter().all(|b| beats(a, b)));
-        self.forbid(
-            best.is_none(),
-            self.blame_call(span),
-            "overload",
-            "this call fits several overloads equally well; convert the arguments",
-        );
+        self.forbid(best.is_none(), self.blame_call(span), messages::ambiguous_call);
         best.cloned()
     }
 
@@ -246,11 +233,7 @@ impl Checker<'_, '_> {
                 .undeclared(Identifier { span: if blame == span { name.span } else { blame }, ..name }, "function");
         }
         let given: Vec<_> = arguments.iter().take(32).map(|&argument| self.type_name(self.ty(argument))).collect();
-        let error = make_error(
-            blame,
-            "overload",
-            format_args!("no overload of `{}` takes ({})", self.text(name.name), given.join(", ")),
-        );
+        let error = messages::no_overload(blame, self.text(name.name), &given.join(", "));
         let declared = self.overloads(name).take(MOST_SHOWN).map(|id| self.program.functions[id].span);
         self.report(declared.fold(error, |error, span| error.secondary(span, "one is declared here")));
     }
@@ -284,8 +267,7 @@ impl Checker<'_, '_> {
             self.forbid(
                 flags.contains(Flags::LITERAL) && !self.program.nodes[argument].is_constant(),
                 at,
-                "not-constant",
-                "this argument must be a constant",
+                messages::literal_argument_not_constant,
             );
             if self.types().contains(ty, Contents::OPAQUE | Contents::REFERENCE) {
                 self.check_handle_argument(argument, self.program.functions[id].parameters[index], span);
@@ -322,19 +304,9 @@ impl Checker<'_, '_> {
         let formats = [self.program.root_variable(argument).map(|id| &self.program.variables[id]), Some(parameter)]
             .map(|it| it?.qualifiers.layout.get(crate::qualifiers::Key::Format));
         if is_image && !dropped.is_empty() {
-            error!(self, span, "qualifier", "this argument is `{}`, so the parameter must be too", dropped.name());
+            self.report(messages::memory_qualifier_dropped(span, dropped.name()));
         }
-        self.forbid(
-            matches!(formats, [Some(a), Some(b)] if a != b),
-            span,
-            "layout",
-            "the argument and the parameter have different image formats",
-        );
-        self.forbid(
-            self.is_sampler_constructor(argument),
-            span,
-            "sampler",
-            "a sampler constructor must be the argument of a built-in function",
-        );
+        self.forbid(matches!(formats, [Some(a), Some(b)] if a != b), span, messages::image_formats_differ);
+        self.forbid(self.is_sampler_constructor(argument), span, messages::misplaced_sampler_constructor);
     }
 }

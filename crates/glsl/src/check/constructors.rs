@@ -4,7 +4,9 @@ use shadewright_eval::{Scalar, Shape};
 use shadewright_source::Span;
 
 use super::Checker;
+use crate::messages;
 use crate::program::{NodeId, NodeKind};
+use crate::qualifiers::Precision;
 use crate::syntax::{ExprId, SpecifierId};
 use crate::tables::{Extension, Feature};
 use crate::types::{Contents, Family, Image, ImageClass, Length, Type};
@@ -26,12 +28,8 @@ impl Checker<'_, '_> {
 
     pub(super) fn cast(&mut self, specifier: SpecifierId, operand: ExprId, span: Span) -> NodeId {
         let ty = self.specifier(specifier);
-        let is_wrong = self.forbid(
-            !matches!(ty, Type::Numeric(_) | Type::Reference(_) | Type::Error),
-            span,
-            "constructor",
-            "only a scalar, a vector, a matrix or a reference can be cast to",
-        );
+        let is_wrong =
+            self.forbid(!matches!(ty, Type::Numeric(_) | Type::Reference(_) | Type::Error), span, messages::bad_cast);
         self.constructor(if is_wrong { Type::Error } else { ty }, &[operand], span)
     }
 
@@ -61,7 +59,7 @@ impl Checker<'_, '_> {
         };
         self.open_nodes.truncate(start);
         result.unwrap_or_else(|reason| {
-            error!(self, self.blame_call(span), "constructor", "cannot construct `{}`: {reason}", self.type_name(ty));
+            self.report(messages::cannot_construct(self.blame_call(span), &self.type_name(ty), reason));
             NodeId::ERROR
         })
     }
@@ -138,7 +136,7 @@ impl Checker<'_, '_> {
             let part = if let Type::Struct(id) = ty {
                 self.types().structs[id].members[index].ty
             } else {
-                self.types().part(ty).map_or(Type::Error, |it| it.0)
+                self.types().part(ty).map_or(Type::Error, |(element, _)| element)
             };
             self.open_nodes[start + index] = self.convert_or_report(self.open_nodes[start + index], part, blame);
         }
@@ -160,7 +158,9 @@ impl Checker<'_, '_> {
             self.program.comparisons.insert(texture, Type::image(class, shape, image.texel));
         }
         let node = self.construct_node(Type::Image(image), start, span);
-        self.program.nodes[node].precision = self.program.nodes[texture].precision;
+        // As in glslang, a relaxed texture does not relax what is sampled through a constructor.
+        let precision = self.program.nodes[texture].precision;
+        self.program.nodes[node].precision = if precision.is_relaxed() { Precision::None } else { precision };
         Ok(node)
     }
 

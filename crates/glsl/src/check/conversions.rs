@@ -4,8 +4,8 @@ use shadewright_eval::Scalar;
 use shadewright_source::Span;
 
 use super::Checker;
+use crate::messages;
 use crate::program::{NodeId, NodeKind};
-use crate::session::make_error;
 use crate::tables::{Extension, Feature};
 use crate::types::{Contents, Length, Type};
 
@@ -122,16 +122,12 @@ impl Checker<'_, '_> {
     #[cold]
     fn mismatch(&mut self, node: NodeId, to: Type, span: Span) -> NodeId {
         let (from, wanted) = (self.ty(node), self.type_name(to));
-        let mut error = make_error(
-            span,
-            "type-mismatch",
-            format_args!("`{}` does not convert to `{wanted}`", self.type_name(from)),
-        );
+        let mut error = messages::does_not_convert(span, &self.type_name(from), &wanted, self.program.nodes[node].span);
         if matches!((from, to), (Type::Numeric(a), Type::Numeric(b)) if a.count() >= b.count() || a.count() == 1) {
             error = error.help(format!("write `{wanted}(...)` to convert it"));
         }
         if !self.types().contains(from, Contents::ERROR) && !self.types().contains(to, Contents::ERROR) {
-            self.report(error.secondary(self.program.nodes[node].span, format!("this is `{}`", self.type_name(from))));
+            self.report(error);
         }
         NodeId::ERROR
     }

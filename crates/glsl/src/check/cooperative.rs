@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Checker;
 use super::built_in_calls::Call;
+use crate::messages;
 use crate::preprocess::Pragmas;
 use crate::program::{NodeId, NodeKind};
 use crate::qualifiers::{Flags, Storage};
@@ -45,7 +46,7 @@ impl Checker<'_, '_> {
         let is_sound = counts.contains(&parameters.len()) && (parameters[0] != Length::Known(0) || *counts.start() > 1);
         let takes_bool = matches!(family, Family::Vector | Family::Tensor);
         let Some(scalar) = scalar.filter(|&scalar| is_sound && (scalar != Scalar::Bool || takes_bool)) else {
-            error!(self, span, "type-parameters", "this type takes the parameters `{form}`");
+            self.report(messages::bad_type_parameters(span, form));
             return Type::Error;
         };
         if matches!(family, Family::Matrix | Family::MatrixNV | Family::CooperativeVector) {
@@ -58,7 +59,7 @@ impl Checker<'_, '_> {
             _ => None,
         };
         if let Some(missing) = extension.filter(|&it| family == Family::Tensor && !self.dialect.is_on(it)) {
-            error!(self, span, "not-available", "a tensor of this type needs {}", missing.name());
+            self.report(messages::tensor_needs_extension(span, missing.name()));
         }
         self.completed(Generic { family, scalar, parameters })
     }
@@ -108,17 +109,12 @@ impl Checker<'_, '_> {
             .parameters()
             .iter()
             .zip(arguments)
-            .filter(|it| (it.0.mode, it.0.pattern) == (Mode::Ref, Pattern::AnyArray))
+            .filter(|(parameter, _)| (parameter.mode, parameter.pattern) == (Mode::Ref, Pattern::AnyArray))
         {
             let storage = self.program.root_variable(buffer).map(|id| self.program.variables[id].qualifiers.storage);
             let is_memory = matches!(storage, Some(Storage::Buffer | Storage::Shared))
                 || matches!(self.program.nodes[self.program.root(buffer)].kind, NodeKind::Dereference(_));
-            self.forbid(
-                !is_memory && parameter.mode == Mode::Ref,
-                span,
-                "argument",
-                "this array must be in a buffer or in shared memory",
-            );
+            self.forbid(!is_memory && parameter.mode == Mode::Ref, span, messages::array_outside_memory);
         }
         let generic = |index: usize| {
             arguments.get(index).and_then(|&argument| self.types().as_generic(self.ty(argument)).cloned())
@@ -135,15 +131,11 @@ impl Checker<'_, '_> {
                 let ([a, b, c], uses) = ([a, b, c].map(|it| it.parameters), [0, 1, 2].map(Length::Known));
                 self.forbid_any(
                     span,
-                    "argument",
                     &[
-                        (
-                            differ(a[2], b[1]) || differ(a[1], c[1]) || differ(b[2], c[2]),
-                            "the matrices must be M by K, K by N and M by N",
-                        ),
+                        (differ(a[2], b[1]) || differ(a[1], c[1]) || differ(b[2], c[2]), messages::matrix_sizes_differ),
                         (
                             [a[3], b[3], c[3]].into_iter().zip(uses).any(|(given, wanted)| differ(given, wanted)),
-                            "the matrices' uses must be A, B and accumulator",
+                            messages::bad_matrix_uses,
                         ),
                     ],
                 );
@@ -151,7 +143,7 @@ impl Checker<'_, '_> {
             (Special::MatrixTensor, Some(matrix), ..) => self.check_decoders(arguments, matrix.scalar, span),
             (_, Some(tensor), ..) if tensor.family == Family::Tensor => self.check_tensor(call, &tensor),
             (_, Some(a), Some(b), _) if op == Op::CooperativeVectorOuterProductAccumulateNV => {
-                self.forbid(a.scalar != b.scalar, span, "argument", "the vectors must have the same component type");
+                self.forbid(a.scalar != b.scalar, span, messages::vector_components_differ);
             }
             _ => {}
         }
@@ -169,12 +161,7 @@ impl Checker<'_, '_> {
             let lengths: &[u64] = if index == 0 { &[1] } else { &[2, 4, 8] };
             self.types().scalar_of(result) != Some(scalar) || !lengths.contains(&self.types().scalars(result))
         });
-        self.forbid(
-            is_wrong,
-            span,
-            "argument",
-            "a decode function must return the matrix's component type; a vector one, 2, 4 or 8 of them",
-        );
+        self.forbid(is_wrong, span, messages::bad_decode_function);
     }
 
     fn check_tensor(&mut self, &Call { op, arguments, span, .. }: &Call, tensor: &Generic) {
@@ -184,8 +171,7 @@ impl Checker<'_, '_> {
             self.forbid(
                 self.program.integer(arguments[1]).is_some_and(|dimension| dimension >= rank.into()),
                 span,
-                "argument",
-                "the tensor has no such dimension",
+                messages::no_tensor_dimension,
             );
             return;
         }
@@ -197,25 +183,24 @@ impl Checker<'_, '_> {
         let fallback = arguments.get(4).map(|&value| self.program.nodes[value]);
         self.forbid_any(
             span,
-            "argument",
             &[
                 (
                     flags.contains(if op == Op::TensorReadARM { Flags::WRITE_ONLY } else { Flags::READ_ONLY }),
-                    "the tensor's memory qualifier forbids this",
+                    messages::tensor_access_forbidden,
                 ),
                 (
                     self.types().as_array(self.ty(arguments[1])) != Some((Type::UINT, Length::Known(rank))),
-                    "there must be one `uint` coordinate for each dimension",
+                    messages::bad_tensor_coordinates,
                 ),
                 (
                     self.types().innermost(self.ty(arguments[2])) != element
                         || self.types().contains(self.ty(arguments[2]), Contents::UNSIZED),
-                    "the data must have the tensor's element type",
+                    messages::bad_tensor_data,
                 ),
-                (has_fallback && op != Op::TensorReadARM, "only a read takes an out-of-bounds value"),
+                (has_fallback && op != Op::TensorReadARM, messages::fallback_for_tensor_write),
                 (
                     has_fallback && !fallback.is_some_and(|value| value.ty == element && value.value.is_some()),
-                    "the out-of-bounds value must be a constant of the tensor's element type",
+                    messages::bad_tensor_fallback,
                 ),
             ],
         );

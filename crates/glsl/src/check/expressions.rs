@@ -5,6 +5,7 @@ use shadewright_source::{Idx, Span, limits};
 
 use super::Checker;
 use super::scope::Symbol;
+use crate::messages;
 use crate::options::Stage;
 use crate::preprocess::Kind;
 use crate::program::{Node, NodeId, NodeKind, Traits, Usage, ValueId, VariableId};
@@ -114,7 +115,7 @@ impl Checker<'_, '_> {
             ExprKind::String(text) => self.node(NodeKind::String(text), Type::String, span),
             ExprKind::Error => NodeId::ERROR,
             ExprKind::Index(_, None) | ExprKind::Type(_) | ExprKind::NonUniform | ExprKind::List(_) => {
-                error!(self, span, "syntax", "expected a value here");
+                self.report(messages::expected_value(span));
                 NodeId::ERROR
             }
         }
@@ -201,13 +202,9 @@ impl Checker<'_, '_> {
                 return self.member(block, index, name.span);
             }
             Some(Symbol::Function) => return self.function_name(name),
-            Some(Symbol::Type(_) | Symbol::Block) => error!(
-                self,
-                name.span,
-                "not-a-value",
-                "`{}` is a type or a block, not a variable",
-                self.text(name.name)
-            ),
+            Some(Symbol::Type(_) | Symbol::Block) => {
+                self.report(messages::type_as_value(name.span, self.text(name.name)))
+            }
             Some(Symbol::Unknown) => {}
             None => self.undeclared(name, "variable"),
         }
@@ -244,7 +241,8 @@ impl Checker<'_, '_> {
                 if storage.is_resource()
                     && (self.session.options.auto_bindings || matches!(variable.ty, Type::Image(_)))
                 {
-                    self.program.resource_uses.push((self.function.id, id, self.program.nodes.next_id()));
+                    let (function, node) = (self.function.id, self.program.nodes.next_id());
+                    self.program.resource_uses.push(crate::program::ResourceUse { function, variable: id, node });
                 }
                 let is_mesh_output = storage == Storage::Out && self.dialect.stage == Stage::Mesh;
                 node.traits.set(
@@ -271,13 +269,12 @@ impl Checker<'_, '_> {
         // A handle or a pointer can be read; it is what lies behind it that cannot.
         let is_handle = self.types().contains(ty, crate::types::Contents::OPAQUE) || matches!(ty, Type::Reference(_));
         let is_write_only = flags.contains(Flags::WRITE_ONLY) && !is_handle;
-        self.tolerate(is_write_only && is_lenient, span, "this is `writeonly`, so it should not be read");
+        self.tolerate(is_write_only && is_lenient, span, messages::write_only_passed_on);
         self.forbid_any(
             span,
-            "write-only",
             &[
-                (is_write_only && !is_lenient, "this is `writeonly`, so it cannot be read"),
-                (flags.contains(Flags::EXPLICIT), "this input can only be read with `interpolateAtVertexAMD`"),
+                (is_write_only && !is_lenient, messages::write_only_read),
+                (flags.contains(Flags::EXPLICIT), messages::explicit_input_read),
             ],
         );
         self.note_read_back(id);
@@ -328,8 +325,7 @@ impl Checker<'_, '_> {
                 if self.forbid(
                     (1..components.len()).any(|at| components[..at].contains(&components[at])),
                     span,
-                    "not-assignable",
-                    "a swizzle that repeats a component cannot be assigned to",
+                    messages::repeated_swizzle_assigned,
                 ) {
                     return false;
                 }
@@ -349,11 +345,11 @@ impl Checker<'_, '_> {
         let is_read_only = !is_plain && self.access_flags(target).contains(Flags::READ_ONLY);
         let is_behind_reference = is_read_only
             && matches!(self.program.nodes[node].kind, NodeKind::Dereference(it) if matches!(self.ty(it), Type::Reference(_)));
-        self.tolerate(is_behind_reference, span, "this is `readonly`, so it should not be assigned to");
+        self.tolerate(is_behind_reference, span, messages::read_only_reference_assigned);
         let Some(reason) = reason.or((is_read_only && !is_behind_reference).then_some("it is `readonly`")) else {
             return true;
         };
-        error!(self, span, "not-assignable", "this cannot be assigned to: {reason}");
+        self.report(messages::not_assignable(span, reason));
         false
     }
 
@@ -400,11 +396,6 @@ impl Checker<'_, '_> {
             && variable(array)
                 .is_some_and(|it| it.qualifiers.storage == Storage::Out && !it.qualifiers.flags.contains(Flags::PATCH));
         let is_own = || variable(index).is_some_and(|it| it.built_in == Some(shadewright_spirv::BuiltIn::InvocationId));
-        self.forbid(
-            is_per_vertex && !is_own(),
-            span,
-            "not-assignable",
-            "a per-vertex output can only be written at index `gl_InvocationID`",
-        );
+        self.forbid(is_per_vertex && !is_own(), span, messages::other_vertex_assigned);
     }
 }

@@ -1,13 +1,13 @@
 //! Declaring and defining functions.
 
-use shadewright_source::{Diagnostic, List, Span};
+use shadewright_source::List;
 use shadewright_spirv::{ExecutionMode, FunctionControl};
 
 use super::Checker;
 use super::scope::Symbol;
+use crate::messages;
 use crate::program::{Function, FunctionId, NodeId, Variable, VariableId};
 use crate::qualifiers::{Flags, Key, Precision, Qualifiers, Storage};
-use crate::session::make_error;
 use crate::syntax::{Argument, Base, DeclId, DeclKind, Identifier, Signature, StmtId, StmtKind};
 use crate::tables::{Extension, Feature};
 use crate::types::{Contents, Type};
@@ -40,21 +40,20 @@ impl Checker<'_, '_> {
         let is_qualified =
             qualifiers.storage != Storage::Local || !(qualifiers.flags - meaningful - ignored).is_empty();
         let is_lax = !qualifiers.layout.is_empty() || qualifiers.flags.intersects(ignored | Flags::MEMORY);
-        self.tolerate(is_lax && !is_qualified, name.span, "a function's result should only have a precision qualifier");
+        self.tolerate(is_lax && !is_qualified, name.span, messages::result_qualifier_ignored);
         let is_opaque = self.types().contains(result, Contents::OPAQUE | Contents::RAY_STATE)
             && !self.dialect.is_on(Extension::ARB_bindless_texture);
         let is_in_structure = is_opaque && matches!(result, Type::Struct(_)) && !self.dialect.makes_spirv();
-        self.tolerate(is_in_structure, name.span, "a function should not return a structure with an opaque member");
+        self.tolerate(is_in_structure, name.span, messages::result_has_opaque_member);
         self.forbid_any(
             name.span,
-            "function",
             &[
-                (is_qualified, "a function's result can only have a precision qualifier"),
-                (self.types().contains(result, Contents::UNSIZED), "an array that is returned needs a length"),
-                (is_opaque && !is_in_structure, "a function cannot return an opaque type"),
+                (is_qualified, messages::qualified_result),
+                (self.types().contains(result, Contents::UNSIZED), messages::unsized_result),
+                (is_opaque && !is_in_structure, messages::opaque_result),
                 (
                     matches!(self.tree.specifiers[signature.result].base, Base::Struct(..)) && self.dialect.is_es(),
-                    "a structure cannot be defined in a function's result",
+                    messages::structure_defined_in_result,
                 ),
             ],
         );
@@ -106,8 +105,7 @@ impl Checker<'_, '_> {
             self.forbid(
                 !is_only || declarator.is_some() || !decl.qualifiers.is_empty(),
                 span,
-                "void",
-                "a parameter cannot be `void`",
+                messages::void_parameter,
             );
             return None;
         }
@@ -120,40 +118,31 @@ impl Checker<'_, '_> {
         let is_output = qualifiers.storage != Storage::Local;
         self.forbid_any(
             span,
-            "parameter",
             &[
                 (
                     !matches!(written, Storage::Local | Storage::In | Storage::Out | Storage::InOut | Storage::Spirv),
-                    "a parameter's storage can only be `in`, `out` or `inout`",
+                    messages::bad_parameter_storage,
                 ),
-                (
-                    is_output && qualifiers.flags.contains(Flags::CONST),
-                    "a parameter that is passed out cannot be `const`",
-                ),
+                (is_output && qualifiers.flags.contains(Flags::CONST), messages::const_output_parameter),
                 (
                     qualifiers.flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY | Flags::INVARIANT),
-                    "a parameter cannot have an interpolation qualifier or be `invariant`",
+                    messages::interpolated_parameter,
                 ),
-                (qualifiers.layout.iter().any(|(key, _)| key != Key::Format), "a parameter cannot have this layout"),
+                (qualifiers.layout.iter().any(|(key, _)| key != Key::Format), messages::parameter_layout),
                 (
                     is_output
                         && contents.contains(Contents::OPAQUE)
                         && !self.dialect.is_on(Extension::ARB_bindless_texture),
-                    "an opaque type cannot be passed out",
+                    messages::opaque_output_parameter,
                 ),
-                (contents.contains(Contents::UNSIZED), "an array parameter needs a length"),
+                (contents.contains(Contents::UNSIZED), messages::unsized_parameter),
             ],
         );
         self.resolve_precision(&mut qualifiers, ty, span);
         self.require_arithmetic(ty, span);
         match declarator.and_then(|it| it.initializer) {
             Some(default) => {
-                self.forbid(
-                    !self.dialect.is_on(Extension::EXT_spirv_intrinsics),
-                    span,
-                    "parameter",
-                    "a parameter cannot have a default value",
-                );
+                self.forbid(!self.dialect.is_on(Extension::EXT_spirv_intrinsics), span, messages::default_argument);
                 defaults.push(self.initializer(ty, default, span));
             }
             None => defaults.clear(),
@@ -175,7 +164,7 @@ impl Checker<'_, '_> {
                     self.program.layout.set(Key::Mode, ExecutionMode::SubgroupUniformControlFlowKHR.0)
                 }
                 "maximally_reconverges" => self.program.layout.set(Key::Mode, ExecutionMode::MaximallyReconvergesKHR.0),
-                _ => self.session.warn(attribute.span, "attribute", "this attribute does not apply to a function"),
+                _ => self.session.report(messages::not_a_function_attribute(attribute.span)),
             }
         }
         control
@@ -200,16 +189,14 @@ impl Checker<'_, '_> {
                 && self.is_built_in_function(name.name)
                 && new.qualifiers.intrinsics.is_empty(),
             name.span,
-            "redefinition",
-            "in ESSL, a built-in function cannot be redefined or overloaded",
+            messages::built_in_function_redefined,
         );
         self.declare(name, Symbol::Function);
         let earlier_control = same.map_or(FunctionControl::NONE, |id| self.program.functions[id].control);
         self.forbid(
             (new.control | earlier_control).contains(FunctionControl::Inline | FunctionControl::DontInline),
             name.span,
-            "attribute",
-            "a function cannot be both `inline` and `noinline`",
+            messages::inline_and_noinline,
         );
         let Some(id) = same else {
             new.earlier = self.program.overloads.slot(name.name).replace(self.program.functions.next_id());
@@ -234,14 +221,9 @@ impl Checker<'_, '_> {
             (is_defined && is_definition, "with a body"),
             (!is_defined && !is_definition && self.dialect.version == 100, "once, which is all that ESSL 100 allows"),
         ];
-        if let Some((_, how)) = fault.iter().find(|it| it.0) {
-            let message = format!("`{}` is already declared {how}", self.text(name.name));
-            let error = if is_here {
-                Diagnostic::error("redefinition", message)
-            } else {
-                Diagnostic::error("link", format!("{} stage: {message}", self.dialect.stage.name()))
-            };
-            self.report(error.at(name.span).secondary(first, "declared here"));
+        if let Some((_, how)) = fault.iter().find(|&&(differs, _)| differs) {
+            let error = messages::function_declared_differently(name.span, self.text(name.name), how, first);
+            self.report(if is_here { error } else { messages::of_stage(self.dialect.stage, error) });
         }
         let old = &mut self.program.functions[id];
         (old.file, old.control) = (self.file, old.control | new.control);
@@ -257,8 +239,7 @@ impl Checker<'_, '_> {
         self.forbid(
             is_entry_point && (result != Type::Void || !parameters.is_empty()),
             span,
-            "function",
-            "the entry point must return `void` and take no parameters",
+            messages::bad_entry_point,
         );
         self.function = Context { id: Some(id), is_entry_point, ..Context::default() };
         let mark = self.scopes.enter();
@@ -275,14 +256,8 @@ impl Checker<'_, '_> {
         self.scopes.leave(mark);
         self.program.functions[id].body = Some(body);
         if !matches!(result, Type::Void | Type::Error) && !self.function.may_return_value {
-            self.missing_return(name, span);
+            self.report(messages::missing_return(span, self.text(name)));
         }
         self.function = Context::default();
-    }
-
-    #[cold]
-    fn missing_return(&mut self, name: shadewright_source::Name, span: Span) {
-        let error = make_error(span, "missing-return", format_args!("`{}` never returns a value", self.text(name)));
-        self.report(error.help("add a `return`, or make the result `void`"));
     }
 }

@@ -1,8 +1,9 @@
 //! Global variables and blocks, which the files of a stage share.
 
-use shadewright_source::{Diagnostic, Name};
+use shadewright_source::Name;
 
 use super::Checker;
+use crate::messages;
 use crate::program::{Usage, Variable, VariableId};
 use crate::qualifiers::Flags;
 use crate::types::Length;
@@ -10,19 +11,14 @@ use crate::types::Length;
 impl Checker<'_, '_> {
     /// Adds a global variable or block, or joins it to the one that an earlier file declared.
     pub(super) fn add_global(&mut self, variable: Variable, block_name: Option<Name>) -> VariableId {
-        let key = (block_name.map(|_| variable.qualifiers.storage), block_name.unwrap_or(variable.name));
+        let name = block_name.unwrap_or(variable.name);
+        let key = (block_name.map(|_| variable.qualifiers.storage), name);
         let span = variable.span;
         let id = match self.linkage.globals.get(&key) {
             Some(&(id, file)) if file != self.file => self.join(id, variable),
             earlier => {
                 if earlier.is_some() && block_name.is_some() && !variable.usage.contains(Usage::PREDECLARED) {
-                    error!(
-                        self,
-                        span,
-                        "redefinition",
-                        "there is already a block named `{}` with this storage",
-                        self.text(key.1)
-                    );
+                    self.report(messages::block_redefined(span, self.text(name)));
                 }
                 let id = self.program.variables.push(variable);
                 self.program.globals.push(id);
@@ -50,17 +46,9 @@ impl Checker<'_, '_> {
             (a.layout.iter().any(|(key, value)| b.layout.get(key).is_some_and(|other| other != value)), "layouts"),
             (values(old).zip(values(&new)).is_some_and(|(a, b)| a != b || a.is_none()), "initializers"),
         ];
-        if let Some((_, what)) = differing.iter().find(|it| it.0 && !is_predeclared) {
-            let message = format!(
-                "{} stage: the declarations of `{}` have different {what}",
-                self.dialect.stage.name(),
-                self.text(new.name)
-            );
-            self.report(
-                Diagnostic::error("link", message)
-                    .at(new.span)
-                    .secondary(self.program.variables[id].span, "also declared here"),
-            );
+        if let Some((_, what)) = differing.iter().find(|&&(differs, _)| differs && !is_predeclared) {
+            let error = messages::declarations_differ(self.dialect.stage, self.text(new.name), what);
+            self.report(error.at(new.span).secondary(self.program.variables[id].span, "also declared here"));
             return self.program.variables.push(new);
         }
         let (old, types) = (&mut self.program.variables[id], &mut self.program.types);

@@ -3,6 +3,7 @@
 use shadewright_source::Span;
 
 use super::Checker;
+use crate::messages;
 use crate::program::{Node, NodeId, NodeKind, Variable};
 use crate::qualifiers::{Flags, Storage};
 use crate::syntax::{ExprId, ExprKind};
@@ -25,7 +26,7 @@ impl Checker<'_, '_> {
             _ if ty == Type::Error => return node,
             Storage::Local | Storage::Global if is_constant || is_null => {}
             Storage::Global if is_const && self.depends_on_variables(node) => {
-                error!(self, span, "initializer", "a global `const` needs a constant initializer")
+                self.report(messages::global_const_not_constant(span))
             }
             Storage::Local | Storage::Global if is_const => self.require_if(true, Feature::VariableConstInit, span),
             Storage::Local | Storage::Global => {
@@ -34,12 +35,10 @@ impl Checker<'_, '_> {
             Storage::Uniform if self.program.nodes[node].is_constant() => {
                 self.require_if(true, Feature::UniformInitializer, span)
             }
-            Storage::Uniform => error!(self, span, "initializer", "a uniform's initializer must be constant"),
+            Storage::Uniform => self.report(messages::uniform_initializer_not_constant(span)),
             Storage::Shared if is_null => {}
-            Storage::Shared => {
-                error!(self, span, "initializer", "a shared variable can only be initialized with `{{}}`")
-            }
-            _ => error!(self, span, "initializer", "a variable with `{}` cannot have an initializer", storage.name()),
+            Storage::Shared => self.report(messages::shared_initializer(span)),
+            _ => self.report(messages::initializer_not_allowed(span, storage.name())),
         }
         if !is_null {
             self.check_copyable(ty, span);
@@ -66,8 +65,7 @@ impl Checker<'_, '_> {
             let is_wrong = self.forbid(
                 self.types().contains(ty, Contents::UNSIZED | Contents::OPAQUE),
                 blame,
-                "initializer",
-                "`{}` cannot initialize an unsized array or an opaque type",
+                messages::bad_null_initializer,
             );
             return if is_wrong { NodeId::ERROR } else { self.node(NodeKind::Null, ty, span) };
         }
@@ -80,14 +78,7 @@ impl Checker<'_, '_> {
             _ => (Type::Error, 0),
         };
         if count != items.len() {
-            error!(
-                self,
-                blame,
-                "initializer",
-                "`{}` cannot be initialized with a list of {} values",
-                self.type_name(ty),
-                items.len()
-            );
+            self.report(messages::initializer_count(blame, &self.type_name(ty), items.len()));
             return NodeId::ERROR;
         }
         if let Some(scalar) =
@@ -107,8 +98,7 @@ impl Checker<'_, '_> {
             self.forbid(
                 ty.is_array() && wanted.is_array() && matches!(self.program.nodes[node].kind, NodeKind::Null),
                 blame,
-                "initializer",
-                "`{}` cannot initialize one row of an array of arrays",
+                messages::null_initializer_for_row,
             );
             element = self.sized_like(wanted, self.program.nodes[node].ty);
             self.open_nodes.push(node);
@@ -152,18 +142,11 @@ impl Checker<'_, '_> {
         let is_bindless = self.dialect.is_on(Extension::ARB_bindless_texture) && !contents.contains(Contents::COUNTER);
         self.forbid_any(
             span,
-            "not-a-value",
             &[
-                (matches!(ty, Type::Void | Type::String | Type::Function), "this is not a value"),
-                (
-                    contents.intersects(Contents::OPAQUE | Contents::RAY_STATE) && !is_bindless,
-                    "a value of an opaque type cannot be assigned or compared",
-                ),
-                (contents.contains(Contents::UNSIZED), "an array without a length cannot be used as a whole"),
-                (
-                    contents.contains(Contents::SPECIALIZED | Contents::ARRAY),
-                    "an array that a specialization constant sizes cannot be used as a whole",
-                ),
+                (matches!(ty, Type::Void | Type::String | Type::Function), messages::not_a_value),
+                (contents.intersects(Contents::OPAQUE | Contents::RAY_STATE) && !is_bindless, messages::opaque_copied),
+                (contents.contains(Contents::UNSIZED), messages::unsized_array_copied),
+                (contents.contains(Contents::SPECIALIZED | Contents::ARRAY), messages::specialized_array_copied),
             ],
         );
         self.require_if(contents.contains(Contents::ARRAY), Feature::ArrayValues, span);

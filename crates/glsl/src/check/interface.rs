@@ -3,6 +3,7 @@
 use shadewright_source::Span;
 
 use super::{Checker, is_arrayed};
+use crate::messages;
 use crate::options::Stage;
 use crate::program::Variable;
 use crate::qualifiers::{Flags, Key, Storage};
@@ -34,10 +35,9 @@ impl Checker<'_, '_> {
             (Stage::Vertex, true) => {
                 self.forbid_any(
                     span,
-                    "interface",
                     &[
-                        (is_struct, "a vertex input cannot be a structure"),
-                        (is_qualified, "a vertex input cannot have an interpolation qualifier"),
+                        (is_struct, messages::structure_vertex_input),
+                        (is_qualified, messages::interpolated_vertex_input),
                     ],
                 );
                 self.require_if(ty.is_array(), Feature::VertexInputArray, span);
@@ -46,25 +46,19 @@ impl Checker<'_, '_> {
             (Stage::Vertex, false) | (Stage::Fragment, true) => {
                 self.require_if(is_struct, Feature::StructVarying, span);
                 let is_compound = has_nested || is_nested_array || is_struct && ty.is_array();
-                self.forbid(
-                    is_es && is_compound,
-                    span,
-                    "interface",
-                    "in ESSL, arrays and structures cannot be nested between these stages",
-                );
+                self.forbid(is_es && is_compound, span, messages::nested_varying);
             }
             (Stage::Fragment, false) => {
                 self.forbid_any(
                     span,
-                    "interface",
                     &[
-                        (is_struct || element.is_matrix(), "a fragment output cannot be a structure or a matrix"),
-                        (is_qualified, "a fragment output cannot have an interpolation qualifier"),
+                        (is_struct || element.is_matrix(), messages::compound_fragment_output),
+                        (is_qualified, messages::interpolated_fragment_output),
                         (
                             contents.contains(Contents::WIDE) && !self.dialect.is_on(Extension::NV_gpu_shader5),
-                            "a fragment output cannot have 64-bit components",
+                            messages::wide_fragment_output,
                         ),
-                        (is_es && is_nested_array, "a fragment output cannot be an array of arrays"),
+                        (is_es && is_nested_array, messages::nested_fragment_output),
                     ],
                 );
             }
@@ -77,38 +71,28 @@ impl Checker<'_, '_> {
         let (stage, qualifiers, span) = (self.dialect.stage, &variable.qualifiers, variable.span);
         let (flags, is_input) = (qualifiers.flags, qualifiers.storage == Storage::In);
         let is_task_memory = flags.contains(Flags::PER_TASK);
-        self.tolerate(stage.is_ray_tracing() && !is_input, span, "ray tracing shaders have no outputs");
+        self.tolerate(stage.is_ray_tracing() && !is_input, span, messages::ray_tracing_output);
         let has_none =
             stage == Stage::Compute || (stage == Stage::Task || stage == Stage::Mesh && is_input) && !is_task_memory;
         if has_none && !self.dialect.is_on(Extension::EXT_spirv_intrinsics) {
-            error!(
-                self,
+            self.report(messages::stage_has_no_varyings(
                 span,
-                "interface",
-                "{} shaders have no {}",
                 stage.name(),
-                if is_input { "inputs" } else { "outputs" }
-            );
+                if is_input { "inputs" } else { "outputs" },
+            ));
         }
         self.forbid_any(
             span,
-            "interface",
             &[
-                (
-                    flags.contains(Flags::PATCH) && is_input == (stage == Stage::TessControl),
-                    "`patch` is for tessellation control outputs and evaluation inputs",
-                ),
-                (
-                    flags.contains(Flags::PATCH) && flags.intersects(Flags::INTERPOLATION),
-                    "`patch` cannot be used with an interpolation qualifier",
-                ),
-                (is_task_memory && is_input != (stage == Stage::Mesh), "`taskNV` is for task outputs and mesh inputs"),
+                (flags.contains(Flags::PATCH) && is_input == (stage == Stage::TessControl), messages::misplaced_patch),
+                (flags.contains(Flags::PATCH) && flags.intersects(Flags::INTERPOLATION), messages::interpolated_patch),
+                (is_task_memory && is_input != (stage == Stage::Mesh), messages::misplaced_task_memory),
                 (
                     is_arrayed(stage, qualifiers)
                         && !variable.ty.is_array()
                         && variable.ty != Type::Error
                         && !qualifiers.layout.has(Key::Passthrough),
-                    "this has a value for each vertex or primitive, so it must be an array",
+                    messages::per_vertex_not_array,
                 ),
             ],
         );
@@ -133,22 +117,12 @@ impl Checker<'_, '_> {
         let is_discrete = contents.intersects(Contents::INTEGER | Contents::DOUBLE);
         self.forbid_any(
             span,
-            "interface",
             &[
-                (
-                    contents.contains(Contents::BOOL) && !flags.contains(Flags::PER_TASK),
-                    "an input or output cannot be a `bool`",
-                ),
-                (contents.contains(Contents::ENCODED), "an input or output cannot have this floating-point format"),
-                (
-                    contents.contains(Contents::REFERENCE),
-                    "a buffer reference cannot be an input or output; pass a `uvec2`",
-                ),
-                (
-                    is_discrete && !self.dialect.at_least(130, 300),
-                    "an integer input or output needs GLSL 130 or ESSL 300",
-                ),
-                (self.lacks_flat(ty, flags, storage), "an integer or double here must be `flat`"),
+                (contents.contains(Contents::BOOL) && !flags.contains(Flags::PER_TASK), messages::bool_varying),
+                (contents.contains(Contents::ENCODED), messages::encoded_float_varying),
+                (contents.contains(Contents::REFERENCE), messages::reference_varying),
+                (is_discrete && !self.dialect.at_least(130, 300), messages::integer_varying_too_early),
+                (self.lacks_flat(ty, flags, storage), messages::not_flat),
             ],
         );
     }
@@ -165,7 +139,7 @@ impl Checker<'_, '_> {
             .types()
             .as_array(views)
             .is_some_and(|(_, length)| length == Length::Unsized || length == Length::Known(count));
-        self.forbid(!fits, span, "interface", "`perviewNV` needs an array dimension of `gl_MaxMeshViewCountNV`");
+        self.forbid(!fits, span, messages::per_view_without_dimension);
         let views = self.program.types.resized(views, count);
         outer.map_or(views, |(_, length)| self.program.types.array(views, length))
     }

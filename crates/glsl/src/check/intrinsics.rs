@@ -3,6 +3,7 @@
 use shadewright_source::{List, Span};
 
 use super::Checker;
+use crate::messages;
 use crate::program::{NodeId, NodeKind};
 use crate::qualifiers::{Intrinsic, Qualifiers, Storage};
 use crate::syntax::{Argument, ExprId, ExprKind, Identifier, SpirvQualifier};
@@ -28,18 +29,13 @@ impl Checker<'_, '_> {
         let mut operands: Vec<NodeId> = unnamed.into_iter().map(|operand| self.value(operand)).collect();
         let first = (kind != SpirvQualifier::Instruction && !operands.is_empty()).then(|| operands.remove(0));
         let Some(number) = first.and_then(|first| self.program.integer(first)).map(|it| it as u32).or(id) else {
-            return error!(self, span, "intrinsic", "this intrinsic needs a constant number");
+            return self.report(messages::intrinsic_without_number(span));
         };
         let takes_ids = matches!(kind, SpirvQualifier::DecorateId | SpirvQualifier::ExecutionModeId);
         for node in operands.iter().map(|&operand| self.program.nodes[operand]).collect::<Vec<_>>() {
             let is_literal = node.is_constant() && node.ty.as_scalar().is_some()
                 || matches!(node.kind, NodeKind::String(_) | NodeKind::Error);
-            self.forbid(
-                !is_literal && !takes_ids,
-                node.span,
-                "not-constant",
-                "this operand must be a constant scalar or a string",
-            );
+            self.forbid(!is_literal && !takes_ids, node.span, messages::intrinsic_operand_not_literal);
         }
         let intrinsic = Intrinsic { kind, number, operands, set };
         match kind {
@@ -54,7 +50,7 @@ impl Checker<'_, '_> {
     pub(super) fn spirv_type(&mut self, arguments: List<Argument>, span: Span) -> Type {
         let Arguments { id, unnamed, .. } = self.intrinsic_arguments(arguments);
         let Some(opcode) = id else {
-            error!(self, span, "intrinsic", "`spirv_type` needs an `id`");
+            self.report(messages::spirv_type_without_id(span));
             return Type::Error;
         };
         let operands = unnamed.into_iter().map(|operand| self.type_operand(operand)).collect();
@@ -72,12 +68,7 @@ impl Checker<'_, '_> {
             Some(&[bits]) if self.program.nodes[node].is_constant() => SpirvOperand::Literal(bits as u32),
             Some(_) => SpirvOperand::Constant(node),
             None => {
-                self.forbid(
-                    node != NodeId::ERROR,
-                    self.tree.exprs[expr].span,
-                    "not-constant",
-                    "this operand must be a type or a constant scalar",
-                );
+                self.forbid(node != NodeId::ERROR, self.tree.exprs[expr].span, messages::bad_spirv_type_operand);
                 SpirvOperand::Literal(0)
             }
         }
@@ -129,12 +120,7 @@ impl Checker<'_, '_> {
                     ("capabilities", _, Some(capability)) => self.program.spirv_capabilities.push(capability as u32),
                     ("set", NodeKind::String(set), _) => result.set = Some(set),
                     ("id", _, Some(id)) => result.id = Some(id as u32),
-                    _ => error!(
-                        self,
-                        span,
-                        "intrinsic",
-                        "expected `extensions = [strings]`, `capabilities = [numbers]`, `set = string` or `id = number`"
-                    ),
+                    _ => self.report(messages::bad_intrinsic_argument(span)),
                 }
             }
         }

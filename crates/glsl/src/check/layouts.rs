@@ -5,6 +5,7 @@ use shadewright_source::Span;
 use shadewright_spirv::ImageFormat;
 
 use super::Checker;
+use crate::messages;
 use crate::options::{Client, Stage};
 use crate::program::Variable;
 use crate::qualifiers::{Flags, Key, Layout, Qualifiers, Storage};
@@ -20,6 +21,20 @@ const SIZED_FORMATS: [[ImageFormat; 3]; 5] = [
     [ImageFormat::Rgba32f, ImageFormat::Rgba32i, ImageFormat::Rgba32ui],
 ];
 
+/// The components that a shader sees in an image of this format.
+#[rustfmt::skip]
+fn texel_of(format: ImageFormat) -> Scalar {
+    use ImageFormat as F;
+    match format {
+        F::Rgba32i | F::Rgba16i | F::Rgba8i | F::Rg32i | F::Rg16i | F::Rg8i | F::R32i | F::R16i | F::R8i => Scalar::I32,
+        F::Rgba32ui | F::Rgba16ui | F::Rgba8ui | F::Rg32ui | F::Rg16ui | F::Rg8ui | F::R32ui | F::R16ui | F::R8ui
+        | F::Rgb10a2ui => Scalar::U32,
+        F::R64i => Scalar::I64,
+        F::R64ui => Scalar::U64,
+        _ => Scalar::F32,
+    }
+}
+
 impl Checker<'_, '_> {
     /// Complains about qualifiers that do not apply to this kind of declaration.
     pub(super) fn check_targets(&mut self, layout: &Layout, target: Targets, span: Span) {
@@ -30,7 +45,7 @@ impl Checker<'_, '_> {
                 Targets::MEMBER => "a member",
                 _ => "a declaration of this kind, without a type",
             };
-            error!(self, span, "layout", "`{}` cannot be applied to {what}", key.name(value));
+            self.report(messages::layout_does_not_apply(span, key.name(value), what));
         }
     }
 
@@ -55,7 +70,7 @@ impl Checker<'_, '_> {
         // Only OpenGL's uniforms have locations. Relaxed rules are for shaders that serve both.
         if variable.qualifiers.storage == Storage::Uniform && is_handle && self.dialect.is_vulkan() {
             let is_stray = variable.qualifiers.layout.has(Key::Location) && !self.dialect.relaxed_rules;
-            self.tolerate(is_stray, variable.span, "for Vulkan a uniform has no location, so this one is ignored");
+            self.tolerate(is_stray, variable.span, messages::uniform_location_ignored);
             variable.qualifiers.layout.remove(Key::Location);
         }
     }
@@ -82,31 +97,24 @@ impl Checker<'_, '_> {
         let is_texture = matches!(element, Type::Image(_) | Type::Sampler(_));
         self.forbid_any(
             span,
-            "layout",
             &[
-                (
-                    has(&[Key::Binding, Key::Set]) && !storage.is_resource(),
-                    "`binding` and `set` are only for uniforms and buffers",
-                ),
+                (has(&[Key::Binding, Key::Set]) && !storage.is_resource(), messages::binding_not_on_resource),
                 (
                     layout.has(Key::Binding) && !is_descriptor && !self.dialect.relaxed_rules,
-                    "`binding` is only for blocks and opaque types",
+                    messages::binding_on_plain_data,
                 ),
-                (
-                    has(&[Key::Binding, Key::Set]) && is_unbound,
-                    "this declaration has no descriptor, so it cannot have `binding` or `set`",
-                ),
+                (has(&[Key::Binding, Key::Set]) && is_unbound, messages::binding_without_descriptor),
                 (
                     element == Type::AtomicUint && self.dialect.is_vulkan() && !self.dialect.relaxed_rules,
-                    "atomic counters are not available for Vulkan; use a buffer",
+                    messages::atomic_counter_for_vulkan,
                 ),
                 (
                     element == Type::AtomicUint && *storage == Storage::Uniform && needs_binding,
-                    "an atomic counter needs `layout(binding = N)`",
+                    messages::counter_without_binding,
                 ),
                 (
                     needs_binding && (is_block && self.dialect.makes_spirv() || is_texture && self.dialect.is_vulkan()),
-                    "this resource needs `layout(binding = N)`",
+                    messages::resource_without_binding,
                 ),
             ],
         )
@@ -118,47 +126,34 @@ impl Checker<'_, '_> {
             matches!(element, Type::Image(image) if matches!(image.shape, ImageShape::Subpass | ImageShape::SubpassMS));
         self.forbid_any(
             span,
-            "layout",
             &[
-                (
-                    layout.has(Key::Offset) && element != Type::AtomicUint,
-                    "`offset` is only for members of blocks and for atomic counters",
-                ),
+                (layout.has(Key::Offset) && element != Type::AtomicUint, messages::misplaced_offset),
                 (
                     layout.has(Key::Format) && !matches!(element, Type::Image(Image { class: ImageClass::Image, .. })),
-                    "a format is only for images",
+                    messages::format_not_on_image,
                 ),
-                (
-                    layout.has(Key::InputAttachmentIndex) && !is_subpass,
-                    "`input_attachment_index` is only for subpass inputs",
-                ),
+                (layout.has(Key::InputAttachmentIndex) && !is_subpass, messages::attachment_index_not_on_subpass),
                 (
                     is_subpass
                         && !layout.has(Key::InputAttachmentIndex)
                         && (variable.ty.is_array()
                             || !self.dialect.is_on(Extension::EXT_optional_input_attachment_index)),
-                    "a subpass input needs `input_attachment_index`",
+                    messages::subpass_without_attachment_index,
                 ),
-                (
-                    is_subpass && self.dialect.is_on(Extension::EXT_shader_tile_image),
-                    "subpass inputs cannot be used with GL_EXT_shader_tile_image",
-                ),
+                (is_subpass && self.dialect.is_on(Extension::EXT_shader_tile_image), messages::subpass_with_tile_image),
                 (
                     layout.has(Key::ConstantId) && (!flags.contains(Flags::CONST) || variable.ty.as_scalar().is_none()),
-                    "`constant_id` is only for scalars that are `const`",
+                    messages::constant_id_not_on_scalar,
                 ),
-                (
-                    layout.has(Key::DescriptorStride) && !layout.has(Key::DescriptorHeap),
-                    "`descriptor_stride` needs `descriptor_heap`",
-                ),
+                (layout.has(Key::DescriptorStride) && !layout.has(Key::DescriptorHeap), messages::stride_without_heap),
                 (
                     layout.has(Key::DescriptorHeap) && !(is_descriptor && variable.ty.is_array()),
-                    "`descriptor_heap` is only for arrays of resources",
+                    messages::heap_not_on_array,
                 ),
                 (
                     layout.has(Key::DescriptorHeap)
                         && matches!(element, Type::Image(Image { class: ImageClass::Sampler, .. })),
-                    "a descriptor heap holds no combined samplers",
+                    messages::combined_sampler_in_heap,
                 ),
             ],
         )
@@ -169,30 +164,29 @@ impl Checker<'_, '_> {
         let has = |keys: &[Key]| keys.iter().any(|&key| layout.has(key));
         self.forbid_any(
             span,
-            "layout",
             &[
                 (
                     has(&[Key::Packing, Key::RowMajor, Key::Align])
                         && storage.is_varying()
                         && !flags.contains(Flags::PER_TASK),
-                    "memory layouts are not for inputs and outputs",
+                    messages::memory_layout_on_varying,
                 ),
                 (
                     layout.has(Key::PushConstant) && (*storage != Storage::Uniform || variable.ty.is_array()),
-                    "`push_constant` is only for one uniform block",
+                    messages::misplaced_push_constant,
                 ),
                 (
                     has(&[Key::Bank, Key::MemberOffset]) && !layout.has(Key::PushConstant),
-                    "this qualifier is only for push constants",
+                    messages::only_for_push_constants,
                 ),
                 (
                     has(&[Key::ShaderRecord, Key::HitObjectRecord, Key::BufferReference])
                         && *storage != Storage::Buffer,
-                    "this qualifier is only for buffer blocks",
+                    messages::only_for_buffer_blocks,
                 ),
                 (
                     has(&[Key::XfbBuffer, Key::XfbOffset, Key::XfbStride, Key::Stream]) && *storage != Storage::Out,
-                    "this qualifier is only for outputs",
+                    messages::only_for_outputs,
                 ),
                 (
                     has(&[
@@ -202,13 +196,13 @@ impl Checker<'_, '_> {
                         Key::Stencil,
                         Key::OverrideCoverage,
                     ]),
-                    "this qualifier is only for redeclaring a built-in variable",
+                    messages::only_for_redeclarations,
                 ),
                 (
                     layout.has(Key::Index) && (*storage != Storage::Out || !layout.has(Key::Location)),
-                    "`index` is only for outputs with a location",
+                    messages::misplaced_output_index,
                 ),
-                (layout.has(Key::Yuv) && *storage != Storage::Out, "`yuv` is only for outputs"),
+                (layout.has(Key::Yuv) && *storage != Storage::Out, messages::yuv_not_on_output),
             ],
         )
     }
@@ -263,12 +257,7 @@ impl Checker<'_, '_> {
                 *storage == Storage::Uniform && !is_block && self.types().contains(variable.ty, Contents::DATA);
             let is_needed =
                 storage.is_varying() && self.dialect.makes_spirv() || is_loose && self.dialect.client == Client::OpenGl;
-            self.forbid(
-                is_needed && !is_free || *storage == Storage::TileImage,
-                span,
-                "layout",
-                "for SPIR-V this needs `layout(location = N)`",
-            );
+            self.forbid(is_needed && !is_free || *storage == Storage::TileImage, span, messages::missing_location);
             return;
         }
         let feature = match (storage, self.dialect.stage) {
@@ -285,7 +274,7 @@ impl Checker<'_, '_> {
                 | Storage::TaskPayload,
                 _,
             ) => {
-                return error!(self, span, "layout", "this declaration cannot have a location");
+                return self.report(messages::location_not_allowed(span));
             }
             _ => return,
         };
@@ -307,15 +296,14 @@ impl Checker<'_, '_> {
         let width = vector.map_or(1, |shape| shape.scalar.width().div_ceil(32));
         self.forbid_any(
             span,
-            "layout",
             &[
-                (!has_location, "`component` needs a location"),
-                (vector.is_none(), "`component` is only for scalars and vectors"),
+                (!has_location, messages::component_without_location),
+                (vector.is_none(), messages::component_not_on_vector),
                 (
                     vector.is_some_and(|shape| component + width * u32::from(shape.rows) > 4),
-                    "from this component on, the type does not fit in its location",
+                    messages::components_overflow,
                 ),
-                (component % width != 0, "a 64-bit type must start at component 0 or 2"),
+                (component % width != 0, messages::odd_wide_component),
             ],
         );
     }
@@ -324,31 +312,28 @@ impl Checker<'_, '_> {
         if image.class != ImageClass::Image || image.shape.is_attachment() {
             return;
         }
-        let kind = if image.texel.is_float() { 0 } else { 2 - usize::from(image.texel.is_signed()) };
         if let Some(size) = qualifiers.layout.get(Key::SizedFormat) {
-            qualifiers.layout.set(Key::Format, SIZED_FORMATS[size as usize][kind].0);
+            let [float, signed, unsigned] = SIZED_FORMATS[size as usize];
+            let format = match image.texel {
+                texel if texel.is_float() => float,
+                texel if texel.is_signed() => signed,
+                _ => unsigned,
+            };
+            qualifiers.layout.set(Key::Format, format.0);
         }
         let Some(format) = qualifiers.layout.get(Key::Format).map(ImageFormat) else {
             let is_read = !qualifiers.flags.contains(Flags::WRITE_ONLY) && qualifiers.storage == Storage::Uniform;
             let is_bindless = self.dialect.is_on(Extension::ARB_bindless_texture);
             return self.require_if(is_read && !is_bindless, Feature::UnformattedImage, span);
         };
-        let name = format.name();
-        let format_kind = usize::from(name.ends_with('i')) + usize::from(name.ends_with("ui"));
-        let is_wide = matches!(image.texel, Scalar::I64 | Scalar::U64);
+        let suits = texel_of(format) == if image.texel.is_float() { Scalar::F32 } else { image.texel };
+        let is_one_word = matches!(format, ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui);
         let is_one_way = qualifiers.flags.intersects(Flags::READ_ONLY | Flags::WRITE_ONLY);
         self.forbid_any(
             span,
-            "layout",
             &[
-                (
-                    format_kind != kind || name.starts_with("R64") != is_wide,
-                    "this format does not suit the image's type",
-                ),
-                (
-                    self.dialect.is_es() && !name.starts_with("R32") && !is_one_way,
-                    "in ESSL, an image of this format must be `readonly` or `writeonly`",
-                ),
+                (!suits, messages::format_does_not_suit),
+                (self.dialect.is_es() && !is_one_word && !is_one_way, messages::format_needs_access_qualifier),
             ],
         );
     }

@@ -8,6 +8,7 @@ use shadewright_spirv::BuiltIn;
 
 use super::Checker;
 use crate::dialect::Status;
+use crate::messages;
 use crate::program::{NodeId, NodeKind, Traits};
 use crate::qualifiers::{Key, Layout};
 use crate::syntax::ExprId;
@@ -31,9 +32,9 @@ const UNREQUESTED: [(&str, Feature); 10] = [
 impl Checker<'_, '_> {
     /// Notes that the shader breaks a rule which glslang does not enforce, if `is_lax`. Returns that.
     #[inline(always)]
-    pub(super) fn tolerate(&mut self, is_lax: bool, span: Span, message: &str) -> bool {
+    pub(super) fn tolerate(&mut self, is_lax: bool, span: Span, message: messages::Message) -> bool {
         if is_lax {
-            self.session.tolerate(span, message);
+            self.session.tolerate(message(span));
         }
         is_lax
     }
@@ -100,14 +101,14 @@ impl Checker<'_, '_> {
         let [target, value] = sides.map(built_in);
         let is_copy = target == value && matches!(target, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
         self.program.copies_distances |= is_copy;
-        self.tolerate(is_copy, span, "redeclare this array with a length before it is used as a whole")
+        self.tolerate(is_copy, span, messages::unsized_distances_copied)
     }
 
     /// Removes the keys that glslang ignores on a member, or on a declaration without a type.
     pub(super) fn drop_ignored_keys(&mut self, layout: &mut Layout, span: Span) {
         for key in [Key::Set, Key::ReferenceAlign] {
             if layout.has(key) {
-                self.session.tolerate(span, &format!("`{}` means nothing here, and is ignored", key.name(0)));
+                self.session.tolerate(messages::layout_ignored(span, key.name(0)));
                 layout.remove(key);
             }
         }
@@ -115,8 +116,7 @@ impl Checker<'_, '_> {
 
     /// Removes the location from the redeclaration of a built-in variable or block.
     pub(super) fn drop_built_in_location(&mut self, layout: &mut Layout, span: Span) {
-        if self.tolerate(layout.has(Key::Location), span, "a built-in variable has no location, so this one is ignored")
-        {
+        if self.tolerate(layout.has(Key::Location), span, messages::built_in_location_ignored) {
             layout.remove(Key::Location);
         }
     }

@@ -7,6 +7,7 @@ use shadewright_source::Span;
 
 use super::{Checker, is_arrayed};
 use crate::memory;
+use crate::messages;
 use crate::options::Stage;
 use crate::program::{Variable, VariableId};
 use crate::qualifiers::{Flags, Key, Layout, Qualifiers, Storage};
@@ -28,8 +29,15 @@ struct Claim {
     index: u32,
     locations: Range<u32>,
     components: Range<u32>,
-    /// What variables that share a location must agree on.
-    kind: (bool, u32, Flags),
+    kind: ComponentKind,
+}
+
+/// What variables that share a location must agree on.
+#[derive(PartialEq)]
+struct ComponentKind {
+    is_float: bool,
+    width: u32,
+    interpolation: Flags,
 }
 
 fn overlap<T: Ord + Copy>(a: &Range<T>, b: &Range<T>) -> bool {
@@ -48,7 +56,7 @@ impl Checker<'_, '_> {
         if let Some(constant_id) =
             qualifiers.layout.get(Key::ConstantId).filter(|&it| !self.linkage.used.constant_ids.insert(it))
         {
-            error!(self, span, "layout", "`constant_id` {constant_id} is already used");
+            self.report(messages::constant_id_taken(span, constant_id));
         }
         if self.types().innermost(ty) == Type::AtomicUint {
             return self.place_counter(id);
@@ -80,8 +88,8 @@ impl Checker<'_, '_> {
             Storage::CallableDataIn => (Storage::CallableData, 1),
             _ => (storage, 1),
         };
-        let (mut components, mut kind) =
-            (0..4, (false, 0, qualifiers.flags & (Flags::INTERPOLATION | Flags::AUXILIARY)));
+        let interpolation = qualifiers.flags & (Flags::INTERPOLATION | Flags::AUXILIARY);
+        let (mut components, mut kind) = (0..4, ComponentKind { is_float: false, width: 0, interpolation });
         if let Type::Numeric(shape) = self.types().innermost(ty) {
             let start = qualifiers.layout.get(Key::Component).unwrap_or(0);
             components = if storage.is_varying() {
@@ -89,10 +97,11 @@ impl Checker<'_, '_> {
             } else {
                 0..4
             };
-            (kind.0, kind.1, kind.2) = (shape.scalar.is_float(), shape.scalar.width(), kind.2 - Flags::SMOOTH);
+            let (is_float, width) = (shape.scalar.is_float(), shape.scalar.width());
+            kind = ComponentKind { is_float, width, interpolation: interpolation - Flags::SMOOTH };
         }
         if let Type::Image(image) = self.types().innermost(ty) {
-            kind.0 = image.texel.is_float();
+            kind.is_float = image.texel.is_float();
         }
         let claim = Claim {
             storage,
@@ -107,7 +116,7 @@ impl Checker<'_, '_> {
                 (it.storage, storage),
                 (Storage::Out, Storage::TileImage) | (Storage::TileImage, Storage::Out)
             );
-            ((it.storage, it.index) == (storage, claim.index) || is_alias && it.kind.0 != claim.kind.0)
+            ((it.storage, it.index) == (storage, claim.index) || is_alias && it.kind.is_float != claim.kind.is_float)
                 && overlap(&it.locations, &claim.locations)
         });
         // A three-component 64-bit vector leaves half of its second location free.
@@ -117,10 +126,7 @@ impl Checker<'_, '_> {
             overlap(&it.components, &claim.components) && !is_second_half || it.kind != claim.kind
         };
         match sharing.filter(clashes).map(|other| other.locations.start.max(first)).next() {
-            Some(location) => error!(
-                self,
-                span, "layout", "location {location} is already used, or is shared with another type or interpolation"
-            ),
+            Some(location) => self.report(messages::location_taken(span, location)),
             None => self.linkage.used.locations.push(claim),
         }
     }
@@ -134,22 +140,22 @@ impl Checker<'_, '_> {
             let extent = memory::captured(self.types(), ty);
             self.forbid_any(
                 span,
-                "layout",
                 &[
-                    (self.types().contains(ty, Contents::UNSIZED), "an array needs a length to be captured"),
-                    (offset % extent.alignment != 0, "`xfb_offset` must be a multiple of the size of the components"),
+                    (self.types().contains(ty, Contents::UNSIZED), messages::unsized_array_captured),
+                    (offset % extent.alignment != 0, messages::misaligned_xfb_offset),
                 ],
             );
             self.claim_bytes((false, buffer), offset, extent.size, span);
-            self.program.xfb_extents.push((buffer, u64::from(offset) + extent.size, extent.alignment));
+            let end = u64::from(offset) + extent.size;
+            self.program.xfb_extents.push(crate::program::Capture { buffer, end, alignment: extent.alignment });
         }
     }
 
     pub(super) fn set_xfb_stride(&mut self, buffer: u32, stride: u32, span: Span) {
-        match self.program.xfb_strides.iter().find(|known| known.0 == buffer) {
-            Some(&(_, known)) if known != stride => {
-                let code = if self.program.files.len() > 1 { "link" } else { "layout" };
-                self.forbid(true, span, code, &format!("buffer {buffer} already has the stride {known}"));
+        match self.program.xfb_stride(buffer) {
+            Some(known) if known != stride => {
+                let error = messages::xfb_stride_differs(span, buffer, known);
+                self.report(messages::linking_if(self.program.files.len() > 1, error));
             }
             Some(_) => {}
             None => self.program.xfb_strides.push((buffer, stride)),
@@ -160,7 +166,7 @@ impl Checker<'_, '_> {
         let (claims, new) =
             (self.linkage.used.bytes.entry(key).or_default(), offset.into()..u64::from(offset).saturating_add(size));
         if claims.iter().any(|claim| overlap(claim, &new)) {
-            error!(self, span, "layout", "offset {offset} overlaps an earlier declaration");
+            self.report(messages::offset_taken(span, offset));
         } else {
             claims.push(new);
         }
@@ -189,10 +195,9 @@ impl Checker<'_, '_> {
         qualifiers.layout.set(Key::Offset, offset);
         self.forbid_any(
             span,
-            "layout",
             &[
-                (offset % 4 != 0, "an atomic counter's offset must be a multiple of 4"),
-                (self.types().contains(ty, Contents::UNSIZED), "an array of atomic counters needs a length"),
+                (offset % 4 != 0, messages::misaligned_counter),
+                (self.types().contains(ty, Contents::UNSIZED), messages::unsized_counters),
             ],
         );
         self.claim_bytes((true, binding), offset, size.into(), span);

@@ -4,6 +4,7 @@ use shadewright_builder::Operator;
 use shadewright_source::Span;
 
 use super::Checker;
+use crate::messages;
 use crate::options::Stage;
 use crate::program::{Binary, NodeId, NodeKind, StatementKind, Usage, VariableId};
 use crate::qualifiers::Storage;
@@ -14,7 +15,7 @@ impl Checker<'_, '_> {
     /// Complains if a limit rules out what is done at `span`.
     pub(super) fn forbid_without(&mut self, limit: Resource, span: Span, message: &str) {
         if self.resource(limit) == 0 {
-            error!(self, span, "resource", "with {} = 0, {message}", limit.name());
+            self.report(messages::ruled_out_by_limit(span, limit.name(), message));
         }
     }
 

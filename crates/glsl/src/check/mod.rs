@@ -40,6 +40,7 @@ use shadewright_source::{FileId, Name, Span};
 
 use crate::dialect::{Dialect, ExtensionDirective};
 use crate::memory::Extents;
+use crate::messages::{self, Message};
 use crate::preprocess::Unit;
 use crate::program::{FunctionId, NodeId, Program, StatementId, VariableId};
 use crate::qualifiers::Storage;
@@ -155,7 +156,8 @@ impl Checker<'_, '_> {
 
     #[inline]
     fn pass_directives(&mut self, position: u32) {
-        while let Some((directive, rest)) = self.extensions.split_first().filter(|it| it.0.position <= position) {
+        while let Some((directive, rest)) = self.extensions.split_first().filter(|(next, _)| next.position <= position)
+        {
             self.dialect.apply(directive);
             self.extensions = rest;
             if let Some(extension) = directive.extension.filter(|&extension| self.dialect.is_on(extension)) {
@@ -192,24 +194,24 @@ impl Checker<'_, '_> {
 
     /// Reports `message` if `is_wrong`, and returns that.
     #[inline(always)]
-    fn forbid(&mut self, is_wrong: bool, span: Span, code: &'static str, message: &str) -> bool {
+    fn forbid(&mut self, is_wrong: bool, span: Span, message: Message) -> bool {
         if is_wrong {
-            self.refuse(span, code, message);
+            self.refuse(span, message);
         }
         is_wrong
     }
 
     #[cold]
     #[inline(never)]
-    fn refuse(&mut self, span: Span, code: &'static str, message: &str) {
-        self.report(shadewright_source::Diagnostic::error(code, message).at(span));
+    fn refuse(&mut self, span: Span, message: Message) {
+        self.report(message(span));
     }
 
     /// Reports the first of some rules that is broken. Returns whether one was.
     #[inline(always)]
-    fn forbid_any(&mut self, span: Span, code: &'static str, rules: &[(bool, &str)]) -> bool {
+    fn forbid_any(&mut self, span: Span, rules: &[(bool, Message)]) -> bool {
         for &(is_wrong, message) in rules {
-            if self.forbid(is_wrong, span, code, message) {
+            if self.forbid(is_wrong, span, message) {
                 return true;
             }
         }
@@ -232,14 +234,7 @@ impl Checker<'_, '_> {
     /// Complains if `value` is above what a resource limit allows.
     fn at_most(&mut self, value: i64, resource: Resource, what: &str, span: Span) {
         if value > self.resource(resource) {
-            error!(
-                self,
-                span,
-                "resource",
-                "{what} is beyond the limit {} = {}",
-                resource.name(),
-                self.resource(resource)
-            );
+            self.report(messages::beyond_resource_limit(span, what, resource.name(), self.resource(resource)));
         }
     }
 }

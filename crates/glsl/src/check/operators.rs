@@ -5,6 +5,7 @@ use shadewright_eval::{Scalar, Shape};
 use shadewright_source::Span;
 
 use super::Checker;
+use crate::messages;
 use crate::preprocess::Kind;
 use crate::program::{Binary, NodeId, NodeKind, Traits};
 use crate::qualifiers::Precision;
@@ -89,12 +90,7 @@ impl Checker<'_, '_> {
             return NodeId::ERROR;
         }
         if operator == Binary::Comma {
-            self.forbid(
-                self.is_sampler_constructor(right),
-                sign.span(),
-                "sampler",
-                "a sampler constructor must be the argument of a built-in function",
-            );
+            self.forbid(self.is_sampler_constructor(right), sign.span(), messages::misplaced_sampler_constructor);
             let node = self.node(NodeKind::Binary(operator, left, right), right_type, span);
             self.program.nodes[node].precision = self.program.nodes[right].precision;
             return node;
@@ -211,23 +207,19 @@ impl Checker<'_, '_> {
         self.forbid(
             self.types().contains(Type::Struct(block), Contents::UNSIZED),
             span,
-            "reference",
-            "a block that ends in an unsized array has no size to count by",
+            messages::arithmetic_on_unsized_block,
         );
         Some(self.node(NodeKind::Binary(operator, left, right), ty, span))
     }
 
     #[cold]
     fn bad_operands(&mut self, sign: Sign, left: Type, right: Type) -> NodeId {
-        error!(
-            self,
+        self.report(messages::bad_operands(
             sign.span(),
-            "operands",
-            "`{}` cannot be applied to `{}` and `{}`",
             sign.kind.text(),
-            self.type_name(left),
-            self.type_name(right)
-        );
+            &self.type_name(left),
+            &self.type_name(right),
+        ));
         NodeId::ERROR
     }
 
@@ -256,14 +248,7 @@ impl Checker<'_, '_> {
                 return self.update(meaning(sign.kind), operand, one, is_postfix, sign, span);
             }
             _ => {
-                error!(
-                    self,
-                    sign.span(),
-                    "operands",
-                    "`{}` cannot be applied to `{}`",
-                    sign.kind.text(),
-                    self.type_name(ty)
-                );
+                self.report(messages::bad_operand(sign.span(), sign.kind.text(), &self.type_name(ty)));
                 return NodeId::ERROR;
             }
         };
@@ -333,9 +318,7 @@ impl Checker<'_, '_> {
     pub(super) fn as_condition(&mut self, node: NodeId, span: Span) -> NodeId {
         match self.ty(node) {
             Type::BOOL | Type::Error => return node,
-            other => {
-                error!(self, span, "type-mismatch", "a condition must be a `bool`, not `{}`", self.type_name(other))
-            }
+            other => self.report(messages::condition_not_bool(span, &self.type_name(other))),
         }
         NodeId::ERROR
     }
@@ -358,14 +341,11 @@ impl Checker<'_, '_> {
         }
         let Some((if_true, if_false)) = self.balance(if_true, if_false).filter(|&(a, b)| self.ty(a) == self.ty(b))
         else {
-            error!(
-                self,
+            self.report(messages::choices_differ(
                 span,
-                "type-mismatch",
-                "the choices of `?:` are `{}` and `{}`, which differ",
-                self.type_name(self.ty(if_true)),
-                self.type_name(self.ty(if_false))
-            );
+                &self.type_name(self.ty(if_true)),
+                &self.type_name(self.ty(if_false)),
+            ));
             return NodeId::ERROR;
         };
         let ty = self.ty(if_true);

@@ -4,8 +4,8 @@ use shadewright_source::{Idx, List, Span, closest};
 
 use super::Checker;
 use crate::dialect::Status;
+use crate::messages;
 use crate::qualifiers::{Flags, Key, Layout, Precision, Qualifiers, Storage};
-use crate::session::make_error;
 use crate::syntax::{Argument, ExprId, ExprKind, Qualifier, QualifierKind};
 use crate::tables::{Extension, Feature, Resource, Word, WordId};
 use crate::types::Type;
@@ -30,22 +30,17 @@ impl Checker<'_, '_> {
                 QualifierKind::Storage(storage) => match (merged.storage, storage) {
                     (Storage::Local, _) => merged.storage = storage,
                     (Storage::In, Storage::Out) | (Storage::Out, Storage::In) => merged.storage = Storage::InOut,
-                    _ => error!(self, span, "qualifier", "a declaration can have only one storage qualifier"),
+                    _ => self.report(messages::two_storages(span)),
                 },
                 QualifierKind::Precision(precision) => {
                     let earlier = std::mem::replace(&mut merged.precision, precision);
-                    self.forbid(
-                        earlier != Precision::None,
-                        span,
-                        "qualifier",
-                        "a declaration can have only one precision",
-                    );
+                    self.forbid(earlier != Precision::None, span, messages::two_precisions);
                 }
                 QualifierKind::Layout(items) => {
                     self.tree.arguments[items].iter().for_each(|item| self.layout_item(item, &mut merged.layout))
                 }
                 QualifierKind::Spirv(kind, arguments) => self.intrinsic(kind, arguments, span, &mut merged),
-                QualifierKind::Subroutine => error!(self, span, "not-available", "subroutines are not supported"),
+                QualifierKind::Subroutine => self.report(messages::subroutine(span)),
             }
         }
         self.program.uses_precise |= merged.flags.contains(Flags::PRECISE);
@@ -59,10 +54,8 @@ impl Checker<'_, '_> {
             .find(|group| group.contains(flag));
         match *flags & rivals.unwrap_or(flag) {
             clash if clash.is_empty() => {}
-            clash if clash == flag => error!(self, span, "qualifier", "`{}` is repeated", flag.name()),
-            clash => {
-                error!(self, span, "qualifier", "`{}` cannot be used together with `{}`", flag.name(), clash.name())
-            }
+            clash if clash == flag => self.report(messages::repeated_qualifier(span, flag.name())),
+            clash => self.report(messages::qualifiers_clash(span, flag.name(), clash.name())),
         }
         *flags |= flag;
     }
@@ -113,14 +106,11 @@ impl Checker<'_, '_> {
             (Some(value), None) => Some(value),
             (None, Some(expr)) => self.layout_value(row.key, expr, item.span),
             (fixed, _) => {
-                error!(
-                    self,
+                self.report(messages::layout_value_presence(
                     item.span,
-                    "layout",
-                    "`{}` {} a value",
                     self.text(name),
-                    if fixed.is_some() { "does not take" } else { "needs" }
-                );
+                    if fixed.is_some() { "does not take" } else { "needs" },
+                ));
                 None
             }
         };
@@ -137,10 +127,10 @@ impl Checker<'_, '_> {
 
     #[cold]
     fn unknown_layout(&mut self, item: &Argument, name: shadewright_source::Name) {
-        let error = make_error(item.span, "layout", format_args!("there is no layout qualifier `{}`", self.text(name)));
+        let error = messages::unknown_layout(item.span, self.text(name));
         let near =
             closest(self.text(name), Word::all().iter().filter(|word| !word.layouts().is_empty()).map(Word::text));
-        self.report(near.into_iter().fold(error, |error, near| error.help(format!("the nearest name is `{near}`"))));
+        self.report(messages::suggesting(error, near));
     }
 
     fn layout_value(&mut self, key: Key, expr: ExprId, span: Span) -> Option<u32> {
@@ -150,7 +140,7 @@ impl Checker<'_, '_> {
             return Some(node.index() as u32);
         }
         let Some(value) = self.program.integer(node).filter(|_| ty.is_integer_scalar()) else {
-            error!(self, span, "not-constant", "the value of a layout qualifier must be a constant integer");
+            self.report(messages::layout_value_not_constant(span));
             return None;
         };
         self.require_if(!matches!(self.tree.exprs[expr].kind, ExprKind::Literal(..)), Feature::LayoutExpression, span);
@@ -178,18 +168,13 @@ impl Checker<'_, '_> {
             _ => (0, i32::MAX.into()),
         };
         if !(least..=most).contains(&value) {
-            error!(self, span, "layout", "`{}` must be from {least} to {most}, not {value}", key.name(0));
+            self.report(messages::layout_value_out_of_range(span, key.name(0), least, most, value));
         } else if matches!(key, Key::Align | Key::ReferenceAlign | Key::DescriptorStride)
             && !value.cast_unsigned().is_power_of_two()
         {
-            error!(self, span, "layout", "`{}` must be a power of 2", key.name(0));
+            self.report(messages::layout_value_not_power_of_two(span, key.name(0)));
         } else {
-            self.forbid(
-                key == Key::Set && value != 0 && !self.dialect.is_vulkan(),
-                span,
-                "layout",
-                "descriptor sets are only available for Vulkan",
-            );
+            self.forbid(key == Key::Set && value != 0 && !self.dialect.is_vulkan(), span, messages::set_outside_vulkan);
             return Some(value as u32);
         }
         None

@@ -5,6 +5,7 @@ use shadewright_spirv::BuiltIn;
 
 use super::Checker;
 use super::scope::Symbol;
+use crate::messages;
 use crate::program::{NodeId, Usage, Variable, VariableId};
 use crate::qualifiers::{Flags, Key, Qualifiers, Storage};
 use crate::syntax::{Declarator, Identifier};
@@ -72,8 +73,8 @@ impl Checker<'_, '_> {
     fn redeclare_constant(&mut self, id: VariableId, new: &Variable, declarator: &Declarator) {
         let value = declarator.initializer.map_or(NodeId::ERROR, |it| self.initializer(Type::BOOL, it, new.span));
         let is_plain = new.ty == Type::BOOL && new.qualifiers.flags == Flags::CONST && new.qualifiers.layout.is_empty();
-        let message = "this can only be redeclared as a `const bool` with a constant value";
-        if !self.forbid(!is_plain || !self.program.nodes[value].is_constant(), new.span, "redeclaration", message) {
+        let is_wrong = !is_plain || !self.program.nodes[value].is_constant();
+        if !self.forbid(is_wrong, new.span, messages::bad_redeclared_constant) {
             self.program.variables[id].initializer = Some(value);
         }
     }
@@ -101,36 +102,28 @@ impl Checker<'_, '_> {
             || self.types().is_unsized(new.ty) && self.types().innermost(new.ty) == self.types().innermost(old_type);
         let length = self.types().as_array(new.ty).map_or(0, |(_, length)| length.or_default());
         let is_joined = self.program.files.len() > 1;
-        if self.forbid_any(
-            span,
-            if is_again && is_joined { "link" } else { "redeclaration" },
-            &[
-                (!fits, "a built-in variable cannot be redeclared with another type"),
-                (
-                    new.qualifiers.storage != storage,
-                    "a built-in variable cannot be redeclared with another storage qualifier",
-                ),
-                (
-                    new.qualifiers.layout.iter().any(|(key, _)| !allowed.contains(&key)),
-                    "this built-in variable cannot have this layout",
-                ),
-                (
-                    new.qualifiers.flags.intersects(Flags::MEMORY | Flags::AUXILIARY)
-                        || !is_color
-                            && new.qualifiers.flags.intersects(Flags::NO_PERSPECTIVE | Flags::FLAT)
-                            && storage == Storage::Out,
-                    "this built-in variable cannot have this qualifier",
-                ),
-                (
-                    is_used
-                        && (!is_again || built_in == Some(BuiltIn::FragDepth) && !is_joined)
-                        && (is_before_blocks || !allowed.is_empty()),
-                    "a built-in variable cannot be redeclared after it has been used",
-                ),
-                (is_again && is_changed, "the redeclarations of a built-in variable must have the same layout"),
-                (length != 0 && length < highest, "this array has already been indexed beyond this length"),
-            ],
-        ) {
+        let rules: [(bool, messages::Message); _] = [
+            (!fits, messages::redeclared_type_differs),
+            (new.qualifiers.storage != storage, messages::redeclared_storage_differs),
+            (new.qualifiers.layout.iter().any(|(key, _)| !allowed.contains(&key)), messages::redeclared_with_layout),
+            (
+                new.qualifiers.flags.intersects(Flags::MEMORY | Flags::AUXILIARY)
+                    || !is_color
+                        && new.qualifiers.flags.intersects(Flags::NO_PERSPECTIVE | Flags::FLAT)
+                        && storage == Storage::Out,
+                messages::redeclared_with_qualifier,
+            ),
+            (
+                is_used
+                    && (!is_again || built_in == Some(BuiltIn::FragDepth) && !is_joined)
+                    && (is_before_blocks || !allowed.is_empty()),
+                messages::redeclared_after_use,
+            ),
+            (is_again && is_changed, messages::redeclarations_differ),
+            (length != 0 && length < highest, messages::resized_below_index),
+        ];
+        if let Some((_, message)) = rules.into_iter().find(|&(is_broken, _)| is_broken) {
+            self.report(messages::linking_if(is_again && is_joined, message(span)));
             return None;
         }
         self.check_built_in_length(new.name, length, span);
@@ -166,7 +159,7 @@ impl Checker<'_, '_> {
             && super::is_arrayed(self.dialect.stage, qualifiers)
             && (qualifiers.storage, self.text(name.name)) == (Storage::In, "gl_PerVertex")
             && !qualifiers.layout.has(Key::Passthrough);
-        if self.tolerate(is_nameless_input, span, "to redeclare the inputs, end this block with `gl_in[]`") {
+        if self.tolerate(is_nameless_input, span, messages::nameless_input_block) {
             return self.narrow_outputs(name, &members);
         }
         let unnamed = if qualifiers.layout.has(Key::Passthrough) { self.session.intern("gl_in") } else { name.name };
@@ -181,15 +174,10 @@ impl Checker<'_, '_> {
             self.types().structs[block].name == Some(name.name)
                 && self.program.variables[id].qualifiers.storage == qualifiers.storage
         }) else {
-            return error!(self, span, "redeclaration", "this stage has no such built-in block to redeclare");
+            return self.report(messages::no_such_built_in_block(span));
         };
         let usage = self.program.variables[id].usage;
-        if self.forbid(
-            usage.intersects(Usage::USED | Usage::REDECLARED),
-            span,
-            "redeclaration",
-            "a built-in block can be redeclared only once, before it is used",
-        ) {
+        if self.forbid(usage.intersects(Usage::USED | Usage::REDECLARED), span, messages::block_redeclared_late) {
             return;
         }
         let mut qualifiers = qualifiers.clone();
@@ -211,8 +199,7 @@ impl Checker<'_, '_> {
                 self.forbid(
                     old != new && !qualifiers.layout.has(Key::Passthrough),
                     span,
-                    "redeclaration",
-                    "a built-in block cannot be redeclared with another array length",
+                    messages::redeclared_block_length_differs,
                 );
                 if old.is_some() && new.is_some() { ty } else { old_type }
             }
@@ -237,7 +224,7 @@ impl Checker<'_, '_> {
         let old_members = std::mem::take(&mut self.program.types.structs[block].members);
         let position = |member: &Member| old_members.iter().position(|old| old.name == member.name);
         let is_extra = members.iter().any(|member| position(member).is_none());
-        self.forbid(is_extra, span, "redeclaration", "a redeclared block can only have the built-in block's members");
+        self.forbid(is_extra, span, messages::redeclared_block_has_extra_member);
         let redeclare = |new| Some(self.redeclared_member(&old_members[position(new)?], new, qualifiers));
         let mut members: Vec<_> = members.iter().filter_map(redeclare).collect();
         self.place_members(qualifiers, &mut members, span);
@@ -257,24 +244,20 @@ impl Checker<'_, '_> {
         let mesh_flags = Flags::PER_VIEW | Flags::PER_PRIMITIVE;
         let is_wrong = self.forbid_any(
             new.span,
-            "redeclaration",
             &[
-                (!fits, "a built-in member cannot be redeclared with another type"),
-                (own.flags.intersects(Flags::MEMORY | Flags::PATCH), "a built-in member cannot have this qualifier"),
+                (!fits, messages::redeclared_member_type_differs),
+                (own.flags.intersects(Flags::MEMORY | Flags::PATCH), messages::redeclared_member_qualifier),
                 (
                     (own.flags | block.flags) & mesh_flags != old.qualifiers.flags & mesh_flags,
-                    "a built-in member must keep its `perview` and `perprimitive` qualifiers",
+                    messages::redeclared_member_mesh_qualifiers,
                 ),
                 (
                     own.layout.iter().any(|(key, _)| {
                         matches!(key, Key::Location | Key::Component | Key::Offset | Key::Align | Key::RowMajor)
                     }),
-                    "a built-in member cannot have this layout",
+                    messages::redeclared_member_layout,
                 ),
-                (
-                    differs(Key::XfbBuffer) || differs(Key::Stream),
-                    "a member cannot have another `xfb_buffer` or `stream` than its block",
-                ),
+                (differs(Key::XfbBuffer) || differs(Key::Stream), messages::member_stream_differs),
             ],
         );
         let ty = if is_wrong { old.ty } else { self.sized_like(new.ty, old.ty) };

@@ -4,6 +4,7 @@ use super::Checker;
 use super::blocks::set_backing;
 use super::scope::Symbol;
 use crate::link::{has_opaque_members, opaque_members};
+use crate::messages;
 use crate::options::DefaultBlock;
 use crate::program::{Usage, Variable, VariableId};
 use crate::qualifiers::{Flags, Key, Packing, Qualifiers, Storage};
@@ -43,15 +44,14 @@ impl Checker<'_, '_> {
             [(is_initialized, "initializer"), (variable.qualifiers.layout.has(Key::Location), "location")]
         {
             if is_dropped {
-                let message = format!("`{}` moves into a block, so its {what} is ignored", self.text(variable.name));
-                self.session.warn(variable.span, "relaxed", message);
+                self.report(messages::lost_in_default_block(variable.span, self.text(variable.name), what));
             }
         }
         let index = self.types().find_member(block, variable.name).unwrap_or_else(|| {
             self.program.types.add_member(block, Member::new(variable.name, variable.span, variable.ty, qualifiers))
         });
         let differs = self.types().structs[block].members[index as usize].ty != variable.ty;
-        self.forbid(differs, variable.span, "redefinition", "this uniform is already declared with another type");
+        self.forbid(differs, variable.span, messages::loose_uniform_type_differs);
         self.declare(Identifier { name: variable.name, span: variable.span }, Symbol::Member(id, index));
         true
     }

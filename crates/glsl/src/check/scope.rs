@@ -1,11 +1,11 @@
 //! Nested scopes. A name's binding is one array look-up, and leaving a scope undoes what it bound.
 
-use shadewright_source::{Arena, Diagnostic, Name, Span, closest};
+use shadewright_source::{Arena, Name, Span, closest};
 
 use super::Checker;
+use crate::messages;
 use crate::program::VariableId;
 use crate::qualifiers::Precision;
-use crate::session::make_error;
 use crate::syntax::Identifier;
 use crate::tables::{Extension, Word};
 use crate::types::Type;
@@ -39,8 +39,9 @@ pub struct Scopes {
     /// Default precisions, the innermost last.
     pub precisions: Vec<(Type, Precision)>,
     depth: u32,
-    /// For each name, the latest list of members that has it; and the number of such lists.
-    member_lists: (Arena<Name, u32>, u32),
+    /// For each name, the number of the latest list of members that has it.
+    latest_member_list: Arena<Name, u32>,
+    member_lists: u32,
 }
 
 /// What leaving a scope goes back to.
@@ -53,18 +54,19 @@ impl Scopes {
             bindings: Vec::with_capacity(128),
             precisions: Vec::new(),
             depth: 0,
-            member_lists: (vec![0; names].into(), 0),
+            latest_member_list: vec![0; names].into(),
+            member_lists: 0,
         }
     }
 
     pub fn new_member_list(&mut self) -> u32 {
-        self.member_lists.1 += 1;
-        self.member_lists.1
+        self.member_lists += 1;
+        self.member_lists
     }
 
     /// Returns true if the name is certainly new to the list: neither it nor a list nested in it has had the name.
     pub fn claim_member(&mut self, name: Name, list: u32) -> bool {
-        std::mem::replace(self.member_lists.0.slot(name), list) < list
+        std::mem::replace(self.latest_member_list.slot(name), list) < list
     }
 
     pub fn is_global(&self) -> bool {
@@ -114,13 +116,8 @@ impl Checker<'_, '_> {
             Some(Symbol::Function) if self.dialect.version == 110 && matches!(symbol, Symbol::Variable(_)) => {}
             Some(Symbol::Variable(_)) if self.dialect.version == 110 && symbol == Symbol::Function => return true,
             Some(_) => {
-                let error = make_error(
-                    name.span,
-                    "redefinition",
-                    format_args!("`{}` is already declared in this scope", self.text(name.name)),
-                );
                 let first = self.scopes.binding(name.name).map_or(name.span, |binding| binding.span);
-                self.report(error.secondary(first, "first declared here").help("rename one of them"));
+                self.report(messages::already_declared(name.span, self.text(name.name), first));
                 return false;
             }
             None => {}
@@ -130,7 +127,7 @@ impl Checker<'_, '_> {
             && self.dialect.version >= 300
             && symbol != Symbol::Function;
         if hides_function && self.is_built_in_function(name.name) {
-            error!(self, name.span, "redefinition", "`{}` is a built-in function", self.text(name.name));
+            self.report(messages::hides_built_in_function(name.span, self.text(name.name)));
         }
         self.scopes.bind(name, symbol);
         true
@@ -153,16 +150,10 @@ impl Checker<'_, '_> {
             return;
         }
         if is_built_in {
-            error!(self, name.span, "reserved", "`{text}` is reserved, since it starts with `gl_`");
+            self.report(messages::reserved_prefix(name.span, text));
         } else {
-            let make = if self.dialect.is_es() && self.dialect.version < 300 {
-                Diagnostic::error
-            } else {
-                Diagnostic::warning
-            };
-            self.report(
-                make("reserved", format!("`{text}` is reserved, since it has two underscores in a row")).at(name.span),
-            );
+            let is_error = self.dialect.is_es() && self.dialect.version < 300;
+            self.report(messages::error_if(is_error, messages::double_underscore(name.span, text)));
         }
     }
 
@@ -182,7 +173,7 @@ impl Checker<'_, '_> {
     #[cold]
     pub(super) fn undeclared(&mut self, name: Identifier, what: &str) {
         let (text, word) = (self.text(name.name), self.session.word(name.name));
-        let mut error = make_error(name.span, "undeclared", format_args!("there is no {what} named `{text}`"));
+        let mut error = messages::undeclared(name.span, what, text);
         let declared = self.scopes.bindings.iter().rev().map(|&(_, name, _)| self.text(name));
         let built_in = Word::all()
             .iter()
@@ -190,8 +181,8 @@ impl Checker<'_, '_> {
             .map(|word| -> &str { word.text() });
         if let Some(remedy) = word.and_then(|word| self.dialect.remedy(word.keyword?.gate)) {
             error = error.help(remedy);
-        } else if let Some(near) = self.suggestion(text, declared.chain(built_in)) {
-            error = error.help(format!("the nearest name is `{near}`"));
+        } else {
+            error = messages::suggesting(error, self.suggestion(text, declared.chain(built_in)));
         }
         self.report(error);
         if what == "variable" {

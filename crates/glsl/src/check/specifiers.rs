@@ -5,6 +5,7 @@ use shadewright_source::{List, Span, limits};
 
 use super::Checker;
 use super::scope::Symbol;
+use crate::messages;
 use crate::options::Stage;
 use crate::program::{NodeId, NodeKind, Traits};
 use crate::qualifiers::{Flags, Key, Precision, Qualifiers, Storage};
@@ -50,7 +51,7 @@ impl Checker<'_, '_> {
         let length = match length.map(|length| self.length(length, "an array's length")) {
             None => Length::Unsized,
             Some(Some(Length::Known(0))) => {
-                error!(self, span, "array-length", "an array's length must be positive");
+                self.report(messages::array_length_zero(span));
                 Length::Known(1)
             }
             Some(length) => length.unwrap_or(Length::Known(1)),
@@ -85,8 +86,8 @@ impl Checker<'_, '_> {
                 return Some(self.specialized_length(id, default.unwrap_or(1) as u32));
             }
             Some(Some(count)) => return Some(Length::Known(count as u32)),
-            Some(None) => error!(self, node.span, "array-length", "{what} must be from 0 to {}", i32::MAX),
-            None => error!(self, node.span, "not-constant", "{what} must be a constant integer expression"),
+            Some(None) => self.report(messages::length_out_of_range(node.span, what, i32::MAX.into())),
+            None => self.report(messages::length_not_constant(node.span, what)),
         }
         None
     }
@@ -140,7 +141,7 @@ impl Checker<'_, '_> {
         match self.lookup(name) {
             Some(Symbol::Type(ty)) => return ty,
             Some(Symbol::Unknown) => {}
-            Some(_) => error!(self, name.span, "not-a-type", "`{}` is not a type", self.text(name.name)),
+            Some(_) => self.report(messages::not_a_type(name.span, self.text(name.name))),
             None => self.undeclared(name, "type"),
         }
         Type::Error
@@ -160,22 +161,18 @@ impl Checker<'_, '_> {
             let has_format = self.types().contains(member.ty, Contents::OPAQUE) && layout.has(Key::Format);
             self.forbid_any(
                 member.span,
-                "member",
                 &[
                     (
                         *storage != Storage::Local
                             || !(*flags - Flags::PRECISE - Flags::NON_UNIFORM).is_empty() && !has_format,
-                        "a structure's member can only have a precision qualifier",
+                        messages::qualified_structure_member,
                     ),
                     (
                         !layout.is_empty() && !has_format && !layout.has(Key::DescriptorSize),
-                        "a structure's member cannot have a layout",
+                        messages::structure_member_layout,
                     ),
-                    (self.types().contains(member.ty, Contents::UNSIZED), "an array in a structure needs a length"),
-                    (
-                        matches!(member.ty, Type::HitObjectNV | Type::HitObjectEXT),
-                        "a structure cannot hold a hit object",
-                    ),
+                    (self.types().contains(member.ty, Contents::UNSIZED), messages::unsized_structure_member),
+                    (matches!(member.ty, Type::HitObjectNV | Type::HitObjectEXT), messages::hit_object_in_structure),
                 ],
             );
         }
@@ -217,12 +214,7 @@ impl Checker<'_, '_> {
             let (base, declarators) = match decl.kind {
                 DeclKind::Variables(specifier, declarators) if !declarators.is_empty() => {
                     let is_definition = matches!(self.tree.specifiers[specifier].base, Base::Struct(..));
-                    if !self.forbid(
-                        is_definition && is_block,
-                        decl.span,
-                        "member",
-                        "a structure cannot be defined inside a block",
-                    ) {
+                    if !self.forbid(is_definition && is_block, decl.span, messages::structure_defined_in_block) {
                         self.require_if(is_definition, Feature::NestedStruct, decl.span);
                     }
                     (self.specifier(specifier), declarators)
@@ -231,7 +223,7 @@ impl Checker<'_, '_> {
                     (self.inline_block(std::mem::take(&mut qualifiers), name, members, decl.span), instance)
                 }
                 _ => {
-                    error!(self, decl.span, "syntax", "expected a member: a type, then a name");
+                    self.report(messages::expected_member(decl.span));
                     continue;
                 }
             };
@@ -239,12 +231,12 @@ impl Checker<'_, '_> {
             for declarator in &self.tree.declarators[declarators] {
                 let Identifier { name, span } = declarator.name;
                 let ty = self.with_dimensions(base, declarator.dimensions);
-                self.forbid(ty == Type::Void, span, "void", "a member cannot be `void`");
-                self.forbid(declarator.initializer.is_some(), span, "member", "a member cannot have an initializer");
+                self.forbid(ty == Type::Void, span, messages::void_member);
+                self.forbid(declarator.initializer.is_some(), span, messages::member_initializer);
                 if self.scopes.claim_member(name, list_id) || members.iter().all(|member| member.name != name) {
                     members.push(Member::new(name, span, ty, qualifiers.clone()));
                 } else {
-                    error!(self, span, "redefinition", "there is already a member named `{}`", self.text(name));
+                    self.report(messages::member_redefined(span, self.text(name)));
                 }
             }
         }
@@ -257,10 +249,9 @@ impl Checker<'_, '_> {
             matches!(ty, Type::FLOAT | Type::INT | Type::Image(_) | Type::Sampler(_) | Type::AtomicUint | Type::Error);
         self.forbid_any(
             span,
-            "precision",
             &[
-                (!is_allowed, "a default precision can only be set for `float`, `int` or an opaque type"),
-                (ty == Type::AtomicUint && precision != Precision::High, "an atomic counter can only be `highp`"),
+                (!is_allowed, messages::bad_default_precision_type),
+                (ty == Type::AtomicUint && precision != Precision::High, messages::counter_precision),
             ],
         );
         self.has_relaxed_precision |= precision.is_relaxed();
@@ -299,8 +290,7 @@ impl Checker<'_, '_> {
                     self.forbid(
                         std::mem::take(&mut qualifiers.precision) != Precision::None,
                         span,
-                        "precision",
-                        "this type cannot have a precision",
+                        messages::precision_not_allowed,
                     );
                     return;
                 }
@@ -311,8 +301,7 @@ impl Checker<'_, '_> {
             self.forbid(
                 key == Type::AtomicUint && qualifiers.precision != Precision::High,
                 span,
-                "precision",
-                "an atomic counter can only be `highp`",
+                messages::counter_precision,
             );
             return;
         }
@@ -332,12 +321,7 @@ impl Checker<'_, '_> {
                 Precision::Low
             }
             (None, _) => {
-                let name = self.type_name(key);
-                self.session.pedantic(
-                    span,
-                    "precision",
-                    format!("`{name}` has no default precision here; add `precision mediump {name};`"),
-                );
+                self.session.pedantic(messages::no_default_precision(span, &self.type_name(key)));
                 self.scopes.precisions.extend(Some((key, Precision::Medium)).filter(|_| key == Type::FLOAT));
                 Precision::Medium
             }

@@ -1,10 +1,11 @@
 //! Qualifiers that stand alone: defaults, and the layout of the whole stage.
 
-use shadewright_source::{Diagnostic, Span};
+use shadewright_source::Span;
 use shadewright_spirv::{BuiltIn, ExecutionMode};
 
 use super::Checker;
 use crate::dialect::Dialect;
+use crate::messages;
 use crate::options::Stage;
 use crate::preprocess::Unit;
 use crate::program::VariableId;
@@ -77,17 +78,10 @@ impl Checker<'_, '_> {
         };
         self.forbid_any(
             span,
-            "qualifier",
             &[
-                (!self.scopes.is_global(), "a qualifier can stand alone only at global scope"),
-                (
-                    targets.is_empty(),
-                    "a qualifier that stands alone needs `uniform`, `buffer`, `shared`, `in` or `out`",
-                ),
-                (
-                    !qualifiers.flags.is_empty() || qualifiers.precision != Precision::None,
-                    "only a layout and a storage qualifier can stand alone",
-                ),
+                (!self.scopes.is_global(), messages::local_lone_qualifier),
+                (targets.is_empty(), messages::lone_qualifier_without_storage),
+                (!qualifiers.flags.is_empty() || qualifiers.precision != Precision::None, messages::bad_lone_qualifier),
             ],
         );
         self.check_targets(&qualifiers.layout, targets, span);
@@ -99,7 +93,7 @@ impl Checker<'_, '_> {
                     self.stage_layout(key, value, storage, span)
                 }
                 _ if is_for_output != (storage == Storage::Out) => {
-                    error!(self, span, "layout", "`{}` is not for `{}`", key.name(value), storage.name())
+                    self.report(messages::default_not_for_storage(span, key.name(value), storage.name()))
                 }
                 (Key::XfbStride, _) => {
                     let buffer = qualifiers.layout.get(Key::XfbBuffer).or(self.defaults.output.get(Key::XfbBuffer));
@@ -121,9 +115,9 @@ impl Checker<'_, '_> {
             _ => (key, value),
         };
         if key != Key::Mode && self.program.layout.get(key).is_some_and(|earlier| earlier != value) {
-            let message = format!("`{}` contradicts an earlier layout", key.name(value));
-            let is_from_this_file = self.defaults.stated.contains(&key);
-            return self.report(Diagnostic::error(if is_from_this_file { "layout" } else { "link" }, message).at(span));
+            let is_from_other_file = !self.defaults.stated.contains(&key);
+            let error = messages::layout_contradicts(span, key.name(value));
+            return self.report(messages::linking_if(is_from_other_file, error));
         }
         self.program.layout.set(key, value);
         self.defaults.stated.push(key);
@@ -180,13 +174,7 @@ impl Checker<'_, '_> {
             _ => length.or_default() != required,
         };
         if is_wrong {
-            error!(
-                self,
-                span,
-                "array-length",
-                "`{}` must have {required} elements, to suit the stage's layout",
-                self.text(variable.name)
-            );
+            self.report(messages::per_vertex_length(span, self.text(variable.name), required));
         }
         if length == Length::Unsized {
             self.program.variables[id].ty = self.program.types.resized(self.program.variables[id].ty, required);
@@ -220,21 +208,20 @@ impl Checker<'_, '_> {
         let groups = layout.get(Key::Derivatives).map(ExecutionMode);
         self.forbid_any(
             end,
-            "layout",
             &[
                 (
                     groups.is_none() && self.dialect.is_on(Extension::KHR_compute_shader_derivatives),
-                    "GL_KHR_compute_shader_derivatives needs a `derivative_group` layout",
+                    messages::derivatives_without_group,
                 ),
                 (
                     is_fixed && groups == Some(ExecutionMode::DerivativeGroupQuadsKHR) && (x | y) % 2 != 0,
-                    "derivatives in quads need an even workgroup size in x and y",
+                    messages::bad_quad_workgroup,
                 ),
                 (
                     is_fixed
                         && groups == Some(ExecutionMode::DerivativeGroupLinearKHR)
                         && x.wrapping_mul(y).wrapping_mul(z) % 4 != 0,
-                    "linear derivatives need a workgroup size that is a multiple of 4",
+                    messages::bad_linear_workgroup,
                 ),
             ],
         );

@@ -6,6 +6,7 @@ use shadewright_spirv::{LoopControl, SelectionControl};
 use smallvec::SmallVec;
 
 use super::Checker;
+use crate::messages;
 use crate::program::{Clause, Loop, NodeId, NodeKind, Statement, StatementId, StatementKind, Usage};
 use crate::syntax::{Argument, Arm, ExprId, StmtId, StmtKind};
 use crate::tables::{Feature, Resource};
@@ -83,18 +84,13 @@ impl Checker<'_, '_> {
             StmtKind::Attributed(attributes, inner) => return self.statement(inner, &self.tree.arguments[attributes]),
             StmtKind::Error => return self.function.may_return_value = true,
             StmtKind::Empty => return,
-            StmtKind::Case(_) => return error!(self, span, "switch", "a label must be directly inside a `switch`"),
+            StmtKind::Case(_) => return self.report(messages::label_outside_switch(span)),
             StmtKind::Break => {
-                self.forbid(
-                    self.function.loops + self.function.switches == 0,
-                    span,
-                    "jump",
-                    "`break` must be inside a loop or a `switch`",
-                );
+                self.forbid(self.function.loops + self.function.switches == 0, span, messages::stray_break);
                 StatementKind::Break
             }
             StmtKind::Continue => {
-                self.forbid(self.function.loops == 0, span, "jump", "`continue` must be inside a loop");
+                self.forbid(self.function.loops == 0, span, messages::stray_continue);
                 StatementKind::Continue
             }
             StmtKind::Return(value) => self.return_statement(value, span),
@@ -183,7 +179,7 @@ impl Checker<'_, '_> {
         for attribute in attributes {
             let name = attribute.name.map_or("", |name| self.text(name));
             let Some(&(_, bit)) = LOOP_ATTRIBUTES.iter().find(|known| known.0.eq_ignore_ascii_case(name)) else {
-                self.session.warn(attribute.span, "attribute", "this attribute does not apply to a loop");
+                self.session.report(messages::not_a_loop_attribute(attribute.span));
                 continue;
             };
             // A hint that the target cannot hold is dropped.
@@ -200,21 +196,18 @@ impl Checker<'_, '_> {
                     .unwrap_or_else(|| self.constant(Type::UINT, &[0], attribute.span));
                 let least = i64::from(matches!(bit, LoopControl::DependencyLength | LoopControl::IterationMultiple));
                 if self.program.integer(value).is_none_or(|count| count < least) && value != NodeId::ERROR {
-                    error!(
-                        self,
-                        attribute.span, "attribute", "this attribute takes a constant count of at least {least}"
-                    );
+                    self.report(messages::attribute_needs_count(attribute.span, least));
                 }
                 parameters.push((bit, value));
             } else if attribute.value.is_some() {
-                self.session.warn(attribute.span, "attribute", "this attribute takes no value");
+                self.session.report(messages::attribute_takes_no_value(attribute.span));
             }
             control |= bit;
         }
         for bit in
             UNROLLING.into_iter().filter(|&bit| control.contains(bit | LoopControl::DontUnroll)).collect::<Vec<_>>()
         {
-            self.session.tolerate(attributes[0].span, "`dont_unroll` overrules the attributes that ask for unrolling");
+            self.session.tolerate(messages::unrolling_overruled(attributes[0].span));
             control.0 &= !bit.0;
             parameters.retain(|&(owner, _)| owner != bit);
         }
@@ -228,7 +221,7 @@ impl Checker<'_, '_> {
                 "flatten" => SelectionControl::Flatten,
                 "dont_flatten" | "branch" => SelectionControl::DontFlatten,
                 _ => {
-                    self.session.warn(attribute.span, "attribute", "this attribute does not apply to a selection");
+                    self.session.report(messages::not_a_selection_attribute(attribute.span));
                     control
                 }
             }
@@ -248,8 +241,7 @@ impl Checker<'_, '_> {
         let is_wrong = self.forbid(
             !self.ty(selector).is_integer_scalar() && selector != NodeId::ERROR,
             header,
-            "switch",
-            "a `switch` needs an integer scalar",
+            messages::selector_not_integer,
         );
         let ty = if is_wrong { Type::Error } else { self.ty(selector) };
         let (mut clauses, mut seen) = (Vec::new(), FxHashSet::default());
@@ -264,8 +256,7 @@ impl Checker<'_, '_> {
             self.forbid(
                 !matches!(self.tree.stmts[run[0]].kind, StmtKind::Case(_) | StmtKind::Error),
                 self.tree.stmts[run[0]].span,
-                "switch",
-                "a `switch` must start with a label",
+                messages::switch_starts_without_label,
             );
             for &id in run {
                 let stmt = self.tree.stmts[id];
@@ -276,7 +267,7 @@ impl Checker<'_, '_> {
                 let value = value.map(|value| self.case_value(value, ty));
                 let is_repeated =
                     value != Some(NodeId::ERROR) && !seen.insert(value.map(|value| self.program.integer(value)));
-                self.forbid(is_repeated, stmt.span, "switch", "this label is already in the `switch`");
+                self.forbid(is_repeated, stmt.span, messages::repeated_label);
                 is_default |= value.is_none();
                 values.extend(value);
             }
@@ -286,11 +277,10 @@ impl Checker<'_, '_> {
         self.function.switches -= 1;
         if statements.last().is_some_and(|last| matches!(self.tree.stmts[*last].kind, StmtKind::Case(_))) {
             // Some versions dropped this rule, and later ones brought it back.
-            let message = "the last label of this `switch` has no statement";
-            if matches!(self.dialect.version, 310 | 440 | 450) {
-                self.session.warn(header, "switch", message)
-            } else {
-                self.session.pedantic(header, "switch", message)
+            let error = messages::last_label_is_empty(header);
+            match self.dialect.version {
+                310 | 440 | 450 => self.report(messages::error_if(false, error)),
+                _ => self.session.pedantic(error),
             }
         }
         StatementKind::Switch(selector, self.program.clauses.add(clauses), self.selection_control(attributes))
@@ -299,12 +289,7 @@ impl Checker<'_, '_> {
     fn case_value(&mut self, expr: ExprId, selector: Type) -> NodeId {
         let value = self.value(expr);
         let is_integer = self.ty(value).is_integer_scalar() && self.program.nodes[value].is_constant();
-        self.forbid(
-            !is_integer && value != NodeId::ERROR,
-            self.tree.exprs[expr].span,
-            "not-constant",
-            "a `case` needs a constant integer",
-        );
+        self.forbid(!is_integer && value != NodeId::ERROR, self.tree.exprs[expr].span, messages::label_not_constant);
         if is_integer { self.convert(value, selector) } else { NodeId::ERROR }
     }
 
@@ -319,10 +304,9 @@ impl Checker<'_, '_> {
         }
         self.forbid_any(
             keyword,
-            "return",
             &[
-                (result == Type::Void && value.is_some(), "this function is `void`, so it cannot return a value"),
-                (!matches!(result, Type::Void | Type::Error) && value.is_none(), "this function must return a value"),
+                (result == Type::Void && value.is_some(), messages::value_returned_from_void),
+                (!matches!(result, Type::Void | Type::Error) && value.is_none(), messages::return_without_value),
             ],
         );
         let value = value.filter(|_| result != Type::Void).map(|value| self.convert_or_report(value, result, keyword));

@@ -5,6 +5,7 @@ use shadewright_spirv::{ExecutionMode, Op};
 
 use super::Checker;
 use super::built_in_calls::Call;
+use crate::messages;
 use crate::preprocess::Pragmas;
 use crate::qualifiers::Key;
 use crate::tables::{Mode, Special};
@@ -49,39 +50,32 @@ impl Checker<'_, '_> {
         let is_split = matches!(op, Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT);
         self.forbid_any(
             span,
-            "semantics",
             &[
                 (
                     (semantics | unequal) & !(ORDERS | MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0,
-                    "these are not `gl_Semantics` bits",
+                    messages::unknown_semantics,
                 ),
-                ((storage | unequal_storage) & !STORAGES != 0, "these are not `gl_StorageSemantics` bits"),
-                (order.count_ones() > 1, "only one of acquire, release and acquire-release can be given"),
-                (op == Op::AtomicStore && has(ACQUIRE | BOTH), "an atomic store cannot acquire"),
-                (op == Op::AtomicLoad && has(RELEASE | BOTH), "an atomic load cannot release"),
-                (op == Op::MemoryBarrier && order == 0, "a memory barrier must acquire or release"),
-                (
-                    (order == 0) != (storage == 0),
-                    "storage semantics and an order of acquire or release must be given together",
-                ),
+                ((storage | unequal_storage) & !STORAGES != 0, messages::unknown_storage_semantics),
+                (order.count_ones() > 1, messages::several_memory_orders),
+                (op == Op::AtomicStore && has(ACQUIRE | BOTH), messages::store_acquires),
+                (op == Op::AtomicLoad && has(RELEASE | BOTH), messages::load_releases),
+                (op == Op::MemoryBarrier && order == 0, messages::barrier_without_order),
+                ((order == 0) != (storage == 0), messages::order_without_storage),
                 (
                     is_split && has(if op == Op::ControlBarrierArriveEXT { ACQUIRE | BOTH } else { RELEASE | BOTH }),
-                    "arriving can only release, and waiting can only acquire",
+                    messages::split_barrier_order,
                 ),
-                (has(MAKE_AVAILABLE) && !has(RELEASE | BOTH), "making writes available needs a release"),
-                (has(MAKE_VISIBLE) && !has(ACQUIRE | BOTH), "making writes visible needs an acquire"),
-                (has(VOLATILE) && is_barrier, "a barrier cannot be volatile"),
-                (unequal & (RELEASE | BOTH | MAKE_AVAILABLE) != 0, "a failed comparison cannot release"),
+                (has(MAKE_AVAILABLE) && !has(RELEASE | BOTH), messages::available_without_release),
+                (has(MAKE_VISIBLE) && !has(ACQUIRE | BOTH), messages::visible_without_acquire),
+                (has(VOLATILE) && is_barrier, messages::volatile_barrier),
+                (unequal & (RELEASE | BOTH | MAKE_AVAILABLE) != 0, messages::failed_comparison_releases),
                 (
                     unequal & ACQUIRE != 0 && !has(ACQUIRE | BOTH)
                         || unequal & MAKE_VISIBLE & !semantics != 0
                         || unequal_storage & !storage != 0,
-                    "a failed comparison cannot have stronger semantics than a successful one",
+                    messages::failed_comparison_stronger,
                 ),
-                (
-                    values.len() == 5 && (unequal ^ semantics) & VOLATILE != 0,
-                    "both semantics must be volatile, or neither",
-                ),
+                (values.len() == 5 && (unequal ^ semantics) & VOLATILE != 0, messages::half_volatile_comparison),
             ],
         );
     }
@@ -90,24 +84,14 @@ impl Checker<'_, '_> {
     pub(super) fn check_placement(&mut self, span: Span) {
         let context = &self.function;
         let is_misplaced = !context.is_entry_point || context.depth > 0 || context.has_returned;
-        self.forbid(
-            is_misplaced,
-            span,
-            "placement",
-            "this must be called from `main`, outside control flow and before any `return`",
-        );
+        self.forbid(is_misplaced, span, messages::call_not_made_once);
     }
 
     pub(super) fn check_interlock(&mut self, op: Op, span: Span) {
         self.check_placement(span);
         let calls =
             std::mem::replace(&mut self.function.interlock_calls, 1 + u8::from(op == Op::EndInvocationInterlockEXT));
-        self.forbid(
-            calls + 1 != self.function.interlock_calls,
-            span,
-            "placement",
-            "an interlock begins once, then ends once",
-        );
+        self.forbid(calls + 1 != self.function.interlock_calls, span, messages::interlock_order);
         if !self.program.layout.has(Key::Interlock) {
             self.program.layout.set(Key::Interlock, ExecutionMode::PixelInterlockOrderedEXT.0);
         }

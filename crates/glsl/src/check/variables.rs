@@ -4,6 +4,7 @@ use shadewright_source::{List, Span};
 
 use super::Checker;
 use super::scope::Symbol;
+use crate::messages;
 use crate::options::Stage;
 use crate::preprocess::Pragmas;
 use crate::program::{StatementKind, Traits, Usage, Variable};
@@ -26,7 +27,7 @@ impl Checker<'_, '_> {
             self.default_counter_offset(&qualifiers, span);
         } else if declarators.is_empty() && !qualifiers.layout.is_empty() {
             self.check_targets(&qualifiers.layout, Targets::VARIABLE | Targets::BLOCK, span);
-            self.session.warn(span, "layout", "this layout has no variable to apply to");
+            self.session.report(messages::layout_without_variable(span));
         }
         for declarator in &self.tree.declarators[declarators] {
             let ty = self.with_dimensions(base, declarator.dimensions);
@@ -41,28 +42,24 @@ impl Checker<'_, '_> {
     pub(super) fn resolve_storage(&mut self, qualifiers: &mut Qualifiers, span: Span) {
         if !self.scopes.is_global() {
             if qualifiers.storage != Storage::Local {
-                error!(self, span, "qualifier", "`{}` is only allowed at global scope", qualifiers.storage.name());
+                self.report(messages::global_storage_in_function(span, qualifiers.storage.name()));
             }
             return qualifiers.storage = Storage::Local;
         }
         self.require_if(qualifiers.storage.is_varying(), Feature::InOut, span);
         self.forbid_any(
             span,
-            "qualifier",
             &[
-                (qualifiers.storage == Storage::InOut, "`inout` is only for parameters"),
+                (qualifiers.storage == Storage::InOut, messages::inout_not_on_parameter),
                 (
                     qualifiers.flags.contains(Flags::CONST) && qualifiers.storage != Storage::Local,
-                    "a declaration can have only one storage qualifier",
+                    messages::two_storages,
                 ),
-                (
-                    qualifiers.flags.intersects(Flags::BY_REFERENCE | Flags::LITERAL),
-                    "this qualifier is only for parameters",
-                ),
+                (qualifiers.flags.intersects(Flags::BY_REFERENCE | Flags::LITERAL), messages::only_for_parameters),
                 (
                     qualifiers.flags.contains(Flags::NON_UNIFORM)
                         && !matches!(qualifiers.storage, Storage::Local | Storage::In),
-                    "`nonuniformEXT` is only for inputs and plain variables",
+                    messages::misplaced_non_uniform,
                 ),
             ],
         );
@@ -83,13 +80,13 @@ impl Checker<'_, '_> {
             return;
         }
         self.check_reserved(name);
-        if self.forbid(variable.ty == Type::Void, name.span, "void", "a variable cannot be `void`") {
+        if self.forbid(variable.ty == Type::Void, name.span, messages::void_variable) {
             variable.ty = Type::Error;
         }
         let initializer = declarator.initializer.map(|initializer| self.initialize(&mut variable, initializer));
         let interpolation = variable.qualifiers.flags & (Flags::INTERPOLATION | Flags::AUXILIARY);
         let is_stray = !interpolation.is_empty() && variable.qualifiers.storage == Storage::Global;
-        if self.tolerate(is_stray, name.span, "an interpolation qualifier is ignored, except on inputs and outputs") {
+        if self.tolerate(is_stray, name.span, messages::interpolation_ignored) {
             variable.qualifiers.flags -= interpolation;
         }
         self.check_variable_type(&variable, initializer.is_some());
@@ -125,12 +122,7 @@ impl Checker<'_, '_> {
             self.require_arithmetic(ty, span);
         }
         let is_plain = matches!(storage, Storage::Local | Storage::Global);
-        self.forbid(
-            flags.contains(Flags::CONST) && !is_initialized,
-            span,
-            "initializer",
-            "a `const` needs an initializer",
-        );
+        self.forbid(flags.contains(Flags::CONST) && !is_initialized, span, messages::const_without_initializer);
         if is_plain && matches!(ty, Type::Numeric(_)) && (flags - Flags::CONST).is_empty() {
             return;
         }
@@ -142,7 +134,7 @@ impl Checker<'_, '_> {
             is_image || matches!(element, Type::Reference(_) | Type::Error) || storage == Storage::Buffer;
         let memory = flags & Flags::MEMORY;
         let is_stray = storage == Storage::Local && !takes_memory && !memory.is_empty();
-        let memory = if self.tolerate(is_stray, span, "memory qualifiers are not for local variables") {
+        let memory = if self.tolerate(is_stray, span, messages::memory_qualifier_on_local) {
             Flags::empty()
         } else if storage == Storage::Shared {
             memory - Flags::ANY_COHERENT - Flags::NON_PRIVATE - Flags::VOLATILE
@@ -153,50 +145,31 @@ impl Checker<'_, '_> {
         };
         self.forbid_any(
             span,
-            "variable",
             &[
-                (
-                    is_attachment != (storage == Storage::TileImage),
-                    "attachments, and nothing else, are declared with `tileImageEXT`",
-                ),
+                (is_attachment != (storage == Storage::TileImage), messages::tile_image_storage),
                 (
                     contents.contains(Contents::OPAQUE)
                         && storage != Storage::Uniform
                         && !is_bindless
                         && !is_attachment,
-                    "a variable of an opaque type must be a uniform or a parameter",
+                    messages::opaque_not_uniform,
                 ),
-                (
-                    contents.contains(Contents::RAY_STATE) && !is_plain,
-                    "a ray query or hit object cannot have a storage qualifier",
-                ),
-                (
-                    contents.contains(Contents::COOPERATIVE) && !is_plain,
-                    "a cooperative type cannot have a storage qualifier",
-                ),
-                (
-                    contents.contains(Contents::REFERENCE) && flags.contains(Flags::CONST),
-                    "a buffer reference cannot be `const`",
-                ),
-                (storage == Storage::Buffer || storage.is_heap(), "this storage qualifier is only for blocks"),
-                (
-                    !memory.is_empty() && !takes_memory,
-                    "memory qualifiers are only for images, buffers and buffer references",
-                ),
+                (contents.contains(Contents::RAY_STATE) && !is_plain, messages::ray_state_with_storage),
+                (contents.contains(Contents::COOPERATIVE) && !is_plain, messages::cooperative_with_storage),
+                (contents.contains(Contents::REFERENCE) && flags.contains(Flags::CONST), messages::const_reference),
+                (storage == Storage::Buffer || storage.is_heap(), messages::storage_only_for_blocks),
+                (!memory.is_empty() && !takes_memory, messages::misplaced_memory_qualifier),
                 (
                     storage == Storage::Shared
                         && flags.contains(Flags::VOLATILE)
                         && !self.dialect.is_on(Extension::KHR_memory_scope_semantics),
-                    "a shared variable can only be `volatile` with GL_KHR_memory_scope_semantics",
+                    messages::volatile_shared,
                 ),
-                (flags.intersects(Flags::PER_TASK), "`taskNV` is only for blocks"),
-                (
-                    flags.contains(Flags::INVARIANT) && !storage.is_varying(),
-                    "`invariant` is only for inputs and outputs",
-                ),
+                (flags.intersects(Flags::PER_TASK), messages::task_memory_not_block),
+                (flags.contains(Flags::INVARIANT) && !storage.is_varying(), messages::invariant_not_on_varying),
                 (
                     flags.intersects(Flags::INTERPOLATION | Flags::AUXILIARY) && !storage.is_varying(),
-                    "interpolation qualifiers are only for inputs and outputs",
+                    messages::interpolation_not_on_varying,
                 ),
             ],
         );
@@ -216,10 +189,9 @@ impl Checker<'_, '_> {
             || self.dialect.has(Feature::IndexUnsized) && variable.qualifiers.storage.is_resource();
         self.forbid_any(
             variable.span,
-            "array-length",
             &[
-                (inner_is_unsized, "only the outermost dimension of an array can be left without a length"),
-                (length == Length::Unsized && !may_be_unsized, "this array needs a length"),
+                (inner_is_unsized, messages::inner_dimension_unsized),
+                (length == Length::Unsized && !may_be_unsized, messages::array_needs_length),
             ],
         );
     }
@@ -249,12 +221,7 @@ impl Checker<'_, '_> {
             return false;
         }
         let is_too_short = new_length != Length::Unsized && new_length.or_default() < earlier.implicit_length;
-        self.forbid(
-            is_too_short,
-            variable.span,
-            "array-length",
-            "this array has already been indexed beyond this length",
-        );
+        self.forbid(is_too_short, variable.span, messages::resized_below_index);
         self.program.variables[id].ty = variable.ty;
         true
     }
@@ -287,18 +254,11 @@ impl Checker<'_, '_> {
         let is_global = self.scopes.is_global();
         self.forbid_any(
             name.span,
-            "qualifier",
             &[
-                (
-                    has_others,
-                    "only `invariant`, `precise` or `constant_id` can be added to a variable that is already declared",
-                ),
-                (is_used && storage.is_varying(), "a variable cannot be given a qualifier after it has been used"),
-                (
-                    !is_global && qualifiers.flags.contains(Flags::INVARIANT),
-                    "`invariant` is only allowed at global scope",
-                ),
-                (constant_id.is_some() && storage != Storage::Const, "`constant_id` is only for constants"),
+                (has_others, messages::bad_added_qualifier),
+                (is_used && storage.is_varying(), messages::qualified_after_use),
+                (!is_global && qualifiers.flags.contains(Flags::INVARIANT), messages::local_invariant),
+                (constant_id.is_some() && storage != Storage::Const, messages::constant_id_not_on_constant),
             ],
         );
         self.check_invariant(qualifiers.flags, storage, name.span);
@@ -311,11 +271,6 @@ impl Checker<'_, '_> {
     pub(super) fn check_invariant(&mut self, flags: Flags, storage: Storage, span: Span) {
         let may_be_input = !self.dialect.at_least(420, 300) && self.dialect.stage != Stage::Vertex;
         let is_allowed = storage == Storage::Out || storage == Storage::In && may_be_input;
-        self.forbid(
-            flags.contains(Flags::INVARIANT) && !is_allowed,
-            span,
-            "qualifier",
-            "`invariant` is only for outputs",
-        );
+        self.forbid(flags.contains(Flags::INVARIANT) && !is_allowed, span, messages::invariant_not_on_output);
     }
 }

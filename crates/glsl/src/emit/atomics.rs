@@ -30,7 +30,11 @@ impl Emitter<'_> {
     pub(super) fn atomic(&mut self, call: &Call) -> Id {
         let (target, op) = (call.target(0), call.op());
         let of_mode = |mode| {
-            call.values.iter().enumerate().filter(move |it| call.row.parameter(it.0).mode == mode).map(|it| *it.1)
+            call.values
+                .iter()
+                .enumerate()
+                .filter(move |&(position, _)| call.row.parameter(position).mode == mode)
+                .map(|(_, &value)| value)
         };
         let address_count =
             1 + [Role::IP, Role::Sample].iter().filter(|&&role| call.row.position(role).is_some()).count();

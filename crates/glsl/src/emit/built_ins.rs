@@ -2,11 +2,11 @@
 
 use shadewright_builder::{Member, Operator, Words};
 use shadewright_eval::Scalar;
-use shadewright_source::Diagnostic;
 use shadewright_spirv::{Capability, Decoration, ExecutionMode, GlslStd450, Id, Op, Scope, pack_string};
 
 use super::places::Target;
 use super::{Emitter, Slot};
+use crate::messages;
 use crate::program::{Node, NodeId, NodeKind, Traits};
 use crate::qualifiers::{Key, Storage};
 use crate::tables::{Instruction, Mode, Operand, Overload, Special};
@@ -91,23 +91,23 @@ impl Emitter<'_> {
         let is_over = |(&count, key)| {
             self.program.integer(count).zip(layout.get(key)).is_some_and(|(count, most)| count > most.into())
         };
-        let problem = match call.op() {
+        let message: messages::Message = match call.op() {
             Op::SetMeshOutputsEXT if call.nodes.iter().zip([Key::Vertices, Key::Primitives]).any(is_over) => {
-                "this asks for more than `max_vertices` or `max_primitives`"
+                messages::too_many_mesh_outputs
             }
             Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT
                 if self.program.dialect.stage != crate::Stage::Compute =>
             {
-                "Vulkan has split barriers only in compute shaders"
+                messages::split_barrier_outside_compute
             }
             op if layout.get(Key::Mode) == Some(ExecutionMode::MaximallyReconvergesKHR.0) && op.repacks() => {
-                "this may regroup invocations, so `main` cannot be `[[maximally_reconverges]]`"
+                messages::regroups_invocations
             }
             _ => return,
         };
         self.is_beyond_vulkan = true;
         if !self.options.beyond_vulkan {
-            self.builder.fail(Diagnostic::error("not-in-vulkan", problem));
+            self.builder.fail(message(self.builder.span));
         }
     }
 

@@ -131,7 +131,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn decorate_layout(&mut self, target: Target, qualifiers: &Qualifiers) {
-        let is_member = target.1.is_some();
+        let is_member = matches!(target, Target(_, Some(_)));
         for (key, value) in qualifiers.layout.iter() {
             let decoration = match key {
                 // The newer ray tracing instructions take the variable itself.
@@ -185,9 +185,10 @@ impl Emitter<'_> {
 
     /// The stride that the shader states, or else the least that holds the buffer's outputs.
     fn xfb_stride(&self, buffer: u32) -> Option<u32> {
-        let stated = self.program.xfb_strides.iter().find(|it| it.0 == buffer).map(|it| it.1);
-        let extents = self.program.xfb_extents.iter().filter(|it| it.0 == buffer);
-        let (end, alignment) = extents.fold((0, 1), |(end, alignment), it| (it.1.max(end), it.2.max(alignment)));
+        let stated = self.program.xfb_stride(buffer);
+        let extents = self.program.xfb_extents.iter().filter(|it| it.buffer == buffer);
+        let (end, alignment) =
+            extents.fold((0, 1), |(end, alignment), it| (it.end.max(end), it.alignment.max(alignment)));
         stated.or(Some(shadewright_builder::layout::align(end, alignment) as u32))
     }
 

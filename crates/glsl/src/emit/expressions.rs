@@ -62,8 +62,7 @@ impl Emitter<'_> {
     fn compute(&mut self, id: NodeId, node: &Node) -> Id {
         let value = match node.kind {
             NodeKind::Index(..)
-                if matches!(node.ty, Type::Image(_) | Type::Sampler(_))
-                    && self.program.dialect.is_on(crate::tables::Extension::QCOM_image_processing) =>
+                if matches!(node.ty, Type::Image(_) | Type::Sampler(_)) && self.has_image_processing() =>
             {
                 self.load_for_processing(id)
             }
@@ -111,7 +110,7 @@ impl Emitter<'_> {
                 }
                 value
             }
-            NodeKind::Length(operand) => self.length_of(operand),
+            NodeKind::Length(operand) => self.length_of(operand, node.ty),
             NodeKind::String(text) => self.builder.string(self.text(text)),
             NodeKind::Function(function) => {
                 let id = self.instance(function, None);
@@ -164,7 +163,7 @@ impl Emitter<'_> {
         {
             chain.push(&nodes[std::mem::replace(&mut leftmost, left)]);
         }
-        let mut left = (nodes[leftmost].ty, self.value(leftmost));
+        let (mut left_type, mut left) = (nodes[leftmost].ty, self.value(leftmost));
         for node in chain.into_iter().rev() {
             let NodeKind::Binary(operator, before, right) = node.kind else { continue };
             if self.has_lines {
@@ -173,16 +172,16 @@ impl Emitter<'_> {
                 self.locate(Span::new(end, end));
             }
             let value = if matches!(operator, Binary::And | Binary::Or) && !self.is_trivial(right) {
-                let choice = self.builder.begin_short_circuit(left.1, operator == Binary::And);
+                let choice = self.builder.begin_short_circuit(left, operator == Binary::And);
                 let right = self.value(right);
                 self.builder.end_choice(choice, right)
             } else {
                 let right = self.value(right);
-                self.binary(operator, node, left, right)
+                self.binary(operator, node, (left_type, left), right)
             };
-            left = (node.ty, value);
+            (left_type, left) = (node.ty, value);
         }
-        left.1
+        left
     }
 
     /// Whether an expression is cheap and harmless enough to evaluate when it is not needed.
@@ -422,8 +421,13 @@ impl Emitter<'_> {
         self.compose(Type::Numeric(shape), &columns)
     }
 
-    fn length_of(&mut self, operand: NodeId) -> Id {
-        let (ty, uint) = (self.program.nodes[operand].ty, self.builder.scalar(Scalar::U32));
+    /// SPIR-V's lengths are unsigned, and `result` is an `int` or an `int64_t`.
+    fn length_of(&mut self, operand: NodeId, result: Type) -> Id {
+        let signed = result.as_scalar().unwrap_or(Scalar::I32);
+        if signed == Scalar::I64 {
+            self.builder.require(shadewright_spirv::Capability::Shader64BitIndexingEXT);
+        }
+        let (ty, uint) = (self.program.nodes[operand].ty, self.builder.scalar(signed.with_sign(false)));
         let length = match self.types.family(ty) {
             Some(family) => {
                 let matrix = self.ty(ty);
@@ -442,6 +446,6 @@ impl Emitter<'_> {
                 self.builder.array_length(&array.place, uint)
             }
         };
-        self.builder.convert(length, Scalar::I32)
+        self.builder.convert(length, signed)
     }
 }

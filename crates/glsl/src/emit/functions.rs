@@ -56,6 +56,8 @@ impl Emitter<'_> {
         }
         let Some(body) = function.body else { return self.builder.declare_function(id, result, parameters) };
         self.function = Some(which);
+        // The expression of a global constant may have left its line.
+        self.builder.clear_line();
         if self.options.debug_info == DebugInfo::Lines {
             self.locate(function.span);
         }

@@ -59,7 +59,7 @@ impl Emitter<'_> {
     }
 
     fn heap(&mut self, built_in: BuiltIn) -> Id {
-        self.built_ins.iter().find(|it| it.0 == built_in).map(|it| it.2).unwrap_or_else(|| {
+        self.built_ins.iter().find(|&&(own, ..)| own == built_in).map(|&(.., variable)| variable).unwrap_or_else(|| {
             let heap = self.builder.untyped_variable(StorageClass::UniformConstant, None);
             self.builder.decorate(heap, Decoration::BuiltIn, &[built_in.0]);
             self.built_ins.push((built_in, StorageClass::UniformConstant, heap));

@@ -12,13 +12,18 @@ use crate::qualifiers::{Flags, Key};
 use crate::tables::{Extension, Pattern, Role, Special};
 use crate::types::{Image, Type};
 
-/// By whether it is sparse, projective, compares depths, and has an explicit level.
-#[rustfmt::skip]
-const SAMPLES: [Op; 12] = [
-    Op::ImageSampleImplicitLod, Op::ImageSampleExplicitLod, Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod,
-    Op::ImageSampleProjImplicitLod, Op::ImageSampleProjExplicitLod, Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod,
-    Op::ImageSparseSampleImplicitLod, Op::ImageSparseSampleExplicitLod, Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod,
-];
+/// The instruction that samples. There is no sparse form of a projective one.
+fn sampling(is_sparse: bool, is_projective: bool, compares_depth: bool, has_level: bool) -> Op {
+    let [implicit, explicit] = match (is_sparse, is_projective, compares_depth) {
+        (false, false, false) => [Op::ImageSampleImplicitLod, Op::ImageSampleExplicitLod],
+        (false, false, true) => [Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod],
+        (false, true, false) => [Op::ImageSampleProjImplicitLod, Op::ImageSampleProjExplicitLod],
+        (false, true, true) => [Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod],
+        (true, _, false) => [Op::ImageSparseSampleImplicitLod, Op::ImageSparseSampleExplicitLod],
+        (true, _, true) => [Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod],
+    };
+    if has_level { explicit } else { implicit }
+}
 
 /// The values that a combined sampler is yet to be made of.
 pub struct SamplerParts {
@@ -119,6 +124,11 @@ impl Emitter<'_> {
         self.program.dialect.stage == Stage::Fragment || self.program.layout.has(Key::Derivatives)
     }
 
+    pub(super) fn has_image_processing(&self) -> bool {
+        use crate::tables::Extension::{QCOM_image_processing, QCOM_image_processing2};
+        self.program.dialect.is_on(QCOM_image_processing) || self.program.dialect.is_on(QCOM_image_processing2)
+    }
+
     /// Image processing decorates the pointer that a texture was loaded through.
     pub(super) fn load_for_processing(&mut self, node: NodeId) -> Id {
         let target = self.place(node);
@@ -151,12 +161,7 @@ impl Emitter<'_> {
         let (extras, is_explicit) = self.image_operands(call, image);
         let by_sparseness = |ops: [Op; 2]| ops[usize::from(output.is_some())];
         let op = match special {
-            Special::Sample => {
-                SAMPLES[usize::from(output.is_some()) << 3
-                    | usize::from(is_projective) << 2
-                    | usize::from(depth.is_some()) << 1
-                    | usize::from(is_explicit)]
-            }
+            Special::Sample => sampling(output.is_some(), is_projective, depth.is_some(), is_explicit),
             Special::Gather if call.op() != Op::Nop => call.op(),
             Special::Gather if depth.is_some() => by_sparseness([Op::ImageDrefGather, Op::ImageSparseDrefGather]),
             Special::Gather => by_sparseness([Op::ImageGather, Op::ImageSparseGather]),
@@ -248,7 +253,11 @@ impl Emitter<'_> {
         let lod =
             call.role(Role::Lod).or(call.role(Role::Level)).or_else(|| needs_lod.then(|| self.builder.float(0.0)));
         let offset = call.role(Role::Offset).or(call.role(Role::GatherOffset));
-        let flags = call.targets.first().filter(|it| it.0 == 0).map_or(Flags::empty(), |(_, image)| image.flags);
+        let flags = call
+            .targets
+            .first()
+            .filter(|(position, _)| *position == 0)
+            .map_or(Flags::empty(), |(_, image)| image.flags);
         let coherence = self.coherence(flags).map(|scope| self.builder.scope(scope));
         let is_fixed = |value: &Id| self.builder.is_any_constant(*value);
         let (is_write, is_modelled) = (call.row.special == Special::Write, self.has_vulkan_memory_model());

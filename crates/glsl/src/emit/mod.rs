@@ -28,6 +28,7 @@ use shadewright_spirv::{BuiltIn, Capability, Id, MemoryModel, StorageClass};
 
 use crate::link::Linked;
 use crate::memory::{Extents, Placement};
+use crate::messages;
 use crate::options::{DebugInfo, Options};
 use crate::preprocess::Pragmas;
 use crate::program::{FunctionId, Program, ValueId, VariableId};
@@ -174,6 +175,6 @@ impl<'a> Emitter<'a> {
     /// Makes the module fail for something that SPIR-V cannot express.
     #[cold]
     fn unsupported(&mut self, what: &str) {
-        self.builder.fail(Diagnostic::error("not-in-spirv", format!("{what} cannot be expressed in SPIR-V")));
+        self.builder.fail(messages::not_in_spirv(self.builder.span, what));
     }
 }

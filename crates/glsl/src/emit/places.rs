@@ -273,7 +273,7 @@ impl Emitter<'_> {
             (is_modelled && is_shared && flags.contains(Flags::NON_PRIVATE), MemoryAccess::NonPrivatePointer),
             (is_shared && flags.contains(Flags::NONTEMPORAL), MemoryAccess::Nontemporal),
         ];
-        bits.iter().filter(|bit| bit.0).for_each(|bit| access.flags |= bit.1);
+        bits.iter().filter(|&&(is_set, _)| is_set).for_each(|&(_, bit)| access.flags |= bit);
         access.coherence = self.coherence(flags).filter(|_| is_shared);
         if let Some((_, offsets)) = target.physical {
             let component = if self.types.contains(target.ty, Contents::WIDE) {

@@ -34,8 +34,8 @@ impl Emitter<'_> {
         if self.program.uses_xfb {
             self.builder.execution_mode(function, ExecutionMode::Xfb, &[]);
         }
-        if dialect.is_on(Extension::EXT_shader_64bit_indexing) {
-            self.builder.require(Capability::Shader64BitIndexingEXT);
+        if self.program.pragmas.contains(crate::preprocess::Pragmas::WIDE_INDEXING) {
+            self.builder.execution_mode(function, ExecutionMode::Shader64BitIndexingEXT, &[]);
         }
         self.micromap_mode(function);
         self.intrinsic_modes(function);
@@ -152,7 +152,7 @@ impl Emitter<'_> {
 
     /// `gl_WorkGroupSize`, where specialization constants give it.
     pub(super) fn workgroup_size(&mut self) -> Id {
-        if let Some(&(.., known)) = self.built_ins.iter().find(|it| it.0 == BuiltIn::WorkgroupSize) {
+        if let Some(&(.., known)) = self.built_ins.iter().find(|&&(own, ..)| own == BuiltIn::WorkgroupSize) {
             return known;
         }
         let layout = &self.program.layout;

@@ -135,7 +135,9 @@ impl Emitter<'_> {
         let (class, qualifiers, is_block) =
             (self.storage_class(variable), &variable.qualifiers, self.types.as_block(variable.ty).is_some());
         let built_in = variable.built_in.map(|built_in| self.client_built_in(built_in));
-        if let Some(&(.., known)) = self.built_ins.iter().find(|it| Some(it.0) == built_in && it.1 == class) {
+        if let Some(&(.., known)) =
+            self.built_ins.iter().find(|&&(own, own_class, _)| (Some(own), own_class) == (built_in, class))
+        {
             return known;
         }
         let ty = self.qualified_type(variable.compared.unwrap_or(declared_type(variable)), qualifiers, Form::Plain);

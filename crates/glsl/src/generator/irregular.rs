@@ -90,7 +90,7 @@ const EXTENSIONS: &[(&str, &str)] = &[
 
 /// The names of the extensions that a call needs beyond that of its row, with spaces between them.
 pub fn extensions(call: &Call) -> String {
-    let is_plain = |it: &&(&str, &str)| call.name.starts_with(it.0) && !call.name.contains("2x16");
+    let is_plain = |(start, _): &&(&str, &str)| call.name.starts_with(start) && !call.name.contains("2x16");
     let mut names: Vec<_> = EXTENSIONS.iter().filter(is_plain).map(|&(_, names)| names).collect();
     if call.row.special == Special::Atomic {
         names.push(match call.scalar() {

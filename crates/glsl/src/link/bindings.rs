@@ -42,7 +42,7 @@ fn live_resources(stage: &mut Linked) -> FxHashSet<VariableId> {
         return live;
     }
     let called: FxHashSet<_> = stage.functions.iter().copied().collect();
-    for &(function, id, node) in &program.resource_uses {
+    for &crate::program::ResourceUse { function, variable: id, node } in &program.resource_uses {
         if function.is_none_or(|it| called.contains(&it)) && live.insert(id) {
             program.variables[id].compared = program.comparisons.get(&node).copied();
         }
@@ -83,16 +83,19 @@ fn request(session: &Session, program: &mut Program, id: VariableId) -> Option<R
     };
     let (name, layout) = (public_name(program, variable), &variable.qualifiers.layout);
     let for_stage = |wanted: Option<Stage>| wanted.is_none_or(|it| it == stage);
-    let explicit = options.explicit_bindings.iter().find(|it| for_stage(it.0) && it.1 == session.names[name]);
-    let default_set = options.default_sets.iter().rfind(|it| for_stage(it.0)).map(|it| it.1);
-    let set = explicit.map(|it| it.2).or(layout.get(Key::Set)).or(default_set).unwrap_or(0);
+    let explicit =
+        options.explicit_bindings.iter().find(|(stage, own, ..)| for_stage(*stage) && *own == session.names[name]);
+    let (explicit_set, explicit_binding) = explicit.map(|&(.., set, binding)| (set, binding)).unzip();
+    let default_set = options.default_sets.iter().rfind(|&&(stage, _)| for_stage(stage)).map(|&(_, set)| set);
+    let set = explicit_set.or(layout.get(Key::Set)).or(default_set).unwrap_or(0);
     let base = shift(options, kind, stage, set).unwrap_or(0);
-    let stated = explicit.map(|it| it.3).or(layout.get(Key::Binding).map(|it| it.saturating_add(base)));
+    let stated = explicit_binding.or(layout.get(Key::Binding).map(|it| it.saturating_add(base)));
     // In OpenGL, each element of an array takes a binding.
     let count = if options.client == Client::Vulkan { 1 } else { program.types.element_count(variable.ty) };
     let is_loose =
         matches!(program.types.innermost(variable.ty), Type::Struct(id) if program.types.structs[id].block.is_none());
-    if is_loose && options.client == Client::OpenGl && !options.auto_bindings && !options.auto_locations {
+    let is_mapped = options.auto_bindings || options.auto_locations && options.client == Client::OpenGl;
+    if is_loose && !is_mapped {
         return None;
     }
     program.variables[id].qualifiers.layout.set(Key::Set, set);

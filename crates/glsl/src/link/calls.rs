@@ -2,7 +2,7 @@
 
 use shadewright_source::Arena;
 
-use super::fail;
+use crate::messages;
 use crate::program::{FunctionId, Program};
 use crate::session::Session;
 use crate::syntax::SpirvQualifier;
@@ -16,7 +16,7 @@ pub fn call_order(session: &mut Session, program: &Program, roots: &[FunctionId]
         Done,
     }
     let mut visits: Arena<FunctionId, Visit> = vec![Visit::New; program.functions.len()].into();
-    let (mut order, mut reached) = (Vec::new(), 0);
+    let (mut order, mut reached, stage) = (Vec::new(), 0, program.dialect.stage);
     for (index, root) in roots.iter().copied().chain(program.functions.ids()).enumerate() {
         let mut path = vec![(root, 0); usize::from(visits[root] == Visit::New)];
         while let Some((id, next)) = path.pop() {
@@ -30,12 +30,9 @@ pub fn call_order(session: &mut Session, program: &Program, roots: &[FunctionId]
             let function = &program.functions[callee];
             match visits[callee] {
                 Visit::New => path.push((callee, 0)),
-                Visit::Open => fail(
-                    session,
-                    program.dialect.stage,
-                    Some(function.span),
-                    &format!("`{}` is recursive, which GLSL does not allow", &session.names[function.name]),
-                ),
+                Visit::Open => {
+                    session.report(messages::recursion(stage, &session.names[function.name]).at(function.span))
+                }
                 Visit::Done => {}
             }
         }
@@ -44,12 +41,7 @@ pub fn call_order(session: &mut Session, program: &Program, roots: &[FunctionId]
     order.truncate(reached);
     for function in order.iter().map(|&id| &program.functions[id]) {
         if function.body.is_none() && function.qualifiers.intrinsic(SpirvQualifier::Instruction).is_none() {
-            fail(
-                session,
-                program.dialect.stage,
-                Some(function.span),
-                &format!("`{}` is called, but never defined", &session.names[function.name]),
-            );
+            session.report(messages::never_defined(stage, &session.names[function.name]).at(function.span));
         }
     }
     order

@@ -34,7 +34,7 @@ fn blocks(program: &Program) -> impl Iterator<Item = (Name, StructId)> {
 }
 
 fn find(program: &Program, name: Name) -> Option<StructId> {
-    blocks(program).find(|it| it.0 == name).map(|(_, id)| id)
+    blocks(program).find(|&(own, _)| own == name).map(|(_, id)| id)
 }
 
 fn widen(program: &mut Program, block: StructId, types: &Types, all: &[Member]) {

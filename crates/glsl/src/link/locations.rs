@@ -24,7 +24,8 @@ pub fn assign(session: &Session, stages: &mut [Linked]) {
         let next = later.first().map(|it| &it.program).filter(|it| it.dialect.stage <= Stage::Fragment);
         place_outputs(program, next);
         let located = |it: &Variable| Some((public_name(program, it), it.qualifiers.layout.get(Key::Location)?));
-        outputs = variables(program, Storage::Out).filter(|_| next.is_some()).filter_map(|it| located(it.1)).collect();
+        outputs =
+            variables(program, Storage::Out).filter(|_| next.is_some()).filter_map(|(_, it)| located(it)).collect();
     }
     if session.options.client == Client::OpenGl {
         place_uniforms(session, stages);
@@ -67,8 +68,8 @@ fn place_uniforms(session: &Session, stages: &mut [Linked]) {
     let (mut named, mut stated) = (FxHashMap::default(), Vec::new());
     for program in stages.iter().map(|it| &it.program) {
         for (_, it) in variables(program, Storage::Uniform) {
-            let asked = session.options.uniform_locations.iter().find(|asked| asked.0 == session.names[it.name]);
-            if let Some(first) = it.qualifiers.layout.get(Key::Location).or(asked.map(|it| it.1)) {
+            let asked = session.options.uniform_locations.iter().find(|(name, _)| *name == session.names[it.name]);
+            if let Some(first) = it.qualifiers.layout.get(Key::Location).or(asked.map(|&(_, location)| location)) {
                 named.insert(it.name, first);
                 stated.push(first..first.saturating_add(memory::uniform_locations(&program.types, it.ty)));
             }
@@ -87,7 +88,11 @@ fn place_uniforms(session: &Session, stages: &mut [Linked]) {
 }
 
 fn variables(program: &Program, storage: Storage) -> impl Iterator<Item = (VariableId, &Variable)> {
-    program.globals.iter().map(|&id| (id, &program.variables[id])).filter(move |it| it.1.qualifiers.storage == storage)
+    program
+        .globals
+        .iter()
+        .map(|&id| (id, &program.variables[id]))
+        .filter(move |(_, it)| it.qualifiers.storage == storage)
 }
 
 fn unplaced(program: &Program, storage: Storage) -> Vec<VariableId> {
@@ -96,11 +101,11 @@ fn unplaced(program: &Program, storage: Storage) -> Vec<VariableId> {
             && !it.usage.contains(Usage::PREDECLARED)
             && it.qualifiers.intrinsics.is_empty()
     };
-    variables(program, storage).filter(|it| needs_one(it.1)).map(|it| it.0).collect()
+    variables(program, storage).filter(|(_, it)| needs_one(it)).map(|(id, _)| id).collect()
 }
 
 pub(super) fn taken(program: &Program, storage: Storage) -> Vec<Range<u32>> {
-    variables(program, storage).flat_map(|it| stated_ranges(program, it.1)).collect()
+    variables(program, storage).flat_map(|(_, it)| stated_ranges(program, it)).collect()
 }
 
 /// The locations of a variable, or of a block's members.

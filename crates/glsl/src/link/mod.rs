@@ -12,10 +12,11 @@ mod vulkan;
 
 pub use default_blocks::merge_default_blocks;
 pub use opaque_members::{has_opaque_members, opaque_members};
-use shadewright_source::{Diagnostic, Span};
+
 use shadewright_spirv::BuiltIn;
 pub use stages::{match_stages, types_match};
 
+use crate::messages;
 use crate::options::{Client, Stage};
 use crate::program::{FunctionId, Program, Usage, VariableId};
 use crate::qualifiers::{Key, Storage};
@@ -33,14 +34,7 @@ pub struct Linked {
     pub is_beyond_vulkan: bool,
 }
 
-fn link_error(stage: Stage, message: &str) -> Diagnostic {
-    Diagnostic::error("link", format!("{} stage: {message}", stage.name()))
-}
-
-fn fail(session: &mut Session, stage: Stage, span: Option<Span>, message: &str) {
-    session.report(span.into_iter().fold(link_error(stage, message), Diagnostic::at));
-}
-
+/// Finds a stage's entry point and the functions that it reaches, and checks the rules for a whole stage.
 pub fn link(session: &mut Session, mut program: Program) -> Linked {
     let options = session.options;
     if options.relaxed_rules.is_some() {
@@ -62,7 +56,7 @@ pub fn link(session: &mut Session, mut program: Program) -> Linked {
         return Linked { program, entry_point: None, functions, is_beyond_vulkan: false };
     }
     if entry_point.is_none() {
-        fail(session, program.dialect.stage, None, &format!("there is no entry point: define `void {name}()`"));
+        session.report(messages::no_entry_point(program.dialect.stage, name));
     }
     let mut roots = program.initializer_calls.clone();
     roots.extend(entry_point);

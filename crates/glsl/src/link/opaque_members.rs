@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 use shadewright_source::limits::glsl::OPAQUE_MEMBERS;
 
+use crate::messages;
 use crate::program::{NodeId, NodeKind, Program, Usage, Variable, VariableId};
 use crate::qualifiers::{Flags, Qualifiers};
 use crate::session::Session;
@@ -61,7 +62,7 @@ pub fn detach(session: &mut Session, program: &mut Program) {
     let named = |&id: &VariableId| ((None, session.names[program.variables[id].name].to_owned()), id);
     let mut pass = Pass {
         variables: program.globals.iter().map(named).collect(),
-        uses: program.resource_uses.iter().enumerate().map(|(index, it)| (it.2, index)).collect(),
+        uses: program.resource_uses.iter().enumerate().map(|(index, it)| (it.node, index)).collect(),
         paths: FxHashMap::default(),
         session,
         program,
@@ -116,7 +117,10 @@ impl Pass<'_, '_> {
             } else if let Some(variable) = self.variable(&path, id) {
                 self.program.nodes[id].kind = NodeKind::Variable(variable);
                 // The block itself is not read here.
-                self.uses.get(&path.root).into_iter().for_each(|&it| self.program.resource_uses[it].1 = variable);
+                self.uses
+                    .get(&path.root)
+                    .into_iter()
+                    .for_each(|&it| self.program.resource_uses[it].variable = variable);
             }
             return;
         }
@@ -183,17 +187,16 @@ impl Pass<'_, '_> {
         };
         self.program.variables[variable].usage |= Usage::USED;
         if let Some(&index) = self.uses.get(&path.root) {
-            self.program.resource_uses.push((self.program.resource_uses[index].0, variable, node));
+            self.program.resource_uses.push(crate::program::ResourceUse {
+                variable,
+                node,
+                ..self.program.resource_uses[index]
+            });
         }
         Some(variable)
     }
 
     fn refuse(&mut self, node: NodeId) {
-        error!(
-            self.session,
-            self.program.nodes[node].span,
-            "not-in-spirv",
-            "for Vulkan each opaque member of a structure is a uniform of its own, so name one with constant indices"
-        );
+        self.session.report(messages::opaque_member_not_named(self.program.nodes[node].span));
     }
 }

@@ -1,8 +1,9 @@
 //! The rules that a whole stage must keep.
 
+use shadewright_source::Diagnostic;
 use shadewright_spirv::{BuiltIn, ExecutionMode};
 
-use super::fail;
+use crate::messages;
 use crate::options::Stage;
 use crate::program::{Program, Usage, Variable};
 use crate::qualifiers::{Key, Storage};
@@ -30,61 +31,52 @@ pub fn check_stage(session: &mut Session, program: &Program) {
         program
             .xfb_extents
             .iter()
-            .any(|&(it, end, alignment)| it == buffer && (end > stride.into() || stride % alignment != 0))
+            .any(|it| it.buffer == buffer && (it.end > stride.into() || stride % it.alignment != 0))
     };
-    let rules = [
+    let rules: [(bool, fn(Stage) -> Diagnostic); _] = [
         (
             count(&|it| it.qualifiers.layout.has(Key::PushConstant)) > 1
                 && !dialect.is_on(Extension::NV_push_constant_bank),
-            "there can be only one `push_constant` block",
+            messages::second_push_constant_block,
         ),
-        (count(&|it| it.qualifiers.layout.has(Key::ShaderRecord)) > 1, "there can be only one shader record block"),
-        (
-            count(&|it| it.qualifiers.storage == Storage::TaskPayload) > 1,
-            "there can be only one `taskPayloadSharedEXT` variable",
-        ),
+        (count(&|it| it.qualifiers.layout.has(Key::ShaderRecord)) > 1, messages::second_shader_record),
+        (count(&|it| it.qualifiers.storage == Storage::TaskPayload) > 1, messages::second_task_payload),
         (
             count(&|it| is_shared(it, true)) > 0 && count(&|it| is_shared(it, false)) > 0,
-            "shared variables must be all in blocks, or all outside them",
+            messages::mixed_shared_variables,
         ),
-        (color && data, "`gl_FragColor` and `gl_FragData` cannot both be used"),
+        (color && data, messages::color_and_data_used),
         (
             (color || data) && count(&|it| is_output(it) && it.usage.contains(Usage::USED)) > 0,
-            "`gl_FragColor` and `gl_FragData` cannot be used with other outputs",
+            messages::legacy_and_own_outputs,
         ),
         (
             is_fragment
                 && dialect.is_es()
                 && count(&is_output) > 1
                 && count(&|it| is_output(it) && !it.qualifiers.layout.has(Key::Location)) > 0,
-            "several outputs each need a location",
+            messages::outputs_without_locations,
         ),
-        (stage == Stage::TessControl && !layout.has(Key::Vertices), "`layout(vertices = N) out;` is missing"),
+        (stage == Stage::TessControl && !layout.has(Key::Vertices), messages::no_patch_size),
         (
             matches!(stage, Stage::TessEvaluation | Stage::Geometry) && !layout.has(Key::Primitive),
-            "the input primitive is missing, such as `layout(triangles) in;`",
+            messages::no_input_primitive,
         ),
         (
             matches!(stage, Stage::Geometry | Stage::Mesh) && !layout.has(Key::OutputPrimitive),
-            "the output primitive is missing, such as `layout(points) out;`",
+            messages::no_output_primitive,
         ),
-        (
-            matches!(stage, Stage::Geometry | Stage::Mesh) && !layout.has(Key::Vertices),
-            "`layout(max_vertices = N) out;` is missing",
-        ),
-        (stage == Stage::Mesh && !layout.has(Key::Primitives), "`layout(max_primitives = N) out;` is missing"),
+        (matches!(stage, Stage::Geometry | Stage::Mesh) && !layout.has(Key::Vertices), messages::no_max_vertices),
+        (stage == Stage::Mesh && !layout.has(Key::Primitives), messages::no_max_primitives),
         (
             stage == Stage::Mesh
                 && INDEX_ARRAYS.iter().any(|&(built_in, primitive)| {
                     layout.get(Key::OutputPrimitive).is_some_and(|it| it != primitive.0)
                         && count(&|it| it.built_in == Some(built_in)) > 0
                 }),
-            "the array of vertex indices is for another output primitive",
+            messages::indices_for_other_primitive,
         ),
-        (
-            program.xfb_strides.iter().any(overflows),
-            "an `xfb_stride` is too small for its buffer, or not a multiple of its components' size",
-        ),
+        (program.xfb_strides.iter().any(overflows), messages::bad_xfb_stride),
     ];
-    rules.iter().filter(|rule| rule.0).for_each(|rule| fail(session, stage, None, rule.1));
+    rules.into_iter().filter(|&(is_broken, _)| is_broken).for_each(|(_, message)| session.report(message(stage)));
 }

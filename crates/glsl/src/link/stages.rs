@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::Name;
 
-use super::{Linked, fail};
+use super::Linked;
 use crate::check::is_arrayed;
+use crate::messages;
 use crate::options::Stage;
 use crate::program::{Program, Usage, Variable};
 use crate::qualifiers::{Key, Storage};
@@ -65,8 +66,8 @@ fn match_varyings(session: &mut Session, earlier: &Program, later: &Program) {
                 compare(session, (earlier, output), (later, input))
             }
             None if session.options.validate_io && !is_placed && input.usage.contains(Usage::USED) => {
-                let message = format!("the stage before has no output for `{}`", &session.names[input.name]);
-                fail(session, later.dialect.stage, Some(input.span), &message);
+                let error = messages::input_without_output(later.dialect.stage, &session.names[input.name]);
+                session.report(error.at(input.span));
             }
             _ => {}
         }
@@ -92,13 +93,9 @@ fn compare(session: &mut Session, (earlier, a): (&Program, &Variable), (later, b
         (is_uniform && later.dialect.is_es() && a.qualifiers.precision != b.qualifiers.precision, "precision"),
         ([Key::Location, Key::Binding, Key::Set, Key::Packing, Key::Format].into_iter().any(differs), "layout"),
     ];
-    if let Some((_, what)) = faults.iter().find(|fault| fault.0) {
-        let message = format!(
-            "`{}` has another {what} in the {} stage",
-            &session.names[public_name(later, b)],
-            earlier.dialect.stage.name()
-        );
-        fail(session, later.dialect.stage, Some(b.span), &message);
+    if let Some((_, what)) = faults.iter().find(|&&(differs, _)| differs) {
+        let (name, other) = (&session.names[public_name(later, b)], earlier.dialect.stage.name());
+        session.report(messages::stages_differ(later.dialect.stage, name, what, other).at(b.span));
     }
 }
 

@@ -1,9 +1,9 @@
 //! What `GL_KHR_vulkan_glsl` allows, but a module for Vulkan cannot have.
 
-use shadewright_source::Diagnostic;
 use shadewright_spirv::{Dim, Version};
 
 use super::has_opaque_members;
+use crate::messages;
 use crate::preprocess::Pragmas;
 use crate::program::{Program, Usage, Variable};
 use crate::qualifiers::{Key, Storage};
@@ -29,21 +29,19 @@ pub fn check_stage(session: &mut Session, program: &Program) -> bool {
         let storage = variable.qualifiers.storage;
         let is_single = SINGLE_STORAGES.contains(&storage) && variable.usage.contains(Usage::USED);
         if is_single && used_storages.contains(&storage) {
-            let message = format!("a shader for Vulkan can use only one `{}` variable", storage.name());
-            faults.push(Diagnostic::error("not-in-vulkan", message).at(variable.span));
+            faults.push(messages::second_incoming_variable(variable.span, storage.name()));
         }
         used_storages.extend(is_single.then_some(storage));
         if let Some(lack) = missing_from_vulkan(program, variable) {
-            let message = format!("Vulkan has no {}", lack.what);
+            let fault = messages::not_in_vulkan(variable.span, lack.what, lack.help);
             if lack == NESTED_ARRAYS && session.options.beyond_vulkan {
-                session.report(Diagnostic::warning("not-in-vulkan", &message).at(variable.span).help(lack.help));
+                session.report(messages::error_if(false, fault.clone()));
             }
-            faults.push(Diagnostic::error("not-in-vulkan", message).at(variable.span).help(lack.help));
+            faults.push(fault);
         }
     }
     if program.pragmas.contains(Pragmas::VULKAN_MEMORY_MODEL) && session.options.spirv_version < Version::V1_3 {
-        let message = "the Vulkan memory model, which this shader uses, needs SPIR-V 1.3: target vulkan1.1 or later";
-        faults.push(super::link_error(program.dialect.stage, message));
+        faults.push(messages::memory_model_target(program.dialect.stage));
     }
     let is_beyond = !faults.is_empty();
     if !session.options.beyond_vulkan {

@@ -16,12 +16,14 @@ pub struct Block {
     pub limit: usize,
     /// What is neither a space, a tab nor a line break.
     filled: u64,
+    /// Letters, digits and underscores.
     words: u64,
     /// The first filled byte after each line break.
     line_starts: u64,
 }
 
 impl Block {
+    /// Classifies the bytes at `start` of a file, sixteen to a comparison.
     #[inline]
     pub fn new(bytes: &Bytes, start: usize) -> Self {
         let mask = |test: &dyn Fn(u8x16) -> u8x16| {
@@ -39,6 +41,7 @@ impl Block {
     /// Where a token may start, from the end of one at `from` up to the limit, which is further on.
     #[inline(always)]
     pub fn starts(&self, from: usize) -> u64 {
+        // Every filled byte but those that continue a word.
         let rest = u64::MAX << from;
         self.filled & rest & !(self.words & (self.words & rest) << 1) & u64::MAX >> (LENGTH - self.limit)
     }

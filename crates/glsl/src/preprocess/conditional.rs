@@ -3,6 +3,7 @@
 use shadewright_source::{Span, limits};
 
 use super::{Kind, Preprocessor, Token};
+use crate::messages;
 use crate::names;
 
 pub(super) struct Conditional {
@@ -37,14 +38,14 @@ impl Preprocessor<'_, '_, '_> {
         let (is_elif, is_end) = (directive == names::ELIF, directive == names::ENDIF);
         let open_in_this_file = self.conditionals.len() > self.suspended.last().map_or(0, |&(_, open)| open);
         let Some(mut open) = self.conditionals.pop() else {
-            error!(self.session, span, "directive", "`#{}` has no `#if`", self.text(name));
+            self.session.report(messages::conditional_without_if(span, &self.text(name)));
             return true;
         };
         if !open_in_this_file {
-            self.session.tolerate(span, "this belongs to a conditional of another file");
+            self.session.tolerate(messages::conditional_of_other_file(span));
         }
         if open.has_else && !is_end {
-            error!(self.session, span, "directive", "`#{}` comes after `#else`", self.text(name));
+            self.session.report(messages::branch_after_else(span, &self.text(name)));
         }
         if !is_elif {
             let end = self.next_raw();
@@ -81,7 +82,7 @@ impl Preprocessor<'_, '_, '_> {
                 (names::ELIF | names::ELSE | names::ENDIF, None) => return Some(name),
                 (names::ENDIF, _) => drop(nested.pop()),
                 (names::ELIF | names::ELSE, Some(true)) => {
-                    error!(self.session, name.span, "directive", "`#{}` comes after `#else`", self.text(name))
+                    self.session.report(messages::branch_after_else(name.span, &self.text(name)))
                 }
                 (names::ELSE, Some(has_else)) => *has_else = true,
                 _ => {}
@@ -93,14 +94,14 @@ impl Preprocessor<'_, '_, '_> {
     fn check_depth(&mut self, depth: usize, span: Span) {
         const MOST_IN_GLSLANG: usize = 65;
         if depth == MOST_IN_GLSLANG + 1 && self.session.options.beyond_vulkan {
-            error!(self.session, span, "directive", "glslang nests at most {MOST_IN_GLSLANG} conditionals");
+            self.session.report(messages::conditionals_too_deep(span, MOST_IN_GLSLANG as i64));
         }
     }
 
     fn defined_operand(&mut self) -> bool {
         let name = self.next_raw();
         if name.kind != Kind::Identifier {
-            error!(self.session, name.span, "directive", "expected the name of a macro");
+            self.session.report(messages::expected_macro_name(name.span));
             return false;
         }
         let end = self.next_raw();
@@ -129,7 +130,7 @@ impl Preprocessor<'_, '_, '_> {
             let right = self.binary(token, operator.precedence(), matters && !is_decided)?;
             left = apply(operator, left, right).unwrap_or_else(|| {
                 if matters {
-                    error!(self.session, span, "directive", "division by zero in a directive");
+                    self.session.report(messages::directive_divides_by_zero(span));
                 }
                 0
             });
@@ -146,8 +147,7 @@ impl Preprocessor<'_, '_, '_> {
             Kind::Identifier if token.name() == names::DEFINED => self.defined(token.span)?.into(),
             Kind::Identifier => {
                 if self.dialect.is_es() && matters {
-                    let message = format!("ESSL does not allow the undefined macro `{}` here", self.text(*token));
-                    self.session.pedantic(token.span, "directive", message);
+                    self.session.pedantic(messages::undefined_macro_in_condition(token.span, &self.text(*token)));
                 }
                 0
             }
@@ -184,7 +184,7 @@ impl Preprocessor<'_, '_, '_> {
 
     fn defined(&mut self, keyword: Span) -> Option<bool> {
         if self.pending.iter().any(|token| token.kind == Kind::EndOfMacro) {
-            self.session.pedantic(keyword, "directive", "`defined` cannot come from a macro");
+            self.session.pedantic(messages::defined_from_macro(keyword));
         }
         let mut token = self.next_raw();
         let has_parentheses = token.kind == Kind::OpenParen;
@@ -206,7 +206,7 @@ impl Preprocessor<'_, '_, '_> {
 
     #[cold]
     pub(super) fn expected<T>(&mut self, what: &str, found: Token) -> Option<T> {
-        error!(self.session, found.span, "directive", "expected {what}, found {}", found.describe(&self.session.names));
+        self.session.report(messages::expected_in_directive(found.span, what, &found.describe(&self.session.names)));
         None
     }
 }

@@ -1,14 +1,16 @@
 //! Directives, other than those that define macros or choose between lines.
 
-use shadewright_source::{Diagnostic, Span, closest, limits};
+use shadewright_source::{Span, closest, limits};
 
 use super::{Kind, Pragmas, Preprocessor, Token};
 use crate::dialect::{Behavior, ExtensionDirective};
+use crate::messages;
 use crate::names;
 use crate::options::{IncludeRequest, Included, Stage};
 use crate::tables::{Extension, Feature};
 
-const PRAGMAS: [(&str, Pragmas); 6] = [
+const PRAGMAS: [(&str, Pragmas); 7] = [
+    ("shader_64bit_indexing", Pragmas::WIDE_INDEXING),
     ("STDGLinvariant(all)", Pragmas::INVARIANT_ALL),
     ("use_storage_buffer", Pragmas::STORAGE_BUFFER),
     ("use_vulkan_memory_model", Pragmas::VULKAN_MEMORY_MODEL),
@@ -37,12 +39,11 @@ impl Preprocessor<'_, '_, '_> {
             names::LINE => self.line(span),
             names::ERROR => {
                 let line = self.rest_of_line();
-                let text = format!("#error {}", self.spell(&line));
-                self.session.report(Diagnostic::error("error-directive", text).at(span));
+                self.session.report(messages::error_directive(span, &self.spell(&line)));
             }
-            names::VERSION => error!(self.session, span, "directive", "`#version` must come first in a shader"),
+            names::VERSION => self.session.report(messages::late_version(span)),
             _ if name.kind == Kind::Newline => {}
-            _ => error!(self.session, span, "directive", "there is no directive `#{}`", self.text(name)),
+            _ => self.session.report(messages::unknown_directive(span, &self.text(name))),
         }
         self.end_directive();
         if let Some(Included { name, text }) = included {
@@ -69,8 +70,7 @@ impl Preprocessor<'_, '_, '_> {
 
     #[cold]
     fn trailing_text(&mut self, token: Token) {
-        let message = format!("expected the end of the directive, found {}", token.describe(&self.session.names));
-        self.session.pedantic(token.span, "directive", message);
+        self.session.pedantic(messages::text_after_directive(token.span, &token.describe(&self.session.names)));
     }
 
     pub(super) fn rest_of_line(&mut self) -> Vec<Token> {
@@ -94,7 +94,7 @@ impl Preprocessor<'_, '_, '_> {
         if [name.kind, colon.kind, behavior.kind] != [Kind::Identifier, Kind::Colon, Kind::Identifier]
             || end.kind != Kind::Newline
         {
-            return error!(self.session, span, "directive", "expected `#extension NAME : BEHAVIOR`");
+            return self.session.report(messages::malformed_extension(span));
         }
         if self.keeps_directives {
             self.keep_directive(&format!("#extension {} : {}", self.text(name), self.text(behavior)), span);
@@ -105,18 +105,13 @@ impl Preprocessor<'_, '_, '_> {
             "warn" => Behavior::Warn,
             "disable" => Behavior::Disable,
             _ => {
-                return error!(
-                    self.session,
-                    behavior.span, "directive", "expected `require`, `enable`, `warn` or `disable`"
-                );
+                return self.session.report(messages::unknown_behavior(behavior.span));
             }
         };
         match self.session.word(name.name()).and_then(|word| word.extension) {
             Some(extension) => self.known_extension(extension, behavior, name.span),
             None if self.identifier(name) != "all" => self.unknown_extension(name, is_required),
-            None if behavior == Behavior::Enable => {
-                error!(self.session, span, "directive", "`all` can only have `warn` or `disable`")
-            }
+            None if behavior == Behavior::Enable => self.session.report(messages::all_extensions_enabled(span)),
             None => self.set_extension(None, behavior),
         }
     }
@@ -130,14 +125,11 @@ impl Preprocessor<'_, '_, '_> {
         };
         if behavior != Behavior::Disable {
             if needed > target && !self.keeps_directives {
-                let message = format!("{name} needs SPIR-V {needed}, but the target is {target}");
-                self.session.report(
-                    Diagnostic::error("target-too-old", message).at(span).help("choose a newer `--target-env`"),
-                );
+                self.session.report(messages::extension_needs_newer_target(span, name, needed, target));
             } else if extension == Extension::ARB_bindless_texture && self.dialect.makes_spirv() {
-                error!(self.session, span, "not-available", "{name} is not available when making SPIR-V");
+                self.session.report(messages::extension_not_for_spirv(span, name));
             } else if let Some(rival) = rival.filter(|&rival| self.dialect.is_on(rival)) {
-                error!(self.session, span, "not-available", "{name} cannot be used together with {}", rival.name());
+                self.session.report(messages::rival_extensions(span, name, rival.name()));
             }
         }
         self.set_extension(Some(extension), behavior);
@@ -145,14 +137,9 @@ impl Preprocessor<'_, '_, '_> {
 
     #[cold]
     fn unknown_extension(&mut self, name: Token, is_required: bool) {
-        // Build scripts look for these very words.
-        let message = format!("extension not supported: {}", self.text(name));
-        let make = if is_required { Diagnostic::error } else { Diagnostic::warning };
-        let mut complaint = make("unknown-extension", message).at(name.span);
-        if let Some(near) = closest(&self.text(name), Extension::ALL.map(Extension::name)) {
-            complaint = complaint.help(format!("the nearest name is {near}"));
-        }
-        self.session.report(complaint);
+        let text = self.text(name);
+        let complaint = messages::error_if(is_required, messages::unknown_extension(name.span, &text));
+        self.session.report(messages::suggesting(complaint, closest(&text, Extension::ALL.map(Extension::name))));
     }
 
     fn pragma(&mut self, span: Span) {
@@ -167,28 +154,27 @@ impl Preprocessor<'_, '_, '_> {
             name @ ("optimize" | "debug") => {
                 let kinds: Vec<_> = line[1..].iter().map(|token| token.kind).collect();
                 if !matches!(kinds[..], [Kind::OpenParen, _, Kind::CloseParen]) && !self.keeps_directives {
-                    error!(self.session, span, "directive", "expected `#pragma {name}(on)` or `#pragma {name}(off)`");
+                    self.session.report(messages::malformed_switch_pragma(span, name));
                 }
             }
-            _ => self.unit.pragmas.extend(PRAGMAS.iter().filter(|known| known.0 == text).map(|known| known.1)),
+            _ => self.unit.pragmas.extend(PRAGMAS.iter().filter(|&&(known, _)| known == text).map(|&(_, flag)| flag)),
         }
     }
 
     /// The stage was chosen before preprocessing, so this only points out a pragma that had no effect.
     fn stage_pragma(&mut self, text: &str, span: Span) {
         let stage = text.strip_prefix("shader_stage(").and_then(|rest| Stage::from_name(rest.strip_suffix(')')?));
-        let problem = match stage {
-            None => "names no stage, such as `vertex` or `fragment`",
-            Some(stage) if *self.stated_stage.get_or_insert(stage) != stage => "contradicts an earlier one",
+        self.session.report(match stage {
+            None => messages::stage_pragma_without_stage(span),
+            Some(stage) if *self.stated_stage.get_or_insert(stage) != stage => messages::stage_pragmas_differ(span),
             Some(_) => return,
-        };
-        self.session.report(Diagnostic::warning("stage", format!("this `#pragma shader_stage` {problem}")).at(span));
+        });
     }
 
     fn line(&mut self, span: Span) {
         let mut next = self.next_expanded();
         if next.kind == Kind::Newline {
-            return error!(self.session, span, "directive", "`#line` needs a number");
+            return self.session.report(messages::line_without_number(span));
         }
         let Some(line) = self.evaluate(&mut next) else { return };
         let mut name = None;
@@ -216,7 +202,7 @@ impl Preprocessor<'_, '_, '_> {
         let span = Span::new(span.start, self.lexer.position());
         let end = self.next_raw();
         if end.kind != Kind::Newline {
-            error!(self.session, end.span, "directive", "unexpected text after the name of the included file");
+            self.session.report(messages::text_after_include(end.span));
             return None;
         }
         let depth = self.suspended.len() + 1;
@@ -231,7 +217,7 @@ impl Preprocessor<'_, '_, '_> {
         match (self.includer)(IncludeRequest { name: &name, includer, is_system, depth }) {
             Ok(included) => Some(included).filter(|included| !self.included_once.contains(&included.name)),
             Err(reason) => {
-                error!(self.session, span, "include", "cannot include `{name}`: {reason}");
+                self.session.report(messages::cannot_include(span, &name, &reason));
                 None
             }
         }
@@ -241,12 +227,12 @@ impl Preprocessor<'_, '_, '_> {
     fn header_name(&mut self, span: Span) -> Option<(String, bool)> {
         match self.lexer.header_name() {
             Some((Ok(name), is_system)) => return Some((name, is_system)),
-            Some((Err(unclosed), _)) => error!(self.session, unclosed, "directive", "the file's name is not closed"),
+            Some((Err(unclosed), _)) => self.session.report(messages::unclosed_file_name(unclosed)),
             None => match self.next_expanded() {
                 name if name.kind == Kind::String => {
                     return Some((self.text(name).trim_matches('"').to_owned(), false));
                 }
-                _ => error!(self.session, span, "directive", "expected `#include \"FILE\"` or `#include <FILE>`"),
+                _ => self.session.report(messages::malformed_include(span)),
             },
         }
         None

@@ -1,4 +1,8 @@
 //! From one file's text to tokens.
+//!
+//! There are three ways to read a token, and all give the same one. [`Lexer::next_bytewise`] can read anything.
+//! [`Lexer::next`] tries a shortcut for a known word or a bracket first. [`Lexer::copy_plain`] reads whole runs of
+//! ordinary code, which is most of a shader, and stops at whatever it is unsure of.
 
 use std::sync::Arc;
 
@@ -9,6 +13,7 @@ use super::integer::Spelling;
 use super::scan::{self, IS_WORD, continuation, ends_line, ends_with_star, is_comment, scan, word_end};
 use super::token::{Kind, Spacing, Token};
 use crate::dialect::Dialect;
+use crate::messages;
 use crate::session::Session;
 use crate::tables::Feature;
 
@@ -46,6 +51,14 @@ impl Lexer {
 
     /// Appends words, numbers and punctuators to `tokens`. Returns the macro or `#` that follows, if one does.
     /// Not for use inside a directive.
+    ///
+    /// A loop over bytes mispredicts a branch at the end of each word and each run of spaces. So this classifies 64
+    /// bytes at once into bit masks (a [`Block`]), and takes from them a mask of the places where tokens start. Each
+    /// round takes the lowest of those bits, and counts zeros to find the end of a word.
+    ///
+    /// A token that touches the block's limit may be longer than it looks, so it is left for the next block, which
+    /// starts where the last whole token ended. A comment, a string or a stray byte ends the run; so does a block with
+    /// no whole token. The caller then reads one token with [`Self::next`], and comes back.
     #[inline(always)]
     pub fn copy_plain(
         &mut self,
@@ -58,9 +71,10 @@ impl Lexer {
         {
             let (block, text) = (self.block, &*self.text);
             let bytes: &Bytes = text.as_bytes()[block.start..].first_chunk().expect("a block is whole");
+            // From here on, places count from the block's start. `end` is that of the last token that was taken.
             let (base, mut end) = (self.base + block.start as u32, self.at - block.start);
             let mut starts = block.starts(end);
-            let is_stuck = loop {
+            let needs_slow_path = loop {
                 if starts == 0 {
                     break false;
                 }
@@ -75,6 +89,7 @@ impl Lexer {
                         break false;
                     }
                     if window[0] > b'9' {
+                        // A name. One that is short and known is found from the window, without making a string.
                         let name = session.names.get_prefix(window, length);
                         let name = name.unwrap_or_else(|| session.intern(&text[block.start + at..][..length]));
                         let token = Token { flags, ..Token::named(Kind::Identifier, name, span(length)) };
@@ -84,6 +99,8 @@ impl Lexer {
                         }
                         tokens.push(token);
                     } else {
+                        // A number. A plain integer carries its value. Any other may run on past the word, through a
+                        // point or an exponent's sign, so the starts after it are worked out again.
                         let is_whole = window.get(length).is_some_and(|&next| next != b'.');
                         let Some(token) = is_whole.then(|| integer(&window[..length], span(length))).flatten() else {
                             let length = scan::number_end(bytes, at) - at;
@@ -108,6 +125,7 @@ impl Lexer {
                     self.at = block.start + at + 1;
                     return Some(Token { flags, ..Token::new(Kind::Hash, 0, span(1)) });
                 } else {
+                    // An operator of two or three bytes, each of which has a bit among the starts.
                     let Some((kind, length)) = scan::operator(window) else { break true };
                     if at + length >= block.limit {
                         break false;
@@ -118,7 +136,7 @@ impl Lexer {
                 }
             };
             self.at = block.start + end;
-            if is_stuck || end == 0 {
+            if needs_slow_path || end == 0 {
                 break;
             }
             // The next block starts where the last token ended.
@@ -214,7 +232,7 @@ impl Lexer {
     /// Moves to just after the next `#` that starts a line and may be a conditional. Returns false at the end of the file.
     pub fn skip_to_conditional(&mut self, session: &mut Session, dialect: &Dialect) -> bool {
         // Where the last comment ended, and whether only comments and spaces are before that on its line.
-        let mut comment = (0, true);
+        let (mut comment_end, mut comment_starts_line) = (0, true);
         while let Some(found) = memchr::memchr3(b'#', b'/', b'"', &self.text.as_bytes()[self.at..]) {
             let (bytes, at) = (self.text.as_bytes(), self.at + found);
             self.at = at + 1;
@@ -228,11 +246,11 @@ impl Lexer {
                 }
                 _ => {}
             }
-            let blank = bytes[comment.0..at].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | 0x0b | 0x0c));
-            let starts_line = blank.map_or(comment.1, |last| ends_line(&bytes[..=comment.0 + last]));
+            let blank = bytes[comment_end..at].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | 0x0b | 0x0c));
+            let starts_line = blank.map_or(comment_starts_line, |last| ends_line(&bytes[..=comment_end + last]));
             if bytes[at] == b'/' {
                 self.at = self.skip_comment(at, session, dialect);
-                comment = (self.at, starts_line);
+                (comment_end, comment_starts_line) = (self.at, starts_line);
             } else if starts_line {
                 return true;
             }
@@ -272,7 +290,7 @@ impl Lexer {
             let inside = &bytes[start + 2..];
             let end = memchr::memchr_iter(b'/', inside).find(|&at| ends_with_star(&inside[..at]));
             if end.is_none() {
-                error!(session, self.span(start, start + 2), "unclosed-comment", "this comment has no `*/`");
+                session.report(messages::unclosed_comment(self.span(start, start + 2)));
             }
             return end.map_or(bytes.len(), |end| start + end + 3);
         }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::bindings::Binding;
 use super::lexer::single_token;
 use super::{Kind, Preprocessor, Spacing, Token};
-use crate::session::make_error;
+use crate::messages;
 use crate::tables::Feature;
 
 #[derive(Clone, Copy)]
@@ -112,7 +112,7 @@ impl Preprocessor<'_, '_, '_> {
             token = self.next_raw();
         }
         if let Some(pair) = body.windows(2).find(|pair| (pair[0].kind, pair[1].kind) == (Kind::HashHash, Kind::Hash)) {
-            error!(self.session, pair[0].span, "paste", "`#` cannot follow `##`");
+            self.session.report(messages::hash_after_paste(pair[0].span));
         }
         let is_stray = |&(at, token): &(usize, &Token)| {
             token.kind == Kind::Hash
@@ -120,10 +120,10 @@ impl Preprocessor<'_, '_, '_> {
                 && body.get(at + 1).is_some_and(|next| next.kind != Kind::Parameter)
         };
         if let Some((_, hash)) = body.iter().enumerate().find(is_stray) {
-            error!(self.session, hash.span, "paste", "`#` must come before a parameter");
+            self.session.report(messages::hash_without_parameter(hash.span));
         }
         if let Some(open) = body.last().filter(|&&it| it.kind == Kind::String && !self.text(it)[1..].ends_with('"')) {
-            error!(self.session, open.span, "string", "this string has no closing quote");
+            self.session.report(messages::unclosed_string_in_macro(open.span));
         }
         let used =
             body.iter().filter(|it| it.kind == Kind::Parameter).fold(0, |used, it| used | 1u64.wrapping_shl(it.value));
@@ -167,16 +167,15 @@ impl Preprocessor<'_, '_, '_> {
         if text.is_empty() {
             return self.expected("the name of a macro", name);
         } else if text.starts_with("GL_") && !is_free || is_predefined && self.dialect.is_es() {
-            error!(self.session, name.span, "reserved", "the macro name `{text}` is reserved");
+            self.session.report(messages::reserved_macro_name(name.span, text));
         } else if text == "defined" {
-            self.session.pedantic(name.span, "reserved", "`defined` cannot be a macro");
+            self.session.pedantic(messages::defined_as_macro(name.span));
         } else if text.as_bytes().windows(2).any(|pair| pair == b"__") && !is_free {
-            let message = format!("`{text}` is reserved, since it has two underscores in a row");
-            let is_error = self.dialect.is_es() && self.dialect.version < 300;
-            if is_error {
-                self.session.pedantic(name.span, "reserved", message)
+            let error = messages::double_underscore(name.span, text);
+            if self.dialect.is_es() && self.dialect.version < 300 {
+                self.session.pedantic(error)
             } else {
-                self.session.warn(name.span, "reserved", message)
+                self.session.report(messages::error_if(false, error))
             }
         }
         Some(name)
@@ -211,12 +210,7 @@ impl Preprocessor<'_, '_, '_> {
             && parameters(old).eq(parameters(new))
             && spelling(old.body, Spacing::AFTER_SPACE).eq(spelling(new.body, Spacing::AFTER_SPACE));
         if !is_same {
-            let error = make_error(
-                name.span,
-                "redefinition",
-                format_args!("the macro `{}` is redefined differently", self.text(name)),
-            );
-            self.session.report(error.secondary(old.span, "first defined here").help("`#undef` it first"));
+            self.session.report(messages::macro_redefined(name.span, &self.text(name), old.span));
         }
     }
 
@@ -300,13 +294,7 @@ impl Preprocessor<'_, '_, '_> {
             let token = self.read_raw();
             match token.kind {
                 Kind::End | Kind::Newline | Kind::EndOfArgument => {
-                    error!(
-                        self.session,
-                        name.span,
-                        "macro-arguments",
-                        "the arguments of the macro `{}` are not closed",
-                        self.text(name)
-                    );
+                    self.session.report(messages::unclosed_macro_arguments(name.span, &self.text(name)));
                     self.pending.push(token);
                     return None;
                 }
@@ -323,13 +311,7 @@ impl Preprocessor<'_, '_, '_> {
         };
         let given = arguments.ends.len() + usize::from(!arguments.tokens.is_empty() || !arguments.ends.is_empty());
         if given != count {
-            error!(
-                self.session,
-                name.span,
-                "macro-arguments",
-                "the macro `{}` takes {count} arguments, not {given}",
-                self.text(name)
-            );
+            self.session.report(messages::macro_argument_count(name.span, &self.text(name), count, given));
         }
         arguments.ends.resize(count.max(given), arguments.tokens.len());
         self.spend(arguments.tokens.len(), name.span).then_some(close)
@@ -355,7 +337,7 @@ impl Preprocessor<'_, '_, '_> {
                     is_pasting = self.session.require(&self.dialect, Feature::TokenPasting, span);
                     continue;
                 }
-                (Kind::HashHash, _) => error!(self.session, span, "paste", "`##` needs a token on each side"),
+                (Kind::HashHash, _) => self.session.report(messages::paste_without_operand(span)),
                 (Kind::Hash, Some(Token { kind: Kind::Parameter, value, .. })) => {
                     let mut expanded = Tokens::new();
                     self.expand_argument(arguments.get(value), span, &mut expanded);
@@ -366,7 +348,7 @@ impl Preprocessor<'_, '_, '_> {
                 }
 
                 (Kind::Hash, None) if definition.parameters.is_some() => {
-                    error!(self.session, span, "paste", "a macro cannot end with `#`")
+                    self.session.report(messages::macro_ends_with_hash(span))
                 }
                 (Kind::Parameter, _) if is_pasting || next.is_some_and(|next| next.kind == Kind::HashHash) => {
                     result.extend_from_slice(arguments.get(token.value));
@@ -404,7 +386,7 @@ impl Preprocessor<'_, '_, '_> {
                 tokens[right - 1] = Token { flags: tokens[right - 1].flags - Spacing::PAINTED, ..joined };
                 tokens.remove(right);
             }
-            None => error!(self.session, span, "paste", "`##` makes `{text}`, which is not one token"),
+            None => self.session.report(messages::bad_paste(span, &text)),
         }
     }
 

@@ -17,6 +17,7 @@ use shadewright_source::{FileId, Span, limits};
 pub use token::{Kind, Spacing, Token};
 
 use crate::dialect::{Dialect, ExtensionDirective};
+use crate::messages;
 use crate::options::{Includer, Stage};
 use crate::session::Session;
 use lexer::Lexer;
@@ -44,6 +45,7 @@ bitflags::bitflags! {
         const VARIABLE_POINTERS = 1 << 3;
         const REPLICATED_COMPOSITES = 1 << 4;
         const PROMOTE_INDICES = 1 << 5;
+        const WIDE_INDEXING = 1 << 6;
     }
 }
 
@@ -196,13 +198,12 @@ impl Preprocessor<'_, '_, '_> {
     fn leave_file(&mut self, end: Span) -> bool {
         let Some((includer, open)) = self.suspended.pop() else {
             if let Some(unclosed) = self.conditionals.drain(..).next() {
-                let error = crate::session::make_error(end, "missing-endif", format_args!("missing `#endif`"));
-                self.session.report(error.secondary(unclosed.span, "for this directive"));
+                self.session.report(messages::missing_endif(end, unclosed.span));
             }
             return false;
         };
         if let Some(unclosed) = self.conditionals.get(open) {
-            self.session.tolerate(unclosed.span, "this conditional should end in its own file");
+            self.session.tolerate(messages::conditional_leaves_file(unclosed.span));
         }
         self.lexer = includer;
         true

@@ -6,6 +6,7 @@ use shadewright_source::Span;
 
 use super::lexer::single_token;
 use super::{Kind, PREAMBLE, Spacing, Token, Unit};
+use crate::messages;
 use crate::session::Session;
 
 /// Longer gaps are bridged by `#line`.
@@ -28,7 +29,7 @@ pub fn print(session: &mut Session, unit: &Unit) -> String {
             continue;
         }
         if token.kind == Kind::Hash {
-            error!(session, token.span, "directive", "`#` can only start a line");
+            session.report(messages::stray_hash(token.span));
         }
         let directive = previous.filter(|it| it.kind == Kind::Directive);
         let is_apart = token.kind == Kind::Directive || directive.is_some();

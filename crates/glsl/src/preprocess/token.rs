@@ -5,6 +5,7 @@ use shadewright_source::{Idx, Interner, Name, Span};
 
 use super::integer::Spelling;
 
+/// A token of the preprocessor and of the parser. It is 16 bytes, and holds no text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
     pub kind: Kind,

@@ -4,6 +4,7 @@ use shadewright_source::Span;
 
 use super::{Kind, Preprocessor};
 use crate::dialect::{Behavior, Dialect};
+use crate::messages;
 use crate::options::{Client, LanguageVersion, Profile, Stage};
 use crate::tables::Extension;
 
@@ -17,7 +18,7 @@ impl Preprocessor<'_, '_, '_> {
         });
         let mut version = options.forced_version.unwrap_or(stated);
         if let Some((complaint, least)) = unmet_need(version, self.dialect.stage, options.client) {
-            error!(self.session, span, "version", "{complaint}");
+            self.session.report(messages::bad_version(span, &complaint));
             version = least;
         }
         self.dialect = Dialect::new(version, self.dialect.stage, options.client, options.relaxed_rules.is_some());
@@ -33,13 +34,13 @@ impl Preprocessor<'_, '_, '_> {
     fn version_directive(&mut self) -> Option<(LanguageVersion, Span)> {
         // Until the version is known, nothing is held against the comments before it.
         self.dialect.version = 460;
-        let reported = (self.session.diagnostics.len(), self.session.errors);
+        let (reported, errors) = (self.session.diagnostics.len(), self.session.errors);
         let hash = self.lexer.next(self.session, &self.dialect);
         self.lexer.in_directive = true;
         let name = self.lexer.next(self.session, &self.dialect);
         if hash.kind != Kind::Hash || self.identifier(name) != "version" {
-            self.session.diagnostics.truncate(reported.0);
-            self.session.errors = reported.1;
+            self.session.diagnostics.truncate(reported);
+            self.session.errors = errors;
             return None;
         }
         let line = self.rest_of_line();
@@ -49,16 +50,16 @@ impl Preprocessor<'_, '_, '_> {
         let number = line.first().and_then(|&number| self.text(number).parse().ok()).unwrap_or(0);
         let profile = line.get(1).map(|&profile| self.text(profile).into_owned()).unwrap_or_default();
         if let Some(extra) = line.get(2) {
-            error!(self.session, extra.span, "directive", "unexpected text after `#version`");
+            self.session.report(messages::text_after_version(extra.span));
         }
         let version = LanguageVersion::new(number, &profile).unwrap_or_else(|complaint| {
-            error!(self.session, span, "version", "{complaint}");
+            self.session.report(messages::bad_version(span, complaint));
             let nearest = LanguageVersion::new(number, "").or_else(|_| LanguageVersion::new(number, "es"));
             nearest.unwrap_or(LanguageVersion { number: 450, profile: Profile::Core })
         });
         let before = self.session.sources.text(Span::new(self.session.sources[self.lexer.file].start, hash.span.start));
         if version.profile == Profile::Es && version.number >= 300 && !before.trim_matches([' ', '\t']).is_empty() {
-            error!(self.session, span, "version", "in ESSL it must be on the first line, before any comment");
+            self.session.report(messages::essl_version_not_first(span));
         }
         Some((version, span))
     }
@@ -66,19 +67,19 @@ impl Preprocessor<'_, '_, '_> {
 
 /// Why a version will not do for a stage or a client, and the least one that would.
 fn unmet_need(version: LanguageVersion, stage: Stage, client: Client) -> Option<(String, LanguageVersion)> {
-    let for_stage = match stage {
+    let (stage_desktop, stage_es) = match stage {
         Stage::Vertex | Stage::Fragment => (110, Some(100)),
         Stage::TessControl | Stage::TessEvaluation | Stage::Geometry => (150, Some(310)),
         Stage::Compute => (420, Some(310)),
         Stage::Task | Stage::Mesh => (450, Some(320)),
         _ => (460, None),
     };
-    let for_client = match client {
+    let (client_desktop, client_es) = match client {
         Client::Vulkan => (140, 310),
         Client::OpenGl => (330, 310),
         Client::None => (110, 100),
     };
-    let (desktop, es) = (for_stage.0.max(for_client.0), for_stage.1.map(|es: u16| es.max(for_client.1)));
+    let (desktop, es) = (stage_desktop.max(client_desktop), stage_es.map(|es: u16| es.max(client_es)));
     let least = match (version.profile, es) {
         (Profile::Es, Some(es)) => LanguageVersion { number: es, profile: Profile::Es },
         _ => LanguageVersion { number: desktop, profile: Profile::Core },

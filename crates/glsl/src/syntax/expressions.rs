@@ -4,6 +4,7 @@ use shadewright_eval::Scalar;
 use shadewright_source::{List, Span, limits};
 
 use super::{Expr, ExprId, ExprKind, Failed, Parsed, Parser, Sign, literal};
+use crate::messages;
 use crate::preprocess::{Kind, Token};
 use crate::qualifiers::Flags;
 use crate::tables::{Extension, Feature, Keyword};
@@ -242,7 +243,7 @@ impl Parser<'_, '_> {
         let (scalar, bits) = match token.number(&self.session.names) {
             Ok(number) => number,
             Err(complaint) => {
-                error!(self.session, token.span, "number", "{complaint}");
+                self.session.report(messages::bad_number(token.span, complaint));
                 return ExprKind::Error;
             }
         };
@@ -251,7 +252,7 @@ impl Parser<'_, '_> {
             Scalar::F32
                 if bits == f32::INFINITY.to_bits().into() && &self.session.names[token.name()] == literal::INFINITY =>
             {
-                self.session.tolerate(token.span, "`1.#INF` is not GLSL; write `1.0 / 0.0`");
+                self.session.tolerate(messages::infinity_literal(token.span));
                 None
             }
             Scalar::F32 => (self.dialect.version < 300 && literal::is_suffixed(&self.session.names[token.name()]))
@@ -279,7 +280,7 @@ impl Parser<'_, '_> {
             let token = self.advance();
             match literal::string(&self.session.names[token.name()]) {
                 Ok(piece) => text += &piece,
-                Err(complaint) => error!(self.session, token.span, "string", "{complaint}"),
+                Err(complaint) => self.session.report(messages::bad_string(token.span, complaint)),
             }
         }
         ExprKind::String(self.session.intern(&text))

@@ -12,8 +12,9 @@ use shadewright_source::{Arena, Pool, Span, limits};
 pub use tree::*;
 
 use crate::dialect::{Dialect, ExtensionDirective, Status};
+use crate::messages;
 use crate::preprocess::{Kind, Spacing, Token, Unit};
-use crate::session::{Session, make_error};
+use crate::session::Session;
 use crate::tables::Keyword;
 
 /// A syntax error has been reported.
@@ -82,7 +83,7 @@ impl Parser<'_, '_> {
     fn item(&mut self) {
         if self.at(Kind::Semicolon) {
             if !self.dialect.at_least(460, u16::MAX) {
-                self.session.pedantic(self.token.span, "syntax", "a stray `;` at global scope needs GLSL 460");
+                self.session.pedantic(messages::stray_semicolon(self.token.span));
             }
             self.advance();
             return;
@@ -150,7 +151,7 @@ impl Parser<'_, '_> {
     #[inline]
     fn pass_directives(&mut self) {
         while let Some((directive, rest)) =
-            self.extensions.split_first().filter(|it| it.0.position as usize <= self.position)
+            self.extensions.split_first().filter(|(next, _)| next.position as usize <= self.position)
         {
             self.dialect.apply(directive);
             self.extensions = rest;
@@ -169,7 +170,7 @@ impl Parser<'_, '_> {
         {
             self.keyword = None;
         } else if row.meaning == Keyword::Reserved {
-            error!(self.session, span, "reserved", "`{}` is a reserved word", &self.session.names[name]);
+            self.session.report(messages::reserved_word(span, &self.session.names[name]));
             self.keyword = None;
         } else {
             self.session.require_word(&self.dialect, row.gate, name, span);
@@ -232,8 +233,7 @@ impl Parser<'_, '_> {
             return Err(self.expected("`;`"));
         }
         let found = self.token.describe(&self.session.names);
-        let error = make_error(self.token.span, "syntax", format_args!("expected `;`, found {found}"));
-        self.session.report(error.secondary(self.previous, "add `;` after this"));
+        self.session.report(messages::missing_semicolon(self.token.span, &found, self.previous));
         Ok(())
     }
 
@@ -258,7 +258,7 @@ impl Parser<'_, '_> {
     fn expected(&mut self, what: &str) -> Failed {
         let (span, found) = (self.token.span, self.token.describe(&self.session.names));
         let keyword = if self.keyword.is_some() { "the keyword " } else { "" };
-        let mut error = make_error(span, "syntax", format_args!("expected {what}, found {keyword}{found}"));
+        let mut error = messages::unexpected_token(span, what, &format!("{keyword}{found}"));
         // The cause may be a keyword that this version or these extensions lack.
         let recent = self.tokens[self.position.saturating_sub(2)..=self.position]
             .iter()

@@ -102,7 +102,7 @@ impl Parser<'_, '_> {
         let is_simple =
             |kind| matches!(kind, StmtKind::Empty | StmtKind::Expr(_) | StmtKind::Decl(_) | StmtKind::Error);
         if let Some(init) = init.map(|init| self.tree.stmts[init]).filter(|init| !is_simple(init.kind)) {
-            error!(self.session, init.span, "syntax", "expected a declaration or an expression");
+            self.session.report(messages::bad_loop_initializer(init.span));
         }
         let condition = if is_for && self.at(Kind::Semicolon) { None } else { Some(self.condition()?) };
         let step = if is_for {

@@ -24,6 +24,7 @@ impl OverloadId {
     }
 }
 
+/// One row of `tables/functions`: a signature, where it exists, and what it compiles to.
 pub struct Overload {
     pub result: Pattern,
     /// `None` if it follows from the arguments.
@@ -97,6 +98,7 @@ pub enum Mode {
     Ref,
 }
 
+/// The types that a parameter takes, or a result has. `tables/README.md` gives the notation of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {
     Exact(Type),
@@ -132,6 +134,7 @@ impl Component {
     }
 }
 
+/// The shape of a numeric pattern: `T3`, `genT`, `vecT`, `matT`, `squareT`, `rowT` or `transposedT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Size(u8),
@@ -222,6 +225,7 @@ pub enum Instruction {
     Vendor(u32),
 }
 
+/// An operand of a row's instruction. A `u8` is the position of an argument.
 #[derive(Clone, Copy, Debug)]
 pub enum Operand {
     Argument(u8),

@@ -57,17 +57,23 @@ use crate::word_hash::{WORD_ID, WORD_SLOTS, word_slot};
 
 /// A start and a length in one of the arrays.
 #[derive(Clone, Copy, Debug)]
-pub struct Run(u16, u16);
+pub struct Run {
+    start: u16,
+    length: u16,
+}
 
 impl Run {
+    const fn new(start: u16, length: u16) -> Self {
+        Self { start, length }
+    }
     #[inline]
     fn of<T>(self, array: &'static [T]) -> &'static [T] {
-        &array[self.0.into()..][..self.1.into()]
+        &array[self.start.into()..][..self.length.into()]
     }
 
     #[inline]
     fn text(self) -> &'static str {
-        &generated::TEXT[self.0.into()..][..self.1.into()]
+        &generated::TEXT[self.start.into()..][..self.length.into()]
     }
 }
 
@@ -111,7 +117,7 @@ impl Word {
     }
 
     pub fn overloads(&self) -> impl Iterator<Item = OverloadId> + Clone + use<> {
-        (self.overloads.0..self.overloads.0 + self.overloads.1).map(OverloadId)
+        (self.overloads.start..self.overloads.start + self.overloads.length).map(OverloadId)
     }
 
     pub fn variables(&self) -> &'static [VariableRow] {
@@ -225,22 +231,26 @@ impl Extension {
 
 impl Feature {
     pub fn description(self) -> &'static str {
-        generated::FEATURES[self as usize].0.text()
+        let (description, _) = generated::FEATURES[self as usize];
+        description.text()
     }
 
     #[inline]
     pub fn gate(self) -> Gate {
-        generated::FEATURES[self as usize].1
+        let (_, gate) = generated::FEATURES[self as usize];
+        gate
     }
 }
 
 impl Resource {
     pub fn name(self) -> &'static str {
-        generated::RESOURCES[self as usize].0.text()
+        let (name, _) = generated::RESOURCES[self as usize];
+        name.text()
     }
 
     pub fn default_value(self) -> i32 {
-        generated::RESOURCES[self as usize].1
+        let (_, value) = generated::RESOURCES[self as usize];
+        value
     }
 }
 

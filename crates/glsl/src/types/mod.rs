@@ -22,13 +22,16 @@ define_id! { pub struct StructId; }
 define_id! { pub struct GenericId; }
 define_id! { pub struct SpirvTypeId; }
 
+/// The type of a value or a variable. Only the tables of its own stage can say what a compound one holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     /// Of something whose error has been reported. It fits everywhere, so that the error does not echo.
     Error,
+    /// The result of a function that has none.
     Void,
     /// A scalar, a vector of up to four components, or a matrix.
     Numeric(Shape),
+    /// An array, sized or not.
     Array(ArrayId),
     /// A structure or a block.
     Struct(StructId),
@@ -36,58 +39,68 @@ pub enum Type {
     Reference(StructId),
     /// The descriptor of a block with `buffer_type`.
     Descriptor(StructId),
+    /// A cooperative matrix or vector, a long vector or a tensor: a type with parameters.
     Generic(GenericId),
+    /// A texture, a combined sampler, a storage image or an attachment.
     Image(Image),
     /// Whether it compares depths.
     Sampler(bool),
+    /// OpenGL's atomic counter.
     AtomicUint,
+    /// The scene that rays are traced through.
     AccelerationStructure,
+    /// The state of a ray that a shader traces step by step.
     RayQuery,
+    /// A hit that is kept to be shaded later.
     HitObjectNV,
+    /// The same in `GL_EXT_shader_invocation_reorder`.
     HitObjectEXT,
+    /// `yuvCscStandardEXT`, which names a colour conversion.
     YuvStandard,
+    /// One that `spirv_type` spells out.
     Spirv(SpirvTypeId),
+    /// A string literal, which only `debugPrintfEXT` and the like can take.
     String,
     /// The name of a function, as an argument.
     Function,
 }
 
 impl Type {
-    pub const BOOL: Self = Self::scalar(Scalar::Bool);
-    pub const INT: Self = Self::scalar(Scalar::I32);
-    pub const UINT: Self = Self::scalar(Scalar::U32);
-    pub const FLOAT: Self = Self::scalar(Scalar::F32);
+    pub(crate) const BOOL: Self = Self::scalar(Scalar::Bool);
+    pub(crate) const INT: Self = Self::scalar(Scalar::I32);
+    pub(crate) const UINT: Self = Self::scalar(Scalar::U32);
+    pub(crate) const FLOAT: Self = Self::scalar(Scalar::F32);
 
-    pub const fn scalar(scalar: Scalar) -> Self {
+    pub(crate) const fn scalar(scalar: Scalar) -> Self {
         Self::Numeric(Shape::scalar(scalar))
     }
 
     /// A vector, or a scalar if `size` is 1.
-    pub const fn vector(scalar: Scalar, size: u8) -> Self {
+    pub(crate) const fn vector(scalar: Scalar, size: u8) -> Self {
         Self::Numeric(Shape::vector(scalar, size))
     }
 
-    pub const fn image(class: ImageClass, shape: ImageShape, texel: Scalar) -> Self {
+    pub(crate) const fn image(class: ImageClass, shape: ImageShape, texel: Scalar) -> Self {
         Self::Image(Image { class, shape, texel })
     }
 
     /// The scalar that this is, if it is one.
     #[inline]
-    pub fn as_scalar(self) -> Option<Scalar> {
+    pub(crate) fn as_scalar(self) -> Option<Scalar> {
         if let Self::Numeric(Shape { scalar, rows: 1, .. }) = self { Some(scalar) } else { None }
     }
 
     #[inline]
-    pub fn is_integer_scalar(self) -> bool {
+    pub(crate) fn is_integer_scalar(self) -> bool {
         self.as_scalar().is_some_and(Scalar::is_integer)
     }
 
     #[inline]
-    pub fn is_matrix(self) -> bool {
+    pub(crate) fn is_matrix(self) -> bool {
         matches!(self, Self::Numeric(shape) if shape.columns > 1)
     }
 
-    pub fn is_array(self) -> bool {
+    pub(crate) fn is_array(self) -> bool {
         matches!(self, Self::Array(_))
     }
 }
@@ -108,6 +121,7 @@ impl Length {
     }
 }
 
+/// The kinds of [`Generic`] type. Each has its own parameters, after the type of its components.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
     /// Scope, rows, columns, use.
@@ -122,6 +136,13 @@ pub enum Family {
     TensorView,
 }
 
+impl Family {
+    fn has_arithmetic(self) -> bool {
+        matches!(self, Self::Matrix | Self::MatrixNV | Self::CooperativeVector | Self::Vector)
+    }
+}
+
+/// A type with parameters in angle brackets.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Generic {
     pub family: Family,
@@ -172,6 +193,7 @@ impl Member {
     }
 }
 
+/// The compound types of one stage. Arrays and generic types are interned, so equal ones have equal ids.
 #[derive(Default)]
 pub struct Types {
     arrays: Arena<ArrayId, (Type, Length, Summary)>,
@@ -287,7 +309,7 @@ impl Types {
     pub fn scalar_of(&self, ty: Type) -> Option<Scalar> {
         match ty {
             Type::Numeric(shape) => Some(shape.scalar),
-            _ => self.as_generic(ty).filter(|it| (it.family as u8) < Family::Tensor as u8).map(|it| it.scalar),
+            _ => self.as_generic(ty).filter(|it| it.family.has_arithmetic()).map(|it| it.scalar),
         }
     }
 
