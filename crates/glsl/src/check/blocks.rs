@@ -227,7 +227,6 @@ impl Checker<'_, '_> {
                         && !self.program.pragmas.contains(crate::preprocess::Pragmas::INVARIANT_ALL),
                     messages::invariant_on_block,
                 ),
-                (flags.intersects(Flags::MEMORY) && storage.is_varying(), messages::memory_qualifier_on_varying),
                 (
                     qualifiers.layout.has(Key::BufferReference) && storage != Storage::Buffer,
                     messages::reference_not_buffer,
@@ -376,9 +375,13 @@ impl Checker<'_, '_> {
         for (offset, extent, member) in spans {
             let stated = member.qualifiers.layout.get(Key::Offset);
             // Vulkan 1.1 lets a vector start at any component that keeps it within 16 bytes.
+            // glslang lets it start at any component at all, which is valid where the scalar layout is.
             let is_relaxed = self.dialect.is_vulkan()
-                && self.session.options.spirv_version >= shadewright_spirv::Version::V1_3
-                && matches!(member.ty, Type::Numeric(shape) if shape.columns == 1 && offset % 16 + extent.size <= 16 && stated == Some(offset as u32));
+                && matches!(member.ty, Type::Numeric(shape) if shape.columns == 1)
+                && stated == Some(offset as u32)
+                && (self.session.options.beyond_vulkan
+                    || self.session.options.spirv_version >= shadewright_spirv::Version::V1_3
+                        && offset % 16 + extent.size <= 16);
             if stated.is_some_and(|stated| stated % extent.alignment != 0)
                 && !is_relaxed
                 && !self.session.options.hlsl_offsets

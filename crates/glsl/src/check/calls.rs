@@ -13,7 +13,7 @@ use crate::messages;
 use crate::program::{FunctionId, NodeId, NodeKind};
 use crate::qualifiers::{Flags, Storage};
 use crate::syntax::{ExprId, ExprKind, Identifier};
-use crate::tables::{Feature, OverloadId};
+use crate::tables::{Feature, OverloadId, Pattern};
 use crate::types::{Contents, Family, ImageClass, Type, Types};
 
 pub type Arguments = SmallVec<[NodeId; 8]>;
@@ -211,12 +211,16 @@ impl Checker<'_, '_> {
             let is_no_worse = a.costs.iter().zip(&b.costs).all(|(a, b)| a <= b);
             std::ptr::eq(a, b) || is_no_worse && (is_built_in(b) || is_ranked && a.costs != b.costs)
         };
-        // glslang does not rank the built-in functions of long vectors.
-        let has_long_vector = arguments.iter().any(|&it| self.types().family(self.ty(it)) == Some(Family::Vector));
-        let is_unranked = has_long_vector
+        // glslang does not rank a long vector's built-in functions, where the arguments disagree on what `T` is.
+        let converts_to_row = |candidate: &Candidate| {
+            let Callee::BuiltIn(overload, _) = candidate.callee else { return false };
+            let is_generic = |index| matches!(overload.row().parameter(index).pattern, Pattern::Numeric(..));
+            candidate.costs.iter().enumerate().any(|(index, &cost)| cost != 0 && is_generic(index))
+        };
+        let is_unranked = self.session.options.beyond_vulkan
+            && arguments.iter().any(|&it| self.types().family(self.ty(it)) == Some(Family::Vector))
             && candidates.len() > 1
-            && candidates.iter().all(is_built_in)
-            && self.session.options.beyond_vulkan;
+            && candidates.iter().all(converts_to_row);
         let best = candidates.iter().find(|a| !is_unranked && candidates.iter().all(|b| beats(a, b)));
         self.forbid(best.is_none(), self.blame_call(span), messages::ambiguous_call);
         best.cloned()

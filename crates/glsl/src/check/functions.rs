@@ -51,12 +51,10 @@ impl Checker<'_, '_> {
                 (is_qualified, messages::qualified_result),
                 (self.types().contains(result, Contents::UNSIZED), messages::unsized_result),
                 (is_opaque && !is_in_structure, messages::opaque_result),
-                (
-                    matches!(self.tree.specifiers[signature.result].base, Base::Struct(..)) && self.dialect.is_es(),
-                    messages::structure_defined_in_result,
-                ),
             ],
         );
+        let defines_structure = matches!(self.tree.specifiers[signature.result].base, Base::Struct(..));
+        self.tolerate(defines_structure && self.dialect.is_es(), name.span, messages::structure_defined_in_result);
         self.require_if(self.types().contains(result, Contents::ARRAY), Feature::ArrayValues, name.span);
         self.require_if(!self.scopes.is_global(), Feature::LocalPrototype, name.span);
         self.resolve_precision(&mut qualifiers, result, name.span);

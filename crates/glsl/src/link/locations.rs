@@ -77,7 +77,10 @@ fn place_uniforms(session: &Session, stages: &mut [Linked]) {
     }
     let mut counter = Counter { next: session.options.uniform_base, ..Counter::new(stated) };
     for program in stages.iter_mut().map(|it| &mut it.program) {
-        for id in unplaced(program, Storage::Uniform) {
+        // glslang starts with the uniforms that state a binding.
+        let mut uniforms = unplaced(program, Storage::Uniform);
+        uniforms.sort_by_key(|&id| !program.variables[id].qualifiers.layout.has(Key::Binding));
+        for id in uniforms {
             let (types, variable) = (&program.types, &mut program.variables[id]);
             if types.as_block(variable.ty).is_none() && !types.contains(variable.ty, Contents::COUNTER) {
                 let fresh = || counter.take(memory::uniform_locations(types, variable.ty));

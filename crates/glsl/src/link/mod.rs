@@ -71,10 +71,11 @@ pub fn link(session: &mut Session, mut program: Program) -> Linked {
 
 /// Gives resources, inputs and outputs their numbers, and drops idle ones if asked to. `stages` are in pipeline order.
 pub fn assign(session: &Session, stages: &mut [Linked]) {
-    bindings::assign(session, stages);
+    // Locations come first, since their order depends on which bindings the shader itself states.
     if session.options.auto_locations {
         locations::assign(session, stages);
     }
+    bindings::assign(session, stages);
     if session.options.trim_interfaces {
         trim::trim_interfaces(stages);
     }

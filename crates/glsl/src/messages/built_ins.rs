@@ -47,7 +47,7 @@ catalogue! {
     error redeclared_with_qualifier() "redeclaration" "this built-in variable cannot have this qualifier";
     error redeclared_after_use() "redeclaration" "a built-in variable cannot be redeclared after it has been used";
     error redeclarations_differ() "redeclaration" "the redeclarations of a built-in variable must have the same layout";
-    error resized_below_index() "redeclaration" "this array has already been indexed beyond this length";
+    error resized_below_index() "array-length" "this array has already been indexed beyond this length";
     warning nameless_input_block() "lenient" "to redeclare the inputs, end this block with `gl_in[]`";
     error no_such_built_in_block() "redeclaration" "this stage has no such built-in block to redeclare";
     error block_redeclared_late() "redeclaration" "a built-in block can be redeclared only once, before it is used";

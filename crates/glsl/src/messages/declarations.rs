@@ -14,11 +14,11 @@ catalogue! {
     error shared_block_target() "block" "a shared block needs SPIR-V 1.4";
     error interpolation_on_block() "block" "interpolation qualifiers go on a block's members";
     error invariant_on_block() "block" "`invariant` goes on a block's members";
-    error memory_qualifier_on_varying() "block" "memory qualifiers are not for inputs and outputs";
+    warning memory_qualifier_on_varying() "lenient" "memory qualifiers are not for inputs and outputs";
     error reference_not_buffer() "block" "`buffer_reference` is only for buffer blocks";
     warning member_not_flat() "lenient" "an integer or double here should be `flat`";
     error member_storage_differs() "member" "a member cannot have a storage qualifier other than its block's";
-    error interpolation_not_on_varying() "member" "interpolation qualifiers are only for inputs and outputs";
+    error interpolation_not_on_varying() "qualifier" "interpolation qualifiers are only for inputs and outputs";
     error non_uniform_member() "member" "a member cannot be `nonuniformEXT`";
     error opaque_in_block() "member" "a block cannot hold an opaque type";
     error cooperative_in_block() "member" "a block cannot hold a cooperative type";
@@ -27,7 +27,7 @@ catalogue! {
     error member_stream_differs() "member" "a member cannot have another `xfb_buffer` or `stream` than its block";
     error offset_needs_explicit_packing() "member" "`offset` and `align` need the std140, std430 or scalar layout";
     error member_location_not_on_varying() "member" "a location is only for the members of input and output blocks";
-    error format_not_on_image() "member" "a format is only for images";
+    error format_not_on_image() "layout" "a format is only for images";
     error xfb_offset_not_on_output() "member" "`xfb_offset` is only for outputs";
     error some_members_lack_locations() "layout"
         "unless the block has a location, either all of its members need one, or none";
@@ -40,7 +40,7 @@ catalogue! {
     error qualified_result() "function" "a function's result can only have a precision qualifier";
     error unsized_result() "function" "an array that is returned needs a length";
     error opaque_result() "function" "a function cannot return an opaque type";
-    error structure_defined_in_result() "function" "a structure cannot be defined in a function's result";
+    warning structure_defined_in_result() "lenient" "in ESSL, a structure should not be defined in a function's result";
     error void_parameter() "void" "a parameter cannot be `void`";
     error bad_parameter_storage() "parameter" "a parameter's storage can only be `in`, `out` or `inout`";
     error const_output_parameter() "parameter" "a parameter that is passed out cannot be `const`";

@@ -36,7 +36,7 @@ catalogue! {
     error defined_as_macro() "reserved" "`defined` cannot be a macro";
     error unclosed_macro_arguments(name: &str) "macro-arguments" "the arguments of the macro `{name}` are not closed";
     error macro_argument_count(name: &str, count: usize, given: usize) "macro-arguments"
-        "the macro `{name}` takes {count} arguments, not {given}";
+        "the macro `{name}` takes {count} argument(s), not {given}";
     error paste_without_operand() "paste" "`##` needs a token on each side";
     error macro_ends_with_hash() "paste" "a macro cannot end with `#`";
     error bad_paste(text: &str) "paste" "`##` makes `{text}`, which is not one token";

@@ -119,3 +119,14 @@ fn the_options_are_recorded_so_that_the_source_can_be_compiled_again() {
     #version 450
     "#);
 }
+
+#[test]
+fn a_constant_leaves_no_line_before_the_first_function() {
+    let text = "#version 450
+        layout(constant_id = 0) const int A = 1;
+        const int B = A + 1;
+        layout(binding = 0) buffer Data { int n; };
+        void main() { n = B; }";
+    let options = Options { debug_info: shadewright_glsl::DebugInfo::NonSemanticWithSource, ..recent() };
+    assert_eq!(lines_with(&listing("a.comp", text, &options), &["OpLine"]), "");
+}

@@ -7,38 +7,6 @@ fn errors(name: &str, text: &str) -> Vec<String> {
 }
 
 #[test]
-fn each_broken_rule_gives_one_error() {
-    for (globals, body, wanted) in [
-        ("", "int i = 1.0;", "`float` does not convert to `int`"),
-        ("", "vec2 v; v.z = 0.0;", "a component that the vector does not have"),
-        ("", "vec2 v; v.xx = v;", "repeats a component"),
-        ("", "const int c = 1; c++;", "it is `const`"),
-        ("", "int a[2]; a[2] = 0;", "index 2 is out of range"),
-        ("", "if (1) {}", "a condition must be a `bool`"),
-        ("", "break;", "inside a loop or a `switch`"),
-        ("", "switch (1) { case 1: case 1: break; }", "already in the `switch`"),
-        ("", "vec3 v = vec3(1, 2);", "too few components"),
-        ("", "float f = sin(true);", "no overload of `sin` takes (bool)"),
-        ("", "mat2x3 m; m * m;", "`*` cannot be applied"),
-        ("", "int i; float i;", "already declared"),
-        ("int f() { return f(); }", "f();", "recursive"),
-        ("void f();", "f();", "never defined"),
-        ("uniform float loose;", "", "not available for Vulkan"),
-        ("uniform sampler2D s;", "", "binding"),
-        ("layout(location = 0) in int i;", "", "must be `flat`"),
-        ("layout(location = 0) out vec4 a, b;", "", "location 0 is already used"),
-        ("layout(binding = 0) readonly buffer B { int i; };", "i = 0;", "`readonly`"),
-        ("layout(binding = 0) buffer B { int i; layout(offset = 4) vec4 v; };", "", "alignment, 16"),
-        ("float f; const float c = f + 1.0;", "", "a global `const` needs a constant"),
-        ("layout(binding = 0) uniform U { layout(r32f) int i; };", "", "a format is only for images"),
-        ("", "EmitVertex();", "not available in fragment shaders"),
-    ] {
-        let errors = errors("a.frag", &format!("#version 450\n{globals}\nvoid main() {{ {body} }}"));
-        assert!(matches!(&errors[..], [only] if only.contains(wanted)), "{globals} {body}: {errors:?}");
-    }
-}
-
-#[test]
 fn all_errors_come_in_one_run_without_echoes() {
     let text = "#version 450
         void main() {
@@ -49,18 +17,6 @@ fn all_errors_come_in_one_run_without_echoes() {
         }";
     let lines: Vec<_> = errors("a.vert", text).iter().map(|it| it.split(':').next().unwrap().to_owned()).collect();
     assert_eq!(lines, ["3", "5", "6"]);
-}
-
-#[test]
-fn an_error_says_what_to_do() {
-    for (body, wanted) in [
-        ("vec4 colour; color.x = 0.0;", "the nearest name is `colour`"),
-        ("gl_VertexID;", "gl_VertexIndex"),
-        ("gl_ViewIndex;", "#extension GL_EXT_multiview"),
-    ] {
-        let output = compile(&[("a.vert", &format!("#version 450\nvoid main() {{ {body} }}"))], &Options::default());
-        assert_has(&format!("{:?}", output.diagnostics), &[wanted]);
-    }
 }
 
 #[test]

@@ -160,3 +160,28 @@ fn an_unsized_array_of_a_uniform_has_no_length() {
         layout(binding = 0) uniform U { vec4 a[]; }; void main() { a.length(); }";
     assert_has(&errors_of(&compile(&[("a.comp", text)], &recent()))[0], &["has no length"]);
 }
+
+#[test]
+fn wide_indexing_is_declared_only_where_it_is_used() {
+    let wide = |pragma: &str, body: &str| {
+        let text =
+            format!("{pragma}\nlayout(binding = 0) buffer B {{ int64_t n; float data[]; }};\nvoid main() {{ {body} }}");
+        let text = with_extensions("EXT_shader_64bit_indexing EXT_shader_explicit_arithmetic_types", &text);
+        lines_with(&listing("a.comp", &text, &recent()), &["Shader64BitIndexingEXT", "OpArrayLength"])
+    };
+    assert_eq!(wide("", "float three[3]; data[n] = float(three.length64());"), "");
+    insta::assert_snapshot!(wide("#pragma shader_64bit_indexing", "n = data.length64();"), @r"
+    OpCapability Shader64BitIndexingEXT
+    OpExecutionMode %main Shader64BitIndexingEXT
+    %15 = OpArrayLength %ulong %_ 1
+    ");
+}
+
+#[test]
+fn block_matching_decorates_an_element_under_either_extension() {
+    let text = "layout(binding = 0) uniform sampler2D s[2];
+        layout(location = 0) out vec4 color;
+        void main() { color = textureBlockMatchGatherSADQCOM(s[0], uvec2(0), s[1], uvec2(0), uvec2(4)); }";
+    let listing = listing("a.frag", &with_extensions("QCOM_image_processing2", text), &recent());
+    assert_eq!(lines_with(&listing, &["BlockMatchTextureQCOM"]).lines().count(), 2);
+}

@@ -207,3 +207,18 @@ fn a_call_must_suit_the_modes_of_an_entry_point_that_reaches_it() {
         layout(location = 0) callableDataEXT float x;\nvoid main() [[maximally_reconverges]] { executeCallableEXT(0, 0); }";
     assert!(errors_of(&compile(&[("a.rgen", ray)], &recent()))[0].starts_with("5: this may regroup"));
 }
+
+#[test]
+fn opengl_uniforms_that_state_a_binding_get_their_locations_first() {
+    let text = "#version 450
+        uniform sampler2D free;
+        uniform float loose;
+        layout(binding = 3) uniform sampler2D bound;
+        void main() { gl_Position = texture(free, vec2(loose)) + texture(bound, vec2(0)); }";
+    let options = Options { client: Client::OpenGl, auto_locations: true, auto_bindings: true, ..Options::default() };
+    insta::assert_snapshot!(lines_with(&listing("a.vert", text, &options), &["Location"]), @r"
+    OpDecorate %free Location 1
+    OpDecorate %loose Location 2
+    OpDecorate %bound Location 0
+    ");
+}

@@ -1,5 +1,6 @@
 //! The GLSL front end, through its public interface. Every module that a test makes must validate.
 
+mod catalogue;
 mod debug_info;
 mod errors;
 mod extensions;

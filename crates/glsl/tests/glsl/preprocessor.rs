@@ -30,7 +30,7 @@ fn mistakes_in_directives_are_located() {
         ("#error no good", "2: #error no good"),
         ("#if 1\n", "3: missing `#endif`"),
         ("#define A 1\n#define A 2", "3: the macro `A` is redefined differently"),
-        ("#define F(a, b) a\nF(1)", "3: the macro `F` takes 2 arguments, not 1"),
+        ("#define F(a, b) a\nF(1)", "3: the macro `F` takes 2 argument(s), not 1"),
         ("#include \"absent.h\"", "2: cannot include `absent.h`: there is no such file"),
         ("#line 40\n#bogus", "40: there is no directive `#bogus`"),
         ("#extension GL_EXT_bogus : require", "2: extension not supported: GL_EXT_bogus"),

@@ -119,3 +119,28 @@ fn a_volatile_shared_variable_is_volatile_or_refused() {
     let output = compile(&[("a.comp", &with_extensions("", text))], &recent());
     assert_eq!(errors_of(&output), ["2: a shared variable can only be `volatile` with GL_KHR_memory_scope_semantics"]);
 }
+
+#[test]
+fn a_function_has_the_precision_of_what_decides_its_result() {
+    let text = "#version 320 es
+        #extension GL_EXT_integer_dot_product : require
+        precision highp float;
+        layout(binding = 0) uniform mediump sampler2D combined;
+        layout(binding = 1) uniform mediump texture2D bare;
+        layout(binding = 2) uniform mediump sampler how;
+        layout(location = 0) flat in mediump int packed_bytes;
+        layout(location = 0) out vec4 color;
+        void main() {
+            color = texture(combined, vec2(0)) + textureLod(sampler2D(bare, how), vec2(0), 0.0);
+            color.x = float(dotPacked4x8EXT(packed_bytes, packed_bytes));
+        }";
+    let listing = listing("a.frag", text, &recent());
+    let is_relaxed = |op| {
+        let id = lines_with(&listing, &[op]).split(' ').next().unwrap().to_owned();
+        listing.contains(&format!("OpDecorate {id} RelaxedPrecision"))
+    };
+    assert_eq!(
+        ["OpImageSampleImplicitLod", "OpImageSampleExplicitLod", "OpSDot"].map(is_relaxed),
+        [true, false, false]
+    );
+}
