@@ -25,15 +25,21 @@ pub(crate) const PART_HEADER_SIZE: usize = 8;
 pub struct PartName(pub [u8; 4]);
 
 impl PartName {
+    /// The four bytes.
+    pub const fn code(&self) -> &[u8; 4] {
+        let PartName(code) = self;
+        code
+    }
+
     /// Each byte as the character of its number, which `from_str` reads back.
     pub(crate) fn characters(self) -> String {
-        String::from_iter(self.0.map(char::from))
+        String::from_iter(self.code().map(char::from))
     }
 }
 
 impl fmt::Display for PartName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.escape_ascii().fmt(f)
+        self.code().escape_ascii().fmt(f)
     }
 }
 
@@ -152,12 +158,12 @@ impl<'a> Container<'a> {
     }
 
     pub(crate) fn find(&self, name: &[u8; 4]) -> Option<&Part<'a>> {
-        self.parts.iter().find(|part| part.name.0 == *name)
+        self.parts.iter().find(|part| part.name.code() == name)
     }
 
     /// The first part with a name.
     pub fn part(&self, name: PartName) -> Result<&Part<'a>> {
-        self.find(&name.0).ok_or_else(|| {
+        self.find(name.code()).ok_or_else(|| {
             let names: Vec<_> = self.parts.iter().take(24).map(|part| part.name.to_string()).collect();
             Error::new(format!("there is no part {name}; the parts are [{}]", names.join(", ")))
         })
@@ -173,9 +179,9 @@ impl<'a> Container<'a> {
     /// It goes last, unless that place belongs to private data, as it does in DXC, or to a part whose size is not a
     /// multiple of four. It is an error if a part would then lose its alignment.
     pub fn add(&mut self, name: PartName, data: impl Into<Cow<'a, [u8]>>) -> Result<()> {
-        ensure!(self.find(&name.0).is_none(), "there is a part {name} already");
+        ensure!(self.find(name.code()).is_none(), "there is a part {name} already");
         let part = Part { name, offset: 0, data: data.into() };
-        let stays_last = |last: &Part| last.name.0 == *b"PRIV" || !last.is_whole_words();
+        let stays_last = |last: &Part| last.name.code() == b"PRIV" || !last.is_whole_words();
         let goes_before = part.is_whole_words() && self.parts.last().is_some_and(stays_last);
         self.edit(|parts| parts.insert(parts.len() - usize::from(goes_before), part))
     }
@@ -239,7 +245,7 @@ impl<'a> Container<'a> {
         limits::CONTAINER_BYTES.check(size)?;
         let mut file = header(&digest::stored(self.file), self.version, size, &offsets);
         for part in &self.parts {
-            file.extend(part.name.0);
+            file.extend(part.name.code());
             push_number(&mut file, part.data.len());
             file.extend_from_slice(&part.data);
         }

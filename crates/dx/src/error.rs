@@ -7,18 +7,20 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// What is wrong and where: a part and a byte offset, a line of YAML, or a bit of bitcode.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<str>);
+pub struct Error {
+    message: Box<str>,
+}
 
 impl Error {
     #[cold]
     pub(crate) fn new(message: impl Into<Box<str>>) -> Self {
-        Self(message.into())
+        Self { message: message.into() }
     }
 }
 
 impl std::fmt::Display for Error {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.message)
     }
 }
 

@@ -8,7 +8,9 @@ use crate::value::{Map, Value, hex_digits, object};
 use crate::{Container, Result, digest};
 
 /// The parts, stage, shader model, signatures, resources and root signature. It displays as tables.
-pub struct Info<'a>(Map<'a>);
+pub struct Info<'a> {
+    facts: Map<'a>,
+}
 
 const SIGNATURES: [(&str, &[&[u8; 4]]); 3] = [
     ("Inputs", &[b"ISG1", b"ISGN"]),
@@ -61,7 +63,7 @@ impl Container<'_> {
         }
         lists.extend(fields(b"RTS0")?.map(|root| ("RootSignature", root)));
         map.extend(lists);
-        Ok(Info(map))
+        Ok(Info { facts: map })
     }
 }
 
@@ -80,12 +82,12 @@ fn set_flags(flags: &Value) -> Value<'static> {
 impl Info<'_> {
     /// The same facts as JSON, under the same names.
     pub fn to_json(&self) -> serde_json::Value {
-        object(&self.0)
+        object(&self.facts)
     }
 }
 
 impl fmt::Display for Info<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        section(&self.0, 0, f)
+        section(&self.facts, 0, f)
     }
 }

@@ -83,7 +83,7 @@ pub enum Category {
 impl PartName {
     /// What the part is for, if a shader can run without it.
     pub fn category(self) -> Option<Category> {
-        match &self.0 {
+        match self.code() {
             // ILDN stays in a stripped shader, as it does with DXC: it is how a debugger finds the PDB file.
             b"ILDB" | b"SRCI" | b"PDBI" | b"SDBG" | b"SPDB" => Some(Category::Debug),
             b"STAT" | b"RDEF" => Some(Category::Reflection),

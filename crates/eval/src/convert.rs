@@ -3,7 +3,7 @@
 use shadewright_spirv::Op;
 
 use crate::typed::{Signed, Type, Word, with_float};
-use crate::{Closure, Flagged, Flags, Scalar, Visitor};
+use crate::{Closure, Flagged, Flags, Scalar, Visitor, unflagged};
 
 /// Converts by value, as a constructor such as `float(x)` does, between any two types.
 ///
@@ -65,11 +65,11 @@ pub(crate) fn specialise<V: Visitor>(op: Op, from: Scalar, to: Scalar, v: V) -> 
         Op::FConvert => with_float!(from, |from| with_float!(to, |to| Some(v.visit(kernel(from, to))))),
         Op::ConvertFToS if to.width() <= 32 => with_float!(from, |from| Some(v.visit(
             #[inline(always)]
-            move |a| ((kernel(from, int)(a).0 as i32).min(half).max(!half) as u64, Flags::empty())
+            move |a| ((unflagged(kernel(from, int)(a)) as i32).min(half).max(!half) as u64, Flags::empty())
         ))),
         Op::ConvertFToU if to.width() <= 32 => with_float!(from, |from| Some(v.visit(
             #[inline(always)]
-            move |a| ((kernel(from, Word)(a).0 as u32).min(most).into(), Flags::empty())
+            move |a| ((unflagged(kernel(from, Word)(a)) as u32).min(most).into(), Flags::empty())
         ))),
         Op::ConvertUToF if from.width() <= 32 => with_float!(to, |to| Some(v.visit(kernel(Word, to)))),
         Op::ConvertSToF if from.width() <= 32 => with_float!(to, |to| Some(v.visit(

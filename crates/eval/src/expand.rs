@@ -2,7 +2,7 @@
 
 use shadewright_spirv::{GlslStd450 as Glsl, Op};
 
-use crate::{Flags, Kernel, MAX_COMPONENTS, Operation, Scalar, Shape, Value};
+use crate::{Flags, Kernel, MAX_COMPONENTS, Operation, Scalar, Shape, Value, unflagged};
 
 /// Something that runs kernels, or records them to run later.
 pub trait Machine {
@@ -126,7 +126,7 @@ impl<M: Machine> Expander<'_, M> {
     }
 
     pub fn number(&mut self, scalar: Scalar, value: f64) -> Numbers<M> {
-        self.bits(scalar, scalar.of_f64(value).0)
+        self.bits(scalar, unflagged(scalar.of_f64(value)))
     }
 
     /// The components combined from first to last.

@@ -82,3 +82,9 @@ impl Flags {
 
 /// The bits of a scalar result, with what happened on the way.
 pub type Flagged = (u64, Flags);
+
+/// The bits of a result, for a caller to whom it is all the same what happened on the way.
+#[inline(always)]
+pub fn unflagged((bits, _): Flagged) -> u64 {
+    bits
+}

@@ -8,6 +8,7 @@ use std::fmt::{self, Write};
 use crate::Scalar;
 use crate::format::{DOUBLE, Format, Rounding, Top};
 use crate::parse::{decimal, hexadecimal, is_exact, split_sign};
+use crate::unflagged;
 
 /// The bits of an assembly literal of the floating-point type `scalar`; `None` if it is malformed or too large.
 pub fn parse_float_literal(text: &str, scalar: Scalar) -> Option<u64> {
@@ -30,7 +31,7 @@ pub fn parse_float_literal(text: &str, scalar: Scalar) -> Option<u64> {
         if too_large {
             return None;
         }
-        scalar.of_f64_rounded(value, Rounding::TowardZero).0
+        unflagged(scalar.of_f64_rounded(value, Rounding::TowardZero))
     };
     Some(magnitude | if negative { format.sign_bit() } else { 0 })
 }

@@ -1,7 +1,7 @@
 //! The scalar types, and moving between their bits and Rust's numbers.
 
 use crate::format::{HALF, Rounding};
-use crate::{Flagged, Flags};
+use crate::{Flagged, Flags, unflagged};
 
 /// A scalar type. WGSL's abstract numbers are `I64` and `F64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -215,7 +215,7 @@ impl Scalar {
     /// The bits of the number one, or of `true`.
     #[inline]
     pub fn one(self) -> u64 {
-        if self.is_float() { self.of_f64(1.0).0 } else { 1 }
+        if self.is_float() { unflagged(self.of_f64(1.0)) } else { 1 }
     }
 }
 

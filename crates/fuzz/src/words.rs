@@ -76,7 +76,8 @@ impl Spelling {
 
     /// A type in a declaration. ESSL may have no default precision for it.
     pub fn precise(self, ty: Shape) -> String {
-        let needs_precision = self.version.1 && ty.scalar != Scalar::Bool;
+        let (_, is_essl) = self.version;
+        let needs_precision = is_essl && ty.scalar != Scalar::Bool;
         if needs_precision { format!("highp {}", self.ty(ty)) } else { self.ty(ty) }
     }
 

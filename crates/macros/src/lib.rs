@@ -1,4 +1,12 @@
 //! [`include_shader!`] compiles GLSL or WGSL to SPIR-V while a crate compiles.
+//!
+//! ```
+//! const FILL: &[u32] = shadewright_macros::include_shader!("tests/fill.comp", defines = { WIDTH = 64 });
+//! ```
+//!
+//! For many shaders or their permutations, `shadewright-build` does the same from a `build.rs`, on all cores.
+
+#![deny(missing_docs)]
 
 use std::path::PathBuf;
 

@@ -2,7 +2,7 @@
 //!
 //! Nothing is lost in silence: a number that an image's format cannot hold is an error, unless rounding is asked for.
 
-use shadewright_eval::Scalar;
+use shadewright_eval::{Scalar, unflagged};
 use shadewright_source::limits::run::RESOURCE_BYTES;
 
 use crate::error::{input, within};
@@ -87,7 +87,9 @@ impl Array {
         match self.scalar {
             _ if given.is_nan() => stored.is_nan(),
             Scalar::F64 => given as f32 == stored as f32 && given.is_finite() == stored.is_finite(),
-            scalar if scalar.is_float() => scalar.of_f64(given).0 == scalar.of_f64(stored).0 || given == stored,
+            scalar if scalar.is_float() => {
+                unflagged(scalar.of_f64(given)) == unflagged(scalar.of_f64(stored)) || given == stored
+            }
             _ => (stored * scale).round() == given,
         }
     }

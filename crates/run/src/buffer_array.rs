@@ -3,7 +3,7 @@
 //! An array's numbers are the block's, in the order of their declaration and without the padding between them. A
 //! matrix goes by columns.
 
-use shadewright_eval::{Flags, Scalar, convert};
+use shadewright_eval::{Flags, Scalar, convert, unflagged};
 use shadewright_ir::Type;
 use shadewright_source::limits::run::RESOURCE_BYTES;
 
@@ -81,7 +81,7 @@ fn regular_axes(types: &Types, mut layout: Layout, elements: u32) -> Vec<usize> 
 fn exactly(bits: u64, from: Scalar, to: Scalar) -> Option<u64> {
     let (converted, flags) = convert(bits, from, to);
     let may_round = from == Scalar::F64 && to.is_float() || to.is_float() && from.to_f64(bits).is_nan();
-    let is_same = || convert(converted, to, from).0 == bits || from.to_f64(bits) == 0.0;
+    let is_same = || unflagged(convert(converted, to, from)) == bits || from.to_f64(bits) == 0.0;
     (!flags.contains(Flags::OVERFLOW) && (may_round || is_same())).then_some(converted)
 }
 

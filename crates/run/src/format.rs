@@ -1,6 +1,6 @@
 //! Vulkan's uncompressed texel formats. A format's name spells its layout, so the name is all that is listed.
 
-use shadewright_eval::{Rounding, Scalar};
+use shadewright_eval::{Rounding, Scalar, unflagged};
 use shadewright_spirv::ImageFormat;
 
 /// Red, green, blue and alpha, or depth and stencil. A double holds any channel of up to 32 bits exactly.
@@ -314,9 +314,9 @@ impl Channel {
             Numeric::Snorm => value.clamp(-1.0, 1.0) * half,
             Numeric::Uscaled | Numeric::Uint => value.clamp(0.0, most),
             Numeric::Sscaled | Numeric::Sint => value.clamp(-half - 1.0, half),
-            Numeric::Sfloat => return self.scalar().map_or(0, |scalar| scalar.of_f64(value).0),
+            Numeric::Sfloat => return self.scalar().map_or(0, |scalar| unflagged(scalar.of_f64(value))),
             Numeric::Ufloat => {
-                return Scalar::F16.of_f64_rounded(value.max(0.0), Rounding::TowardZero).0 >> (15 - self.bits);
+                return unflagged(Scalar::F16.of_f64_rounded(value.max(0.0), Rounding::TowardZero)) >> (15 - self.bits);
             }
         };
         scaled.round_ties_even() as i64 as u64

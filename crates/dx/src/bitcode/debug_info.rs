@@ -11,7 +11,14 @@ use crate::field::Names;
 /// `b` a Boolean, `s` a string, `m` metadata counted from 1, `M` from 0, `f` flags, and `t`, `e`, `l` and `v` for
 /// DWARF's tags, encodings, languages and virtuality. A field is left out when it is zero, unless a `!` follows.
 #[derive(Clone, Copy)]
-pub(super) struct Schema(&'static str, &'static str);
+pub(super) struct Schema {
+    name: &'static str,
+    layout: &'static str,
+}
+
+const fn schema(name: &'static str, layout: &'static str) -> Schema {
+    Schema { name, layout }
+}
 
 const BASE_TYPE: u64 = 0x24;
 const TEMPLATE_VALUE_PARAMETER: u64 = 0x30;
@@ -19,32 +26,32 @@ const ARG_VARIABLE: u64 = 0x101;
 
 #[rustfmt::skip]
 const SCHEMAS: [Schema; 21] = [
-    Schema("GenericDINode", "tag:t! version:- header:s"),
-    Schema("DISubrange", "count:i! lowerBound:r"),
-    Schema("DIEnumerator", "value:r! name:s!"),
-    Schema("DIBasicType", "tag:t name:s size:n align:n encoding:e"),
-    Schema("DIFile", "filename:s! directory:s!"),
-    Schema("DIDerivedType", "tag:t! name:s file:m line:n scope:m baseType:m! size:n align:n offset:n flags:f extraData:m"),
-    Schema("DICompositeType", "tag:t! name:s file:m line:n scope:m baseType:m size:n align:n offset:n flags:f elements:m \
+    schema("GenericDINode", "tag:t! version:- header:s"),
+    schema("DISubrange", "count:i! lowerBound:r"),
+    schema("DIEnumerator", "value:r! name:s!"),
+    schema("DIBasicType", "tag:t name:s size:n align:n encoding:e"),
+    schema("DIFile", "filename:s! directory:s!"),
+    schema("DIDerivedType", "tag:t! name:s file:m line:n scope:m baseType:m! size:n align:n offset:n flags:f extraData:m"),
+    schema("DICompositeType", "tag:t! name:s file:m line:n scope:m baseType:m size:n align:n offset:n flags:f elements:m \
         runtimeLang:l vtableHolder:m templateParams:m identifier:s"),
-    Schema("DISubroutineType", "flags:f types:m!"),
-    Schema("DICompileUnit", "language:l! file:m! producer:s isOptimized:b! flags:s runtimeVersion:n! splitDebugFilename:s \
+    schema("DISubroutineType", "flags:f types:m!"),
+    schema("DICompileUnit", "language:l! file:m! producer:s isOptimized:b! flags:s runtimeVersion:n! splitDebugFilename:s \
         emissionKind:n! enums:m retainedTypes:m subprograms:m globals:m imports:m dwoId:n"),
-    Schema("DISubprogram", "scope:m! name:s linkageName:s file:m line:n type:m isLocal:b! isDefinition:b! scopeLine:n \
+    schema("DISubprogram", "scope:m! name:s linkageName:s file:m line:n type:m isLocal:b! isDefinition:b! scopeLine:n \
         containingType:m virtuality:v virtualIndex:n flags:f isOptimized:b! function:m templateParams:m declaration:m \
         variables:m"),
-    Schema("DILexicalBlock", "scope:m! file:m line:n column:n"),
-    Schema("DILexicalBlockFile", "scope:m! file:m discriminator:n!"),
-    Schema("DINamespace", "scope:m! file:m name:s line:n"),
-    Schema("DITemplateTypeParameter", "name:s type:m!"),
-    Schema("DITemplateValueParameter", "tag:t name:s type:m value:m!"),
-    Schema("DIGlobalVariable", "scope:m! name:s linkageName:s file:m line:n type:m isLocal:b! isDefinition:b! variable:m \
+    schema("DILexicalBlock", "scope:m! file:m line:n column:n"),
+    schema("DILexicalBlockFile", "scope:m! file:m discriminator:n!"),
+    schema("DINamespace", "scope:m! file:m name:s line:n"),
+    schema("DITemplateTypeParameter", "name:s type:m!"),
+    schema("DITemplateValueParameter", "tag:t name:s type:m value:m!"),
+    schema("DIGlobalVariable", "scope:m! name:s linkageName:s file:m line:n type:m isLocal:b! isDefinition:b! variable:m \
         declaration:m"),
-    Schema("DILocalVariable", "tag:t! scope:m! name:s file:m line:n type:m arg:n flags:f"),
-    Schema("DIExpression", ""),
-    Schema("DIObjCProperty", "name:s file:m line:n setter:s getter:s attributes:n type:m"),
-    Schema("DIImportedEntity", "tag:t! scope:m! entity:m line:n name:s"),
-    Schema("DIModule", "scope:m! name:s configMacros:s includePath:s isysroot:s"),
+    schema("DILocalVariable", "tag:t! scope:m! name:s file:m line:n type:m arg:n flags:f"),
+    schema("DIExpression", ""),
+    schema("DIObjCProperty", "name:s file:m line:n setter:s getter:s attributes:n type:m"),
+    schema("DIImportedEntity", "tag:t! scope:m! entity:m line:n name:s"),
+    schema("DIModule", "scope:m! name:s configMacros:s includePath:s isysroot:s"),
 ];
 
 const TAGS: Names = Names(
@@ -72,7 +79,7 @@ const OPERATIONS: [(u64, &str, usize); 4] =
     [(0x06, "deref", 0), (0x1C, "minus", 1), (0x22, "plus", 1), (0x9D, "bit_piece", 2)];
 
 impl Schema {
-    pub const LOCATION: Self = Self("DILocation", "line:n! column:n scope:M! inlinedAt:m");
+    pub const LOCATION: Self = schema("DILocation", "line:n! column:n scope:M! inlinedAt:m");
 
     pub fn of(record: Record) -> Result<Self> {
         let specialised = record.code.checked_sub(GENERIC_DEBUG).and_then(|index| SCHEMAS.get(index as usize).copied());
@@ -82,7 +89,7 @@ impl Schema {
 
     /// Each field's name, kind and value, and whether it is shown even if that is zero.
     fn fields(self, operands: &[u64]) -> impl Iterator<Item = (&'static str, u8, u64, bool)> {
-        let fields = self.1.split_ascii_whitespace().filter_map(|field| field.split_once(':'));
+        let fields = self.layout.split_ascii_whitespace().filter_map(|field| field.split_once(':'));
         fields
             .zip(operands.iter().skip(1))
             .map(|((name, kind), &value)| (name, kind.as_bytes()[0], value, kind.ends_with('!')))
@@ -140,8 +147,8 @@ impl<'a> Module<'a> {
         out: &mut Listing,
     ) -> Result<()> {
         let is_distinct = operands.first().is_some_and(|first| first & 1 != 0);
-        out.push(if is_distinct { "distinct !" } else { "!" }).push(schema.0).push("(");
-        let shown = schema.fields(operands).filter(|&(name, kind, value, is_required)| match (schema.0, name) {
+        out.push(if is_distinct { "distinct !" } else { "!" }).push(schema.name).push("(");
+        let shown = schema.fields(operands).filter(|&(name, kind, value, is_required)| match (schema.name, name) {
             ("DIBasicType", "tag") => value != BASE_TYPE,
             ("DITemplateValueParameter", "tag") => value != TEMPLATE_VALUE_PARAMETER,
             ("DILocalVariable", "arg") => value != 0 || operands[1] == ARG_VARIABLE,
@@ -150,7 +157,7 @@ impl<'a> Module<'a> {
         for (at, (name, kind, value, _)) in shown.enumerate() {
             self.print_field(kind, value, record, out.separate(at).push(name).push(": "))?;
         }
-        match (schema.0, operands) {
+        match (schema.name, operands) {
             ("DIExpression", [_, elements @ ..]) => print_expression(elements, out),
             ("GenericDINode", [_, _, _, _, rest @ ..]) if !rest.is_empty() => {
                 out.push(", operands: {");

@@ -23,11 +23,17 @@ struct Instruction<'a> {
 }
 
 #[derive(Default)]
+struct BasicBlock {
+    name: String,
+    /// The blocks that lead to it.
+    predecessors: Vec<usize>,
+}
+
+#[derive(Default)]
 pub(super) struct Body<'a> {
     instructions: Vec<Instruction<'a>>,
     pieces: Vec<Piece>,
-    /// Each basic block's name, and the blocks that lead to it.
-    blocks: Vec<(String, Vec<usize>)>,
+    blocks: Vec<BasicBlock>,
     attachments: Option<Record<'a>>,
     /// How many entries the module's metadata had before the function added its own.
     module_metadata: usize,
@@ -43,7 +49,7 @@ impl Body<'_> {
                     .blocks
                     .get_mut(target as usize)
                     .ok_or_else(|| instruction.record.fault("there is no such block"))?;
-                target.1.extend(matches!(piece, Piece::Successor(_)).then_some(instruction.block));
+                target.predecessors.extend(matches!(piece, Piece::Successor(_)).then_some(instruction.block));
             }
         }
         Ok(())
@@ -65,7 +71,7 @@ impl<'a> Module<'a> {
         for record in block.records_in(block::VALUE_SYMTAB) {
             let ([id], name) = record.split()?;
             let slot = match record.code {
-                BLOCK_NAME => body.blocks.get_mut(id as usize).map(|(name, _)| name),
+                BLOCK_NAME => body.blocks.get_mut(id as usize).map(|block| &mut block.name),
                 _ => self.values.get_mut(id as usize).filter(|_| id >= first as u64).map(|value| &mut value.name),
             };
             *slot.ok_or_else(|| record.fault("a name is for nothing in its function"))? = text::name(name);
@@ -118,7 +124,7 @@ impl<'a> Module<'a> {
         };
         self.values[parameters].iter_mut().for_each(|parameter| number(&mut parameter.name));
         for instruction in &body.instructions {
-            number(&mut body.blocks[instruction.block].0);
+            number(&mut body.blocks[instruction.block].name);
             instruction.result.into_iter().for_each(|result| number(&mut self.values[result].name));
         }
     }
@@ -151,8 +157,8 @@ impl<'a> Module<'a> {
                 Piece::Type(ty) => self.types.print(ty, out),
                 Piece::Value(id) => self.print_value(id, record, 0, out)?,
                 Piece::Typed(id) => self.print_typed(id, record, 0, out)?,
-                Piece::Successor(block) => _ = out.push("label %").push(&body.blocks[block as usize].0),
-                Piece::Predecessor(block) => _ = out.push("%").push(&body.blocks[block as usize].0),
+                Piece::Successor(block) => _ = out.push("label %").push(&body.blocks[block as usize].name),
+                Piece::Predecessor(block) => _ = out.push("%").push(&body.blocks[block as usize].name),
                 Piece::Attributes(list, slot) => self.attributes.print(list, slot, out),
                 Piece::Metadata(id) => self.print_metadata_operand(Some(id), record, out)?,
                 Piece::Operation(number) => comment = operations::name(number),
@@ -170,7 +176,7 @@ impl<'a> Module<'a> {
 }
 
 fn print_label(body: &Body, index: usize, out: &mut Listing) {
-    let (name, predecessors) = &body.blocks[index];
+    let BasicBlock { name, predecessors } = &body.blocks[index];
     match (index, is_number(name)) {
         (0, true) => {}
         (0, false) => write!(out, "\n{name}:"),
@@ -181,6 +187,6 @@ fn print_label(body: &Body, index: usize, out: &mut Listing) {
         out.pad_to(COMMENT_COLUMN).push(if predecessors.is_empty() { "; No predecessors!" } else { "; preds = " });
     }
     for (at, &block) in predecessors.iter().enumerate().filter(|_| index > 0) {
-        out.separate(at).push("%").push(&body.blocks[block].0);
+        out.separate(at).push("%").push(&body.blocks[block].name);
     }
 }

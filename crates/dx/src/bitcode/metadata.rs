@@ -83,7 +83,7 @@ impl<'a> Module<'a> {
 
     pub(super) fn number_named_metadata(&mut self) -> Result<()> {
         for at in 0..self.metadata.named.len() {
-            let record = self.metadata.named[at].1;
+            let (_, record) = self.metadata.named[at];
             record.operands.iter().try_for_each(|&id| self.metadata.number(Node::Entry(id), record).map(drop))?;
         }
         Ok(())

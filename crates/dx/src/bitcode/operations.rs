@@ -54,5 +54,6 @@ const OPERATIONS: Names = Names(
 
 pub(super) fn name(number: u64) -> Option<&'static str> {
     static BY_NUMBER: std::sync::LazyLock<Vec<(&str, u32)>> = std::sync::LazyLock::new(|| OPERATIONS.iter().collect());
-    BY_NUMBER.binary_search_by_key(&number, |&(_, known)| known.into()).ok().map(|at| BY_NUMBER[at].0)
+    let (name, _) = BY_NUMBER[BY_NUMBER.binary_search_by_key(&number, |&(_, known)| known.into()).ok()?];
+    Some(name)
 }

@@ -8,25 +8,27 @@ use crate::Result;
 
 /// Text that stops growing at a limit, since bitcode can name one large type or constant many times.
 #[derive(Default)]
-pub(super) struct Listing(String);
+pub(super) struct Listing {
+    text: String,
+}
 
 impl Listing {
     pub fn with_capacity(bytes: usize) -> Self {
-        Self(String::with_capacity(bytes))
+        Self { text: String::with_capacity(bytes) }
     }
 
     #[inline]
     pub fn push(&mut self, text: &str) -> &mut Self {
-        if self.0.len() <= limits::LISTING_BYTES.most {
-            self.0.push_str(text);
+        if self.text.len() <= limits::LISTING_BYTES.most {
+            self.text.push_str(text);
         }
         self
     }
 
     /// For `write!`, which cannot fail here.
     pub fn write_fmt(&mut self, arguments: fmt::Arguments) {
-        if self.0.len() <= limits::LISTING_BYTES.most {
-            let _ = self.0.write_fmt(arguments);
+        if self.text.len() <= limits::LISTING_BYTES.most {
+            let _ = self.text.write_fmt(arguments);
         }
     }
 
@@ -37,16 +39,16 @@ impl Listing {
 
     /// Pads the current line, as before a comment.
     pub fn pad_to(&mut self, column: usize) -> &mut Self {
-        let used = self.0.bytes().rev().take(column).take_while(|&byte| byte != b'\n').count();
+        let used = self.text.bytes().rev().take(column).take_while(|&byte| byte != b'\n').count();
         self.push(&" ".repeat(column.saturating_sub(used).max(1)))
     }
 
     pub fn check(&self) -> Result<()> {
-        Ok(limits::LISTING_BYTES.check(self.0.len())?)
+        Ok(limits::LISTING_BYTES.check(self.text.len())?)
     }
 
     pub fn finish(self) -> Result<String> {
-        self.check().map(|()| self.0)
+        self.check().map(|()| self.text)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The type table.
+//! The type table. Types refer to each other by index, and how deep they nest is limited as they are read.
 
 use rustc_hash::FxHashMap;
 use shadewright_source::limits::dx as limits;
@@ -46,8 +46,9 @@ pub(super) struct Types {
 impl std::ops::Index<TypeId> for Types {
     type Output = Type;
 
-    fn index(&self, id: TypeId) -> &Type {
-        &self.table[id.0].0
+    fn index(&self, TypeId(index): TypeId) -> &Type {
+        let (ty, _) = &self.table[index];
+        ty
     }
 }
 

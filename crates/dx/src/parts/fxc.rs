@@ -41,7 +41,7 @@ pub(crate) fn resource_definitions(reader: &Reader) -> Result<Map<'static>> {
         bindings.map(|record| field::read_named(fields, record, &name_at).map(Value::Map)).collect::<Result<_>>()?;
     let mut variables = Vec::new();
     for buffer in reader.seek(number(header, 4)).records(number(header, 0), 24, 0, "the list of constant buffers")? {
-        let size = if model.0 >= 5 { 40 } else { 24 };
+        let size = if model >= (5, 0) { 40 } else { 24 };
         for record in reader.seek(number(buffer, 8)).records(number(buffer, 4), size, 0, "a list of variables")? {
             let mut map = vec![("Buffer", Value::Text(name_at(number(buffer, 0))?))];
             map.extend(field::read_named(&VARIABLE, record, &name_at)?);

@@ -50,13 +50,13 @@ pub(crate) const FORMATS: [Format; 7] = [
 
 impl Format {
     pub fn of(name: PartName) -> Option<&'static Self> {
-        FORMATS.iter().find(|format| format.names.contains(&&name.0))
+        FORMATS.iter().find(|format| format.names.contains(&name.code()))
     }
 }
 
 /// A part's fields, if its format is known.
 pub(crate) fn describe<'a>(part: &'a Part, context: Context) -> Result<Option<(&'static Format, Value<'a>)>> {
-    let format = Format::of(part.name).filter(|_| part.name.0 != *b"STAT" || program::holds_program(part));
+    let format = Format::of(part.name).filter(|_| part.name.code() != b"STAT" || program::holds_program(part));
     let Some(format) = format else { return Ok(None) };
     Ok((format.read)(&part.reader(), context)?.map(|value| (format, value)))
 }
@@ -64,7 +64,7 @@ pub(crate) fn describe<'a>(part: &'a Part, context: Context) -> Result<Option<(&
 /// Checks the parts that Direct3D reads. Debug information and reflection can be broken and still be removed.
 pub(crate) fn check(container: &Container) -> Result<()> {
     let (context, mut seen) = (Context::of(container), Vec::new());
-    let is_needed = |name: PartName| Format::of(name).is_some() && !matches!(&name.0, b"ILDB" | b"ILDN" | b"STAT");
+    let is_needed = |name: PartName| Format::of(name).is_some() && !matches!(name.code(), b"ILDB" | b"ILDN" | b"STAT");
     for part in container.parts.iter().filter(|part| is_needed(part.name)) {
         if seen.contains(&part.name) {
             return Err(Error::new(format!(

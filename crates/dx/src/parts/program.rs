@@ -17,7 +17,7 @@ const DXIL_VERSION: [Field; 2] = [byte("DXILMajorVersion", 13), byte("DXILMinorV
 
 /// FXC's STAT is a list of counts instead.
 pub(crate) fn holds_program(part: &Part) -> bool {
-    match &part.name.0 {
+    match part.name.code() {
         b"DXIL" | b"ILDB" => true,
         b"STAT" => part.data.get(BITCODE_HEADER..).is_some_and(|rest| rest.starts_with(MAGIC)),
         _ => false,

@@ -26,7 +26,7 @@ const ELEMENT: [Field; 9] = [
 
 /// The elements of a signature part of any age. The older ones lack the precision, and the oldest the stream too.
 pub(crate) fn elements(reader: &Reader, name: PartName) -> Result<Vec<Value<'static>>> {
-    let stored = match &name.0 {
+    let stored = match name.code() {
         b"ISGN" | b"OSGN" | b"PCSG" => 4..28,
         b"OSG5" => 0..28,
         _ => 0..ELEMENT_SIZE,

@@ -1,4 +1,4 @@
-//! SFI0, HASH and ILDN.
+//! The parts that are a single record: feature flags (SFI0), the shader's hash (HASH) and its PDB file's name (ILDN).
 
 use super::names::FEATURES;
 use super::*;

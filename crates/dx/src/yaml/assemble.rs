@@ -98,7 +98,7 @@ pub fn from_yaml(text: &str, document: usize, dialect: Dialect) -> Result<Vec<u8
     })?;
     for (part, offset) in parts.iter().zip(offsets) {
         file.resize(offset - part.gap.len(), 0);
-        file.extend(part.gap.iter().chain(&part.name.0));
+        file.extend(part.gap.iter().chain(part.name.code()));
         push_number(&mut file, part.size);
         file.extend(&part.contents);
         file.resize(offset + PART_HEADER_SIZE + part.size, 0);

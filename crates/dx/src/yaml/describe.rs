@@ -33,7 +33,7 @@ pub fn to_yaml(file: &[u8], dialect: Dialect) -> Result<Description> {
             map.extend((!is_zero(gap)).then_some(("Gap", Value::Data(gap))));
             map.extend(exact_contents(part, context));
         } else {
-            let is_known_to_llvm = !matches!(&part.name.0, b"STAT" | b"ILDB" | b"ILDN");
+            let is_known_to_llvm = !matches!(part.name.code(), b"STAT" | b"ILDB" | b"ILDN");
             let fields = if is_known_to_llvm { parts::describe(part, context)? } else { None };
             lost.extend((fields.is_none() && !is_zero(&part.data)).then_some(part.name));
             map.extend(fields.map(|(format, value)| (format.key, value)));

@@ -1,4 +1,4 @@
-//! The outline of WGSL.
+//! The outline of WGSL: where its functions, statements and expressions are in the text, with the checker's types.
 
 use shadewright_source::Span;
 use shadewright_wgsl::outline::{Analysis, Fact, analyse};

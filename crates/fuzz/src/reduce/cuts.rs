@@ -146,7 +146,7 @@ fn unwrappings(shader: &Shader) -> Vec<Cut> {
             Kind::Block if statement.is_listed => cuts.push(vec![rewrite![span => inside(statement)]]),
             Kind::Loop(it) => {
                 let body = children().find(|child| child.span == it.body).map(inside);
-                let initializer = it.header.and_then(|header| header.0);
+                let initializer = it.header.and_then(|(initializer, ..)| initializer);
                 let end = if shader.spelling.is_wgsl && initializer.is_some() { ";\n" } else { "\n" };
                 cuts.extend([vec![rewrite![span => initializer, end, body]], vec![rewrite![span => body]]]);
             }

@@ -35,21 +35,25 @@ impl<'a> Best<'a> {
     }
 
     fn simplified(self, options: &Options, search: &mut Search) -> Self {
-        search.sweep(Simplifying(self, Some(options))).0
+        search.sweep(Simplifying { best: self, pending: Some(options) }).best
     }
 }
 
 /// One change, until it has been made.
-struct Simplifying<'a, 'b>(Best<'a>, Option<&'b Options>);
+struct Simplifying<'a, 'b> {
+    best: Best<'a>,
+    /// The passes to run.
+    pending: Option<&'b Options>,
+}
 
 impl Reducible for Simplifying<'_, '_> {
     fn changes(&self) -> usize {
-        self.1.iter().len()
+        self.pending.iter().len()
     }
 
     fn changed(&self, _: Range<usize>) -> Option<(Self, Code)> {
-        let (best, code) = self.0.improved(optimize_valid(&self.0.words, self.1?).ok()?)?;
-        Some((Simplifying(best, None), code))
+        let (best, code) = self.best.improved(optimize_valid(&self.best.words, self.pending?).ok()?)?;
+        Some((Simplifying { best, pending: None }, code))
     }
 }
 

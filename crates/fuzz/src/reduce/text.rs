@@ -1,4 +1,4 @@
-//! Reduction of GLSL and WGSL.
+//! Reduction of valid GLSL and WGSL. Each pass of cuts is swept in turn until none helps, and every candidate compiles.
 
 use std::ops::Range;
 

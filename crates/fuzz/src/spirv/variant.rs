@@ -1,4 +1,4 @@
-//! The transformations.
+//! The transformations of a SPIR-V module. Each leaves it valid, and its results as they were.
 
 use shadewright_eval::{Scalar, Shape};
 use shadewright_ir::{Block, BlockId, Construct, Cursor, Edge, Effect, Function, Id, Ids, Marks, Module, TypeId};

@@ -46,7 +46,7 @@ const OPAQUE_VALUES: [&str; 4] = ["opaque-false", "opaque-true", "opaque-zero", 
 
 /// The names of the transformations of text, and of the opaque values that they use.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    TRANSFORMATIONS.iter().map(|row| row.0).chain(OPAQUE_VALUES)
+    TRANSFORMATIONS.iter().map(|&(name, ..)| name).chain(OPAQUE_VALUES)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -145,8 +145,12 @@ impl Host {
             for (name, most, transformation) in TRANSFORMATIONS {
                 for _ in 0..if planner.rng.u8(..3) == 0 { 0 } else { planner.rng.usize(1..=most) } {
                     let Some(rewrites) = transformation(&mut planner) else { continue };
-                    let used = OPAQUE_VALUES.into_iter().zip(std::mem::take(&mut planner.opaque)).filter(|it| it.1);
-                    let names = [name].into_iter().chain(used.map(|it| it.0)).map(Into::into).collect();
+                    let used = OPAQUE_VALUES.into_iter().zip(std::mem::take(&mut planner.opaque));
+                    let names = [name]
+                        .into_iter()
+                        .chain(used.filter_map(|(name, is_used)| is_used.then_some(name)))
+                        .map(Into::into)
+                        .collect();
                     edits.push(Edit { names, rewrites });
                 }
             }

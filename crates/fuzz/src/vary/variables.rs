@@ -37,8 +37,8 @@ impl Host {
         let is_local = |word: &&str| self.variables_of(function).any(|variable| self.name_of(variable) == *word);
         let mentions = words(self.source(self.outline.expressions[root].span)).filter(is_local).count();
         let is_complete = mentions == inputs.len() && !self.source(function.span).contains("struct");
-        inputs.sort_by_key(|input| input.0);
-        inputs.dedup_by_key(|input| input.0);
+        inputs.sort_by_key(|&(variable, _)| variable);
+        inputs.dedup_by_key(|&mut (variable, _)| variable);
         is_complete.then_some(inputs)
     }
 }
@@ -76,7 +76,7 @@ pub fn outline(planner: &mut Planner) -> Option<Vec<Rewrite>> {
         true => format!("fn {name}({parameters}) -> {}", spelling.ty(ty)),
         false => format!("{} {name}({parameters})", spelling.precise(ty)),
     };
-    let arguments = inputs.iter().flat_map(|input| [Piece::from(", "), input.1.into()]).skip(1);
+    let arguments = inputs.iter().flat_map(|&(_, span)| [Piece::from(", "), span.into()]).skip(1);
     let pieces = [format!("{name}(").into()].into_iter().chain(arguments).chain([")".into()]).collect();
     let declaration = format!("{head} {{\nreturn {};\n}}\n", host.source(value));
     Some(vec![rewrite![before(function.span) => declaration], Rewrite { span: value, pieces }])
@@ -104,7 +104,7 @@ fn mergeable<'a>(
         }))
         .collect();
         this.rng.shuffle(&mut candidates);
-        let first = candidates.first()?.1;
+        let &(_, first) = candidates.first()?;
         let is_known = |name: &str| {
             let is_named =
                 |it: &&Expression| matches!(it.form, Form::Local(variable) if host.name_of(variable) == name);
@@ -113,10 +113,10 @@ fn mergeable<'a>(
             let declarations = host.variables_of(function).filter(|&variable| host.name_of(variable) == name).count();
             words(host.source(function.span)).filter(|&word| word == name).count() == mentions + declarations
         };
-        candidates.retain(|candidate| fits(first, candidate.1));
+        candidates.retain(|&(_, ty)| fits(first, ty));
         let chosen: Vec<_> =
-            candidates.into_iter().take(4).filter(|it| is_known(host.name_of(it.0.variable))).collect();
-        this.merged.extend(chosen.iter().map(|it| it.0.variable));
+            candidates.into_iter().take(4).filter(|(local, _)| is_known(host.name_of(local.variable))).collect();
+        this.merged.extend(chosen.iter().map(|(local, _)| local.variable));
         (!chosen.is_empty()).then_some((function, chosen))
     })
 }
@@ -144,7 +144,8 @@ fn merge(
 pub fn merge_into_vector(planner: &mut Planner) -> Option<Vec<Rewrite>> {
     let (function, members) = mergeable(planner, |first, other| first == other && other.rows == 1)?;
     let (name, spelling) = (planner.name("vector"), planner.host.spelling);
-    let ty = Shape::vector(members[0].1.scalar, members.len().max(2) as u8);
+    let (_, component) = members[0];
+    let ty = Shape::vector(component.scalar, members.len().max(2) as u8);
     Some(merge(planner.host, function, &members, &name, spelling.declare(&name, ty, &spelling.literal(ty, 0))))
 }
 
@@ -155,8 +156,7 @@ pub fn merge_into_struct(planner: &mut Planner) -> Option<Vec<Rewrite>> {
         true => (format!("var {name}: {ty};"), ",\n", ""),
         false => (format!("{ty} {name};"), ";\n", ";"),
     };
-    let fields: String =
-        members.iter().zip(MEMBERS).map(|(member, name)| spelling.typed(name, member.1) + end).collect();
+    let fields: String = members.iter().zip(MEMBERS).map(|(&(_, ty), name)| spelling.typed(name, ty) + end).collect();
     let mut rewrites = merge(planner.host, function, &members, &name, declaration);
     rewrites.push(rewrite![before(function.span) => format!("struct {ty} {{\n{fields}}}{last}\n")]);
     Some(rewrites)

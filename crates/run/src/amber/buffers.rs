@@ -36,12 +36,14 @@ impl Buffer {
 
 /// The bytes that a script's buffers have taken so far.
 #[derive(Default)]
-pub struct Allowance(u64);
+pub struct Allowance {
+    bytes_taken: u64,
+}
 
 impl Allowance {
     pub fn take(&mut self, resource: &Resource) -> Result<()> {
-        self.0 += resource.bytes.len() as u64;
-        within(SCRIPT_KIBIBYTES, self.0 >> 10).map(drop)
+        self.bytes_taken += resource.bytes.len() as u64;
+        within(SCRIPT_KIBIBYTES, self.bytes_taken >> 10).map(drop)
     }
 }
 

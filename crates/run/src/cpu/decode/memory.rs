@@ -207,13 +207,13 @@ impl Decoder<'_> {
 
     pub(super) fn store(&mut self, pointer: &Pointer, value: &[Row]) -> Result<()> {
         let pointer = self.enter(pointer.clone());
-        for (word, &row) in self.words(&pointer)?.into_iter().zip(value) {
+        for (word @ (offset, _), &row) in self.words(&pointer)?.into_iter().zip(value) {
             match &pointer.space {
                 Space::Rows(variable) if pointer.dynamic == ZERO => {
-                    self.assign(variable.start + word.0 / 4..variable.end, &[row])
+                    self.assign(variable.start + offset / 4..variable.end, &[row])
                 }
                 Space::Rows(variable) => {
-                    self.effect(Action::Scatter { variable: variable.clone(), offset: word.0 }, &[pointer.dynamic, row])
+                    self.effect(Action::Scatter { variable: variable.clone(), offset }, &[pointer.dynamic, row])
                 }
                 &Space::Memory(object) => {
                     self.effect(Action::Store(self.access(object, word)), &[object, pointer.dynamic, row])

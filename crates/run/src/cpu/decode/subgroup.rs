@@ -2,7 +2,7 @@
 //!
 //! Four consecutive invocations are a quad, with x in the lowest bit of their number and y in the next.
 
-use shadewright_eval::{Kernel, Machine, Operation, Scalar};
+use shadewright_eval::{Kernel, Machine, Operation, Scalar, unflagged};
 use shadewright_ir::{Id, TypeId};
 use shadewright_spirv::{GlslStd450 as Glsl, GroupOperation, Op};
 
@@ -20,10 +20,10 @@ fn reduction(op: Op, scalar: Scalar) -> Option<(Operation, u64)> {
         Op::GroupNonUniformFMul => (Op::FMul.into(), scalar.one()),
         Op::GroupNonUniformSMin => (Glsl::SMin.into(), scalar.mask() >> 1),
         Op::GroupNonUniformUMin => (Glsl::UMin.into(), scalar.mask()),
-        Op::GroupNonUniformFMin => (Glsl::NMin.into(), scalar.of_f64(f64::INFINITY).0),
+        Op::GroupNonUniformFMin => (Glsl::NMin.into(), unflagged(scalar.of_f64(f64::INFINITY))),
         Op::GroupNonUniformSMax => (Glsl::SMax.into(), scalar.sign_bit()),
         Op::GroupNonUniformUMax => (Glsl::UMax.into(), 0),
-        Op::GroupNonUniformFMax => (Glsl::NMax.into(), scalar.of_f64(f64::NEG_INFINITY).0),
+        Op::GroupNonUniformFMax => (Glsl::NMax.into(), unflagged(scalar.of_f64(f64::NEG_INFINITY))),
         Op::GroupNonUniformBitwiseAnd | Op::GroupNonUniformLogicalAnd => (Op::BitwiseAnd.into(), scalar.mask()),
         Op::GroupNonUniformBitwiseOr | Op::GroupNonUniformLogicalOr => (Op::BitwiseOr.into(), 0),
         Op::GroupNonUniformBitwiseXor | Op::GroupNonUniformLogicalXor => (Op::BitwiseXor.into(), 0),

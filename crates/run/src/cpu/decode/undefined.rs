@@ -48,7 +48,7 @@ impl Decoder<'_> {
             self.effect(Action::Watch, &[is_undefined]);
             return None;
         }
-        if !self.program.causes.last().is_some_and(|last| (last.origin, last.deed) == (self.origin, deed)) {
+        if self.program.causes.last().is_none_or(|last| (last.origin, last.deed) != (self.origin, deed)) {
             self.program.causes.push(Cause { origin: self.origin, deed });
         }
         let poison = self.compute(Action::Poison(self.program.causes.len() - 1), &[], 1)[0];

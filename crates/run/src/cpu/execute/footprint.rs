@@ -3,21 +3,23 @@
 use super::memory::Use;
 
 /// For each word of a store, a bit for each [`Use`] that one thread has made of it. Empty if it is not kept.
-pub struct Footprint(Vec<[u64; 3]>);
+pub struct Footprint {
+    bits: Vec<[u64; 3]>,
+}
 
 impl Footprint {
     pub fn new(words: usize) -> Footprint {
-        Footprint(vec![[0; 3]; words.div_ceil(64)])
+        Footprint { bits: vec![[0; 3]; words.div_ceil(64)] }
     }
 
     #[inline]
     pub fn is_kept(&self) -> bool {
-        !self.0.is_empty()
+        !self.bits.is_empty()
     }
 
     #[inline]
     pub fn note(&mut self, word: usize, usage: Use) {
-        if let Some(bits) = self.0.get_mut(word / 64) {
+        if let Some(bits) = self.bits.get_mut(word / 64) {
             bits[usage as usize] |= 1 << (word % 64);
         }
     }
@@ -27,7 +29,7 @@ impl Footprint {
         let clash = |[read, write, atomic]: [u64; 3], [_, other_write, other_atomic]: [u64; 3]| {
             (read | write | atomic) & other_write | (read | write) & other_atomic
         };
-        self.0.iter_mut().zip(&other.0).all(|(mine, &theirs)| {
+        self.bits.iter_mut().zip(&other.bits).all(|(mine, &theirs)| {
             let is_clear = clash(*mine, theirs) | clash(theirs, *mine) == 0;
             mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| *mine |= theirs);
             is_clear

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use shadewright_eval::{Closure, Flagged, Visitor};
+use shadewright_eval::{Closure, Flagged, Visitor, unflagged};
 
 use super::chunk::{Chunk, LANES, set_bits, vectorised};
 use super::lanes::Lanes;
@@ -53,7 +53,7 @@ impl Visitor for Once {
     type Output = Binary;
 
     fn visit<const N: usize>(self, kernel: impl Fn([u64; N]) -> Flagged + Closure) -> Binary {
-        Box::new(move |a, b| (kernel(from_fn(|index| if index == 0 { a } else { b })).0 as u32).into())
+        Box::new(move |a, b| (unflagged(kernel(from_fn(|index| if index == 0 { a } else { b }))) as u32).into())
     }
 }
 
@@ -78,7 +78,7 @@ impl Visitor for Narrow<'_> {
                     output,
                     inputs,
                     #[inline(always)]
-                    |words: [u32; N]| kernel(words.map(u64::from)).0 as u32,
+                    |words: [u32; N]| unflagged(kernel(words.map(u64::from))) as u32,
                 )
             },
         )
@@ -102,7 +102,8 @@ impl Visitor for Narrow<'_> {
                     if results.iter().fold(false, |any, result| any | result.is_nan()) {
                         for lane in set_bits(mask) {
                             if results[lane].is_nan() {
-                                results[lane] = f32::from_bits(kernel(inputs.map(|it| it[lane].into())).0 as u32);
+                                results[lane] =
+                                    f32::from_bits(unflagged(kernel(inputs.map(|it| it[lane].into()))) as u32);
                             }
                         }
                     }
@@ -138,7 +139,7 @@ impl Visitor for Wide<'_> {
                     }
                     let mut results = [0; LANES];
                     for (lane, result) in results.iter_mut().enumerate() {
-                        *result = kernel(from_fn(|operand| operands[operand][lane])).0 & mask;
+                        *result = unflagged(kernel(from_fn(|operand| operands[operand][lane]))) & mask;
                     }
                     lanes.row(low)[chunk].set(from_fn(|lane| results[lane] as u32));
                     if let Some(high) = high {

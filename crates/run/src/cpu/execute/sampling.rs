@@ -81,9 +81,10 @@ impl<'a> Sampling<'a> {
                     }
                 }
             }
-            TextureOp::Lod => {
-                set_bits(mask).for_each(|lane| texels[lane] = [self.levels(lane).1, self.lod(lane), 0.0, 0.0])
-            }
+            TextureOp::Lod => set_bits(mask).for_each(|lane| {
+                let (_, level, ..) = self.levels(lane);
+                texels[lane] = [level, self.lod(lane), 0.0, 0.0];
+            }),
             _ => self.sample(batch, texels),
         }
     }

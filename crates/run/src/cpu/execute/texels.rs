@@ -29,15 +29,18 @@ pub struct Source<'a> {
 
 /// Texels of images that nothing writes, by object and offset. Neighbours read the same ones, and decoding is slow.
 #[derive(Default)]
-pub struct Cache(Vec<(u64, Texel)>);
+pub struct Cache {
+    /// Each texel with its key.
+    entries: Vec<(u64, Texel)>,
+}
 
 impl Cache {
     #[inline(always)]
     fn entry(&mut self, key: u64) -> &mut (u64, Texel) {
-        if self.0.is_empty() {
-            self.0.resize(1 << CACHE_BITS, (0, [0.0; 4]));
+        if self.entries.is_empty() {
+            self.entries.resize(1 << CACHE_BITS, (0, [0.0; 4]));
         }
-        &mut self.0[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize]
+        &mut self.entries[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize]
     }
 }
 
