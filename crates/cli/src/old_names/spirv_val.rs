@@ -107,7 +107,7 @@ pub fn run(mut flags: Flags) -> Outcome {
         let place = if is_folder { format!("{}: ", path.display()) } else { String::new() };
         check(path, &options).err().map(|error| format!("error: {place}{error:#}\n"))
     });
-    messages.iter().flatten().for_each(|message| report::to_stderr(message));
+    messages.iter().flatten().for_each(report::to_stderr);
     Ok(status(messages.iter().all(Option::is_none)))
 }
 

@@ -201,7 +201,7 @@ fn a_shadertoy_shader_runs_as_it_is_pasted() {
             for (int i; i++ < 2;) for (int j; j++ < 2;) O.g += 0.125 + buffer;
             O.rb = vec2(U.y / iResolution.y, iTime);
         }";
-    let copy = "void mainImage(out vec4 c, in vec2 p) { c = texture(iChannel0, p / iChannelResolution[0].xy); }";
+    let copy = "void mainImage(out vec4 c, in vec2 p) { c = texture2D(iChannel0, iGlobalTime + p / iChannelResolution[0].xy); }";
     let sandbox =
         Sandbox::new(&[("ramp.glsl", ramp), ("copy.txt", copy), ("bad.glsl", &ramp.replace("iTime", "time"))]);
     sandbox.ok("run ramp.glsl --strict --size 1x2 --time 4 -o ramp.bin");

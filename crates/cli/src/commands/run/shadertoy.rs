@@ -11,7 +11,7 @@ use shadewright::run::{Job, Resource, Shader};
 
 const FRAMES_A_SECOND: f64 = 60.0;
 
-/// What the site declares. Then come new names for the words that WebGL leaves free and Vulkan's GLSL does not.
+/// What the site declares.
 const DECLARATIONS: &str = "
 #define HW_PERFORMANCE 1
 #ifndef CHANNEL0
@@ -43,12 +43,12 @@ layout(binding = 4) uniform Shadertoy {
     vec3 iChannelResolution[4];
 };
 layout(location = 0) out vec4 shadertoy_color;
-#define buffer buffer_
-#define shared shared_
-#define precise precise_
-#define sampler sampler_
-#define samplerShadow samplerShadow_
 ";
+
+/// Words that become others, unless the shader declares them itself: the site's older names.
+const OLDER_NAMES: [(&str, &str); 3] = [("iGlobalTime", "iTime"), ("texture2D", "texture"), ("textureCube", "texture")];
+/// Names that WebGL leaves free, and Vulkan's GLSL takes as keywords.
+const FREE_NAMES: [&str; 5] = ["buffer", "shared", "precise", "sampler", "samplerShadow"];
 
 /// It uses no short names, which the shader may have made macros of. The site shows every picture as opaque.
 const MAIN: &str = "
@@ -72,8 +72,8 @@ pub struct Args {
     mouse: Option<[u32; 2]>,
 }
 
-/// Whether GLSL text mentions `mainImage` and has no `void main`, comments aside.
-pub fn is_one(text: &str) -> bool {
+/// The names and numbers in GLSL text, outside its comments, each with one space on either side.
+fn words(text: &str) -> String {
     let (mut code, mut rest) = (String::new(), text);
     while let Some((before, after)) = rest.split_once('/') {
         code.extend([before, " "]);
@@ -87,8 +87,14 @@ pub fn is_one(text: &str) -> bool {
         rest = after.get(end.len().min(1)..).and_then(|inside| inside.split_once(end)).map_or("", |(_, rest)| rest);
     }
     code += rest;
-    let words: Vec<_> = code.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()).collect();
-    words.contains(&"mainImage") && !words.windows(2).any(|pair| pair == ["void", "main"])
+    let words = code.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty());
+    words.fold(" ".into(), |all, word| all + word + " ")
+}
+
+/// Whether GLSL text has a `mainImage` and no `main`.
+pub fn is_one(text: &str) -> bool {
+    let words = words(text);
+    words.contains(" mainImage ") && !words.contains(" void main ")
 }
 
 /// The whole shader. The pasted text stays at its start, so that messages have its lines.
@@ -97,6 +103,16 @@ pub fn complete(text: &str, options: &mut CompileOptions) -> String {
     options.glsl.forced_version = LanguageVersion::parse("450");
     options.glsl.zero_variables = true;
     options.glsl.preamble += DECLARATIONS;
+    let words = words(text);
+    let follows = |before: &str, name: &str| words.contains(&format!(" {before} {name} "));
+    for name in FREE_NAMES.into_iter().filter(|name| !follows("define", name)) {
+        options.glsl.define(name, &format!("{name}_"));
+    }
+    for (old, new) in OLDER_NAMES {
+        if !["define", "float", "vec4"].iter().any(|before| follows(before, old)) {
+            options.glsl.define(old, new);
+        }
+    }
     [text, MAIN].concat()
 }
 
