@@ -15,15 +15,29 @@ extern "C" fn start() -> std::ffi::c_int {
     (0..=u8::MAX).find(|&code| std::process::ExitCode::from(code) == status).map_or(1, Into::into)
 }
 
-/// Spares loading the C maths library, of which only the progress bar's estimate makes use. It gains 0.07 ms.
-#[unsafe(export_name = "pow")]
-extern "C" fn pow(base: f64, exponent: f64) -> f64 {
-    libm::pow(base, exponent)
+/// Defines functions of the C maths library, for this program alone: a Vulkan driver must still get the real ones.
+macro_rules! own_maths {
+    ($($name:ident($($argument:ident),*): $ty:ty;)*) => {$(
+        #[unsafe(no_mangle)]
+        extern "C" fn $name($($argument: $ty),*) -> $ty {
+            libm::$name($($argument),*)
+        }
+
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        std::arch::global_asm!(concat!(".hidden ", stringify!($name)));
+    )*};
 }
 
-// A Vulkan driver must still get the C library's own.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-std::arch::global_asm!(".hidden pow");
+// These are all that our dependencies call, for the progress bar, `debugPrintfEXT` and EXR files. So that library is
+// not loaded, which gains 0.07 ms.
+own_maths! {
+    pow(x, y): f64;
+    log2(x): f64;
+    log10(x): f64;
+    powf(x, y): f32;
+    logf(x): f32;
+    cosf(x): f32;
+}
 
 // Links the unwinder in, which spares loading `libgcc_s`. It gains 0.08 ms.
 // SAFETY: the block declares nothing.
