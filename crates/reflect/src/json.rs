@@ -11,7 +11,7 @@ use crate::types::scalar_names;
 use crate::{Constant, EntryPoint, Kind, Member, Reflection, Size, Struct, Type, Variable};
 
 /// A fact, with the others that it refers to.
-struct Json<'a, T>(&'a Reflection, &'a T);
+pub(crate) struct Json<'a, T>(pub &'a Reflection, pub &'a T);
 
 /// Writes the entries whose values are not `None`.
 macro_rules! entries {
@@ -35,6 +35,9 @@ macro_rules! object {
     };
 }
 
+#[cfg(feature = "wgsl")]
+pub(crate) use {entries, object};
+
 object!(Reflection, |all, it, map| {
     let variables = |wanted: fn(Kind) -> bool| all.list(it.variables.iter().filter(|it| wanted(it.kind)));
     entries! { map:
@@ -47,6 +50,8 @@ object!(Reflection, |all, it, map| {
         "specialization_constants" => all.list(&it.constants),
         "structs" => Some(it.structs().into_iter().map(|(id, it)| (id, Json(all, it))).collect::<BTreeMap<_, _>>()),
     }
+    #[cfg(feature = "wgsl")]
+    entries!(map: "wgsl" => it.wgsl.as_ref().map(|declared| Json(all, declared)));
 });
 
 object!(EntryPoint, |all, it, map| {
@@ -123,7 +128,7 @@ impl Reflection {
         serde_json::to_string_pretty(&Json(self, self)).expect("every key is a string or a number") + "\n"
     }
 
-    fn list<'a, T>(&'a self, facts: impl IntoIterator<Item = &'a T>) -> Option<Vec<Json<'a, T>>> {
+    pub(crate) fn list<'a, T>(&'a self, facts: impl IntoIterator<Item = &'a T>) -> Option<Vec<Json<'a, T>>> {
         Some(facts.into_iter().map(|fact| Json(self, fact)).collect())
     }
 

@@ -24,6 +24,8 @@ mod read;
 mod table;
 mod types;
 mod usage;
+#[cfg(feature = "wgsl")]
+mod wgsl;
 
 pub use glslang::{GlslangOptions, glslang_report};
 pub use model::{Access, Constant, EntryPoint, Reflection, Size, Variable};

@@ -20,6 +20,9 @@ pub struct Reflection {
     pub constants: Vec<Constant>,
     /// Every type that the module declares, by its id there.
     pub types: BTreeMap<Id, Type>,
+    /// What the module's source declares, once [`with_wgsl`](Self::with_wgsl) has added it.
+    #[cfg(feature = "wgsl")]
+    pub wgsl: Option<shadewright_wgsl::declarations::Declarations>,
 }
 
 /// A shader that a pipeline can be made from.

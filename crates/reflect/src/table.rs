@@ -12,7 +12,7 @@ use crate::{Kind, Member, Reflection, Size, Variable};
 const WIDEST: usize = 40;
 
 /// Prints nothing without rows, and leaves out columns that are empty throughout.
-fn table<const N: usize>(
+pub(crate) fn table<const N: usize>(
     f: &mut fmt::Formatter,
     title: &str,
     headings: [&str; N],
@@ -44,11 +44,11 @@ fn table<const N: usize>(
     writeln!(f)
 }
 
-fn cell(value: Option<impl Display>) -> String {
+pub(crate) fn cell(value: Option<impl Display>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn notes<const N: usize>(notes: [Option<String>; N]) -> String {
+pub(crate) fn notes<const N: usize>(notes: [Option<String>; N]) -> String {
     notes.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
@@ -101,6 +101,10 @@ impl Display for Reflection {
             .iter()
             .map(|it| [it.name.clone(), it.stage.to_string(), cell(it.workgroup_size.map(workgroup))]);
         table(f, "Entry points", ["name", "stage", "workgroup size"], entry_points)?;
+        #[cfg(feature = "wgsl")]
+        if let Some(declared) = &self.wgsl {
+            return self.wgsl_tables(declared, f);
+        }
 
         let used = self.entry_points.iter().flat_map(|it| &it.accesses).map(|access| access.variable).collect();
         let mut variables: Vec<_> = self.variables.iter().collect();

@@ -1,10 +1,19 @@
-//! WGSL. A [`Request`](crate::Request) does the whole job; [`syntax`] is for tools that edit source text.
+//! WGSL. A [`Request`](crate::Request) does the whole job; [`declared`] tells a host what the source
+//! declares, and [`syntax`] is for tools that edit source text.
 
 use shadewright_source::{Diagnostic, FileId, Sources};
 use shadewright_wgsl::Options;
-pub use shadewright_wgsl::syntax;
+pub use shadewright_wgsl::{declarations, syntax};
 
 use crate::{CompileOptions, Language};
+
+/// What `text` declares for its host. Of the options only `entry_point` and `overrides` matter.
+///
+/// The error is the first one, and its spans count bytes from the start of `text`.
+pub fn declared(text: &str, options: &CompileOptions) -> Result<declarations::Declarations, Diagnostic> {
+    let (entry_point, overrides) = (options.entry_point.as_deref(), &options.overrides);
+    declarations::declarations(text, &Options { entry_point, overrides, ..Options::default() })
+}
 
 pub(crate) fn compile(
     sources: &Sources,

@@ -14,6 +14,7 @@
 mod builtins;
 mod check;
 mod constants;
+pub mod declarations;
 mod effects;
 mod emit;
 mod errors;
@@ -96,6 +97,11 @@ pub fn compile(
     found.truncate(limits::ERRORS.most.max(first_error + 1));
     diagnostics.append(&mut found);
     words
+}
+
+/// Fails with the first error, for a caller that wants no others.
+fn first_error(found: &[Diagnostic]) -> Result<(), Diagnostic> {
+    found.iter().find(|it| it.is_error()).cloned().map_or(Ok(()), Err)
 }
 
 fn translate(

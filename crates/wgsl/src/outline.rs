@@ -8,7 +8,7 @@ use crate::module::Phase;
 use crate::resolve::{self, Symbol};
 use crate::syntax::{self, LocalId, Tree};
 use crate::types::Type;
-use crate::uniformity;
+use crate::{first_error, uniformity};
 
 /// A valid module. Spans count bytes from the start of its text.
 pub struct Analysis {
@@ -36,7 +36,6 @@ pub struct Fact {
 
 /// Parses and checks a module. The error is the first one.
 pub fn analyse(text: &str) -> Result<Analysis, Diagnostic> {
-    let first_error = |found: &[Diagnostic]| found.iter().find(|it| it.is_error()).cloned().map_or(Ok(()), Err);
     let (tree, mut found) = syntax::parse(text, 0);
     first_error(&found)?;
     let resolution = resolve::resolve(&tree, &mut found);

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use shadewright::reflect::reflect;
+use shadewright::source::decode;
 use shadewright::spirv::words_from_bytes;
+use shadewright::{Language, wgsl};
 
 use crate::heap::Work;
 use crate::report::{self, MessageFormat};
@@ -45,15 +47,21 @@ pub fn run(args: Args) -> Outcome {
         Format::Json => files::check_suffix(&args.output, "JSON", &["json"]),
     }?;
     let (bytes, name) = (files::read_for(Work::Inspect, &args.input)?, args.input.to_string_lossy());
-    let words = if is_module(&args.input, &bytes) {
-        words_from_bytes(&bytes).with_context(|| name.to_string())?.into_owned()
+    let reflection = if is_module(&args.input, &bytes) {
+        reflect(&words_from_bytes(&bytes).with_context(|| name.to_string())?)
     } else {
-        let result = args.source.compile(&args.input, &bytes, &args.source.to_library());
+        let options = args.source.to_library();
+        let result = args.source.compile(&args.input, &bytes, &options);
         report::to_stderr(&MessageFormat::Human.render(&result.diagnostics, &result.sources));
         let Some(words) = result.words else { return Ok(status(false)) };
-        words
+        if args.source.language_of(&args.input) == Language::Wgsl {
+            let declared = wgsl::declared(&decode(&bytes), &options).map_err(|error| anyhow!(error.message))?;
+            reflect(&words).map(|facts| facts.with_wgsl(declared))
+        } else {
+            reflect(&words)
+        }
     };
-    let reflection = reflect(&words).with_context(|| name.to_string())?;
+    let reflection = reflection.with_context(|| name.to_string())?;
     files::write(
         &args.output,
         match format {
