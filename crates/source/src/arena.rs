@@ -1,7 +1,7 @@
 //! Typed indices and the flat stores that they point into.
 
 use std::marker::PhantomData;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 /// A typed index; see [`define_id!`](crate::define_id).
 pub trait Idx: Copy {
@@ -80,6 +80,20 @@ impl<I: Idx, T> Arena<I, T> {
         I::from_index(self.items.len())
     }
 
+    /// Adds items one after another, and returns them as a list.
+    #[inline]
+    pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
+        let first = self.next_id();
+        self.items.extend(items);
+        self.since(first)
+    }
+
+    /// The items from `first` to the last that there is now.
+    #[inline]
+    pub fn since(&self, first: I) -> List<T> {
+        List { start: first.index() as u32, len: (self.items.len() - first.index()) as u32, item: PhantomData }
+    }
+
     /// The item, unless the arena is too short, as a side table may be.
     #[inline]
     pub fn get(&self, id: I) -> Option<&T> {
@@ -150,7 +164,7 @@ impl<I: Idx, T> IndexMut<I> for Arena<I, T> {
     }
 }
 
-/// A run of items in a [`Pool`]: what a node holds in place of a `Vec`.
+/// A run of items in a [`Pool`] or an [`Arena`]: what a node holds in place of a `Vec`.
 #[derive(Debug)]
 pub struct List<T> {
     start: u32,
@@ -173,7 +187,35 @@ impl<T> List<T> {
     pub fn is_empty(self) -> bool {
         self.len == 0
     }
+
+    /// The places of its items in their store.
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
 }
+
+/// An item that is always kept in an arena with one kind of id, so that a [`List`] of them can give their ids.
+pub trait Identified {
+    /// That kind.
+    type Id: Idx;
+}
+
+impl<T: Identified> List<T> {
+    /// The ids of its items.
+    #[inline]
+    pub fn ids(self) -> impl DoubleEndedIterator<Item = T::Id> + ExactSizeIterator {
+        self.range().map(T::Id::from_index)
+    }
+}
+
+impl<T> PartialEq for List<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.range() == other.range()
+    }
+}
+
+impl<T> Eq for List<T> {}
 
 impl<T> Clone for List<T> {
     fn clone(&self) -> Self {

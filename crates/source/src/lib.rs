@@ -24,7 +24,7 @@ mod sources;
 mod span;
 mod spelling;
 
-pub use arena::{Arena, Idx, List, Pool};
+pub use arena::{Arena, Identified, Idx, List, Pool};
 pub use diagnostic::{Details, Diagnostic, Label, Severity};
 pub use interner::{Interner, Name};
 pub use render::printable;

@@ -18,9 +18,10 @@ use crate::Options;
 use crate::check::{self, Settled};
 use crate::module::{self, Io, Module, Root, VariableId};
 use crate::syntax::{self, ExprKind, Ident};
+pub use crate::types::TexelFormat;
 use crate::types::{Count, Dimension, Kind, Texture, TextureKind, Type};
 use crate::words::Space;
-pub use crate::words::{Access, BuiltinValue, Stage, TexelFormat};
+pub use crate::words::{Access, BuiltinValue, Stage};
 
 /// The facts about one module. Lists are in source order.
 #[derive(Clone, Debug, Default)]
@@ -355,7 +356,7 @@ impl Reader<'_> {
     fn overrides(&mut self) {
         let module = self.module;
         let mut all: Vec<_> = module.overrides.values().iter().zip(module.specialisation_ids()).collect();
-        all.sort_by_key(|(it, _)| it.global.index());
+        all.sort_by_key(|(it, _)| it.global);
         for (it, spec_id) in all {
             let number = |constant| number(it.ty, module.constants.bits(constant));
             let default = match (it.value, it.initializer.map(|expr| module.info(expr).constant)) {
@@ -412,7 +413,7 @@ fn texture_resource(Texture { kind, texel, format, access }: Texture, is_sampled
 fn sampled_textures(module: &Module) -> FxHashSet<VariableId> {
     let kind = |&argument: &syntax::ExprId| module.types.kind(module.ty(argument));
     let (mut pending, mut passed) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
-    for expr in &module.tree.exprs {
+    for expr in module.tree.exprs.values() {
         let ExprKind::Call(callee, arguments) = expr.kind else { continue };
         let arguments = &module.tree[arguments];
         if let Some(function) = module.callee(callee) {

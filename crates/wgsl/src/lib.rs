@@ -11,6 +11,8 @@
 //! assert_eq!(words[0], 0x0723_0203);
 //! ```
 
+#![deny(missing_docs)]
+
 mod builtins;
 mod check;
 mod constants;
@@ -133,8 +135,7 @@ fn translate(
     }
     let mut outcome = emit::emit(&module, entry_points.clone(), sources, file, options, found);
     if let Err(Failure::NeedsValues(frozen)) = &outcome {
-        let is_frozen =
-            |global: syntax::GlobalId| frozen.binary_search_by_key(&global.index(), |it| it.index()).is_ok();
+        let is_frozen = |global| frozen.binary_search(&global).is_ok();
         let is_pipeline = options.pipeline_constants.is_some();
         let no_value = if is_pipeline { errors::override_not_given } else { errors::override_needs_value };
         let lacking = module.overrides.values().iter().filter(|it| it.initializer.is_none() && is_frozen(it.global));

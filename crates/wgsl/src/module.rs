@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_source::{Arena, Diagnostic, define_id};
+use shadewright_source::{Arena, Diagnostic, Idx, define_id};
 use smallvec::SmallVec;
 
 use crate::builtins::{Overload, Role};
@@ -11,7 +11,7 @@ use crate::constants::{Constant, Constants};
 use crate::effects::Effects;
 use crate::errors;
 use crate::resolve::Symbol;
-use crate::syntax::{self, ExprId, GlobalId, Ident, LocalId, Tree};
+use crate::syntax::{self, BlockId, ExprId, GlobalId, Ident, LocalId, StatementId, Tree};
 use crate::types::{Kind, Texture, Type, Types};
 use crate::words::{Access, BuiltinValue, DepthMode, Extension, Interpolation, Sampling, Space, Stage};
 
@@ -34,12 +34,12 @@ pub(crate) struct Module<'a> {
     pub symbols: &'a [Symbol],
     pub types: Types,
     pub constants: Constants,
-    pub exprs: Vec<Info>,
-    pub locals: Vec<LocalInfo>,
-    pub globals: Vec<Meaning>,
+    pub exprs: Arena<ExprId, Info>,
+    pub locals: Arena<LocalId, LocalInfo>,
+    pub globals: Arena<GlobalId, Meaning>,
     /// The behavior of each statement, and of each block.
-    pub statements: Vec<Behavior>,
-    pub blocks: Vec<Behavior>,
+    pub statements: Arena<StatementId, Behavior>,
+    pub blocks: Arena<BlockId, Behavior>,
     pub functions: Arena<FunctionId, Function>,
     pub variables: Arena<VariableId, Variable>,
     pub overrides: Arena<OverrideId, Override>,
@@ -219,14 +219,15 @@ impl<'a> Module<'a> {
             symbols,
             types: Types::default(),
             constants: Constants::with_capacity(tree.exprs.len() / 2 + 32),
-            exprs: vec![Info::ERROR; tree.exprs.len()],
+            exprs: vec![Info::ERROR; tree.exprs.len()].into(),
             locals: vec![
                 LocalInfo { info: Info::ERROR, is_read: false, writes: 0, is_indexed: false };
                 tree.locals.len()
-            ],
-            globals: vec![Meaning::Nothing; tree.globals.len()],
-            statements: vec![Behavior::NEXT; tree.statements.len()],
-            blocks: vec![Behavior::NEXT; tree.blocks.len()],
+            ]
+            .into(),
+            globals: vec![Meaning::Nothing; tree.globals.len()].into(),
+            statements: vec![Behavior::NEXT; tree.statements.len()].into(),
+            blocks: vec![Behavior::NEXT; tree.blocks.len()].into(),
             functions: Arena::with_capacity(tree.globals.len().min(tree.blocks.len())),
             variables: Arena::with_capacity(tree.globals.len()),
             overrides: Arena::default(),
@@ -240,7 +241,7 @@ impl<'a> Module<'a> {
 
     #[inline]
     pub fn info(&self, expr: ExprId) -> &Info {
-        &self.exprs[expr.index()]
+        &self.exprs[expr]
     }
 
     #[inline]
@@ -255,7 +256,7 @@ impl<'a> Module<'a> {
 
     #[inline]
     pub fn local_type(&self, local: LocalId) -> Type {
-        self.locals[local.index()].info.ty
+        self.locals[local].info.ty
     }
 
     /// The components of a basic expression whose value is known.
@@ -283,7 +284,7 @@ impl<'a> Module<'a> {
     /// The module-scope declaration that an identifier names.
     #[inline]
     pub fn meaning(&self, ident: ExprId) -> Option<Meaning> {
-        if let Symbol::Global(global) = self.symbol(ident) { Some(self.globals[global.index()]) } else { None }
+        if let Symbol::Global(global) = self.symbol(ident) { Some(self.globals[global]) } else { None }
     }
 
     /// The overload that a call to a built-in function resolved to.

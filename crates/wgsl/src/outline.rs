@@ -12,6 +12,7 @@ use crate::{first_error, uniformity};
 
 /// A valid module. Spans count bytes from the start of its text.
 pub struct Analysis {
+    /// Its syntax.
     pub tree: Tree,
     /// One for each of the tree's expressions.
     pub exprs: Vec<Fact>,
@@ -44,13 +45,13 @@ pub fn analyse(text: &str) -> Result<Analysis, Diagnostic> {
     uniformity::analyse(&module, &mut found);
     first_error(&found)?;
     let shape = |ty: Type| (ty.is_basic() && !module.types.is_abstract(ty)).then(|| ty.shape());
-    let exprs = module.exprs.iter().zip(module.symbols).map(|(info, symbol)| Fact {
+    let exprs = module.exprs.values().iter().zip(module.symbols).map(|(info, symbol)| Fact {
         shape: shape(if let Symbol::Basic(ty) = symbol { *ty } else { info.ty }),
         is_runtime: info.phase == Phase::Runtime,
         local: if let Symbol::Local(local) = symbol { Some(*local) } else { None },
         is_global: matches!(symbol, Symbol::Global(_)),
     });
-    let (exprs, locals) = (exprs.collect(), module.locals.iter().map(|local| shape(local.info.ty)).collect());
+    let (exprs, locals) = (exprs.collect(), module.locals.values().iter().map(|local| shape(local.info.ty)).collect());
     let needs_uniformity = module.functions.values().iter().any(|it| it.effects.collective.contains(&true));
     drop(module);
     Ok(Analysis { tree, exprs, locals, needs_uniformity })

@@ -6,9 +6,9 @@ use shadewright_source::{Diagnostic, Idx, Name};
 
 use crate::builtins::Builtin;
 use crate::errors;
-use crate::syntax::{ExprId, ExprKind, GlobalId, Id, List, Local, LocalId, Scope, Tree};
-use crate::types::{TextureKind, Type};
-use crate::words::{Access, Majorness, Space, TexelFormat, Word, words};
+use crate::syntax::{ExprId, ExprKind, GlobalId, Local, LocalId, ScopeId, Tree};
+use crate::types::{TexelFormat, TextureKind, Type};
+use crate::words::{Access, Majorness, Space, Word, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Symbol {
@@ -79,8 +79,9 @@ fn predeclared(name: &str) -> Symbol {
 pub(crate) fn names_in_scope(tree: &Tree, at: ExprId) -> impl Iterator<Item = &str> {
     let visible =
         move |local: &&Local| (local.visible_from.index()..tree[local.scope].exprs.range().end).contains(&at.index());
-    let locals = tree.locals.iter().rev().filter(visible).map(|local| local.declaration.ident);
-    let declared = locals.chain(tree.globals.iter().filter_map(|global| global.ident())).map(|ident| &tree[ident.name]);
+    let locals = tree.locals.values().iter().rev().filter(visible).map(|local| local.declaration.ident);
+    let declared =
+        locals.chain(tree.globals.values().iter().filter_map(|global| global.ident())).map(|ident| &tree[ident.name]);
     let basic = "bool i32 u32 f32 f16 vec2 vec3 vec4 vec2f vec3f vec4f vec2i vec3i vec4i vec2u vec3u vec4u \
         mat2x2 mat3x3 mat4x4 mat2x2f mat3x3f mat4x4f";
     let predeclared = basic.split(' ').chain(Builtin::names()).chain(Generator::names()).chain(TextureKind::names());
@@ -100,7 +101,7 @@ struct Resolver<'a> {
     /// What each name means at this point.
     bindings: Vec<Symbol>,
     /// The locals in scope: where each one's scope ends, that scope, its name, and what it hides.
-    hidden: Vec<(usize, Id<Scope>, Name, Symbol)>,
+    hidden: Vec<(usize, ScopeId, Name, Symbol)>,
     next_local: usize,
 }
 
@@ -111,7 +112,8 @@ pub(crate) fn resolve(tree: &Tree, diagnostics: &mut Vec<Diagnostic>) -> Resolut
     let mut symbols = Vec::with_capacity(tree.exprs.len());
     let mut mentions = Vec::with_capacity(tree.exprs.len() / 8);
     let mut next_change = 0;
-    for (at, expr) in tree.exprs.iter().enumerate() {
+    for (id, expr) in tree.exprs.iter() {
+        let at = id.index();
         let ExprKind::Ident(name, _) = expr.kind else {
             symbols.push(Symbol::None);
             continue;
@@ -122,7 +124,7 @@ pub(crate) fn resolve(tree: &Tree, diagnostics: &mut Vec<Diagnostic>) -> Resolut
         let binding = &mut resolver.bindings[name.index()];
         match *binding {
             Symbol::None => *binding = predeclared(&tree[name]),
-            Symbol::Global(global) => mentions.push((Id::new(at), global)),
+            Symbol::Global(global) => mentions.push((id, global)),
             _ => {}
         }
         symbols.push(*binding);
@@ -133,25 +135,27 @@ pub(crate) fn resolve(tree: &Tree, diagnostics: &mut Vec<Diagnostic>) -> Resolut
 
 impl Resolver<'_> {
     fn declare_globals(&mut self) {
-        for (at, global) in self.tree.globals.iter().enumerate() {
+        for (id, global) in self.tree.globals.iter() {
             let Some(ident) = global.ident() else { continue };
             match self.bindings[ident.name.index()] {
                 Symbol::Global(earlier) => {
                     let earlier = self.tree[earlier].ident().map_or(ident.span, |earlier| earlier.span);
                     self.diagnostics.push(errors::redeclared(ident.span, &self.tree[ident.name], earlier));
                 }
-                _ => self.bindings[ident.name.index()] = Symbol::Global(Id::new(at)),
+                _ => self.bindings[ident.name.index()] = Symbol::Global(id),
             }
         }
     }
 
     /// Enters and leaves scopes up to an expression. Returns the next expression at which one starts or ends.
     fn move_to(&mut self, at: usize) -> usize {
-        while let Some(local) = self.tree.locals.get(self.next_local).filter(|local| local.visible_from.index() <= at) {
+        while let Some(local) =
+            self.tree.locals.values().get(self.next_local).filter(|local| local.visible_from.index() <= at)
+        {
             self.leave(|end, scope| scope != local.scope && end <= local.visible_from.index());
             let ident = local.declaration.ident;
             let hidden =
-                std::mem::replace(&mut self.bindings[ident.name.index()], Symbol::Local(Id::new(self.next_local)));
+                std::mem::replace(&mut self.bindings[ident.name.index()], Symbol::Local(LocalId::at(self.next_local)));
             if let Symbol::Local(earlier) = hidden
                 && self.tree[earlier].scope == local.scope
             {
@@ -162,11 +166,12 @@ impl Resolver<'_> {
             self.next_local += 1;
         }
         self.leave(|end, _| end <= at);
-        let next_start = self.tree.locals.get(self.next_local).map_or(usize::MAX, |local| local.visible_from.index());
+        let next_start =
+            self.tree.locals.values().get(self.next_local).map_or(usize::MAX, |local| local.visible_from.index());
         self.hidden.last().map_or(usize::MAX, |&(end, ..)| end).min(next_start)
     }
 
-    fn leave(&mut self, has_ended: impl Fn(usize, Id<Scope>) -> bool) {
+    fn leave(&mut self, has_ended: impl Fn(usize, ScopeId) -> bool) {
         while let Some((.., name, hidden)) = self.hidden.pop_if(|(end, scope, ..)| has_ended(*end, *scope)) {
             self.bindings[name.index()] = hidden;
         }
@@ -189,7 +194,7 @@ fn dependency_order(tree: &Tree, mentions: &[(ExprId, GlobalId)], diagnostics: &
     let mut states = vec![State::New; tree.globals.len()];
     let (mut order, mut path) = (Vec::with_capacity(tree.globals.len()), Vec::new());
     let mut has_cycle = false;
-    for root in List::new(0, tree.globals.len()).ids() {
+    for root in tree.globals.ids() {
         if states[root.index()] == State::New {
             states[root.index()] = State::Open;
             path.push((root, mentions_in(root)));

@@ -159,25 +159,6 @@ words! {
     }
 }
 
-words! {
-    /// The texel format of a storage texture or texel buffer.
-    TexelFormat {
-        Rgba8Unorm = "rgba8unorm", Rgba8Snorm = "rgba8snorm", Rgba8Uint = "rgba8uint", Rgba8Sint = "rgba8sint",
-        Rgba16Unorm = "rgba16unorm", Rgba16Snorm = "rgba16snorm", Rgba16Uint = "rgba16uint",
-        Rgba16Sint = "rgba16sint", Rgba16Float = "rgba16float",
-        Rg8Unorm = "rg8unorm", Rg8Snorm = "rg8snorm", Rg8Uint = "rg8uint", Rg8Sint = "rg8sint",
-        Rg16Unorm = "rg16unorm", Rg16Snorm = "rg16snorm", Rg16Uint = "rg16uint", Rg16Sint = "rg16sint",
-        Rg16Float = "rg16float",
-        R32Uint = "r32uint", R32Sint = "r32sint", R32Float = "r32float",
-        Rg32Uint = "rg32uint", Rg32Sint = "rg32sint", Rg32Float = "rg32float",
-        Rgba32Uint = "rgba32uint", Rgba32Sint = "rgba32sint", Rgba32Float = "rgba32float",
-        Bgra8Unorm = "bgra8unorm",
-        R8Unorm = "r8unorm", R8Snorm = "r8snorm", R8Uint = "r8uint", R8Sint = "r8sint",
-        R16Unorm = "r16unorm", R16Snorm = "r16snorm", R16Uint = "r16uint", R16Sint = "r16sint", R16Float = "r16float",
-        Rgb10A2Unorm = "rgb10a2unorm", Rgb10A2Uint = "rgb10a2uint", Rg11B10Ufloat = "rg11b10ufloat",
-    }
-}
-
 /// Section 16.2, reserved words.
 #[rustfmt::skip]
 pub(crate) fn is_reserved(word: &str) -> bool {

@@ -1,9 +1,9 @@
 //! The outline of WGSL: where its functions, statements and expressions are in the text, with the checker's types.
 
-use shadewright_source::Span;
+use shadewright_source::{Idx, Span};
 use shadewright_wgsl::outline::{Analysis, Fact, analyse};
 use shadewright_wgsl::syntax::{
-    Attribute, Block, DeclarationKind, ExprId, ExprKind, GlobalKind, Id, List, Statement, StatementKind, Tree, UnaryOp,
+    Attribute, BlockId, DeclarationKind, ExprId, ExprKind, GlobalKind, List, StatementId, StatementKind, Tree, UnaryOp,
 };
 
 use super::{Form, Function, Kind, Loop, Outline, Role, Variable, definition, simple};
@@ -22,7 +22,7 @@ pub fn outline(source: &str) -> Result<Outline> {
         Error::Invalid(format!("line {}: {}", before.matches('\n').count() + 1, error.message))
     })?;
     let mut outline = Outline { needs_uniformity: *needs_uniformity, ..Outline::default() };
-    for (local, ty) in tree.locals.iter().zip(locals) {
+    for (local, ty) in tree.locals.values().iter().zip(locals) {
         let name = local.declaration.ident.span;
         outline.variables.push(Variable { name, ty: ty.and_then(simple), is_addressed: false });
         outline.names.push(name);
@@ -33,19 +33,19 @@ pub fn outline(source: &str) -> Result<Outline> {
         let comma = rest.trim_start().strip_prefix(',').map_or(0, |after| rest.len() - after.len());
         Span::new(first.unwrap_or(name).start, tree[ty].span.end + comma as u32)
     };
-    let members = tree.members.iter().map(|member| (member.attributes, member.ident.span, member.ty));
-    let parameters = tree.locals.iter().filter_map(|local| {
+    let members = tree.members.values().iter().map(|member| (member.attributes, member.ident.span, member.ty));
+    let parameters = tree.locals.values().iter().filter_map(|local| {
         let DeclarationKind::Parameter(attributes) = local.declaration.kind else { return None };
         Some((attributes, local.declaration.ident.span, local.declaration.ty?))
     });
     outline.parts.extend(members.chain(parameters).map(|(attributes, name, ty)| listed(attributes, name, ty)));
-    outline.parts.extend(tree.cases.iter().filter_map(|case| {
+    outline.parts.extend(tree.cases.values().iter().filter_map(|case| {
         let start = tree[case.selectors].first()?.span.start as usize;
         let keyword = source[..start].trim_end().strip_suffix("case").map_or(start, str::len);
         Some(Span::new(keyword as u32, tree[case.body].span.end))
     }));
     let mut reader = Reader { source, tree, facts: exprs, outline };
-    for global in &tree.globals {
+    for global in tree.globals.values() {
         reader.outline.items.push(global.span);
         reader.outline.names.extend(global.ident().map(|ident| ident.span));
         if let GlobalKind::Function(function) = global.kind {
@@ -59,7 +59,7 @@ pub fn outline(source: &str) -> Result<Outline> {
 }
 
 impl Reader<'_> {
-    fn block(&mut self, id: Id<Block>, parent: Option<usize>) -> usize {
+    fn block(&mut self, id: BlockId, parent: Option<usize>) -> usize {
         let index = self.outline.open(self.tree[id].span, parent, false);
         self.tree[id].statements.ids().for_each(|statement| self.statement(statement, index, true));
         self.outline.close(index, Kind::Block);
@@ -72,7 +72,7 @@ impl Reader<'_> {
         root
     }
 
-    fn statement(&mut self, id: Id<Statement>, parent: usize, is_listed: bool) {
+    fn statement(&mut self, id: StatementId, parent: usize, is_listed: bool) {
         let (tree, statement) = (self.tree, self.tree[id]);
         let index = self.outline.open(statement.span, Some(parent), is_listed);
         let kind = match statement.kind {
@@ -125,7 +125,7 @@ impl Reader<'_> {
                 it.condition.into_iter().for_each(|condition| _ = self.root(index, condition));
                 it.update.into_iter().for_each(|statement| self.statement(statement, index, false));
                 [it.body].into_iter().chain(it.continuing).for_each(|block| _ = self.block(block, Some(index)));
-                let span = |statement: Option<Id<Statement>>| statement.map(|statement| tree[statement].span);
+                let span = |statement: Option<StatementId>| statement.map(|statement| tree[statement].span);
                 let condition =
                     it.condition.filter(|_| statement.attributes.is_empty() && tree[it.body].attributes.is_empty());
                 let header = condition.map(|condition| (span(it.initializer), tree[condition].span, span(it.update)));

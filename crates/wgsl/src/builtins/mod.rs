@@ -1,8 +1,9 @@
-//! The built-in functions: their overloads, from `table.txt`, and what they compute.
+//! The built-in functions: their overloads, from `tables/functions.txt`, and what they compute.
 
 pub(crate) mod formula;
-#[rustfmt::skip]
-mod generated;
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/functions.rs"));
+}
 pub(crate) mod operator;
 pub(crate) mod overload;
 mod value;
@@ -28,7 +29,7 @@ pub(crate) enum Element {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
     /// A scalar for one row, else a vector.
-    Rows(u8),
+    Components(u8),
     /// `N` rows, where `N` may be one.
     Any,
     VecN,
@@ -73,7 +74,7 @@ pub(crate) enum Role {
 }
 
 bitflags::bitflags! {
-    /// Explained in `table.txt`.
+    /// Explained in `tables/functions.txt`.
     #[derive(Clone, Copy, Debug)]
     pub(crate) struct Properties: u16 {
         const CONST = 1;
@@ -151,7 +152,7 @@ impl Builtin {
 
     /// Its signatures as the table words them, for messages.
     pub(crate) fn signatures(self) -> impl Iterator<Item = String> {
-        include_str!("table.txt").lines().filter_map(move |line| {
+        include_str!("../../tables/functions.txt").lines().filter_map(move |line| {
             line.strip_prefix(self.name()).filter(|rest| rest.starts_with(['(', '<']))?;
             let mut columns = line.split('|').map(str::trim);
             let signature = columns.next()?;

@@ -93,7 +93,7 @@ impl Bindings {
     fn form(&mut self, form: Form, argument: Type) -> bool {
         let shape = argument.with_scalar(Type::BOOL);
         let allowed = match form {
-            Form::Rows(rows) => return shape == Type::BOOL.vector(rows.into()),
+            Form::Components(rows) => return shape == Type::BOOL.vector(rows.into()),
             Form::Coords => return self.dimension().is_some_and(|it| shape == Type::BOOL.vector(it.coordinates())),
             Form::Any => shape.is_scalar_or_vector(),
             Form::VecN => shape.is_vector(),
@@ -124,7 +124,7 @@ impl Bindings {
             Pattern::Basic(form, element) => {
                 let scalar = scalar(element, t, t);
                 match form {
-                    Form::Rows(rows) => scalar.vector(rows.into()),
+                    Form::Components(rows) => scalar.vector(rows.into()),
                     Form::Size => scalar.vector(self.dimension().map_or(1, Dimension::extents)),
                     Form::MatRxC => scalar.matrix(shape.rows(), shape.columns()),
                     _ => shape.with_scalar(scalar),

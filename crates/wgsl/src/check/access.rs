@@ -54,7 +54,7 @@ impl Checker<'_> {
     /// SPIR-V indexes only memory at run time, so a value that needs it is best kept in memory from the start.
     fn note_indexed(&mut self, base: ExprId) {
         if let Symbol::Local(local) = self.symbol(self.tree.without_accessors(base)) {
-            self.locals[local.index()].is_indexed = true;
+            self.locals[local].is_indexed = true;
         }
     }
 
@@ -119,7 +119,7 @@ impl Checker<'_> {
     pub(super) fn address_of(&mut self, id: ExprId, operand: ExprId) -> Checked<Info> {
         let info = self.operand(operand)?;
         let Some((space, access)) = info.view else {
-            let what = if self.types.holds(info.ty, Holds::HANDLE) { "a texture or sampler" } else { "a value" };
+            let what = if self.types.holds(info.ty, Contents::HANDLE) { "a texture or sampler" } else { "a value" };
             return Err(self.report(self.with_declaration(errors::no_address(self.span(id), what), operand)));
         };
         require!(self, !self.is_within_vector(operand), errors::no_address(self.span(id), "a vector's component"));

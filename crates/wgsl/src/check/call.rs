@@ -45,7 +45,7 @@ impl Checker<'_> {
         self.argument_count(id, callee, parameters.len(), arguments.len())?;
         let mut pointers = SmallVec::<[PointerArgument; 4]>::new();
         for (parameter, &expr) in parameters.ids().zip(arguments) {
-            let LocalInfo { info: Info { ty, .. }, is_read, writes, .. } = self.locals[parameter.index()];
+            let LocalInfo { info: Info { ty, .. }, is_read, writes, .. } = self.locals[parameter];
             if ty == Type::ERROR {
                 return Err(Reported);
             }

@@ -20,7 +20,8 @@ impl Checker<'_> {
         };
         let span = self.span(id);
         self.expect_constructible(span, "the type of a constructor", ty)?;
-        let phase = if !ty.is_basic() && self.types.holds(ty, Holds::SUBGROUP_MATRIX) { Phase::Runtime } else { phase };
+        let phase =
+            if !ty.is_basic() && self.types.holds(ty, Contents::SUBGROUP_MATRIX) { Phase::Runtime } else { phase };
         match self.types.kind(ty) {
             Kind::SubgroupMatrix(matrix) => self.fill_subgroup_matrix(id, callee, matrix, arguments)?,
             _ if arguments.is_empty() => {

@@ -1,7 +1,7 @@
 //! Control flow (section 9.4) and its behavior analysis (section 9.7).
 
 use super::*;
-use crate::syntax::{Block, Case, Clause, Id, Loop, Statement, StatementKind};
+use crate::syntax::{BlockId, Case, Clause, Loop, Statement, StatementId, StatementKind};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Target {
@@ -19,13 +19,13 @@ pub(super) struct Jumps {
     of_continue: Target,
     pub in_continuing: bool,
     /// The only statement that may be a `break if`.
-    last_of_continuing: Option<Id<Statement>>,
+    last_of_continuing: Option<StatementId>,
     /// The first `continue` of the innermost loop.
     first_continue: Option<Span>,
 }
 
 impl Checker<'_> {
-    pub(super) fn if_statement(&mut self, clauses: List<Clause>, otherwise: Option<Id<Block>>) -> Behavior {
+    pub(super) fn if_statement(&mut self, clauses: List<Clause>, otherwise: Option<BlockId>) -> Behavior {
         let mut behavior = Behavior::empty();
         for clause in &self.tree[clauses] {
             let _ = self.condition(clause.condition);
@@ -99,7 +99,7 @@ impl Checker<'_> {
         behavior
     }
 
-    fn continuing(&mut self, it: &Loop, id: Id<Block>) -> Behavior {
+    fn continuing(&mut self, it: &Loop, id: BlockId) -> Behavior {
         let (block, first_continue) = (&self.tree[id], self.current().jumps.first_continue);
         self.current().jumps = Jumps {
             of_break: Target::Barred,
@@ -124,7 +124,7 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn jump(&mut self, id: Id<Statement>) -> Behavior {
+    pub(super) fn jump(&mut self, id: StatementId) -> Behavior {
         let (Statement { kind, span, .. }, jumps) = (self.tree[id], self.current().jumps);
         let (target, keyword, within, behavior) = match kind {
             StatementKind::BreakIf(condition) => {

@@ -17,13 +17,13 @@ impl Checker<'_> {
             && let Some(bits) = fold::convert_scalar(self.constants.bits(constant), ty, to)
         {
             let constant = self.constants.push(bits);
-            let info = &mut self.exprs[id.index()];
+            let info = &mut self.exprs[id];
             (info.ty, info.constant) = (to, Some(constant));
         } else if self.types.is_abstract(ty) {
             let constant = constant.filter(|_| !self.unevaluated);
             let constant =
                 constant.map(|constant| self.convert_constant(constant, ty, to, self.span(id))).transpose()?;
-            let info = &mut self.exprs[id.index()];
+            let info = &mut self.exprs[id];
             (info.ty, info.constant) = (to, constant);
         }
         Ok(())

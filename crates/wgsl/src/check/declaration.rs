@@ -32,7 +32,7 @@ impl Checker<'_> {
 
     pub(super) fn local(&mut self, id: LocalId) -> Checked<()> {
         let declaration = &self.tree[id].declaration;
-        self.locals[id.index()].info = self.local_info(id, declaration)?;
+        self.locals[id].info = self.local_info(id, declaration)?;
         Ok(())
     }
 
@@ -85,14 +85,14 @@ impl Checker<'_> {
         let (span, type_span) = (ident.span, self.type_span(declaration));
         let space = match space {
             Some(written) => self.address_space(written)?,
-            None if self.types.holds(ty, Holds::HANDLE) => Space::Handle,
+            None if self.types.holds(ty, Contents::HANDLE) => Space::Handle,
             None => return Err(self.report(errors::no_address_space(span, &self.tree[ident.name]))),
         };
         let access = self.access_mode(space, access)?;
         require!(self, space != Space::Function, errors::misplaced_variable(span, space, "at module scope"));
         require!(self, space == Space::Private || initializer.is_none(), errors::initializer_not_allowed(span, space));
         self.storable(ty, space, access, type_span)?;
-        let has_size = space == Space::Storage || !self.types.holds(ty, Holds::RUNTIME_SIZE);
+        let has_size = space == Space::Storage || !self.types.holds(ty, Contents::RUNTIME_SIZE);
         require!(self, has_size, errors::not_storable(type_span, &self.show(ty), space, "something of runtime size"));
 
         let is_resource = matches!(space, Space::Uniform | Space::Storage | Space::Handle);

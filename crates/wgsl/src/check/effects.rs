@@ -27,7 +27,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn note_read(&mut self, root: Root) {
         match (root, &mut self.body) {
-            (Root::Local(local), _) => self.locals[local.index()].is_read = true,
+            (Root::Local(local), _) => self.locals[local].is_read = true,
             (Root::Variable(variable), Some(body)) => body.effects.reads.insert(variable),
             _ => {}
         }
@@ -36,7 +36,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn note_write(&mut self, root: Root) {
         match (root, &mut self.body) {
-            (Root::Local(local), _) => self.locals[local.index()].writes += 1,
+            (Root::Local(local), _) => self.locals[local].writes += 1,
             (Root::Variable(variable), Some(body)) => body.effects.writes.insert(variable),
             _ => {}
         }

@@ -15,7 +15,7 @@ impl Checker<'_> {
             ExprKind::Index(base, index) => self.index(base, index),
             ExprKind::Member(base, name) => self.member(id, base, name),
         }?;
-        self.exprs[id.index()] = info;
+        self.exprs[id] = info;
         Ok(info)
     }
 

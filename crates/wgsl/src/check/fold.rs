@@ -31,7 +31,8 @@ impl Machine for Folder {
     type Value = Value;
 
     fn apply(&mut self, operation: impl Into<Operation>, result: Type, operands: &[Value]) -> Value {
-        self.flagged(operation, result, operands).0
+        let (value, _) = self.flagged(operation, result, operands);
+        value
     }
 
     fn number(&mut self, ty: Type, value: f64) -> Value {

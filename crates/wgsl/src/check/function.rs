@@ -96,8 +96,7 @@ impl Checker<'_> {
         let wanted = "constructible, a pointer, a texture or a sampler";
         let fits = is_view || self.types.is_constructible(ty);
         self.expect_type(fits, self.span(specifier), "a parameter", wanted, ty)?;
-        self.locals[id.index()].info =
-            Info { root: if is_view { Root::Local(id) } else { Root::None }, ..Info::runtime(ty) };
+        self.locals[id].info = Info { root: if is_view { Root::Local(id) } else { Root::None }, ..Info::runtime(ty) };
         self.io_attributes(attributes, ty, in_entry_point)
     }
 

@@ -8,7 +8,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn identifier(&mut self, id: ExprId, template: List<ExprId>) -> Checked<Info> {
         let info = match self.symbol(id) {
-            Symbol::Local(local) => self.locals[local.index()].info,
+            Symbol::Local(local) => self.locals[local].info,
             Symbol::Global(global) => self.global_identifier(id, global)?,
             _ => return Err(self.misused(id, "a value")),
         };
@@ -17,7 +17,7 @@ impl Checker<'_> {
     }
 
     fn global_identifier(&mut self, id: ExprId, global: GlobalId) -> Checked<Info> {
-        match self.globals[global.index()] {
+        match self.globals[global] {
             Meaning::Value(info) => {
                 if let Root::Variable(variable) = info.root {
                     self.note_use(variable, id)?;
@@ -77,7 +77,7 @@ impl Checker<'_> {
                 let names = self.suggestions(names_in_scope(self.tree, id));
                 return self.report(errors::unknown_name(span, name, wanted, names));
             }
-            Symbol::Global(global) if matches!(self.globals[global.index()], Meaning::Nothing) => return Reported,
+            Symbol::Global(global) if matches!(self.globals[global], Meaning::Nothing) => return Reported,
             Symbol::Global(_) | Symbol::Local(_) => self.declaration_of(id).map_or("", |(_, what)| what),
             Symbol::Basic(_) | Symbol::Shape(_) | Symbol::Generator(_) | Symbol::Texture(_) => "a type",
             Symbol::Builtin(_) => "a built-in function",

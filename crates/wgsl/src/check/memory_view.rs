@@ -22,10 +22,14 @@ impl Checker<'_> {
         let Kind::Pointer(space, _, access) = self.types.kind(pointer) else {
             unreachable!("the caller matched a pointer")
         };
-        let unfit = Holds::NOT_PLAIN | Holds::BOOL | Holds::ATOMIC | Holds::OVERRIDE_SIZE | Holds::SUBGROUP_MATRIX;
+        let unfit = Contents::NOT_PLAIN
+            | Contents::BOOL
+            | Contents::ATOMIC
+            | Contents::OVERRIDE_SIZE
+            | Contents::SUBGROUP_MATRIX;
         let wanted = "host-shareable and without atomics";
         self.expect_type(!self.types.holds(ty, unfit), span, "a view's type", wanted, ty)?;
-        self.has_narrow_views |= self.types.holds(ty, Holds::F16);
+        self.has_narrow_views |= self.types.holds(ty, Contents::F16);
 
         let (align, mut needed) = (self.types.facts(ty).align.into(), self.types.least_size(ty));
         let offset = self.extent(arguments[1], "the offset")?.unwrap_or(0);

@@ -46,7 +46,7 @@ use crate::errors::{self, Reported};
 use crate::module::*;
 use crate::resolve::{Resolution, Symbol};
 use crate::syntax::{self, DirectiveKind, ExprId, ExprKind, GlobalId, GlobalKind, List, Tree};
-use crate::types::{Count, Holds, Kind, StructId, Type, family};
+use crate::types::{Contents, Count, Kind, StructId, Type, family};
 use crate::words::{Access, Extension, Space, Stage};
 
 type Checked<T> = Result<T, Reported>;
@@ -114,11 +114,11 @@ pub(crate) fn check<'a>(
     };
     checker.directives();
     for &global in &resolution.order {
-        checker.globals[global.index()] = checker.global(global).unwrap_or(Meaning::Nothing);
+        checker.globals[global] = checker.global(global).unwrap_or(Meaning::Nothing);
     }
     checker.unused_override_values();
     let Checker { mut module, diagnostics: found, .. } = checker;
-    module.entry_points.sort_by_key(|entry| module.functions[entry.function].global.index());
+    module.entry_points.sort_by_key(|entry| module.functions[entry.function].global);
     *diagnostics = found;
     module
 }
@@ -181,7 +181,7 @@ impl Checker<'_> {
 
     fn directives(&mut self) {
         let mut filters = attribute::Filters::default();
-        for directive in &self.tree.directives {
+        for directive in self.tree.directives.values() {
             match directive.kind {
                 DirectiveKind::Enable(extension) => {
                     let implies_subgroups =

@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::builtins::Properties;
-use crate::syntax::{BinaryOp, Block, Id, Statement, StatementKind};
+use crate::syntax::{BinaryOp, BlockId, Statement, StatementId, StatementKind};
 
 impl Checker<'_> {
-    pub(super) fn block(&mut self, id: Id<Block>) -> Behavior {
+    pub(super) fn block(&mut self, id: BlockId) -> Behavior {
         let block = &self.tree[id];
         self.filters(block.attributes);
         let mut behavior = Behavior::NEXT;
@@ -15,11 +15,11 @@ impl Checker<'_> {
                 behavior = (behavior - Behavior::NEXT) | next;
             }
         }
-        self.blocks[id.index()] = behavior;
+        self.blocks[id] = behavior;
         behavior
     }
 
-    pub(super) fn statement(&mut self, id: Id<Statement>) -> Behavior {
+    pub(super) fn statement(&mut self, id: StatementId) -> Behavior {
         let &Statement { kind, attributes, span } = &self.tree[id];
         self.filters(attributes);
         let behavior = match kind {
@@ -40,7 +40,7 @@ impl Checker<'_> {
                 Behavior::NEXT
             }
         };
-        self.statements[id.index()] = behavior;
+        self.statements[id] = behavior;
         behavior
     }
 

@@ -35,7 +35,7 @@ impl Checker<'_> {
         let mut facts = self.types.facts(ty);
         let is_runtime_array = matches!(self.types.kind(ty), Kind::Array(_, Count::Runtime));
         require!(self, is_last || !is_runtime_array, errors::runtime_array_not_last(span));
-        let fits = is_runtime_array || !facts.holds.intersects(Holds::NOT_PLAIN | Holds::NOT_CREATION_FIXED);
+        let fits = is_runtime_array || !facts.contents.intersects(Contents::NOT_PLAIN | Contents::NOT_CREATION_FIXED);
         let wanted = "a plain type whose size is fixed by const-expressions, or a runtime-sized array";
         self.expect_type(fits, span, "a member", wanted, ty)?;
 

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::resolve::Generator;
-use crate::types::{MatrixUse, Texture, TextureKind};
-use crate::words::{TexelFormat, Word};
+use crate::types::{MatrixUse, TexelFormat, Texture, TextureKind};
+use crate::words::Word;
 
 impl Checker<'_> {
     pub(super) fn type_specifier(&mut self, id: ExprId) -> Checked<Type> {
@@ -110,7 +110,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn array_type(&mut self, element: Type, count: Count, span: Span) -> Checked<Type> {
-        let fits = !self.types.holds(element, Holds::NOT_PLAIN | Holds::NOT_CREATION_FIXED);
+        let fits = !self.types.holds(element, Contents::NOT_PLAIN | Contents::NOT_CREATION_FIXED);
         let wanted = "a plain type whose size is fixed by const-expressions";
         self.expect_type(fits, span, "an array's element", wanted, element)?;
         let ty = self.types.intern(Kind::Array(element, count));
@@ -169,23 +169,23 @@ impl Checker<'_> {
     /// Checks that a memory view of this type can exist in an address space.
     pub(super) fn storable(&mut self, ty: Type, space: Space, access: Access, span: Span) -> Checked<()> {
         use Space::*;
-        let holds = self.types.facts(ty).holds;
+        let holds = self.types.facts(ty).contents;
         let is_writable_storage = (space, access) == (Storage, Access::ReadWrite);
         let rules = [
-            (Holds::POINTER | Holds::NOTHING, false, "a pointer"),
-            (Holds::HANDLE, space == Handle, "a texture or sampler"),
-            (Holds::BOOL, !space.is_host_shared(), "a `bool`, which is not host-shareable"),
-            (Holds::WIDE_ATOMIC, space == Storage, "an `atomic<vec2<u32>>`"),
+            (Contents::POINTER | Contents::NOTHING, false, "a pointer"),
+            (Contents::HANDLE, space == Handle, "a texture or sampler"),
+            (Contents::BOOL, !space.is_host_shared(), "a `bool`, which is not host-shareable"),
+            (Contents::WIDE_ATOMIC, space == Storage, "an `atomic<vec2<u32>>`"),
             (
-                Holds::ATOMIC,
+                Contents::ATOMIC,
                 is_writable_storage || space == Workgroup,
                 "an atomic, which needs `workgroup` or `storage, read_write`",
             ),
-            (Holds::BUFFER, matches!(space, Storage | Uniform | Workgroup), "a buffer"),
-            (Holds::RUNTIME_SIZE, matches!(space, Storage | Uniform | Workgroup), "a runtime-sized array"),
-            (Holds::OVERRIDE_SIZE, space == Workgroup, "an override-sized array, which needs `workgroup`"),
-            (Holds::ARRAY, space != Immediate, "an array"),
-            (Holds::SUBGROUP_MATRIX, matches!(space, Function | Private), "a subgroup matrix"),
+            (Contents::BUFFER, matches!(space, Storage | Uniform | Workgroup), "a buffer"),
+            (Contents::RUNTIME_SIZE, matches!(space, Storage | Uniform | Workgroup), "a runtime-sized array"),
+            (Contents::OVERRIDE_SIZE, space == Workgroup, "an override-sized array, which needs `workgroup`"),
+            (Contents::ARRAY, space != Immediate, "an array"),
+            (Contents::SUBGROUP_MATRIX, matches!(space, Function | Private), "a subgroup matrix"),
         ];
         match rules.into_iter().find(|&(what, is_allowed, _)| holds.intersects(what) && !is_allowed) {
             Some((.., what)) => Err(self.report(errors::not_storable(span, &self.show(ty), space, what))),

@@ -82,7 +82,7 @@ impl Emitter<'_> {
             _ => return None,
         };
         let ExprKind::Binary(comparison, tested, limit) = self.tree[it.condition?].kind else { return None };
-        let LocalInfo { info: Info { ty, .. }, writes, .. } = module.locals[counter.index()];
+        let LocalInfo { info: Info { ty, .. }, writes, .. } = module.locals[counter];
         if !ty.is_integer_scalar() || writes != 1 || !is_counter(target) || !is_counter(tested) {
             return None;
         }

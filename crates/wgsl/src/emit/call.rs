@@ -128,9 +128,8 @@ impl Emitter<'_> {
 
     /// The id of the copy of a function for these routes, which is queued if it is new.
     fn instance(&mut self, function: FunctionId, routes: Vec<Route>) -> Id {
-        let (first, key) = (self.calls.first[function.index()], (function, routes));
-        let known =
-            if key.1.is_empty() { Some(first).filter(|&id| id != 0) } else { self.calls.copies.get(&key).copied() };
+        let (first, is_plain, key) = (self.calls.first[function.index()], routes.is_empty(), (function, routes));
+        let known = if is_plain { Some(first).filter(|&id| id != 0) } else { self.calls.copies.get(&key).copied() };
         if let Some(id) = known {
             return id;
         }
@@ -143,10 +142,11 @@ impl Emitter<'_> {
                 self.b.fail(exceeded);
             }
         }
-        if !key.1.is_empty() {
+        if !is_plain {
             self.calls.copies.insert(key.clone(), id);
         }
-        self.queue.push_back(Job::Function(id, function, key.1));
+        let (_, routes) = key;
+        self.queue.push_back(Job::Function(id, function, routes));
         id
     }
 

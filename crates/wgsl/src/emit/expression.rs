@@ -46,7 +46,7 @@ impl Emitter<'_> {
     #[inline]
     fn identifier(&mut self, id: ExprId, ty: Type) -> Id {
         if let Symbol::Local(local) = self.module.symbol(id) {
-            match self.locals[local.index()] {
+            match self.locals[local] {
                 Slot::Value(value) => return value,
                 Slot::Memory(pointer) => return self.op(Op::Load, ty, &[pointer]),
                 Slot::View(_) => {}

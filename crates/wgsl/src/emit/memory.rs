@@ -70,7 +70,7 @@ impl Emitter<'_> {
 
     pub(super) fn store(&mut self, view: &View, ty: Type, value: Id) {
         let is_buffer = view.place.storage_class() == Some(StorageClass::StorageBuffer);
-        if view.raw.is_none() && !(is_buffer && self.types.holds(ty, Holds::PADDING)) {
+        if view.raw.is_none() && !(is_buffer && self.types.holds(ty, Contents::PADDING)) {
             let value = if ty.is_basic() { value } else { self.b.relayout(value, view.place.ty()) };
             return self.b.store(&view.place, value);
         }

@@ -32,7 +32,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use shadewright_builder::Builder;
-use shadewright_source::{Diagnostic, FileId, Idx, Name, Sources, Span};
+use shadewright_source::{Arena, Diagnostic, FileId, Idx, Name, Sources, Span};
 use shadewright_spirv::{Api, Id, MemoryModel, Op, SourceLanguage, Version};
 
 use self::view::View;
@@ -40,7 +40,7 @@ use crate::constants::Constant;
 use crate::module::*;
 use crate::resolve::Symbol;
 use crate::syntax::{ExprId, ExprKind, GlobalId, LocalId, Tree};
-use crate::types::{Count, Holds, Kind, Type, Types};
+use crate::types::{Contents, Count, Kind, Type, Types};
 use crate::words::{Access, Extension, Space, Stage};
 use crate::{Options, errors};
 
@@ -86,7 +86,7 @@ struct Emitter<'a> {
     /// The private variable that says whether this invocation has been discarded.
     discarded: Id,
 
-    locals: Vec<Slot>,
+    locals: Arena<LocalId, Slot>,
     views: Vec<View>,
     /// The greatest value of each component of a local that is known never to be negative.
     bounds: FxHashMap<LocalId, [u32; 3]>,
@@ -152,7 +152,7 @@ impl<'a> Emitter<'a> {
             queue: VecDeque::new(),
             after_discard: Vec::new(),
             discarded: 0,
-            locals: vec![Slot::Value(0); module.tree.locals.len()],
+            locals: vec![Slot::Value(0); module.tree.locals.len()].into(),
             views: Vec::new(),
             bounds: FxHashMap::default(),
             guards_writes: false,
@@ -171,7 +171,8 @@ impl<'a> Emitter<'a> {
     fn locate(&mut self, span: Span) {
         self.b.span = span;
         if let Some((sources, file)) = self.lines {
-            self.b.set_line(file, sources.line_of(span.start).1, 0);
+            let (_, line) = sources.line_of(span.start);
+            self.b.set_line(file, line, 0);
         }
     }
 

@@ -49,7 +49,7 @@ impl Emitter<'_> {
         let first_new_id = self.b.id();
         let mut value = self.value(initializer);
         let is_shared = value < first_new_id || self.b.is_any_constant(value);
-        if is_shared && !self.module.locals[local.index()].is_indexed {
+        if is_shared && !self.module.locals[local].is_indexed {
             value = self.b.op(Op::CopyObject, self.b.type_of(value), &[value]);
         }
         self.bind_value(local, value, !self.b.is_any_constant(value));

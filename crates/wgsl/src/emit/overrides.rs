@@ -165,7 +165,7 @@ impl Emitter<'_> {
             }
         }
         let mut frozen: Vec<_> = found.into_iter().collect();
-        frozen.sort_by_key(|global| global.index());
+        frozen.sort();
         frozen
     }
 }

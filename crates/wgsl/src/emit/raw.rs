@@ -59,10 +59,10 @@ impl Raw {
 impl Emitter<'_> {
     #[inline]
     pub(super) fn raw_unit(&self, space: Space, ty: Type) -> Option<Unit> {
-        let holds = self.types.facts(ty).holds;
+        let holds = self.types.facts(ty).contents;
         match space {
-            Space::Uniform => holds.intersects(Holds::BUFFER | Holds::RUNTIME_SIZE).then_some(Unit::Vec4U32),
-            _ if !holds.contains(Holds::BUFFER) => None,
+            Space::Uniform => holds.intersects(Contents::BUFFER | Contents::RUNTIME_SIZE).then_some(Unit::Vec4U32),
+            _ if !holds.contains(Contents::BUFFER) => None,
             _ => Some(if self.module.has_narrow_views { Unit::U16 } else { Unit::U32 }),
         }
     }
@@ -197,7 +197,8 @@ impl Emitter<'_> {
         }
         let pair = self.b.vector(Scalar::U16, 2);
         let pair = self.b.op(Op::Bitcast, pair, &[value]);
-        for (index, word) in (0..).zip([word, self.word(view, 2).0]) {
+        let (next_word, _) = self.word(view, 2);
+        for (index, word) in (0..).zip([word, next_word]) {
             let half = self.b.extract(pair, index);
             self.b.store(&word, half);
         }

@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 
 use super::*;
 use crate::builtins::operator;
-use crate::syntax::{self, BinaryOp, Block, Case, Clause, DeclarationKind, Loop, Statement, StatementKind};
+use crate::syntax::{BinaryOp, BlockId, Case, Clause, DeclarationKind, Loop, Statement, StatementKind};
 
 impl Emitter<'_> {
     /// A final `break if` is left to the loop.
-    pub(super) fn block(&mut self, id: syntax::Id<Block>) {
+    pub(super) fn block(&mut self, id: BlockId) {
         for statement in &self.tree[self.tree[id].statements] {
             if !self.b.is_reachable() {
                 return;
@@ -78,24 +78,24 @@ impl Emitter<'_> {
 
     /// Gives a `let` or a parameter its value. `is_new` says that the value has no name yet.
     pub(super) fn bind_value(&mut self, local: LocalId, value: Id, is_new: bool) {
-        if self.module.locals[local.index()].is_indexed && !self.b.is_any_constant(value) {
+        if self.module.locals[local].is_indexed && !self.b.is_any_constant(value) {
             return self.bind_memory(local, value);
         }
         if is_new {
             // Without the capability, spirv-val lets a 16-bit value be stored or converted, but not named.
-            if self.types.holds(self.module.local_type(local), Holds::F16) {
+            if self.types.holds(self.module.local_type(local), Contents::F16) {
                 self.b.require(Capability::Float16);
             }
             self.b.name(value, &self.tree[self.tree[local].declaration.ident.name]);
         }
-        self.locals[local.index()] = Slot::Value(value);
+        self.locals[local] = Slot::Value(value);
     }
 
     fn bind_memory(&mut self, local: LocalId, value: Id) {
         let variable = self.b.local_variable(self.b.type_of(value), None);
         self.b.name(variable, &self.tree[self.tree[local].declaration.ident.name]);
         self.b.effect(Op::Store, &[variable, value]);
-        self.locals[local.index()] = Slot::Memory(variable);
+        self.locals[local] = Slot::Memory(variable);
     }
 
     /// Without a `value`, this is an increment or a decrement.
@@ -114,7 +114,7 @@ impl Emitter<'_> {
         self.assign(&view, ty, new);
     }
 
-    fn if_statement(&mut self, clauses: &[Clause], otherwise: Option<syntax::Id<Block>>) {
+    fn if_statement(&mut self, clauses: &[Clause], otherwise: Option<BlockId>) {
         let mut open = SmallVec::<[_; 2]>::new();
         for (at, clause) in clauses.iter().enumerate() {
             self.locate(self.tree[clause.condition].span);
@@ -157,7 +157,7 @@ impl Emitter<'_> {
             self.statement(&self.tree[initializer]);
         }
         let counted = self.counted_loop(it);
-        let repeats = self.module.blocks[it.body.index()].intersects(Behavior::NEXT | Behavior::CONTINUE);
+        let repeats = self.module.blocks[it.body].intersects(Behavior::NEXT | Behavior::CONTINUE);
         if counted.is_none() && repeats && self.options.robustness {
             self.begin_bounded_loop();
         } else {

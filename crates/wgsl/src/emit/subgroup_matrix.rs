@@ -93,7 +93,8 @@ impl Emitter<'_> {
             (self.view(arguments[0]), module.store_type(arguments[0]), self.values(&arguments[1..]));
         let stored = (values.len() == 3).then(|| values[1]);
         let matrix = self.matrix_of(if stored.is_some() { module.ty(arguments[2]) } else { result });
-        let element_bytes = self.types.facts(self.types.elements(array).expect("checked").0).stride();
+        let (element, _) = self.types.elements(array).expect("checked");
+        let element_bytes = self.types.facts(element).stride();
         let [mut offset, mut stride] = [values[0], values[values.len() - 1]].map(|value| self.unsigned(value));
         if self.options.robustness {
             let length = self.length(&view, array);
@@ -102,8 +103,8 @@ impl Emitter<'_> {
         self.element(&mut view, array, offset);
         if let Some(raw) = view.raw {
             let words_in_element = self.b.uint(element_bytes as u32 / raw.unit as u32);
-            (view.place, stride) =
-                (self.word(&view, 0).0, self.arithmetic(Operator::Multiply, stride, words_in_element));
+            (view.place, _) = self.word(&view, 0);
+            stride = self.arithmetic(Operator::Multiply, stride, words_in_element);
         }
         let mut words = Words::from_slice(&[self.b.address(&view.place)]);
         words.extend(stored.into_iter().chain([self.b.uint(layout.0), stride, MemoryAccess::NonPrivatePointer.0]));

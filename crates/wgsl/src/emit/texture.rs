@@ -7,8 +7,7 @@ use shadewright_spirv::{Capability, Decoration, GlslStd450, ImageOperands};
 use super::*;
 use crate::builtins::formula::{Machine, clamp};
 use crate::builtins::{Builtin, Overload, Role};
-use crate::types::{Dimension, Texture};
-use crate::words::TexelFormat;
+use crate::types::{Dimension, TexelFormat, Texture};
 
 /// The evaluated arguments of one call.
 struct Operands {

@@ -5,29 +5,12 @@ use shadewright_eval::Scalar;
 use shadewright_spirv::{Decoration, Dim, ImageFormat};
 
 use super::*;
-use crate::types::{Dimension, Origin, Texture};
-use crate::words::{TexelFormat, Word};
+use crate::types::{Dimension, Origin, TexelFormat, Texture};
 
 /// Keeps the structures that only wrap a variable's type apart from the shader's.
 const WRAPPER: u64 = u64::MAX;
 /// Added to a structure's identity for the copy of it that is a block, since a block cannot be part of another type.
 const AS_BLOCK: u64 = 1 << 32;
-
-fn image_format(format: TexelFormat) -> ImageFormat {
-    let suffixes = [("unorm", ""), ("snorm", "Snorm"), ("uint", "ui"), ("sint", "i"), ("float", "f")];
-    match format {
-        // SPIR-V has no such format, so the view's own is used.
-        TexelFormat::Bgra8Unorm => ImageFormat::Unknown,
-        TexelFormat::Rgb10A2Unorm => ImageFormat::Rgb10A2,
-        TexelFormat::Rg11B10Ufloat => ImageFormat::R11fG11fB10f,
-        _ => suffixes
-            .into_iter()
-            .find_map(|(ours, theirs)| {
-                ImageFormat::from_name(&format!("R{}{theirs}", &format.name().strip_suffix(ours)?[1..]))
-            })
-            .expect("the other formats differ from SPIR-V's only in how the suffix is spelt"),
-    }
-}
 
 impl Emitter<'_> {
     #[inline]
@@ -123,7 +106,8 @@ impl Emitter<'_> {
     /// but for a structure that ends in a runtime-sized array, which cannot be.
     pub(super) fn is_wrapped(&self, space: Space, ty: Type) -> bool {
         let may_carry_depth_range = space == Space::Immediate && self.options.depth_range_offset.is_some();
-        let is_block = self.types.holds(ty, Holds::RUNTIME_SIZE) || self.options.for_back_end && !may_carry_depth_range;
+        let is_block =
+            self.types.holds(ty, Contents::RUNTIME_SIZE) || self.options.for_back_end && !may_carry_depth_range;
         !(is_block && matches!(self.types.kind(ty), Kind::Struct(_)))
     }
 
@@ -165,7 +149,7 @@ impl Emitter<'_> {
             arrayed: kind.is_arrayed(),
             multisampled: kind.is_multisampled(),
             storage: kind.is_storage(),
-            format: texture.format.map_or(ImageFormat::Unknown, image_format),
+            format: texture.format.map_or(ImageFormat::Unknown, TexelFormat::image_format),
         })
     }
 }

@@ -63,7 +63,7 @@ pub(super) struct Splits {
     /// The SPIR-V type and the split of a WGSL type that has its place to itself.
     types: FxHashMap<Type, (Id, SplitId)>,
     /// The same for the block around a variable of a type.
-    blocks: FxHashMap<Type, (Id, SplitId)>,
+    blocks: FxHashMap<Type, SplitBlock>,
 }
 
 /// Something to be placed in a SPIR-V structure.
@@ -88,28 +88,37 @@ struct Group {
     is_words: bool,
 }
 
+/// A block whose only member is a tight type.
+#[derive(Clone, Copy)]
+pub(super) struct SplitBlock {
+    pub id: Id,
+    /// How that member is declared.
+    contents: SplitId,
+}
+
 impl Emitter<'_> {
     #[inline]
     pub(super) fn is_split(&self, space: Space, ty: Type) -> bool {
-        space == Space::Uniform && self.types.holds(ty, Holds::TIGHT_LAYOUT) && !self.options.for_back_end
+        space == Space::Uniform && self.types.holds(ty, Contents::TIGHT_LAYOUT) && !self.options.for_back_end
     }
 
-    /// The block for a variable whose type is tight, and the split of that type in it.
+    /// The block for a variable whose type is tight.
     #[inline(never)]
-    pub(super) fn split_block(&mut self, ty: Type) -> (Id, SplitId) {
+    pub(super) fn split_block(&mut self, ty: Type) -> SplitBlock {
         if let Some(&known) = self.splits.blocks.get(&ty) {
             return known;
         }
         let (block, splits) = self.split_structure(vec![Part { name: String::new(), ty, offset: 0 }]);
         self.b.decorate(block, Decoration::Block, &[]);
-        self.splits.blocks.insert(ty, (block, splits[0]));
-        (block, splits[0])
+        let made = SplitBlock { id: block, contents: splits[0] };
+        self.splits.blocks.insert(ty, made);
+        made
     }
 
     /// A view of all of such a variable.
     #[inline(never)]
     pub(super) fn split_root(&mut self, block: Place, ty: Type) -> View {
-        let (mut view, (_, split)) = (View::typed(block), self.split_block(ty));
+        let (mut view, split) = (View::typed(block), self.split_block(ty).contents);
         self.enter(&mut view, split);
         view
     }
@@ -220,7 +229,7 @@ impl Emitter<'_> {
                 Kind::Struct(_) if !is_well_placed => {
                     (facts.scalars <= MOST_HOISTED_SCALARS, facts.scalars > MOST_HOISTED_SCALARS)
                 }
-                Kind::Basic => (facts.holds.contains(Holds::TIGHT_LAYOUT), false),
+                Kind::Basic => (facts.contents.contains(Contents::TIGHT_LAYOUT), false),
                 _ => (false, false),
             };
             let split = self.splits.all.push(Split { member: None, form: Form::Whole });
@@ -282,7 +291,7 @@ impl Emitter<'_> {
     fn typed_member(&mut self, member: u32, leaf: &Leaf) -> Member {
         let (ty, offset) = (leaf.part.ty, Some(leaf.part.offset as u32));
         self.splits.all[leaf.split].member = Some(member);
-        if !self.types.holds(ty, Holds::TIGHT_LAYOUT) {
+        if !self.types.holds(ty, Contents::TIGHT_LAYOUT) {
             return self.member(ty, offset);
         }
         let (ty, inside) = self.split_type(ty);

@@ -36,7 +36,7 @@ impl Emitter<'_> {
     pub(super) fn root_type(&mut self, space: Space, ty: Type) -> Id {
         match self.raw_unit(space, ty) {
             Some(unit) => self.raw_type(space, ty, unit),
-            None if self.is_split(space, ty) => self.split_block(ty).0,
+            None if self.is_split(space, ty) => self.split_block(ty).id,
             None if space.is_host_shared() => self.block_type(space, ty),
             None => self.ty(ty),
         }

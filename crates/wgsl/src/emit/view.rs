@@ -61,7 +61,7 @@ impl Emitter<'_> {
     }
 
     fn local_view(&mut self, local: LocalId) -> View {
-        match self.locals[local.index()] {
+        match self.locals[local] {
             Slot::Value(value) => View::typed(self.b.value_place(value)),
             Slot::Memory(pointer) => View::typed(self.b.place(pointer)),
             Slot::View(at) => self.views[at as usize].clone(),
@@ -69,7 +69,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn bind_view(&mut self, local: LocalId, view: View) {
-        self.locals[local.index()] = Slot::View(self.views.len() as u32);
+        self.locals[local] = Slot::View(self.views.len() as u32);
         self.views.push(view);
     }
 
@@ -171,7 +171,8 @@ impl Emitter<'_> {
             (Some(a), Some(b)) => {
                 let operands = [a, b].map(|bits| shadewright_eval::Value::scalar(Scalar::U32, bits));
                 let folded = shadewright_eval::evaluate(operator.opcode(Scalar::U32), Scalar::U32.into(), &operands);
-                self.b.uint(folded.expect("an integer operation").0[0] as u32)
+                let (value, _) = folded.expect("an integer operation");
+                self.b.uint(value[0] as u32)
             }
             (_, Some(bits)) if bits == neutral && operator != Operator::And => a,
             (Some(bits), _) if bits == neutral && matches!(operator, Operator::Add | Operator::Multiply) => b,

@@ -1,14 +1,13 @@
 //! WGSL's grammar: text in, a flat [`Tree`] out. Nothing here knows what a name means.
 
-mod id;
 mod lexer;
 mod literal;
 mod parser;
 mod token;
 mod tree;
 
-pub use id::{Id, List};
 pub use parser::parse;
+pub use shadewright_source::List;
 pub use tree::*;
 
 pub use crate::words::{

@@ -8,7 +8,7 @@ use crate::module::Io;
 bitflags::bitflags! {
     /// What a type is, or holds at any depth.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Holds: u16 {
+    pub(crate) struct Contents: u16 {
         const BOOL = 1;
         const ABSTRACT = 1 << 1;
         const F16 = 1 << 2;
@@ -35,7 +35,7 @@ bitflags::bitflags! {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Facts {
-    pub holds: Holds,
+    pub contents: Contents,
     pub depth: u16,
     pub align: u32,
     /// An array whose length is not fixed counts as one element.
@@ -50,22 +50,22 @@ impl Facts {
     }
 
     pub(super) fn of_basic(ty: Type) -> Self {
-        let (width, mut holds) = match ty.scalar() {
-            Type::F16 => (2, Holds::F16),
-            Type::BOOL => (4, Holds::BOOL),
-            Type::ABSTRACT_INT | Type::ABSTRACT_FLOAT => (4, Holds::ABSTRACT),
-            _ => (4, Holds::empty()),
+        let (width, mut contents) = match ty.scalar() {
+            Type::F16 => (2, Contents::F16),
+            Type::BOOL => (4, Contents::BOOL),
+            Type::ABSTRACT_INT | Type::ABSTRACT_FLOAT => (4, Contents::ABSTRACT),
+            _ => (4, Contents::empty()),
         };
         let align = width * ty.rows().next_power_of_two();
         let size = if ty.is_matrix() { align * ty.columns() } else { width * ty.rows() };
-        holds.set(Holds::PADDING, ty.is_matrix() && ty.rows() == 3);
-        holds.set(Holds::TIGHT_LAYOUT, ty.is_matrix() && align < 16);
+        contents.set(Contents::PADDING, ty.is_matrix() && ty.rows() == 3);
+        contents.set(Contents::TIGHT_LAYOUT, ty.is_matrix() && align < 16);
         let depth = u16::from(ty.rows() > 1) + u16::from(ty.columns() > 1);
-        Self { holds, depth, align, size: size.into(), scalars: ty.rows() * ty.columns() }
+        Self { contents, depth, align, size: size.into(), scalars: ty.rows() * ty.columns() }
     }
 
-    pub(super) fn opaque(holds: Holds) -> Self {
-        Self { holds, align: 4, size: 4, ..Self::default() }
+    pub(super) fn opaque(contents: Contents) -> Self {
+        Self { contents, align: 4, size: 4, ..Self::default() }
     }
 }
 
@@ -85,12 +85,12 @@ impl StructLayout {
         let offset = whole.size.next_multiple_of(facts.align.into());
         let natural_size = types.facts(ty).size;
         let extended = if matches!(types.kind(ty), Kind::Array(..) | Kind::Struct(_)) { 16 } else { 1 };
-        whole.holds |= facts.holds;
+        whole.contents |= facts.contents;
         if offset != whole.size || facts.size != natural_size {
-            whole.holds |= Holds::PADDING;
+            whole.contents |= Contents::PADDING;
         }
         if offset < self.extended_end || !offset.is_multiple_of(extended) {
-            whole.holds |= Holds::TIGHT_LAYOUT;
+            whole.contents |= Contents::TIGHT_LAYOUT;
         }
         self.extended_end = (offset + natural_size).next_multiple_of(extended);
         self.members.push(StructMember { name, span, ty, offset: offset as u32, first_scalar: whole.scalars, io });
@@ -104,7 +104,9 @@ impl StructLayout {
         let Self { members, mut facts, .. } = self;
         // Every member may have had an error.
         facts.align = facts.align.max(1);
-        facts.holds.set(Holds::PADDING, facts.holds.contains(Holds::PADDING) || facts.stride() != facts.size);
+        facts
+            .contents
+            .set(Contents::PADDING, facts.contents.contains(Contents::PADDING) || facts.stride() != facts.size);
         facts.size = facts.stride();
         (members, facts)
     }
@@ -113,30 +115,35 @@ impl StructLayout {
 impl Types {
     pub(super) fn facts_of(&self, kind: Kind) -> Facts {
         let sized = |count| match count {
-            Count::Fixed(length) => (length, Holds::empty()),
-            Count::Override(_) => (1, Holds::OVERRIDE_SIZE),
-            Count::Runtime => (1, Holds::RUNTIME_SIZE),
+            Count::Fixed(length) => (length, Contents::empty()),
+            Count::Override(_) => (1, Contents::OVERRIDE_SIZE),
+            Count::Runtime => (1, Contents::RUNTIME_SIZE),
         };
         match kind {
             Kind::Atomic(inner) if inner.is_vector() => {
-                Facts { holds: Holds::ATOMIC | Holds::WIDE_ATOMIC, ..Facts::of_basic(inner) }
+                Facts { contents: Contents::ATOMIC | Contents::WIDE_ATOMIC, ..Facts::of_basic(inner) }
             }
-            Kind::Atomic(_) => Facts::opaque(Holds::ATOMIC),
+            Kind::Atomic(_) => Facts::opaque(Contents::ATOMIC),
             Kind::Array(element, count) => {
                 let (element, (length, sizing)) = (self.facts(element), sized(count));
-                let mut holds = element.holds | sizing | Holds::ARRAY;
-                holds.set(Holds::PADDING, holds.contains(Holds::PADDING) || element.stride() != element.size);
-                holds.set(Holds::TIGHT_LAYOUT, holds.contains(Holds::TIGHT_LAYOUT) || element.stride() % 16 != 0);
+                let mut contents = element.contents | sizing | Contents::ARRAY;
+                contents
+                    .set(Contents::PADDING, contents.contains(Contents::PADDING) || element.stride() != element.size);
+                contents.set(
+                    Contents::TIGHT_LAYOUT,
+                    contents.contains(Contents::TIGHT_LAYOUT) || element.stride() % 16 != 0,
+                );
                 let (size, scalars) =
                     (element.stride().saturating_mul(length.into()), element.scalars.saturating_mul(length));
-                Facts { holds, depth: element.depth + 1, align: element.align, size, scalars }
+                Facts { contents, depth: element.depth + 1, align: element.align, size, scalars }
             }
             Kind::Buffer(count) => {
-                Facts { size: sized(count).0.into(), ..Facts::opaque(Holds::BUFFER | sized(count).1) }
+                let (bytes, sizing) = sized(count);
+                Facts { size: bytes.into(), ..Facts::opaque(Contents::BUFFER | sizing) }
             }
-            Kind::Pointer(..) => Facts::opaque(Holds::POINTER),
-            Kind::SubgroupMatrix(_) => Facts::opaque(Holds::SUBGROUP_MATRIX),
-            Kind::Sampler { .. } | Kind::Texture(_) | Kind::BindingArray(..) => Facts::opaque(Holds::HANDLE),
+            Kind::Pointer(..) => Facts::opaque(Contents::POINTER),
+            Kind::SubgroupMatrix(_) => Facts::opaque(Contents::SUBGROUP_MATRIX),
+            Kind::Sampler { .. } | Kind::Texture(_) | Kind::BindingArray(..) => Facts::opaque(Contents::HANDLE),
             Kind::Basic | Kind::Void | Kind::Error | Kind::Struct(_) => unreachable!("these are not interned by kind"),
         }
     }

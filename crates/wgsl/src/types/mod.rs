@@ -4,6 +4,7 @@ mod basic;
 mod conversion;
 mod display;
 mod layout;
+mod texel_format;
 mod texture;
 
 use rustc_hash::FxHashMap;
@@ -12,7 +13,8 @@ use shadewright_source::{Arena, Name, Span, define_id};
 
 use self::basic::FIRST_INTERNED;
 pub(crate) use self::basic::{Type, family};
-pub(crate) use self::layout::{Facts, Holds, StructLayout};
+pub(crate) use self::layout::{Contents, Facts, StructLayout};
+pub use self::texel_format::TexelFormat;
 pub(crate) use self::texture::{Dimension, Texture, TextureKind};
 use crate::module::Io;
 use crate::syntax::{ExprId, GlobalId};
@@ -122,8 +124,14 @@ pub(crate) struct StructMember {
     pub io: Io,
 }
 
+struct Interned {
+    kind: Kind,
+    facts: Facts,
+}
+
+/// Every type of a module that is not basic.
 pub(crate) struct Types {
-    interned: Vec<(Kind, Facts)>,
+    interned: Vec<Interned>,
     by_kind: FxHashMap<Kind, Type>,
     results: FxHashMap<Origin, Type>,
     pub structs: Arena<StructId, Struct>,
@@ -132,7 +140,8 @@ pub(crate) struct Types {
 impl Default for Types {
     fn default() -> Self {
         let mut interned = Vec::with_capacity(16);
-        interned.extend([Kind::Void, Kind::Error].map(|kind| (kind, Facts::opaque(Holds::NOTHING))));
+        interned
+            .extend([Kind::Void, Kind::Error].map(|kind| Interned { kind, facts: Facts::opaque(Contents::NOTHING) }));
         Self { interned, by_kind: FxHashMap::default(), results: FxHashMap::default(), structs: Arena::default() }
     }
 }
@@ -145,33 +154,33 @@ impl Types {
 
     #[inline]
     pub fn kind(&self, ty: Type) -> Kind {
-        if ty.is_basic() { Kind::Basic } else { self.interned[(ty.0 - FIRST_INTERNED) as usize].0 }
+        if ty.is_basic() { Kind::Basic } else { self.interned[ty.index() - FIRST_INTERNED as usize].kind }
     }
 
     #[inline]
     pub fn facts(&self, ty: Type) -> Facts {
-        if ty.is_basic() { Facts::of_basic(ty) } else { self.interned[(ty.0 - FIRST_INTERNED) as usize].1 }
+        if ty.is_basic() { Facts::of_basic(ty) } else { self.interned[ty.index() - FIRST_INTERNED as usize].facts }
     }
 
     #[inline]
-    pub fn holds(&self, ty: Type, any_of: Holds) -> bool {
-        self.facts(ty).holds.intersects(any_of)
+    pub fn holds(&self, ty: Type, any_of: Contents) -> bool {
+        self.facts(ty).contents.intersects(any_of)
     }
 
     #[inline]
     pub fn is_abstract(&self, ty: Type) -> bool {
-        if ty.is_basic() { ty.is_in(family::ABSTRACT) } else { self.holds(ty, Holds::ABSTRACT) }
+        if ty.is_basic() { ty.is_in(family::ABSTRACT) } else { self.holds(ty, Contents::ABSTRACT) }
     }
 
     #[inline]
     pub fn is_constructible(&self, ty: Type) -> bool {
-        ty.is_basic() || !self.holds(ty, Holds::NOT_CONSTRUCTIBLE)
+        ty.is_basic() || !self.holds(ty, Contents::NOT_CONSTRUCTIBLE)
     }
 
     /// Whether it is a pointer, a texture or a sampler: something that stands for the variable behind it.
     #[inline]
     pub fn is_view(&self, ty: Type) -> bool {
-        !ty.is_basic() && self.holds(ty, Holds::POINTER | Holds::HANDLE)
+        !ty.is_basic() && self.holds(ty, Contents::POINTER | Contents::HANDLE)
     }
 
     /// The members of a structure; none for another type.
@@ -215,7 +224,7 @@ impl Types {
     }
 
     fn add(&mut self, kind: Kind, facts: Facts) -> Type {
-        self.interned.push((kind, facts));
+        self.interned.push(Interned { kind, facts });
         Type(self.bound() as u32 - 1)
     }
 

@@ -1,7 +1,7 @@
 //! Texture types (section 6.6).
 
-use super::Type;
-use crate::words::{Access, TexelFormat, Word};
+use super::{TexelFormat, Type};
+use crate::words::Access;
 
 crate::words::words! {
     TextureKind {
@@ -63,17 +63,20 @@ impl TextureKind {
     }
 
     pub(crate) fn is_depth(self) -> bool {
-        (Self::Depth2d as u8..=Self::DepthMultisampled2d as u8).contains(&(self as u8))
+        matches!(
+            self,
+            Self::Depth2d | Self::Depth2dArray | Self::DepthCube | Self::DepthCubeArray | Self::DepthMultisampled2d
+        )
     }
 
     /// Whether it is written with a texel format and an access mode.
     pub(crate) fn is_storage(self) -> bool {
-        self as u8 >= Self::Storage1d as u8
+        matches!(self, Self::Storage1d | Self::Storage2d | Self::Storage2dArray | Self::Storage3d | Self::TexelBuffer)
     }
 
     /// Whether it is written with a sampled type.
     pub(crate) fn is_sampled(self) -> bool {
-        self as u8 <= Self::Multisampled2d as u8
+        !self.is_depth() && !self.is_storage() && self != Self::External
     }
 }
 
@@ -84,14 +87,4 @@ pub(crate) struct Texture {
     pub texel: Type,
     pub format: Option<TexelFormat>,
     pub access: Access,
-}
-
-impl TexelFormat {
-    pub(crate) fn channel_type(self) -> Type {
-        match self.name() {
-            name if name.ends_with("uint") => Type::U32,
-            name if name.ends_with("sint") => Type::I32,
-            _ => Type::F32,
-        }
-    }
 }

@@ -28,7 +28,7 @@ impl Analysis<'_> {
             ExprKind::Literal(..) => return Node::UNIFORM,
             ExprKind::Ident(..) => {
                 let Symbol::Local(local) = self.module.symbol(id) else { return Node::UNIFORM };
-                return self.bindings[local.index()].0;
+                return self.bindings[local].value;
             }
             ExprKind::Call(callee, arguments) => return self.call(id, callee, &self.tree[arguments]),
             ExprKind::Member(base, _) | ExprKind::Unary(UnaryOp::AddressOf | UnaryOp::Indirection, base) => {
@@ -70,7 +70,7 @@ impl Analysis<'_> {
         loop {
             let info = self.module.info(view);
             view = match (self.tree[view].kind, info.detail, self.module.symbol(view)) {
-                (_, _, Symbol::Local(local)) => return self.bindings[local.index()].1,
+                (_, _, Symbol::Local(local)) => return self.bindings[local].is_whole,
                 (ExprKind::Unary(_, operand), ..) => operand,
                 (ExprKind::Member(base, _), Detail::Swizzle(_), _) if self.module.store_type(base) == info.ty => base,
                 _ => return false,
@@ -159,12 +159,12 @@ impl Analysis<'_> {
             inputs.extend([value, self.graph.both(value, contents)]);
         }
         for &(input, demand) in &summary.demands {
-            let node = self.graph.both(inputs[input.0 as usize], self.control);
+            let node = self.graph.both(inputs[input.index()], self.control);
             let node = self.graph.noted(node, span, "this call leads to the operation");
             self.demands.push((node, demand));
         }
         let gather = |graph: &mut Graph, from: &[Node]| {
-            from.iter().fold(Node::UNIFORM, |all, it| graph.both(all, inputs[it.0 as usize]))
+            from.iter().fold(Node::UNIFORM, |all, it| graph.both(all, inputs[it.index()]))
         };
         for (at, from) in &summary.outputs {
             if let Root::Local(variable) = module.info(arguments[*at]).root {

@@ -22,9 +22,8 @@ impl Analysis<'_> {
             inherited.remove(at);
             let causes = self.graph.causes();
             let mut reported = FxHashSet::default();
-            let failures = demands
-                .iter()
-                .filter(|(node, demand)| causes[node.0 as usize].is_some() && reported.insert(demand.call));
+            let failures =
+                demands.iter().filter(|(node, demand)| causes[node.index()].is_some() && reported.insert(demand.call));
             let room = limits::ERRORS.most.saturating_sub(diagnostics.len());
             // Warnings must not crowd out an error.
             for (node, demand) in

@@ -2,8 +2,8 @@
 
 use shadewright_source::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Node(pub u32);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Node(u32);
 
 impl Node {
     pub const UNIFORM: Self = Self(0);
@@ -11,6 +11,12 @@ impl Node {
     /// Control flow on entry.
     pub const START: Self = Self(2);
 
+    /// Its place in a table with an entry for each node.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The value of a parameter on entry.
     pub fn parameter(index: usize) -> Self {
         Self(3 + 2 * index as u32)
     }
@@ -35,16 +41,16 @@ pub(super) struct Graph {
     /// Sorted by node.
     notes: Vec<(Node, Note)>,
     /// The nodes below this stand for what callers decide.
-    inputs: u32,
+    inputs: usize,
     visited: Vec<bool>,
 }
 
 impl Graph {
     pub fn reset(&mut self, parameters: usize) {
-        self.inputs = Node::parameter(parameters).0;
+        self.inputs = Node::parameter(parameters).index();
         self.latest.clear();
         self.latest.reserve(64);
-        self.latest.resize(self.inputs as usize, NO_EDGE);
+        self.latest.resize(self.inputs, NO_EDGE);
         self.edges.clear();
         self.edges.reserve(64);
         self.notes.clear();
@@ -57,7 +63,7 @@ impl Graph {
 
     pub fn edge(&mut self, from: Node, to: Node) {
         if to != Node::UNIFORM {
-            let before = std::mem::replace(&mut self.latest[from.0 as usize], self.edges.len() as u32);
+            let before = std::mem::replace(&mut self.latest[from.index()], self.edges.len() as u32);
             self.edges.push((to, before));
         }
     }
@@ -90,7 +96,7 @@ impl Graph {
 
     fn targets(&self, node: Node) -> impl Iterator<Item = Node> {
         let edge = |at: u32| self.edges.get(at as usize);
-        std::iter::successors(edge(self.latest[node.0 as usize]), move |&&(_, before)| edge(before)).map(|&(to, _)| to)
+        std::iter::successors(edge(self.latest[node.index()]), move |&&(_, before)| edge(before)).map(|&(to, _)| to)
     }
 
     pub fn forget_visits(&mut self) {
@@ -103,8 +109,8 @@ impl Graph {
         let mut visited = std::mem::take(&mut self.visited);
         let (mut work, mut found) = (smallvec::SmallVec::<[Node; 32]>::from_slice(&[from]), Vec::new());
         while let Some(node) = work.pop() {
-            if node != Node::UNIFORM && !std::mem::replace(&mut visited[node.0 as usize], true) {
-                found.extend((node.0 < self.inputs).then_some(node));
+            if node != Node::UNIFORM && !std::mem::replace(&mut visited[node.index()], true) {
+                found.extend((node.index() < self.inputs).then_some(node));
                 work.extend(self.targets(node));
             }
         }
@@ -116,15 +122,15 @@ impl Graph {
     #[cold]
     pub fn causes(&self) -> Vec<Option<Node>> {
         let nodes = (0..self.latest.len() as u32).map(Node);
-        let mut reversed: Vec<_> = nodes.flat_map(|from| self.targets(from).map(move |to| (to.0, from))).collect();
+        let mut reversed: Vec<_> = nodes.flat_map(|from| self.targets(from).map(move |to| (to, from))).collect();
         reversed.sort_by_key(|&(to, _)| to);
         let mut next = vec![None; self.latest.len()];
         let mut queue = std::collections::VecDeque::from([Node::NON_UNIFORM]);
         while let Some(node) = queue.pop_front() {
-            let dependents = reversed[reversed.partition_point(|&(to, _)| to < node.0)..].iter();
-            for &(_, from) in dependents.take_while(|&&(to, _)| to == node.0) {
-                if next[from.0 as usize].is_none() {
-                    next[from.0 as usize] = Some(node);
+            let dependents = reversed[reversed.partition_point(|&(to, _)| to < node)..].iter();
+            for &(_, from) in dependents.take_while(|&&(to, _)| to == node) {
+                if next[from.index()].is_none() {
+                    next[from.index()] = Some(node);
                     queue.push_back(from);
                 }
             }
@@ -134,8 +140,8 @@ impl Graph {
 
     /// The notes on the way from a node to the cause.
     pub fn explain(&self, from: Node, causes: &[Option<Node>]) -> Vec<Note> {
-        let path = std::iter::successors(Some(from), |node| causes[node.0 as usize]);
-        let found = path.filter_map(|node| self.notes.binary_search_by_key(&node.0, |(noted, _)| noted.0).ok());
-        found.map(|at| self.notes[at].1).collect()
+        let path = std::iter::successors(Some(from), |node| causes[node.index()]);
+        let found = path.filter_map(|node| self.notes.binary_search_by_key(&node, |&(noted, _)| noted).ok());
+        found.map(|at| self.notes[at]).map(|(_, note)| note).collect()
     }
 }

@@ -9,7 +9,7 @@ mod graph;
 mod statement;
 mod variables;
 
-use shadewright_source::{Diagnostic, Idx, Span};
+use shadewright_source::{Arena, Diagnostic, Idx, Span};
 
 use self::graph::{Graph, Node};
 use self::variables::{Join, Variables};
@@ -58,6 +58,14 @@ struct Summary {
     outputs: Vec<(usize, Vec<Node>)>,
 }
 
+/// What a `let` or a parameter stands for.
+#[derive(Clone, Copy)]
+struct Binding {
+    value: Node,
+    /// Whether it is a pointer to a whole variable, so that a store through it replaces all that was there.
+    is_whole: bool,
+}
+
 struct Analysis<'a> {
     module: &'a Module<'a>,
     tree: &'a Tree,
@@ -65,8 +73,7 @@ struct Analysis<'a> {
     summaries: Vec<Summary>,
     graph: Graph,
     variables: Variables,
-    /// The value of each `let` and parameter, and whether it is a pointer to a whole variable.
-    bindings: Vec<(Node, bool)>,
+    bindings: Arena<LocalId, Binding>,
     severities: Severities,
     control: Node,
     demands: Vec<(Node, Demand)>,
@@ -111,7 +118,7 @@ impl<'a> Analysis<'a> {
             summaries: Vec::with_capacity(module.functions.len()),
             graph: Graph::default(),
             variables: Variables::new(tree.locals.len()),
-            bindings: vec![(Node::UNIFORM, true); tree.locals.len()],
+            bindings: vec![Binding { value: Node::UNIFORM, is_whole: true }; tree.locals.len()].into(),
             severities: [Severity::Error; 3],
             control: Node::START,
             demands: Vec::new(),
@@ -120,7 +127,7 @@ impl<'a> Analysis<'a> {
             breaks: Vec::new(),
             continues: Vec::new(),
         };
-        for directive in &tree.directives {
+        for directive in tree.directives.values() {
             if let DirectiveKind::Diagnostic(filter) = directive.kind {
                 analysis.apply(filter);
             }
@@ -154,7 +161,7 @@ impl<'a> Analysis<'a> {
         let entry = function.stage.and_then(|_| module.entry_point(id));
         for (at, parameter) in parameters.ids().enumerate() {
             let ty = module.local_type(parameter);
-            self.bindings[parameter.index()].0 = match entry {
+            self.bindings[parameter].value = match entry {
                 Some(entry) => self.stage_input(parameter, entry.stage, entry.parameters[at]),
                 None => Node::parameter(at),
             };

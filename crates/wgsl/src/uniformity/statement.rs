@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::module::Root;
-use crate::syntax::{Block, Case, Clause, DeclarationKind, Id, Loop, Statement, StatementKind};
+use crate::syntax::{BlockId, Case, Clause, DeclarationKind, Loop, Statement, StatementId, StatementKind};
 
 impl Analysis<'_> {
-    pub(super) fn block(&mut self, id: Id<Block>) -> Behavior {
+    pub(super) fn block(&mut self, id: BlockId) -> Behavior {
         let enclosing = self.enter(self.tree[id].attributes);
         for statement in self.tree[id].statements.ids() {
             if !self.statement(statement).contains(Behavior::NEXT) {
@@ -13,11 +13,11 @@ impl Analysis<'_> {
             }
         }
         self.severities = enclosing;
-        self.module.blocks[id.index()]
+        self.module.blocks[id]
     }
 
-    fn statement(&mut self, id: Id<Statement>) -> Behavior {
-        let (&Statement { kind, attributes, span }, behavior) = (&self.tree[id], self.module.statements[id.index()]);
+    fn statement(&mut self, id: StatementId) -> Behavior {
+        let (&Statement { kind, attributes, span }, behavior) = (&self.tree[id], self.module.statements[id]);
         let (enclosing, before) = (self.enter(attributes), self.control);
         match kind {
             StatementKind::Block(block) => drop(self.block(block)),
@@ -78,7 +78,8 @@ impl Analysis<'_> {
             let value = self.graph.both(value, self.control);
             self.variables.set(local, value);
         } else {
-            self.bindings[local.index()] = (value, declaration.initializer.is_some_and(|it| self.is_whole(it)));
+            let is_whole = declaration.initializer.is_some_and(|it| self.is_whole(it));
+            self.bindings[local] = Binding { value, is_whole };
         }
     }
 
@@ -116,10 +117,10 @@ impl Analysis<'_> {
         value
     }
 
-    fn if_statement(&mut self, clauses: &[Clause], otherwise: Option<Id<Block>>) {
+    fn if_statement(&mut self, clauses: &[Clause], otherwise: Option<BlockId>) {
         let (mut join, mut after) = (Join::default(), Node::UNIFORM);
         // An `else if` is a statement of its own, so divergence in it ends with it if it can only be left by its end.
-        let leaves = |block: Id<Block>| self.module.blocks[block.index()] != Behavior::NEXT;
+        let leaves = |block: BlockId| self.module.blocks[block] != Behavior::NEXT;
         let last_leaving = if otherwise.is_some_and(leaves) {
             Some(clauses.len())
         } else {
@@ -196,7 +197,7 @@ impl Analysis<'_> {
     fn carried_variables(&mut self, it: &Loop) -> Vec<(LocalId, Node)> {
         let mut carried = Vec::new();
         self.variables.start_pass();
-        for info in &self.module.exprs[it.exprs.range()] {
+        for info in &self.module.exprs.values()[it.exprs.range()] {
             if let Root::Local(variable) = info.root
                 && self.tree[variable].visible_from.index() <= it.exprs.range().start
                 && self.variables.is_first_sight(variable)

@@ -4,16 +4,17 @@
 //! many variables there are.
 
 use rustc_hash::FxHashMap;
+use shadewright_source::Arena;
 
 use super::graph::{Graph, Node};
 use crate::syntax::LocalId;
 
 pub(super) struct Variables {
-    values: Vec<Node>,
+    values: Arena<LocalId, Node>,
     /// Each variable that changed, and what it held before.
     journal: Vec<(LocalId, Node)>,
     /// The last pass over the journal that met each variable.
-    stamps: Vec<u32>,
+    stamps: Arena<LocalId, u32>,
     stamp: u32,
 }
 
@@ -31,7 +32,12 @@ pub(super) struct Join {
 
 impl Variables {
     pub fn new(locals: usize) -> Self {
-        Self { values: vec![Node::UNIFORM; locals], journal: Vec::new(), stamps: vec![0; locals], stamp: 0 }
+        Self {
+            values: vec![Node::UNIFORM; locals].into(),
+            journal: Vec::new(),
+            stamps: vec![0; locals].into(),
+            stamp: 0,
+        }
     }
 
     pub fn start_function(&mut self) {
@@ -39,11 +45,11 @@ impl Variables {
     }
 
     pub fn get(&self, variable: LocalId) -> Node {
-        self.values[variable.index()]
+        self.values[variable]
     }
 
     pub fn set(&mut self, variable: LocalId, value: Node) {
-        let before = std::mem::replace(&mut self.values[variable.index()], value);
+        let before = std::mem::replace(&mut self.values[variable], value);
         if before != value {
             self.journal.push((variable, before));
         }
@@ -59,13 +65,13 @@ impl Variables {
     }
 
     pub fn is_first_sight(&mut self, variable: LocalId) -> bool {
-        std::mem::replace(&mut self.stamps[variable.index()], self.stamp) != self.stamp
+        std::mem::replace(&mut self.stamps[variable], self.stamp) != self.stamp
     }
 
     /// Visits each variable that was changed since a mark, with what it held then.
-    fn changes(&mut self, since: Mark, mut visit: impl FnMut(&mut Self, LocalId, Node)) {
+    fn changes(&mut self, Mark(since): Mark, mut visit: impl FnMut(&mut Self, LocalId, Node)) {
         self.start_pass();
-        for at in since.0..self.journal.len() {
+        for at in since..self.journal.len() {
             let (variable, then) = self.journal[at];
             if self.is_first_sight(variable) {
                 visit(self, variable, then);
@@ -95,7 +101,7 @@ impl Variables {
         let Some(last) = join.last_arrival else { return false };
         self.restore(last);
         let mut merged: Vec<_> = join.merged.into_iter().collect();
-        merged.sort_unstable_by_key(|(variable, _)| variable.index());
+        merged.sort_unstable_by_key(|&(variable, _)| variable);
         merged.into_iter().for_each(|(variable, value)| self.set(variable, value));
         true
     }

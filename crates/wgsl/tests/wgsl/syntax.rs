@@ -7,7 +7,7 @@ fn the_tree_has_the_span_of_every_node() {
     let text = "fn f(a: i32) -> i32 { let b = (a + 1) * 2; return b; }";
     let (tree, errors) = parse(text, 0);
     assert!(errors.is_empty());
-    let GlobalKind::Function(function) = tree.globals[0].kind else { panic!() };
+    let GlobalKind::Function(function) = tree.globals.values()[0].kind else { panic!() };
     let statements = &tree[tree[function.body].statements];
     assert_eq!(
         statements.iter().map(|it| &text[it.span.range()]).collect::<Vec<_>>(),

@@ -6,11 +6,11 @@ use crate::words::AttributeName as Name;
 impl Parser<'_> {
     #[inline]
     pub(super) fn attributes(&mut self) -> Parsed<List<Attribute>> {
-        let start = self.tree.attributes.len();
+        let start = self.tree.attributes.next_id();
         while self.at(Kind::At) {
             self.attribute()?;
         }
-        Ok(List::new(start, self.tree.attributes.len()))
+        Ok(self.tree.attributes.since(start))
     }
 
     fn attribute(&mut self) -> Parsed<()> {
@@ -50,13 +50,13 @@ impl Parser<'_> {
     /// `(first)` or `(first, second)`.
     fn two_words<A: Word, B: Word>(&mut self, first: &str, second: &str) -> Parsed<(A, Option<B>)> {
         self.expect(Kind::OpenParen, "`(`")?;
-        let mut words = (self.word(first)?, None);
+        let (required, mut optional) = (self.word(first)?, None);
         if self.eat(Kind::Comma) && !self.at(Kind::CloseParen) {
-            words.1 = Some(self.word(second)?);
+            optional = Some(self.word(second)?);
             self.eat(Kind::Comma);
         }
         self.expect(Kind::CloseParen, "`)`")?;
-        Ok(words)
+        Ok((required, optional))
     }
 
     pub(super) fn filter(&mut self) -> Parsed<Filter> {

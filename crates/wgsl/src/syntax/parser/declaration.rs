@@ -57,7 +57,7 @@ impl Parser<'_> {
     }
 
     fn global(&mut self) -> Parsed<()> {
-        let (start, first) = (self.token.span.start, self.tree.exprs.len());
+        let (start, first) = (self.token.span.start, self.tree.exprs.next_id());
         let attributes = self.attributes()?;
         let kind = match self.token.kind {
             Kind::Keyword(Keyword::Fn) => GlobalKind::Function(self.function()?),
@@ -79,7 +79,12 @@ impl Parser<'_> {
         if !matches!(kind, GlobalKind::Function(_) | GlobalKind::Struct(..)) {
             self.expect(Kind::Semicolon, "`;`")?;
         }
-        self.tree.globals.push(Global { kind, attributes, exprs: self.exprs_since(first), span: self.since(start) });
+        self.tree.globals.push(Global {
+            kind,
+            attributes,
+            exprs: self.tree.exprs.since(first),
+            span: self.since(start),
+        });
         Ok(())
     }
 
@@ -111,7 +116,7 @@ impl Parser<'_> {
         self.bump();
         let ident = self.ident("a name")?;
         self.expect(Kind::OpenBrace, "`{`")?;
-        let start = self.tree.members.len();
+        let start = self.tree.members.next_id();
         loop {
             let attributes = self.attributes()?;
             let ident = self.ident("a member")?;
@@ -123,14 +128,14 @@ impl Parser<'_> {
             }
         }
         self.expect(Kind::CloseBrace, "`,` or `}`")?;
-        Ok(GlobalKind::Struct(ident, List::new(start, self.tree.members.len())))
+        Ok(GlobalKind::Struct(ident, self.tree.members.since(start)))
     }
 
     fn function(&mut self) -> Parsed<Function> {
         self.bump();
         let ident = self.ident("a name")?;
         self.expect(Kind::OpenParen, "`(`")?;
-        let first = self.tree.locals.len();
+        let first = self.tree.locals.next_id();
         self.open_scope();
         while !self.at(Kind::CloseParen) {
             let kind = DeclarationKind::Parameter(self.attributes()?);
@@ -143,37 +148,37 @@ impl Parser<'_> {
             }
         }
         self.expect(Kind::CloseParen, "`,` or `)`")?;
-        let parameters = List::new(first, self.tree.locals.len());
+        let parameters = self.tree.locals.since(first);
         let (mut result_attributes, mut result) = (List::EMPTY, None);
         if self.eat(Kind::Arrow) {
             result_attributes = self.attributes()?;
             result = Some(self.type_specifier()?);
         }
         // Parameters share the body's scope, and nothing before the body sees them.
-        for parameter in &mut self.tree.locals[first..] {
-            parameter.visible_from = Id::new(self.tree.exprs.len());
+        for parameter in &mut self.tree.locals.values_mut()[first.index()..] {
+            parameter.visible_from = self.tree.exprs.next_id();
         }
         let attributes = self.attributes()?;
         let body = self.braces(attributes, |_| Ok(()))?;
         self.close_scope(self.scope);
-        let locals = List::new(first, self.tree.locals.len());
+        let locals = self.tree.locals.since(first);
         Ok(Function { ident, parameters, locals, result_attributes, result, body })
     }
 
     pub(super) fn declare(&mut self, declaration: Declaration) -> LocalId {
-        let visible_from = Id::new(self.tree.exprs.len());
-        push(&mut self.tree.locals, Local { declaration, scope: self.scope, visible_from })
+        let visible_from = self.tree.exprs.next_id();
+        self.tree.locals.push(Local { declaration, scope: self.scope, visible_from })
     }
 
     /// Returns the enclosing scope, for [`Self::close_scope`].
-    pub(super) fn open_scope(&mut self) -> Id<Scope> {
-        let exprs = self.exprs_since(self.tree.exprs.len());
-        std::mem::replace(&mut self.scope, push(&mut self.tree.scopes, Scope { exprs }))
+    pub(super) fn open_scope(&mut self) -> ScopeId {
+        let exprs = self.tree.exprs.since(self.tree.exprs.next_id());
+        std::mem::replace(&mut self.scope, self.tree.scopes.push(Scope { exprs }))
     }
 
-    pub(super) fn close_scope(&mut self, enclosing: Id<Scope>) {
-        let exprs = self.exprs_since(self.tree[self.scope].exprs.range().start);
-        self.tree.scopes[self.scope.index()].exprs = exprs;
+    pub(super) fn close_scope(&mut self, enclosing: ScopeId) {
+        let exprs = self.tree.exprs.since(ExprId::at(self.tree[self.scope].exprs.range().start));
+        self.tree.scopes[self.scope].exprs = exprs;
         self.scope = enclosing;
     }
 }

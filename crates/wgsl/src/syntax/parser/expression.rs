@@ -88,7 +88,7 @@ impl Parser<'_> {
         }
         self.heights.push(below + 1);
         let span = self.since(start);
-        Ok(push(&mut self.tree.exprs, Expr { kind, span }))
+        Ok(self.tree.exprs.push(Expr { kind, span }))
     }
 
     /// Every cycle of the expression grammar passes through here.
@@ -202,6 +202,6 @@ impl Parser<'_> {
             }
         }
         self.expect(close, if close == Kind::CloseParen { "`,` or `)`" } else { "`,` or `>`" })?;
-        Ok(append(&mut self.tree.arguments, self.arguments.drain(mark..)))
+        Ok(self.tree.arguments.add(self.arguments.drain(mark..)))
     }
 }

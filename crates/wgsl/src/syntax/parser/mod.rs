@@ -6,9 +6,8 @@ mod expression;
 mod statement;
 
 use shadewright_source::limits::{Limit, wgsl as limits};
-use shadewright_source::{Diagnostic, Span};
+use shadewright_source::{Diagnostic, Idx, List, Span};
 
-use super::id::{Id, List};
 use super::lexer::Lexer;
 use super::token::{Keyword, Kind, Token};
 use super::tree::*;
@@ -32,7 +31,7 @@ pub fn parse(text: &str, base: u32) -> (Tree, Vec<Diagnostic>) {
         heights: Vec::with_capacity(text.len() / 6),
         arguments: Vec::with_capacity(32),
         statements: Vec::with_capacity(32),
-        scope: Id::new(0),
+        scope: ScopeId::at(0),
         nesting: 0,
         braces: 0,
         branches: 0,
@@ -57,23 +56,12 @@ struct Parser<'a> {
     /// Items of the lists that are still open.
     arguments: Vec<ExprId>,
     statements: Vec<Statement>,
-    scope: Id<Scope>,
+    scope: ScopeId,
     nesting: usize,
     braces: usize,
     /// How many `else if` clauses enclose this point.
     branches: usize,
     gave_up: bool,
-}
-
-fn push<T>(nodes: &mut Vec<T>, node: T) -> Id<T> {
-    nodes.push(node);
-    Id::new(nodes.len() - 1)
-}
-
-fn append<T>(nodes: &mut Vec<T>, more: impl IntoIterator<Item = T>) -> List<T> {
-    let start = nodes.len();
-    nodes.extend(more);
-    List::new(start, nodes.len())
 }
 
 impl Parser<'_> {
@@ -120,10 +108,6 @@ impl Parser<'_> {
     /// From `start` to the end of the last token taken.
     fn since(&self, start: u32) -> Span {
         Span { start, end: self.previous_end }
-    }
-
-    fn exprs_since(&self, first: usize) -> List<Expr> {
-        List::new(first, self.tree.exprs.len())
     }
 
     #[cold]

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::*;
 
 impl Parser<'_> {
-    fn block(&mut self) -> Parsed<Id<Block>> {
+    fn block(&mut self) -> Parsed<BlockId> {
         let attributes = self.attributes()?;
         self.scoped(|parser| parser.braces(attributes, |_| Ok(())))
     }
@@ -22,7 +22,7 @@ impl Parser<'_> {
         &mut self,
         attributes: List<Attribute>,
         tail: impl FnOnce(&mut Self) -> Parsed<()>,
-    ) -> Parsed<Id<Block>> {
+    ) -> Parsed<BlockId> {
         let start = self.token.span.start;
         self.expect(Kind::OpenBrace, "`{`")?;
         if self.braces >= limits::BRACE_DEPTH.most {
@@ -35,7 +35,7 @@ impl Parser<'_> {
         tail?;
         self.expect(Kind::CloseBrace, "a statement or `}`")?;
         let span = self.since(start);
-        Ok(push(&mut self.tree.blocks, Block { attributes, statements, span }))
+        Ok(self.tree.blocks.push(Block { attributes, statements, span }))
     }
 
     fn statement_list(&mut self) -> List<Statement> {
@@ -50,7 +50,7 @@ impl Parser<'_> {
                 },
             }
         }
-        append(&mut self.tree.statements, self.statements.drain(mark..))
+        self.tree.statements.add(self.statements.drain(mark..))
     }
 
     fn statement(&mut self) -> Parsed<Statement> {
@@ -146,7 +146,7 @@ impl Parser<'_> {
                 return Err(self.past_limit(limits::ELSE_IF_CHAIN));
             }
         }
-        Ok(StatementKind::If { clauses: append(&mut self.tree.clauses, clauses), otherwise })
+        Ok(StatementKind::If { clauses: self.tree.clauses.add(clauses), otherwise })
     }
 
     fn switch_statement(&mut self) -> Parsed<StatementKind> {
@@ -162,11 +162,11 @@ impl Parser<'_> {
                 Err(Reported) => self.recover(),
             }
         }
-        Ok(StatementKind::Switch { selector, body_attributes, cases: append(&mut self.tree.cases, cases) })
+        Ok(StatementKind::Switch { selector, body_attributes, cases: self.tree.cases.add(cases) })
     }
 
     fn case(&mut self) -> Parsed<Case> {
-        let first = self.tree.selectors.len();
+        let first = self.tree.selectors.next_id();
         let is_list = self.eat_keyword(Keyword::Case);
         if !is_list && !self.at(Kind::Keyword(Keyword::Default)) {
             return Err(self.expected("`case`, `default` or `}`"));
@@ -181,12 +181,12 @@ impl Parser<'_> {
             }
         }
         self.eat(Kind::Colon);
-        Ok(Case { selectors: List::new(first, self.tree.selectors.len()), body: self.block()? })
+        Ok(Case { selectors: self.tree.selectors.since(first), body: self.block()? })
     }
 
     fn loop_statement(&mut self) -> Parsed<StatementKind> {
         self.bump();
-        let (first, mut continuing) = (self.tree.exprs.len(), None);
+        let (first, mut continuing) = (self.tree.exprs.next_id(), None);
         let attributes = self.attributes()?;
         let body = self.braces(attributes, |parser| {
             if parser.eat_keyword(Keyword::Continuing) {
@@ -194,15 +194,15 @@ impl Parser<'_> {
             }
             Ok(())
         })?;
-        let exprs = self.exprs_since(first);
+        let exprs = self.tree.exprs.since(first);
         Ok(self.push_loop(Loop { initializer: None, condition: None, update: None, body, continuing, exprs }))
     }
 
     fn while_statement(&mut self) -> Parsed<StatementKind> {
         self.bump();
-        let first = self.tree.exprs.len();
+        let first = self.tree.exprs.next_id();
         let (condition, body) = (Some(self.expression()?), self.block()?);
-        let exprs = self.exprs_since(first);
+        let exprs = self.tree.exprs.since(first);
         Ok(self.push_loop(Loop { initializer: None, condition, update: None, body, continuing: None, exprs }))
     }
 
@@ -217,34 +217,34 @@ impl Parser<'_> {
         }
         let (mut header, first) = parsed?;
         header.body = self.block()?;
-        header.exprs = self.exprs_since(first);
+        header.exprs = self.tree.exprs.since(first);
         Ok(self.push_loop(header))
     }
 
-    fn for_header(&mut self) -> Parsed<(Loop, usize)> {
+    fn for_header(&mut self) -> Parsed<(Loop, ExprId)> {
         self.expect(Kind::OpenParen, "`(`")?;
         let initializer = self.for_part(Kind::Semicolon, "`;`")?;
-        let first = self.tree.exprs.len();
+        let first = self.tree.exprs.next_id();
         let condition = if self.at(Kind::Semicolon) { None } else { Some(self.expression()?) };
         self.expect(Kind::Semicolon, "`;`")?;
         if matches!(self.token.kind, Kind::Keyword(_)) {
             return Err(self.expected("an assignment, a call or `)`"));
         }
         let update = self.for_part(Kind::CloseParen, "`)`")?;
-        Ok((Loop { initializer, condition, update, body: Id::new(0), continuing: None, exprs: List::EMPTY }, first))
+        Ok((Loop { initializer, condition, update, body: BlockId::at(0), continuing: None, exprs: List::EMPTY }, first))
     }
 
-    fn for_part(&mut self, end: Kind, wanted: &str) -> Parsed<Option<Id<Statement>>> {
+    fn for_part(&mut self, end: Kind, wanted: &str) -> Parsed<Option<StatementId>> {
         if self.eat(end) {
             return Ok(None);
         }
         let start = self.token.span.start;
         let statement = Statement { kind: self.simple_statement()?, attributes: List::EMPTY, span: self.since(start) };
         self.expect(end, wanted)?;
-        Ok(Some(push(&mut self.tree.statements, statement)))
+        Ok(Some(self.tree.statements.push(statement)))
     }
 
     fn push_loop(&mut self, parsed: Loop) -> StatementKind {
-        StatementKind::Loop(push(&mut self.tree.loops, parsed))
+        StatementKind::Loop(self.tree.loops.push(parsed))
     }
 }

@@ -1,9 +1,9 @@
-//! Turns `src/builtins/table.txt` into `src/builtins/generated/mod.rs`. `UPDATE_GENERATED=1` rewrites the file.
+//! Turns `tables/functions.txt`, whose head explains its notation, into the arrays that `src/builtins` includes.
 
 use std::fmt::Write;
 
-const TABLE: &str = include_str!("../src/builtins/table.txt");
-const OUTPUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/builtins/generated/mod.rs");
+const TABLE: &str = include_str!("../tables/functions.txt");
+/// The names of parameters that tell a texture function what an argument is for. Each is a variant of `Role`.
 const ROLES: [&str; 11] = [
     "coords",
     "array_index",
@@ -22,6 +22,7 @@ fn camel_case(name: &str) -> String {
     name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
 }
 
+/// The `Element` for a scalar's name.
 fn element(name: &str) -> String {
     match name {
         "T" | "int" | "exponent" => camel_case(name),
@@ -29,6 +30,7 @@ fn element(name: &str) -> String {
     }
 }
 
+/// A texture type's bit in a set of `TextureKind`s. A variant cannot start with a digit, so `2d` is `D2`.
 fn texture_kind(name: &str) -> String {
     let kind = camel_case(name.trim_start_matches("texture_"));
     match kind.strip_prefix(|c: char| c.is_ascii_digit()) {
@@ -37,13 +39,14 @@ fn texture_kind(name: &str) -> String {
     }
 }
 
+/// The `Pattern` for a type.
 fn pattern(text: &str) -> String {
     let (head, inner) = text.strip_suffix('>').and_then(|text| text.split_once('<')).unwrap_or((text, ""));
     match head {
         "" => "Nothing".to_owned(),
         "sampler" | "sampler_comparison" => format!("Sampler {{ comparison: {} }}", head != "sampler"),
         "ptr" => pattern(&inner["atomic<".len()..inner.len() - 1]).replace("Basic", "Atomic"),
-        "vec2" | "vec3" | "vec4" => format!("Basic(Form::Rows({}), {})", &head[3..], element(inner)),
+        "vec2" | "vec3" | "vec4" => format!("Basic(Form::Components({}), {})", &head[3..], element(inner)),
         "vecN" | "matNxN" | "matCxR" | "matRxC" | "coords" | "size" => {
             format!("Basic(Form::{}, {})", camel_case(head), element(inner))
         }
@@ -56,17 +59,19 @@ fn pattern(text: &str) -> String {
         }
         _ => match head.strip_suffix('*') {
             Some(scalar) => format!("Basic(Form::Any, {})", element(scalar)),
-            None => format!("Basic(Form::Rows(1), {})", element(head)),
+            None => format!("Basic(Form::Components(1), {})", element(head)),
         },
     }
 }
 
+/// The `Role` and the `Pattern` for `name: type`.
 fn parameter(text: &str) -> String {
     let (name, ty) = text.split_once(": ").expect("a parameter is `name: type`");
     let role = if ROLES.contains(&name) { camel_case(name) } else { "Other".to_owned() };
     format!("(Role::{role}, {})", pattern(ty))
 }
 
+/// The `Lowering` for the last column.
 fn lowering(text: &str) -> String {
     let words: Vec<_> = text.split(' ').collect();
     let by_type = |names: &[&str], spell: fn(&str) -> String| {
@@ -90,6 +95,7 @@ fn lowering(text: &str) -> String {
     }
 }
 
+/// A row's function name, and the code of its `Overload`.
 fn row(line: &str) -> (&str, String) {
     let [signature, family, properties, lowered] = line.split('|').map(str::trim).collect::<Vec<_>>()[..] else {
         panic!("a row has four columns: {line}");
@@ -116,13 +122,13 @@ fn row(line: &str) -> (&str, String) {
     (name, format!("row(B::{builtin}, &[{parameters}], {result}, family::{family}, &[{flags}], Lowering::{lowered})"))
 }
 
+/// The enumeration of the functions, their overloads, and where each function's start.
 fn generate() -> String {
     let rows: Vec<_> = TABLE.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(row).collect();
     let mut firsts: Vec<_> = rows.iter().enumerate().map(|(at, (name, _))| (*name, at)).collect();
     firsts.dedup_by_key(|(name, _)| *name);
     let mut out = String::from(
-        "//! Generated from `table.txt` by `tests/generated.rs`. Do not edit.\n\n\
-         use shadewright_eval::Operation::{Core, Glsl};\n\
+        "use shadewright_eval::Operation::{Core, Glsl};\n\
          use shadewright_spirv::{GlslStd450, GroupOperation, Op};\n\n\
          use super::{Element::*, Form, Lowering, Overload, Pattern::*, Properties as P, Role, row};\n\
          use crate::types::{TextureKind as K, Type, family};\n\
@@ -142,11 +148,8 @@ fn generate() -> String {
     out + "];\n"
 }
 
-#[test]
-fn the_built_in_table_is_up_to_date() {
-    if std::env::var_os("UPDATE_GENERATED").is_some() {
-        std::fs::write(OUTPUT, generate()).unwrap();
-    }
-    let committed = std::fs::read_to_string(OUTPUT).unwrap();
-    assert!(committed == generate(), "run `UPDATE_GENERATED=1 cargo test -p shadewright-wgsl --test generated`");
+fn main() -> std::io::Result<()> {
+    println!("cargo::rerun-if-changed=tables");
+    let folder = std::env::var_os("OUT_DIR").expect("Cargo sets it");
+    std::fs::write(std::path::Path::new(&folder).join("functions.rs"), generate())
 }
