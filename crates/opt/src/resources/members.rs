@@ -111,7 +111,11 @@ pub fn remove_dead_members(module: &mut Module) {
     for ty in module.globals.iter().map(|id| id.as_type()).filter(|ty| !liveness.wholes.contains(ty)) {
         let (Type::Struct { members }, mut next) = (module.ty(ty), 0..) else { continue };
         let new_index = |index| liveness.members.contains(&(ty, index)).then(|| next.next())?;
-        let indices: Vec<_> = (0..members.len() as u32).map(new_index).collect();
+        let mut indices: Vec<_> = (0..members.len() as u32).map(new_index).collect();
+        // Drivers refuse a structure without members, though it is valid.
+        if indices.iter().all(Option::is_none) {
+            indices.first_mut().into_iter().for_each(|first| *first = Some(0));
+        }
         renumbering.extend(indices.contains(&None).then_some((ty, indices)));
     }
     module.rewrite_code(|cursor, id| {

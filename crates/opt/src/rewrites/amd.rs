@@ -29,7 +29,8 @@ fn standard_group_operation(op: Op) -> Option<(Op, Capability)> {
 
 pub fn replace_amd_extensions(module: &mut Module) {
     let is_replaced = |name: &str| SETS.iter().any(|set| set.name() == name);
-    if !module.extensions.iter().any(|&id| is_replaced(&module.string(id, 0))) {
+    let mut declared = module.extensions.iter().copied().chain(module.imports.iter().map(|import| import.id));
+    if !declared.any(|id| is_replaced(&module.string(id, 0))) {
         return;
     }
     module.version = module.version.max(Version::V1_3);

@@ -93,6 +93,12 @@ fn unread_members_go_and_the_others_keep_their_offsets() {
 }
 
 #[test]
+fn a_structure_is_never_left_empty() {
+    let words = fragment("layout(binding = 0) uniform Spare { vec4 first; vec4 second; }; void main() {}");
+    with(&words, &sequence("eliminate-dead-members")).has(&[("OpMemberName %Spare", 1)]);
+}
+
+#[test]
 fn unused_inputs_are_shortened_or_unlisted() {
     let words = shader(
         Stage::Vertex,
