@@ -28,6 +28,7 @@ fn limits() -> String {
         ("SPIR-V, manifests", limits::spirv::ALL),
         ("Effort", limits::spirv::EFFORT),
         ("Optimiser", limits::opt::ALL),
+        ("Translating", limits::translate::ALL),
         ("Running", limits::run::ALL),
         ("DirectX", limits::dx::ALL),
     ];

@@ -7,6 +7,7 @@ pub mod glsl;
 pub mod opt;
 pub mod run;
 pub mod spirv;
+pub mod translate;
 pub mod wgsl;
 
 use crate::Diagnostic;

@@ -1,0 +1,31 @@
+//! Rewrites a module into the SPIR-V that a shading language can spell.
+//!
+//! Each pass takes a valid module and leaves one that computes the same, so the validator and the CPU executor can test
+//! it with no compiler for the target. A back end starts with [`choose_entry_point`], runs the passes for what it lacks,
+//! and ends with [`tidy`]:
+//!
+//! ```no_run
+//! # fn translate(words: &[u32]) -> Result<(), Box<dyn std::error::Error>> {
+//! use shadewright_legalize as legalize;
+//! use shadewright_spirv::Op;
+//!
+//! let mut module = shadewright_ir::Module::read(words)?;
+//! legalize::choose_entry_point(&mut module, 0);
+//! legalize::expand(&mut module, |module, id| module[id].op == Op::FRem)?;
+//! legalize::tidy(&mut module);
+//! # Ok(()) }
+//! ```
+
+#![deny(missing_docs)]
+
+mod calls;
+mod entry;
+mod expand;
+mod samplers;
+mod tidy;
+
+pub use calls::{inline_where, pass_by_value};
+pub use entry::{choose_entry_point, remove_unused_variables};
+pub use expand::expand;
+pub use samplers::{Combination, combine_samplers};
+pub use tidy::tidy;

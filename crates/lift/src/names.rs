@@ -1,0 +1,193 @@
+//! Identifiers: each is valid in every target, is no reserved word, and hides no other.
+//!
+//! Whoever asks first gets a name as it is; a later one gets a suffix. So a back end names what a host sees first.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_ir::{Id, Module, TypeId};
+
+use crate::Rename;
+
+/// WebGL refuses a longer name than 256 characters. This leaves room for a suffix.
+const LONGEST: usize = 240;
+
+#[derive(Clone, Default)]
+enum Name {
+    #[default]
+    Missing,
+    /// `_1`, `_2` and so on, counted within a function, so that an edit changes few lines.
+    Temporary(u32),
+    Text(Rc<str>),
+}
+
+/// The names of one module's ids and members.
+pub struct Names {
+    is_reserved: fn(&str) -> bool,
+    by_id: Vec<Name>,
+    members: FxHashMap<TypeId, Rc<[String]>>,
+    taken: FxHashSet<Rc<str>>,
+    /// The last suffix that each stem was given.
+    suffixes: FxHashMap<String, u32>,
+    /// The local names that are in scope, the innermost last.
+    locals: Vec<Rc<str>>,
+    temporaries: u32,
+    /// The globals and members that could not keep their names.
+    pub renames: Vec<Rename>,
+}
+
+/// The identifier nearest to `wanted`: letters, digits and single underscores. It may be empty.
+fn identifier(wanted: &str) -> String {
+    // glslang puts a function's parameter types after a bracket.
+    let stem = wanted.split('(').next().unwrap_or_default();
+    let mut name = String::with_capacity(stem.len() + 2);
+    for character in stem.chars().take(LONGEST).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }) {
+        if character != '_' || !name.ends_with('_') {
+            name.push(character);
+        }
+    }
+    if name.bytes().all(|byte| byte == b'_' || byte.is_ascii_digit()) {
+        name.clear();
+    } else if name.starts_with(|first: char| first.is_ascii_digit())
+        || name.starts_with("gl_")
+        || name.starts_with("GL_")
+    {
+        name.insert(0, '_');
+    }
+    name
+}
+
+impl Names {
+    /// No names yet, in a language that keeps these words for itself.
+    pub fn new(is_reserved: fn(&str) -> bool) -> Names {
+        let (by_id, members, taken, suffixes, locals, renames) = Default::default();
+        Names { is_reserved, by_id, members, taken, suffixes, locals, temporaries: 0, renames }
+    }
+
+    fn take(&mut self, stem: String) -> Rc<str> {
+        let mut name = stem.clone();
+        while (self.is_reserved)(&name) || self.taken.contains(&*name) {
+            let suffix = self.suffixes.entry(stem.clone()).or_default();
+            *suffix += 1;
+            name = format!("{}_{suffix}", stem.trim_end_matches('_'));
+        }
+        let name: Rc<str> = name.into();
+        self.taken.insert(name.clone());
+        name
+    }
+
+    /// A new global name, as near to `wanted` as it can be, for something that has no id.
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let stem = identifier(wanted);
+        self.take(if stem.is_empty() { "_unnamed".into() } else { stem }).to_string()
+    }
+
+    /// Makes `id` be written as `text`, which is not checked: a built-in, or a name that has been claimed.
+    pub fn set(&mut self, id: impl Into<Id>, text: &str) {
+        self.put(id.into(), Name::Text(text.into()));
+    }
+
+    fn put(&mut self, id: Id, name: Name) {
+        if id.index() >= self.by_id.len() {
+            self.by_id.resize(id.index() + 64, Name::Missing);
+        }
+        self.by_id[id] = name;
+    }
+
+    /// Names a global as the module does. One without a name gets `_`, `fallback` and its number in the module.
+    pub fn name_global(&mut self, module: &Module, id: impl Into<Id>, fallback: &str) {
+        let id = id.into();
+        let wanted = module.name(id).unwrap_or_default();
+        let stem = Some(identifier(&wanted)).filter(|stem| !stem.is_empty());
+        let name = self.take(stem.unwrap_or_else(|| format!("_{fallback}{}", module.number_as_read(id))));
+        if !wanted.is_empty() && wanted.split('(').next() != Some(&name) {
+            self.renames.push(Rename { from: wanted.into(), to: name.to_string() });
+        }
+        self.put(id, Name::Text(name));
+    }
+
+    /// Names the members of a structure. Those of a block without an instance name are `global`.
+    pub fn name_members(&mut self, module: &Module, ty: TypeId, global: bool) {
+        let (mut own, mut names) = (Names::new(self.is_reserved), Vec::new());
+        for (index, member) in module.members(ty).iter().enumerate() {
+            let stem = Some(identifier(&member.name)).filter(|stem| !stem.is_empty());
+            let name = (if global { &mut *self } else { &mut own }).take(stem.unwrap_or_else(|| format!("_m{index}")));
+            if !member.name.is_empty() && *member.name != *name {
+                let (from, to) = (module.name(ty).unwrap_or_default(), self.get(ty));
+                self.renames.push(Rename { from: format!("{from}.{}", member.name), to: format!("{to}.{name}") });
+            }
+            names.push(name.to_string());
+        }
+        self.members.insert(ty, names.into());
+    }
+
+    /// Gives the members of a structure these names, which are not checked.
+    pub fn set_members(&mut self, ty: TypeId, names: Vec<String>) {
+        self.members.insert(ty, names.into());
+    }
+
+    /// Makes a type be written as another that is declared alike.
+    pub fn alias_type(&mut self, ty: TypeId, declared: TypeId) {
+        self.put(ty.into(), self.by_id.get(declared.index()).cloned().unwrap_or_default());
+        self.members.extend(self.members.get(&declared).cloned().map(|names| (ty, names)));
+    }
+
+    /// The name of a member; empty if it has none yet.
+    pub fn member(&self, ty: TypeId, index: u32) -> &str {
+        self.members.get(&ty).and_then(|names| names.get(index as usize)).map_or("", |name| name)
+    }
+
+    /// Whether `id` has been named.
+    pub fn has(&self, id: impl Into<Id>) -> bool {
+        !matches!(self.by_id.get(id.into().index()), None | Some(Name::Missing))
+    }
+
+    /// The name of `id`; empty if it has none yet.
+    pub fn get(&self, id: impl Into<Id>) -> String {
+        let mut text = String::new();
+        self.write(id.into(), &mut text);
+        text
+    }
+
+    #[inline]
+    pub(crate) fn write(&self, id: Id, text: &mut String) {
+        match self.by_id.get(id.index()) {
+            Some(Name::Text(name)) => text.push_str(name),
+            Some(Name::Temporary(number)) => _ = write!(text, "_{number}"),
+            _ => {}
+        }
+    }
+
+    /// Names a parameter, a variable or a value, until its scope is left.
+    pub fn name_local(&mut self, module: &Module, id: Id) {
+        let name = match module.name(id).map(|wanted| identifier(&wanted)).filter(|stem| !stem.is_empty()) {
+            Some(stem) => {
+                let name = self.take(stem);
+                self.locals.push(name.clone());
+                Name::Text(name)
+            }
+            None => {
+                self.temporaries += 1;
+                Name::Temporary(self.temporaries)
+            }
+        };
+        self.put(id, name);
+    }
+
+    /// A mark for [`Names::leave_scope`].
+    pub(crate) fn scope(&self) -> usize {
+        self.locals.len()
+    }
+
+    /// Frees the local names that were given since `scope`.
+    pub(crate) fn leave_scope(&mut self, scope: usize) {
+        self.locals.drain(scope..).for_each(|name| _ = self.taken.remove(&name));
+    }
+
+    pub(crate) fn leave_function(&mut self) {
+        self.leave_scope(0);
+        self.temporaries = 0;
+        self.suffixes = FxHashMap::default();
+    }
+}
