@@ -21,7 +21,7 @@ fn extensions() -> String {
 }
 
 fn limits() -> String {
-    let groups: [(&str, &[Limit]); 8] = [
+    let groups: [(&str, &[Limit]); 9] = [
         ("All", limits::ALL),
         ("GLSL", limits::glsl::ALL),
         ("WGSL", limits::wgsl::ALL),
