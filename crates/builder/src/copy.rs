@@ -1,4 +1,6 @@
 //! Copies between types that differ only in layout.
+//!
+//! The code for a copy has a bounded size for each array, however long that is.
 
 use shadewright_eval::Scalar;
 use shadewright_spirv::{Id, LoopControl, Op, Version};

@@ -1,4 +1,6 @@
 //! Names, source text and source locations.
+//!
+//! A location is written only before an instruction that is really emitted, and again at the start of each block.
 
 use shadewright_source::limits;
 use shadewright_spirv::{Id, Op, SourceLanguage};
@@ -13,6 +15,7 @@ const MOST_TEXT: usize = 4 * (limits::INSTRUCTION_WORDS.most - 8);
 const DEBUG_SCOPE: u32 = 23;
 const DEBUG_LINE: u32 = 103;
 
+/// A place in the source. The file is an `OpString`, or in a debug scope a `DebugSource`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Location {
     file: Id,
@@ -20,6 +23,7 @@ struct Location {
     column: u32,
 }
 
+/// The module's debug sections, and the location that the next instruction is to have.
 #[derive(Default)]
 pub(crate) struct Debug {
     pub sources: Vec<u32>,

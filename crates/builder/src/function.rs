@@ -1,4 +1,7 @@
 //! Functions, their variables and their instructions.
+//!
+//! A variable can be made at any point, and goes to the function's first block. Each function notes the globals that it
+//! uses, from which an entry point's interface follows.
 
 use shadewright_source::limits;
 use shadewright_spirv::{FunctionControl, GlslStd450, Id, Op, StorageClass};
@@ -25,6 +28,7 @@ pub(crate) struct Function {
     uses: Vec<Id>,
 }
 
+/// The functions that are finished, and those that wait for a helper to be.
 #[derive(Default)]
 pub(crate) struct Functions {
     pub declarations: Vec<u32>,

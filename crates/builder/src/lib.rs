@@ -100,6 +100,7 @@ struct IdInfo {
 }
 
 bitflags::bitflags! {
+    /// What an id is, or for a type what it contains, so that no question needs a walk.
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
     struct Traits: u16 {
         const HAS_INT8 = 1;

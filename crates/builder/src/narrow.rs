@@ -13,6 +13,7 @@ const ARITHMETIC: [(Traits, Capability); 3] = [
 const EIGHT: Traits = Traits::HAS_INT8.union(Traits::HAS_OTHER_8);
 const SIXTEEN: Traits = Traits::HAS_INT16.union(Traits::HAS_FLOAT16).union(Traits::HAS_OTHER_16);
 
+/// How the module uses its 8- and 16-bit types, which decides the capabilities that they need.
 #[derive(Default)]
 pub(crate) struct Usage {
     /// Declared, and not yet computed with.

@@ -6,6 +6,7 @@ use shadewright_spirv::{Capability, Extension, Op, Row, Version};
 use crate::Builder;
 use crate::section::{push, push_with_text};
 
+/// What the module has been found to need so far.
 #[derive(Default)]
 pub(crate) struct Requirements {
     capabilities: Vec<Capability>,

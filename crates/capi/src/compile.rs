@@ -1,4 +1,6 @@
 //! The four functions that make a result.
+//!
+//! Each fills one [`Request`], and always returns a result, even after a panic.
 
 use std::ffi::{c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};

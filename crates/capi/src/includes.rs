@@ -1,4 +1,6 @@
 //! The caller's include callbacks.
+//!
+//! What a callback returns is copied, then released, before the next one is called.
 
 use std::ffi::{CString, c_char, c_int, c_void};
 

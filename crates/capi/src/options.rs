@@ -1,4 +1,6 @@
 //! `shaderc_compile_options_t`.
+//!
+//! No setter fails. A value that cannot be taken is remembered, and fails the compilations that use these options.
 
 use std::ffi::{c_char, c_int, c_void};
 

@@ -37,6 +37,7 @@ impl Status {
     }
 }
 
+/// What `#extension` asks for. `require` is `enable`, once the extension is known to exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Behavior {
     Enable,

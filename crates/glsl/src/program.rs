@@ -228,6 +228,7 @@ impl Node {
 }
 
 bitflags::bitflags! {
+    /// What is special about an expression.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Traits: u8 {
         /// The value is only a default.
@@ -323,6 +324,7 @@ pub struct Statement {
     pub span: Span,
 }
 
+/// What a statement does.
 #[derive(Clone, Copy, Debug)]
 pub enum StatementKind {
     Expression(NodeId),
@@ -392,6 +394,7 @@ impl Variable {
 }
 
 bitflags::bitflags! {
+    /// What the shader does with a variable, and how the variable came to be.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Usage: u16 {
         const USED = 1;

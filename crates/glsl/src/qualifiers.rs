@@ -87,6 +87,7 @@ impl Storage {
     }
 }
 
+/// Ordered so that an operation's precision is the greatest of its operands'.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Precision {
     #[default]
@@ -104,6 +105,7 @@ impl Precision {
 }
 
 bitflags::bitflags! {
+    /// The qualifiers that are only there or not, each by its keyword; then groups of them.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Flags: u32 {
         const CONST = 1;
@@ -155,6 +157,7 @@ impl Flags {
     }
 }
 
+/// How a block is laid out. `shared` and `packed` leave that to the driver, so SPIR-V has neither.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packing {
     Shared,

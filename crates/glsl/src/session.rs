@@ -12,6 +12,7 @@ use crate::tables::{Feature, Gate, Word, WordId};
 /// Tables by name start with this much room.
 pub const USUAL_NAMES: usize = 680;
 
+/// One compilation, of any number of inputs.
 pub struct Session<'a> {
     pub options: &'a Options,
     pub sources: Sources,

@@ -1,4 +1,7 @@
 //! Interface blocks and buffer references.
+//!
+//! A block that is done has the packing and the other defaults that were in force. Where its members have locations or
+//! transform feedback offsets at all, each has its own.
 
 use shadewright_builder::layout::align;
 use shadewright_source::{List, Span, limits};

@@ -1,4 +1,7 @@
 //! Calls, and the choice among overloads.
+//!
+//! An overload that needs no conversion is taken at once. Only if there is none are all that fit ranked, by the cost of
+//! converting each argument (GLSL 4.60, 6.1).
 
 use std::hash::{Hash, Hasher};
 
@@ -18,12 +21,14 @@ use crate::types::{Contents, Family, ImageClass, Type, Types};
 
 pub type Arguments = SmallVec<[NodeId; 8]>;
 
+/// A function of the shader, or a built-in one and the type of its result in this call.
 #[derive(Clone, Copy)]
 enum Callee {
     Function(FunctionId),
     BuiltIn(OverloadId, Type),
 }
 
+/// An overload that a call's arguments fit, with the cost of converting each.
 #[derive(Clone)]
 struct Candidate {
     callee: Callee,

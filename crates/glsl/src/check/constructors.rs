@@ -1,4 +1,7 @@
 //! Constructors and casts.
+//!
+//! A constructor's arguments come out with the components' type that it makes. One that only changes that type becomes
+//! a conversion.
 
 use shadewright_eval::{Scalar, Shape};
 use shadewright_source::Span;

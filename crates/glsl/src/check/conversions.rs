@@ -1,4 +1,6 @@
 //! Implicit conversions.
+//!
+//! Each becomes a node of its own, so the emitter never converts unasked. A conversion's cost ranks overloads.
 
 use shadewright_eval::Scalar;
 use shadewright_source::Span;

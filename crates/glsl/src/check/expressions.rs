@@ -1,4 +1,7 @@
 //! Expressions: from syntax to typed nodes.
+//!
+//! A node is folded as it is made. Whether it is read or written is checked by what uses it, through `read` and
+//! `write`.
 
 use shadewright_eval::Scalar;
 use shadewright_source::{Idx, Span, limits};

@@ -1,4 +1,6 @@
 //! Declaring and defining functions.
+//!
+//! All declarations with one name and the same types of parameters are one function, in all the files of a stage.
 
 use shadewright_source::List;
 use shadewright_spirv::{ExecutionMode, FunctionControl};

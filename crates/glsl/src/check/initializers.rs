@@ -1,4 +1,6 @@
 //! Initializers and initializer lists.
+//!
+//! A list becomes constructors, and gives its lengths to an array that has none.
 
 use shadewright_source::Span;
 

@@ -1,4 +1,6 @@
 //! What inputs and outputs may be, stage by stage.
+//!
+//! These are the rules for one declaration. Whether two stages agree is for [`crate::link`].
 
 use shadewright_source::Span;
 

@@ -1,4 +1,6 @@
 //! `GL_EXT_spirv_intrinsics`.
+//!
+//! Only the form of an intrinsic is checked. Whether the instruction that it spells is valid is for the validator.
 
 use shadewright_source::{List, Span};
 

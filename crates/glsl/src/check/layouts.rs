@@ -1,4 +1,7 @@
 //! Which layout qualifiers fit which declarations.
+//!
+//! `tables/layouts.txt` says which kinds of declaration a qualifier is for. The rules here depend on the type or the
+//! storage too.
 
 use shadewright_eval::Scalar;
 use shadewright_source::Span;

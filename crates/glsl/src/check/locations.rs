@@ -14,8 +14,9 @@ use crate::qualifiers::{Flags, Key, Layout, Qualifiers, Storage};
 use crate::tables::Resource;
 use crate::types::{Contents, Type};
 
+/// What the declarations of a stage have taken so far.
 #[derive(Default)]
-pub struct Used {
+pub struct Claims {
     locations: Vec<Claim>,
     constant_ids: FxHashSet<u32>,
     /// Byte ranges, by whether they are counters' and by binding or buffer.
@@ -24,6 +25,7 @@ pub struct Used {
     counter_offsets: FxHashMap<u32, u32>,
 }
 
+/// The locations, and the components of each, that one variable or member takes.
 struct Claim {
     storage: Storage,
     index: u32,
@@ -54,7 +56,7 @@ impl Checker<'_, '_> {
         }
         let Variable { mut ty, span, qualifiers, .. } = variable.clone();
         if let Some(constant_id) =
-            qualifiers.layout.get(Key::ConstantId).filter(|&it| !self.linkage.used.constant_ids.insert(it))
+            qualifiers.layout.get(Key::ConstantId).filter(|&it| !self.linkage.claims.constant_ids.insert(it))
         {
             self.report(messages::constant_id_taken(span, constant_id));
         }
@@ -110,7 +112,7 @@ impl Checker<'_, '_> {
             components,
             kind,
         };
-        let sharing = self.linkage.used.locations.iter().filter(|it| {
+        let sharing = self.linkage.claims.locations.iter().filter(|it| {
             // An attachment that is read is the output at its location.
             let is_alias = matches!(
                 (it.storage, storage),
@@ -127,7 +129,7 @@ impl Checker<'_, '_> {
         };
         match sharing.filter(clashes).map(|other| other.locations.start.max(first)).next() {
             Some(location) => self.report(messages::location_taken(span, location)),
-            None => self.linkage.used.locations.push(claim),
+            None => self.linkage.claims.locations.push(claim),
         }
     }
 
@@ -164,7 +166,7 @@ impl Checker<'_, '_> {
 
     fn claim_bytes(&mut self, key: (bool, u32), offset: u32, size: u64, span: Span) {
         let (claims, new) =
-            (self.linkage.used.bytes.entry(key).or_default(), offset.into()..u64::from(offset).saturating_add(size));
+            (self.linkage.claims.bytes.entry(key).or_default(), offset.into()..u64::from(offset).saturating_add(size));
         if claims.iter().any(|claim| overlap(claim, &new)) {
             self.report(messages::offset_taken(span, offset));
         } else {
@@ -177,7 +179,7 @@ impl Checker<'_, '_> {
         if let Some(binding) = qualifiers.layout.get(Key::Binding) {
             self.at_most(i64::from(binding) + 1, Resource::MaxAtomicCounterBindings, "this binding", span);
             self.linkage
-                .used
+                .claims
                 .counter_offsets
                 .extend(qualifiers.layout.get(Key::Offset).map(|offset| (binding, offset)));
         }
@@ -186,7 +188,7 @@ impl Checker<'_, '_> {
     fn place_counter(&mut self, id: VariableId) {
         let Variable { ty, span, ref mut qualifiers, .. } = self.program.variables[id];
         let Some(binding) = qualifiers.layout.get(Key::Binding) else { return };
-        let next = self.linkage.used.counter_offsets.entry(binding).or_default();
+        let next = self.linkage.claims.counter_offsets.entry(binding).or_default();
         let (offset, size) = (
             qualifiers.layout.get(Key::Offset).unwrap_or(*next),
             self.program.types.element_count(ty).saturating_mul(4),

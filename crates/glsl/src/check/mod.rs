@@ -1,6 +1,10 @@
 //! The checker: from a syntax tree to a [`Program`], with every error reported once.
 //!
 //! The files of one stage are checked into one program, one after another, which links them.
+//!
+//! An expression with an error becomes [`NodeId::ERROR`], whose type fits everywhere, so one mistake gives one message.
+//! A rule is usually one call: `forbid` for a condition, `require` for a piece of the language that the version may
+//! lack, and `tolerate` for what glslang lets pass.
 
 mod access;
 mod blocks;
@@ -63,10 +67,11 @@ pub struct Linkage {
     alike_functions: FxHashMap<u64, FunctionId>,
     /// Set once a function can take arguments of another likeness: it has default values, or a parameter with an error.
     has_irregular_function: bool,
-    used: locations::Used,
+    claims: locations::Claims,
     extents: Extents,
 }
 
+/// The state while one file is checked. Each file of this module adds the methods for its topic.
 struct Checker<'a, 'o> {
     session: &'a mut Session<'o>,
     tree: &'a Tree,

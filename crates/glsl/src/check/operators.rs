@@ -1,4 +1,7 @@
 //! Unary, binary, conditional and assignment operators.
+//!
+//! An operator's operands come out with one type of component, except those of a shift. A chain of operators is walked
+//! in a loop, so its length costs no stack.
 
 use shadewright_builder::Operator;
 use shadewright_eval::{Scalar, Shape};

@@ -1,4 +1,7 @@
 //! Reading a list of qualifiers.
+//!
+//! What comes out has no repeats or rivals, and each layout value is a number within its range. Whether it suits the
+//! declaration is checked later.
 
 use shadewright_source::{Idx, List, Span, closest};
 

@@ -10,6 +10,7 @@ use crate::syntax::Identifier;
 use crate::tables::{Extension, Word};
 use crate::types::Type;
 
+/// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
     Variable(VariableId),
@@ -24,6 +25,7 @@ pub enum Symbol {
     Unknown,
 }
 
+/// A symbol, with how deep its scope is and where it was declared.
 #[derive(Clone, Copy)]
 struct Binding {
     symbol: Symbol,
@@ -31,6 +33,7 @@ struct Binding {
     span: Span,
 }
 
+/// All the scopes that are open, as one stack of bindings.
 pub struct Scopes {
     /// For each name, one more than its index in `bindings`, or 0.
     current: Arena<Name, u32>,

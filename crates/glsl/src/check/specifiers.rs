@@ -1,4 +1,6 @@
 //! From type specifiers to types, and default precisions.
+//!
+//! Every type that comes out is within the limits on depth and size, so later stages may recurse through one.
 
 use shadewright_eval::Scalar;
 use shadewright_source::{List, Span, limits};

@@ -1,4 +1,7 @@
 //! Statements.
+//!
+//! Each is appended to the open block. A `for` becomes a block of its declarations and a loop, and a `switch` a list of
+//! clauses.
 
 use rustc_hash::FxHashSet;
 use shadewright_source::{List, Span};

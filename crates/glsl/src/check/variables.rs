@@ -1,4 +1,6 @@
 //! Declaring variables.
+//!
+//! A `const` whose value is known takes no storage and no statement: its uses are the constant itself.
 
 use shadewright_source::{List, Span};
 

@@ -30,6 +30,7 @@ pub const IS_PUBLIC: u32 = 3;
 const IS_LOCAL: u32 = 4;
 const IS_DEFINITION: u32 = 8;
 
+/// What has been described so far.
 #[derive(Default)]
 pub struct State {
     /// 0 without non-semantic information.

@@ -1,4 +1,6 @@
 //! From qualifiers to decorations.
+//!
+//! One function decorates variables and members alike, so that a qualifier means the same on both.
 
 use shadewright_spirv::{BuiltIn, Capability, Decoration, Id, Version};
 

@@ -1,4 +1,7 @@
 //! Operators, conversions and constructors.
+//!
+//! Operands are evaluated from left to right, each once. The right one of `&&` or `||` is behind a branch unless it is
+//! cheap and has no effect.
 
 use shadewright_builder::{Choice, If, Operator, Words};
 use shadewright_eval::{Scalar, Shape};

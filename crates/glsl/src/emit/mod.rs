@@ -37,6 +37,7 @@ use crate::types::{StructId, Type, Types};
 
 use handles::Signature;
 
+/// The state while one stage is emitted. Each file of this module adds the methods for its topic.
 struct Emitter<'a> {
     session: &'a Session<'a>,
     options: &'a Options,
@@ -44,11 +45,13 @@ struct Emitter<'a> {
     types: &'a Types,
     builder: Builder,
     extents: Extents,
+    /// A structure is declared once for each layout that it occurs in.
     structs: FxHashMap<(StructId, types::Form), Id>,
     offsets: FxHashMap<(StructId, Placement), Vec<u32>>,
     references: FxHashMap<StructId, Id>,
     /// Reference types whose blocks are yet to be declared; `None` unless that is under way.
     undefined_references: Option<Vec<StructId>>,
+    /// The constant arrays and structures that have been declared.
     aggregates: FxHashMap<(ValueId, Type), Id>,
     slots: Arena<VariableId, Slot>,
     /// The workgroup copy of each output that a mesh shader reads.
@@ -56,6 +59,7 @@ struct Emitter<'a> {
     /// Several names can stand for one built-in, which a module declares once.
     built_ins: Vec<(BuiltIn, StorageClass, Id)>,
     interface: Vec<Id>,
+    /// The access chain that each element of an array of textures was loaded through, for image processing.
     element_pointers: FxHashMap<crate::program::NodeId, Id>,
     /// The places of the parameters whose slot is [`Slot::Handle`].
     handles: FxHashMap<VariableId, Place>,
@@ -86,6 +90,7 @@ enum Slot {
     Handle,
 }
 
+/// The module of one stage, or the first thing that SPIR-V or a limit does not allow.
 pub fn emit(session: &Session, linked: &mut Linked) -> Result<Vec<u32>, Diagnostic> {
     if linked.program.uses_precise {
         precise::propagate(&mut linked.program);

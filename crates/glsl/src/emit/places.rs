@@ -12,6 +12,7 @@ use crate::program::{Binary, NodeId, NodeKind, Usage, VariableId};
 use crate::qualifiers::{Flags, Storage};
 use crate::types::{Contents, StructId, Type};
 
+/// A place, with what GLSL knows about it beyond what SPIR-V does.
 #[derive(Clone)]
 pub struct Target {
     pub place: Place,

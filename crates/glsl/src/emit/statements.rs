@@ -1,4 +1,6 @@
 //! Statements.
+//!
+//! Each maps to one of the builder's structured constructs, which drops the code after a jump.
 
 use shadewright_builder::Words;
 use shadewright_source::List;

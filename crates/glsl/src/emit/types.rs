@@ -1,4 +1,6 @@
 //! Types and constants.
+//!
+//! One GLSL type can be several of SPIR-V's, since a layout is part of a type there: see [`Form`].
 
 use shadewright_builder::{ImageType, Member, Words};
 use shadewright_eval::{Scalar, Shape};

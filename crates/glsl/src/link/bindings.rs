@@ -60,6 +60,7 @@ struct Space {
     stage: Option<Stage>,
 }
 
+/// What one resource needs of the numbering.
 struct Request {
     name: Name,
     /// Its space in its stage, and in the whole program. OpenGL binds each kind of resource apart.
@@ -137,6 +138,7 @@ fn shift(options: &Options, kind: ResourceKind, stage: Stage, set: u32) -> Optio
     fitting.max_by_key(|it| it.set.is_some()).map(|it| it.by)
 }
 
+/// The bindings that have been given out, in all stages.
 #[derive(Default)]
 struct Numbers {
     taken: BTreeSet<(Space, u32)>,

@@ -1,4 +1,6 @@
 //! The call graph.
+//!
+//! It is walked with an explicit stack, so a long chain of calls is no danger.
 
 use shadewright_source::Arena;
 

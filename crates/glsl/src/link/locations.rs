@@ -129,6 +129,7 @@ fn size(program: &Program, variable: &Variable) -> u32 {
     memory::locations(&program.types, ty, !is_attribute || program.dialect.is_vulkan())
 }
 
+/// Hands out locations in rising order.
 struct Counter {
     next: u32,
     /// What is still to be stepped over, the lowest last.

@@ -72,6 +72,7 @@ pub fn detach(session: &mut Session, program: &mut Program) {
     mixed.into_iter().for_each(|ty| _ = pass.program.types.without_opaque(ty));
 }
 
+/// One walk over the nodes, which replaces each path that ends in an opaque member by its variable.
 struct Pass<'a, 'o> {
     session: &'a mut Session<'o>,
     program: &'a mut Program,

@@ -1,4 +1,6 @@
 //! The rules that a whole stage must keep.
+//!
+//! They depend on all its files, and on which variables the code names, so they cannot be checked at a declaration.
 
 use shadewright_source::Diagnostic;
 use shadewright_spirv::{BuiltIn, ExecutionMode};

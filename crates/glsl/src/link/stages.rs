@@ -1,4 +1,6 @@
 //! Matching the interfaces of stages.
+//!
+//! Each stage has its own table of types, so types are compared by their structure.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::Name;

@@ -17,6 +17,7 @@ pub(super) enum Binding {
     File,
 }
 
+/// By name; `None` for one that has not been met yet.
 pub(super) struct Bindings(Arena<Name, Option<Binding>>);
 
 impl Default for Bindings {

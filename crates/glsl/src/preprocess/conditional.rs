@@ -6,6 +6,7 @@ use super::{Kind, Preprocessor, Token};
 use crate::messages;
 use crate::names;
 
+/// An `#if` whose `#endif` is still to come.
 pub(super) struct Conditional {
     pub span: Span,
     /// Whether one of its branches has been chosen.

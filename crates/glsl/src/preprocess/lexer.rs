@@ -17,6 +17,7 @@ use crate::messages;
 use crate::session::Session;
 use crate::tables::Feature;
 
+/// A position in one file. `at` counts from the file's start, and `base` turns that into a span's offset.
 pub struct Lexer {
     pub file: FileId,
     text: Arc<str>,

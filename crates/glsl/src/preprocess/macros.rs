@@ -1,4 +1,7 @@
 //! Defining and expanding macros, as in C.
+//!
+//! An expansion is pushed onto the pending tokens and read again, with a mark after it. Until the mark is passed the
+//! macro is busy, and its own name is left as it is. The number of tokens that expansions make is limited.
 
 use shadewright_source::{List, Name, Pool, Span, limits};
 use smallvec::SmallVec;
@@ -9,6 +12,7 @@ use super::{Kind, Preprocessor, Spacing, Token};
 use crate::messages;
 use crate::tables::Feature;
 
+/// One `#define`. In its body, each parameter has been replaced by its position.
 #[derive(Clone, Copy)]
 struct Macro {
     span: Span,
@@ -23,6 +27,7 @@ struct Macro {
     is_busy: bool,
 }
 
+/// Every definition so far. An `#undef` only unbinds the name.
 #[derive(Default)]
 pub(super) struct Macros {
     all: Vec<Macro>,

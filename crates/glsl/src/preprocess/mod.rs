@@ -37,6 +37,7 @@ pub struct Unit {
 }
 
 bitflags::bitflags! {
+    /// The `#pragma`s that change the module. Each holds for its whole stage, wherever it is written.
     #[derive(Clone, Copy, Debug, Default)]
     pub struct Pragmas: u8 {
         const INVARIANT_ALL = 1;
@@ -49,6 +50,7 @@ bitflags::bitflags! {
     }
 }
 
+/// The state while one input, and all that it includes, is read.
 struct Preprocessor<'a, 'o, 'i> {
     session: &'a mut Session<'o>,
     includer: &'a mut Includer<'i>,

@@ -19,6 +19,7 @@ pub struct Token {
 }
 
 bitflags::bitflags! {
+    /// What came before a token, which directives and printing depend on.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Spacing: u8 {
         const AFTER_SPACE = 1;

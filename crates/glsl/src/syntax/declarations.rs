@@ -1,4 +1,6 @@
 //! Declarations, qualifiers and types.
+//!
+//! The parser takes any qualifier on any declaration, so that the checker can say what is wrong with one.
 
 use shadewright_source::{List, Span};
 use smallvec::SmallVec;

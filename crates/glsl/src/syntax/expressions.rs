@@ -1,4 +1,6 @@
 //! Expressions and initializers.
+//!
+//! Operators are read by precedence climbing. Only real nesting recurses, and its depth is limited.
 
 use shadewright_eval::Scalar;
 use shadewright_source::{List, Span, limits};

@@ -22,6 +22,7 @@ struct Failed;
 
 type Parsed<T> = Result<T, Failed>;
 
+/// A position among one input's tokens, and the tree so far.
 struct Parser<'a, 'o> {
     session: &'a mut Session<'o>,
     tree: Tree,

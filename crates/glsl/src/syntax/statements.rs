@@ -1,4 +1,6 @@
 //! Statements.
+//!
+//! One that cannot be read is skipped and leaves a mark, so the rest of its function is still checked.
 
 use shadewright_source::List;
 use smallvec::SmallVec;

@@ -168,6 +168,7 @@ pub enum QualifierKind {
     Subroutine,
 }
 
+/// The qualifiers of `GL_EXT_spirv_intrinsics`, each without its `spirv_`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SpirvQualifier {
     Instruction,
@@ -218,6 +219,7 @@ pub enum DeclKind {
     Function(Signature, Option<StmtId>),
 }
 
+/// The head of a function.
 #[derive(Clone, Copy, Debug)]
 pub struct Signature {
     pub result: SpecifierId,
@@ -278,6 +280,7 @@ pub enum StmtKind {
     Jump(Jump),
 }
 
+/// One `if (condition) body`.
 #[derive(Clone, Copy, Debug)]
 pub struct Arm {
     pub condition: ExprId,

@@ -14,6 +14,7 @@ pub const SCALARS: [Scalar; 20] = {
     [I32, U32, F32, I8, U8, I16, U16, I64, U64, F16, F64, Bool, BF16, E4M3, E5M2, E2M3, E3M2, E2M1, E8M0, MXInt8]
 };
 
+/// The position of a row among all built-in functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OverloadId(pub(super) u16);
 
@@ -88,6 +89,7 @@ pub struct Parameter {
     pub pattern: Pattern,
 }
 
+/// How an argument is passed. `Const` is `In`, of a constant expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     In,
@@ -113,6 +115,7 @@ pub enum Pattern {
     Any,
 }
 
+/// The components of a numeric pattern: `T`, the signed or unsigned integer as wide as `T`, or a fixed type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Component {
     /// `T`.
@@ -217,6 +220,7 @@ impl Role {
     }
 }
 
+/// What a row compiles to: an opcode, or an instruction of `GLSL.std.450` or of a vendor's set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Instruction {
     Core(Op),

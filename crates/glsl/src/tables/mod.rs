@@ -87,6 +87,7 @@ pub struct Word {
     layouts: Run,
 }
 
+/// A word that the language gives some meaning. Each name is looked up once, when it is interned.
 #[derive(Clone, Copy)]
 pub struct WordId(NonZeroU16);
 
@@ -133,6 +134,7 @@ impl Word {
 #[derive(Clone, Copy, Debug)]
 pub struct Gate(u16);
 
+/// The versions, stages, semantics and extensions that open a gate.
 pub struct GateRow {
     /// For GLSL, then ESSL: the first and last of a range of versions, and a version from which it exists for good.
     pub versions: [[u16; 3]; 2],
@@ -141,6 +143,7 @@ pub struct GateRow {
     extensions: u16,
 }
 
+/// The semantics under which a gate can be open.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Needs {
     Any,
@@ -206,6 +209,7 @@ impl ExtensionList {
     }
 }
 
+/// A row of `tables/extensions.txt`.
 pub struct ExtensionRow {
     name: Run,
     /// Where its macro is defined.
@@ -254,6 +258,7 @@ impl Resource {
     }
 }
 
+/// A row of `tables/keywords.txt`: what a word means, where it is a keyword, and where else it is reserved.
 #[derive(Clone, Copy)]
 pub struct KeywordRow {
     pub meaning: Keyword,
@@ -261,6 +266,7 @@ pub struct KeywordRow {
     pub reserved: Gate,
 }
 
+/// What a keyword means to the parser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyword {
     Type(Type),
@@ -292,6 +298,7 @@ pub enum Keyword {
     Reserved,
 }
 
+/// A row of `tables/layouts.txt`.
 pub struct LayoutRow {
     pub key: Key,
     /// `None` if the shader gives the value.
@@ -330,6 +337,7 @@ pub struct VariableRow {
     pub is_type: bool,
 }
 
+/// The type of a built-in variable, without its array dimensions.
 #[derive(Clone, Copy)]
 pub enum RowType {
     Plain(Type),
@@ -337,6 +345,7 @@ pub enum RowType {
     Group(u8),
 }
 
+/// A length or a value in `tables/variables.txt`, which a resource limit may give.
 #[derive(Clone, Copy)]
 pub enum Number {
     Literal(i32),

@@ -3,6 +3,7 @@
 use shadewright_eval::Scalar;
 use shadewright_spirv::Dim;
 
+/// A type such as `usampler2DArray`: its `sampler`, its `2DArray` and its `u`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Image {
     pub class: ImageClass,
@@ -10,6 +11,7 @@ pub struct Image {
     pub texel: Scalar,
 }
 
+/// The word in the middle of an image type's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageClass {
     /// A texture combined with a sampler.
@@ -19,6 +21,7 @@ pub enum ImageClass {
     Image,
 }
 
+/// The end of an image type's name. `D2` stands for `2D`.
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageShape {

@@ -164,6 +164,7 @@ pub enum SpirvOperand {
     Constant(NodeId),
 }
 
+/// The definition of a structure or a block. Two definitions are two types, however alike.
 #[derive(Clone, Debug)]
 pub struct Struct {
     pub name: Option<Name>,
@@ -173,6 +174,7 @@ pub struct Struct {
     pub block: Option<Qualifiers>,
 }
 
+/// A member of a structure or a block.
 #[derive(Clone, Debug)]
 pub struct Member {
     pub name: Name,

@@ -20,6 +20,7 @@ pub struct Run {
     pub invalidity: Option<String>,
 }
 
+/// The two compilers and the reference's validator.
 pub struct Tools {
     product: PathBuf,
     cache: PathBuf,
