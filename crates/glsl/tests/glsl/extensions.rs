@@ -185,3 +185,63 @@ fn block_matching_decorates_an_element_under_either_extension() {
     let listing = listing("a.frag", &with_extensions("QCOM_image_processing2", text), &recent());
     assert_eq!(lines_with(&listing, &["BlockMatchTextureQCOM"]).lines().count(), 2);
 }
+
+#[test]
+fn intrinsics_spell_out_types_modes_and_decorations() {
+    let text = "layout(constant_id = 0) const uint WIDTH = 4;
+        spirv_execution_mode(extensions = [\"SPV_KHR_subgroup_uniform_control_flow\"], 4421);
+        spirv_decorate(extensions = [\"SPV_GOOGLE_user_type\"], 0) spirv_decorate_string(5636, \"rows\")
+        layout(binding = 0) buffer B { spirv_decorate(24) float f; } b;
+        spirv_instruction(set = \"GLSL.std.450\", id = 35) float fraction(float x, spirv_by_reference float whole);
+        spirv_instruction(id = 81) float part(vec2 v, spirv_literal int index);
+        void main() {
+            spirv_type(id = 23, float, 3) vector;
+            float whole;
+            fraction(part(vec2(b.f), 1), whole);
+        }";
+    let listing = listing("a.comp", &with_extensions("EXT_spirv_intrinsics", text), &recent());
+    let words = ["Subgroup", "Relaxed", "UserType", "NonWritable", "%vector =", "Modf", "OpCompositeExtract"];
+    insta::assert_snapshot!(lines_with(&listing, &words), @r#"
+    OpExecutionMode %main SubgroupUniformControlFlowKHR
+    OpMemberDecorate %B 0 NonWritable
+    OpDecorate %b RelaxedPrecision
+    OpDecorateString %b UserTypeGOOGLE "rows"
+    %vector = OpVariable %_ptr_Function_v3float Function
+    %23 = OpCompositeExtract %float %22 1
+    %25 = OpExtInst %float %24 Modf %23 %whole
+    "#);
+}
+
+#[test]
+fn a_heap_is_laid_out_by_the_sizes_of_its_descriptors() {
+    let text = "layout(push_constant) uniform Push { uint start; };
+        layout(buffer_type, std430) buffer Data { vec4 value; };
+        struct Material { vec4 tint; texture2D map; };
+        layout(heap_offset = start) resourceheap Heap {
+            uint count;
+            layout(descriptor_size = 128) Data first;
+            Material materials[];
+        } heap;
+        samplerheap Samplers { sampler all[]; } samplers;
+        void main() {
+            uint last = heap.count - 1;
+            heap.first.value = heap.materials[last].tint * texture(sampler2D(heap.materials[last].map, samplers.all[1]), vec2(0));
+        }";
+    let text = with_extensions("EXT_descriptor_heap EXT_structured_descriptor_heap", text);
+    let words = ["BuiltIn", "IdEXT", "OpConstantSizeOfEXT", "OpBufferPointerEXT"];
+    insta::assert_snapshot!(lines_with(&listing("a.frag", &text, &recent()), &words), @r"
+    OpDecorate %10 BuiltIn ResourceHeapEXT
+    OpMemberDecorateIdEXT %Material 0 OffsetIdEXT %uint_0
+    OpMemberDecorateIdEXT %Material 1 OffsetIdEXT %32
+    OpDecorateId %_runtimearr_Material ArrayStrideIdEXT %42
+    OpMemberDecorateIdEXT %Heap 0 OffsetIdEXT %uint_0
+    OpMemberDecorateIdEXT %Heap 1 OffsetIdEXT %uint_128
+    OpMemberDecorateIdEXT %Heap 2 OffsetIdEXT %51
+    OpDecorate %85 BuiltIn SamplerHeapEXT
+    OpDecorateId %_runtimearr_86 ArrayStrideIdEXT %87
+    OpMemberDecorateIdEXT %Samplers 0 OffsetIdEXT %uint_0
+    %28 = OpConstantSizeOfEXT %uint %22
+    %87 = OpConstantSizeOfEXT %uint %86
+    %70 = OpBufferPointerEXT %_ptr_StorageBuffer_Data %67
+    ");
+}

@@ -13,6 +13,7 @@ mod modules;
 mod preprocessor;
 mod properties;
 mod qualifiers;
+mod values;
 
 use shadewright_glsl::{Client, IncludeRequest, Included, Input, Options, Output};
 use shadewright_spirv::Version;
