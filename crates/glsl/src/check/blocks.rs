@@ -123,8 +123,12 @@ impl Checker<'_, '_> {
         self.check_object_layout(&mut variable);
         let is_nested = self.types().as_array(ty).is_some_and(|(element, _)| element.is_array());
         self.forbid(is_nested && self.dialect.is_es(), name.span, messages::block_array_of_arrays);
-        if !matches!(self.scopes.get(name.name), Some(Symbol::Type(Type::Reference(_)))) {
-            self.declare(name, Symbol::Block);
+        match self.scopes.get(name.name) {
+            Some(Symbol::Type(Type::Reference(_))) => {}
+            Some(Symbol::Variable(other)) if self.is_block_of_other_storage(other, &variable) => {
+                self.session.tolerate(messages::block_named_like_instance(name.span))
+            }
+            _ => _ = self.declare(name, Symbol::Block),
         }
         let id = self.add_global(variable, Some(name.name));
         match (instance, self.types().as_block(self.program.variables[id].ty)) {

@@ -9,7 +9,7 @@ use shadewright_spirv::BuiltIn;
 use super::Checker;
 use crate::dialect::Status;
 use crate::messages;
-use crate::program::{NodeId, NodeKind, Traits};
+use crate::program::{NodeId, NodeKind, Traits, Variable, VariableId};
 use crate::qualifiers::{Key, Layout};
 use crate::syntax::ExprId;
 use crate::tables::{Feature, Gate};
@@ -102,6 +102,12 @@ impl Checker<'_, '_> {
         let is_copy = target == value && matches!(target, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
         self.program.copies_distances |= is_copy;
         self.tolerate(is_copy, span, messages::unsized_distances_copied)
+    }
+
+    /// Whether a variable is the instance of a block with another storage than `new`, whose block may then share its name.
+    pub(super) fn is_block_of_other_storage(&self, id: VariableId, new: &Variable) -> bool {
+        let old = &self.program.variables[id];
+        self.types().as_block(old.ty).is_some() && old.qualifiers.storage != new.qualifiers.storage
     }
 
     /// Removes the keys that glslang ignores on a member, or on a declaration without a type.

@@ -43,7 +43,13 @@ impl Checker<'_, '_> {
                     | NodeKind::Construct(_)
                     | NodeKind::Conditional(..)
             );
-            if is_operation && node.precision == Precision::None && node.value.is_none() && has_precision(node.ty) {
+            let is_handle = matches!(node.ty, Type::Image(_));
+            if is_operation
+                && !is_handle
+                && node.precision == Precision::None
+                && node.value.is_none()
+                && has_precision(node.ty)
+            {
                 node.precision = precision;
                 open.extend(precision_operands(self.program, id));
             }

@@ -96,7 +96,10 @@ pub fn extensions(call: &Call) -> String {
         names.push(match call.scalar() {
             Scalar::I64 | Scalar::U64 => "EXT_shader_atomic_int64",
             scalar if scalar.is_float() && !call.is_in_essl() => "EXT_shader_atomic_float EXT_shader_atomic_float2",
-            Scalar::F32 if call.op() != Op::AtomicExchange => "EXT_shader_atomic_float EXT_shader_atomic_float2",
+            // ESSL itself can exchange the floats of an image, but not those of a buffer.
+            Scalar::F32 if call.op() != Op::AtomicExchange || !call.name.starts_with("image") => {
+                "EXT_shader_atomic_float EXT_shader_atomic_float2"
+            }
             _ => "",
         });
     }

@@ -8,6 +8,7 @@ catalogue! {
     warning precision_on_block() "lenient" "a precision on a block is ignored; give it to the members";
     error member_locations_in_block_array() "layout" "the members of an array of blocks cannot have locations";
     warning instance_of_reference_block() "lenient" "an instance name makes a buffer too, here at binding 0";
+    warning block_named_like_instance() "lenient" "this block has the name of another block's instance";
     error nested_block() "block" "a block cannot be defined inside a block or a structure";
     error block_array_of_arrays() "block" "in ESSL, a block cannot be an array of arrays";
     error bad_block_storage() "block" "a block cannot have this storage";

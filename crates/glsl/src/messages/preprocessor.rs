@@ -54,6 +54,7 @@ catalogue! {
         "this `#pragma shader_stage` names no stage, such as `vertex` or `fragment`";
     warning stage_pragmas_differ() "stage" "this `#pragma shader_stage` contradicts an earlier one";
     error bad_version(problem: &str) "version" "{problem}";
+    warning compatibility_for_vulkan() "lenient" "Vulkan has no compatibility profile, so this is read as `core`";
     error error_directive(text: &str) "error-directive" "#error {text}";
     error text_after_directive(found: &str) "directive" "expected the end of the directive, found {found}";
     error undefined_macro_in_condition(name: &str) "directive" "ESSL does not allow the undefined macro `{name}` here";

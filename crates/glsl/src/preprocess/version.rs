@@ -17,6 +17,11 @@ impl Preprocessor<'_, '_, '_> {
             (options.default_version, Span::new(start, start))
         });
         let mut version = options.forced_version.unwrap_or(stated);
+        // glslang complains of this, and then compiles the shader all the same.
+        if version.profile == Profile::Compatibility && options.client == Client::Vulkan {
+            self.session.tolerate(messages::compatibility_for_vulkan(span));
+            version.profile = Profile::Core;
+        }
         if let Some((complaint, least)) = unmet_need(version, self.dialect.stage, options.client) {
             self.session.report(messages::bad_version(span, &complaint));
             version = least;
@@ -84,12 +89,7 @@ fn unmet_need(version: LanguageVersion, stage: Stage, client: Client) -> Option<
         (Profile::Es, Some(es)) => LanguageVersion { number: es, profile: Profile::Es },
         _ => LanguageVersion { number: desktop, profile: Profile::Core },
     };
-    if version.profile == Profile::Compatibility && client == Client::Vulkan {
-        return Some((
-            "Vulkan has no compatibility profile".to_owned(),
-            LanguageVersion { profile: Profile::Core, ..version },
-        ));
-    }
+
     let is_met = version.number >= least.number && (es.is_some() || version.profile != Profile::Es);
     let purpose = if client == Client::None { "" } else { " for SPIR-V" };
     let or_es = es.map_or(String::new(), |es| format!(" or {es} es"));
