@@ -56,7 +56,7 @@ pub struct Module {
 pub struct Output {
     /// One for each stage, in pipeline order; none if there is an error.
     pub modules: Vec<Module>,
-    /// What [`preprocess`] made of each input.
+    /// What [`preprocess()`] made of each input.
     pub texts: Vec<String>,
     /// Errors and warnings: each input's in the order of its text, then those of linking.
     pub diagnostics: Vec<Diagnostic>,

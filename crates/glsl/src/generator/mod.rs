@@ -3,7 +3,7 @@
 //! A shader makes one call. Counting seeds go through every row of the table, and then through the stages that have
 //! each row. The rest is drawn from the seed: the component type and size, the kind of image, GLSL or ESSL, each
 //! precision, and where each argument comes from. A new row needs nothing here, unless its arguments must keep rules
-//! that its signature does not state: then see [`irregular`].
+//! that its signature does not state: then see `irregular.rs`.
 //!
 //! ```
 //! let shader = shadewright_glsl::generator::shader(7);

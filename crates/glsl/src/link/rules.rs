@@ -2,7 +2,6 @@
 //!
 //! They depend on all its files, and on which variables the code names, so they cannot be checked at a declaration.
 
-use shadewright_source::Diagnostic;
 use shadewright_spirv::{BuiltIn, ExecutionMode};
 
 use crate::messages;
@@ -35,7 +34,7 @@ pub fn check_stage(session: &mut Session, program: &Program) {
             .iter()
             .any(|it| it.buffer == buffer && (it.end > stride.into() || stride % it.alignment != 0))
     };
-    let rules: [(bool, fn(Stage) -> Diagnostic); _] = [
+    let rules: [(bool, messages::StageMessage); _] = [
         (
             count(&|it| it.qualifiers.layout.has(Key::PushConstant)) > 1
                 && !dialect.is_on(Extension::NV_push_constant_bank),

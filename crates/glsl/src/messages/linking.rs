@@ -29,6 +29,9 @@ macro_rules! link_errors {
     )*};
 }
 
+/// A row of `link_errors!` without parameters.
+pub type StageMessage = fn(Stage) -> Diagnostic;
+
 /// The same message as a fault of linking `stage`.
 pub fn of_stage(stage: Stage, mut diagnostic: Diagnostic) -> Diagnostic {
     (diagnostic.code, diagnostic.message) = ("link", format!("{} stage: {}", stage.name(), diagnostic.message));
