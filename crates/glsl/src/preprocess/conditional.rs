@@ -91,10 +91,10 @@ impl Preprocessor<'_, '_, '_> {
         }
     }
 
-    /// Any depth will do for us. In glslang's place we keep to its limit, so that a build which we check works with it too.
+    /// Any depth will do for a module. Where we only check a shader in glslang's place, we keep to its limit.
     fn check_depth(&mut self, depth: usize, span: Span) {
         const MOST_IN_GLSLANG: usize = 65;
-        if depth == MOST_IN_GLSLANG + 1 && self.session.options.beyond_vulkan {
+        if depth == MOST_IN_GLSLANG + 1 && self.session.options.beyond_vulkan && !self.dialect.makes_spirv() {
             self.session.report(messages::conditionals_too_deep(span, MOST_IN_GLSLANG as i64));
         }
     }

@@ -132,3 +132,12 @@ fn a_stage_pragma_without_effect_is_pointed_out() {
         assert_eq!((output.diagnostics.len(), output.modules[0].stage.name()), (expected, "vertex"), "{pragmas}");
     }
 }
+
+#[test]
+fn only_a_check_in_glslangs_place_keeps_to_its_depth_of_conditionals() {
+    let text = format!("#version 450\n{}{}void main() {{}}", "#if 1\n".repeat(100), "#endif\n".repeat(100));
+    let errors =
+        |client| errors_of(&compile(&[("a.vert", &text)], &Options { client, beyond_vulkan: true, ..recent() }));
+    assert_eq!(errors(Client::Vulkan), [""; 0]);
+    assert_eq!(errors(Client::None), ["67: glslang nests at most 65 conditionals"]);
+}
