@@ -21,6 +21,7 @@
 mod calls;
 mod entry;
 mod expand;
+pub mod layout;
 mod samplers;
 mod tidy;
 
