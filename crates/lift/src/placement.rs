@@ -149,7 +149,8 @@ impl Placer {
             _ if module.effect(id) == Effect::Impure => usize::MAX,
             _ => 0,
         };
-        module.uses(id).take(count).filter(|&used| module.storage_class(used).is_some()).map(|used| module.root(used))
+        let is_writable = |used| module.storage_class(used).is_some_and(|class| class != StorageClass::UniformConstant);
+        module.uses(id).take(count).filter(move |&used| is_writable(used)).map(|used| module.root(used))
     }
 
     fn find_writes(&mut self, module: &Module, function: &Function) {

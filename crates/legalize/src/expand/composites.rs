@@ -36,8 +36,33 @@ pub fn store_by_members(cursor: &mut Cursor, id: Id) -> Option<()> {
     Some(())
 }
 
+/// A cast between vectors of different lengths, as casts between each wide component and the narrow ones that share
+/// its bits.
+fn regroup_bits(cursor: &mut Cursor, value: Id, ty: TypeId) -> Option<Id> {
+    let (from, to) = (cursor.vector_size(cursor[value].ty)?, cursor.vector_size(ty)?);
+    let (groups, narrow) = (from.min(to), if from > to { cursor[value].ty } else { ty });
+    let (size, component) = (from.max(to) / groups, cursor.member_type(ty, 0));
+    let operands = (cursor.member_type(narrow, 0), size);
+    let group_type = cursor.intern_type(Op::TypeVector, operands);
+    let mut parts = Vec::new();
+    for group in 0..groups {
+        parts.push(if from > to {
+            let picks: Vec<u32> = (group * size..(group + 1) * size).collect();
+            let narrow = cursor.emit(Op::VectorShuffle, group_type, (value, value, picks));
+            cursor.emit(Op::Bitcast, component, narrow)
+        } else {
+            let wide = cursor.extract(value, &[group]);
+            cursor.emit(Op::Bitcast, group_type, wide)
+        });
+    }
+    Some(cursor.emit(Op::CompositeConstruct, ty, parts))
+}
+
 pub fn formula(cursor: &mut Cursor, id: Id, operands: &[Id]) -> Option<Id> {
     let (op, ty) = (cursor[id].op, cursor[id].ty);
+    if op == Op::Bitcast && cursor.vector_size(ty) != cursor.vector_size(cursor[operands[0]].ty) {
+        return regroup_bits(cursor, operands[0], ty);
+    }
     let is_component_wise = cursor.vector_size(ty).is_some()
         && matches!(
             op.class(),

@@ -142,9 +142,18 @@ impl<'a, L: Language> Printer<'a, L> {
 
     /// Writes the instruction `id` as `row` says.
     pub fn by_row(&mut self, id: Id, row: Row, context: Precedence) {
+        self.by_named_row(id, &[], row, context);
+    }
+
+    /// The same, for a function whose name is put together from parts. The row's template has the rest of its text.
+    pub fn by_named_row(&mut self, id: Id, name: &[&str], row: Row, context: Precedence) {
+        let write = |this: &mut Self, context| {
+            this.text.extend(name.iter().copied());
+            this.by_form(id, row, context)
+        };
         match self.natural_scalar(id, row) {
-            Some(scalar) => self.giving(id, scalar, context, |this, context| this.by_form(id, row, context)),
-            None => self.by_form(id, row, context),
+            Some(scalar) => self.giving(id, scalar, context, write),
+            None => write(self, context),
         }
     }
 

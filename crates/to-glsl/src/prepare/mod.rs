@@ -1,0 +1,214 @@
+//! Rewrites a module until the version in hand can spell it, and notes what the declarations need to know of its code.
+
+mod buffers;
+mod copies;
+mod images;
+mod operations;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_ir::{BlockId, Cursor, Dimension, Id, Kind, Marks, Module, Type, TypeId};
+use shadewright_legalize::{self as legalize, Combination, layout::Packing};
+use shadewright_lift::{Refusal, Usage};
+use shadewright_spirv::{BuiltIn, Capability, Decoration, ExecutionModel, MemoryAccess, Op, StorageClass};
+
+use crate::Options;
+use crate::features::Target;
+pub use buffers::is_plain_uniform;
+
+/// What is known of the code, which is gone from the module by the time that it is printed.
+#[derive(Default)]
+pub struct Facts {
+    /// By id: whether a type or a constant is needed. A block's type counts only where it is also an ordinary structure.
+    pub is_used: Vec<bool>,
+    /// For each structure, the first that is declared alike, but for its layout.
+    pub structures: FxHashMap<TypeId, TypeId>,
+    /// The rule that gives each block its layout, by its variable or by the type of its address.
+    pub packings: FxHashMap<Id, Packing>,
+    /// The least alignment that is promised for each type of address.
+    pub alignments: FxHashMap<TypeId, u32>,
+    pub combinations: Vec<Combination>,
+    /// Whether each combined sampler compares depths, where its uses show that.
+    pub compares: FxHashMap<Id, bool>,
+    /// What is done through each parameter and to each storage image.
+    pub usage: FxHashMap<Id, Usage>,
+    /// Each array of descriptors with an index into it that is not uniform.
+    pub non_uniform: FxHashSet<(Id, Id)>,
+    /// For each input attachment that is read by framebuffer fetch, the variable that holds what was fetched.
+    pub fetched_outputs: FxHashMap<Id, Id>,
+    /// For each operation on specialization constants, the same operation as an ordinary instruction.
+    pub spec_operations: FxHashMap<Id, Id>,
+    pub workgroup_size: Option<[Dimension; 3]>,
+    /// The layout qualifiers for capturing built-in outputs by transform feedback.
+    pub built_in_capture: Option<String>,
+    pub has_demotion: bool,
+}
+
+/// Whether GLSL has no parameter of this type that means what SPIR-V's does. It passes copies, and an image's
+/// parameter would need the qualifiers of each argument.
+fn is_lacking_parameter(module: &Module, ty: TypeId) -> bool {
+    let handle = match module.ty(ty) {
+        Type::Pointer { class: StorageClass::Function | StorageClass::PhysicalStorageBuffer, .. } => return false,
+        Type::Pointer { class: StorageClass::UniformConstant, pointee } => pointee,
+        Type::Pointer { .. } => return true,
+        _ => ty,
+    };
+    module[handle].op == Op::TypeRuntimeArray
+        || module.image_type(module.innermost_element(handle)).is_some_and(|image| image.is_storage)
+}
+
+pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, target: Target) -> Result<Facts, Refusal> {
+    let mut facts = Facts::default();
+    legalize::choose_entry_point(module, entry_point);
+    if options.remove_unused_variables {
+        legalize::remove_unused_variables(module, |_, _| false);
+    }
+    if module.has_capability(Capability::UntypedPointersKHR) {
+        return Err(Refusal::new("untyped pointers"));
+    }
+    operations::replace_vendor_groups(module)?;
+    legalize::inline_where(module, is_lacking_parameter)?;
+    if !target.is_vulkan {
+        facts.combinations = legalize::combine_samplers(module)?;
+    }
+    images::prepare(module, options, target, &mut facts)?;
+    store_initializers(module, target);
+    buffers::lay_out(module, options, target, &mut facts)?;
+    facts.structures = buffers::match_structures(module);
+    legalize::pass_by_value(module);
+    copies::pass_in_place(module);
+    operations::rewrite(module, options, target, &facts)?;
+    legalize::tidy(module);
+    if target.is_es {
+        operations::keep_precision(module);
+    }
+    module.sort_globals();
+    gather(module, &mut facts);
+    Ok(facts)
+}
+
+/// An output cannot have an initializer, and neither can an array in ESSL 100. The entry point stores those values first.
+fn store_initializers(module: &mut Module, target: Target) {
+    let main = module.entry_points[0].function;
+    let is_control = module.entry_points[0].model == ExecutionModel::TessellationControl;
+    let mut cursor = Cursor::new(module);
+    for variable in cursor.global_variables() {
+        let is_stored =
+            variable.kind == Kind::Output || variable.class == StorageClass::Private && !target.is_since(120, 300);
+        if let Some(value) = cursor.initializer(variable.id).filter(|_| is_stored) {
+            cursor.rewrite(variable.id, Op::Variable, variable.class);
+            // An invocation of a control shader may write only its own vertex.
+            if is_control
+                && variable.kind == Kind::Output
+                && crate::stage::is_arrayed(&variable, ExecutionModel::TessellationControl)
+            {
+                store_own_vertex(&mut cursor, variable.id, value);
+            } else {
+                cursor.store(variable.id, value);
+            }
+        }
+    }
+    let stores = cursor.body;
+    module.edit_functions(|module, function| {
+        let mut first = if function.id == main { stores.clone() } else { Vec::new() };
+        for &variable in function.variables.iter().filter(|_| !target.is_since(120, 300)) {
+            first.extend(
+                module.initializer(variable).map(|value| module.add(Op::Store, TypeId::NONE, [variable, value])),
+            );
+            module.rewrite(variable, Op::Variable, StorageClass::Function);
+        }
+        function[BlockId::ENTRY].body.splice(0..0, first);
+    });
+}
+
+fn store_own_vertex(cursor: &mut Cursor, variable: Id, value: Id) {
+    let int = cursor.scalar_type(shadewright_eval::Scalar::I32);
+    let invocation = cursor.built_in_input(BuiltIn::InvocationId, int);
+    let (index, all) = (cursor.load(invocation), cursor.variable(cursor[value].ty));
+    cursor.store(all, value);
+    let [from, to] = [all, variable].map(|array| cursor.access_chain(array, &[index]));
+    let own = cursor.load(from);
+    cursor.store(to, own);
+}
+
+fn gather(module: &mut Module, facts: &mut Facts) {
+    for id in module.globals.clone() {
+        if module[id].op == Op::SpecConstantOp {
+            let (op, operands) = (Op(module.literal(id, 0) as u16), module.literals_from(id, 1).to_vec());
+            facts.spec_operations.insert(id, module.add(op, module[id].ty, operands));
+        }
+    }
+    facts.usage = shadewright_lift::pointer_usage(module);
+    facts.workgroup_size = module.workgroup_sizes()[0];
+    let captured = module.global_variables().into_iter().filter(|variable| {
+        let is_built_in = |it: &shadewright_ir::Member| it.decorations.built_in == Some(BuiltIn::Position);
+        variable.decorations.built_in.is_some() || module.members(variable.element).iter().any(is_built_in)
+    });
+    facts.built_in_capture =
+        captured.map(|it| crate::declarations::capture_layout(module, it.id).join(", ")).find(|it| !it.is_empty());
+
+    let (mut is_used, mut coherent) = (vec![false; module.bound()], Vec::new());
+    for function in &module.functions {
+        for id in function.instructions().chain(function.all_parameters()).chain([function.id]) {
+            // A pointer into a block does not make the block a structure.
+            if module
+                .storage_class(id)
+                .is_none_or(|class| matches!(class, StorageClass::Function | StorageClass::PhysicalStorageBuffer))
+                && module.chain(id).is_none()
+            {
+                is_used[module[id].ty] = true;
+            }
+            module.uses(id).for_each(|used| is_used[used] = true);
+            note_instruction(module, id, facts, &mut coherent);
+        }
+        function.blocks.iter().flat_map(|block| block.arguments()).for_each(|argument| is_used[argument] = true);
+    }
+    coherent.into_iter().for_each(|variable| module.decorate(variable, Decoration::Coherent, ()));
+    facts.is_used = buffers::close_over_types(module, is_used, facts);
+}
+
+fn note_instruction(module: &Module, id: Id, facts: &mut Facts, coherent: &mut Vec<Id>) {
+    let (op, first) = (module[id].op, module.argument(id, 0));
+    facts.has_demotion |= op == Op::DemoteToHelperInvocation;
+    if module[id].marks.contains(Marks::NON_UNIFORM) || module.chain(id).is_some() {
+        note_non_uniform(module, id, facts);
+    }
+    let access = if matches!(op, Op::Load | Op::Store) { module.memory_access(id) } else { MemoryAccess::NONE };
+    if access.contains(MemoryAccess::Aligned) {
+        let (alignment, address) =
+            (module.literal(id, if op == Op::Load { 2 } else { 3 }), module[module.root(first)].ty);
+        facts.alignments.entry(address).and_modify(|least| *least = alignment.min(*least)).or_insert(alignment);
+    }
+    // Vulkan's memory model says of an access what GLSL says of its variable.
+    let texels =
+        shadewright_spirv::ImageOperands::MakeTexelAvailable | shadewright_spirv::ImageOperands::MakeTexelVisible;
+    if access.intersects(MemoryAccess::MakePointerAvailable | MemoryAccess::MakePointerVisible) {
+        coherent.extend(Some(module.root(first)).filter(|&root| module.is_resource(root)));
+    } else if op.class() == shadewright_spirv::Class::Image
+        && module.image_access(id).is_some_and(|it| it.mask.intersects(texels))
+    {
+        coherent.extend(Some(module.root(module.argument(first, 0))).filter(|&root| module.is_resource(root)));
+    }
+}
+
+/// SPIR-V marks the pointer or the descriptor that is not uniform, and GLSL the index that chose it.
+fn note_non_uniform(module: &Module, id: Id, facts: &mut Facts) {
+    let (mut is_marked, mut work) = (module[id].marks.contains(Marks::NON_UNIFORM), vec![id]);
+    while let Some(id) = work.pop() {
+        match (module[id].op, module.chain(id)) {
+            (_, Some(chain))
+                if module.is_resource(chain.base) && module.element(module.pointee(chain.base)).is_some() =>
+            {
+                let Some(&index) = chain.indices.first().filter(|&&index| !module[index].op.is_constant()) else {
+                    continue;
+                };
+                is_marked |= module[index].marks.contains(Marks::NON_UNIFORM);
+                facts.non_uniform.extend(is_marked.then_some((chain.base, index)));
+            }
+            _ if !is_marked => {}
+            (_, Some(chain)) => work.push(chain.base),
+            (Op::Load | Op::Image | Op::ImageTexelPointer, _) => work.push(module.argument(id, 0)),
+            (Op::SampledImage, _) => work.extend(module.uses(id)),
+            _ => {}
+        }
+    }
+}
