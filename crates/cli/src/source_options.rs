@@ -15,7 +15,7 @@ pub struct SourceOptions {
     /// The environment to compile for [default: vulkan1.0 for GLSL, vulkan1.1 for WGSL]
     #[arg(long, value_name = "ENV")]
     pub target_env: Option<TargetEnv>,
-    /// WGSL: the one entry point to keep. GLSL: the name to give `main`
+    /// WGSL: the one entry point to keep. GLSL: the name to give `main`. SPIR-V: the one to translate
     #[arg(long, value_name = "NAME")]
     pub entry_point: Option<String>,
     /// The language [default: WGSL for a name that ends in .wgsl, otherwise GLSL]

@@ -113,7 +113,8 @@ impl Stage {
         STAGES[self as usize].in_messages
     }
 
-    pub(crate) fn model(self) -> ExecutionModel {
+    /// The execution model of its entry points.
+    pub fn model(self) -> ExecutionModel {
         STAGES[self as usize].model
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use shadewright_spirv::{ExtInstSet, Op, ShaderDebugInfo};
+use shadewright_spirv::{ExtInstSet, Op, ShaderDebugInfo, SourceLanguage};
 
 use crate::{Id, Module};
 
@@ -30,6 +30,12 @@ pub struct SourceLine<'a> {
 const SUBJECT: usize = 3;
 
 impl Module {
+    /// The language that the module was compiled from, and its version, if an `OpSource` says.
+    pub fn source_language(&self) -> Option<(SourceLanguage, u32)> {
+        let &source = self.sources.iter().rfind(|&&id| self[id].op == Op::Source)?;
+        Some((SourceLanguage(self.literal(source, 0)), self.literal(source, 1)))
+    }
+
     /// The position in force at an instruction.
     #[inline]
     pub fn place_of(&self, id: Id) -> Place {

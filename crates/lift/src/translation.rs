@@ -2,9 +2,11 @@
 
 /// One entry point in another language.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Translation {
     /// The source text.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub text: String,
     /// What the entry point is called in it.
     pub entry_point: String,
@@ -23,6 +25,7 @@ impl Translation {
 
 /// A name that the target reserves, or that was taken.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Rename {
     /// The name in the module. A member's is `Structure.member`.
     pub from: String,
@@ -32,6 +35,7 @@ pub struct Rename {
 
 /// Where a host puts a resource.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Slot {
     /// The descriptor set, or WebGPU's group. It is zero for OpenGL, which has none.
     pub set: u32,
@@ -41,6 +45,7 @@ pub struct Slot {
 
 /// A resource, as the module has it and as the text does.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Binding {
     /// The name that a host asks the target's API for.
     pub name: String,

@@ -1,7 +1,8 @@
 //! What a host sees of a SPIR-V module: entry points, descriptors, block layouts, specialization constants,
 //! and stage inputs and outputs.
 //!
-//! [`reflect`] gives the facts as data. They print as a table, as JSON, or as `glslang -q` does.
+//! [`reflect`] gives the facts as data. They print as a table, as JSON, or as `glslang -q` does. [`spirv_cross_json`]
+//! gives them as `spirv-cross --reflect` does.
 //!
 //! ```
 //! # let listing = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"
@@ -21,6 +22,7 @@ mod glslang;
 mod json;
 mod model;
 mod read;
+mod spirv_cross;
 mod table;
 mod types;
 mod usage;
@@ -31,4 +33,5 @@ pub use glslang::{GlslangOptions, glslang_report};
 pub use model::{Access, Constant, EntryPoint, Reflection, Size, Variable};
 pub use read::{Error, reflect};
 pub use shadewright_ir::Kind;
+pub use spirv_cross::spirv_cross_json;
 pub use types::{Image, Member, Struct, Type};

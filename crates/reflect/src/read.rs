@@ -24,12 +24,16 @@ pub enum Error {
     Limit(Limit),
 }
 
-/// What a host sees of the module in `words`.
-pub fn reflect(words: &[u32]) -> Result<Reflection, Error> {
-    let mut module = Module::read(words).map_err(|error| match error {
+pub(crate) fn read(words: &[u32]) -> Result<Module, Error> {
+    Module::read(words).map_err(|error| match error {
         ir::Error::Read(error) => Error::Read(error),
         other => Error::Invalid(other),
-    })?;
+    })
+}
+
+/// What a host sees of the module in `words`.
+pub fn reflect(words: &[u32]) -> Result<Reflection, Error> {
+    let mut module = read(words)?;
     let mut variables = module.global_variables();
     variables.retain(|variable| variable.class != StorageClass::Private);
     // An index that specialization can change is not a constant, but a length is given as it is by default.

@@ -1,4 +1,4 @@
-//! Compiles GLSL and WGSL to SPIR-V, and assembles, validates, optimises, reflects and runs it.
+//! Compiles GLSL and WGSL to SPIR-V, and assembles, validates, optimises, reflects, translates and runs it.
 //!
 //! A [`Request`] says what to read and what to make of it. Its [`Error`] prints the file, the line and the source.
 //!
@@ -25,10 +25,12 @@ mod output;
 mod request;
 mod single;
 mod steps;
+#[cfg(feature = "translate")]
+pub mod translate;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 
-#[cfg(all(doctest, feature = "glsl", feature = "opt", feature = "wgsl"))]
+#[cfg(all(doctest, feature = "glsl", feature = "opt", feature = "to-glsl", feature = "wgsl"))]
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
 
@@ -45,7 +47,7 @@ pub use shadewright_dx as dx;
 pub use shadewright_eval as eval;
 #[cfg(feature = "glsl")]
 pub use shadewright_glsl as glsl;
-#[cfg(any(feature = "opt", feature = "run-cpu"))]
+#[cfg(any(feature = "opt", feature = "run-cpu", feature = "translate"))]
 pub use shadewright_ir as ir;
 #[cfg(feature = "opt")]
 pub use shadewright_opt as opt;

@@ -49,7 +49,7 @@ pub struct CompileOptions {
     pub target_env: Option<TargetEnv>,
     /// By default the newest that the environment must accept.
     pub spirv_version: Option<Version>,
-    /// For WGSL, the one entry point to keep. For GLSL, the name to give `main`.
+    /// For WGSL, the one entry point to keep. For GLSL, the name to give `main`. For SPIR-V, the one to translate.
     pub entry_point: Option<String>,
     /// Record source lines in the module, and keep names when optimising.
     pub debug_info: bool,
@@ -70,7 +70,7 @@ pub struct CompileOptions {
     /// Run the validator on the result. It allows the scalar block layout, which a shader must ask for.
     pub validate: bool,
     /// For GLSL inputs that have no stage of their own. If `None`, a `#pragma shader_stage(...)` or the name's suffix
-    /// must give it.
+    /// must give it. In translating other inputs, the stage of the entry point.
     #[cfg(feature = "glsl")]
     pub stage: Option<glsl::Stage>,
     /// Macros, automatic bindings and the like. Where a field above covers the same ground, it wins.

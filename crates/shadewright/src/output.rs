@@ -19,6 +19,10 @@ pub struct Artifact {
     pub words: Vec<u32>,
     /// The text that the target asks for; empty if it asks for none.
     pub text: String,
+    /// For a shading language, that text with the names and bindings that its host must know.
+    #[cfg(feature = "translate")]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub translation: Option<crate::translate::Translation>,
 }
 
 /// The result of a [`Request`](crate::Request).
@@ -45,6 +49,12 @@ impl Output {
     /// The first artifact's text. It is empty if none was made.
     pub fn text(&self) -> &str {
         self.artifacts.first().map_or("", |artifact| &artifact.text)
+    }
+
+    /// The first artifact's translation, if one was made.
+    #[cfg(feature = "translate")]
+    pub fn translation(&self) -> Option<&crate::translate::Translation> {
+        self.artifacts.first()?.translation.as_ref()
     }
 
     /// Whether no diagnostic is an error.

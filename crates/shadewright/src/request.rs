@@ -17,6 +17,16 @@ pub enum Target {
     Listing,
     /// The text of each input after preprocessing, which changes only GLSL.
     Preprocessed,
+    /// Each module, and one entry point of it as GLSL or ESSL.
+    #[cfg(feature = "to-glsl")]
+    Glsl(crate::translate::GlslOptions),
+}
+
+impl Target {
+    /// Whether it is a shading language, which a module is translated to.
+    pub fn is_translation(&self) -> bool {
+        !matches!(self, Self::Spirv | Self::Listing | Self::Preprocessed)
+    }
 }
 
 /// Inputs, what to make of them, and how.
@@ -84,11 +94,15 @@ impl Request {
 
 /// The whole job: a front end makes modules, and each of those then goes through the same steps.
 pub(crate) fn run(inputs: &[Input], target: &Target, options: &CompileOptions, includes: Includes) -> Output {
-    let mut output = Output::default();
+    // A back end wants names for its text, and lines for its refusals.
+    let for_back_end =
+        target.is_translation().then(|| CompileOptions { for_back_end: true, debug_info: true, ..options.clone() });
+    let (options, mut output) = (for_back_end.as_ref().unwrap_or(options), Output::default());
     let modules = front_end::read(inputs, target, options, includes, &mut output);
     output.apply(options.warnings);
     if output.succeeded() {
-        match modules.into_iter().map(|module| steps::finish(module, target, options)).collect::<Result<Vec<_>, _>>() {
+        let finish = |module| steps::finish(module, target, options, &output.sources);
+        match modules.into_iter().map(finish).collect::<Result<Vec<_>, _>>() {
             Ok(artifacts) => output.artifacts.extend(artifacts.into_iter().filter(|_| !options.check_only)),
             Err(error) => output.diagnostics.push(error),
         }

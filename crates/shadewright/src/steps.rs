@@ -1,6 +1,6 @@
 //! What happens to every module after its front end: optimising, validating, and writing it as the target asks.
 
-use shadewright_source::Diagnostic;
+use shadewright_source::{Diagnostic, Sources};
 use shadewright_spirv::TargetEnv;
 
 use crate::{Artifact, CompileOptions, Optimization, Target};
@@ -32,7 +32,13 @@ impl Module {
     }
 }
 
-pub(crate) fn finish(mut module: Module, target: &Target, options: &CompileOptions) -> Result<Artifact, Diagnostic> {
+#[cfg_attr(not(feature = "translate"), allow(unused_variables))]
+pub(crate) fn finish(
+    mut module: Module,
+    target: &Target,
+    options: &CompileOptions,
+    sources: &Sources,
+) -> Result<Artifact, Diagnostic> {
     if module.is_suspect && cfg!(feature = "validate") {
         validate(&module)?;
     }
@@ -42,15 +48,20 @@ pub(crate) fn finish(mut module: Module, target: &Target, options: &CompileOptio
     if options.validate {
         validate(&module)?;
     }
-    let text = match target {
-        Target::Spirv | Target::Preprocessed => String::new(),
-        Target::Listing => list(&module)?,
-    };
+    let mut artifact = Artifact::default();
+    if *target == Target::Listing {
+        artifact.text = list(&module)?;
+    }
+    #[cfg(feature = "translate")]
+    if target.is_translation() {
+        let translation = crate::translate::finish(&module, target, options, sources)?;
+        (artifact.text, artifact.translation) = (translation.text.clone(), Some(translation));
+    }
     Ok(Artifact {
         #[cfg(feature = "glsl")]
         stage: module.stage,
         words: module.words,
-        text,
+        ..artifact
     })
 }
 
@@ -73,9 +84,14 @@ fn optimize(_: &Module, _: &CompileOptions) -> Result<Vec<u32>, Diagnostic> {
 
 #[cfg(feature = "validate")]
 fn validate(module: &Module) -> Result<(), Diagnostic> {
-    let mut rules = shadewright_validate::Options::new(module.env);
+    validate_words(&module.words, module.env)
+}
+
+#[cfg(feature = "validate")]
+pub(crate) fn validate_words(words: &[u32], env: TargetEnv) -> Result<(), Diagnostic> {
+    let mut rules = shadewright_validate::Options::new(env);
     (rules.scalar_block_layout, rules.workgroup_scalar_block_layout) = (true, true);
-    shadewright_validate::validate(&module.words, &rules)
+    shadewright_validate::validate(words, &rules)
         .map_err(|error| Diagnostic::error("invalid-module", format!("the module is not valid: {error}")))
 }
 

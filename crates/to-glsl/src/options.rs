@@ -4,6 +4,7 @@ use shadewright_lift::Slot;
 
 /// The default is OpenGL's GLSL, at 4.5 or as much later as the shader needs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Options {
     /// The number after `#version`. `None` is 450, or 310 for ESSL, unless the shader needs a later one.
     pub version: Option<u32>,

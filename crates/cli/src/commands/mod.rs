@@ -15,6 +15,7 @@ pub mod optimize;
 mod reduce;
 mod reflect;
 mod run;
+mod translate;
 
 use std::ffi::OsString;
 
@@ -22,7 +23,7 @@ use clap::Parser;
 
 use crate::Outcome;
 
-/// Compile, check, optimise, reflect and run shaders
+/// Compile, check, optimise, reflect, translate and run shaders
 #[derive(Parser)]
 #[command(name = "shadewright", version, defer = true)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
@@ -41,6 +42,8 @@ enum Command {
     Link(link::Args),
     /// Print the entry points, descriptors and layouts of a shader
     Reflect(reflect::Args),
+    /// Write SPIR-V, GLSL or WGSL in another shading language
+    Translate(translate::Args),
     /// Compile every permutation that a manifest lists
     Build(build::Args),
     /// Run a shader or an Amber script
@@ -74,6 +77,7 @@ pub fn run(mut args: Vec<OsString>) -> Outcome {
         Command::Optimize(args) => optimize::run(args),
         Command::Link(args) => crate::files::check_module_suffix(&args.output).and_then(|()| link::run(args)),
         Command::Reflect(args) => reflect::run(args),
+        Command::Translate(args) => translate::run(args),
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),
         Command::Fuzz(args) => fuzz::run(args),

@@ -8,6 +8,7 @@ mod llvm_dis;
 mod llvm_objcopy;
 mod obj2yaml;
 mod spirv_as;
+mod spirv_cross;
 mod spirv_dis;
 mod spirv_link;
 pub mod spirv_opt;
@@ -36,6 +37,7 @@ pub const TOOLS: &[Tool] = &[
     ("spirv-opt", spirv_opt::run),
     ("spirv-link", spirv_link::run),
     ("spirv-remap", spirv_remap::run),
+    ("spirv-cross", spirv_cross::run),
 ];
 
 /// LLVM's tools, which we replace for DirectX containers alone.

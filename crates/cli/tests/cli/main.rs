@@ -16,5 +16,7 @@ mod processes;
 mod reflect;
 mod run;
 mod sandbox;
+mod spirv_cross;
 mod tint;
+mod translate;
 mod validate;

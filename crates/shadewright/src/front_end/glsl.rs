@@ -40,7 +40,7 @@ pub(super) fn read(
             modules.clear();
         }
     }
-    let artifact = |(input, text): (glsl::Input, _)| Artifact { stage: input.stage, words: Vec::new(), text };
+    let artifact = |(input, text): (glsl::Input, _)| Artifact { stage: input.stage, text, ..Artifact::default() };
     *output = Output { artifacts: staged.into_iter().zip(texts).map(artifact).collect(), diagnostics, sources };
     let module = |it: glsl::Module| Module {
         stage: Some(it.stage),

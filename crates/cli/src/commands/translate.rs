@@ -1,0 +1,136 @@
+//! `shadewright translate`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use shadewright::source::decode;
+use shadewright::spirv::words_from_bytes;
+use shadewright::translate::{GlslOptions, Slot};
+use shadewright::{Code, CompileOptions, Input, Optimization, Request, Target};
+
+use crate::files::Output;
+use crate::heap::Work;
+use crate::report::{self, MessageFormat};
+use crate::source_options::{SourceOptions, is_module};
+use crate::{Outcome, files, status};
+
+const EXAMPLES: &str = "\
+Examples:
+  shadewright translate scene.frag --to essl --language-version 300 -o webgl.frag
+  shadewright translate blur.wgsl --entry-point main -o blur.glsl
+  shadewright translate lit.spv --to glsl --bind 1:0=4 --json lit.json -o lit.frag";
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Language {
+    /// GLSL for OpenGL
+    Glsl,
+    /// GLSL for OpenGL ES and WebGL
+    Essl,
+    /// GLSL for Vulkan
+    VulkanGlsl,
+}
+
+/// The language that an output's suffix stands for.
+const SUFFIXES: &[(&str, Language)] = &[("glsl", Language::Glsl), ("essl", Language::Essl)];
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A SPIR-V module or listing, or GLSL or WGSL source; - for standard input
+    #[arg(value_name = "FILE")]
+    input: PathBuf,
+    /// The language to write [default: from the output's suffix]
+    #[arg(long, value_enum, value_name = "LANGUAGE")]
+    to: Option<Language>,
+    /// Its version, as in 330 [default: 450 or for essl 310, or as much later as the shader needs]
+    #[arg(long, value_name = "VERSION")]
+    language_version: Option<u32>,
+    /// Where to write the text
+    #[arg(short, long, default_value = "-")]
+    output: PathBuf,
+    /// Also write each renamed thing and each resource's binding, as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Give a resource another slot in the text. A set that is left out is 0
+    #[arg(long = "bind", value_name = "SET:BINDING=SET:BINDING", value_parser = binding)]
+    bindings: Vec<(Slot, Slot)>,
+    /// Optimise first
+    #[arg(short = 'O')]
+    optimize: bool,
+    /// OpenGL: make push constants a uniform block, and not a plain uniform
+    #[arg(long)]
+    push_constants_as_block: bool,
+    /// Writing GLSL: change the position's depth from Vulkan's range, 0 to w, to OpenGL's, -w to w
+    #[arg(long)]
+    fix_clip_space: bool,
+    /// Writing GLSL: negate the position's y
+    #[arg(long)]
+    flip_y: bool,
+    /// How to print diagnostics
+    #[arg(long, value_enum, default_value_t, value_name = "FORMAT")]
+    message_format: MessageFormat,
+    #[command(flatten)]
+    source: SourceOptions,
+}
+
+fn binding(text: &str) -> Result<(Slot, Slot), &'static str> {
+    let slot = |text: &str| {
+        let (set, binding) = text.split_once(':').unwrap_or(("0", text));
+        Some(Slot { set: set.parse().ok()?, binding: binding.parse().ok()? })
+    };
+    text.split_once('=').and_then(|(from, to)| slot(from).zip(slot(to))).ok_or("it must be like 1:0=0:4, or 1:0=4")
+}
+
+pub fn run(args: Args) -> Outcome {
+    let target = args.target()?;
+    args.json.as_deref().map_or(Ok(()), |path| files::check_suffix(path, "JSON", &["json"]))?;
+    let optimization = if args.optimize { Optimization::Performance } else { Optimization::None };
+    let options = CompileOptions { optimization, preserve_bindings: true, ..args.source.to_library() };
+    let request = Request::linking([args.read_input()?]).with_target(target).with_options(options);
+    let output = request.compile_with_includes(&mut args.source.includer()).unwrap_or_else(|it| it.into_output());
+    report::to_stderr(&args.message_format.render(&output.diagnostics, &output.sources));
+    let Some(translation) = output.translation() else { return Ok(status(false)) };
+
+    let mut outputs = vec![Output::new(&args.output, translation.text.as_bytes())];
+    if let Some(path) = &args.json {
+        outputs.push(Output::new(path, (serde_json::to_string_pretty(translation)? + "\n").into_bytes()));
+    }
+    files::write_all(outputs).map(|()| status(true))
+}
+
+impl Args {
+    fn target(&self) -> Result<Target> {
+        let by_suffix = SUFFIXES.iter().find(|(suffix, _)| files::has_suffix(&self.output, suffix)).map(|row| row.1);
+        match self.to.or(by_suffix).context("the output's name does not tell the language: give it with --to")? {
+            language @ (Language::Glsl | Language::Essl | Language::VulkanGlsl) => {
+                files::check_suffix(&self.output, "GLSL", &["glsl"])?;
+                Ok(Target::Glsl(GlslOptions {
+                    version: self.language_version,
+                    es: language == Language::Essl,
+                    vulkan: language == Language::VulkanGlsl,
+                    bindings: self.bindings.clone(),
+                    separate_sets: true,
+                    combined_samplers_inherit_bindings: true,
+                    push_constants_as_block: self.push_constants_as_block,
+                    fix_clip_space: self.fix_clip_space,
+                    flip_y: self.flip_y,
+                    ..GlslOptions::default()
+                }))
+            }
+        }
+    }
+
+    fn read_input(&self) -> Result<Input> {
+        let path: &Path = &self.input;
+        let name = if files::is_standard_stream(path) { "<stdin>".into() } else { files::name_of(path) };
+        let bytes = files::read_for(Work::Optimize, path)?;
+        let code = if is_module(path, &bytes) {
+            Code::Spirv(words_from_bytes(&bytes).with_context(|| name.to_string())?.into_owned())
+        } else if files::has_suffix(path, "spvasm") {
+            Code::Assembly(decode(&bytes).into())
+        } else {
+            Code::source(self.source.language_of(path), decode(&bytes))
+        };
+        Ok(Input::with_code(name, code))
+    }
+}

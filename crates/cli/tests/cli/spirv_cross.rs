@@ -1,0 +1,87 @@
+//! The old name `spirv-cross`.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+const VERTEX: &str = "#version 320 es\nlayout(location = 0) in vec4 place;\nlayout(location = 1) out vec4 shade;
+void main() { gl_Position = shade = place; }\n";
+
+const COMPUTE: &str = "#version 450
+layout(local_size_x_id = 7, local_size_y = 2) in;
+layout(constant_id = 1) const float GAIN = 0.5;
+layout(set = 1, binding = 3, rg16_snorm) uniform writeonly image2D pictures[2];
+layout(binding = 0) readonly buffer Data { layout(row_major) mat2x3 turn; float rest[][3]; } data;
+void main() { imageStore(pictures[0], ivec2(0), vec4(data.rest[0][0] * GAIN)); }
+";
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new(&[("a.vert", VERTEX), ("a.comp", COMPUTE)]);
+    sandbox.ok("compile a.vert a.comp");
+    sandbox
+}
+
+#[test]
+fn the_language_is_the_sources_unless_flags_say() {
+    let sandbox = sandbox();
+    for (flags, version) in [("", "320 es"), (" --no-es", "450"), (" --version 100", "100"), (" --version 330", "330")]
+    {
+        let text = sandbox.ok(&format!("spirv-cross a.vert.spv{flags}"));
+        assert!(text.starts_with(&format!("#version {version}\n")), "{flags}: {text}");
+    }
+}
+
+#[test]
+fn flags_reach_the_text() {
+    let sandbox = sandbox();
+    sandbox.ok("spirv-cross a.vert.spv --rename-interface-variable out 1 v_shade --extension GL_EXT_a --output out");
+    assert!(sandbox.text("out").contains("vec4 v_shade;") && sandbox.text("out").contains("#extension GL_EXT_a"));
+    let piped = sandbox.run_with(&["spirv-cross", "-"], &sandbox.read("a.vert.spv"));
+    assert_eq!(piped.text(), sandbox.ok("spirv-cross a.vert.spv --rename-entry-point main vs vert --entry vs"));
+    assert_ne!(piped.text(), sandbox.ok("spirv-cross a.vert.spv --flip-vert-y"));
+}
+
+#[test]
+fn what_cannot_be_done_is_named_and_writes_nothing() {
+    let sandbox = sandbox();
+    for (flags, message) in [
+        ("--hlsl", "'--hlsl' is not supported"),
+        ("--msl-version 20100", "'--msl-version' is not supported"),
+        ("--frobnicate", "unknown argument: '--frobnicate'"),
+        ("--extension a;b", "invalid value 'a;b'"),
+        ("--entry other", "there is no entry point 'other'"),
+        ("--stage frag", "there is no entry point of the stage Fragment"),
+        ("--version 300 --es", "ESSL 300 for OpenGL cannot express"),
+    ] {
+        assert!(sandbox.fails(&format!("spirv-cross a.comp.spv {flags} --output out")).contains(message), "{flags}");
+        assert!(!sandbox.exists("out"));
+    }
+}
+
+#[test]
+fn reflection_has_spirv_crosss_form() {
+    let report: Value = serde_json::from_str(&sandbox().ok("spirv-cross a.comp.spv --reflect json")).unwrap();
+    let size = json!({
+        "name": "main", "mode": "comp",
+        "workgroup_size": [7, 2, 1], "workgroup_size_is_spec_constant_id": [true, false, false],
+    });
+    assert_eq!(report["entryPoints"], json!([size]));
+    let pictures = json!({
+        "type": "image2D", "name": "pictures", "array": [2], "array_size_is_literal": [true],
+        "writeonly": true, "set": 1, "binding": 3, "format": "rg16_snorm",
+    });
+    assert_eq!(report["images"], json!([pictures]));
+    let block = report["ssbos"][0]["type"].as_str().unwrap();
+    let data = json!({ "type": block, "name": "Data", "readonly": true, "block_size": 24, "set": 0, "binding": 0 });
+    assert_eq!(report["ssbos"], json!([data]));
+    let members = json!([
+        { "name": "turn", "type": "mat2x3", "offset": 0, "matrix_stride": 8, "row_major": true },
+        {
+            "name": "rest", "type": "float", "array": [3, 0], "array_size_is_literal": [true, true],
+            "offset": 24, "array_stride": 12,
+        },
+    ]);
+    assert_eq!(report["types"][block], json!({ "name": "Data", "members": members }));
+    let gain = report["specialization_constants"].as_array().unwrap().iter().find(|it| it["name"] == "GAIN").unwrap();
+    assert_eq!([&gain["id"], &gain["type"], &gain["default_value"]], [&json!(1), &json!("float"), &json!(0.5)]);
+}

@@ -1,0 +1,94 @@
+//! `shadewright translate`.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+const TINT: &str = "#version 450
+layout(set = 1, binding = 2) uniform Material { vec4 tint; } material;
+layout(location = 0) out vec4 colour;
+void main() { colour = material.tint; }
+";
+
+const TWO_STAGES: &str = "@vertex fn place() -> @builtin(position) vec4f { return vec4f(); }
+@fragment fn paint() -> @location(0) vec4f { return vec4f(1); }
+";
+
+#[test]
+fn each_language_has_its_version() {
+    let sandbox = Sandbox::new(&[("a.frag", TINT)]);
+    sandbox.ok("compile a.frag -o a.spv");
+    sandbox.ok("disassemble a.spv -o a.spvasm");
+    for input in ["a.frag", "a.spv", "a.spvasm"] {
+        for (flags, first_line) in
+            [("glsl", "#version 450"), ("essl", "#version 310 es"), ("glsl --language-version 330", "#version 330")]
+        {
+            assert_eq!(sandbox.ok(&format!("translate {input} --to {flags}")).lines().next(), Some(first_line));
+        }
+    }
+}
+
+#[test]
+fn vulkan_glsl_compiles_to_the_same_interface() {
+    let sandbox = Sandbox::new(&[("a.frag", TINT)]);
+    sandbox.ok("translate a.frag --to vulkan-glsl -o b.frag");
+    assert_eq!(sandbox.ok("reflect b.frag"), sandbox.ok("reflect a.frag"));
+}
+
+#[test]
+fn the_suffix_tells_the_language() {
+    let sandbox = Sandbox::new(&[("a.frag", TINT)]);
+    sandbox.ok("translate a.frag -o a.essl");
+    assert!(sandbox.text("a.essl").starts_with("#version 310 es\n"));
+    assert!(sandbox.fails("translate a.frag -o b.frag").contains("--to"));
+    assert!(sandbox.fails("translate a.frag --to glsl -o a.spv").contains("would hold GLSL"));
+    sandbox.fails("translate a.frag --to glsl -o a.frag");
+    assert_eq!((sandbox.listing(), sandbox.text("a.frag")), ("a.essl a.frag".into(), TINT.into()));
+}
+
+#[test]
+fn bindings_are_set_and_reported() {
+    let sandbox = Sandbox::new(&[("a.frag", TINT)]);
+    assert!(sandbox.ok("translate a.frag --to glsl --bind 1:2=5 --json a.json").contains("binding = 5"));
+    let binding = json!({
+        "name": "Material",
+        "kind": "uniform_buffer",
+        "source": { "set": 1, "binding": 2 },
+        "sampler": null,
+        "target": { "set": 0, "binding": 5 },
+    });
+    let written: Value = serde_json::from_slice(&sandbox.read("a.json")).unwrap();
+    assert_eq!(written, json!({ "entry_point": "main", "renames": [], "bindings": [binding] }));
+}
+
+#[test]
+fn one_of_several_entry_points_must_be_chosen() {
+    let sandbox = Sandbox::new(&[("a.wgsl", TWO_STAGES)]);
+    sandbox.ok("compile a.wgsl -o a.spv");
+    for input in ["a.wgsl", "a.spv"] {
+        let run = |flags| format!("translate {input} --to glsl{flags}");
+        assert!(sandbox.fails(&run("")).contains("'place' (Vertex), 'paint' (Fragment)"));
+        assert!(sandbox.ok(&run(" --entry-point place")).contains("gl_Position"));
+        assert!(!sandbox.ok(&run(" --stage frag")).contains("gl_Position"));
+        assert!(sandbox.fails(&run(" --entry-point absent")).contains("absent"));
+    }
+}
+
+#[test]
+fn a_refusal_names_its_line_and_writes_nothing() {
+    let source = "#version 450\nlayout(location = 0) flat in int bits;\nlayout(location = 0) out int count;
+void main() {\n    count = bitCount(bits);\n}\n";
+    let sandbox = Sandbox::new(&[("a.frag", source)]);
+    let message =
+        sandbox.fails("translate a.frag --language-version 300 -o a.essl --json a.json --message-format short");
+    assert!(message.starts_with("a.frag:5:5: error: ESSL 300 for OpenGL cannot express "), "{message}");
+    assert_eq!(sandbox.listing(), "a.frag");
+}
+
+#[test]
+fn an_invalid_module_is_refused() {
+    let sandbox = Sandbox::new(&[("a.spvasm", "OpCapability Shader\n")]);
+    sandbox.ok("assemble a.spvasm -o a.spv");
+    assert!(sandbox.fails("translate a.spv --to glsl").contains("the module is not valid"));
+    assert!(sandbox.fails("spirv-cross a.spv").contains("the module is not valid"));
+}
