@@ -63,6 +63,10 @@ fn basic_type(name: &str) -> Option<Symbol> {
 }
 
 #[inline(never)]
+pub(crate) fn is_predeclared(name: &str) -> bool {
+    !matches!(predeclared(name), Symbol::None)
+}
+
 fn predeclared(name: &str) -> Symbol {
     basic_type(name)
         .or_else(|| Builtin::from_name(name).map(Symbol::Builtin))

@@ -8,6 +8,7 @@ mod tree;
 
 pub use parser::parse;
 pub use shadewright_source::List;
+pub(crate) use token::Keyword;
 pub use tree::*;
 
 pub use crate::words::{

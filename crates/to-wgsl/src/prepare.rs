@@ -1,0 +1,195 @@
+//! Rewrites a module until WGSL can spell it, and notes what the declarations need to know of its code.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_ir::{BlockId, Construct, Cursor, Dimension, Id, Kind, Module, Type};
+use shadewright_legalize as legalize;
+use shadewright_legalize::layout::{self, Offsets, Packing, Rules};
+use shadewright_lift::{Refusal, Slot, Usage};
+use shadewright_opt::Pass;
+use shadewright_spirv::{Capability, Decoration, ExecutionModel, GlslStd450 as G, Op, StorageClass};
+
+use crate::atomics::{self, Atomics};
+use crate::{constants, images, operations};
+
+/// What is known of the code, which is gone from the module by the time that it is printed.
+#[derive(Default)]
+pub struct Facts {
+    pub atomics: Atomics,
+    /// The textures and samplers that compare depths.
+    pub compares: FxHashSet<Id>,
+    /// What is done through each variable.
+    pub usage: FxHashMap<Id, Usage>,
+    /// Each resource's slot before combined samplers were split.
+    pub source_slots: FxHashMap<Id, Slot>,
+    /// The stage's inputs and outputs that a function other than the entry point uses.
+    pub shared: FxHashSet<Id>,
+    /// The members of the stage's blocks that are used, with `None` for a block that is used whole.
+    pub used_members: FxHashSet<(Id, Option<u32>)>,
+    /// For each operation on specialization constants, the same operation as an ordinary instruction.
+    pub spec_operations: FxHashMap<Id, Id>,
+    pub workgroup_size: Option<[Dimension; 3]>,
+    pub kills_in_loops: FxHashSet<Id>,
+    pub has_discard: bool,
+    pub has_derivatives: bool,
+}
+
+pub fn prepare(module: &mut Module, entry_point: usize) -> Result<Facts, Refusal> {
+    let mut facts = Facts::default();
+    legalize::choose_entry_point(module, entry_point);
+    let model = module.entry_points[0].model;
+    if !matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment | ExecutionModel::GLCompute) {
+        return Err(Refusal::new(format_args!("a {model} shader")));
+    } else if module.has_capability(Capability::UntypedPointersKHR) {
+        return Err(Refusal::new("untyped pointers"));
+    }
+    split_samplers(module, &mut facts)?;
+    inline(module)?;
+    // The next stage may declare an output that this one never writes.
+    legalize::remove_unused_variables(module, |module, id| {
+        model == ExecutionModel::Vertex
+            && module.kind(id) == Kind::Output
+            && module.has_decoration(id, Decoration::Location)
+    });
+    store_initializers(module);
+    legalize::pass_by_value(module);
+    module.rewrite_code(|cursor, id| {
+        match cursor.glsl_instruction(id) {
+            Some((G::Frexp, &[value, exponent])) => return frexp(cursor, id, value, exponent),
+            _ if cursor[id].op == Op::CopyMemory => {
+                let (target, value) = (cursor.argument(id, 0), cursor.load(cursor.argument(id, 1)));
+                return cursor.keep_as(id, Op::Store, [target, value]);
+            }
+            _ => {}
+        }
+        cursor.keep(id);
+    });
+    module.resolve_all();
+    lay_out_buffers(module)?;
+    facts.atomics = Atomics::find(module)?;
+    legalize::expand(module, |module, id| facts.atomics.is_in_composite(module, id) || operations::lacks(module, id))?;
+    legalize::tidy(module);
+    atomics::join_barriers(module);
+    constants::settle(module);
+    facts.compares = images::find_comparisons(module)?;
+    gather(module, &mut facts);
+    Ok(facts)
+}
+
+/// A sampler takes the binding after its texture's, and later resources move up as far as they must.
+fn split_samplers(module: &mut Module, facts: &mut Facts) -> Result<(), Refusal> {
+    let apply = |module: &mut Module, pass| shadewright_opt::apply(module, &pass, &Default::default());
+    if module.globals.iter().any(|&id| module[id].op == Op::TypeSampledImage) {
+        apply(module, Pass::SplitCombinedImageSamplers).map_err(Refusal::new)?;
+    }
+    for variable in module.global_variables() {
+        facts.source_slots.extend(variable.slot().map(|(set, binding)| (variable.id, Slot { set, binding })));
+    }
+    apply(module, Pass::ResolveBindingConflicts).map_err(Refusal::new)?;
+    module.resolve_all();
+    Ok(())
+}
+
+/// Inlines the functions whose parameters WGSL lacks, or whose parameters' types would depend on the argument.
+fn inline(module: &mut Module) -> Result<(), Refusal> {
+    let compares = module.code().any(|id| module.image_access(id).is_some_and(|it| it.reference.is_some()));
+    // WGSL forbids two arguments that point into one variable.
+    let has_aliases = module.code().filter_map(|id| module.call(id)).any(|call| {
+        let is_local = |&&argument: &&Id| module.storage_class(argument) == Some(StorageClass::Function);
+        let mut roots = FxHashSet::default();
+        !call.arguments.iter().filter(is_local).all(|&argument| roots.insert(module.root(argument)))
+    });
+    legalize::inline_where(module, |module, ty| {
+        let handle = match module.ty(ty) {
+            Type::Pointer { class: StorageClass::Function, .. } => return has_aliases,
+            Type::Pointer { class: StorageClass::UniformConstant, pointee } => pointee,
+            Type::Pointer { .. } => return true,
+            _ => ty,
+        };
+        module.is_handle(handle)
+            && (compares
+                || module[handle].op == Op::TypeSampledImage
+                || module.image_type(handle).is_some_and(|image| image.is_storage))
+    })
+}
+
+/// Only plain values stay as the initializers of globals. The entry point stores the others first.
+fn store_initializers(module: &mut Module) {
+    let main = module.entry_points[0].function;
+    let mut cursor = Cursor::new(module);
+    for variable in cursor.global_variables() {
+        let Some(value) = cursor.initializer(variable.id) else { continue };
+        let is_plain = cursor.value(value).is_some_and(|it| constants::is_finite(&it));
+        if variable.class != StorageClass::Private || !is_plain {
+            cursor.rewrite(variable.id, Op::Variable, variable.class);
+            // Every variable starts as zero in WGSL.
+            if cursor[value].op != Op::ConstantNull {
+                cursor.store(variable.id, value);
+            }
+        }
+    }
+    let stores = cursor.body;
+    if let Some(function) = module.functions.iter_mut().find(|function| function.id == main) {
+        function[BlockId::ENTRY].body.splice(0..0, stores);
+    }
+}
+
+/// Gives each buffer a type that WGSL lays out as the module does.
+fn lay_out_buffers(module: &mut Module) -> Result<(), Refusal> {
+    for variable in module.global_variables() {
+        let packing = match variable.kind {
+            Kind::UniformBuffer => Packing::WgslUniform,
+            Kind::StorageBuffer | Kind::PushConstant => Packing::WgslStorage,
+            _ => continue,
+        };
+        let rules = Rules { packing, explicit_offsets: Offsets::Everywhere, has_row_major: false };
+        if !layout::fits(module, variable.element, rules) {
+            layout::relay(module, variable.id, rules)?;
+        }
+    }
+    module.resolve_all();
+    Ok(())
+}
+
+/// WGSL's `frexp` gives both results as a structure.
+fn frexp(cursor: &mut Cursor, id: Id, value: Id, exponent: Id) {
+    let members = [cursor[id].ty, cursor.pointee(exponent)];
+    let ty = cursor.intern_type(Op::TypeStruct, members);
+    let both = cursor.glsl(G::FrexpStruct, ty, value);
+    let second = cursor.extract(both, &[1]);
+    cursor.store(exponent, second);
+    cursor.keep_as(id, Op::CompositeExtract, (both, 0u32));
+}
+
+fn gather(module: &mut Module, facts: &mut Facts) {
+    for id in module.globals.clone() {
+        if module[id].op == Op::SpecConstantOp {
+            let (op, operands) = (Op(module.literal(id, 0) as u16), module.literals_from(id, 1).to_vec());
+            facts.spec_operations.insert(id, module.add(op, module[id].ty, operands));
+        }
+    }
+    facts.usage = shadewright_lift::pointer_usage(module);
+    facts.workgroup_size = module.workgroup_sizes()[0];
+    let main = module.entry_points[0].function;
+    let is_stage = |&id: &Id| module.is_global_variable(id) && matches!(module.kind(id), Kind::Input | Kind::Output);
+    for function in &module.functions {
+        for id in function.instructions() {
+            for variable in module.uses(id).filter(is_stage) {
+                facts.shared.extend((function.id != main).then_some(variable));
+                let member = module.chain(id).and_then(|chain| module.index(*chain.indices.first()?));
+                facts.used_members.insert((variable, member));
+            }
+            let op = module[id].op;
+            facts.has_discard |= matches!(op, Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation);
+            facts.has_derivatives |= op.class() == shadewright_spirv::Class::Derivative
+                || module.image_access(id).is_some_and(|it| it.has_implicit_lod);
+        }
+        for block in
+            function.blocks.iter().filter(|it| matches!(module[it.exit].op, Op::Kill | Op::TerminateInvocation))
+        {
+            let mut around = std::iter::successors(Some(block), |block| function.get(block.parent));
+            if around.any(|block| block.construct == Construct::Loop) {
+                facts.kills_in_loops.insert(block.exit);
+            }
+        }
+    }
+}
