@@ -5,7 +5,7 @@ use shadewright_spirv::{
 };
 
 use super::built_in_table::{PerPrimitive, Row, Rule, RuleNumber, Shape, row};
-use super::entry::Reach;
+use super::reach::Reach;
 use crate::context::Context;
 use crate::cursor::Cursor;
 use crate::decorations::Applied;
@@ -129,7 +129,7 @@ pub fn check_entry(context: &Context, entry: &EntryPoint, reach: &Reach) -> Resu
     if !context.env.is_vulkan() {
         return Ok(());
     }
-    for &(id, offset) in &reach.globals {
+    for &(id, offset) in &reach.uses.globals {
         let at = context.at_offset(offset as usize);
         built_ins_of(context, id).try_for_each(|applied| in_stage(&at, entry, id, applied))?;
     }
@@ -240,7 +240,7 @@ fn mesh_output(at: &Cursor, entry: &EntryPoint, id: Id, applied: &Applied) -> Re
 /// `WorkgroupSize` is a constant, so it is not among the variables that an entry point reaches.
 fn workgroup_size(context: &Context, reach: &Reach) -> Result {
     let Some(size) = context.workgroup_size else { return Ok(()) };
-    for at in reach.functions.iter().flat_map(|function| context.each_record(function.records.clone())) {
+    for at in reach.functions(context)?.iter().flat_map(|function| context.each_record(function.records.clone())) {
         let is_used = context.ids_used_by(at.instruction).contains(&size);
         ensure_vu!(at, &vuid(B::WorkgroupSize, 4425), !is_used, "WorkgroupSize is only for {}", Stages::WORKGROUP);
     }

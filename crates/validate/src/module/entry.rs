@@ -1,13 +1,14 @@
-//! Entry points, and the functions that each reaches.
+//! Entry points, and what the functions that they reach ask of them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use shadewright_flow::Graph;
 use shadewright_spirv::{Capability, Class, Decoration, ExecutionMode as E, FPFastMathMode, Id, Op};
 
+use super::reach::Reach;
 use crate::context::Context;
 use crate::cursor::Cursor;
 use crate::fault::Result;
-use crate::index::{EntryPoint, Function};
+use crate::index::EntryPoint;
 use crate::instructions::INTERLOCKS;
 use crate::stages::Stages;
 
@@ -79,62 +80,12 @@ fn check_repeated_modes(context: &Context, function: Id) -> Result {
     Ok(())
 }
 
-/// What one entry point statically uses.
-#[derive(Default)]
-pub struct Reach<'c> {
-    root: Id,
-    pub functions: Vec<&'c Function>,
-    /// Module-scope variables, each with the offset of a use.
-    pub globals: Vec<(Id, u32)>,
-    /// Whether the walk has left each function that it has entered.
-    finished: FxHashMap<u32, bool>,
-}
-
-impl<'c> Reach<'c> {
-    pub fn compute(&mut self, context: &'c Context, calls: &Graph, entry: &EntryPoint) -> Result {
-        if std::mem::replace(&mut self.root, entry.function) == entry.function {
-            return Ok(());
-        }
-        self.functions.clear();
-        self.finished.clear();
-        // A function goes on the stack twice: to be entered, and to be left.
-        let mut stack = Vec::from_iter(context.function_index(entry.function).map(|root| (root, false)));
-        while let Some((node, is_leaving)) = stack.pop() {
-            match self.finished.insert(node, true) {
-                Some(false) if !is_leaving => {
-                    vulkan!(
-                        context.at_def(entry.function),
-                        "None-04634",
-                        false,
-                        "%{} calls itself, directly or not",
-                        context.functions[node as usize].id
-                    );
-                }
-                Some(_) => {}
-                None => {
-                    self.finished.insert(node, false);
-                    self.functions.push(&context.functions[node as usize]);
-                    stack.push((node, true));
-                    stack.extend(calls.successors(node).iter().map(|&callee| (callee, false)));
-                }
-            }
-        }
-        self.globals = self.functions.iter().flat_map(|function| &function.globals).copied().collect();
-        // A variable that only initializes another is used with it.
-        let initializers = self.globals.iter().map(|&(id, offset)| (context.def(id).word(4), offset));
-        let initializers: Vec<_> = initializers.filter(|&(id, _)| context.is_variable(id)).collect();
-        self.globals.extend(initializers);
-        self.globals.sort_unstable();
-        self.globals.dedup_by_key(|&mut (id, _)| id);
-        Ok(())
-    }
-}
-
 pub fn check_reach(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
     let has = |mode| context.mode(entry.function, mode).is_some();
     let (reconverges, has_fast_math) = (has(E::MaximallyReconvergesKHR), has(E::FPFastMathDefault));
 
-    for function in &reach.functions {
+    let all = if reconverges || has_fast_math { Some(reach.functions(context)?) } else { None };
+    for function in all.as_ref().unwrap_or(&reach.uses.demanding) {
         if let Some(broken) = function.restrictions.borrow().iter().find(|it| !it.stages.contains(entry.stage)) {
             let (id, stage) = (entry.function, entry.stage);
             ensure_vu!(

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 use shadewright_spirv::{BuiltIn, Capability as C, Decoration as D, Id, Op, StorageClass as S, Version};
 
-use super::entry::Reach;
 use super::location;
+use super::reach::Reach;
 use crate::context::Context;
 use crate::cursor::Cursor;
 use crate::fault::Result;
@@ -51,7 +51,7 @@ pub fn check_decorations(context: &Context, entry: &EntryPoint, reach: &Reach) -
 pub fn check_listing(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
     let (at, mut listed) = (context.at(entry.instruction), FxHashSet::default());
     let variables: Vec<_> = entry.interface.iter().copied().filter(|&id| listed.insert(id)).collect();
-    for &(id, _) in &reach.globals {
+    for &(id, _) in &reach.uses.globals {
         ensure!(
             context.at_def(id),
             listed.contains(&id) || !is_listable(context, id),
@@ -208,7 +208,7 @@ fn workgroup_blocks(at: &Cursor, variables: &[Id]) -> Result {
 /// Vulkan binds every resource, used or not: `decoration` sees to that.
 fn bindings(context: &Context, entry: &EntryPoint, reach: &Reach) -> Result {
     let mut push_constants = 0;
-    let used = reach.globals.iter().map(|&(id, _)| (id, true));
+    let used = reach.uses.globals.iter().map(|&(id, _)| (id, true));
     for (id, is_used) in used.chain(entry.interface.iter().map(|&id| (id, false))) {
         let (at, has) = (context.at_def(id), |decoration| context.decorations.has(id, decoration));
         match context.storage_of(id) {

@@ -13,6 +13,7 @@ mod graph;
 mod interface;
 mod location;
 mod pointers;
+mod reach;
 mod uses;
 mod variable_pointers;
 
@@ -26,10 +27,10 @@ pub fn check(context: &Context) -> Result {
     let calls = entry::call_graph(context);
     entry::check_declarations(context, &calls)?;
     check_code(context)?;
-    let mut reach = entry::Reach::default();
-    let mut each_entry = |check: fn(&Context, &EntryPoint, &entry::Reach) -> Result| {
+    let mut reach = reach::Reach::new(context, &calls);
+    let mut each_entry = |check: fn(&Context, &EntryPoint, &reach::Reach) -> Result| {
         context.entry_points.iter().try_for_each(|entry| {
-            reach.compute(context, &calls, entry)?;
+            reach.compute(context, entry)?;
             check(context, entry, &reach)
         })
     };

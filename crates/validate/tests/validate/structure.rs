@@ -106,3 +106,33 @@ fn words_that_no_listing_can_spell_are_refused() {
       %bfloat16 = OpTypeFloat 32 BFloat16KHR
     ");
 }
+
+#[test]
+fn each_entry_point_answers_for_the_functions_that_it_shares() {
+    let module = |second_stage: &str, last: &str| {
+        let function = |name: &str, body: &str| {
+            format!("%{name} = OpFunction %void None %action\n%{name}_start = OpLabel\n{body}\nOpFunctionEnd\n")
+        };
+        let caller = |name: &str, callee: &str| {
+            function(name, &format!("%{name}_call = OpFunctionCall %void %{callee}\nOpReturn"))
+        };
+        let mode = if second_stage == "Fragment" { "OpExecutionMode %second OriginUpperLeft" } else { "" };
+        format!(
+            "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint Fragment %first \"first\"
+            OpEntryPoint {second_stage} %second \"second\"\nOpExecutionMode %first OriginUpperLeft\n{mode}
+            %void = OpTypeVoid\n%action = OpTypeFunction %void\n{}",
+            [
+                caller("first", "shared"),
+                caller("second", "own"),
+                caller("own", "shared"),
+                caller("shared", "last"),
+                function("last", last)
+            ]
+            .concat()
+        )
+    };
+    accepts(&module("Fragment", "OpKill"), &vulkan());
+    accepts(&module("Vertex", "OpReturn"), &vulkan());
+    refuses(&module("Vertex", "OpKill"), &vulkan(), "is only for");
+    refuses(&module("Vertex", "%again = OpFunctionCall %void %shared\nOpReturn"), &vulkan(), "calls itself");
+}
