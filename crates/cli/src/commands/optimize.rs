@@ -1,8 +1,10 @@
 //! `shadewright optimize`.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValue, TypedValueParser};
 use shadewright::opt::{self, Options, PASSES, Pass, Passes};
 use shadewright::spirv::{TargetEnv, words_from_bytes};
 use shadewright::validate;
@@ -16,7 +18,7 @@ Examples:
   shadewright optimize blur.spv -o plain.spv --pass merge-return --pass O --pass trim-capabilities";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, after_long_help = format!("{EXAMPLES}\n\nPasses:\n{}", list_passes("")))]
+#[command(after_help = EXAMPLES, after_long_help = EXAMPLES)]
 pub struct Args {
     /// The module, or - for standard input
     input: PathBuf,
@@ -26,8 +28,8 @@ pub struct Args {
     /// Prefer a small module: do not copy large functions or loops
     #[arg(short, long)]
     size: bool,
-    /// Run these passes, in order, in place of the usual optimisation; --help lists them
-    #[arg(short, long, value_name = "NAME[=VALUE]")]
+    /// Run these passes, in order, in place of the usual optimisation
+    #[arg(short, long, value_name = "NAME[=VALUE]", value_parser = PassParser)]
     pass: Vec<Pass>,
     /// The environment that the input is validated for
     #[arg(long, value_name = "ENV")]
@@ -58,6 +60,25 @@ pub struct Args {
 fn spec_constant(text: &str) -> Result<(u32, String), String> {
     let pair = text.split_once('=').and_then(|(id, value)| Some((id.parse().ok()?, value.to_owned())));
     pair.ok_or_else(|| format!("expected a number, '=' and a value, not '{text}'"))
+}
+
+/// Offers the passes' names to help and to shells, and lists them only when one of those asks.
+#[derive(Clone)]
+struct PassParser;
+
+impl TypedValueParser for PassParser {
+    type Value = Pass;
+
+    fn parse_ref(&self, command: &clap::Command, arg: Option<&clap::Arg>, value: &OsStr) -> Result<Pass, clap::Error> {
+        str::parse::<Pass>.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(PASSES.iter().map(|pass| {
+            let value = pass.required_value().map(|form| format!("(={form}) ")).unwrap_or_default();
+            PossibleValue::new(pass.name).help(format!("{value}{}", pass.summary))
+        })))
+    }
 }
 
 /// Two lines of help for each pass, with `prefix` before its name.
