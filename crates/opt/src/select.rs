@@ -55,8 +55,7 @@ fn convert(context: &mut Context, function: &mut Function, header: BlockId) -> O
         let (ty, mut condition) = (module[parameter].ty, module.argument(exit, 0));
         if let Some(size) = module.vector_size(ty).filter(|_| !context.facts.selects_composites) {
             let booleans = module.vector_type(Scalar::Bool, size);
-            condition =
-                module.add_at(exit, Op::CompositeConstruct, booleans, &Ids::from_elem(condition, size as usize));
+            condition = module.add_at(exit, Op::CompositeConstruct, booleans, Ids::from_elem(condition, size as usize));
             body.push(condition);
         }
         let select = module.add_at(exit, Op::Select, ty, [condition, chosen[position], other[position]]);

@@ -30,6 +30,7 @@ pub struct Glsl<'a> {
     pub block_names: FxHashMap<Id, String>,
     /// The structures that need no declaration, since an earlier one reads the same.
     pub repeated: FxHashSet<TypeId>,
+    pub copiers: crate::declarations::copiers::Copiers,
     /// The location that ties each ray payload to the calls that use it.
     pub payloads: FxHashMap<Id, usize>,
     /// The names of what the text adds: the uniform for the first instance, and the flag of an emulated demotion.
@@ -54,6 +55,7 @@ impl<'a> Glsl<'a> {
             members: FxHashMap::default(),
             block_names: FxHashMap::default(),
             repeated: FxHashSet::default(),
+            copiers: FxHashMap::default(),
             payloads: FxHashMap::default(),
             base_instance: String::new(),
             uses_base_instance: false,
@@ -165,6 +167,12 @@ impl Language for Glsl<'_> {
 
     fn pointer_argument(printer: &mut Printer, pointer: Id) {
         printer.value(pointer, Precedence::Argument);
+    }
+
+    fn copier(printer: &mut Printer, ty: TypeId) -> Option<String> {
+        let (name, is_called) = printer.language.copiers.get_mut(&ty)?;
+        *is_called = true;
+        Some(name.clone())
     }
 
     fn once(printer: &mut Printer) -> (String, &'static str, bool) {

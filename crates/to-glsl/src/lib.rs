@@ -50,13 +50,15 @@ fn write(mut module: Module, entry_point: usize, options: &Options, target: Targ
 
     let mut printer = Printer::new(&module, &program, language, Names::new(reserved::is_reserved));
     declarations::name_globals(&mut printer, &program);
+    declarations::copiers::name_all(&mut printer);
     let globals = printer.capture(declarations::globals);
     let functions = printer.capture(|printer| declarations::functions(printer, &program));
     // These come first in the text, but depend on what the rest has used.
+    let copiers = printer.capture(declarations::copiers::declare_all);
     let layout = printer.capture(stage::layout);
     let built_ins = printer.capture(built_ins::redeclarations);
     stage::header(&mut printer);
-    for section in [std::mem::take(&mut printer.language.macros), layout, built_ins, globals]
+    for section in [std::mem::take(&mut printer.language.macros), layout, built_ins, globals, copiers]
         .iter()
         .filter(|section| !section.is_empty())
     {

@@ -133,7 +133,7 @@ pub fn dimensions(printer: &mut Printer, mut ty: TypeId) {
 /// Writes a precision, if the type has one and it is not the default that the header sets.
 pub fn precision(printer: &mut Printer, ty: TypeId, is_relaxed: bool) {
     let (module, target) = (printer.module, printer.language.target);
-    if !target.is_es && !(target.is_vulkan && is_relaxed) {
+    if !(target.is_es || target.is_vulkan && is_relaxed) {
         return;
     }
     let element = module.innermost_element(ty);

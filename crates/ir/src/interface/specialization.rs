@@ -110,7 +110,10 @@ impl Module {
                 let path = self.literals_from(id, 2).to_vec();
                 return path.into_iter().try_fold(first, |whole, index| self.constant_member(whole, index));
             }
-            Op::CompositeInsert => return self.with_member(second, &self.literals_from(id, 3).to_vec(), first),
+            Op::CompositeInsert => {
+                let path = self.literals_from(id, 3).to_vec();
+                return self.with_member(second, &path, first);
+            }
             Op::VectorShuffle => {
                 let known = |id| self.value(id).or(Some(Value::splat(self.shape(self[id].ty)?, 0)));
                 let both = [known(first)?.components(), known(second)?.components()].concat();

@@ -84,6 +84,11 @@ pub trait Language: Sized {
     /// second goes whether they need a `break` of their own at their end.
     fn once(printer: &mut Printer<Self>) -> (String, &'static str, bool);
 
+    /// The function that copies its second argument to its first, for a type that `=` does not take.
+    fn copier(_printer: &mut Printer<Self>, _ty: TypeId) -> Option<String> {
+        None
+    }
+
     /// Whether it has WGSL's statements: `loop`, `continuing`, and cases without `break` whose labels have commas between.
     const HAS_WGSL_STATEMENTS: bool = false;
 }

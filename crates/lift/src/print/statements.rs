@@ -56,6 +56,9 @@ impl<L: Language> Printer<'_, L> {
     /// One that has no statements inside it, without its semicolon.
     fn simple_statement(&mut self, statement: &Statement) {
         let module = self.module;
+        if self.copy_by_function(statement).is_some() {
+            return;
+        }
         match *statement {
             Statement::Declare(target) => self.declare(target, false),
             Statement::Initialize { target, value } => {
@@ -65,11 +68,7 @@ impl<L: Language> Printer<'_, L> {
                 self.assigned_value(target, value);
             }
             Statement::Assign { target, value } => {
-                if self.is_variable(target) && module[target].op != Op::Phi {
-                    self.place(target)
-                } else {
-                    self.name(target)
-                }
+                self.target(target);
                 self.assignment(target, value);
             }
             Statement::Evaluate(id) | Statement::Exit(id) => {
@@ -92,6 +91,39 @@ impl<L: Language> Printer<'_, L> {
             Statement::Continue => self.push("continue"),
             _ => {}
         }
+    }
+
+    /// Writes what is assigned to: where a pointer leads, or a value's name.
+    fn target(&mut self, target: Id) {
+        if self.module[target].op == Op::Variable { self.place(target) } else { self.name(target) }
+    }
+
+    /// Writes an assignment as a call, if its type needs that.
+    fn copy_by_function(&mut self, statement: &Statement) -> Option<()> {
+        let module = self.module;
+        let (target, value, is_store) = match *statement {
+            Statement::Initialize { target, value } | Statement::Assign { target, value } => (target, value, false),
+            Statement::Evaluate(id) if module[id].op == Op::Store => {
+                (module.argument(id, 0), module.argument(id, 1), true)
+            }
+            _ => return None,
+        };
+        let function = L::copier(self, module[value].ty)?;
+        if matches!(statement, Statement::Initialize { .. }) {
+            self.declare(target, false);
+            self.push(";\n");
+            self.start_line();
+        }
+        self.text.extend([&function, "("]);
+        if is_store {
+            self.place(target)
+        } else {
+            self.target(target)
+        }
+        self.push(", ");
+        self.assigned_value(target, value);
+        self.push(")");
+        Some(())
     }
 
     fn declare(&mut self, id: Id, is_initialized: bool) {

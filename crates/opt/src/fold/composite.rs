@@ -87,7 +87,7 @@ impl Folder<'_> {
         if members.iter().all(|&member| module.is_constant(member))
             && (is_sized || module[ty].op == Op::TypeCooperativeMatrixKHR)
         {
-            return Some(Step::Equals(module.intern(Op::ConstantComposite, ty, &Ids::from_slice(members))));
+            return Some(Step::Equals(module.intern(Op::ConstantComposite, ty, Ids::from_slice(members))));
         }
         // All the members of one value, in order.
         let (_, source) = module.operands(*members.first()?).split_last()?;

@@ -14,6 +14,7 @@ mod optimizer;
 mod peers;
 mod programs;
 mod reports;
+mod translator;
 mod undefined;
 
 use shadewright_glsl::{DebugInfo, Stage};

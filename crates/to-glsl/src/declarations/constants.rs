@@ -56,10 +56,7 @@ pub fn name_all(printer: &mut Printer) {
             // GLSL lets only one declaration have an id.
             printer.names.set(id, &printer.names.get(first));
             printer.language.facts.is_used[id] = false;
-        } else if !module.is_constant(id)
-            || is_table && is_array
-            || module.name(id).is_some() && (is_table || !is_array)
-        {
+        } else if !module.is_constant(id) || is_table && is_array || !is_array && module.name(id).is_some() {
             printer.names.name_global(module, id, "constant");
         }
     }

@@ -1,6 +1,7 @@
 //! Everything outside the functions' bodies: names, constants, structures, variables and the functions' headers.
 
 mod constants;
+pub mod copiers;
 mod interface;
 mod naming;
 mod resources;

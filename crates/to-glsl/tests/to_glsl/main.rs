@@ -1,0 +1,140 @@
+//! Each snapshot shows a shader beside its translation, which our own front end must accept.
+
+#[path = "../../../opt/tests/opt/glsl.rs"]
+mod glsl;
+
+use shadewright_glsl::{DebugInfo, Stage};
+use shadewright_ir::Module;
+use shadewright_lift::{Refusal, Slot, Translation};
+use shadewright_spirv::Version;
+use shadewright_to_glsl::{Options, translate};
+
+fn compiled(source: &str, stage: Stage) -> Vec<u32> {
+    glsl::compile(&format!("#version 460\n{source}"), stage, DebugInfo::Names, Version::V1_3)
+}
+
+fn translated(words: &[u32], options: &Options) -> Result<Translation, Refusal> {
+    translate(Module::read(words).unwrap(), 0, options)
+}
+
+fn vulkan() -> Options {
+    Options { vulkan: true, ..Options::default() }
+}
+
+fn essl(version: u32) -> Options {
+    Options { es: true, version: Some(version), ..Options::default() }
+}
+
+/// The source, and its text for Vulkan as it is compiled and as it is optimised.
+fn for_vulkan(source: &str, stage: Stage) -> String {
+    let plain = compiled(source, stage);
+    let optimised = shadewright_opt::optimize(&plain, &shadewright_opt::Options::performance()).unwrap();
+    let [plain, optimised] = [plain, optimised].map(|words| translated(&words, &vulkan()).unwrap().text);
+    for text in [&plain, &optimised] {
+        glsl::compile(text, stage, DebugInfo::Names, Version::V1_3);
+    }
+    format!("{source}\n---- plain\n{plain}---- optimised\n{optimised}")
+}
+
+const CONTROL_FLOW: &str = "\
+layout(local_size_x = 8) in;
+layout(binding = 0) buffer Data { int count; int values[]; };
+void bump(inout int total, int by) { total += by; }
+void main() {
+    int total = 0;
+    for (int i = 0; i < count; i++) {
+        if (values[i] < 0 && values[i + 1] > 2) continue;
+        switch (values[i] & 3) {
+            case 0: total *= 2;
+            case 1: bump(total, values[i]); break;
+            default: return;
+        }
+    }
+    do { total >>= 1; } while (total > 100);
+    values[0] = total > 5 ? total : -total;
+}";
+
+const TEXTURED: &str = "\
+layout(set = 1, binding = 0) uniform texture2D albedo;
+layout(set = 1, binding = 1) uniform sampler bilinear;
+layout(binding = 0) uniform Light { vec3 direction; float power; } light;
+layout(push_constant) uniform Draw { vec4 tint; } draw;
+layout(location = 0) in vec2 uv;
+layout(location = 1) in mediump vec3 normal;
+layout(location = 0) out vec4 colour;
+void main() {
+    vec4 base = texture(sampler2D(albedo, bilinear), uv) * draw.tint;
+    if (base.a < 0.5) discard;
+    colour = vec4(base.rgb * max(dot(normal, light.direction), 0.0) * light.power, 1.0);
+}";
+
+#[test]
+fn control_flow_keeps_its_form() {
+    insta::assert_snapshot!(for_vulkan(CONTROL_FLOW, Stage::Compute));
+}
+
+#[test]
+fn a_load_stays_before_the_store_that_would_change_it() {
+    let source = "\
+layout(binding = 0) buffer Data { int a; int b; uint turns; };
+void main() {
+    int x = a, y = b;
+    while (atomicAdd(turns, 1u) < 9u) { int old = x; x = y; y = old; }
+    a = y--;
+    b = x + y;
+}";
+    insta::assert_snapshot!(for_vulkan(source, Stage::Compute));
+}
+
+#[test]
+fn specialization_stays_open_in_vulkan() {
+    let source = "\
+layout(local_size_x_id = 0) in;
+layout(constant_id = 1) const int TAPS = 4;
+layout(binding = 0) buffer Data { float values[]; };
+void halve(inout float taps[TAPS]) { for (int i = 0; i < TAPS; i++) taps[i] *= 0.5; }
+void main() {
+    float taps[TAPS];
+    taps[0] = values[gl_WorkGroupSize.x];
+    halve(taps);
+    values[TAPS * 2] = taps[0];
+}";
+    insta::assert_snapshot!(for_vulkan(source, Stage::Compute));
+}
+
+#[test]
+fn one_shader_for_each_generation_of_opengl() {
+    let words = compiled(TEXTURED, Stage::Fragment);
+    let desktop = |version| Options { version: Some(version), separate_sets: true, ..Options::default() };
+    let texts =
+        [desktop(450), desktop(120), essl(300), essl(100)].map(|options| translated(&words, &options).unwrap().text);
+    insta::assert_snapshot!(format!("{TEXTURED}\n----\n{}", texts.join("----\n")));
+}
+
+#[test]
+fn the_caller_sets_bindings_and_learns_them() {
+    let (from, to) = (Slot { set: 1, binding: 0 }, Slot { set: 3, binding: 7 });
+    let options = Options { bindings: vec![(from, to)], ..vulkan() };
+    let translation = translated(&compiled(TEXTURED, Stage::Fragment), &options).unwrap();
+    assert!(translation.text.contains("layout(set = 3, binding = 7) uniform texture2D albedo;"));
+    let albedo = translation.bindings.iter().find(|binding| binding.name == "albedo").unwrap();
+    assert_eq!((albedo.source, albedo.target), (Some(from), Some(to)));
+}
+
+#[test]
+fn what_a_version_lacks_is_refused_by_name() {
+    let refusal = translated(&compiled(CONTROL_FLOW, Stage::Compute), &essl(300)).unwrap_err().to_string();
+    assert_eq!(refusal, "ESSL 300 for OpenGL cannot express storage buffers");
+}
+
+#[test]
+fn a_name_stays_a_name() {
+    for name in ["x; void evil() {", "*/ gl_Position", "float", "\n#define a b", "a__b", "gl_Position", "ünï"] {
+        let mut module = Module::read(&compiled(CONTROL_FLOW, Stage::Compute)).unwrap();
+        let named: Vec<_> = module.ids().filter(|&id| module.name(id).is_some()).collect();
+        named.into_iter().for_each(|id| module.set_name(id, name));
+        let text = translate(module, 0, &vulkan()).unwrap().text;
+        assert_eq!((text.matches('#').count(), text.contains("evil()")), (1, false), "{text}");
+        glsl::compile(&text, Stage::Compute, DebugInfo::Names, Version::V1_3);
+    }
+}
