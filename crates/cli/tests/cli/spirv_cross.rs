@@ -59,6 +59,25 @@ fn what_cannot_be_done_is_named_and_writes_nothing() {
 }
 
 #[test]
+fn reflection_follows_buffer_references() {
+    let source = "#version 450\n#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer Node { float value; };
+layout(push_constant) uniform Roots { Node one; Node many[2]; } roots;
+void main() { roots.one.value = roots.many[1].value; }\n";
+    let sandbox = Sandbox::new(&[("a.comp", source)]);
+    sandbox.ok("compile --target-env vulkan1.3 a.comp");
+    let report: Value = serde_json::from_str(&sandbox.ok("spirv-cross a.comp.spv --reflect")).unwrap();
+    let type_of = |thing: &Value| report["types"][thing["type"].as_str().unwrap()].clone();
+    let members = type_of(&report["push_constants"][0])["members"].clone();
+    let (one, element) = (&members[0], &type_of(&members[1]));
+    for pointer in [one, element] {
+        assert_eq!(pointer["physical_pointer"], true);
+        assert_eq!(type_of(pointer)["members"][0]["name"], "value");
+    }
+    assert_eq!(report["entryPoints"][0]["workgroup_size"], json!([1, 1, 1]));
+}
+
+#[test]
 fn reflection_has_spirv_crosss_form() {
     let report: Value = serde_json::from_str(&sandbox().ok("spirv-cross a.comp.spv --reflect json")).unwrap();
     let size = json!({

@@ -105,6 +105,7 @@ impl Reporter<'_> {
         put(&mut object, "block_size", variable.kind.is_buffer().then(|| self.block_size(variable.element)));
         put(&mut object, "push_constant", (variable.kind == Kind::PushConstant).then_some(true));
         put(&mut object, "location", decorations.location);
+        put(&mut object, "index", decorations.index);
         put(&mut object, "set", decorations.set.filter(|_| variable.kind != Kind::PushConstant));
         put(&mut object, "binding", decorations.binding);
         put(&mut object, "input_attachment_index", decorations.input_attachment);

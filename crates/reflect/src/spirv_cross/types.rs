@@ -24,7 +24,8 @@ pub fn open_lengths(module: &Module) -> OpenLengths {
 }
 
 impl Reporter<'_> {
-    /// Every structure among the `declared` globals, and every pointer that an array holds, by its number.
+    /// Every structure among the `declared` globals, every pointer that an array holds, and whatever a buffer
+    /// reference points to, each by its number.
     pub(super) fn types(&self, declared: &[Id]) -> Result<Object, Error> {
         let (module, mut types, mut depths) = (self.module, Object::new(), vec![0; self.module.bound()]);
         for &id in declared {
@@ -47,9 +48,15 @@ impl Reporter<'_> {
         {
             let element = module.member_type(id.as_type(), 0);
             if let Some(pointee) = self.physical_pointee(element) {
-                let (name, ty) = (self.type_name(pointee), self.type_reference(pointee));
+                let (name, ty) = (self.type_name(pointee), self.number(pointee));
                 types.insert(self.number(element), json!({ "name": name, "type": ty, "physical_pointer": true }));
             }
+        }
+        let pointers = declared.iter().filter(|&&id| module[id].op == Op::TypePointer);
+        for pointee in pointers.filter_map(|id| self.physical_pointee(id.as_type())) {
+            types
+                .entry(self.number(pointee))
+                .or_insert_with(|| json!({ "name": self.type_name(pointee), "members": [] }));
         }
         Ok(types)
     }
@@ -61,7 +68,7 @@ impl Reporter<'_> {
         put(&mut object, "name", Some(name));
         // A lone pointer goes by what it points to.
         let pointee = self.physical_pointee(member.ty);
-        put(&mut object, "type", Some(self.type_reference(pointee.unwrap_or(element))));
+        put(&mut object, "type", Some(pointee.map_or_else(|| self.type_reference(element), |it| self.number(it))));
         self.put_array(&mut object, member.ty);
         put(&mut object, "location", decorations.location);
         put(&mut object, "offset", decorations.offset);
