@@ -9,7 +9,15 @@ use shadewright_spirv::{ExtInstSet, Op, StorageClass, Version};
 ///
 /// The module becomes SPIR-V 1.4 at least, in which `OpSelect` and `OpCopyLogical` say most.
 pub fn choose_entry_point(module: &mut Module, index: usize) {
-    let was_alone = module.entry_points.len() == 1;
+    choose(module, index, module.entry_points.len() == 1);
+}
+
+/// As [`choose_entry_point`], but the resources of all entry points stay.
+pub fn choose_entry_point_with_all_resources(module: &mut Module, index: usize) {
+    choose(module, index, true);
+}
+
+fn choose(module: &mut Module, index: usize, keeps_resources: bool) {
     module.entry_points = vec![module.entry_points.swap_remove(index)];
     let function = module.entry_points[0].function;
     module.retain_modes(|mode| mode.function == function);
@@ -24,7 +32,7 @@ pub fn choose_entry_point(module: &mut Module, index: usize) {
     let is_internal = |id| matches!(module.kind(id), Kind::Other(StorageClass::Private | StorageClass::Workgroup));
     kept.extend(module.entry_points[0].interface.iter().copied().filter(|&id| !is_internal(id)));
     module.retain_globals(|module, id| {
-        !module.is_variable(id) || kept.contains(&id) || was_alone && module.is_resource(id)
+        !module.is_variable(id) || kept.contains(&id) || keeps_resources && module.is_resource(id)
     });
     module.version = module.version.max(Version::V1_4);
     module.complete_interfaces();

@@ -26,7 +26,7 @@ mod samplers;
 mod tidy;
 
 pub use calls::{inline_where, pass_by_value};
-pub use entry::{choose_entry_point, remove_unused_variables};
+pub use entry::{choose_entry_point, choose_entry_point_with_all_resources, remove_unused_variables};
 pub use expand::expand;
 pub use samplers::{Combination, combine_samplers};
 pub use tidy::tidy;

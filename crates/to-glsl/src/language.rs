@@ -28,6 +28,7 @@ pub struct Glsl<'a> {
     pub members: FxHashMap<Id, Vec<String>>,
     /// The name that each block's variable or pointer type is declared with. A structure of that type may have another.
     pub block_names: FxHashMap<Id, String>,
+    pub wanted_block_names: FxHashSet<String>,
     /// The structures that need no declaration, since an earlier one reads the same.
     pub repeated: FxHashSet<TypeId>,
     pub copiers: crate::declarations::copiers::Copiers,
@@ -54,6 +55,7 @@ impl<'a> Glsl<'a> {
             built_ins: FxHashMap::default(),
             members: FxHashMap::default(),
             block_names: FxHashMap::default(),
+            wanted_block_names: FxHashSet::default(),
             repeated: FxHashSet::default(),
             copiers: FxHashMap::default(),
             payloads: FxHashMap::default(),

@@ -168,6 +168,12 @@ pub fn attributes(printer: &mut Printer) {
     }
 }
 
+/// SPIR-V makes a specialization constant unsigned by adding zero to it.
+fn before_sign_change(module: &shadewright_ir::Module, id: Id) -> Id {
+    let is_sum = module[id].op == Op::SpecConstantOp && module.literal(id, 0) == u32::from(Op::IAdd.0);
+    if is_sum && module.bits(module.argument(id, 2)) == Some(0) { module.argument(id, 1) } else { id }
+}
+
 fn workgroup_size(printer: &mut Printer) -> Vec<String> {
     let (module, target) = (printer.module, printer.language.target);
     let mut qualifiers = Vec::new();
@@ -177,6 +183,7 @@ fn workgroup_size(printer: &mut Printer) -> Vec<String> {
         let (size, spec_id) = match dimension {
             Dimension::Literal(size) => (Some(size.into()), None),
             Dimension::Constant(id) => {
+                let id = before_sign_change(module, id);
                 (module.default_bits(id), module.spec_id(id).filter(|_| !module.is_constant(id)))
             }
         };

@@ -104,9 +104,7 @@ pub fn compile(
 /// Whether `word` means something in WGSL already, so that a declaration of it would be an error or would hide that.
 pub fn is_taken(word: &str) -> bool {
     use words::Word;
-    words::is_reserved(word)
-        || syntax::Keyword::from_name(word).is_some()
-        || resolve::is_predeclared(word)
+    words::is_reserved(word) || syntax::Keyword::from_name(word).is_some() || resolve::is_predeclared(word)
 }
 
 /// Fails with the first error, for a caller that wants no others.

@@ -69,7 +69,9 @@ impl Builder<'_> {
             shape.condition = Some(!stop);
             body.remove(0);
         }
-        if is_short && (has_continue || shape.condition.is_some()) {
+        // A loop that does all its work in its continue construct reads better with that as its body.
+        let is_all_step = body.is_empty() && continuing.len() > 1;
+        if is_short && !is_all_step && (has_continue || shape.condition.is_some()) {
             return Loop { step: continuing, body, ..shape };
         }
         if !jumps(&body) {

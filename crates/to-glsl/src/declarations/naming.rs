@@ -60,7 +60,13 @@ fn name_variable(printer: &mut Printer, variable: &GlobalVariable) {
     let is_flat = options.flatten_uniform_blocks && matches!(variable.kind, Kind::UniformBuffer | Kind::PushConstant);
     if is_declared_as_block(printer, variable) || is_flat {
         let fallback = format!("_Block{}", variable.decorations.binding.or(variable.decorations.location).unwrap_or(0));
-        let name = printer.names.claim(if block_name.is_empty() { &fallback } else { &block_name });
+        let is_repeated = !printer.language.wanted_block_names.insert(block_name.to_string());
+        let name = match module.name(variable.id) {
+            _ if block_name.is_empty() => printer.names.claim(&fallback),
+            // spirv-cross names the second block of one name after its instance.
+            Some(instance) if is_repeated && options.spirv_cross_names => printer.names.claim(&instance),
+            _ => printer.names.claim(&block_name),
+        };
         printer.names.renames.extend(
             (!block_name.is_empty() && name != block_name)
                 .then(|| Rename { from: block_name.to_string(), to: name.clone() }),

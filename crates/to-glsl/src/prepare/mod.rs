@@ -58,7 +58,12 @@ fn is_lacking_parameter(module: &Module, ty: TypeId) -> bool {
 
 pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, target: Target) -> Result<Facts, Refusal> {
     let mut facts = Facts::default();
-    legalize::choose_entry_point(module, entry_point);
+    // In OpenGL a host finds resources by name, and spirv-cross's names depend on which others it declares.
+    if options.spirv_cross_names && !target.is_vulkan {
+        legalize::choose_entry_point_with_all_resources(module, entry_point);
+    } else {
+        legalize::choose_entry_point(module, entry_point);
+    }
     if options.remove_unused_variables {
         legalize::remove_unused_variables(module, |_, _| false);
     }
