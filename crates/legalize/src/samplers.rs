@@ -18,6 +18,7 @@ pub struct Combination {
 
 #[derive(Default)]
 struct Combiner {
+    shares_fetches: bool,
     variables: FxHashMap<(Id, Id, bool), Id>,
     combinations: Vec<Combination>,
     refusal: Option<Refusal>,
@@ -33,7 +34,8 @@ fn is_separate(module: &Module, ty: TypeId) -> bool {
 }
 
 /// Replaces the separate textures and samplers by combined variables, which it gives in the order of their first use.
-pub fn combine_samplers(module: &mut Module) -> Result<Vec<Combination>, Refusal> {
+/// With `shares_fetches`, a texture that is also sampled is fetched from through that pair, and not one of its own.
+pub fn combine_samplers(module: &mut Module, shares_fetches: bool) -> Result<Vec<Combination>, Refusal> {
     if !module.globals.iter().any(|&id| module.is_variable(id) && is_separate(module, module[id].ty)) {
         return Ok(Vec::new());
     }
@@ -41,7 +43,7 @@ pub fn combine_samplers(module: &mut Module) -> Result<Vec<Combination>, Refusal
     // Whether a pair compares depths shows only where it is sampled.
     let compared = module.code().filter_map(|id| module.image_access(id)).filter(|access| access.reference.is_some());
     let compared: rustc_hash::FxHashSet<Id> = compared.map(|access| access.image).collect();
-    let mut combiner = Combiner::default();
+    let mut combiner = Combiner { shares_fetches, ..Combiner::default() };
     module.rewrite_code(|cursor, id| {
         if cursor[id].op == Op::SampledImage {
             let (image, sampler) = (cursor.argument(id, 0), cursor.argument(id, 1));
@@ -52,7 +54,7 @@ pub fn combine_samplers(module: &mut Module) -> Result<Vec<Combination>, Refusal
         }
         cursor.keep(id);
     });
-    // What is left uses a texture alone, and any combination with that texture will do.
+    // What is left uses a texture alone.
     module.rewrite_code(|cursor, id| {
         let image = cursor.argument(id, 0);
         if cursor[id].is_id(0)
@@ -106,7 +108,7 @@ impl Combiner {
             let variable = declare(cursor, texture, compares);
             self.combinations.push(Combination { variable, image: texture, sampler });
             self.variables.insert((texture, sampler, compares), variable);
-            if !compares {
+            if self.shares_fetches && !compares {
                 self.variables.entry((texture, Id::NONE, false)).or_insert(variable);
             }
             variable

@@ -70,6 +70,12 @@ impl Tidier {
                 return cursor.replace(id, first);
             }
             Op::AssumeTrueKHR => return,
+            Op::CompositeExtract if cursor.is_constant(first) && cursor[id].operand_count() == 2 => {
+                let index = cursor.literal(id, 1);
+                if let Some(member) = cursor.constant_member(first, index).filter(|_| cursor.name(first).is_none()) {
+                    return cursor.replace(id, member);
+                }
+            }
             Op::CopyMemory => {
                 let value = cursor.load(second);
                 return cursor.keep_as(id, Op::Store, [first, value]);

@@ -113,7 +113,7 @@ fn qualify(
     }
     layout(printer, &qualifiers);
     let (is_varying, is_output) = (!is_at_an_end(printer, variable), variable.kind == Kind::Output);
-    let modern = Feature::since("qualifiers of interpolation", 130, 300);
+    let modern = Feature::since("qualifiers of interpolation", 130, 300).or(120, "GL_EXT_gpu_shader4");
     let words = [
         (Qualifiers::INVARIANT, "invariant ", is_output, ALWAYS),
         (Qualifiers::FLAT, "flat ", is_varying, modern),

@@ -20,7 +20,14 @@ fn slot_of(module: &Module, variable: Id) -> Option<Slot> {
 /// The name for a texture and a sampler that OpenGL needs as one.
 pub fn combined_name(printer: &Printer, combination: &Combination) -> String {
     let module = printer.module;
-    let name = |id: Id| module.name(id).map_or_else(|| format!("_{}", module.number_as_read(id)), Into::into);
+    let made_up = |id| {
+        if printer.language.options.spirv_cross_names {
+            String::new()
+        } else {
+            format!("_{}", module.number_as_read(id))
+        }
+    };
+    let name = |id: Id| module.name(id).map_or_else(|| made_up(id), Into::into);
     match (printer.language.options.spirv_cross_names, combination.sampler.present().map(name)) {
         (true, sampler) => format!(
             "SPIRV_Cross_Combined{}{}",

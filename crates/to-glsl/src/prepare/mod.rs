@@ -1,5 +1,6 @@
 //! Rewrites a module until the version in hand can spell it, and notes what the declarations need to know of its code.
 
+mod attributes;
 mod buffers;
 mod copies;
 mod images;
@@ -73,9 +74,12 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
     operations::replace_vendor_groups(module)?;
     legalize::inline_where(module, is_lacking_parameter)?;
     if !target.is_vulkan {
-        facts.combinations = legalize::combine_samplers(module)?;
+        facts.combinations = legalize::combine_samplers(module, !options.spirv_cross_names)?;
     }
     images::prepare(module, options, target, &mut facts)?;
+    if target.is_legacy() && module.entry_points[0].model == ExecutionModel::Vertex {
+        attributes::make_floats(module);
+    }
     store_initializers(module, target);
     buffers::lay_out(module, options, target, &mut facts)?;
     facts.structures = buffers::match_structures(module);

@@ -138,3 +138,10 @@ fn a_name_stays_a_name() {
         glsl::compile(&text, Stage::Compute, DebugInfo::Names, Version::V1_3);
     }
 }
+
+#[test]
+fn the_old_versions_take_integer_attributes_as_floats() {
+    let source = "layout(location = 0) in ivec2 cell;\nvoid main() { gl_Position = vec4(cell, cell.y / 2, 1); }";
+    let text = translated(&compiled(source, Stage::Vertex), &essl(100)).unwrap().text;
+    assert!(text.contains("attribute vec2 cell;") && text.contains("int(cell.y) / 2"), "{text}");
+}
