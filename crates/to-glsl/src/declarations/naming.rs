@@ -62,9 +62,11 @@ fn name_variable(printer: &mut Printer, variable: &GlobalVariable) {
         let fallback = format!("_Block{}", variable.decorations.binding.or(variable.decorations.location).unwrap_or(0));
         let is_repeated = !printer.language.wanted_block_names.insert(block_name.to_string());
         let name = match module.name(variable.id) {
+            // spirv-cross names a block after its instance, if its own name is missing or taken.
+            Some(instance) if (is_repeated || block_name.is_empty()) && options.spirv_cross_names => {
+                printer.names.claim(&instance)
+            }
             _ if block_name.is_empty() => printer.names.claim(&fallback),
-            // spirv-cross names the second block of one name after its instance.
-            Some(instance) if is_repeated && options.spirv_cross_names => printer.names.claim(&instance),
             _ => printer.names.claim(&block_name),
         };
         printer.names.renames.extend(
