@@ -20,6 +20,9 @@ pub enum Target {
     /// Each module, and one entry point of it as GLSL or ESSL.
     #[cfg(feature = "to-glsl")]
     Glsl(crate::translate::GlslOptions),
+    /// Each module, and one entry point of it as WGSL.
+    #[cfg(feature = "to-wgsl")]
+    Wgsl(crate::translate::WgslOptions),
 }
 
 impl Target {

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 use shadewright_ir::{Id, Module, TypeId};
 use shadewright_lift::{Precedence, Refusal};
-use shadewright_spirv::{Class, MemorySemantics, Op};
+use shadewright_spirv::{Class, MemorySemantics, Op, StorageClass};
 
 use crate::language::Printer;
 
@@ -81,7 +81,12 @@ impl Atomics {
 
 pub fn expression(printer: &mut Printer, id: Id) -> bool {
     let (module, op, pointer) = (printer.module, printer.module[id].op, printer.module.argument(id, 0));
-    if op.class() != Class::Atomic && !printer.language.facts.atomics.is_touched_by(module, id) {
+    if printer.language.facts.uniform_loads.contains(&id) {
+        printer.push("workgroupUniformLoad(&");
+        printer.place(pointer);
+        printer.push(")");
+        return true;
+    } else if op.class() != Class::Atomic && !printer.language.facts.atomics.is_touched_by(module, id) {
         return false;
     }
     let Some(scalar) = module.scalar(module.pointee(pointer)) else { return false };
@@ -165,6 +170,27 @@ pub fn join_barriers(module: &mut Module) {
         }
         cursor.keep(id);
     });
+}
+
+/// The loads of a fixed place in workgroup memory that stand alone between two barriers. Every invocation gets the same
+/// value from one, which WGSL believes only if it is written as `workgroupUniformLoad`.
+pub fn uniform_loads(module: &Module) -> FxHashSet<Id> {
+    let is_fixed = |pointer: Id| {
+        let mut chains = std::iter::successors(module.chain(pointer), |chain| module.chain(chain.base));
+        module.storage_class(pointer) == Some(StorageClass::Workgroup)
+            && chains.all(|chain| chain.indices.iter().all(|&index| module.is_constant(index)))
+    };
+    let mut found = FxHashSet::default();
+    for block in module.functions.iter().flat_map(|function| &function.blocks) {
+        let mut before = [Id::NONE; 2];
+        for &id in block.body.iter().filter(|&&id| module.chain(id).is_none()) {
+            let is_between = [before[0], before[1], id].map(|id| module[id].op)
+                == [Op::ControlBarrier, Op::Load, Op::ControlBarrier];
+            found.extend((is_between && is_fixed(module.argument(before[1], 0))).then_some(before[1]));
+            before = [before[1], id];
+        }
+    }
+    found
 }
 
 fn barrier(printer: &mut Printer, id: Id) {

@@ -1,5 +1,6 @@
 //! What stands at module scope: directives, overrides, variables and functions.
 
+use rustc_hash::FxHashMap;
 use shadewright_ir::{GlobalVariable, Id, Kind, Qualifiers, Type};
 use shadewright_lift::{Binding, Body, Precedence, Program, Rename, Slot};
 use shadewright_spirv::{ExecutionModel, Op, StorageClass};
@@ -60,21 +61,47 @@ pub fn directives(printer: &mut Printer, options: &Options) {
     }
 }
 
-pub fn globals(printer: &mut Printer, options: &Options) {
+/// Several constants can share an id in SPIR-V, but not in WGSL. One of them has it, and the others are copies. If their
+/// defaults differ, no one default is right, so the host must give a value.
+fn overrides(printer: &mut Printer) {
     let module = printer.module;
-    for &id in module.globals.iter().filter(|&&id| is_override(module, id)) {
-        module.spec_id(id).into_iter().for_each(|number| write!(printer, "@id({number}) "));
-        printer.push("override ");
-        printer.name(id);
-        printer.push(": ");
-        types::name(printer, module[id].ty);
-        printer.push(" = ");
-        match printer.language.facts.spec_operations.get(&id) {
-            Some(&operation) => printer.compute(operation, Precedence::Statement),
-            None => printer.constant(id, Precedence::Statement),
+    let all: Vec<Id> = module.globals.iter().copied().filter(|&id| is_override(module, id)).collect();
+    let mut owners = FxHashMap::<u32, (Id, bool)>::default();
+    for (id, number) in all.iter().filter_map(|&id| Some((id, module.spec_id(id)?))) {
+        let (owner, has_default) = owners.entry(number).or_insert((id, true));
+        *has_default &= module.default_bits(*owner) == module.default_bits(id);
+        if module[module[*owner].ty].op == Op::TypeBool {
+            *owner = id;
+        }
+    }
+    for id in all {
+        let (number, ty) = (module.spec_id(id), printer.capture(|printer| types::name(printer, module[id].ty)));
+        let owner = number.map(|number| owners[&number]);
+        if let Some(number) = number.filter(|number| owners[number].0 == id) {
+            write!(printer, "@id({number}) ");
+        }
+        let name = printer.names.get(id);
+        write!(printer, "override {name}: {ty}{}", if owner == Some((id, false)) { "" } else { " = " });
+        match (owner, printer.language.facts.spec_operations.get(&id)) {
+            (Some((owner, _)), _) if owner != id => {
+                let owner_name = printer.names.get(owner);
+                match module[owner].ty == module[id].ty {
+                    true => printer.push(&owner_name),
+                    false if ty == "bool" => write!(printer, "bool({owner_name})"),
+                    false => write!(printer, "bitcast<{ty}>({owner_name})"),
+                }
+            }
+            (Some((_, false)), _) => {}
+            (_, Some(&operation)) => printer.compute(operation, Precedence::Statement),
+            _ => printer.constant(id, Precedence::Statement),
         }
         printer.push(";\n");
     }
+}
+
+pub fn globals(printer: &mut Printer, options: &Options) {
+    let module = printer.module;
+    overrides(printer);
     let mut layouts = types::Layouts::default();
     for variable in module.global_variables() {
         printer.origin = variable.id;

@@ -31,6 +31,7 @@ use shadewright_source::Sources;
 
 /// How to write WGSL.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Options {
     /// Turns off WGSL's rule that derivatives and subgroup operations stand in uniform control flow. Without this, a
     /// shader that breaks the rule is refused.

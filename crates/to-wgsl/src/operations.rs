@@ -218,6 +218,16 @@ pub fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
         Op::SpecConstantOp if !printer.names.has(id) => {
             printer.compute(printer.language.facts.spec_operations[&id], context)
         }
+        // Only an override has this still, since no formula can stand there.
+        Op::SMod => {
+            let Some(own) = module.shape(module[id].ty) else { return false };
+            printer.giving(id, own.scalar.with_sign(true), context, |printer, context| {
+                let [x, y] = [0, 1].map(|index| {
+                    printer.capture(|it| it.converted(module.argument(id, index), Scalar::I32, Precedence::Prefix))
+                });
+                printer.bracketed(Product, context, |printer| write!(printer, "({x} % {y} + {y}) % {y}"));
+            });
+        }
         Op::ArrayLength => printer.giving(id, Scalar::U32, context, |printer, _| {
             printer.push("arrayLength(&");
             printer.place(first);

@@ -28,6 +28,7 @@ pub struct Facts {
     /// For each operation on specialization constants, the same operation as an ordinary instruction.
     pub spec_operations: FxHashMap<Id, Id>,
     pub workgroup_size: Option<[Dimension; 3]>,
+    pub uniform_loads: FxHashSet<Id>,
     pub kills_in_loops: FxHashSet<Id>,
     pub has_discard: bool,
     pub has_derivatives: bool,
@@ -168,6 +169,7 @@ fn gather(module: &mut Module, facts: &mut Facts) {
         }
     }
     facts.usage = shadewright_lift::pointer_usage(module);
+    facts.uniform_loads = atomics::uniform_loads(module);
     facts.workgroup_size = module.workgroup_sizes()[0];
     let main = module.entry_points[0].function;
     let is_stage = |&id: &Id| module.is_global_variable(id) && matches!(module.kind(id), Kind::Input | Kind::Output);

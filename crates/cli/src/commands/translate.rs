@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use shadewright::source::decode;
 use shadewright::spirv::words_from_bytes;
-use shadewright::translate::{GlslOptions, Slot};
+use shadewright::translate::{GlslOptions, Slot, WgslOptions};
 use shadewright::{Code, CompileOptions, Input, Optimization, Request, Target};
 
 use crate::files::Output;
@@ -28,10 +28,12 @@ enum Language {
     Essl,
     /// GLSL for Vulkan
     VulkanGlsl,
+    /// WGSL, for WebGPU
+    Wgsl,
 }
 
 /// The language that an output's suffix stands for.
-const SUFFIXES: &[(&str, Language)] = &[("glsl", Language::Glsl), ("essl", Language::Essl)];
+const SUFFIXES: &[(&str, Language)] = &[("glsl", Language::Glsl), ("essl", Language::Essl), ("wgsl", Language::Wgsl)];
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -66,6 +68,9 @@ pub struct Args {
     /// Writing GLSL: negate the position's y
     #[arg(long)]
     flip_y: bool,
+    /// Writing WGSL: allow derivatives and subgroup operations where control flow may not be uniform
+    #[arg(long)]
+    allow_non_uniform_derivatives: bool,
     /// How to print diagnostics
     #[arg(long, value_enum, default_value_t, value_name = "FORMAT")]
     message_format: MessageFormat,
@@ -102,6 +107,20 @@ impl Args {
     fn target(&self) -> Result<Target> {
         let by_suffix = SUFFIXES.iter().find(|(suffix, _)| files::has_suffix(&self.output, suffix)).map(|row| row.1);
         match self.to.or(by_suffix).context("the output's name does not tell the language: give it with --to")? {
+            Language::Wgsl => {
+                files::check_suffix(&self.output, "WGSL", &["wgsl"])?;
+                let only_glsl = [
+                    (self.language_version.is_some(), "--language-version"),
+                    (self.push_constants_as_block, "--push-constants-as-block"),
+                    (self.fix_clip_space, "--fix-clip-space"),
+                    (self.flip_y, "--flip-y"),
+                ];
+                for (is_given, flag) in only_glsl {
+                    ensure!(!is_given, "{flag} is only for writing GLSL");
+                }
+                let Self { allow_non_uniform_derivatives, ref bindings, .. } = *self;
+                Ok(Target::Wgsl(WgslOptions { allow_non_uniform_derivatives, bindings: bindings.clone() }))
+            }
             language @ (Language::Glsl | Language::Essl | Language::VulkanGlsl) => {
                 files::check_suffix(&self.output, "GLSL", &["glsl"])?;
                 Ok(Target::Glsl(GlslOptions {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
-use shadewright::spirv::Version;
+use anyhow::{Context, Result, bail, ensure};
+use shadewright::spirv::{Version, words_from_bytes};
+use shadewright::translate::{GlslOptions, WgslOptions};
 use shadewright::{Code, CompileOptions, Error, Input, Output, Request, Target, messages};
 
 use super::spirv_tools::{print_help, print_version};
@@ -14,9 +15,9 @@ use crate::{Outcome, files, heap, report, status};
 const HELP: &str = "\
 Usage: tint [OPTIONS] FILE
 
-Compiles the WGSL in FILE to SPIR-V.
+Compiles the WGSL or SPIR-V in FILE to SPIR-V, WGSL or GLSL.
 
-  -f, --format FORMAT        spirv, spvasm or none (default: from the output's extension, else spvasm)
+  -f, --format FORMAT        spirv, spvasm, wgsl, glsl or none (default: from the output's extension, else spvasm)
   -o, --output-name FILE     Write here (default: standard output)
   -ep, --entry-point NAME    Keep only this entry point
   --overrides NAME=VALUE,... Give `override` declarations their values, by name or id
@@ -26,7 +27,10 @@ Compiles the WGSL in FILE to SPIR-V.
   --disable-robustness       Leave out bounds checks and loop bounds
   --disable-workgroup-init   Leave workgroup variables uninitialised
   --depth-range-offset N     Clamp frag_depth to two floats at byte N of the push constants
-  --input-format wgsl
+  --glsl-desktop             Write GLSL 4.6, and not ESSL 3.1
+  --allow-non-uniform-derivatives
+                             Writing WGSL: turn its uniformity rule off for derivatives
+  --input-format FORMAT      wgsl, spirv or spvasm (default: from FILE's extension)
   -h, --help, --version
 ";
 
@@ -46,7 +50,7 @@ enum Flag {
     Refused(&'static str),
 }
 
-const ONLY_SPIRV: &str = "it belongs to an output format other than SPIR-V";
+const OTHER_FORMAT: &str = "it belongs to an output format or a setting that is not supported";
 const INTERNALS: &str = "it shows or changes Tint's own internals";
 
 const FLAGS: &[Row<Flag>] = &[
@@ -63,14 +67,16 @@ const FLAGS: &[Row<Flag>] = &[
     ("--validate", Takes::Joined, Flag::Switch(|job| &mut job.options.validate)),
     ("--disable-robustness", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_robustness)),
     ("--disable-workgroup-init", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_workgroup_init)),
+    ("--glsl-desktop", Takes::Joined, Flag::Switch(|job| &mut job.is_desktop)),
+    ("--allow-non-uniform-derivatives", Takes::Joined, Flag::Switch(|job| &mut job.wgsl.allow_non_uniform_derivatives)),
     (
         "--dxc --fxc --xcrun --hlsl- --msl- --glsl- --use-argument-buffers --pixel-local",
         Takes::Joined,
-        Flag::Refused(ONLY_SPIRV),
+        Flag::Refused(OTHER_FORMAT),
     ),
     ("--dump- --print-hash --skip-hash --transform --use-ir --ir- --verbose", Takes::Joined, Flag::Refused(INTERNALS)),
     ("--rename-all --minify", Takes::Joined, Flag::Refused("use `spirv-opt --strip-debug` to drop names")),
-    ("--allow-non-uniform-derivatives --sampler-mapping", Takes::Joined, Flag::Refused("SPIR-V input cannot be read")),
+    ("--sampler-mapping", Takes::Joined, Flag::Refused("use `shadewright translate --bind` to move a sampler")),
     ("--binding-remap --binding-remapping", Takes::Joined, Flag::Refused("groups and bindings are kept as written")),
     ("--use-storage-input-output-16", Takes::Joined, Flag::Refused("`f16` inputs and outputs are always `f32`")),
     ("--color -col", Takes::Joined, Flag::Refused("messages are always plain text")),
@@ -80,6 +86,8 @@ const FLAGS: &[Row<Flag>] = &[
 enum Format {
     Binary,
     Listing,
+    Wgsl,
+    Glsl,
     None,
 }
 
@@ -88,8 +96,10 @@ impl Format {
         match name {
             "spirv" | "spv" => Ok(Self::Binary),
             "spvasm" => Ok(Self::Listing),
+            "wgsl" => Ok(Self::Wgsl),
+            "glsl" => Ok(Self::Glsl),
             "none" => Ok(Self::None),
-            _ => bail!("the output format '{name}' is not supported: choose spirv, spvasm or none"),
+            _ => bail!("the output format '{name}' is not supported: choose spirv, spvasm, wgsl, glsl or none"),
         }
     }
 
@@ -105,6 +115,9 @@ impl Format {
 struct Job {
     options: CompileOptions,
     parse_only: bool,
+    is_desktop: bool,
+    wgsl: WgslOptions,
+    input_format: Option<Format>,
 }
 
 pub fn run(mut flags: Flags) -> Outcome {
@@ -115,8 +128,10 @@ pub fn run(mut flags: Flags) -> Outcome {
             Arg::Flag(Flag::Help, _) => return print_help(HELP),
             Arg::Flag(Flag::Version, _) => return print_version(),
             Arg::Flag(Flag::Format, name) => format = Some(Format::named(&name)?),
-            Arg::Flag(Flag::InputFormat, name) if name == "wgsl" => {}
-            Arg::Flag(Flag::InputFormat, _) => return Err(flags.refuse("only WGSL can be read")),
+            Arg::Flag(Flag::InputFormat, name) => match Format::named(&name) {
+                Ok(known @ (Format::Wgsl | Format::Binary | Format::Listing)) => job.input_format = Some(known),
+                _ => return Err(flags.refuse("only WGSL and SPIR-V can be read")),
+            },
             Arg::Flag(Flag::Output, path) => output = path.into(),
             Arg::Flag(Flag::EntryPoint, name) => job.options.entry_point = Some(name),
             Arg::Flag(Flag::Overrides, list) => {
@@ -142,8 +157,6 @@ pub fn run(mut flags: Flags) -> Outcome {
         }
     }
     let [input] = &inputs[..] else { bail!("exactly one input file is needed") };
-    let is_spirv = files::has_suffix(input, "spv") || files::has_suffix(input, "spvasm");
-    ensure!(!is_spirv, "'{}' is SPIR-V, and only WGSL can be read", input.display());
     job.run(input, &output, format.map_or_else(|| Format::of_file(&output), Ok)?)
 }
 
@@ -154,23 +167,50 @@ fn override_value(pair: &str) -> Option<(String, f64)> {
 
 impl Job {
     fn run(mut self, input: &Path, output: &Path, format: Format) -> Outcome {
+        let by_suffix = [("spv", Format::Binary), ("spvasm", Format::Listing)];
+        let by_suffix = by_suffix.into_iter().find(|(suffix, _)| files::has_suffix(input, suffix)).map(|row| row.1);
+        let input_format = self.input_format.or(by_suffix).unwrap_or(Format::Wgsl);
+        let is_translation = matches!(format, Format::Wgsl | Format::Glsl);
+        ensure!(
+            input_format == Format::Wgsl || is_translation && !self.parse_only,
+            "'{}' is SPIR-V, which can only be written as wgsl or glsl",
+            input.display()
+        );
         self.options.check_only = format == Format::None && !self.options.validate;
-        let bytes = files::read_for(heap::Work::Compile, input)?;
-        let (name, text) = (input.to_string_lossy(), shadewright::source::decode(&bytes));
+        let bytes = files::read_for(if is_translation { heap::Work::Optimize } else { heap::Work::Compile }, input)?;
+        let (name, text) = (input.to_string_lossy(), || shadewright::source::decode(&bytes));
         let mut result = Output::default();
         if self.parse_only {
+            let text = text();
             result.sources.add(name, &*text)?;
             (_, result.diagnostics) = shadewright::wgsl::syntax::parse(&text, 0);
         } else {
-            let request =
-                Request::linking([Input::with_code(name, Code::Wgsl(text.into()))]).with_options(self.options);
-            let target = if format == Format::Listing { Target::Listing } else { Target::Spirv };
+            let code = match input_format {
+                Format::Binary => Code::Spirv(words_from_bytes(&bytes).with_context(|| name.to_string())?.into_owned()),
+                Format::Listing => Code::Assembly(text().into()),
+                _ => Code::Wgsl(text().into()),
+            };
+            let target = match format {
+                Format::Listing => Target::Listing,
+                Format::Wgsl => Target::Wgsl(self.wgsl),
+                Format::Glsl => Target::Glsl(GlslOptions {
+                    version: Some(if self.is_desktop { 460 } else { 310 }),
+                    es: !self.is_desktop,
+                    separate_sets: true,
+                    combined_samplers_inherit_bindings: true,
+                    ..GlslOptions::default()
+                }),
+                Format::Binary | Format::None => Target::Spirv,
+            };
+            let request = Request::linking([Input::with_code(name, code)]).with_options(self.options);
             result = request.with_target(target).compile().unwrap_or_else(Error::into_output);
         }
         report::to_stderr(&messages::tint(&result));
         match (result.artifacts.first(), format) {
             (Some(module), Format::Binary) => files::write(output, bytemuck::cast_slice(&module.words))?,
-            (Some(module), Format::Listing) => files::write(output, module.text.as_bytes())?,
+            (Some(module), Format::Listing | Format::Wgsl | Format::Glsl) => {
+                files::write(output, module.text.as_bytes())?
+            }
             _ => {}
         }
         Ok(status(result.succeeded()))

@@ -45,5 +45,16 @@ fn other_formats_and_their_flags_are_refused_by_name() {
     assert!(sandbox.fails("tint -f msl a.wgsl").contains("'msl' is not supported"));
     assert!(sandbox.fails("tint a.wgsl -o a.hlsl").contains("'hlsl' is not supported"));
     assert!(sandbox.fails("tint --dump-ir a.wgsl").contains("'--dump-ir' is not supported"));
-    assert!(sandbox.fails("tint a.spv").contains("only WGSL"));
+    assert!(sandbox.fails("tint a.spv").contains("only be written as wgsl or glsl"));
+}
+
+#[test]
+fn wgsl_and_glsl_are_written_from_either_input() {
+    let sandbox = sandbox();
+    sandbox.ok("tint a.wgsl -o a.spv");
+    for input in ["a.wgsl", "a.spv"] {
+        assert!(sandbox.ok(&format!("tint {input} -ep second -f wgsl")).starts_with("@fragment\nfn second()"));
+        assert!(sandbox.ok(&format!("tint {input} -ep second -f glsl")).starts_with("#version 310 es"));
+        assert!(sandbox.ok(&format!("tint {input} -ep second -f glsl --glsl-desktop")).starts_with("#version 460"));
+    }
 }

@@ -92,3 +92,12 @@ fn an_invalid_module_is_refused() {
     assert!(sandbox.fails("translate a.spv --to glsl").contains("the module is not valid"));
     assert!(sandbox.fails("spirv-cross a.spv").contains("the module is not valid"));
 }
+
+#[test]
+fn wgsl_takes_bindings_and_refuses_the_flags_of_glsl() {
+    let sandbox = Sandbox::new(&[("a.frag", TINT)]);
+    sandbox.ok("translate a.frag --bind 1:2=0:5 -o a.wgsl");
+    assert!(sandbox.text("a.wgsl").contains("@group(0) @binding(5) var<uniform> material: Material;"));
+    sandbox.ok("check a.wgsl");
+    assert!(sandbox.fails("translate a.frag --to wgsl --flip-y").contains("--flip-y is only for writing GLSL"));
+}

@@ -1,0 +1,155 @@
+//! GLSL goes in. The WGSL that comes out is compared with a snapshot, or compiled again and run beside the original.
+
+use shadewright_glsl::{Input, Stage};
+use shadewright_ir::Module;
+use shadewright_run::{Cpu, Device, Job, Resource, Shader};
+use shadewright_source::Sources;
+use shadewright_to_wgsl::{Options, translate};
+
+fn compile(stage: Stage, source: &str) -> Vec<u32> {
+    let input = Input { name: "shader".into(), text: format!("#version 450\n{source}").into(), stage: Some(stage) };
+    shadewright_glsl::compile(&[input], &Default::default(), &mut |_| Err(String::new())).modules.remove(0).words
+}
+
+fn wgsl(stage: Stage, source: &str, options: &Options) -> Result<String, String> {
+    let module = Module::read(&compile(stage, source)).unwrap();
+    translate(module, 0, options).map(|it| it.text).map_err(|refusal| refusal.to_string())
+}
+
+fn snapshot(name: &str, stage: Stage, source: &str) {
+    let text = wgsl(stage, source, &Options::default()).unwrap();
+    insta::assert_snapshot!(name, format!("{source}\n\n// WGSL\n\n{text}"));
+}
+
+/// Runs a shader and its translation on a buffer of words that count up from 1, and expects the same words from both.
+fn runs_alike(source: &str) {
+    let before: Vec<u8> = (1..=64u32).flat_map(u32::to_le_bytes).collect();
+    let run = |words: &[u32]| {
+        let (shader, mut job) = (Shader::new(words, None, &[]).unwrap(), Job::default());
+        let buffer = job.bind(shader.slot_named("data").unwrap(), Resource::buffer(before.clone()), None);
+        Cpu::default().dispatch(&shader, [1, 1, 1], &mut job).unwrap();
+        job.resources[buffer].bytes.to_vec()
+    };
+    let (text, mut sources) = (wgsl(Stage::Compute, source, &Options::default()).unwrap(), Sources::default());
+    let file = sources.add("again.wgsl", &*text).unwrap();
+    let options = shadewright_wgsl::Options { debug_info: true, ..Default::default() };
+    let again = shadewright_wgsl::compile(&sources, file, &options, &mut Vec::new()).unwrap();
+    let expected = run(&compile(Stage::Compute, source));
+    assert_ne!(expected, before);
+    assert_eq!(run(&again), expected, "{text}");
+}
+
+#[test]
+fn a_vertex_shader_takes_its_matrices_apart() {
+    let source = "layout(binding = 0) uniform Camera { mat4 view; float near; layout(offset = 96) vec2 size; } camera;
+layout(location = 0) in vec3 corner;
+layout(location = 1) in mat2 turn;
+layout(location = 0) out vec2 uv;
+layout(location = 1) flat out int instance;
+void main() {
+    uv = turn * corner.xy / camera.size;
+    instance = gl_InstanceIndex;
+    gl_Position = camera.view * vec4(corner, 1.0);
+}";
+    snapshot("vertex", Stage::Vertex, source);
+}
+
+#[test]
+fn a_fragment_shader_gets_separate_samplers() {
+    let source = "layout(binding = 0) uniform sampler2DArray layers;
+layout(binding = 1) uniform sampler2DShadow shadow;
+layout(constant_id = 3) const float cutoff = 0.5;
+layout(location = 0) centroid in vec3 uv;
+layout(location = 0) out vec4 colour;
+void main() {
+    vec4 base = texture(layers, uv);
+    if (base.a < cutoff) discard;
+    colour = base * textureProj(shadow, vec4(uv, 2.0));
+}";
+    snapshot("fragment", Stage::Fragment, source);
+}
+
+#[test]
+fn atomics_keep_their_meaning() {
+    runs_alike(
+        "layout(local_size_x = 4) in;
+        struct Tally { uint count; uint other; };
+        layout(binding = 0) buffer Data { Tally tally; uint words[]; } data;
+        shared uint total;
+        void main() {
+            uint id = gl_LocalInvocationIndex;
+            if (id == 0) { total = 0; Tally copy = data.tally; copy.other += copy.count; data.tally = copy; }
+            memoryBarrierBuffer();
+            barrier();
+            atomicAdd(total, data.words[id]);
+            atomicMax(data.tally.count, id * 7);
+            barrier();
+            data.words[id + 8] = total + atomicCompSwap(data.words[id], 4u, 100u);
+        }",
+    );
+}
+
+#[test]
+fn control_flow_and_integers_keep_their_meaning() {
+    runs_alike(
+        "layout(binding = 0) buffer Data { int n[]; } data;
+        void twice(inout int x) { x *= 2; }
+        void main() {
+            int i = 0;
+            do {
+                switch (data.n[i] % 4) {
+                    case 0: data.n[i] += 100;
+                    case 1: twice(data.n[i]); break;
+                    case 2: continue;
+                    default: data.n[i] = -data.n[i] % 5;
+                }
+            } while (++i < 12);
+            uint high, low, carry;
+            umulExtended(uint(data.n[20]) * 199999999u, 4000000000u, high, low);
+            data.n[20] = int(high ^ uaddCarry(low, 4000000000u, carry)) + int(carry);
+            imulExtended(-data.n[21] * 99999, 2000000000, data.n[21], data.n[22]);
+            data.n[23] = int(frexp(float(data.n[23]), data.n[24]) * 64.0) + findLSB(data.n[25]);
+            data.n[26] = int(isinf(float(data.n[26]) + uintBitsToFloat(0x7f800000u)));
+            if (data.n[27] == 0) data.n[27] = data.n[28] / 0 + (data.n[28] << 40);
+        }",
+    );
+}
+
+#[test]
+fn constants_that_share_an_id_become_one_override() {
+    let source = "layout(local_size_x_id = 0) in;
+        layout(constant_id = 0) const uint width = 32;
+        layout(binding = 0) buffer Data { uint n; };
+        void main() { n = width; }";
+    let text = wgsl(Stage::Compute, source, &Options::default()).unwrap();
+    let with_id: Vec<&str> = text.lines().filter(|line| line.contains("@id(0)")).collect();
+    assert!(matches!(with_id[..], [only] if only.ends_with(": u32;")), "{text}");
+}
+
+#[test]
+fn a_derivative_in_a_branch_needs_the_option() {
+    let source = "layout(location = 0) in float x; layout(location = 0) out float y;
+        void main() { if (x > 0.0) y = dFdx(x); }";
+    assert!(wgsl(Stage::Fragment, source, &Options::default()).unwrap_err().contains("uniform"));
+    let options = Options { allow_non_uniform_derivatives: true, ..Options::default() };
+    assert!(wgsl(Stage::Fragment, source, &options).unwrap().starts_with("diagnostic(off, derivative_uniformity);"));
+}
+
+#[test]
+fn what_wgsl_lacks_is_refused_by_name() {
+    for (stage, source, what) in [
+        (
+            Stage::Geometry,
+            "layout(points) in; layout(points, max_vertices = 1) out; void main() {}",
+            "a Geometry shader",
+        ),
+        (Stage::Compute, "layout(binding = 0) buffer B { double d; }; void main() { d *= d; }", "64-bit floats"),
+        (
+            Stage::Fragment,
+            "layout(location = 0) out vec2 c; void main() { c = gl_PointCoord; }",
+            "the built-in PointCoord",
+        ),
+    ] {
+        assert_eq!(wgsl(stage, source, &Options::default()), Err(format!("WGSL cannot express {what}")));
+    }
+}
