@@ -86,6 +86,8 @@ impl Body {
 
 /// Takes the functions out of `module`, and gives those that the function `entry_point` reaches as statements.
 pub fn lift(module: &mut Module, entry_point: Id, syntax: &Syntax) -> Result<Program, Refusal> {
+    // The first constant that is made would do this, and leave the users of the repeated ones behind.
+    module.unify_constants();
     module.resolve_all();
     let order = Reach::of(module).functions_from([entry_point]);
     let mut functions: Vec<Function> = std::mem::take(&mut module.functions);

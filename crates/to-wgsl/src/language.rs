@@ -125,7 +125,11 @@ impl Language for Wgsl {
         printer.place(pointer);
     }
 
-    fn once(_: &mut Printer) -> (String, &'static str, bool) {
-        ("loop".into(), "", true)
+    fn once(printer: &mut Printer) -> (String, &'static str, bool) {
+        // A `loop` whose statements end in `discard` would go round again.
+        match printer.language.facts.has_discard {
+            true => ("switch (0) { default:".into(), " }", false),
+            false => ("loop".into(), "", true),
+        }
     }
 }

@@ -18,6 +18,7 @@ mod atomics;
 mod constants;
 mod declarations;
 mod images;
+mod immediates;
 mod language;
 mod operations;
 mod prepare;

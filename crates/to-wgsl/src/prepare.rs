@@ -9,7 +9,7 @@ use shadewright_opt::Pass;
 use shadewright_spirv::{Capability, Decoration, ExecutionModel, GlslStd450 as G, Op, StorageClass};
 
 use crate::atomics::{self, Atomics};
-use crate::{constants, images, operations};
+use crate::{constants, images, immediates, operations};
 
 /// What is known of the code, which is gone from the module by the time that it is printed.
 #[derive(Default)]
@@ -36,6 +36,8 @@ pub struct Facts {
 
 pub fn prepare(module: &mut Module, entry_point: usize) -> Result<Facts, Refusal> {
     let mut facts = Facts::default();
+    module.unify_constants();
+    module.resolve_all();
     legalize::choose_entry_point(module, entry_point);
     let model = module.entry_points[0].model;
     if !matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment | ExecutionModel::GLCompute) {
@@ -145,6 +147,9 @@ fn lay_out_buffers(module: &mut Module) -> Result<(), Refusal> {
         let rules = Rules { packing, explicit_offsets: Offsets::Everywhere, has_row_major: false };
         if !layout::fits(module, variable.element, rules) {
             layout::relay(module, variable.id, rules)?;
+        }
+        if variable.kind == Kind::PushConstant {
+            immediates::remove_arrays(module, variable.id)?;
         }
     }
     module.resolve_all();

@@ -94,13 +94,13 @@ pub fn structures(printer: &mut Printer) {
     let mut layouts = Layouts::default();
     for (ty, is_atomic) in std::mem::take(&mut printer.language.structures) {
         let members = printer.module.members(ty);
-        if members.is_empty() {
-            printer.refuse("a structure without members");
-        }
         let sizes = layouts.structure(printer.module, ty).map(|(_, sizes)| sizes).unwrap_or_default();
         printer.push("struct ");
         structure_name(printer, ty, is_atomic);
         printer.braces(|printer| {
+            if members.is_empty() {
+                printer.line("unused: u32,");
+            }
             for (index, member) in (0..).zip(&members) {
                 printer.start_line();
                 if let Some(Some(size)) = sizes.get(index as usize) {
@@ -161,6 +161,8 @@ impl Layouts {
             sizes.push(None);
             (start, end, greatest) = (offset, offset.checked_add(size)?, greatest.max(align));
         }
+        // A structure without members gets one in the text, and so takes room.
+        sizes.first()?;
         Some((Extent { size: end.checked_next_multiple_of(greatest)?, align: greatest }, sizes))
     }
 }

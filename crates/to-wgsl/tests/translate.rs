@@ -153,3 +153,11 @@ fn what_wgsl_lacks_is_refused_by_name() {
         assert_eq!(wgsl(stage, source, &Options::default()), Err(format!("WGSL cannot express {what}")));
     }
 }
+
+#[test]
+fn an_array_in_push_constants_becomes_members() {
+    let source = "layout(push_constant) uniform Job { uint count; uint steps[3]; } job;
+layout(binding = 0) buffer Data { uint n; } data;
+void main() { data.n = job.steps[1] + job.steps[job.count]; }";
+    snapshot("immediates", Stage::Compute, source);
+}

@@ -53,7 +53,7 @@ fn wgsl_and_glsl_are_written_from_either_input() {
     let sandbox = sandbox();
     sandbox.ok("tint a.wgsl -o a.spv");
     for input in ["a.wgsl", "a.spv"] {
-        assert!(sandbox.ok(&format!("tint {input} -ep second -f wgsl")).starts_with("@fragment\nfn second()"));
+        assert!(sandbox.ok(&format!("tint {input} -ep second -f wgsl")).contains("@fragment\nfn second()"));
         assert!(sandbox.ok(&format!("tint {input} -ep second -f glsl")).starts_with("#version 310 es"));
         assert!(sandbox.ok(&format!("tint {input} -ep second -f glsl --glsl-desktop")).starts_with("#version 460"));
     }
