@@ -127,6 +127,7 @@ impl Language for Glsl<'_> {
             || synchronization::barrier(printer, id)
             || images::statement(printer, id)
             || built_ins::store(printer, id)
+            || crate::zeroing::statement(printer, id)
             || operations::statement(printer, id)
     }
 

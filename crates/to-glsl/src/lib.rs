@@ -27,6 +27,7 @@ mod reserved;
 mod stage;
 mod synchronization;
 mod types;
+mod zeroing;
 
 use features::Target;
 use language::Glsl;

@@ -1,7 +1,7 @@
 //! Loops. SPIR-V's has a body and a continue construct; the text gets the plainest of `for`, `while` and `do` that fits.
 
 use shadewright_ir::{BlockId, Id};
-use shadewright_spirv::Op;
+use shadewright_spirv::{Op, StorageClass};
 
 use super::{Builder, Condition, Enclosing, Loop, Statement, jumps};
 use crate::Refusal;
@@ -41,9 +41,13 @@ impl Builder<'_> {
     fn is_step(&self, statement: &Statement) -> bool {
         match *statement {
             Statement::Assign { target, value } => target != value,
-            Statement::Evaluate(id) => {
-                matches!(self.module[id].op, Op::Store | Op::FunctionCall) && !self.placer.is_named.get(id)
+            // A language may need a whole statement to store to memory that others see, or to store an array.
+            Statement::Evaluate(id) if self.module[id].op == Op::Store => {
+                let pointer = self.module.argument(id, 0);
+                matches!(self.module.storage_class(pointer), Some(StorageClass::Function | StorageClass::Private))
+                    && self.module.element(self.module.pointee(pointer)).is_none()
             }
+            Statement::Evaluate(id) => self.module[id].op == Op::FunctionCall && !self.placer.is_named.get(id),
             _ => false,
         }
     }

@@ -172,6 +172,19 @@ pub fn functions(printer: &mut Printer, program: &Program) {
         printer.push("\n");
         printer.end_function();
     }
+    if printer.language.facts.is_interlocked {
+        crate::features::need(printer, crate::features::INTERLOCK);
+        let vendor = if printer.language.target.is_es { "NV" } else { "ARB" };
+        let section = printer.names.get(printer.module.entry_points[0].function);
+        printer.push("\nvoid main()");
+        stage::attributes(printer);
+        printer.braces(|printer| {
+            printer.line(format_args!("beginInvocationInterlock{vendor}();"));
+            printer.line(format_args!("{section}();"));
+            printer.line(format_args!("endInvocationInterlock{vendor}();"));
+        });
+        printer.push("\n");
+    }
 }
 
 fn header(printer: &mut Printer, body: &Body) {
@@ -197,7 +210,7 @@ fn header(printer: &mut Printer, body: &Body) {
         types::declarator(printer, ty, is_relaxed(parameter), |printer| printer.name(parameter));
     });
     printer.push(")");
-    if printer.language.is_in_main {
+    if printer.language.is_in_main && !printer.language.facts.is_interlocked {
         stage::attributes(printer);
     }
 }

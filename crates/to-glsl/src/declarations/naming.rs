@@ -13,7 +13,9 @@ use crate::types::is_block;
 pub fn name_globals(printer: &mut Printer, program: &Program) {
     let (module, options) = (printer.module, printer.language.options);
     let main = module.entry_points[0].function;
-    printer.names.set(main, "main");
+    let main_name =
+        if printer.language.facts.is_interlocked { printer.names.claim("critical_section") } else { "main".into() };
+    printer.names.set(main, &main_name);
     printer.language.base_instance = printer.names.claim(if options.spirv_cross_names {
         "SPIRV_Cross_BaseInstance"
     } else {

@@ -4,7 +4,9 @@ mod attributes;
 mod buffers;
 mod copies;
 mod images;
+mod interlock;
 mod operations;
+mod varyings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_ir::{BlockId, Cursor, Dimension, Id, Kind, Marks, Module, Type, TypeId};
@@ -42,6 +44,8 @@ pub struct Facts {
     /// The layout qualifiers for capturing built-in outputs by transform feedback.
     pub built_in_capture: Option<String>,
     pub has_demotion: bool,
+    /// Whether the whole entry point is a critical section, which a `main` around it must start and end.
+    pub is_interlocked: bool,
 }
 
 /// Whether GLSL has no parameter of this type that means what SPIR-V's does. It passes copies, and an image's
@@ -81,6 +85,10 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
         attributes::make_floats(module);
     }
     store_initializers(module, target);
+    if !target.is_since(150, 310) {
+        varyings::flatten_nested(module)?;
+    }
+    facts.is_interlocked = interlock::widen(module);
     buffers::lay_out(module, options, target, &mut facts)?;
     facts.structures = buffers::match_structures(module);
     legalize::pass_by_value(module);

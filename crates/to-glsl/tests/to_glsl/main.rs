@@ -145,3 +145,26 @@ fn the_old_versions_take_integer_attributes_as_floats() {
     let text = translated(&compiled(source, Stage::Vertex), &essl(100)).unwrap().text;
     assert!(text.contains("attribute vec2 cell;") && text.contains("int(cell.y) / 2"), "{text}");
 }
+
+#[test]
+fn nested_varyings_come_apart_where_there_are_no_blocks() {
+    let source = "\
+struct Tone { vec4 warm; vec4 cold[2]; };
+struct Light { float power; Tone tone; };
+layout(location = 0) in Light light;
+layout(location = 0) out vec4 colour;
+void main() { Tone tone = light.tone; colour = tone.warm * light.power + light.tone.cold[1]; }";
+    let text = translated(&compiled(source, Stage::Fragment), &essl(300)).unwrap().text;
+    insta::assert_snapshot!(format!("{source}\n----\n{text}"));
+}
+
+#[test]
+fn a_long_array_is_zeroed_by_a_loop() {
+    let source = "\
+#extension GL_EXT_null_initializer : require
+layout(binding = 0) buffer Data { int place; float value; };
+shared float grid[64][2];
+void main() { float zero[64][2] = {}; grid = zero; barrier(); value = grid[place][1]; }";
+    let texts = for_vulkan(source, Stage::Compute);
+    assert!(texts.contains("grid[_0][_00] = 0.0;"), "{texts}");
+}
