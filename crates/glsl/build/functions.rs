@@ -20,7 +20,7 @@ const PATTERNS: [(&str, &str); 13] = [
     ("function", "Exact(Type::Function)"),
     ("string", "Exact(Type::String)"),
 ];
-const FORMS: [&str; 6] = ["gen", "vec", "mat", "square", "row", "transposed"];
+const FORMS: [&str; 7] = ["gen", "vec", "long", "mat", "square", "row", "transposed"];
 
 pub fn functions(output: &mut Output, rows: &[Row]) {
     for row in rows {

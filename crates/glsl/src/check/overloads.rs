@@ -51,6 +51,7 @@ impl Checker<'_, '_> {
                         _ if binding.form != Type::Error => {}
                         (Form::Gen, _) if is_vector || ty.as_scalar().is_some() => binding.form = ty,
                         (Form::Vec, _) if is_vector => binding.form = ty,
+                        (Form::Long, Type::Generic(_)) if is_vector => binding.form = ty,
                         (Form::Mat, _) if ty.is_matrix() => binding.form = ty,
                         (Form::Square, Type::Numeric(shape)) if ty.is_matrix() && shape.rows == shape.columns => {
                             binding.form = ty

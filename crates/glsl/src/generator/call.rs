@@ -78,7 +78,7 @@ impl Call {
         };
         let scalar = component.scalar(self.scalar);
         Some(match form {
-            Form::Size(5..) => return None,
+            Form::Size(5..) | Form::Long => return None,
             Form::Size(size) => Type::vector(scalar, size),
             Form::Gen | Form::Vec => Type::vector(scalar, self.rows),
             Form::Row => Type::vector(scalar, self.columns),

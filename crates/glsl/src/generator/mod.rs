@@ -23,7 +23,7 @@ use shadewright_source::Interner;
 use shadewright_spirv::Version;
 
 use crate::dialect::{Behavior, Dialect, ExtensionDirective};
-use crate::tables::{Extension, Gate, Needs, OverloadId, Special, Word, WordId};
+use crate::tables::{Extension, Form, Gate, Needs, OverloadId, Pattern, Special, Word, WordId};
 use crate::types::{Type, Types};
 use crate::{Client, Input, LanguageVersion, Options, Profile, Stage};
 
@@ -58,7 +58,12 @@ pub fn round() -> u64 {
     rows().count() as u64
 }
 
+/// The rows that are called. Those for long vectors alone are left out: no shader here declares one for them.
 fn rows() -> impl Iterator<Item = (&'static str, OverloadId)> {
+    all_rows().filter(|(_, overload)| !matches!(overload.row().result, Pattern::Numeric(_, Form::Long)))
+}
+
+fn all_rows() -> impl Iterator<Item = (&'static str, OverloadId)> {
     let all = Word::all().iter().flat_map(|word| word.overloads().map(|id| (word.text(), id)));
     all.filter(|(_, id)| id.row().special != Special::NoSpirv && id.row().gate.row().semantics != Needs::NoSpirv)
 }

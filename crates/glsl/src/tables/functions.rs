@@ -137,12 +137,14 @@ impl Component {
     }
 }
 
-/// The shape of a numeric pattern: `T3`, `genT`, `vecT`, `matT`, `squareT`, `rowT` or `transposedT`.
+/// The shape of a numeric pattern: `T3`, `genT`, `vecT`, `longT`, `matT`, `squareT`, `rowT` or `transposedT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Size(u8),
     Gen,
     Vec,
+    /// A `vector<T, N>` that no `vec` type stands for.
+    Long,
     Mat,
     Square,
     /// A vector with one component for each of the result's columns.

@@ -97,3 +97,16 @@ fn bit_functions_work_on_both_halves_of_a_wide_integer() {
         assert_eq!(stored("", &body, true), name_of(wanted), "{expression}");
     }
 }
+
+#[test]
+fn a_bit_field_at_an_int_offset_may_lie_beyond_a_narrow_operand() {
+    for (expression, wanted) in [
+        ("bitfieldInsert(low, high, 16, 8)", 0x30005),
+        ("bitfieldInsert(uint8_t(low), uint8_t(high), 8, 8)", 0x305),
+        ("bitfieldExtract(-int16_t(low), 12, 16)", -1),
+        ("bitfieldInsert(low, high, 4s, 4s)", 0x35),
+    ] {
+        let body = format!("uint16_t low = 5us, high = 3us; result = int({expression});");
+        assert_eq!(stored("", &body, true), name_of(wanted), "{expression}");
+    }
+}
