@@ -117,11 +117,13 @@ pub(super) struct Ruler {
     packing: Packing,
     extents: FxHashMap<TypeId, Extent>,
     verdicts: FxHashMap<(TypeId, bool), bool>,
+    /// It has met an array whose length is an expression of specialization constants, and counted one element.
+    pub has_guessed: bool,
 }
 
 impl Ruler {
     pub fn new(packing: Packing) -> Ruler {
-        Ruler { packing, extents: FxHashMap::default(), verdicts: FxHashMap::default() }
+        Ruler { packing, extents: FxHashMap::default(), verdicts: FxHashMap::default(), has_guessed: false }
     }
 
     pub fn vector(&self, component_size: u32, count: u32) -> Extent {
@@ -160,7 +162,9 @@ impl Ruler {
             }
             Type::Array { element, .. } | Type::RuntimeArray { element } => {
                 let element = self.extent(module, element, is_row_major);
-                self.array(element, module.default_bits(module.argument(ty, 1)).unwrap_or(1))
+                let length = module.argument(ty, 1).present().map_or(Some(1), |length| module.default_bits(length));
+                self.has_guessed |= length.is_none();
+                self.array(element, length.unwrap_or(1))
             }
             Type::Struct { .. } => self.structure(module, ty),
             _ => self.vector(scalar_size(module, ty), 1),
