@@ -99,6 +99,7 @@ pub const SUBGROUPS: Feature = Feature::extension("GL_KHR_shader_subgroup_basic"
 pub const BALLOTS: Feature = Feature::extension("GL_KHR_shader_subgroup_ballot");
 pub const NON_UNIFORM: Feature = Feature::vulkan("GL_EXT_nonuniform_qualifier");
 pub const SCOPES: Feature = Feature::vulkan("GL_KHR_memory_scope_semantics");
+pub const SECOND_MATRICES: Feature = Feature::vulkan("GL_KHR_cooperative_matrix GL_NV_cooperative_matrix2");
 pub const BARYCENTRICS: Feature = Feature::extension("GL_EXT_fragment_shader_barycentric");
 pub const INTERLOCK: Feature =
     Feature::extension("GL_ARB_fragment_shader_interlock").or_es(310, "GL_NV_fragment_shader_interlock");

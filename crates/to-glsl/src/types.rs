@@ -101,17 +101,46 @@ pub fn element_name(printer: &mut Printer, ty: TypeId) {
         }
         Type::Other(Op::TypeCooperativeMatrixKHR) => {
             need(printer, Feature::vulkan("GL_KHR_cooperative_matrix GL_KHR_memory_scope_semantics"));
-            printer.push("coopmat<");
-            element_name(printer, module.member_type(ty, 0));
-            for &parameter in module.arguments_from(ty, 1) {
-                printer.push(", ");
-                count(printer, parameter);
+            // With this, an ordinary conversion may also change a matrix's use.
+            if module.has_capability(shadewright_spirv::Capability::CooperativeMatrixConversionsNV) {
+                need(printer, features::SECOND_MATRICES);
             }
-            printer.push(">");
+            generic(printer, "coopmat", ty);
+        }
+        Type::Other(op @ (Op::TypeTensorLayoutNV | Op::TypeTensorViewNV)) => {
+            need(printer, features::SECOND_MATRICES);
+            generic(printer, if op == Op::TypeTensorViewNV { "tensorViewNV" } else { "tensorLayoutNV" }, ty);
+        }
+        Type::Other(Op::TypeVectorIdEXT) if printer.language.facts.has_cooperative_vectors => {
+            need(printer, Feature::vulkan("GL_NV_cooperative_vector"));
+            generic(printer, "coopvecNV", ty);
+        }
+        // GLSL's tensors have a rank, and no shape.
+        Type::Other(Op::TypeTensorARM) if module[ty].operand_count() == 2 => {
+            need(printer, Feature::vulkan("GL_ARM_tensors"));
+            match module.scalar(module.member_type(ty, 0)) {
+                Some(Scalar::BF16) => need(printer, Feature::vulkan("GL_ARM_tensors_bfloat16")),
+                Some(Scalar::E4M3) => need(printer, Feature::vulkan("GL_ARM_tensors_float_e4m3")),
+                Some(Scalar::E5M2) => need(printer, Feature::vulkan("GL_ARM_tensors_float_e5m2")),
+                _ => {}
+            }
+            generic(printer, "tensorARM", ty);
         }
         Type::Pointer { class, .. } => printer.refuse(format_args!("a pointer to {class} as a value")),
         _ => printer.refuse(module[ty].op),
     }
+}
+
+/// Writes `name<float, 16>` for a type whose operands are the parameters that GLSL gives it.
+fn generic(printer: &mut Printer, name: &str, ty: TypeId) {
+    let module = printer.module;
+    printer.text.extend([name, "<"]);
+    printer.list(module.arguments_from(ty, 0), |printer, &parameter| match module.scalar(module[parameter].ty) {
+        None => element_name(printer, parameter.as_type()),
+        Some(Scalar::Bool) => printer.value(parameter, Precedence::Argument),
+        Some(_) => count(printer, parameter),
+    });
+    printer.push(">");
 }
 
 /// Writes `[4][2]` for the arrays of `ty`.
@@ -227,7 +256,9 @@ pub fn zero(printer: &mut Printer, ty: TypeId) {
             need(printer, Feature::vulkan("GL_EXT_buffer_reference_uvec2"));
             printer.push("uvec2(0u)");
         }
-        (Type::Other(Op::TypeCooperativeMatrixKHR), _) => zero(printer, module.member_type(ty, 0)),
+        (Type::Other(Op::TypeCooperativeMatrixKHR | Op::TypeVectorIdEXT), _) => {
+            zero(printer, module.member_type(ty, 0))
+        }
         _ => printer.refuse(format_args!("a zero of {}", module[ty].op)),
     }
     printer.push(")");

@@ -82,7 +82,7 @@ pub fn declare(printer: &mut Printer, id: Id) {
     printer.push(" = ");
     match (name, printer.language.facts.spec_operations.get(&id).copied(), module[id].op) {
         (Some(name), ..) => printer.push(&name),
-        (_, Some(operation), _) => printer.compute(operation, Precedence::Statement),
+        (_, Some(operation), _) => operations::specialization::initializer(printer, operation),
         (.., Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT) => {
             operations::replicate(printer, id)
         }

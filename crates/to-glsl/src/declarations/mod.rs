@@ -204,7 +204,10 @@ fn header(printer: &mut Printer, body: &Body) {
                 pointee
             }
             Type::Pointer { class: StorageClass::UniformConstant, pointee } => pointee,
-            _ => module[parameter].ty,
+            _ => {
+                printer.push(if printer.language.facts.callbacks.contains(&body.id) { "const in " } else { "" });
+                module[parameter].ty
+            }
         };
         printer.names.name_local(module, parameter);
         types::declarator(printer, ty, is_relaxed(parameter), |printer| printer.name(parameter));

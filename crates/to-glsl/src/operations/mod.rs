@@ -1,8 +1,15 @@
 //! Operations: those that a row of the table spells, and those that need more.
 
+mod calls;
 mod casts;
+pub mod cooperative_matrices;
+mod cooperative_vectors;
+mod dot_products;
+mod image_processing;
 mod outputs;
+pub mod specialization;
 mod table;
+mod tensors;
 
 pub use outputs::{has_output_argument, statement};
 use shadewright_eval::{Scalar, Shape};
@@ -20,6 +27,9 @@ pub fn row(printer: &mut Printer, id: Id) -> Option<Row> {
     need(printer, feature);
     if printer.module[id].op.class() == Class::NonUniform {
         need_subgroup_type(printer, id);
+    }
+    if printer.language.facts.has_cooperative_vectors {
+        cooperative_vectors::check_signs(printer, id);
     }
     Some(row)
 }
@@ -81,11 +91,13 @@ pub fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
         Op::ExtInst if module.extended(id).is_some_and(|it| it.set == ExtInstSet::DebugPrintf) => {
             debug_printf(printer, id)
         }
+        Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat => dot_products::saturating(printer, id, context),
+        op if image_processing::look_up(op).is_some() => return false,
         op => match op.class() {
             Class::Image => return images::expression(printer, id, context),
             Class::Atomic => synchronization::atomic(printer, id, context),
             Class::NonUniform | Class::Group => return reduction(printer, id, context),
-            _ => return false,
+            _ => return cooperative_matrices::expression(printer, id),
         },
     }
     true

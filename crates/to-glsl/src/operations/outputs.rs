@@ -4,6 +4,7 @@ use shadewright_ir::{Id, Module};
 use shadewright_lift::Precedence;
 use shadewright_spirv::{GlslStd450, Op};
 
+use super::{cooperative_matrices, cooperative_vectors, tensors};
 use crate::features::{self, Feature, need};
 use crate::language::Printer;
 
@@ -14,6 +15,14 @@ pub fn has_output_argument(module: &Module, id: Id) -> bool {
         | Op::UMulExtended
         | Op::SMulExtended
         | Op::CooperativeMatrixLoadKHR
+        | Op::CooperativeMatrixLoadTensorNV
+        | Op::CooperativeMatrixPerElementOpEXT
+        | Op::CooperativeMatrixReduceEXT
+        | Op::CooperativeMatrixTransposeNV
+        | Op::CooperativeVectorLoadNV
+        | Op::CooperativeVectorMatrixMulNV
+        | Op::CooperativeVectorMatrixMulAddNV
+        | Op::TensorReadARM
         | Op::RayQueryGetIntersectionTriangleVertexPositionsKHR => true,
         _ if module[module[id].ty].op != Op::TypeStruct => false,
         Op::ExtInst => {
@@ -54,7 +63,11 @@ pub fn statement(printer: &mut Printer, id: Id) -> bool {
             printer.push(")");
             return true;
         }
-        _ => return false,
+        (Op::TensorReadARM | Op::TensorWriteARM, _) => {
+            tensors::access(printer, id);
+            return true;
+        }
+        _ => return cooperative_vectors::statement(printer, id) || cooperative_matrices::statement(printer, id),
     };
     need(printer, if function == "modf(" { Feature::since("`modf`", 130, 300) } else { features::BIT_FIELDS });
     if outputs.len() == 1 {

@@ -7,6 +7,7 @@ use shadewright_lift::Precedence::{Bitwise, Comparison, Logical, Product, Sum};
 use shadewright_lift::Row;
 use shadewright_spirv::{AmdGcnShader, AmdShaderBallot, AmdTrinaryMinMax, ExtInstSet, GlslStd450 as G, Op};
 
+use super::{dot_products, image_processing};
 use crate::features::{self as has, ALWAYS, Feature};
 
 const MODERN: Feature = Feature::since("this function", 130, 300);
@@ -135,7 +136,8 @@ fn core(module: &Module, id: Id) -> Option<(Row, Feature)> {
         Op::SubgroupBallotKHR => (Template("uvec4(unpackUint2x32(ballotARB({0})), 0u, 0u)"), OLD_BALLOTS),
         Op::SubgroupFirstInvocationKHR => (Call("readFirstInvocationARB"), OLD_BALLOTS),
         Op::SubgroupReadInvocationKHR => (Template("readInvocationARB({0}, {1u})"), OLD_BALLOTS),
-        op => return rays(op),
+        Op::TensorQuerySizeARM => return Some((Template("tensorSizeARM({0}, {1u})").giving(Scalar::U32), ALWAYS)),
+        op => return rays(op).or_else(|| image_processing::look_up(op)).or_else(|| dot_products::look_up(op)),
     };
     Some((form.row(), feature))
 }

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod buffers;
+mod constants;
 mod copies;
 mod images;
 mod interlock;
@@ -43,6 +44,9 @@ pub struct Facts {
     pub workgroup_size: Option<[Dimension; 3]>,
     /// The layout qualifiers for capturing built-in outputs by transform feedback.
     pub built_in_capture: Option<String>,
+    /// The functions that operations on cooperative matrices call.
+    pub callbacks: FxHashSet<Id>,
+    pub has_cooperative_vectors: bool,
     pub has_demotion: bool,
     /// Whether the whole entry point is a critical section, which a `main` around it must start and end.
     pub is_interlocked: bool,
@@ -94,7 +98,9 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
     legalize::pass_by_value(module);
     copies::pass_in_place(module);
     operations::rewrite(module, options, target, &facts)?;
+    constants::see_through_insertions(module);
     legalize::tidy(module);
+    facts.callbacks = constants::copy_callback_parameters(module);
     if target.is_es {
         operations::keep_precision(module);
     }
@@ -154,6 +160,7 @@ fn gather(module: &mut Module, facts: &mut Facts) {
             facts.spec_operations.insert(id, module.add(op, module[id].ty, operands));
         }
     }
+    facts.has_cooperative_vectors = module.has_capability(Capability::CooperativeVectorNV);
     facts.usage = shadewright_lift::pointer_usage(module);
     facts.workgroup_size = module.workgroup_sizes()[0];
     let captured = module.global_variables().into_iter().filter(|variable| {

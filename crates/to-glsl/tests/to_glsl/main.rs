@@ -1,5 +1,6 @@
 //! Each snapshot shows a shader beside its translation, which our own front end must accept.
 
+mod extensions;
 #[path = "../../../opt/tests/opt/glsl.rs"]
 mod glsl;
 
