@@ -23,11 +23,17 @@ pub(super) struct Words {
 /// What a block has in it, at any depth.
 #[derive(Default)]
 struct Contents {
-    /// For each structure: each member's offset and matrices, and where the last byte ends if that is fixed.
-    structures: FxHashMap<TypeId, (Vec<(u32, Matrices)>, Option<u32>)>,
+    structures: FxHashMap<TypeId, Structure>,
     scalars: Vec<Scalar>,
     /// What any member has.
     qualifiers: Qualifiers,
+}
+
+struct Structure {
+    /// Each member's offset, and how its matrices are stored.
+    places: Vec<(u32, Matrices)>,
+    /// Where its last scalar ends, unless the host decides that.
+    end: Option<u32>,
 }
 
 impl Contents {
@@ -51,8 +57,8 @@ impl Contents {
                 span(module.member_count(ty)?, module.array_stride(ty)?, last)
             }
             Type::Struct { .. } => {
-                if let Some(&(_, known)) = self.structures.get(&ty) {
-                    return known;
+                if let Some(known) = self.structures.get(&ty) {
+                    return known.end;
                 }
                 let (mut places, mut end) = (Vec::new(), Some(0));
                 for member in module.members(ty) {
@@ -62,7 +68,7 @@ impl Contents {
                     self.qualifiers |= member.decorations.qualifiers;
                     places.push((offset, matrices));
                 }
-                self.structures.insert(ty, (places, end));
+                self.structures.insert(ty, Structure { places, end });
                 end
             }
             _ => {
@@ -117,7 +123,7 @@ impl Words {
         scalar: Scalar,
         lanes: u32,
     ) -> Result<Words, Refusal> {
-        let length = match old.structures[&buffer.block].1 {
+        let length = match old.structures[&buffer.block].end {
             Some(size) => module.word(size.div_ceil(4 * lanes).max(1)),
             None if module.kind(buffer.variable) == Kind::StorageBuffer => Id::NONE,
             None => return Err(buffer.refusal(module, buffer.variable, "an array whose length is not fixed")),
@@ -149,7 +155,7 @@ impl Words {
             let (stride, component_stride) = match module.ty(ty) {
                 Type::Struct { .. } => {
                     let offset;
-                    (offset, matrices) = self.old.structures[&ty].0[module.index(index)? as usize];
+                    (offset, matrices) = self.old.structures[&ty].places[module.index(index)? as usize];
                     address.fixed = address.fixed.checked_add(offset)?;
                     (0, packed)
                 }
@@ -381,7 +387,7 @@ impl Storage for Words {
 
     fn array_length(&self, cursor: &mut Cursor, site: &mut Site, id: Id) -> Option<()> {
         let (member, size, ty) = (cursor.literal(id, 1), 4 * self.lanes, cursor[id].ty);
-        let (offset, _) = self.old.structures[&self.old_block].0[member as usize];
+        let (offset, _) = self.old.structures[&self.old_block].places[member as usize];
         let stride = cursor.array_stride(cursor.member_type(self.old_block, member))?;
         // The new array's length says nothing of a last element that is not whole.
         if !offset.is_multiple_of(size) || !stride.is_multiple_of(size) {

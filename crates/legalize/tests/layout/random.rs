@@ -204,8 +204,8 @@ fn any_layout_keeps_its_bytes_under_any_rules() {
         (rules(Packing::Std140, Offsets::TopLevel, true), rules(Packing::Std430, Offsets::TopLevel, true)),
         (rules(Packing::Scalar, Offsets::None, false), STD140),
     ];
-    let mut options = shadewright_asm::AssembleOptions::default();
-    options.target_env = Some(shadewright_spirv::TargetEnv::VULKAN_1_2);
+    let target_env = Some(shadewright_spirv::TargetEnv::VULKAN_1_2);
+    let options = shadewright_asm::AssembleOptions { target_env, ..Default::default() };
     let (mut padded, mut as_words) = (0, 0);
     for seed in 0..400 {
         let (text, size) = shader(seed);
