@@ -47,11 +47,9 @@ pub fn prepare(module: &mut Module, entry_point: usize) -> Result<Facts, Refusal
     }
     split_samplers(module, &mut facts)?;
     inline(module)?;
-    // The next stage may declare an output that this one never writes.
+    // The next stage or a colour target may need an output that this stage never writes.
     legalize::remove_unused_variables(module, |module, id| {
-        model == ExecutionModel::Vertex
-            && module.kind(id) == Kind::Output
-            && module.has_decoration(id, Decoration::Location)
+        module.kind(id) == Kind::Output && module.has_decoration(id, Decoration::Location)
     });
     store_initializers(module);
     legalize::pass_by_value(module);
