@@ -161,3 +161,15 @@ layout(binding = 0) buffer Data { uint n; } data;
 void main() { data.n = job.steps[1] + job.steps[job.count]; }";
     snapshot("immediates", Stage::Compute, source);
 }
+
+#[test]
+fn a_layout_that_wgsl_lacks_keeps_its_bytes() {
+    runs_alike(
+        "layout(binding = 0, std140, row_major) buffer Data { uint n[3]; mat2x3 m; vec2 v; } data;
+        void main() {
+            data.n[data.n[0]] += data.n[2];
+            data.m[1] = vec3(data.n[1], 2.0, floatBitsToUint(data.m[0].z));
+            data.v = data.m[1].zx;
+        }",
+    );
+}
