@@ -27,6 +27,9 @@ fn choose(module: &mut Module, index: usize, keeps_resources: bool) {
     let reach = Reach::of(module);
     let reached = FxHashSet::from_iter(reach.functions_from([function]));
     let mut kept = reach.variables_from(function);
+    let listed = FxHashSet::from_iter(&module.entry_points[0].interface);
+    let mut unlisted: Vec<Id> = kept.iter().copied().filter(|id| !listed.contains(id)).collect();
+    unlisted.sort_unstable();
     let mut place = 0..;
     module.functions.retain(|_| place.next().is_some_and(|place| reached.contains(&place)));
     let is_internal = |id| matches!(module.kind(id), Kind::Other(StorageClass::Private | StorageClass::Workgroup));
@@ -35,7 +38,7 @@ fn choose(module: &mut Module, index: usize, keeps_resources: bool) {
         !module.is_variable(id) || kept.contains(&id) || keeps_resources && module.is_resource(id)
     });
     module.version = module.version.max(Version::V1_4);
-    module.complete_interfaces();
+    module.entry_points[0].interface.extend(unlisted);
 }
 
 /// Removes the non-semantic instructions, but for `DebugPrintf`. Lines stay, for the places of refusals.

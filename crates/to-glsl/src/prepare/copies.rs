@@ -9,6 +9,11 @@ use shadewright_spirv::{Op, StorageClass};
 pub fn pass_in_place(module: &mut Module) {
     let mut counts = UseCounts::default();
     module.edit_functions(|module, function| {
+        let passes_pointer =
+            |id: Id| module[id].op == Op::FunctionCall && module.uses(id).any(|it| module[it].op == Op::Variable);
+        if !function.instructions().any(passes_pointer) {
+            return;
+        }
         counts.count(module, function);
         let mut removed = FxHashSet::default();
         for body in function.blocks.iter().map(|block| &block.body) {
