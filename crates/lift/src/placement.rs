@@ -77,7 +77,7 @@ pub struct Placer {
 fn is_unnameable(module: &Module, id: Id) -> bool {
     match module.type_of(id) {
         Type::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => module.chain(id).is_some(),
-        Type::Pointer { .. } => true,
+        Type::Pointer { .. } | Type::Other(Op::TypeTensorARM) => true,
         Type::Array { element, .. } => module.is_handle(module.innermost_element(element)),
         _ => module.is_handle(module[id].ty),
     }

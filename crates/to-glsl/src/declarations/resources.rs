@@ -140,7 +140,7 @@ fn memory_qualifiers(printer: &mut Printer, qualifiers: Qualifiers) {
 pub fn declare(printer: &mut Printer, variable: &GlobalVariable, slots: &mut Slots) {
     let (module, target) = (printer.module, printer.language.target);
     let packing = printer.language.facts.packings.get(&variable.id).copied();
-    let is_handle = module.is_handle(variable.element);
+    let is_handle = module.is_handle(variable.element) || variable.kind == Kind::Tensor;
     let mut qualifiers = bind(printer, variable, slots, packing.is_none() && !is_handle);
     if module[variable.ty].op == Op::TypeRuntimeArray {
         need(printer, features::NON_UNIFORM);

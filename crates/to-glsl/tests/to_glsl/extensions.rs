@@ -35,13 +35,18 @@ fn saturating_dot_products() {
 
 #[test]
 fn tensors() {
-    let source = "layout(binding = 0) uniform tensorARM<int, 2> t;
+    let source = "layout(set = 1, binding = 3) uniform tensorARM<int, 2> t;
         void main() {
             int value;
             tensorReadARM(t, uint[](1, 2), value, gl_TensorOperandsOutOfBoundsValueARM, 9);
             tensorWriteARM(t, uint[](tensorSizeARM(t, 1), 0), value);
         }";
-    let wanted = ["tensorARM<int, 2> t", ", 2u, 9)", "tensorSizeARM(t, 1u)", "tensorWriteARM(t, "];
+    let wanted = [
+        "(set = 1, binding = 3) uniform tensorARM<int, 2> t",
+        ", 2u, 9)",
+        "tensorSizeARM(t, 1u)",
+        "tensorWriteARM(t, ",
+    ];
     check(Stage::Compute, "ARM_tensors", source, &wanted);
 }
 
