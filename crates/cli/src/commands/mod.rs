@@ -19,7 +19,7 @@ mod translate;
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::Outcome;
 
@@ -69,7 +69,11 @@ pub fn run(mut args: Vec<OsString>) -> Outcome {
             *arg = arg.to_string_lossy().replace('O', "O=").into();
         }
     }
-    match Command::parse_from(args) {
+    // The parser is never freed, which saves about 15,000 machine instructions of a short run.
+    let mut parser = std::mem::ManuallyDrop::new(Command::command());
+    let mut matches =
+        std::mem::ManuallyDrop::new(parser.try_get_matches_from_mut(args).unwrap_or_else(|error| error.exit()));
+    match Command::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.format(&mut parser).exit()) {
         Command::Compile(args) => compile::run(args),
         Command::Check(args) => check::run(args),
         Command::Assemble(args) => assemble::run(args),
