@@ -72,6 +72,14 @@ impl<'a> Decorations<'a> {
                     .map_err(|error| fault(it.offset(), "", format_args!("{}", error.message)))?;
             }
         }
+        if all.len() > direct {
+            // A group may say again what its target already has.
+            let (mut seen, mut place) = (FxHashSet::default(), 0..);
+            all.retain(|it| {
+                let is_new = seen.insert((it.target, it.member, it.decoration, it.parameters));
+                place.next() < Some(direct) || is_new
+            });
+        }
         all.sort_by_key(|applied| (applied.target, applied.member, applied.decoration));
         let mut ranges = IdMap::for_module(module);
         let mut start = 0;

@@ -191,6 +191,7 @@ pub fn combine_samplers(module: &mut Module, slots: &[(u32, u32)], options: &Opt
                 cursor.keep(whole);
                 cursor.keep_as(id, Op::Image, whole);
             }
+            (Op::CopyObject, Some(_), _) => cursor.replace(id, operands[0]),
             (Op::SampledImage, Some(image), Some(sampler)) if image.slot() == sampler.slot() => {
                 let whole = cursor.argument(operands[0], 0);
                 crate::facts::substitute(cursor, id, whole)
@@ -203,7 +204,7 @@ pub fn combine_samplers(module: &mut Module, slots: &[(u32, u32)], options: &Opt
         }
     });
     if let Some(variable) = fault {
-        return Err(cannot(module, variable, "is copied, or is used with an image at another binding"));
+        return Err(cannot(module, variable, "is chosen at run time, or is used with an image at another binding"));
     }
     module.retain_globals(|_, id| origins.get(&id).is_none_or(|variable| variable.kind != Kind::Sampler));
     module.sort_globals();

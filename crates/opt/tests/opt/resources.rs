@@ -36,7 +36,22 @@ fn an_image_and_a_sampler_at_one_binding_are_combined() {
         ))
     };
     after("convert-to-sampled-image=0:0", &source(0)).has(&[("OpVariable UniformConstant", 1), ("OpSampledImage", 0)]);
-    insta::assert_snapshot!(refusal("convert-to-sampled-image=0:0", &source(1)), @"`smoothly` is copied, or is used with an image at another binding");
+    insta::assert_snapshot!(refusal("convert-to-sampled-image=0:0", &source(1)), @"`smoothly` is chosen at run time, or is used with an image at another binding");
+}
+
+#[test]
+fn copies_of_an_image_and_a_sampler_are_seen_through() {
+    let listing = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"
+        OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %map DescriptorSet 0\nOpDecorate %map Binding 0\nOpDecorate %filter DescriptorSet 0\nOpDecorate %filter Binding 0
+        %void = OpTypeVoid\n%action = OpTypeFunction %void\n%float = OpTypeFloat 32
+        %image = OpTypeImage %float 2D 0 0 0 1 Unknown\n%to_image = OpTypePointer UniformConstant %image
+        %sampler = OpTypeSampler\n%to_sampler = OpTypePointer UniformConstant %sampler
+        %map = OpVariable %to_image UniformConstant\n%filter = OpVariable %to_sampler UniformConstant
+        %main = OpFunction %void None %action\n%entry = OpLabel
+        %1 = OpCopyObject %to_image %map\n%2 = OpCopyObject %to_sampler %filter\nOpReturn\nOpFunctionEnd";
+    let words = shadewright_asm::assemble(listing, &Default::default()).unwrap();
+    after("convert-to-sampled-image=0:0", &words).has(&[("OpVariable UniformConstant", 1), ("OpTypeSampledImage", 1)]);
 }
 
 const INDEXED: &str = "layout(binding = 4) uniform sampler2D maps[3]; layout(push_constant) uniform P { int which; };

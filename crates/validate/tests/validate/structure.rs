@@ -136,3 +136,19 @@ fn each_entry_point_answers_for_the_functions_that_it_shares() {
     refuses(&module("Vertex", "OpKill"), &vulkan(), "is only for");
     refuses(&module("Vertex", "%again = OpFunctionCall %void %shared\nOpReturn"), &vulkan(), "calls itself");
 }
+
+#[test]
+fn a_group_may_repeat_a_decoration_but_not_contradict_it() {
+    let module = |set: u32| {
+        format!(
+            "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450
+            OpDecorate %group DescriptorSet {set}\n%group = OpDecorationGroup
+            OpGroupDecorate %group %filter\nOpGroupDecorate %group %filter\nOpDecorate %filter DescriptorSet 1
+            %sampler = OpTypeSampler\n%pointer = OpTypePointer UniformConstant %sampler
+            %filter = OpVariable %pointer UniformConstant"
+        )
+    };
+    let universal = Options::new(TargetEnv::UNIVERSAL);
+    accepts(&module(1), &universal);
+    refuses(&module(2), &universal, "more than once");
+}
