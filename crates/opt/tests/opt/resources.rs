@@ -51,7 +51,8 @@ fn copies_of_an_image_and_a_sampler_are_seen_through() {
         %main = OpFunction %void None %action\n%entry = OpLabel
         %1 = OpCopyObject %to_image %map\n%2 = OpCopyObject %to_sampler %filter\nOpReturn\nOpFunctionEnd";
     let words = shadewright_asm::assemble(listing, &Default::default()).unwrap();
-    after("convert-to-sampled-image=0:0", &words).has(&[("OpVariable UniformConstant", 1), ("OpTypeSampledImage", 1)]);
+    with(&words, &sequence("convert-to-sampled-image=0:0"))
+        .has(&[("OpVariable UniformConstant", 1), ("OpTypeSampledImage", 1)]);
 }
 
 const INDEXED: &str = "layout(binding = 4) uniform sampler2D maps[3]; layout(push_constant) uniform P { int which; };
