@@ -230,7 +230,7 @@ fn note_non_uniform(module: &Module, id: Id, facts: &mut Facts) {
             }
             _ if !is_marked => {}
             (_, Some(chain)) => work.push(chain.base),
-            (Op::Load | Op::Image | Op::ImageTexelPointer, _) => work.push(module.argument(id, 0)),
+            (Op::Load | Op::CopyObject | Op::Image | Op::ImageTexelPointer, _) => work.push(module.argument(id, 0)),
             (Op::SampledImage, _) => work.extend(module.uses(id)),
             _ => {}
         }

@@ -169,3 +169,16 @@ void main() { float zero[64][2] = {}; grid = zero; barrier(); value = grid[place
     let texts = for_vulkan(source, Stage::Compute);
     assert!(texts.contains("grid[_0][_00] = 0.0;"), "{texts}");
 }
+
+#[test]
+fn a_combination_that_is_not_uniform_marks_its_index() {
+    let source = "\
+#extension GL_EXT_nonuniform_qualifier : require
+layout(binding = 0) uniform texture2D maps[];
+layout(binding = 1) uniform sampler bilinear;
+layout(location = 0) flat in int which;
+layout(location = 0) out vec4 colour;
+void main() { colour = texture(nonuniformEXT(sampler2D(maps[which], bilinear)), vec2(0.5)); }";
+    let text = translated(&compiled(source, Stage::Fragment), &vulkan()).unwrap().text;
+    assert!(text.contains("maps[nonuniformEXT(which)]"), "{text}");
+}
