@@ -21,6 +21,7 @@
 mod calls;
 mod entry;
 mod expand;
+mod globals;
 pub mod layout;
 mod samplers;
 mod tidy;
@@ -28,5 +29,6 @@ mod tidy;
 pub use calls::{inline_where, pass_by_value};
 pub use entry::{choose_entry_point, choose_entry_point_with_all_resources, remove_unused_variables};
 pub use expand::expand;
+pub use globals::{Initializer, spec_operations, store_initializers};
 pub use samplers::{Combination, combine_samplers};
 pub use tidy::tidy;

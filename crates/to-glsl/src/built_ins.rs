@@ -9,7 +9,7 @@ use shadewright_spirv::{BuiltIn as B, ExecutionModel as E, Op, StorageClass};
 
 use crate::features::{self, ALWAYS, Feature, NEVER, need};
 use crate::language::Printer;
-use crate::{stage, types};
+use crate::types;
 
 /// A variable that is a built-in, or a block of them.
 pub struct BuiltInVariable {
@@ -40,7 +40,7 @@ impl BuiltInVariable {
             matches!(built_in, B::Position | B::PointSize | B::ClipDistance | B::CullDistance)
                 || stage == E::MeshEXT && is_of_primitive(built_in)
         };
-        let is_arrayed = stage::is_arrayed(variable, stage) && variable.decorations.built_in.is_none_or(is_in_block);
+        let is_arrayed = variable.is_arrayed(stage) && variable.decorations.built_in.is_none_or(is_in_block);
         let members = match is_block {
             true => module
                 .members(variable.element)

@@ -139,7 +139,7 @@ impl Language for Glsl<'_> {
             }
             Some(StorageClass::PhysicalStorageBuffer) => {
                 printer.value(root, Precedence::Postfix);
-                printer.push(if types::is_block(module, module.pointee(root)) { "" } else { ".value" });
+                printer.push(if module.is_block(module.pointee(root)) { "" } else { ".value" });
             }
             _ if !matches!(module[root].op, Op::Variable | Op::FunctionParameter) => {
                 printer.refuse(format_args!("a pointer that {} gives", module[root].op))

@@ -1,22 +1,10 @@
 //! What belongs to the stage as a whole: the header, its layout qualifiers, and the ways that an invocation ends.
 
-use shadewright_ir::{Dimension, GlobalVariable, Id, Kind, Mode, Qualifiers};
+use shadewright_ir::{Dimension, Id, Mode};
 use shadewright_spirv::{ExecutionMode as M, ExecutionModel as E, Op, StorageClass};
 
 use crate::features::{self, ALWAYS, Feature, NEVER, need};
 use crate::language::Printer;
-
-/// Whether an input or an output has an element for each vertex or primitive.
-pub fn is_arrayed(variable: &GlobalVariable, stage: E) -> bool {
-    let is_input = variable.kind == Kind::Input;
-    let has_vertices = match stage {
-        E::TessellationControl => true,
-        E::TessellationEvaluation | E::Geometry => is_input,
-        E::MeshEXT => !is_input,
-        _ => variable.decorations.has(Qualifiers::PER_VERTEX),
-    };
-    has_vertices && variable.ty != variable.element && !variable.decorations.has(Qualifiers::PATCH)
-}
 
 fn stage_feature(stage: E) -> Option<Feature> {
     Some(match stage {

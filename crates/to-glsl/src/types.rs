@@ -1,10 +1,10 @@
 //! Types and literals.
 
 use shadewright_eval::{Scalar, Shape, Value};
-use shadewright_ir::{Id, Module, Type, TypeId};
+use shadewright_ir::{Id, Type, TypeId};
 use shadewright_lift::{Language, Precedence, float_digits};
 use shadewright_source::limits::translate::{EXPANDED_MEMBERS, TEXT_BYTES};
-use shadewright_spirv::{Decoration, Op, StorageClass};
+use shadewright_spirv::{Op, StorageClass};
 
 use crate::features::{self, Feature, need};
 use crate::images;
@@ -66,10 +66,6 @@ pub fn shape(printer: &mut Printer, Shape { scalar, rows, columns }: Shape) {
         }
         _ => printer.refuse("a vector of more than four components"),
     }
-}
-
-pub fn is_block(module: &Module, ty: TypeId) -> bool {
-    module.has_decoration(ty, Decoration::Block) || module.has_decoration(ty, Decoration::BufferBlock)
 }
 
 /// A constant where the grammar wants a plain integer: a length, or a parameter of a type.

@@ -1,9 +1,9 @@
 //! Rewrites a module until WGSL can spell it, and notes what the declarations need to know of its code.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{BlockId, Construct, Cursor, Dimension, Id, Kind, Module, Type};
-use shadewright_legalize as legalize;
+use shadewright_ir::{Construct, Cursor, Dimension, Id, Kind, Module, Type};
 use shadewright_legalize::layout::{self, Offsets, Packing, Rules};
+use shadewright_legalize::{self as legalize, Initializer};
 use shadewright_lift::{Refusal, Slot, Usage};
 use shadewright_opt::Pass;
 use shadewright_spirv::{Capability, Decoration, ExecutionModel, GlslStd450 as G, Op, StorageClass};
@@ -115,23 +115,15 @@ fn inline(module: &mut Module) -> Result<(), Refusal> {
 
 /// Only plain values stay as the initializers of globals. The entry point stores the others first.
 fn store_initializers(module: &mut Module) {
-    let main = module.entry_points[0].function;
-    let mut cursor = Cursor::new(module);
-    for variable in cursor.global_variables() {
-        let Some(value) = cursor.initializer(variable.id) else { continue };
-        let is_plain = cursor.value(value).is_some_and(|it| constants::is_finite(&it));
-        if variable.class != StorageClass::Private || !is_plain {
-            cursor.rewrite(variable.id, Op::Variable, variable.class);
+    legalize::store_initializers(module, |module, variable, value| {
+        let is_plain = module.value(value).is_some_and(|it| constants::is_finite(&it));
+        match module[value].op {
+            _ if variable.class == StorageClass::Private && is_plain => Initializer::Declared,
             // Every variable starts as zero in WGSL.
-            if cursor[value].op != Op::ConstantNull {
-                cursor.store(variable.id, value);
-            }
+            Op::ConstantNull => Initializer::Implied,
+            _ => Initializer::Stored,
         }
-    }
-    let stores = cursor.body;
-    if let Some(function) = module.functions.iter_mut().find(|function| function.id == main) {
-        function[BlockId::ENTRY].body.splice(0..0, stores);
-    }
+    });
 }
 
 /// Gives each buffer a type that WGSL lays out as the module does.
@@ -165,12 +157,7 @@ fn frexp(cursor: &mut Cursor, id: Id, value: Id, exponent: Id) {
 }
 
 fn gather(module: &mut Module, facts: &mut Facts) {
-    for id in module.globals.clone() {
-        if module[id].op == Op::SpecConstantOp {
-            let (op, operands) = (Op(module.literal(id, 0) as u16), module.literals_from(id, 1).to_vec());
-            facts.spec_operations.insert(id, module.add(op, module[id].ty, operands));
-        }
-    }
+    facts.spec_operations = legalize::spec_operations(module);
     facts.usage = shadewright_lift::pointer_usage(module);
     facts.uniform_loads = atomics::uniform_loads(module);
     facts.workgroup_size = module.workgroup_sizes()[0];

@@ -96,6 +96,17 @@ impl GlobalVariable {
         is_resource(self.class)
     }
 
+    /// Whether it is an input or an output of that stage with an element for each vertex or primitive.
+    pub fn is_arrayed(&self, stage: ExecutionModel) -> bool {
+        let has_vertices = match (stage, self.kind) {
+            (ExecutionModel::TessellationControl, Kind::Input | Kind::Output)
+            | (ExecutionModel::TessellationEvaluation | ExecutionModel::Geometry, Kind::Input)
+            | (ExecutionModel::MeshEXT, Kind::Output) => true,
+            _ => self.decorations.has(Qualifiers::PER_VERTEX),
+        };
+        has_vertices && self.ty != self.element && !self.decorations.has(Qualifiers::PATCH)
+    }
+
     /// Its descriptor set and binding, if it has a binding. OpenGL has no sets, and that reads as set zero.
     pub fn slot(&self) -> Option<(u32, u32)> {
         Some((self.decorations.set.unwrap_or(0), self.decorations.binding?))
@@ -135,6 +146,11 @@ impl Module {
             GlobalVariable { id, class: StorageClass(self.literal(id, 0)), kind, ty, element, decorations }
         };
         self.globals.iter().filter(|&&id| self.is_variable(id)).map(describe).collect()
+    }
+
+    /// Whether a structure is an interface block, of either decoration.
+    pub fn is_block(&self, ty: TypeId) -> bool {
+        self.has_decoration(ty, Decoration::Block) || self.has_decoration(ty, Decoration::BufferBlock)
     }
 
     /// Whether `id` is a variable that the host supplies. See [`GlobalVariable::is_resource`].

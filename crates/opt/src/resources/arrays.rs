@@ -49,17 +49,13 @@ pub fn split_descriptors(module: &mut Module, arrays: bool, structures: bool) ->
     Ok(())
 }
 
-fn is_block(module: &Module, ty: TypeId) -> bool {
-    module.has_decoration(ty, Decoration::Block) || module.has_decoration(ty, Decoration::BufferBlock)
-}
-
 fn count_bindings(module: &Module) -> FxHashMap<TypeId, (u64, Vec<u64>)> {
     let mut counts = FxHashMap::<TypeId, (u64, Vec<u64>)>::default();
     for ty in module.globals.iter().map(|id| id.as_type()) {
         let count = |part: TypeId| counts.get(&part).map_or(1, |&(count, _)| count);
         let entry = match (module.ty(ty), module.member_count(ty)) {
             (Type::Array { element, .. }, Some(length)) => (count(element).saturating_mul(length.into()), Vec::new()),
-            (Type::Struct { members }, _) if !is_block(module, ty) => {
+            (Type::Struct { members }, _) if !module.is_block(ty) => {
                 let mut total = 0u64;
                 let mut start = |&member: &TypeId| {
                     let before = total;

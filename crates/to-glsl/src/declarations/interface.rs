@@ -6,7 +6,7 @@ use shadewright_spirv::{Decoration, ExecutionModel as E, Op};
 use super::{layout, members};
 use crate::features::{self, ALWAYS, Feature, NEVER, need};
 use crate::language::Printer;
-use crate::{stage, types};
+use crate::types;
 
 /// Whether the variable is a vertex attribute or a fragment's colour, and not a varying between two stages.
 fn is_at_an_end(printer: &Printer, variable: &GlobalVariable) -> bool {
@@ -21,7 +21,7 @@ pub fn is_flattened(printer: &Printer, variable: &GlobalVariable) -> bool {
         let is_placed = |it: &shadewright_ir::Member| {
             it.decorations.location.is_some() || it.decorations.qualifiers.intersects(INTERPOLATION)
         };
-        !types::is_block(module, variable.ty) && module.members(variable.ty).iter().any(is_placed)
+        !module.is_block(variable.ty) && module.members(variable.ty).iter().any(is_placed)
     };
     is_structure
         && (printer.language.options.flatten_io_blocks
@@ -197,7 +197,7 @@ pub fn declare(printer: &mut Printer, variable: &GlobalVariable) {
         printer.push(" ");
         printer.name(variable.id);
         // The number of vertices is the stage's to say.
-        let is_open = stage::is_arrayed(&GlobalVariable { decorations, ..*variable }, printer.language.stage)
+        let is_open = GlobalVariable { decorations, ..*variable }.is_arrayed(printer.language.stage)
             && printer.language.stage != E::MeshEXT;
         printer.push(if is_open { "[]" } else { "" });
         types::dimensions(printer, module.element(variable.ty).filter(|_| is_open).unwrap_or(variable.ty));

@@ -8,7 +8,6 @@ use shadewright_spirv::{ExecutionModel, Op};
 use super::{constants, interface, resources};
 use crate::built_ins::BuiltInVariable;
 use crate::language::Printer;
-use crate::types::is_block;
 
 pub fn name_globals(printer: &mut Printer, program: &Program) {
     let (module, options) = (printer.module, printer.language.options);
@@ -52,7 +51,7 @@ pub fn name_globals(printer: &mut Printer, program: &Program) {
 fn is_declared_as_block(printer: &Printer, variable: &GlobalVariable) -> bool {
     printer.language.facts.packings.contains_key(&variable.id)
         || matches!(variable.kind, Kind::Input | Kind::Output)
-            && is_block(printer.module, variable.element)
+            && printer.module.is_block(variable.element)
             && !interface::is_flattened(printer, variable)
 }
 
@@ -146,7 +145,7 @@ fn name_types(printer: &mut Printer) {
     let module = printer.module;
     for address in resources::address_types(printer) {
         let pointee = module.argument(address, 1).as_type();
-        let wanted = module.name(pointee).filter(|_| is_block(module, pointee)).unwrap_or("Pointer".into());
+        let wanted = module.name(pointee).filter(|_| module.is_block(pointee)).unwrap_or("Pointer".into());
         let name = printer.names.claim(&wanted);
         printer.names.set(address, &name);
         printer.names.name_members(module, pointee, false);

@@ -7,8 +7,8 @@ use shadewright_lift::Refusal;
 use shadewright_spirv::{Op, StorageClass};
 
 use super::Facts;
+use crate::Options;
 use crate::features::{self, Target};
-use crate::{Options, types};
 
 /// Whether a block of this kind is declared as a uniform structure, whose layout is the driver's affair.
 pub fn is_plain_uniform(kind: Kind, options: &Options, target: Target) -> bool {
@@ -41,8 +41,7 @@ fn choices(kind: Kind, target: Target) -> Vec<Rules> {
 
 pub fn lay_out(module: &mut Module, options: &Options, target: Target, facts: &mut Facts) -> Result<(), Refusal> {
     for variable in module.global_variables() {
-        let is_block =
-            types::is_block(module, variable.element) && !matches!(variable.kind, Kind::Input | Kind::Output);
+        let is_block = module.is_block(variable.element) && !matches!(variable.kind, Kind::Input | Kind::Output);
         let has_layout = is_block && module.members(variable.element).iter().all(|it| it.decorations.offset.is_some());
         if options.flatten_uniform_blocks && matches!(variable.kind, Kind::UniformBuffer | Kind::PushConstant) {
             layout::flatten_to_vectors(module, variable.id)?;
@@ -63,7 +62,7 @@ pub fn lay_out(module: &mut Module, options: &Options, target: Target, facts: &m
         let Type::Pointer { class: StorageClass::PhysicalStorageBuffer, pointee } = module.ty(id.as_type()) else {
             continue;
         };
-        if types::is_block(module, pointee) {
+        if module.is_block(pointee) {
             let rules =
                 choices(Kind::StorageBuffer, target).into_iter().find(|&rules| layout::fits(module, pointee, rules));
             facts
@@ -127,7 +126,7 @@ pub fn close_over_types(module: &Module, mut is_used: Vec<bool>, facts: &Facts) 
         };
         // What is declared as a block needs its members and its lengths, but no structure.
         let element = module.innermost_element(block);
-        if is_interface && types::is_block(module, element) {
+        if is_interface && module.is_block(element) {
             let levels = std::iter::successors(Some(block), |&ty| module.element(ty));
             parts.extend(
                 levels.flat_map(|ty| {

@@ -10,8 +10,8 @@ mod operations;
 mod varyings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{BlockId, Cursor, Dimension, Id, Kind, Marks, Module, Type, TypeId};
-use shadewright_legalize::{self as legalize, Combination, layout::Packing};
+use shadewright_ir::{BlockId, Dimension, Id, Marks, Module, Type, TypeId};
+use shadewright_legalize::{self as legalize, Combination, Initializer, layout::Packing};
 use shadewright_lift::{Refusal, Usage};
 use shadewright_spirv::{BuiltIn, Capability, Decoration, ExecutionModel, MemoryAccess, Op, StorageClass};
 
@@ -109,57 +109,31 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
     Ok(facts)
 }
 
-/// An output cannot have an initializer, and neither can an array in ESSL 100. The entry point stores those values first.
+/// An output cannot have an initializer, and neither can an array in ESSL 100. Stores take their place.
 fn store_initializers(module: &mut Module, target: Target) {
-    let main = module.entry_points[0].function;
-    let is_control = module.entry_points[0].model == ExecutionModel::TessellationControl;
-    let mut cursor = Cursor::new(module);
-    for variable in cursor.global_variables() {
-        let is_stored =
-            variable.kind == Kind::Output || variable.class == StorageClass::Private && !target.is_since(120, 300);
-        if let Some(value) = cursor.initializer(variable.id).filter(|_| is_stored) {
-            cursor.rewrite(variable.id, Op::Variable, variable.class);
-            // An invocation of a control shader may write only its own vertex.
-            if is_control
-                && variable.kind == Kind::Output
-                && crate::stage::is_arrayed(&variable, ExecutionModel::TessellationControl)
-            {
-                store_own_vertex(&mut cursor, variable.id, value);
-            } else {
-                cursor.store(variable.id, value);
-            }
-        }
+    let has_array_values = target.is_since(120, 300);
+    legalize::store_initializers(module, |_, variable, _| match variable.class {
+        StorageClass::Output => Initializer::Stored,
+        StorageClass::Private if !has_array_values => Initializer::Stored,
+        _ => Initializer::Declared,
+    });
+    if has_array_values {
+        return;
     }
-    let stores = cursor.body;
     module.edit_functions(|module, function| {
-        let mut first = if function.id == main { stores.clone() } else { Vec::new() };
-        for &variable in function.variables.iter().filter(|_| !target.is_since(120, 300)) {
-            first.extend(
+        let mut stores = Vec::new();
+        for &variable in &function.variables {
+            stores.extend(
                 module.initializer(variable).map(|value| module.add(Op::Store, TypeId::NONE, [variable, value])),
             );
             module.rewrite(variable, Op::Variable, StorageClass::Function);
         }
-        function[BlockId::ENTRY].body.splice(0..0, first);
+        function[BlockId::ENTRY].body.splice(0..0, stores);
     });
 }
 
-fn store_own_vertex(cursor: &mut Cursor, variable: Id, value: Id) {
-    let int = cursor.scalar_type(shadewright_eval::Scalar::I32);
-    let invocation = cursor.built_in_input(BuiltIn::InvocationId, int);
-    let (index, all) = (cursor.load(invocation), cursor.variable(cursor[value].ty));
-    cursor.store(all, value);
-    let [from, to] = [all, variable].map(|array| cursor.access_chain(array, &[index]));
-    let own = cursor.load(from);
-    cursor.store(to, own);
-}
-
 fn gather(module: &mut Module, facts: &mut Facts) {
-    for id in module.globals.clone() {
-        if module[id].op == Op::SpecConstantOp {
-            let (op, operands) = (Op(module.literal(id, 0) as u16), module.literals_from(id, 1).to_vec());
-            facts.spec_operations.insert(id, module.add(op, module[id].ty, operands));
-        }
-    }
+    facts.spec_operations = legalize::spec_operations(module);
     facts.has_cooperative_vectors = module.has_capability(Capability::CooperativeVectorNV);
     facts.usage = shadewright_lift::pointer_usage(module);
     facts.workgroup_size = module.workgroup_sizes()[0];

@@ -7,9 +7,9 @@ use shadewright_lift::Refusal;
 use shadewright_spirv::{Capability, Class, Decoration, GlslStd450 as G, Op, StorageClass};
 
 use super::Facts;
+use crate::Options;
 use crate::features::{self, Target};
 use crate::operations::{has_output_argument, look_up};
-use crate::{Options, types};
 
 /// AMD's reductions have standard twins, which more drivers take.
 pub fn replace_vendor_groups(module: &mut Module) -> Result<(), Refusal> {
@@ -79,10 +79,10 @@ fn is_scattered(module: &Module, pointer: Id, options: &Options, target: Target)
         _ if ty != element && !module.is_handle(element) && !target.has(features::ARRAY_VALUES) => true,
         Some(StorageClass::Function | StorageClass::Private | StorageClass::UniformConstant) => false,
         Some(StorageClass::Input | StorageClass::Output) => {
-            root == pointer || types::is_block(module, element) || module.has_decoration(root, Decoration::BuiltIn)
+            root == pointer || module.is_block(element) || module.has_decoration(root, Decoration::BuiltIn)
         }
         _ => {
-            types::is_block(module, element)
+            module.is_block(element)
                 && !(module.is_variable(root)
                     && super::is_plain_uniform(module.kind(root), options, target)
                     && module.kind(root) != Kind::StorageBuffer)
