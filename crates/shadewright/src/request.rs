@@ -20,6 +20,12 @@ pub enum Target {
     /// Each module, and one entry point of it as GLSL or ESSL.
     #[cfg(feature = "to-glsl")]
     Glsl(crate::translate::GlslOptions),
+    /// Each module, and one entry point of it as HLSL.
+    #[cfg(feature = "to-hlsl")]
+    Hlsl(crate::translate::HlslOptions),
+    /// Each module, and one entry point of it as MSL.
+    #[cfg(feature = "to-msl")]
+    Msl(crate::translate::MslOptions),
     /// Each module, and one entry point of it as WGSL.
     #[cfg(feature = "to-wgsl")]
     Wgsl(crate::translate::WgslOptions),

@@ -9,6 +9,10 @@ use shadewright_source::{Diagnostic, Sources, Span};
 use shadewright_spirv::{ExecutionModel, TargetEnv};
 #[cfg(feature = "to-glsl")]
 pub use shadewright_to_glsl::Options as GlslOptions;
+#[cfg(feature = "to-hlsl")]
+pub use shadewright_to_hlsl::Options as HlslOptions;
+#[cfg(feature = "to-msl")]
+pub use shadewright_to_msl::Options as MslOptions;
 #[cfg(feature = "to-wgsl")]
 pub use shadewright_to_wgsl::Options as WgslOptions;
 
@@ -58,11 +62,18 @@ fn stage_of(model: ExecutionModel) -> ExecutionModel {
 }
 
 /// The entry point at that index of a valid module, in the language of `target`.
-#[cfg_attr(not(any(feature = "to-glsl", feature = "to-wgsl")), allow(unused_variables))]
+#[cfg_attr(
+    not(any(feature = "to-glsl", feature = "to-hlsl", feature = "to-msl", feature = "to-wgsl")),
+    allow(unused_variables)
+)]
 pub fn write(module: Module, entry_point: usize, target: &Target) -> Result<Translation, Refusal> {
     match target {
         #[cfg(feature = "to-glsl")]
         Target::Glsl(options) => shadewright_to_glsl::translate(module, entry_point, options),
+        #[cfg(feature = "to-hlsl")]
+        Target::Hlsl(options) => shadewright_to_hlsl::translate(module, entry_point, options),
+        #[cfg(feature = "to-msl")]
+        Target::Msl(options) => shadewright_to_msl::translate(module, entry_point, options),
         #[cfg(feature = "to-wgsl")]
         Target::Wgsl(options) => shadewright_to_wgsl::translate(module, entry_point, options),
         Target::Spirv | Target::Listing | Target::Preprocessed => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use shadewright::source::decode;
 use shadewright::spirv::words_from_bytes;
-use shadewright::translate::{GlslOptions, Slot, WgslOptions};
+use shadewright::translate::{GlslOptions, HlslOptions, MslOptions, Slot, WgslOptions};
 use shadewright::{Code, CompileOptions, Input, Optimization, Request, Target};
 
 use crate::files::Output;
@@ -28,12 +28,23 @@ enum Language {
     Essl,
     /// GLSL for Vulkan
     VulkanGlsl,
+    /// HLSL, for Direct3D
+    Hlsl,
+    /// The Metal Shading Language
+    Msl,
     /// WGSL, for WebGPU
     Wgsl,
 }
 
 /// The language that an output's suffix stands for.
-const SUFFIXES: &[(&str, Language)] = &[("glsl", Language::Glsl), ("essl", Language::Essl), ("wgsl", Language::Wgsl)];
+const SUFFIXES: &[(&str, Language)] = &[
+    ("glsl", Language::Glsl),
+    ("essl", Language::Essl),
+    ("hlsl", Language::Hlsl),
+    ("metal", Language::Msl),
+    ("msl", Language::Msl),
+    ("wgsl", Language::Wgsl),
+];
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -44,8 +55,8 @@ pub struct Args {
     /// The language to write [default: from the output's suffix]
     #[arg(long, value_enum, value_name = "LANGUAGE")]
     to: Option<Language>,
-    /// Its version, as in 330 [default: 450 or for essl 310, or as much later as the shader needs]
-    #[arg(long, value_name = "VERSION")]
+    /// Its version, as in 330 for GLSL, 6.0 for HLSL or 2.1 for MSL [default: a common one, or as much later as the shader needs]
+    #[arg(long, value_name = "VERSION", value_parser = version)]
     language_version: Option<u32>,
     /// Where to write the text
     #[arg(short, long, default_value = "-")]
@@ -65,7 +76,7 @@ pub struct Args {
     /// Writing GLSL: change the position's depth from Vulkan's range, 0 to w, to OpenGL's, -w to w
     #[arg(long)]
     fix_clip_space: bool,
-    /// Writing GLSL: negate the position's y
+    /// Negate the position's y
     #[arg(long)]
     flip_y: bool,
     /// Writing WGSL: allow derivatives and subgroup operations where control flow may not be uniform
@@ -76,6 +87,11 @@ pub struct Args {
     message_format: MessageFormat,
     #[command(flatten)]
     source: SourceOptions,
+}
+
+/// A version's point may be left out.
+fn version(text: &str) -> Result<u32, std::num::ParseIntError> {
+    text.replacen('.', "", 1).parse()
 }
 
 fn binding(text: &str) -> Result<(Slot, Slot), &'static str> {
@@ -106,37 +122,56 @@ pub fn run(args: Args) -> Outcome {
 impl Args {
     fn target(&self) -> Result<Target> {
         let by_suffix = SUFFIXES.iter().find(|(suffix, _)| files::has_suffix(&self.output, suffix)).map(|row| row.1);
-        match self.to.or(by_suffix).context("the output's name does not tell the language: give it with --to")? {
+        let language =
+            self.to.or(by_suffix).context("the output's name does not tell the language: give it with --to")?;
+        self.check_flags(language)?;
+        let Self { language_version: version, flip_y, allow_non_uniform_derivatives, .. } = *self;
+        let bindings = self.bindings.clone();
+        match language {
             Language::Wgsl => {
                 files::check_suffix(&self.output, "WGSL", &["wgsl"])?;
-                let only_glsl = [
-                    (self.language_version.is_some(), "--language-version"),
-                    (self.push_constants_as_block, "--push-constants-as-block"),
-                    (self.fix_clip_space, "--fix-clip-space"),
-                    (self.flip_y, "--flip-y"),
-                ];
-                for (is_given, flag) in only_glsl {
-                    ensure!(!is_given, "{flag} is only for writing GLSL");
-                }
-                let Self { allow_non_uniform_derivatives, ref bindings, .. } = *self;
-                Ok(Target::Wgsl(WgslOptions { allow_non_uniform_derivatives, bindings: bindings.clone() }))
+                Ok(Target::Wgsl(WgslOptions { allow_non_uniform_derivatives, bindings }))
             }
-            language @ (Language::Glsl | Language::Essl | Language::VulkanGlsl) => {
+            Language::Hlsl => {
+                files::check_suffix(&self.output, "HLSL", &["hlsl"])?;
+                Ok(Target::Hlsl(HlslOptions { shader_model: version, bindings, flip_y }))
+            }
+            Language::Msl => {
+                files::check_suffix(&self.output, "MSL", &["metal", "msl"])?;
+                Ok(Target::Msl(MslOptions { version, bindings, flip_y }))
+            }
+            Language::Glsl | Language::Essl | Language::VulkanGlsl => {
                 files::check_suffix(&self.output, "GLSL", &["glsl"])?;
                 Ok(Target::Glsl(GlslOptions {
-                    version: self.language_version,
+                    version,
                     es: language == Language::Essl,
                     vulkan: language == Language::VulkanGlsl,
-                    bindings: self.bindings.clone(),
+                    bindings,
                     separate_sets: true,
                     combined_samplers_inherit_bindings: true,
                     push_constants_as_block: self.push_constants_as_block,
                     fix_clip_space: self.fix_clip_space,
-                    flip_y: self.flip_y,
+                    flip_y,
                     ..GlslOptions::default()
                 }))
             }
         }
+    }
+
+    /// Refuses a flag that would do nothing in `language`.
+    fn check_flags(&self, language: Language) -> Result<()> {
+        let is_glsl = matches!(language, Language::Glsl | Language::Essl | Language::VulkanGlsl);
+        let (glsl, not_wgsl) = ((is_glsl, "GLSL"), (language != Language::Wgsl, "GLSL, HLSL or MSL"));
+        let flags = [
+            (self.language_version.is_some(), "--language-version", not_wgsl),
+            (self.push_constants_as_block, "--push-constants-as-block", glsl),
+            (self.fix_clip_space, "--fix-clip-space", glsl),
+            (self.flip_y, "--flip-y", not_wgsl),
+        ];
+        for (is_given, flag, (applies, languages)) in flags {
+            ensure!(!is_given || applies, "{flag} is only for writing {languages}");
+        }
+        Ok(())
     }
 
     fn read_input(&self) -> Result<Input> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use shadewright::spirv::{Version, words_from_bytes};
-use shadewright::translate::{GlslOptions, WgslOptions};
+use shadewright::translate::{GlslOptions, HlslOptions, MslOptions, WgslOptions};
 use shadewright::{Code, CompileOptions, Error, Input, Output, Request, Target, messages};
 
 use super::spirv_tools::{print_help, print_version};
@@ -15,9 +15,10 @@ use crate::{Outcome, files, heap, report, status};
 const HELP: &str = "\
 Usage: tint [OPTIONS] FILE
 
-Compiles the WGSL or SPIR-V in FILE to SPIR-V, WGSL or GLSL.
+Compiles the WGSL or SPIR-V in FILE to SPIR-V, WGSL, GLSL, HLSL or MSL.
 
-  -f, --format FORMAT        spirv, spvasm, wgsl, glsl or none (default: from the output's extension, else spvasm)
+  -f, --format FORMAT        spirv, spvasm, wgsl, glsl, hlsl, hlsl-fxc, msl or none
+                             (default: from the output's extension, else spvasm)
   -o, --output-name FILE     Write here (default: standard output)
   -ep, --entry-point NAME    Keep only this entry point
   --overrides NAME=VALUE,... Give `override` declarations their values, by name or id
@@ -88,6 +89,9 @@ enum Format {
     Listing,
     Wgsl,
     Glsl,
+    Hlsl,
+    HlslForFxc,
+    Msl,
     None,
 }
 
@@ -98,8 +102,13 @@ impl Format {
             "spvasm" => Ok(Self::Listing),
             "wgsl" => Ok(Self::Wgsl),
             "glsl" => Ok(Self::Glsl),
+            "hlsl" => Ok(Self::Hlsl),
+            "hlsl-fxc" => Ok(Self::HlslForFxc),
+            "msl" | "metal" => Ok(Self::Msl),
             "none" => Ok(Self::None),
-            _ => bail!("the output format '{name}' is not supported: choose spirv, spvasm, wgsl, glsl or none"),
+            _ => bail!(
+                "the output format '{name}' is not supported: choose spirv, spvasm, wgsl, glsl, hlsl, hlsl-fxc, msl or none"
+            ),
         }
     }
 
@@ -170,10 +179,10 @@ impl Job {
         let by_suffix = [("spv", Format::Binary), ("spvasm", Format::Listing)];
         let by_suffix = by_suffix.into_iter().find(|(suffix, _)| files::has_suffix(input, suffix)).map(|row| row.1);
         let input_format = self.input_format.or(by_suffix).unwrap_or(Format::Wgsl);
-        let is_translation = matches!(format, Format::Wgsl | Format::Glsl);
+        let is_translation = !matches!(format, Format::Binary | Format::Listing | Format::None);
         ensure!(
             input_format == Format::Wgsl || is_translation && !self.parse_only,
-            "'{}' is SPIR-V, which can only be written as wgsl or glsl",
+            "'{}' is SPIR-V, which can only be written as wgsl, glsl, hlsl or msl",
             input.display()
         );
         self.options.check_only = format == Format::None && !self.options.validate;
@@ -200,6 +209,9 @@ impl Job {
                     combined_samplers_inherit_bindings: true,
                     ..GlslOptions::default()
                 }),
+                Format::Hlsl => Target::Hlsl(HlslOptions::default()),
+                Format::HlslForFxc => Target::Hlsl(HlslOptions { shader_model: Some(51), ..HlslOptions::default() }),
+                Format::Msl => Target::Msl(MslOptions::default()),
                 Format::Binary | Format::None => Target::Spirv,
             };
             let request = Request::linking([Input::with_code(name, code)]).with_options(self.options);
@@ -208,10 +220,8 @@ impl Job {
         report::to_stderr(&messages::tint(&result));
         match (result.artifacts.first(), format) {
             (Some(module), Format::Binary) => files::write(output, bytemuck::cast_slice(&module.words))?,
-            (Some(module), Format::Listing | Format::Wgsl | Format::Glsl) => {
-                files::write(output, module.text.as_bytes())?
-            }
-            _ => {}
+            (None, _) | (_, Format::None) => {}
+            (Some(module), _) => files::write(output, module.text.as_bytes())?,
         }
         Ok(status(result.succeeded()))
     }

@@ -45,8 +45,7 @@ fn flags_reach_the_text() {
 fn what_cannot_be_done_is_named_and_writes_nothing() {
     let sandbox = sandbox();
     for (flags, message) in [
-        ("--hlsl", "'--hlsl' is not supported"),
-        ("--msl-version 20100", "'--msl-version' is not supported"),
+        ("--cpp", "'--cpp' is not supported"),
         ("--frobnicate", "unknown argument: '--frobnicate'"),
         ("--extension a;b", "invalid value 'a;b'"),
         ("--entry other", "there is no entry point 'other'"),

@@ -42,10 +42,9 @@ fn an_error_is_in_tints_form_and_nothing_is_written() {
 #[test]
 fn other_formats_and_their_flags_are_refused_by_name() {
     let sandbox = sandbox();
-    assert!(sandbox.fails("tint -f msl a.wgsl").contains("'msl' is not supported"));
-    assert!(sandbox.fails("tint a.wgsl -o a.hlsl").contains("'hlsl' is not supported"));
+    assert!(sandbox.fails("tint -f ir a.wgsl").contains("'ir' is not supported"));
     assert!(sandbox.fails("tint --dump-ir a.wgsl").contains("'--dump-ir' is not supported"));
-    assert!(sandbox.fails("tint a.spv").contains("only be written as wgsl or glsl"));
+    assert!(sandbox.fails("tint a.spv").contains("only be written as wgsl, glsl, hlsl or msl"));
 }
 
 #[test]

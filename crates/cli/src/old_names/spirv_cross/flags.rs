@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use shadewright::glsl::Stage;
 use shadewright::spirv::ExecutionModel;
-use shadewright::translate::GlslOptions;
+use shadewright::translate::{GlslOptions, HlslOptions, MslOptions};
 
 use crate::flags::Takes::{Joined, Nothing, Separate};
 use crate::flags::{Arg, Flags, Row};
@@ -19,9 +19,18 @@ pub enum Action {
     Revision,
 }
 
+#[derive(Clone, Copy, Default)]
+pub enum Language {
+    #[default]
+    Glsl,
+    Hlsl,
+    Msl,
+}
+
 #[derive(Default)]
 pub struct Args {
     pub action: Action,
+    pub language: Language,
     pub inputs: Vec<PathBuf>,
     pub output: Option<PathBuf>,
     pub entry_point: Option<String>,
@@ -30,12 +39,16 @@ pub struct Args {
     pub renames: Vec<(String, String, ExecutionModel)>,
     /// Whether to write ESSL, if a flag says.
     pub es: Option<bool>,
+    /// These also hold what all languages share.
     pub glsl: GlslOptions,
+    pub hlsl: HlslOptions,
+    pub msl: MslOptions,
 }
 
 #[derive(Clone, Copy)]
-enum Flag {
+pub enum Flag {
     Action(Action),
+    Language(Language),
     Output,
     Entry,
     Stage,
@@ -45,8 +58,9 @@ enum Flag {
     Es(bool),
     Extension,
     FramebufferFetch,
-    ViewCount,
     Enable(fn(&mut GlslOptions) -> &mut bool),
+    /// The function takes the value, and any more that the flag has.
+    Apply(fn(&mut Args, String, &mut Flags) -> Result<()>),
     /// It asks for what we do anyway.
     Always,
     Refused(&'static str),
@@ -54,7 +68,7 @@ enum Flag {
 
 #[rustfmt::skip]
 const FLAGS: &[Row<Flag>] = &[
-    ("--help --help-all --help-common --help-glsl --help-obscure", Nothing, Flag::Action(Action::Help)),
+    ("--help --help-all --help-common --help-glsl --help-hlsl --help-msl --help-obscure", Nothing, Flag::Action(Action::Help)),
     ("--revision", Nothing, Flag::Action(Action::Revision)),
     ("--reflect", Nothing, Flag::Action(Action::Reflect)),
     ("--output", Separate, Flag::Output),
@@ -67,7 +81,10 @@ const FLAGS: &[Row<Flag>] = &[
     ("--no-es", Nothing, Flag::Es(false)),
     ("--extension", Separate, Flag::Extension),
     ("--glsl-remap-ext-framebuffer-fetch", Separate, Flag::FramebufferFetch),
-    ("--glsl-ovr-multiview-view-count", Separate, Flag::ViewCount),
+    ("--glsl-ovr-multiview-view-count", Separate, Flag::Apply(|args, count, flags| {
+        args.glsl.view_count = Some(number(count, flags)?);
+        Ok(())
+    })),
     ("-V --vulkan-semantics", Nothing, Flag::Enable(|it| &mut it.vulkan)),
     ("--combined-samplers-inherit-bindings", Nothing, Flag::Enable(|it| &mut it.combined_samplers_inherit_bindings)),
     ("--no-420pack-extension", Nothing, Flag::Enable(|it| &mut it.no_420pack)),
@@ -84,8 +101,6 @@ const FLAGS: &[Row<Flag>] = &[
     ("--relax-nan-checks", Nothing, Flag::Enable(|it| &mut it.relax_nan_checks)),
     ("--glsl-ext-framebuffer-fetch-noncoherent", Nothing, Flag::Enable(|it| &mut it.noncoherent_framebuffer_fetch)),
     ("--force-recompile-max-debug-iterations", Separate, Flag::Always),
-    ("--hlsl --help-hlsl --shader-model --set-hlsl-", Joined, Flag::Refused("HLSL is not written")),
-    ("--msl --help-msl --metal", Joined, Flag::Refused("MSL is not written")),
     ("--cpp", Joined, Flag::Refused("C++ is not written")),
     ("--dump-resources", Nothing, Flag::Refused("use --reflect")),
     ("--emit-line-directives", Nothing, Flag::Refused("the text has no #line directives")),
@@ -101,7 +116,8 @@ const FLAGS: &[Row<Flag>] = &[
 pub fn parse(mut flags: Flags) -> Result<Args> {
     let mut args = Args::default();
     args.glsl.spirv_cross_names = true;
-    while let Some(arg) = flags.next(FLAGS)? {
+    let table = [FLAGS, super::hlsl::FLAGS, super::msl::FLAGS].concat();
+    while let Some(arg) = flags.next(&table)? {
         match arg {
             Arg::Path(path) => args.inputs.push(path),
             Arg::Flag(flag, value) => args.apply(flag, value, &mut flags)?,
@@ -110,9 +126,12 @@ pub fn parse(mut flags: Flags) -> Result<Args> {
     Ok(args)
 }
 
+pub fn number(text: String, flags: &Flags) -> Result<u32> {
+    text.parse().map_err(|_| flags.invalid(&text))
+}
+
 impl Args {
     fn apply(&mut self, flag: Flag, value: String, flags: &mut Flags) -> Result<()> {
-        let number = |text: String, flags: &Flags| text.parse::<u32>().map_err(|_| flags.invalid(&text));
         let stage =
             |name: String, flags: &Flags| Stage::from_name(&name).map(Stage::model).ok_or_else(|| flags.invalid(&name));
         match flag {
@@ -121,6 +140,8 @@ impl Args {
                 flags.optional(|format| (format == "json").then_some(()));
                 self.action = action;
             }
+            Flag::Language(language) => self.language = language,
+            Flag::Apply(apply) => apply(self, value, flags)?,
             Flag::Output => self.output = Some(value.into()),
             Flag::Entry => self.entry_point = Some(value),
             Flag::Stage => self.stage = Some(stage(value, flags)?),
@@ -142,7 +163,6 @@ impl Args {
             Flag::FramebufferFetch => {
                 self.glsl.framebuffer_fetch.push((number(value, flags)?, number(flags.value()?, flags)?));
             }
-            Flag::ViewCount => self.glsl.view_count = Some(number(value, flags)?),
             Flag::Enable(field) => *field(&mut self.glsl) = true,
             Flag::Always => {}
             Flag::Refused(reason) => return Err(flags.refuse(reason)),

@@ -1,11 +1,13 @@
 //! `spirv-cross`.
 
 mod flags;
+mod hlsl;
+mod msl;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use flags::{Action, Args};
+use flags::{Action, Args, Language};
 use shadewright::ir::Module;
 use shadewright::source::Diagnostic;
 use shadewright::spirv::{SourceLanguage, pack_string, words_from_bytes};
@@ -26,7 +28,7 @@ pub fn run(flags: Flags) -> Outcome {
         Action::Help => return print_help(include_str!("help.txt")),
         Action::Revision => return print_version(),
         Action::Reflect => (Work::Inspect, |words, _| Ok(reflect::spirv_cross_json(words)?)),
-        Action::Translate => (Work::Optimize, glsl),
+        Action::Translate => (Work::Optimize, translation),
     };
     let [input] = &args.inputs[..] else { bail!("one input file must be given; see --help") };
     let bytes = files::read_for(work, input)?;
@@ -35,7 +37,7 @@ pub fn run(flags: Flags) -> Outcome {
     files::write(args.output.as_deref().unwrap_or(Path::new("-")), text).map(|()| status(true))
 }
 
-fn glsl(words: &[u32], args: &Args) -> Result<String> {
+fn translation(words: &[u32], args: &Args) -> Result<String> {
     let mut module = translate::read(words).map_err(message)?;
     for (old, new, stage) in &args.renames {
         let index = translate::find_entry_point(&module, Some(old), Some(*stage)).map_err(message)?;
@@ -48,7 +50,11 @@ fn glsl(words: &[u32], args: &Args) -> Result<String> {
         Some(first) => first,
         None => translate::find_entry_point(&module, args.entry_point.as_deref(), args.stage).map_err(message)?,
     };
-    let target = Target::Glsl(with_language(&module, args));
+    let target = match args.language {
+        Language::Glsl => Target::Glsl(with_language(&module, args)),
+        Language::Hlsl => hlsl::target(args),
+        Language::Msl => msl::target(args),
+    };
     Ok(translate::write(module, entry_point, &target)?.text)
 }
 
