@@ -15,12 +15,14 @@ pub fn gate(output: &mut Output, text: &str) -> String {
     // For each profile: a range of versions, then a version from which it is there for good.
     let mut versions = [[NEVER, 0, NEVER]; 2];
     let (mut stages, mut semantics, mut extensions) = (0u16, "Any", Vec::new());
+    let mut prerequisite = "None".to_owned();
     for word in text.split_whitespace() {
         let numbers = word.trim_start_matches("es").split("..").map(str::parse).collect::<Result<Vec<u16>, _>>();
         let profile = &mut versions[usize::from(word.starts_with("es"))];
         match numbers.as_deref() {
             Ok(&[first]) => profile[2] = first,
             Ok(&[first, last]) => (profile[0], profile[1]) = (first, last),
+            _ if word.starts_with('&') => prerequisite = format!("Some({})", extension_variant(&word[1..])),
             _ if word.contains('_') => extensions.push(extension_variant(word)),
             _ => match STAGES.iter().position(|&stage| stage == word) {
                 Some(stage) => stages |= 1 << stage,
@@ -34,7 +36,8 @@ pub fn gate(output: &mut Output, text: &str) -> String {
     let stages = if stages == 0 { u16::MAX } else { stages };
     let list = output.intern("EXTENSION_LISTS: ExtensionList", format!("list(&[{}])", extensions.join(", ")));
     let row = format!(
-        "GateRow {{ versions: {versions:?}, stages: {stages}, semantics: Needs::{semantics}, extensions: {list} }}"
+        "GateRow {{ versions: {versions:?}, stages: {stages}, semantics: Needs::{semantics}, extensions: {list}, \
+         prerequisite: {prerequisite} }}"
     );
     format!("Gate({})", output.intern("GATES: GateRow", row))
 }

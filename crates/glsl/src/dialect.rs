@@ -113,11 +113,16 @@ impl Dialect {
             Needs::Relaxed if self.is_vulkan() && !self.relaxed_rules => return Status::WrongSemantics,
             Needs::Spirv if !self.makes_spirv() => return Status::WrongSemantics,
             Needs::NoSpirv if self.makes_spirv() => return Status::WrongSemantics,
+            _ if self.missing_prerequisite(gate).is_some() => return Status::Closed,
             _ if self.version >= from || in_range || row.extensions().intersects(&self.enabled) => Status::Open,
             _ if row.extensions().intersects(&self.warned) => Status::Warned,
             _ => return Status::Closed,
         };
         if self.is_for_stage(gate) { status } else { Status::WrongStage }
+    }
+
+    fn missing_prerequisite(&self, gate: Gate) -> Option<Extension> {
+        gate.row().prerequisite.filter(|&it| !self.enabled.contains(it) && !self.warned.contains(it))
     }
 
     #[inline]
@@ -174,8 +179,10 @@ impl Dialect {
         let rank = |it: &Extension| {
             (!self.status(it.row().defined).is_open(), ["GL_AMD", "GL_NV"].iter().any(|v| it.name().starts_with(v)))
         };
-        let extension =
-            row.extensions().iter().min_by_key(rank).map(|it| format!("add `#extension {} : enable`", it.name()));
+        let extension = self
+            .missing_prerequisite(gate)
+            .or(row.extensions().iter().min_by_key(rank))
+            .map(|it| format!("add `#extension {} : enable`", it.name()));
         let remedies: Vec<_> = version.into_iter().chain(extension).collect();
         Some(remedies.join(", or ")).filter(|text| !text.is_empty() && self.status(gate) == Status::Closed)
     }

@@ -35,6 +35,7 @@ pub use options::*;
 pub use preprocess::PREAMBLE;
 use shadewright_source::{Diagnostic, FileId, Sources, Span};
 pub use stage_pragma::stated_stage;
+pub use tables::is_taken;
 
 use session::Session;
 

@@ -118,15 +118,17 @@ fn a_wgsl_shader_has_the_errors_that_its_overrides_cause() {
 fn bit_operations_on_64_bits_give_the_right_values() {
     let shader = "#version 450
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_EXT_long_vector : require
 layout(binding = 0) buffer Data { uint64_t x; int none, all; uint64_t results[]; };
 void main() {
     results[0] = bitCount(x);
-    results[1] = bitfieldReverse(x);
-    results[2] = bitfieldExtract(x, 28, 8);
-    results[3] = bitfieldExtract(int64_t(x), 60, 4);
-    results[4] = bitfieldExtract(x, none, all) ^ bitfieldExtract(int64_t(x), all, none);
-    results[5] = bitfieldInsert(x, 0x1a5ul, 28, 8);
-    results[6] = bitfieldInsert(x, 7ul, none, all) + bitfieldInsert(0ul, x, all, none);
+    u64vec2 pair = u64vec2(0, x);
+    results[1] = bitfieldReverse(pair).y;
+    results[2] = bitfieldExtract(pair, 28, 8).y;
+    results[3] = bitfieldExtract(i64vec2(pair), 60, 4).y;
+    results[4] = bitfieldExtract(pair, none, all).y ^ bitfieldExtract(i64vec2(pair), all, none).y;
+    results[5] = bitfieldInsert(pair, u64vec2(0x1a5), 28, 8).y;
+    results[6] = bitfieldInsert(pair, u64vec2(7), none, all).y + bitfieldInsert(u64vec2(0), pair, all, none).y;
 }";
     let x = 0x9000_0003_4000_0021_u64;
     let data = format!(r#"{{"x": {x}, "none": 0, "all": 64, "results": [0, 0, 0, 0, 0, 0, 0]}}"#);

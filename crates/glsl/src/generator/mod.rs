@@ -140,6 +140,7 @@ impl Writer {
 
     /// Asks for an extension that opens a gate, unless it is open.
     fn open(&mut self, gate: Gate) {
+        gate.row().prerequisite.into_iter().for_each(|it| self.enable(it));
         if !self.dialect.status(gate).is_open() {
             let is_usable =
                 |it: &Extension| self.dialect.status(it.row().defined).is_open() && *it != Extension::NV_gpu_shader5;

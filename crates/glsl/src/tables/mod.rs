@@ -87,6 +87,11 @@ pub struct Word {
     layouts: Run,
 }
 
+/// Whether some version or extension has `word` as a keyword, a reserved word, a type or a built-in function.
+pub fn is_taken(word: &str) -> bool {
+    WordId::find(word).map(WordId::get).is_some_and(|it| it.keyword.is_some() || it.overloads().next().is_some())
+}
+
 /// A word that the language gives some meaning. Each name is looked up once, when it is interned.
 #[derive(Clone, Copy)]
 pub struct WordId(NonZeroU16);
@@ -141,6 +146,8 @@ pub struct GateRow {
     pub stages: u16,
     pub semantics: Needs,
     extensions: u16,
+    /// An extension that must be on as well.
+    pub prerequisite: Option<Extension>,
 }
 
 /// The semantics under which a gate can be open.

@@ -63,3 +63,20 @@ fn a_configuration_can_limit_loops_and_indices() {
         assert_has(&errors(refused), &[&format!("3: with {limit} = 0")]);
     }
 }
+
+#[test]
+fn an_overload_that_needs_two_extensions_names_the_missing_one() {
+    let text = "#version 450
+        #extension GL_AMD_texture_gather_bias_lod : enable
+        layout(binding = 0) uniform sampler2D map;
+        void main() { vec4 texels; sparseTextureGatherLodAMD(map, vec2(0), 1.0, texels); }";
+    let output = compile(&[("a.frag", text)], &Options::default());
+    assert_has(&format!("{:?}", output.diagnostics), &["add `#extension GL_ARB_sparse_texture2 : enable`"]);
+}
+
+#[test]
+fn bit_fields_of_64_bits_belong_to_long_vectors() {
+    let text = with_extensions("ARB_gpu_shader_int64", "void main() { u64vec2 x; x = bitfieldReverse(x); }");
+    let output = compile(&[("a.comp", &text)], &Options::default());
+    assert_has(&format!("{:?}", output.diagnostics), &["add `#extension GL_EXT_long_vector : enable`"]);
+}

@@ -3,7 +3,7 @@
 
 use crate::*;
 
-const EXTENSIONS: &str = "EXT_shader_explicit_arithmetic_types";
+const EXTENSIONS: &str = "EXT_shader_explicit_arithmetic_types EXT_long_vector";
 const GLOBALS: &str = "layout(binding = 0) buffer Result { int result; };
     struct Pair { int first; vec2 second; };";
 
@@ -88,10 +88,10 @@ fn bit_functions_work_on_both_halves_of_a_wide_integer() {
         ("findLSB(high)", 40),
         ("findMSB(-int64_t(high))", 41),
         ("bitCount(high | 1ul)", 3),
-        ("bitfieldExtract(high, 39, 3)", 6),
-        ("bitfieldExtract(int64_t(high), 39, 3)", -2),
-        ("bitfieldReverse(high) >> 22", 3),
-        ("bitfieldInsert(high, 1ul, 39, 2) >> 39", 5),
+        ("bitfieldExtract(u64vec2(high), 39, 3).y", 6),
+        ("bitfieldExtract(i64vec2(high), 39, 3).y", -2),
+        ("bitfieldReverse(u64vec2(high)).y >> 22", 3),
+        ("bitfieldInsert(u64vec2(high), u64vec2(1), 39, 2).y >> 39", 5),
     ] {
         let body = format!("uint64_t high = 3ul << 40; result = int({expression});");
         assert_eq!(stored("", &body, true), name_of(wanted), "{expression}");
