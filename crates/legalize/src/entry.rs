@@ -1,4 +1,4 @@
-//! A text has one entry point, so the rest of a module goes.
+//! What a text's entry points do not reach goes.
 
 use rustc_hash::FxHashSet;
 use shadewright_ir::{Id, Kind, Module, Reach};
@@ -9,36 +9,43 @@ use shadewright_spirv::{ExtInstSet, Op, StorageClass, Version};
 ///
 /// The module becomes SPIR-V 1.4 at least, in which `OpSelect` and `OpCopyLogical` say most.
 pub fn choose_entry_point(module: &mut Module, index: usize) {
-    choose(module, index, module.entry_points.len() == 1);
-}
-
-/// As [`choose_entry_point`], but the resources of all entry points stay.
-pub fn choose_entry_point_with_all_resources(module: &mut Module, index: usize) {
-    choose(module, index, true);
-}
-
-fn choose(module: &mut Module, index: usize, keeps_resources: bool) {
+    let unused = if module.entry_points.len() == 1 { UnusedResources::Kept } else { UnusedResources::Removed };
     module.entry_points = vec![module.entry_points.swap_remove(index)];
-    let function = module.entry_points[0].function;
-    module.retain_modes(|mode| mode.function == function);
+    sweep(module, unused);
+}
+
+/// What becomes of the resources that no entry point uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnusedResources {
+    /// They stay, since a host may look for them.
+    Kept,
+    /// They go.
+    Removed,
+}
+
+/// The work of [`choose_entry_point`], for all the entry points that the module has. Each then lists every variable
+/// that it uses.
+pub fn sweep(module: &mut Module, unused: UnusedResources) {
+    let starts: FxHashSet<Id> = module.entry_points.iter().map(|it| it.function).collect();
+    module.retain_modes(|mode| starts.contains(&mode.function));
     module.functions.iter_mut().for_each(|function| function.unreachable.clear());
     remove_remarks(module);
 
     let reach = Reach::of(module);
-    let reached = FxHashSet::from_iter(reach.functions_from([function]));
-    let mut kept = reach.variables_from(function);
-    let listed = FxHashSet::from_iter(&module.entry_points[0].interface);
-    let mut unlisted: Vec<Id> = kept.iter().copied().filter(|id| !listed.contains(id)).collect();
-    unlisted.sort_unstable();
-    let mut place = 0..;
+    let mut kept = FxHashSet::<Id>::default();
+    for (index, mut used) in reach.variables_by_entry_point(module).into_iter().enumerate() {
+        let is_internal = |id| matches!(module.kind(id), Kind::Other(StorageClass::Private | StorageClass::Workgroup));
+        let listed: FxHashSet<Id> = module.entry_points[index].interface.iter().copied().collect();
+        kept.extend(listed.iter().filter(|&&id| !is_internal(id)).chain(&used));
+        used.retain(|id| !listed.contains(id));
+        module.entry_points[index].interface.extend(used);
+    }
+    let (reached, mut place) = (FxHashSet::from_iter(reach.functions_from(starts)), 0..);
     module.functions.retain(|_| place.next().is_some_and(|place| reached.contains(&place)));
-    let is_internal = |id| matches!(module.kind(id), Kind::Other(StorageClass::Private | StorageClass::Workgroup));
-    kept.extend(module.entry_points[0].interface.iter().copied().filter(|&id| !is_internal(id)));
     module.retain_globals(|module, id| {
-        !module.is_variable(id) || kept.contains(&id) || keeps_resources && module.is_resource(id)
+        !module.is_variable(id) || kept.contains(&id) || unused == UnusedResources::Kept && module.is_resource(id)
     });
     module.version = module.version.max(Version::V1_4);
-    module.entry_points[0].interface.extend(unlisted);
 }
 
 /// Removes the non-semantic instructions, but for `DebugPrintf`. Lines stay, for the places of refusals.

@@ -1,7 +1,7 @@
 //! What SPIR-V says outside functions, and a language may have to say inside one.
 
-use rustc_hash::FxHashMap;
-use shadewright_ir::{BlockId, Cursor, GlobalVariable, Id, Module};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_ir::{BlockId, Cursor, EntryPoint, GlobalVariable, Id, Module};
 use shadewright_spirv::{BuiltIn, ExecutionModel, Op};
 
 /// What becomes of a global variable's initializer.
@@ -20,23 +20,29 @@ pub fn store_initializers(module: &mut Module, choose: impl Fn(&Module, &GlobalV
     if !module.globals.iter().any(|&id| module.is_variable(id) && module.initializer(id).is_some()) {
         return;
     }
-    let (main, model) = (module.entry_points[0].function, module.entry_points[0].model);
-    let mut cursor = Cursor::new(module);
-    for variable in cursor.global_variables() {
-        let Some(value) = cursor.initializer(variable.id) else { continue };
-        match choose(&cursor, &variable, value) {
+    let mut stored = Vec::new();
+    for variable in module.global_variables() {
+        let Some(value) = module.initializer(variable.id) else { continue };
+        match choose(module, &variable, value) {
             Initializer::Declared => continue,
-            Initializer::Stored if model == ExecutionModel::TessellationControl && variable.is_arrayed(model) => {
-                store_own_vertex(&mut cursor, variable.id, value)
-            }
-            Initializer::Stored => _ = cursor.store(variable.id, value),
+            Initializer::Stored => stored.push((variable, value)),
             Initializer::Implied => {}
         }
-        cursor.rewrite(variable.id, Op::Variable, variable.class);
+        module.rewrite(variable.id, Op::Variable, variable.class);
     }
-    let stores = cursor.body;
-    if let Some(function) = module.functions.iter_mut().find(|function| function.id == main) {
-        function[BlockId::ENTRY].body.splice(0..0, stores);
+    for EntryPoint { function: main, model, interface, .. } in module.entry_points.clone() {
+        let (mut cursor, listed) = (Cursor::new(module), FxHashSet::from_iter(interface));
+        for &(variable, value) in stored.iter().filter(|(variable, _)| listed.contains(&variable.id)) {
+            if model == ExecutionModel::TessellationControl && variable.is_arrayed(model) {
+                store_own_vertex(&mut cursor, variable.id, value);
+            } else {
+                cursor.store(variable.id, value);
+            }
+        }
+        let stores = cursor.body;
+        if let Some(function) = module.functions.iter_mut().find(|function| function.id == main) {
+            function[BlockId::ENTRY].body.splice(0..0, stores);
+        }
     }
 }
 

@@ -27,7 +27,7 @@ mod samplers;
 mod tidy;
 
 pub use calls::{inline_where, pass_by_value};
-pub use entry::{choose_entry_point, choose_entry_point_with_all_resources, remove_unused_variables};
+pub use entry::{UnusedResources, choose_entry_point, remove_unused_variables, sweep};
 pub use expand::expand;
 pub use globals::{Initializer, spec_operations, store_initializers};
 pub use samplers::{Combination, combine_samplers};

@@ -84,12 +84,12 @@ impl Body {
     }
 }
 
-/// Takes the functions out of `module`, and gives those that the function `entry_point` reaches as statements.
-pub fn lift(module: &mut Module, entry_point: Id, syntax: &Syntax) -> Result<Program, Refusal> {
+/// Takes the functions out of `module`, and gives those that its entry points reach as statements.
+pub fn lift(module: &mut Module, syntax: &Syntax) -> Result<Program, Refusal> {
     // The first constant that is made would do this, and leave the users of the repeated ones behind.
     module.unify_constants();
     module.resolve_all();
-    let order = Reach::of(module).functions_from([entry_point]);
+    let order = Reach::of(module).functions_from(module.entry_points.iter().map(|it| it.function));
     let mut functions: Vec<Function> = std::mem::take(&mut module.functions);
     let mut placer = placement::Placer::new(module, *syntax);
     let (mut scopes, mut aliases, mut bodies) = (scopes::Scopes::default(), Table::default(), Vec::new());

@@ -17,6 +17,12 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    /// Of a shader that passes one of our limits.
+    #[cold]
+    pub fn beyond(limit: &shadewright_source::limits::Limit) -> Refusal {
+        Refusal::new(format_args!("more than {} {}", limit.most, limit.what))
+    }
+
     /// A refusal of something that has no place in the source.
     #[cold]
     pub fn new(what: impl fmt::Display) -> Refusal {

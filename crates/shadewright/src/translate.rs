@@ -94,6 +94,12 @@ pub(crate) fn finish(
     #[cfg(not(feature = "glsl"))]
     let stage = None;
     let module = if module.is_trusted { read_valid(&module.words) } else { read(&module.words) }?;
+    #[cfg(feature = "to-wgsl")]
+    if let (Target::Wgsl(settings), None) = (target, &options.entry_point)
+        && (stage.is_none() && !module.entry_points.is_empty())
+    {
+        return shadewright_to_wgsl::translate_all(module, settings).map_err(|refusal| diagnostic(refusal, sources));
+    }
     let entry_point = find_entry_point(&module, options.entry_point.as_deref(), stage)?;
     write(module, entry_point, target).map_err(|refusal| diagnostic(refusal, sources))
 }

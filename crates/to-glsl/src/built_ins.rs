@@ -66,7 +66,7 @@ fn is_of_primitive(built_in: B) -> bool {
 }
 
 const DRAW_PARAMETERS: Feature =
-    Feature::since("the first vertex and instance", 460, NEVER).or(140, "GL_ARB_shader_draw_parameters");
+    Feature::since("the first vertex and instance", 460, NEVER).or(120, "GL_ARB_shader_draw_parameters");
 
 /// A built-in's name, the sign of its integers, and what it needs.
 #[rustfmt::skip]
@@ -85,7 +85,7 @@ fn spelling(printer: &Printer, built_in: B, is_output: bool) -> Option<(&'static
         B::ClipDistance => ("gl_ClipDistance", None, distances("clip distances", 130)),
         B::CullDistance => ("gl_CullDistance", None, distances("cull distances", 450)),
         B::VertexIndex | B::VertexId if target.is_vulkan => ("gl_VertexIndex", int, ALWAYS),
-        B::VertexIndex | B::VertexId => ("gl_VertexID", int, Feature::since("the vertex's index", 130, 300)),
+        B::VertexIndex | B::VertexId => ("gl_VertexID", int, Feature::since("the vertex's index", 130, 300).or(120, "GL_EXT_gpu_shader4")),
         B::InstanceIndex if target.is_vulkan => ("gl_InstanceIndex", int, ALWAYS),
         B::InstanceIndex | B::InstanceId if !target.is_since(140, 300) => {
             ("gl_InstanceIDARB", int, Feature::since("the instance's index", NEVER, NEVER).or(110, "GL_ARB_draw_instanced"))
@@ -120,7 +120,7 @@ fn spelling(printer: &Printer, built_in: B, is_output: bool) -> Option<(&'static
         B::SamplePosition => ("gl_SamplePosition", None, features::SAMPLES),
         B::SampleMask if is_output => ("gl_SampleMask", int, features::SAMPLES),
         B::SampleMask => ("gl_SampleMaskIn", int, features::SAMPLES.or(150, "GL_ARB_gpu_shader5")),
-        B::FragStencilRefEXT => ("gl_FragStencilRefARB", int, Feature::extension("GL_ARB_shader_stencil_export").or_es(NEVER, "")),
+        B::FragStencilRefEXT => ("gl_FragStencilRefARB", int, Feature::since("writing the stencil", NEVER, NEVER).or(120, "GL_ARB_shader_stencil_export")),
         B::FullyCoveredEXT => ("gl_FragFullyCoveredNV", None, Feature::extension("GL_NV_conservative_raster_underestimation")),
         B::BaryCoordKHR => ("gl_BaryCoordEXT", None, features::BARYCENTRICS),
         B::BaryCoordNoPerspKHR => ("gl_BaryCoordNoPerspEXT", None, features::BARYCENTRICS),

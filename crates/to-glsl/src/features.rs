@@ -68,7 +68,7 @@ impl Feature {
 pub const ALWAYS: Feature = Feature::since("", 0, 0);
 pub const UNSIGNED: Feature = Feature::since("unsigned integers", 130, 300).or(120, "GL_EXT_gpu_shader4");
 pub const BITS: Feature = Feature::since("operations on bits", 130, 300).or(120, "GL_EXT_gpu_shader4");
-pub const BIT_CASTS: Feature = Feature::since("the bits of a float", 330, 300).or(130, "GL_ARB_shader_bit_encoding");
+pub const BIT_CASTS: Feature = Feature::since("the bits of a float", 330, 300).or(120, "GL_ARB_shader_bit_encoding");
 pub const BIT_FIELDS: Feature =
     Feature::since("bit fields, carries and exponents", 400, 310).or(150, "GL_ARB_gpu_shader5");
 pub const DOUBLES: Feature = Feature::since("double precision", 400, NEVER).or(150, "GL_ARB_gpu_shader_fp64");

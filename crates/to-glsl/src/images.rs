@@ -9,9 +9,12 @@ use crate::features::{self, Feature, NEVER, need};
 use crate::language::Printer;
 use crate::types::need_scalar;
 
-const FETCHES: Feature = Feature::since("fetching texels and measuring textures", 130, 300);
+const FETCHES: Feature =
+    Feature::since("fetching texels and measuring textures", 130, 300).or(120, "GL_EXT_gpu_shader4");
 const GATHERS: Feature =
     Feature::since("gathering texels", 400, 310).or(150, "GL_ARB_texture_gather GL_ARB_gpu_shader5");
+/// Before GLSL 150, a gather takes the first component, and compares nothing.
+const PLAIN_GATHERS: Feature = GATHERS.or(120, "GL_ARB_texture_gather");
 const SHADOWS: Feature = Feature::since("comparing depths", 110, 300).or_es(100, "GL_EXT_shadow_samplers");
 
 /// The part of a type's name after `sampler`, and what it needs.
@@ -52,7 +55,7 @@ pub fn type_name(printer: &mut Printer, ty: TypeId, compares: Option<bool>) {
     match scalar {
         Scalar::I64 | Scalar::U64 => need(printer, Feature::vulkan("GL_EXT_shader_image_int64")),
         Scalar::F16 => need(printer, Feature::extension("GL_AMD_gpu_shader_half_float_fetch")),
-        Scalar::I32 => need(printer, Feature::since("textures of integers", 130, 300)),
+        Scalar::I32 | Scalar::U32 => need(printer, Feature { name: "textures of integers", ..FETCHES }),
         _ => {}
     }
     let is_combined = module[ty].op == Op::TypeSampledImage || !target.is_vulkan;
@@ -146,7 +149,7 @@ pub fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
         Op::ImageQuerySize | Op::ImageQuerySizeLod => ("textureSize(", FETCHES),
         Op::ImageQueryLevels => (
             "textureQueryLevels(",
-            Feature::since("the number of levels", 430, NEVER).or(130, "GL_ARB_texture_query_levels"),
+            Feature::since("the number of levels", 430, NEVER).or(120, "GL_ARB_texture_query_levels"),
         ),
         Op::ImageQuerySamples => {
             let feature =
@@ -155,7 +158,7 @@ pub fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
         }
         Op::ImageQueryLod => {
             let feature = Feature::since("the level of detail", 400, NEVER)
-                .or(130, "GL_ARB_texture_query_lod")
+                .or(120, "GL_ARB_texture_query_lod")
                 .or_es(300, "GL_EXT_texture_query_lod");
             (if printer.language.target.has(feature) { "textureQueryLod(" } else { "textureQueryLOD(" }, feature)
         }
@@ -164,7 +167,12 @@ pub fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
     need(printer, feature);
     let is_lod = module[id].op == Op::ImageQueryLod;
     printer.giving(id, if is_lod { Scalar::F32 } else { Scalar::I32 }, context, |printer, _| {
-        printer.push(function);
+        match function {
+            "textureSize(" if printer.language.target.is_legacy() => {
+                printer.text.extend(["textureSize", dimensions(ty, false).0, "("])
+            }
+            _ => printer.push(function),
+        }
         handle(printer, image, false);
         argument(printer, module.argument(id, 1).present(), (!is_lod).then_some(Scalar::I32));
         printer.push(")");
@@ -208,7 +216,10 @@ fn texels(printer: &mut Printer, id: Id, access: &ImageAccess, ty: ImageType, co
 fn legacy_name(printer: &mut Printer, access: &ImageAccess, ty: ImageType) {
     let (target, is_fragment) = (printer.language.target, printer.language.stage == ExecutionModel::Fragment);
     let (dimensions, _) = dimensions(ty, target.is_es);
-    let needs_extension = access.gradients.is_some() || access.lod.is_some() && is_fragment;
+    let is_fetch = access.action != ImageAction::Sample;
+    // `GL_EXT_gpu_shader4`, which these need, has levels of detail too.
+    let is_shader4 = is_fetch || access.offset.is_some();
+    let needs_extension = !is_shader4 && (access.gradients.is_some() || access.lod.is_some() && is_fragment);
     if needs_extension {
         need(
             printer,
@@ -217,29 +228,43 @@ fn legacy_name(printer: &mut Printer, access: &ImageAccess, ty: ImageType) {
                 .or_es(100, "GL_EXT_shader_texture_lod"),
         );
     }
-    if access.offset.is_some() {
-        need(printer, Feature::since("texel offsets", 130, 300));
+    if is_shader4 {
+        need(printer, if is_fetch { FETCHES } else { Feature { name: "texel offsets", ..FETCHES } });
     }
     let when = |condition: bool, text| if condition { text } else { "" };
     printer.text.extend([
-        if access.reference.is_some() { "shadow" } else { "texture" },
+        if is_fetch {
+            "texelFetch"
+        } else if access.reference.is_some() {
+            "shadow"
+        } else {
+            "texture"
+        },
         dimensions,
         when(access.is_projective, "Proj"),
-        when(access.lod.is_some(), "Lod"),
+        when(access.lod.is_some() && !is_fetch, "Lod"),
         when(access.gradients.is_some(), "Grad"),
+        when(access.offset.is_some(), "Offset"),
         when(target.is_es && (needs_extension || access.reference.is_some()), "EXT"),
-        when(!target.is_es && access.gradients.is_some(), "ARB"),
+        when(!target.is_es && needs_extension && access.gradients.is_some(), "ARB"),
     ]);
 }
 
 fn name(printer: &mut Printer, access: &ImageAccess, ty: ImageType) {
     let target = printer.language.target;
     let (stem, feature) = match access.action {
-        ImageAction::Sample if target.is_legacy() => return legacy_name(printer, access, ty),
+        ImageAction::Sample | ImageAction::Fetch if target.is_legacy() => return legacy_name(printer, access, ty),
         ImageAction::Sample => ("texture", features::ALWAYS),
+        ImageAction::Gather
+            if access.component.is_some_and(|it| printer.module.bits(it) == Some(0))
+                && access.mask == ImageOperands::NONE =>
+        {
+            ("textureGather", PLAIN_GATHERS)
+        }
         ImageAction::Gather => ("textureGather", GATHERS),
         ImageAction::Read if ty.dim == Dim::SubpassData && target.is_vulkan => ("subpassLoad", features::ALWAYS),
         ImageAction::Read if ty.dim != Dim::SubpassData => ("imageLoad", features::ALWAYS),
+        ImageAction::Read if target.is_legacy() => return legacy_name(printer, access, ty),
         ImageAction::Fetch | ImageAction::Read => ("texelFetch", FETCHES),
         ImageAction::Write => ("imageStore", features::ALWAYS),
     };

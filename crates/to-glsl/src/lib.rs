@@ -45,8 +45,7 @@ pub fn translate(module: Module, entry_point: usize, options: &Options) -> Resul
 fn write(mut module: Module, entry_point: usize, options: &Options, target: Target) -> Result<Translation, Refusal> {
     let facts = prepare::prepare(&mut module, entry_point, options, target)?;
     let mut language = Glsl::new(&module, options, target, facts);
-    let main = module.entry_points[0].function;
-    let program = shadewright_lift::lift(&mut module, main, &language.syntax())?;
+    let program = shadewright_lift::lift(&mut module, &language.syntax())?;
     language.facts.is_used.resize(module.bound(), false);
 
     let mut printer = Printer::new(&module, &program, language, Names::new(reserved::is_reserved));

@@ -43,8 +43,15 @@ pub fn scalar_names(scalar: Scalar, is_vulkan: bool) -> Option<(&'static str, &'
     })
 }
 
+/// ESSL 100 has only `int`. What depends on the sign asks for the feature, and so is refused.
+#[inline]
+fn as_written(printer: &Printer, scalar: Scalar) -> Scalar {
+    if scalar == Scalar::U32 && !printer.language.target.can_have(features::UNSIGNED) { Scalar::I32 } else { scalar }
+}
+
 /// The same names, once the scalar has been asked for.
 pub fn need_scalar(printer: &mut Printer, scalar: Scalar) -> (&'static str, &'static str) {
+    let scalar = as_written(printer, scalar);
     let Some((name, prefix, feature)) = scalar_names(scalar, printer.language.target.is_vulkan) else {
         printer.refuse(format_args!("numbers of the format {scalar:?}"));
         return ("", "");
@@ -181,7 +188,7 @@ pub fn declarator(printer: &mut Printer, ty: TypeId, is_relaxed: bool, name: imp
 }
 
 pub fn literal(printer: &mut Printer, scalar: Scalar, bits: u64, context: Precedence) {
-    let (name, _) = need_scalar(printer, scalar);
+    let ((name, _), scalar) = (need_scalar(printer, scalar), as_written(printer, scalar));
     let own =
         if scalar != Scalar::Bool && bits & scalar.sign_bit() != 0 { Precedence::Prefix } else { Precedence::Postfix };
     let number = scalar.to_f64(bits);

@@ -11,10 +11,11 @@ use crate::{Options, images, stage, types};
 /// Names the globals. What a host looks for by name chooses first.
 pub fn name_globals(printer: &mut Printer, program: &Program) {
     let module = printer.module;
-    let (main, wanted) = (module.entry_points[0].function, module.entry_points[0].name());
-    let name = printer.names.claim(&wanted);
-    printer.names.set(main, &name);
-    printer.names.renames.extend((name != wanted).then(|| Rename { from: wanted.into(), to: name }));
+    for entry_point in &module.entry_points {
+        let (name, wanted) = (printer.names.claim(&entry_point.name()), entry_point.name());
+        printer.names.set(entry_point.function, &name);
+        printer.names.renames.extend((name != wanted).then(|| Rename { from: wanted.into(), to: name }));
+    }
     for &id in module.globals.iter().filter(|&&id| is_override(printer.module, id)) {
         printer.names.name_global(module, id, "constant");
     }
@@ -29,8 +30,10 @@ pub fn name_globals(printer: &mut Printer, program: &Program) {
             None => printer.names.name_global(module, variable.id, "variable"),
         }
     }
-    for body in program.functions.iter().filter(|body| body.id != main) {
-        printer.names.name_global(module, body.id, "function");
+    for body in &program.functions {
+        if !printer.names.has(body.id) {
+            printer.names.name_global(module, body.id, "function");
+        }
     }
     for variable in module.global_variables().into_iter().filter(|it| module[it.ty].op == Op::TypeStruct) {
         let is_atomic = printer.language.facts.atomics.has_variable(variable.id);
@@ -51,12 +54,14 @@ fn is_override(module: &shadewright_ir::Module, id: Id) -> bool {
         && module.scalar(module[id].ty).is_some()
 }
 
-pub fn directives(printer: &mut Printer, options: &Options) {
+/// SPIR-V allows a derivative or a subgroup operation in any control flow, so WGSL's rules against that are turned off.
+pub fn directives(printer: &mut Printer) {
     let extensions = std::mem::take(&mut printer.language.extensions);
     extensions.iter().for_each(|extension| writeln!(printer, "enable {extension};"));
     let rules =
         [(printer.language.facts.has_derivatives, "derivative"), (extensions.contains(&"subgroups"), "subgroup")];
-    for (_, rule) in rules.into_iter().filter(|&(applies, _)| applies && options.allow_non_uniform_derivatives) {
+    let has_branches = printer.language.facts.has_branches;
+    for (_, rule) in rules.into_iter().filter(|&(applies, _)| applies && has_branches) {
         writeln!(printer, "diagnostic(off, {rule}_uniformity);");
     }
 }
@@ -106,9 +111,6 @@ pub fn globals(printer: &mut Printer, options: &Options) {
     for variable in module.global_variables() {
         printer.origin = variable.id;
         if matches!(variable.kind, Kind::UniformBuffer | Kind::StorageBuffer | Kind::PushConstant) {
-            if variable.ty != variable.element {
-                printer.refuse("an array of buffers");
-            }
             if layouts.extent(module, variable.ty, None).is_none() {
                 printer.refuse(format_args!("the layout of the buffer `{}`", printer.names.get(variable.id)));
             }
@@ -121,7 +123,8 @@ fn global_variable(printer: &mut Printer, variable: &GlobalVariable, options: &O
     let (module, facts) = (printer.module, &printer.language.facts);
     let is_atomic = facts.atomics.has_variable(variable.id);
     let is_read_only = || {
-        let is_vertex = module.entry_points[0].model == ExecutionModel::Vertex;
+        let mut users = module.entry_points.iter().filter(|it| it.model == ExecutionModel::Vertex);
+        let is_vertex = users.any(|it| module.entry_points.len() == 1 || it.interface.contains(&variable.id));
         is_vertex && !facts.usage.get(&variable.id).is_some_and(|it| it.is_written)
             || variable.decorations.has(Qualifiers::NON_WRITABLE)
             || module.members(variable.element).iter().all(|it| it.decorations.has(Qualifiers::NON_WRITABLE))
@@ -173,10 +176,12 @@ fn binding(printer: &mut Printer, variable: &GlobalVariable, options: &Options) 
 }
 
 pub fn functions(printer: &mut Printer, program: &Program) {
+    let entry_points: FxHashMap<Id, usize> =
+        printer.module.entry_points.iter().map(|it| it.function).zip(0..).collect();
     for function in &program.functions {
         printer.origin = function.id;
-        if function.id == printer.module.entry_points[0].function {
-            stage::entry_point(printer, function);
+        if let Some(&index) = entry_points.get(&function.id) {
+            stage::entry_point(printer, function, index);
         } else {
             signature(printer, function);
             body(printer, function, &[]);

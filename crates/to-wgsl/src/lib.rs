@@ -1,4 +1,4 @@
-//! Writes one entry point of a SPIR-V module as WGSL.
+//! Writes a SPIR-V module, or one of its entry points, as WGSL.
 //!
 //! `prepare` rewrites the module until WGSL can spell it, `lift` makes statements of it, and the other modules here say
 //! how each declaration and operation is written. WGSL has rules that no single instruction shows, such as where a
@@ -15,6 +15,7 @@
 #![deny(missing_docs)]
 
 mod atomics;
+mod bindings;
 mod constants;
 mod declarations;
 mod images;
@@ -27,6 +28,7 @@ mod types;
 
 use language::Wgsl;
 use shadewright_ir::Module;
+use shadewright_legalize::{self as legalize, UnusedResources};
 use shadewright_lift::{Names, Printer, Refusal, Slot, Translation};
 use shadewright_source::Sources;
 
@@ -34,22 +36,26 @@ use shadewright_source::Sources;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Options {
-    /// Turns off WGSL's rule that derivatives and subgroup operations stand in uniform control flow. Without this, a
-    /// shader that breaks the rule is refused.
-    pub allow_non_uniform_derivatives: bool,
-    /// Moves the resource at each first slot to the second. A slot is as it stands after combined samplers are split.
+    /// Moves the resource at each first slot to the second. A slot is as it stands after combined samplers and arrays are split.
     pub bindings: Vec<(Slot, Slot)>,
 }
 
 /// The text for the entry point at that index of a valid module.
-pub fn translate(module: Module, entry_point: usize, options: &Options) -> Result<Translation, Refusal> {
-    write(module, entry_point, options).map_err(|refusal| refusal.by("WGSL"))
+pub fn translate(mut module: Module, entry_point: usize, options: &Options) -> Result<Translation, Refusal> {
+    module.entry_points = vec![module.entry_points.swap_remove(entry_point)];
+    translate_all(module, options)
 }
 
-fn write(mut module: Module, entry_point: usize, options: &Options) -> Result<Translation, Refusal> {
-    let facts = prepare::prepare(&mut module, entry_point)?;
-    let main = module.entry_points[0].function;
-    let program = shadewright_lift::lift(&mut module, main, &language::SYNTAX)?;
+/// The text for all entry points of a valid module. [`Translation::entry_point`] names the first.
+pub fn translate_all(module: Module, options: &Options) -> Result<Translation, Refusal> {
+    write(module, options).map_err(|refusal| refusal.by("WGSL"))
+}
+
+fn write(mut module: Module, options: &Options) -> Result<Translation, Refusal> {
+    let main = module.entry_points.first().ok_or_else(|| Refusal::new("a module without an entry point"))?.function;
+    legalize::sweep(&mut module, UnusedResources::Removed);
+    let facts = prepare::prepare(&mut module)?;
+    let program = shadewright_lift::lift(&mut module, &language::SYNTAX)?;
 
     let names = Names::new(shadewright_wgsl::is_taken);
     let mut printer = Printer::new(&module, &program, Wgsl { facts, ..Wgsl::default() }, names);
@@ -58,7 +64,7 @@ fn write(mut module: Module, entry_point: usize, options: &Options) -> Result<Tr
     let functions = printer.capture(|printer| declarations::functions(printer, &program));
     // These come first in the text, but depend on what the rest has used.
     let structures = printer.capture(types::structures);
-    let directives = printer.capture(|printer| declarations::directives(printer, options));
+    let directives = printer.capture(declarations::directives);
     let sections = [&directives, &structures, &globals, &printer.language.helper_text, &functions];
     let sections: Vec<&str> = sections.iter().map(|it| it.trim_end()).filter(|it| !it.is_empty()).collect();
     printer.text = sections.join("\n\n") + "\n";

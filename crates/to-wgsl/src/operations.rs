@@ -15,6 +15,7 @@ pub fn lacks(module: &Module, id: Id) -> bool {
     let op = module[id].op;
     match op {
         Op::CopyLogical => true,
+        Op::ImageGather | Op::ImageDrefGather => module.image_access(id).is_some_and(|it| it.offsets.is_some()),
         Op::Select => module.shape(module[id].ty).is_none_or(|shape| shape.columns > 1),
         _ if op == Op::ExtInst || matches!(op.class(), Class::Arithmetic | Class::RelationalLogical) => {
             row(module, id).is_none() && helper_body(module, id).is_none()

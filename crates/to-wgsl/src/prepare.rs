@@ -1,15 +1,14 @@
 //! Rewrites a module until WGSL can spell it, and notes what the declarations need to know of its code.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{Construct, Cursor, Dimension, Id, Kind, Module, Type};
+use shadewright_ir::{Construct, Cursor, Dimension, EntryPoint, Id, Kind, Module, Type};
 use shadewright_legalize::layout::{self, Offsets, Packing, Rules};
 use shadewright_legalize::{self as legalize, Initializer};
-use shadewright_lift::{Refusal, Slot, Usage};
-use shadewright_opt::Pass;
+use shadewright_lift::{Refusal, Usage};
 use shadewright_spirv::{Capability, Decoration, ExecutionModel, GlslStd450 as G, Op, StorageClass};
 
 use crate::atomics::{self, Atomics};
-use crate::{constants, images, immediates, operations};
+use crate::{bindings, constants, images, immediates, operations};
 
 /// What is known of the code, which is gone from the module by the time that it is printed.
 #[derive(Default)]
@@ -20,33 +19,41 @@ pub struct Facts {
     /// What is done through each variable.
     pub usage: FxHashMap<Id, Usage>,
     /// Each resource's slot before combined samplers were split.
-    pub source_slots: FxHashMap<Id, Slot>,
+    pub source_slots: bindings::SourceSlots,
     /// The stage's inputs and outputs that a function other than the entry point uses.
     pub shared: FxHashSet<Id>,
     /// The members of the stage's blocks that are used, with `None` for a block that is used whole.
     pub used_members: FxHashSet<(Id, Option<u32>)>,
     /// For each operation on specialization constants, the same operation as an ordinary instruction.
     pub spec_operations: FxHashMap<Id, Id>,
-    pub workgroup_size: Option<[Dimension; 3]>,
+    /// By entry point.
+    pub workgroup_sizes: Vec<Option<[Dimension; 3]>>,
     pub uniform_loads: FxHashSet<Id>,
     pub kills_in_loops: FxHashSet<Id>,
     pub has_discard: bool,
     pub has_derivatives: bool,
+    pub has_branches: bool,
 }
 
-pub fn prepare(module: &mut Module, entry_point: usize) -> Result<Facts, Refusal> {
+/// The module has been swept.
+pub fn prepare(module: &mut Module) -> Result<Facts, Refusal> {
     let mut facts = Facts::default();
-    module.unify_constants();
-    module.resolve_all();
-    legalize::choose_entry_point(module, entry_point);
-    let model = module.entry_points[0].model;
-    if !matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment | ExecutionModel::GLCompute) {
-        return Err(Refusal::new(format_args!("a {model} shader")));
-    } else if module.has_capability(Capability::UntypedPointersKHR) {
+    let mut mains = FxHashSet::default();
+    for &EntryPoint { model, function, .. } in &module.entry_points {
+        if !matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment | ExecutionModel::GLCompute) {
+            return Err(Refusal::new(format_args!("a {model} shader")));
+        } else if !mains.insert(function) {
+            return Err(Refusal::new("two entry points of one function: choose one"));
+        }
+    }
+    if module.has_capability(Capability::UntypedPointersKHR) {
         return Err(Refusal::new("untyped pointers"));
     }
-    split_samplers(module, &mut facts)?;
+    module.unify_constants();
+    module.resolve_all();
+    facts.source_slots = bindings::split_samplers(module)?;
     inline(module)?;
+    bindings::split_arrays(module, &mut facts.source_slots)?;
     // The next stage or a colour target may need an output that this stage never writes.
     legalize::remove_unused_variables(module, |module, id| {
         module.kind(id) == Kind::Output && module.has_decoration(id, Decoration::Location)
@@ -72,22 +79,8 @@ pub fn prepare(module: &mut Module, entry_point: usize) -> Result<Facts, Refusal
     atomics::join_barriers(module);
     constants::settle(module);
     facts.compares = images::find_comparisons(module)?;
-    gather(module, &mut facts);
+    gather(module, &mains, &mut facts);
     Ok(facts)
-}
-
-/// A sampler takes the binding after its texture's, and later resources move up as far as they must.
-fn split_samplers(module: &mut Module, facts: &mut Facts) -> Result<(), Refusal> {
-    let apply = |module: &mut Module, pass| shadewright_opt::apply(module, &pass, &Default::default());
-    if module.globals.iter().any(|&id| module[id].op == Op::TypeSampledImage) {
-        apply(module, Pass::SplitCombinedImageSamplers).map_err(Refusal::new)?;
-    }
-    for variable in module.global_variables() {
-        facts.source_slots.extend(variable.slot().map(|(set, binding)| (variable.id, Slot { set, binding })));
-    }
-    apply(module, Pass::ResolveBindingConflicts).map_err(Refusal::new)?;
-    module.resolve_all();
-    Ok(())
 }
 
 /// Inlines the functions whose parameters WGSL lacks, or whose parameters' types would depend on the argument.
@@ -106,8 +99,9 @@ fn inline(module: &mut Module) -> Result<(), Refusal> {
             Type::Pointer { .. } => return true,
             _ => ty,
         };
-        module.is_handle(handle)
+        module.is_handle(module.innermost_element(handle))
             && (compares
+                || module.element(handle).is_some()
                 || module[handle].op == Op::TypeSampledImage
                 || module.image_type(handle).is_some_and(|image| image.is_storage))
     })
@@ -156,17 +150,17 @@ fn frexp(cursor: &mut Cursor, id: Id, value: Id, exponent: Id) {
     cursor.keep_as(id, Op::CompositeExtract, (both, 0u32));
 }
 
-fn gather(module: &mut Module, facts: &mut Facts) {
+fn gather(module: &mut Module, mains: &FxHashSet<Id>, facts: &mut Facts) {
     facts.spec_operations = legalize::spec_operations(module);
     facts.usage = shadewright_lift::pointer_usage(module);
     facts.uniform_loads = atomics::uniform_loads(module);
-    facts.workgroup_size = module.workgroup_sizes()[0];
-    let main = module.entry_points[0].function;
+    facts.workgroup_sizes = module.workgroup_sizes();
     let is_stage = |&id: &Id| module.is_global_variable(id) && matches!(module.kind(id), Kind::Input | Kind::Output);
     for function in &module.functions {
+        facts.has_branches |= function.blocks.iter().any(|block| block.edges.len() > 1);
         for id in function.instructions() {
             for variable in module.uses(id).filter(is_stage) {
-                facts.shared.extend((function.id != main).then_some(variable));
+                facts.shared.extend((!mains.contains(&function.id)).then_some(variable));
                 let member = module.chain(id).and_then(|chain| module.index(*chain.indices.first()?));
                 facts.used_members.insert((variable, member));
             }

@@ -1,8 +1,9 @@
 //! The entry point. SPIR-V's inputs and outputs are global variables of any type; WGSL's are the entry point's
 //! parameters and the members of its result, each a scalar or a vector.
 
+use rustc_hash::FxHashSet;
 use shadewright_eval::{Scalar, Shape};
-use shadewright_ir::{Decorations, Dimension, GlobalVariable, Id, Kind, Qualifiers, TypeId};
+use shadewright_ir::{Decorations, Dimension, EntryPoint, GlobalVariable, Id, Kind, Qualifiers, TypeId};
 use shadewright_lift::{Body, Names, Precedence};
 use shadewright_spirv::{BuiltIn, ExecutionMode, ExecutionModel, Op};
 
@@ -151,11 +152,12 @@ impl Value {
     }
 }
 
-/// Writes the entry point, after the structure of its result.
-pub fn entry_point(printer: &mut Printer, body: &Body) {
-    let (module, model) = (printer.module, printer.module.entry_points[0].model);
+/// Writes the entry point at `index`, after the structure of its result.
+pub fn entry_point(printer: &mut Printer, body: &Body, index: usize) {
+    let (module, model) = (printer.module, printer.module.entry_points[index].model);
+    let listed: FxHashSet<&Id> = module.entry_points[index].interface.iter().collect();
     let mut variables = module.global_variables();
-    variables.retain(|it| matches!(it.kind, Kind::Input | Kind::Output));
+    variables.retain(|it| matches!(it.kind, Kind::Input | Kind::Output) && listed.contains(&it.id));
     variables.sort_by_key(|it| it.decorations.location);
     let has_second_source = variables.iter().any(|it| it.decorations.index == Some(1));
     let (mut parameters, mut prologue, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
@@ -188,7 +190,7 @@ pub fn entry_point(printer: &mut Printer, body: &Body) {
         outputs.push(Value { attributes, name, place, own_type: ty.clone(), ty });
     }
     let result = result(printer, &outputs);
-    attributes(printer, body.id, model);
+    attributes(printer, index);
     let parameters = match &parameters[..] {
         [] | [_] => parameters.concat(),
         _ => format!("\n    {},\n", parameters.join(",\n    ")),
@@ -220,15 +222,16 @@ fn result(printer: &mut Printer, outputs: &[Value]) -> String {
     result
 }
 
-fn attributes(printer: &mut Printer, main: Id, model: ExecutionModel) {
+fn attributes(printer: &mut Printer, index: usize) {
     use ExecutionMode as M;
     let (module, facts) = (printer.module, &printer.language.facts);
+    let EntryPoint { function: main, model, .. } = module.entry_points[index];
     // When the tests run can only be seen if the shader has an effect that they would prevent, or that changes them.
     let is_order_seen = facts.has_discard
         || module.mode(main, M::DepthReplacing).is_some()
         || facts.usage.iter().any(|(&id, usage)| usage.is_written && module.is_resource(id));
-    let size = facts.workgroup_size;
-    for mode in module.modes().map(|it| it.mode) {
+    let size = facts.workgroup_sizes[index];
+    for mode in module.modes().filter(|it| it.function == main).map(|it| it.mode) {
         if matches!(mode, M::PixelCenterInteger | M::PostDepthCoverage | M::Xfb)
             || mode == M::EarlyFragmentTests && is_order_seen
         {

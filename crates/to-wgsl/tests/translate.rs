@@ -4,7 +4,7 @@ use shadewright_glsl::{Input, Stage};
 use shadewright_ir::Module;
 use shadewright_run::{Cpu, Device, Job, Resource, Shader};
 use shadewright_source::Sources;
-use shadewright_to_wgsl::{Options, translate};
+use shadewright_to_wgsl::{Options, translate, translate_all};
 
 fn compile(stage: Stage, source: &str) -> Vec<u32> {
     let input = Input { name: "shader".into(), text: format!("#version 450\n{source}").into(), stage: Some(stage) };
@@ -127,12 +127,52 @@ fn constants_that_share_an_id_become_one_override() {
 }
 
 #[test]
-fn a_derivative_in_a_branch_needs_the_option() {
+fn a_derivative_in_a_branch_turns_the_rule_off() {
     let source = "layout(location = 0) in float x; layout(location = 0) out float y;
         void main() { if (x > 0.0) y = dFdx(x); }";
-    assert!(wgsl(Stage::Fragment, source, &Options::default()).unwrap_err().contains("uniform"));
-    let options = Options { allow_non_uniform_derivatives: true, ..Options::default() };
-    assert!(wgsl(Stage::Fragment, source, &options).unwrap().starts_with("diagnostic(off, derivative_uniformity);"));
+    let text = wgsl(Stage::Fragment, source, &Options::default()).unwrap();
+    assert!(text.starts_with("diagnostic(off, derivative_uniformity);"), "{text}");
+}
+
+#[test]
+fn each_element_of_an_array_of_textures_gets_a_binding() {
+    let source = "layout(binding = 0) uniform sampler2D maps[2];
+layout(binding = 1) uniform Choice { int which; };
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 colour;
+vec4 look(sampler2D map) { return textureLod(map, uv, 0.0); }
+void main() { colour = look(maps[which]); }";
+    snapshot("texture_array", Stage::Fragment, source);
+    let translation = translate(Module::read(&compile(Stage::Fragment, source)).unwrap(), 0, &Options::default());
+    let moves =
+        translation.unwrap().bindings.into_iter().map(|it| (it.source.unwrap().binding, it.target.unwrap().binding));
+    let mut moves: Vec<_> = moves.collect();
+    moves.sort();
+    assert_eq!(moves, [(0, 0), (0, 1), (0, 2), (0, 3), (1, 4)]);
+}
+
+#[test]
+fn a_gather_with_four_offsets_is_four_gathers() {
+    let source = "layout(binding = 0) uniform sampler2D map;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 colour;
+void main() { colour = textureGatherOffsets(map, uv, ivec2[](ivec2(0), ivec2(1, 2), ivec2(-3), ivec2(4)), 1); }";
+    snapshot("gather_offsets", Stage::Fragment, source);
+}
+
+#[test]
+fn all_entry_points_share_one_text() {
+    let source = "@group(0) @binding(0) var<uniform> scale: vec4f;
+var<private> bias = vec4f(0.5);
+fn scaled(value: vec4f) -> vec4f { return value * scale + bias; }
+@vertex fn place(@location(0) corner: vec4f) -> @builtin(position) vec4f { return scaled(corner); }
+@fragment fn paint(@location(1) tint: vec4f) -> @location(0) vec4f { return scaled(tint); }";
+    let mut sources = Sources::default();
+    let file = sources.add("both.wgsl", source).unwrap();
+    let options = shadewright_wgsl::Options { debug_info: true, ..Default::default() };
+    let words = shadewright_wgsl::compile(&sources, file, &options, &mut Vec::new()).unwrap();
+    let text = translate_all(Module::read(&words).unwrap(), &Options::default()).unwrap().text;
+    insta::assert_snapshot!("entry_points", format!("{source}\n\n// WGSL\n\n{text}"));
 }
 
 #[test]

@@ -79,9 +79,6 @@ pub struct Args {
     /// Negate the position's y
     #[arg(long)]
     flip_y: bool,
-    /// Writing WGSL: allow derivatives and subgroup operations where control flow may not be uniform
-    #[arg(long)]
-    allow_non_uniform_derivatives: bool,
     /// How to print diagnostics
     #[arg(long, value_enum, default_value_t, value_name = "FORMAT")]
     message_format: MessageFormat,
@@ -125,12 +122,12 @@ impl Args {
         let language =
             self.to.or(by_suffix).context("the output's name does not tell the language: give it with --to")?;
         self.check_flags(language)?;
-        let Self { language_version: version, flip_y, allow_non_uniform_derivatives, .. } = *self;
+        let Self { language_version: version, flip_y, .. } = *self;
         let bindings = self.bindings.clone();
         match language {
             Language::Wgsl => {
                 files::check_suffix(&self.output, "WGSL", &["wgsl"])?;
-                Ok(Target::Wgsl(WgslOptions { allow_non_uniform_derivatives, bindings }))
+                Ok(Target::Wgsl(WgslOptions { bindings }))
             }
             Language::Hlsl => {
                 files::check_suffix(&self.output, "HLSL", &["hlsl"])?;

@@ -30,7 +30,7 @@ Compiles the WGSL or SPIR-V in FILE to SPIR-V, WGSL, GLSL, HLSL or MSL.
   --depth-range-offset N     Clamp frag_depth to two floats at byte N of the push constants
   --glsl-desktop             Write GLSL 4.6, and not ESSL 3.1
   --allow-non-uniform-derivatives
-                             Writing WGSL: turn its uniformity rule off for derivatives
+                             Accepted: WGSL is always written with that rule turned off
   --input-format FORMAT      wgsl, spirv or spvasm (default: from FILE's extension)
   -h, --help, --version
 ";
@@ -69,7 +69,7 @@ const FLAGS: &[Row<Flag>] = &[
     ("--disable-robustness", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_robustness)),
     ("--disable-workgroup-init", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_workgroup_init)),
     ("--glsl-desktop", Takes::Joined, Flag::Switch(|job| &mut job.is_desktop)),
-    ("--allow-non-uniform-derivatives", Takes::Joined, Flag::Switch(|job| &mut job.wgsl.allow_non_uniform_derivatives)),
+    ("--allow-non-uniform-derivatives", Takes::Joined, Flag::Switch(|job| &mut job.has_no_effect)),
     (
         "--dxc --fxc --xcrun --hlsl- --msl- --glsl- --use-argument-buffers --pixel-local",
         Takes::Joined,
@@ -125,7 +125,8 @@ struct Job {
     options: CompileOptions,
     parse_only: bool,
     is_desktop: bool,
-    wgsl: WgslOptions,
+    /// Set by the flags that ask for what always holds.
+    has_no_effect: bool,
     input_format: Option<Format>,
 }
 
@@ -201,7 +202,7 @@ impl Job {
             };
             let target = match format {
                 Format::Listing => Target::Listing,
-                Format::Wgsl => Target::Wgsl(self.wgsl),
+                Format::Wgsl => Target::Wgsl(WgslOptions::default()),
                 Format::Glsl => Target::Glsl(GlslOptions {
                     version: Some(if self.is_desktop { 460 } else { 310 }),
                     es: !self.is_desktop,

@@ -20,8 +20,14 @@ fn call(cursor: &mut Cursor, function: G, arguments: &[Id]) -> Id {
 }
 
 pub fn formula(cursor: &mut Cursor, id: Id, operands: &[Id]) -> Option<Id> {
-    if let Some((function, _)) = cursor.glsl_instruction(id) {
-        return extended(cursor, function, operands);
+    match cursor.glsl_instruction(id) {
+        Some((G::ModfStruct, &[x])) => {
+            let whole = call(cursor, G::Trunc, &[x]);
+            let fraction = cursor.binary(Op::FSub, x, whole);
+            return Some(cursor.emit(Op::CompositeConstruct, cursor[id].ty, [fraction, whole]));
+        }
+        Some((function, _)) => return extended(cursor, function, operands),
+        None => {}
     }
     Some(match (cursor[id].op, operands) {
         (op @ (Op::FRem | Op::FMod), &[x, y]) => {

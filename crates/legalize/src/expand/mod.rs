@@ -2,6 +2,7 @@
 
 mod composites;
 mod floats;
+mod images;
 mod integers;
 mod matrices;
 
@@ -27,11 +28,7 @@ pub fn expand(module: &mut Module, lacks: impl Fn(&Module, Id) -> bool) -> Resul
             }
         }
     });
-    if module.bound() < limit {
-        Ok(())
-    } else {
-        Err(Refusal::new(format_args!("more than {} {}", EXPANDED_MEMBERS.most, EXPANDED_MEMBERS.what)))
-    }
+    if module.bound() < limit { Ok(()) } else { Err(Refusal::beyond(&EXPANDED_MEMBERS)) }
 }
 
 /// Writes the formula for `id`, and makes its users use that.
@@ -42,7 +39,7 @@ fn replace(cursor: &mut Cursor, id: Id) -> Option<()> {
     }
     let skipped = usize::from(cursor[id].op == Op::ExtInst);
     let (operands, start): (Ids, usize) = (cursor.uses(id).skip(skipped).collect(), cursor.body.len());
-    let formulas = [floats::formula, integers::formula, matrices::formula, composites::formula];
+    let formulas = [floats::formula, integers::formula, matrices::formula, images::formula, composites::formula];
     let value = formulas.iter().find_map(|formula| formula(cursor, id, &operands))?;
     let marks = cursor[id].marks & (Marks::RELAXED_PRECISION | Marks::NO_CONTRACTION);
     for index in start..cursor.body.len() {

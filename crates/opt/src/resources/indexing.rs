@@ -54,17 +54,16 @@ fn links(module: &Module, user: Id) -> Vec<Id> {
 
 /// An access chain with a variable index into an array of descriptors, if `user` is a final use of one.
 fn dynamic_chain(module: &Module, user: Id) -> Option<Id> {
-    let is_dynamic = |&id: &Id| {
-        module.chain(id).is_some_and(|chain| {
-            module.is_resource(chain.base)
-                && module.kind(chain.base).is_descriptor()
-                && module[module.pointee(chain.base)].op == Op::TypeArray
-                && module.member_count(module.pointee(chain.base)).is_some()
-                && chain.indices.first().is_some_and(|&index| !module.is_constant(module.resolve(index)))
-        })
-    };
     (!is_link(module, user) && !module.is_non_semantic(user))
-        .then(|| links(module, user).into_iter().find(is_dynamic))?
+        .then(|| links(module, user).into_iter().find(|&id| choice(module, id).is_some()))?
+}
+
+/// If `id` chooses among descriptors by a variable index: that index, and how many there are.
+fn choice(module: &Module, id: Id) -> Option<(Id, u32)> {
+    let chain = module.chain(id).filter(|it| module.is_resource(it.base) && module.kind(it.base).is_descriptor())?;
+    let (array, index) = (module.pointee(chain.base), module.resolve(*chain.indices.first()?));
+    let count = module.member_count(array).filter(|_| module[array].op == Op::TypeArray)?;
+    (!module.is_constant(index)).then_some((index, count))
 }
 
 fn expand_block(context: &mut Context, function: &mut Function, mut block: BlockId) -> Result<(), Error> {
@@ -93,8 +92,7 @@ fn switch_around(
     user: Id,
     chain: Id,
 ) -> Result<BlockId, Error> {
-    let (links, index) = (links(context.module, user), context.module.argument(chain, 1));
-    let count = context.module.member_count(context.module.pointee(context.module.argument(chain, 0))).unwrap_or(0);
+    let (links, (index, count)) = (links(context.module, user), choice(context.module, chain).unwrap_or_default());
     if !context.afford(count as usize * (links.len() + 1)) {
         return Err(Error::Limit(context.effort.copy_limit()));
     }
@@ -112,7 +110,8 @@ fn switch_around(
         for &original in links.iter().chain([&user]) {
             let copy = module.duplicate(original);
             module.map_uses(copy, |used| copies.get(&used).copied().unwrap_or(used));
-            if original == chain {
+            // A texture and its sampler often come from two arrays by one index.
+            if choice(module, original) == Some((index, count)) {
                 let constant = module.word(element);
                 module.set_operand(copy, 1, constant);
             }

@@ -33,7 +33,16 @@ pub fn is_flattened(printer: &Printer, variable: &GlobalVariable) -> bool {
 const INTERPOLATION: Qualifiers =
     Qualifiers::FLAT.union(Qualifiers::NO_PERSPECTIVE).union(Qualifiers::CENTROID).union(Qualifiers::SAMPLE);
 
-/// The old versions have no outputs of a fragment shader but `gl_FragData`.
+/// Whether a variable is a part of `gl_FragData`, which is all that the old versions have for colours. That holds floats,
+/// so a shader that writes integers needs extensions, and then declares all of its outputs.
+pub fn is_fragment_data(printer: &Printer, variable: &GlobalVariable) -> bool {
+    let language = &printer.language;
+    language.target.is_legacy()
+        && language.stage == E::Fragment
+        && variable.kind == Kind::Output
+        && !language.facts.has_integer_outputs
+}
+
 pub fn name_colour(printer: &mut Printer, variable: &GlobalVariable) {
     let location = variable.decorations.location.unwrap_or(0);
     let size = printer.module.shape(variable.element).filter(|shape| shape.scalar.is_float()).map(|shape| shape.rows);
@@ -74,6 +83,11 @@ fn locations(module: &Module, ty: TypeId) -> u32 {
 fn has_location(printer: &mut Printer, variable: &GlobalVariable, is_block: bool) -> bool {
     let (target, is_separable) = (printer.language.target, printer.language.options.separate_shader_objects);
     let feature = match is_at_an_end(printer, variable) {
+        true if target.is_legacy() && variable.kind == Kind::Output => {
+            let feature = Feature::since("colour outputs of integers", 130, 300);
+            need(printer, feature.or(120, "GL_EXT_gpu_shader4 GL_ARB_explicit_attrib_location"));
+            return true;
+        }
         true => Feature::since("locations", 330, 300).or(130, "GL_ARB_explicit_attrib_location"),
         false if is_block => Feature { es: 310, ..features::ENHANCED_LAYOUTS },
         false => Feature::since("locations", 410, 310).or(130, "GL_ARB_separate_shader_objects"),
@@ -137,7 +151,8 @@ fn qualify(
 
 fn storage_qualifier(printer: &Printer, variable: &GlobalVariable) -> &'static str {
     match (variable.kind, printer.language.target.is_legacy()) {
-        (_, true) if is_at_an_end(printer, variable) => "attribute ",
+        (Kind::Input, true) if is_at_an_end(printer, variable) => "attribute ",
+        (_, true) if is_at_an_end(printer, variable) => "out ",
         (_, true) => "varying ",
         (Kind::Input, _) => "in ",
         _ => "out ",
@@ -147,7 +162,7 @@ fn storage_qualifier(printer: &Printer, variable: &GlobalVariable) -> &'static s
 pub fn declare(printer: &mut Printer, variable: &GlobalVariable) {
     let (module, target, options) = (printer.module, printer.language.target, printer.language.options);
     let is_colour = variable.kind == Kind::Output && printer.language.stage == E::Fragment;
-    if printer.language.built_ins.contains_key(&variable.id) || is_colour && target.is_legacy() {
+    if printer.language.built_ins.contains_key(&variable.id) || is_fragment_data(printer, variable) {
         return;
     } else if is_flattened(printer, variable) {
         return declare_members(printer, variable);
@@ -162,6 +177,9 @@ pub fn declare(printer: &mut Printer, variable: &GlobalVariable) {
     decorations.qualifiers |= all.iter().map(|member| member.decorations.qualifiers & shared).collect();
     let inherited = decorations.qualifiers & (INTERPOLATION | Qualifiers::INVARIANT);
     decorations.qualifiers -= if block.is_some() { inherited } else { Qualifiers::empty() };
+    if module.shape(variable.element).is_some_and(|shape| shape.scalar == shadewright_eval::Scalar::U32) {
+        need(printer, features::UNSIGNED);
+    }
     // ESSL wants an integer to be flat in the vertex shader too.
     let is_integer = module.shape(variable.element).is_some_and(|shape| shape.scalar.is_integer());
     decorations.qualifiers.set(

@@ -56,7 +56,7 @@ fn is_declared_as_block(printer: &Printer, variable: &GlobalVariable) -> bool {
 }
 
 fn name_variable(printer: &mut Printer, variable: &GlobalVariable) {
-    let (module, options, target) = (printer.module, printer.language.options, printer.language.target);
+    let (module, options) = (printer.module, printer.language.options);
     let block_name = module.name(variable.element).unwrap_or_default();
     let is_flat = options.flatten_uniform_blocks && matches!(variable.kind, Kind::UniformBuffer | Kind::PushConstant);
     if is_declared_as_block(printer, variable) || is_flat {
@@ -105,7 +105,7 @@ fn name_variable(printer: &mut Printer, variable: &GlobalVariable) {
         }
         _ => Some(format!("_{block_name}")).filter(|_| !block_name.is_empty()),
     };
-    if variable.kind == Kind::Output && target.is_legacy() && printer.language.stage == ExecutionModel::Fragment {
+    if interface::is_fragment_data(printer, variable) {
         return interface::name_colour(printer, variable);
     }
     match chosen.or(combined).or(made_up) {

@@ -25,6 +25,9 @@ use crate::{built_ins, images, synchronization, types};
 pub fn row(printer: &mut Printer, id: Id) -> Option<Row> {
     let (row, feature) = look_up(printer.module, id)?;
     need(printer, feature);
+    if printer.language.target.is_legacy() && reads_unsigned(printer.module[id].op) {
+        need(printer, features::UNSIGNED);
+    }
     if printer.module[id].op.class() == Class::NonUniform {
         need_subgroup_type(printer, id);
     }
@@ -32,6 +35,21 @@ pub fn row(printer: &mut Printer, id: Id) -> Option<Row> {
         cooperative_vectors::check_signs(printer, id);
     }
     Some(row)
+}
+
+/// The operations of the old versions that would give another result on `int`.
+fn reads_unsigned(op: Op) -> bool {
+    matches!(
+        op,
+        Op::UDiv
+            | Op::UMod
+            | Op::ConvertUToF
+            | Op::ConvertFToU
+            | Op::ULessThan
+            | Op::ULessThanEqual
+            | Op::UGreaterThan
+            | Op::UGreaterThanEqual
+    )
 }
 
 /// Subgroup operations on narrow and wide numbers have extensions of their own.

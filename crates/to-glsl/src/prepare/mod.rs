@@ -1,11 +1,11 @@
 //! Rewrites a module until the version in hand can spell it, and notes what the declarations need to know of its code.
 
-mod attributes;
 mod buffers;
 mod constants;
 mod copies;
 mod images;
 mod interlock;
+mod legacy;
 mod operations;
 mod varyings;
 
@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_ir::{BlockId, Dimension, Id, Marks, Module, Type, TypeId};
 use shadewright_legalize::{self as legalize, Combination, Initializer, layout::Packing};
 use shadewright_lift::{Refusal, Usage};
-use shadewright_spirv::{BuiltIn, Capability, Decoration, ExecutionModel, MemoryAccess, Op, StorageClass};
+use shadewright_spirv::{BuiltIn, Capability, Decoration, MemoryAccess, Op, StorageClass};
 
 use crate::Options;
 use crate::features::Target;
@@ -48,6 +48,8 @@ pub struct Facts {
     pub callbacks: FxHashSet<Id>,
     pub has_cooperative_vectors: bool,
     pub has_demotion: bool,
+    /// Whether an output that is no built-in holds integers.
+    pub has_integer_outputs: bool,
     /// Whether the whole entry point is a critical section, which a `main` around it must start and end.
     pub is_interlocked: bool,
 }
@@ -69,7 +71,8 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
     let mut facts = Facts::default();
     // In OpenGL a host finds resources by name, and spirv-cross's names depend on which others it declares.
     if options.spirv_cross_names && !target.is_vulkan {
-        legalize::choose_entry_point_with_all_resources(module, entry_point);
+        module.entry_points = vec![module.entry_points.swap_remove(entry_point)];
+        legalize::sweep(module, legalize::UnusedResources::Kept);
     } else {
         legalize::choose_entry_point(module, entry_point);
     }
@@ -85,10 +88,13 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
         facts.combinations = legalize::combine_samplers(module, !options.spirv_cross_names)?;
     }
     images::prepare(module, options, target, &mut facts)?;
-    if target.is_legacy() && module.entry_points[0].model == ExecutionModel::Vertex {
-        attributes::make_floats(module);
-    }
     store_initializers(module, target);
+    if target.is_legacy() {
+        legacy::make_floats(module);
+        if options.spirv_cross_names && !options.flatten_uniform_blocks {
+            legacy::transpose_rows(module)?;
+        }
+    }
     if !target.is_since(150, 310) {
         varyings::flatten_nested(module)?;
     }
@@ -97,6 +103,9 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
     facts.structures = buffers::match_structures(module);
     legalize::pass_by_value(module);
     copies::pass_in_place(module);
+    if module.globals.iter().any(|&id| matches!(module[id].op, Op::SpecConstant | Op::SpecConstantOp)) {
+        module.fix_specialization(|module, id| module.spec_id(id).is_none());
+    }
     operations::rewrite(module, options, target, &facts)?;
     constants::see_through_insertions(module);
     legalize::tidy(module);
@@ -137,7 +146,12 @@ fn gather(module: &mut Module, facts: &mut Facts) {
     facts.has_cooperative_vectors = module.has_capability(Capability::CooperativeVectorNV);
     facts.usage = shadewright_lift::pointer_usage(module);
     facts.workgroup_size = module.workgroup_sizes()[0];
-    let captured = module.global_variables().into_iter().filter(|variable| {
+    let variables = module.global_variables();
+    facts.has_integer_outputs = variables.iter().any(|it| {
+        let is_integer = module.shape(it.element).is_some_and(|shape| shape.scalar.is_integer());
+        it.class == StorageClass::Output && it.decorations.built_in.is_none() && is_integer
+    });
+    let captured = variables.into_iter().filter(|variable| {
         let is_built_in = |it: &shadewright_ir::Member| it.decorations.built_in == Some(BuiltIn::Position);
         variable.decorations.built_in.is_some() || module.members(variable.element).iter().any(is_built_in)
     });

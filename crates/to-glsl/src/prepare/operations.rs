@@ -35,6 +35,7 @@ fn respell(cursor: &mut Cursor, id: Id, options: &Options, target: Target) {
         Op::DPdyFine | Op::DPdyCoarse if !has_control => Op::DPdy,
         Op::FwidthFine | Op::FwidthCoarse if !has_control => Op::Fwidth,
         Op::FOrdNotEqual if options.relax_nan_checks => Op::FUnordNotEqual,
+        Op::AccessChain | Op::InBoundsAccessChain => return keep_indices_within(cursor, id),
         Op::SMod if target.is_legacy() => Op::SRem,
         Op::PtrAccessChain | Op::InBoundsPtrAccessChain
             if cursor.storage_class(id) == Some(StorageClass::PhysicalStorageBuffer) =>
@@ -50,6 +51,22 @@ fn respell(cursor: &mut Cursor, id: Id, options: &Options, target: Target) {
         _ => return,
     };
     cursor.set_operand(id, 1, relaxed);
+}
+
+/// A constant index out of bounds, as an unrolled loop leaves in a branch that is never taken, is an error in GLSL.
+fn keep_indices_within(cursor: &mut Cursor, chain: Id) {
+    let mut ty = cursor.pointee(cursor.argument(chain, 0));
+    for position in 1..cursor[chain].operand_count() {
+        let index = cursor.argument(chain, position);
+        let number = cursor.index(index);
+        if cursor[ty].op != Op::TypeStruct
+            && number.is_some_and(|it| cursor.member_count(ty).is_some_and(|count| it >= count))
+        {
+            let zero = cursor.word(0);
+            cursor.set_operand(chain, position, zero);
+        }
+        ty = cursor.member_type(ty, number.unwrap_or(0));
+    }
 }
 
 /// A step from one element to another at an address is arithmetic on that address.
@@ -110,7 +127,8 @@ fn lacks(module: &Module, id: Id, options: &Options, target: Target, facts: &Fac
             [Some(to), Some(from)] => to != from,
             _ => false,
         },
-        _ if op == Op::ExtInst
+        Op::ExtInst if target.is_legacy() && matches!(module.glsl_instruction(id), Some((G::ModfStruct, _))) => true,
+        _ if matches!(op, Op::ExtInst | Op::Transpose)
             || matches!(op.class(), Class::Arithmetic | Class::Bit | Class::RelationalLogical | Class::Conversion) =>
         {
             look_up(module, id).map_or(!has_output_argument(module, id), |(_, feature)| !target.can_have(feature))

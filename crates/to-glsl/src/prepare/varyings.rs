@@ -72,7 +72,7 @@ fn declare(
     let (first, mut pending) = (parts.len(), std::collections::VecDeque::from([whole]));
     while let Some((ty, name, qualifiers)) = pending.pop_front() {
         if parts.len() + pending.len() > EXPANDED_MEMBERS.most {
-            return Err(Refusal::new(format_args!("more than {} {}", EXPANDED_MEMBERS.most, EXPANDED_MEMBERS.what)));
+            return Err(Refusal::beyond(&EXPANDED_MEMBERS));
         } else if module[ty].op == Op::TypeStruct {
             let (members, start) = (module.members(ty), parts.len() + 1 + pending.len());
             parts.push(Part::Members((start..start + members.len()).collect()));

@@ -3,6 +3,7 @@
 mod extensions;
 #[path = "../../../opt/tests/opt/glsl.rs"]
 mod glsl;
+mod legacy;
 
 use shadewright_glsl::{DebugInfo, Stage};
 use shadewright_ir::Module;
@@ -129,6 +130,20 @@ fn what_a_version_lacks_is_refused_by_name() {
 }
 
 #[test]
+fn only_the_words_of_the_language_are_renamed() {
+    let source = "layout(binding = 0) uniform U { float x; } u;
+        void main() { gl_Position = vec4(u.x); }";
+    let mut module = Module::read(&compiled(source, Stage::Vertex)).unwrap();
+    let block = module.global_variables().into_iter().find(|it| it.is_resource()).unwrap().id;
+    for (name, is_kept) in
+        [("shadowBuffer", true), ("textureCount", true), ("shadow2DLod", false), ("sample", false), ("mix", false)]
+    {
+        module.set_name(block, name);
+        assert_eq!(translate(module.clone(), 0, &essl(100)).unwrap().renames.is_empty(), is_kept, "{name}");
+    }
+}
+
+#[test]
 fn a_name_stays_a_name() {
     for name in ["x; void evil() {", "*/ gl_Position", "float", "\n#define a b", "a__b", "gl_Position", "ünï"] {
         let mut module = Module::read(&compiled(CONTROL_FLOW, Stage::Compute)).unwrap();
@@ -141,10 +156,13 @@ fn a_name_stays_a_name() {
 }
 
 #[test]
-fn the_old_versions_take_integer_attributes_as_floats() {
-    let source = "layout(location = 0) in ivec2 cell;\nvoid main() { gl_Position = vec4(cell, cell.y / 2, 1); }";
-    let text = translated(&compiled(source, Stage::Vertex), &essl(100)).unwrap().text;
-    assert!(text.contains("attribute vec2 cell;") && text.contains("int(cell.y) / 2"), "{text}");
+fn a_constant_index_stays_within_its_array() {
+    let mut module = Module::read(&compiled("float list[3]; void main() { list[2] = 1.0; }", Stage::Compute)).unwrap();
+    let chain = module.code().find(|&id| module.chain(id).is_some()).unwrap();
+    let beyond = module.word(3);
+    module.set_operand(chain, 1, beyond);
+    let text = translate(module, 0, &vulkan()).unwrap().text;
+    assert!(text.contains("list[0] = 1.0;"), "{text}");
 }
 
 #[test]
