@@ -19,16 +19,24 @@
 #![deny(missing_docs)]
 
 mod calls;
+mod copies;
+mod counters;
+mod declarations;
 mod entry;
 mod expand;
 mod globals;
 pub mod layout;
 mod samplers;
 mod tidy;
+mod vendors;
 
 pub use calls::{inline_where, pass_by_value};
+pub use copies::pass_in_place;
+pub use counters::mark_counters;
+pub use declarations::{match_structures, note_non_uniform};
 pub use entry::{UnusedResources, choose_entry_point, remove_unused_variables, sweep};
 pub use expand::expand;
 pub use globals::{Initializer, spec_operations, store_initializers};
 pub use samplers::{Combination, combine_samplers};
 pub use tidy::tidy;
+pub use vendors::replace_vendor_groups;

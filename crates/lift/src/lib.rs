@@ -32,7 +32,7 @@ mod statements;
 mod translation;
 
 pub use effects::{Usage, pointer_usage};
-pub use names::Names;
+pub use names::{Names, is_listed};
 pub use print::{Form, Language, Precedence, Printer, Row, float_digits, signedness};
 pub use refusal::Refusal;
 use shadewright_ir::{Function, Id, Module, Reach, Table};
@@ -46,6 +46,8 @@ pub struct Syntax {
     pub has_switch: bool,
     /// One case of a `switch` can run on into the next.
     pub has_fall_through: bool,
+    /// A `continue` may stand inside a `switch`.
+    pub has_continue_in_switch: bool,
     /// It has `?:`, which evaluates only the arm that is chosen.
     pub has_conditional_operator: bool,
     /// A parameter can be assigned, like a local variable.

@@ -58,6 +58,24 @@ fn identifier(wanted: &str) -> String {
     name
 }
 
+/// Whether `word` is among `words`, which are sorted, with one space between each and the next. Such a list costs a
+/// program no pointer for each word.
+pub fn is_listed(words: &str, word: &str) -> bool {
+    // A binary search among the bytes, each probe widened to the word that it falls in.
+    let (mut low, mut high) = (0, words.len());
+    while low < high {
+        let middle = (low + high) / 2;
+        let start = words[..middle].rfind(' ').map_or(0, |space| space + 1);
+        let end = words[middle..].find(' ').map_or(words.len(), |space| middle + space);
+        match words[start..end].cmp(word) {
+            std::cmp::Ordering::Equal => return true,
+            std::cmp::Ordering::Less => low = end + 1,
+            std::cmp::Ordering::Greater => high = start.saturating_sub(1),
+        }
+    }
+    false
+}
+
 impl Names {
     /// No names yet, in a language that keeps these words for itself.
     pub fn new(is_reserved: fn(&str) -> bool) -> Names {

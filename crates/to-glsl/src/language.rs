@@ -73,6 +73,7 @@ impl Language for Glsl<'_> {
         Syntax {
             has_switch: is_modern,
             has_fall_through: true,
+            has_continue_in_switch: true,
             has_conditional_operator: true,
             has_mutable_parameters: true,
             has_comma_operator: is_modern,

@@ -14,6 +14,7 @@ pub type Printer<'module> = shadewright_lift::Printer<'module, Wgsl>;
 pub const SYNTAX: Syntax = Syntax {
     has_switch: true,
     has_fall_through: false,
+    has_continue_in_switch: true,
     has_conditional_operator: false,
     has_mutable_parameters: false,
     has_comma_operator: false,

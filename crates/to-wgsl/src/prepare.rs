@@ -1,7 +1,7 @@
 //! Rewrites a module until WGSL can spell it, and notes what the declarations need to know of its code.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{Construct, Cursor, Dimension, EntryPoint, Id, Kind, Module, Type};
+use shadewright_ir::{Construct, Dimension, EntryPoint, Id, Kind, Module, Type};
 use shadewright_legalize::layout::{self, Offsets, Packing, Rules};
 use shadewright_legalize::{self as legalize, Initializer};
 use shadewright_lift::{Refusal, Usage};
@@ -60,17 +60,10 @@ pub fn prepare(module: &mut Module) -> Result<Facts, Refusal> {
     });
     store_initializers(module);
     legalize::pass_by_value(module);
-    module.rewrite_code(|cursor, id| {
-        match cursor.glsl_instruction(id) {
-            Some((G::Frexp, &[value, exponent])) => return frexp(cursor, id, value, exponent),
-            _ if cursor[id].op == Op::CopyMemory => {
-                let (target, value) = (cursor.argument(id, 0), cursor.load(cursor.argument(id, 1)));
-                return cursor.keep_as(id, Op::Store, [target, value]);
-            }
-            _ => {}
-        }
-        cursor.keep(id);
-    });
+    // These write through a pointer, and must be stores before any buffer is laid out anew.
+    legalize::expand(module, |module, id| {
+        module[id].op == Op::CopyMemory || matches!(module.glsl_instruction(id), Some((G::Frexp | G::Modf, _)))
+    })?;
     module.resolve_all();
     lay_out_buffers(module)?;
     facts.atomics = Atomics::find(module)?;
@@ -138,16 +131,6 @@ fn lay_out_buffers(module: &mut Module) -> Result<(), Refusal> {
     }
     module.resolve_all();
     Ok(())
-}
-
-/// WGSL's `frexp` gives both results as a structure.
-fn frexp(cursor: &mut Cursor, id: Id, value: Id, exponent: Id) {
-    let members = [cursor[id].ty, cursor.pointee(exponent)];
-    let ty = cursor.intern_type(Op::TypeStruct, members);
-    let both = cursor.glsl(G::FrexpStruct, ty, value);
-    let second = cursor.extract(both, &[1]);
-    cursor.store(exponent, second);
-    cursor.keep_as(id, Op::CompositeExtract, (both, 0u32));
 }
 
 fn gather(module: &mut Module, mains: &FxHashSet<Id>, facts: &mut Facts) {

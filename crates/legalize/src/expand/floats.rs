@@ -129,6 +129,14 @@ fn extended(cursor: &mut Cursor, function: G, operands: &[Id]) -> Option<Id> {
             let logarithm = call(cursor, G::Log, &[ratio]);
             cursor.binary(Op::FMul, logarithm, half)
         }
+        (G::Frexp, &[x, pointer]) => {
+            let members = [cursor.value_type(x), cursor.pointee(pointer)];
+            let ty = cursor.intern_type(Op::TypeStruct, members);
+            let both = cursor.glsl(G::FrexpStruct, ty, x);
+            let exponent = cursor.extract(both, &[1]);
+            cursor.store(pointer, exponent);
+            cursor.extract(both, &[0])
+        }
         (G::Modf, &[x, pointer]) => {
             let whole = call(cursor, G::Trunc, &[x]);
             cursor.store(pointer, whole);

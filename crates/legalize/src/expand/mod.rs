@@ -36,6 +36,10 @@ fn replace(cursor: &mut Cursor, id: Id) -> Option<()> {
     cursor.resolve_uses(id);
     if cursor[id].op == Op::Store {
         return composites::store_by_members(cursor, id);
+    } else if cursor[id].op == Op::CopyMemory {
+        let (target, value) = (cursor.argument(id, 0), cursor.load(cursor.argument(id, 1)));
+        cursor.keep_as(id, Op::Store, [target, value]);
+        return Some(());
     }
     let skipped = usize::from(cursor[id].op == Op::ExtInst);
     let (operands, start): (Ids, usize) = (cursor.uses(id).skip(skipped).collect(), cursor.body.len());

@@ -9,7 +9,7 @@ use shadewright_spirv::{Decoration, Op};
 
 use super::accesses::Buffer;
 use super::padded::{Form, Plan};
-use super::rules::{Matrices, Packing, Ruler, Rules, fits, round_up, scalar_size, stored_vectors};
+use super::rules::{Extent, Matrices, Packing, Ruler, Rules, fits, round_up, scalar_size, stored_vectors};
 
 /// The most members that one gap is filled with.
 const MAX_PADS: usize = 64;
@@ -153,13 +153,14 @@ impl Planner<'_> {
 
     /// Adds an old member, which must end by `limit`. Gives its new index and form.
     fn member(&mut self, draft: &mut Draft, old: &Field, limit: u64) -> Option<(u32, Form)> {
-        let may_be_by_rows = draft.is_block && self.rules.has_row_major;
+        let may_be_by_rows =
+            (draft.is_block || self.rules.packing == Packing::ConstantBuffer) && self.rules.has_row_major;
         let stays = may_be_by_rows && self.ruler.type_fits(self.module, old.ty, self.rules, old.matrices, true);
         let plan = if stays { Some(Plan { ty: old.ty, form: Form::Same }) } else { self.value(old.ty, old.matrices) };
         if let Some(Plan { ty, form }) = plan {
             let extent = self.ruler.extent(self.module, ty, old.matrices.is_row_major);
             let (demands, offset) = (self.ruler.demands(self.module, ty, extent), u64::from(old.offset));
-            if offset.is_multiple_of(demands.alignment) && offset.saturating_add(demands.size) <= limit {
+            if self.rules.packing.place(offset, demands) == offset && offset.saturating_add(demands.size) <= limit {
                 return Some((self.place(draft, Field { ty, ..old.clone() })?, form));
             }
         }
@@ -193,25 +194,26 @@ impl Planner<'_> {
     /// Adds `field`, after any padding that it needs, and gives its index.
     fn place(&mut self, draft: &mut Draft, field: Field) -> Option<u32> {
         let extent = self.ruler.extent(self.module, field.ty, field.matrices.is_row_major);
-        self.pad(draft, extent.alignment, field.offset, true)?;
+        self.pad(draft, extent, field.offset, true)?;
         draft.end = u64::from(field.offset).saturating_add(extent.size);
         draft.fields.push(field);
         Some(draft.fields.len() as u32 - 1)
     }
 
-    /// Adds padding until something of this alignment would come at `goal`, or until its offset can just be stated.
-    fn pad(&mut self, draft: &mut Draft, alignment: u64, goal: u32, is_for_member: bool) -> Option<()> {
+    /// Adds padding until something of this extent would come at `goal`, or until its offset can just be stated.
+    fn pad(&mut self, draft: &mut Draft, extent: Extent, goal: u32, is_for_member: bool) -> Option<()> {
         for _ in 0..MAX_PADS {
             let can_state = self.rules.can_state_offset(draft.fields.len(), draft.is_block);
-            if round_up(draft.end, alignment) == goal.into() || can_state && is_for_member {
+            if self.rules.packing.place(draft.end, extent) == goal.into() || can_state && is_for_member {
                 return Some(());
             }
             let next = u32::try_from(round_up(draft.end, 4)).ok()?;
             let gap = goal.checked_sub(next).filter(|&gap| gap >= 4)?;
             let offset = if can_state { (goal - 4) & !3 } else { next };
-            let is_roomy = matches!(self.rules.packing, Packing::Std140 | Packing::WgslUniform);
+            let is_roomy = self.rules.packing.is_roomy();
             // A vector would raise the alignment of a structure that has less.
-            let may_be_vector = offset.is_multiple_of(16) && (draft.is_block || self.rules.packing == Packing::Std140);
+            let may_be_vector =
+                offset.is_multiple_of(16) && (draft.is_block || self.rules.packing != Packing::WgslUniform);
             let can_state_next = self.rules.can_state_offset(draft.fields.len() + 1, draft.is_block);
             let (lanes, count) = match gap {
                 _ if can_state_next => (1, 1),
@@ -234,7 +236,7 @@ impl Planner<'_> {
     /// Declares the structure, padded to `size`.
     fn finish(&mut self, mut draft: Draft, size: Option<u32>) -> Option<TypeId> {
         if let Some(size) = size {
-            self.pad(&mut draft, 1, size, false)?;
+            self.pad(&mut draft, Extent { size: 0, alignment: 1 }, size, false)?;
         }
         let types: Vec<TypeId> = draft.fields.iter().map(|field| field.ty).collect();
         let ty = self.module.intern_type(Op::TypeStruct, types);

@@ -12,10 +12,33 @@ pub enum Packing {
     Std430,
     /// GLSL's `scalar`: everything is aligned as its components are.
     Scalar,
+    /// Direct3D's constant buffers. Arrays, matrices and structures start at a multiple of 16 bytes, and are not padded
+    /// at their ends. A vector is aligned as its components are, but crosses no such multiple. Any member of any
+    /// structure can be stored by rows.
+    ConstantBuffer,
     /// As [`Packing::WgslStorage`], but an array or a structure that is not aligned to 16 bytes is an error.
     WgslUniform,
     /// WGSL's own layout, which is that of `std430`.
     WgslStorage,
+}
+
+impl Packing {
+    /// Whether the elements of an array are at least 16 bytes apart.
+    pub(super) fn is_roomy(self) -> bool {
+        matches!(self, Packing::Std140 | Packing::WgslUniform | Packing::ConstantBuffer)
+    }
+
+    /// Whether nothing is aligned, or padded at its end, merely because it has several parts.
+    fn is_tight(self) -> bool {
+        matches!(self, Packing::Scalar | Packing::ConstantBuffer)
+    }
+
+    /// Where something goes that may start no earlier than `end`.
+    pub(super) fn place(self, end: u64, extent: Extent) -> u64 {
+        let aligned = round_up(end, extent.alignment);
+        let crosses = self == Packing::ConstantBuffer && (aligned % 16).saturating_add(extent.size) > 16;
+        if crosses { round_up(aligned, 16) } else { aligned }
+    }
 }
 
 /// Which members a target can put later than its packing does.
@@ -61,7 +84,7 @@ pub fn natural_offsets(module: &Module, structure: TypeId, packing: Packing) -> 
     let (mut ruler, mut end) = (Ruler::new(packing), 0u64);
     let place = |member: &Member| {
         let extent = ruler.extent(module, member.ty, Matrices::of(member).is_row_major);
-        let natural = round_up(end, extent.alignment);
+        let natural = packing.place(end, extent);
         end = member.decorations.offset.map_or(natural, u64::from).saturating_add(extent.size);
         u32::try_from(natural).unwrap_or(u32::MAX)
     };
@@ -127,12 +150,12 @@ impl Ruler {
     }
 
     pub fn vector(&self, component_size: u32, count: u32) -> Extent {
-        let aligned_count = if self.packing == Packing::Scalar { 1 } else { count.next_power_of_two() };
+        let aligned_count = if self.packing.is_tight() { 1 } else { count.next_power_of_two() };
         Extent { size: (component_size * count).into(), alignment: (component_size * aligned_count).into() }
     }
 
     fn aggregate_alignment(&self, of_parts: u64) -> u64 {
-        if self.packing == Packing::Std140 { of_parts.max(16) } else { of_parts }
+        if matches!(self.packing, Packing::Std140 | Packing::ConstantBuffer) { of_parts.max(16) } else { of_parts }
     }
 
     /// The stride of an array of `element`.
@@ -147,7 +170,7 @@ impl Ruler {
 
     fn array(&self, element: Extent, length: u64) -> Extent {
         let stride = self.stride(element);
-        let padding = if self.packing == Packing::Scalar { stride - element.size } else { 0 };
+        let padding = if self.packing.is_tight() { stride - element.size } else { 0 };
         let size = stride.saturating_mul(length).saturating_sub(padding);
         Extent { size, alignment: self.aggregate_alignment(element.alignment) }
     }
@@ -178,10 +201,10 @@ impl Ruler {
         let (mut end, mut alignment) = (0, self.aggregate_alignment(1));
         for member in module.members(ty) {
             let extent = self.extent(module, member.ty, Matrices::of(&member).is_row_major);
-            let offset = member.decorations.offset.map_or(round_up(end, extent.alignment), u64::from);
+            let offset = member.decorations.offset.map_or(self.packing.place(end, extent), u64::from);
             (end, alignment) = (end.max(offset.saturating_add(extent.size)), alignment.max(extent.alignment));
         }
-        let size = if self.packing == Packing::Scalar { end } else { round_up(end, alignment) };
+        let size = if self.packing.is_tight() { end } else { round_up(end, alignment) };
         self.extents.insert(ty, Extent { size, alignment });
         Extent { size, alignment }
     }
@@ -203,13 +226,14 @@ impl Ruler {
         module.members(ty).iter().enumerate().all(|(index, member)| {
             let matrices = Matrices::of(member);
             let extent = self.extent(module, member.ty, matrices.is_row_major);
-            let (natural, demands) = (round_up(end, extent.alignment), self.demands(module, member.ty, extent));
+            let (natural, demands) = (self.packing.place(end, extent), self.demands(module, member.ty, extent));
             let offset = member.decorations.offset.map_or(natural, u64::from);
             let is_placed = (offset == natural || rules.can_state_offset(index, inherited.is_none()))
                 && offset >= first_free
-                && offset.is_multiple_of(demands.alignment);
+                && self.packing.place(offset, demands) == offset;
             (end, first_free) = (offset.saturating_add(extent.size), offset.saturating_add(demands.size));
             let mut fits_as = |by_rows| self.type_fits(module, member.ty, rules, matrices, by_rows);
+            let inherited = inherited.filter(|_| rules.packing != Packing::ConstantBuffer);
             is_placed
                 && (fits_as(inherited.unwrap_or(false)) || inherited.is_none() && rules.has_row_major && fits_as(true))
         })

@@ -106,7 +106,7 @@ impl Words {
             (Some(_), None) => Scalar::I32,
             (None, _) => Scalar::U32,
         };
-        let lanes = if matches!(packing, Packing::Std140 | Packing::WgslUniform) { 4 } else { 1 };
+        let lanes = if packing.is_roomy() { 4 } else { 1 };
         Words::declare(module, buffer, Contents::of(module, buffer.block), scalar, lanes)
     }
 

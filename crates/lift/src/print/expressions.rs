@@ -126,7 +126,7 @@ impl<L: Language> Printer<'_, L> {
                 })
             }),
             [first, rest @ ..] if rest.iter().all(|bits| bits == first) => {
-                self.construct(shape, |this| literal(this, first))
+                L::splat(self, shape, context, |this, context| L::literal(this, shape.scalar, *first, context))
             }
             _ => self.construct(shape, |this| this.list(components, literal)),
         }

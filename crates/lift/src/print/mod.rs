@@ -84,6 +84,16 @@ pub trait Language: Sized {
     /// second goes whether they need a `break` of their own at their end.
     fn once(printer: &mut Printer<Self>) -> (String, &'static str, bool);
 
+    /// Writes a vector of one repeated scalar, which `component` writes in the context that it is given.
+    fn splat(
+        printer: &mut Printer<Self>,
+        shape: Shape,
+        _context: Precedence,
+        component: impl FnOnce(&mut Printer<Self>, Precedence),
+    ) {
+        printer.construct(shape, |printer| component(printer, Precedence::Argument));
+    }
+
     /// The function that copies its second argument to its first, for a type that `=` does not take.
     fn copier(_printer: &mut Printer<Self>, _ty: TypeId) -> Option<String> {
         None

@@ -96,7 +96,7 @@ struct Enclosing {
     merge: BlockId,
     /// `NONE` for a switch.
     continue_target: BlockId,
-    /// It is not a loop, but it is written as one, so that a `continue` inside it would not reach the real loop.
+    /// It is not a loop, but no `continue` can pass through it: it is written as one, or the language forbids that.
     catches_continue: bool,
     /// The variables that tell the code after it to go on with a `break`, or with a `continue`.
     break_flag: Id,

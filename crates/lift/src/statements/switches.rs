@@ -43,7 +43,7 @@ impl Builder<'_> {
             self.follow(target.edge, target.edge.target, out);
         }
 
-        self.enclosing.push(Enclosing::new(header, is_chain));
+        self.enclosing.push(Enclosing::new(header, is_chain || !self.syntax.has_continue_in_switch));
         let mut cases = Vec::with_capacity(targets.len());
         for first in (0..targets.len()).filter(|&index| !is_fallen_into[index]) {
             for index in std::iter::successors(Some(first), |&index| successors[index]) {

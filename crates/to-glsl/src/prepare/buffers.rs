@@ -1,10 +1,9 @@
 //! Which layout each block is declared with, and which structures need declaring.
 
-use rustc_hash::FxHashMap;
-use shadewright_ir::{Kind, Module, Qualifiers, Type, TypeId};
+use shadewright_ir::{Kind, Module, Type, TypeId};
 use shadewright_legalize::layout::{self, Offsets, Packing, Rules};
 use shadewright_lift::Refusal;
-use shadewright_spirv::{Op, StorageClass};
+use shadewright_spirv::StorageClass;
 
 use super::Facts;
 use crate::Options;
@@ -71,34 +70,6 @@ pub fn lay_out(module: &mut Module, options: &Options, target: Target, facts: &m
         }
     }
     Ok(())
-}
-
-/// A compiler declares a structure once for each layout that it is used in. In GLSL the layout is the block's, so those
-/// that differ in nothing else are one.
-pub fn match_structures(module: &Module) -> FxHashMap<TypeId, TypeId> {
-    let (mut first_alike, mut firsts) = (FxHashMap::<TypeId, TypeId>::default(), FxHashMap::default());
-    for ty in module
-        .globals
-        .iter()
-        .map(|id| id.as_type())
-        .filter(|&ty| matches!(module[ty].op, Op::TypeStruct | Op::TypeArray))
-    {
-        let alike = |part: TypeId| first_alike.get(&part).copied().unwrap_or(part);
-        let (name, members, length) = match module.ty(ty) {
-            Type::Array { element, length } => {
-                (None, vec![(Default::default(), alike(element), false)], module.bits(length).ok_or(length))
-            }
-            _ => {
-                let member = |it: shadewright_ir::Member| {
-                    (it.name.into_owned(), alike(it.ty), it.decorations.has(Qualifiers::RELAXED_PRECISION))
-                };
-                (module.name(ty), module.members(ty).into_iter().map(member).collect(), Ok(0))
-            }
-        };
-        let first = *firsts.entry((name, members, length)).or_insert(ty);
-        first_alike.insert(ty, first);
-    }
-    first_alike
 }
 
 /// Adds to `is_used` what the variables need, and all that those types and constants are made of.

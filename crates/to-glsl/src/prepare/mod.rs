@@ -2,7 +2,6 @@
 
 mod buffers;
 mod constants;
-mod copies;
 mod images;
 mod interlock;
 mod legacy;
@@ -10,7 +9,7 @@ mod operations;
 mod varyings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{BlockId, Dimension, Id, Marks, Module, Type, TypeId};
+use shadewright_ir::{BlockId, Dimension, Id, Module, Qualifiers, Type, TypeId};
 use shadewright_legalize::{self as legalize, Combination, Initializer, layout::Packing};
 use shadewright_lift::{Refusal, Usage};
 use shadewright_spirv::{BuiltIn, Capability, Decoration, MemoryAccess, Op, StorageClass};
@@ -82,7 +81,7 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
     if module.has_capability(Capability::UntypedPointersKHR) {
         return Err(Refusal::new("untyped pointers"));
     }
-    operations::replace_vendor_groups(module)?;
+    legalize::replace_vendor_groups(module)?;
     legalize::inline_where(module, is_lacking_parameter)?;
     if !target.is_vulkan {
         facts.combinations = legalize::combine_samplers(module, !options.spirv_cross_names)?;
@@ -100,9 +99,9 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
     }
     facts.is_interlocked = interlock::widen(module);
     buffers::lay_out(module, options, target, &mut facts)?;
-    facts.structures = buffers::match_structures(module);
+    facts.structures = legalize::match_structures(module, Qualifiers::RELAXED_PRECISION);
     legalize::pass_by_value(module);
-    copies::pass_in_place(module);
+    legalize::pass_in_place(module);
     if module.globals.iter().any(|&id| matches!(module[id].op, Op::SpecConstant | Op::SpecConstantOp)) {
         module.fix_specialization(|module, id| module.spec_id(id).is_none());
     }
@@ -181,9 +180,7 @@ fn gather(module: &mut Module, facts: &mut Facts) {
 fn note_instruction(module: &Module, id: Id, facts: &mut Facts, coherent: &mut Vec<Id>) {
     let (op, first) = (module[id].op, module.argument(id, 0));
     facts.has_demotion |= op == Op::DemoteToHelperInvocation;
-    if module[id].marks.contains(Marks::NON_UNIFORM) || module.chain(id).is_some() {
-        note_non_uniform(module, id, facts);
-    }
+    legalize::note_non_uniform(module, id, &mut facts.non_uniform);
     let access = if matches!(op, Op::Load | Op::Store) { module.memory_access(id) } else { MemoryAccess::NONE };
     if access.contains(MemoryAccess::Aligned) {
         let (alignment, address) =
@@ -199,28 +196,5 @@ fn note_instruction(module: &Module, id: Id, facts: &mut Facts, coherent: &mut V
         && module.image_access(id).is_some_and(|it| it.mask.intersects(texels))
     {
         coherent.extend(Some(module.root(module.argument(first, 0))).filter(|&root| module.is_resource(root)));
-    }
-}
-
-/// SPIR-V marks the pointer or the descriptor that is not uniform, and GLSL the index that chose it.
-fn note_non_uniform(module: &Module, id: Id, facts: &mut Facts) {
-    let (mut is_marked, mut work) = (module[id].marks.contains(Marks::NON_UNIFORM), vec![id]);
-    while let Some(id) = work.pop() {
-        match (module[id].op, module.chain(id)) {
-            (_, Some(chain))
-                if module.is_resource(chain.base) && module.element(module.pointee(chain.base)).is_some() =>
-            {
-                let Some(&index) = chain.indices.first().filter(|&&index| !module[index].op.is_constant()) else {
-                    continue;
-                };
-                is_marked |= module[index].marks.contains(Marks::NON_UNIFORM);
-                facts.non_uniform.extend(is_marked.then_some((chain.base, index)));
-            }
-            _ if !is_marked => {}
-            (_, Some(chain)) => work.push(chain.base),
-            (Op::Load | Op::CopyObject | Op::Image | Op::ImageTexelPointer, _) => work.push(module.argument(id, 0)),
-            (Op::SampledImage, _) => work.extend(module.uses(id)),
-            _ => {}
-        }
     }
 }

@@ -4,20 +4,12 @@ use shadewright_eval::Scalar;
 use shadewright_ir::{Cursor, Id, Kind, Marks, Module, Type};
 use shadewright_legalize as legalize;
 use shadewright_lift::Refusal;
-use shadewright_spirv::{Capability, Class, Decoration, GlslStd450 as G, Op, StorageClass};
+use shadewright_spirv::{Class, Decoration, GlslStd450 as G, Op, StorageClass};
 
 use super::Facts;
 use crate::Options;
 use crate::features::{self, Target};
 use crate::operations::{has_output_argument, look_up};
-
-/// AMD's reductions have standard twins, which more drivers take.
-pub fn replace_vendor_groups(module: &mut Module) -> Result<(), Refusal> {
-    if !module.has_capability(Capability::Groups) {
-        return Ok(());
-    }
-    shadewright_opt::apply(module, &shadewright_opt::Pass::AmdExtToKhr, &Default::default()).map_err(Refusal::new)
-}
 
 pub fn rewrite(module: &mut Module, options: &Options, target: Target, facts: &Facts) -> Result<(), Refusal> {
     module.rewrite_code(|cursor, id| {

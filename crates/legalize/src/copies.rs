@@ -1,4 +1,4 @@
-//! GLSL copies an `out` or `inout` argument in and out by itself, so the text need not spell the copies that a compiler
+//! GLSL and HLSL copy an `out` or `inout` argument in and out, so the text need not spell the copies that a compiler
 //! made for it. It could not, for an array that a specialization constant sizes.
 
 use rustc_hash::FxHashSet;
