@@ -50,6 +50,7 @@ pub enum Scalar {
 
 impl Scalar {
     /// The type that `OpTypeInt` declares.
+    #[inline]
     pub const fn integer(width: u32, signed: bool) -> Option<Scalar> {
         let unsigned = match width {
             8 => Scalar::U8,
@@ -62,6 +63,7 @@ impl Scalar {
     }
 
     /// The type that `OpTypeFloat` declares.
+    #[inline]
     pub const fn float(width: u32, encoding: Option<shadewright_spirv::FPEncoding>) -> Option<Scalar> {
         use shadewright_spirv::FPEncoding as Encoding;
         Some(match (width, encoding) {

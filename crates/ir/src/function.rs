@@ -224,8 +224,9 @@ impl Function {
     }
 
     /// The variables, then the bodies and terminators of all blocks.
+    #[inline]
     pub fn instructions(&self) -> impl Iterator<Item = Id> {
-        self.variables.iter().copied().chain(self.blocks.iter().flat_map(Block::instructions))
+        Instructions { list: self.variables.iter(), exit: Id::NONE, blocks: self.blocks.iter() }
     }
 
     /// The function's parameters, then those of its blocks.
@@ -248,6 +249,31 @@ impl Function {
     pub fn fill_graph(&self, graph: &mut Graph) {
         graph.clear();
         self.blocks.iter().for_each(|block| graph.push(block.edges.iter().map(|edge| edge.target.0)));
+    }
+}
+
+/// Walks a function. Every pass does, and the same walk made of adaptors costs several times as much for each step.
+struct Instructions<'a> {
+    list: std::slice::Iter<'a, Id>,
+    /// The terminator that follows `list`.
+    exit: Id,
+    blocks: std::slice::Iter<'a, Block>,
+}
+
+impl Iterator for Instructions<'_> {
+    type Item = Id;
+
+    #[inline]
+    fn next(&mut self) -> Option<Id> {
+        loop {
+            if let Some(&id) = self.list.next() {
+                return Some(id);
+            } else if self.exit.is_some() {
+                return Some(std::mem::take(&mut self.exit));
+            }
+            let block = self.blocks.next()?;
+            (self.list, self.exit) = (block.body.iter(), block.exit);
+        }
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Module {
     /// The types and constants among `globals[..interned]` that are alike whenever their words are.
     pub(crate) unique: HashTable<Id>,
     pub(crate) interned: usize,
+    /// Whether anything has been replaced since [`Module::resolve_all`].
+    has_replaced: bool,
     /// The ids that could not keep the numbers that they were read under.
     pub(crate) renumbered: FxHashMap<Id, u32>,
 }
@@ -72,6 +74,7 @@ impl Default for Module {
             links: vec![Link::default()],
             unique: HashTable::new(),
             interned: 0,
+            has_replaced: false,
             renumbered: FxHashMap::default(),
         }
     }
@@ -153,8 +156,7 @@ impl Module {
     /// The operands that are ids, as they are stored.
     #[inline]
     pub fn uses(&self, id: Id) -> impl Iterator<Item = Id> + Clone {
-        let inst = self[id];
-        self.operands(id).iter().enumerate().filter(move |&(index, _)| inst.is_id(index)).map(|(_, &word)| Id(word))
+        Uses { words: self.operands(id).iter(), literals: self[id].literals.cast_signed() }
     }
 
     /// Replaces each operand that is an id, once resolved, with what `map` gives for it.
@@ -177,6 +179,10 @@ impl Module {
 
     /// Brings every operand, type and edge up to date, so that nothing needs resolving until the next replacement.
     pub fn resolve_all(&mut self) {
+        if !std::mem::take(&mut self.has_replaced) {
+            debug_assert!(self.code().flat_map(|id| self.uses(id)).all(|used| !self.is_replaced(used)));
+            return;
+        }
         for id in self.ids() {
             self.resolve_uses(id);
             self[id].ty = self.resolve(self[id].ty.into()).as_type();
@@ -197,6 +203,7 @@ impl Module {
     pub fn replace(&mut self, old: Id, new: Id) {
         let new = self.resolve(new);
         if old != new {
+            self.has_replaced = true;
             let inst = &mut self[old];
             (inst.op, inst.start, inst.len) = (REPLACED, new.0, 0);
         }
@@ -268,6 +275,28 @@ impl Module {
     /// Every instruction of every function: variables, bodies and terminators.
     pub fn code(&self) -> impl Iterator<Item = Id> {
         self.functions.iter().flat_map(Function::instructions)
+    }
+}
+
+#[derive(Clone)]
+struct Uses<'a> {
+    words: std::slice::Iter<'a, u32>,
+    /// [`Inst::literals`] for the words that are left. It is signed, so that a shift repeats its last bit.
+    literals: i16,
+}
+
+impl Iterator for Uses<'_> {
+    type Item = Id;
+
+    #[inline]
+    fn next(&mut self) -> Option<Id> {
+        loop {
+            let (&word, is_id) = (self.words.next()?, self.literals & 1 == 0);
+            self.literals >>= 1;
+            if is_id {
+                return Some(Id(word));
+            }
+        }
     }
 }
 

@@ -142,7 +142,7 @@ impl Reader<'_> {
     }
 
     /// Puts an instruction in the arena.
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, instruction: Instruction) -> Result<Id, Error> {
         let (op, words) = (instruction.op(), instruction.words());
         let row = op.row().ok_or_else(|| invalid(instruction, "an opcode is unknown"))?;
@@ -156,12 +156,15 @@ impl Reader<'_> {
         let place = if self.place == Place::default() { 0 } else { self.module.places.len() as u32 - 1 };
         let (start, len) = (self.module.pool.len() as u32, (words.len() - first) as u16);
         let inst = Inst { op, len, ty, start, literals, place, ..Inst::default() };
-        for (index, &word) in words[first..].iter().enumerate() {
-            let word = if inst.is_id(index) { self.id(word).0 } else { word };
-            if inst.is_id(index) && self.module[Id(word)].op == Op::Nop && !self.may_look_ahead(op, Id(word)) {
-                return Err(invalid(instruction, "an id is used before it is defined"));
-            }
-            self.module.pool.push(word);
+        // Mostly, ids keep their numbers and have been defined.
+        let is_known = |(index, &word): (usize, &u32)| {
+            let defined = self.module.insts.get(word as usize).filter(|_| word < self.dense);
+            defined.is_some_and(|it| it.op != Op::Nop) || !inst.is_id(index)
+        };
+        if self.base == 0 && words[first..].iter().enumerate().all(is_known) {
+            self.module.pool.extend_from_slice(&words[first..]);
+        } else {
+            self.renumber_operands(instruction, &inst, first)?;
         }
         if !row.has_result() {
             self.module.insts.push(inst);
@@ -174,6 +177,19 @@ impl Reader<'_> {
         }
         *slot = Inst { marks: slot.marks, annotations: slot.annotations, ..inst };
         Ok(id)
+    }
+
+    /// Adds the operands of `inst`, which start at word `first`, to the pool.
+    #[inline(never)]
+    fn renumber_operands(&mut self, instruction: Instruction, inst: &Inst, first: usize) -> Result<(), Error> {
+        for (index, &word) in instruction.words_from(first).iter().enumerate() {
+            let word = if inst.is_id(index) { self.id(word).0 } else { word };
+            if inst.is_id(index) && self.module[Id(word)].op == Op::Nop && !self.may_look_ahead(inst.op, Id(word)) {
+                return Err(invalid(instruction, "an id is used before it is defined"));
+            }
+            self.module.pool.push(word);
+        }
+        Ok(())
     }
 
     /// [`Inst::literals`], for operands that start at word `first`.

@@ -1,6 +1,9 @@
 //! A side table for passes that visit one function of many.
 
-use crate::Id;
+use crate::{Id, Module};
+
+/// How many entries a table grows by beyond the one that is needed.
+const SPARE: usize = 256;
 
 /// Maps every id to a value, at first the default. It grows as needed, and clearing it takes constant time.
 #[derive(Clone, Default)]
@@ -35,9 +38,27 @@ impl<T: Copy + Default> Table<T> {
         self.entries[id] = (self.generation, value);
     }
 
+    /// The value for `id`, to be changed.
+    #[inline]
+    pub fn entry(&mut self, id: Id) -> &mut T {
+        if id.index() >= self.entries.len() {
+            self.grow(id);
+        }
+        let entry = &mut self.entries[id];
+        if entry.0 != self.generation {
+            *entry = (self.generation, T::default());
+        }
+        &mut entry.1
+    }
+
+    /// Makes room at once for the ids that `module` has, so that the table is not moved as it fills.
+    pub fn reserve(&mut self, module: &Module) {
+        self.entries.reserve((module.bound() + SPARE).saturating_sub(self.entries.len()));
+    }
+
     #[cold]
     fn grow(&mut self, id: Id) {
-        self.entries.resize(id.index() + 256, (0, T::default()));
+        self.entries.resize(id.index() + SPARE, (0, T::default()));
     }
 }
 

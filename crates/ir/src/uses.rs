@@ -10,9 +10,14 @@ impl UseCounts {
     /// Forgets the last function, and counts the operands and edge arguments of this one.
     pub fn count(&mut self, module: &Module, function: &Function) {
         self.0.clear();
-        for used in function.uses(module).map(|used| module.resolve(used)) {
-            self.0.set(used, self.0.get(used) + 1);
+        self.0.reserve(module);
+        let mut note = |used: Id| *self.0.entry(module.resolve(used)) += 1;
+        for id in function.instructions() {
+            for used in module.uses(id) {
+                note(used);
+            }
         }
+        function.blocks.iter().flat_map(|block| block.arguments()).for_each(note);
     }
 
     /// How often `id` is used.

@@ -34,7 +34,7 @@ pub fn pass_by_value(module: &mut Module) {
     if !module.functions.iter().flat_map(|function| &function.parameters).any(|&id| is_local_pointer(module, id)) {
         return;
     }
-    let (usage, reach, seen_again) = (pointer_usage(module), Reach::of(module), results_of_calls(module));
+    let (usage, reach, seen_again) = (pointer_usage(module), Reach::of_calls(module), results_of_calls(module));
     let is_value = |&parameter: &Id| {
         let is_storable = !matches!(
             module[module.pointee(parameter)].op,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use shadewright_ir::{Id, Module, Reach};
-use shadewright_spirv::Op;
+use shadewright_spirv::{Class, Op};
 
 /// What is done through a pointer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,13 +16,16 @@ pub struct Usage {
 /// What is done through each variable and each parameter that is a pointer, in its function and in the callees. For a
 /// storage image, that is what is done to its texels. One that is never used has no entry.
 pub fn pointer_usage(module: &Module) -> FxHashMap<Id, Usage> {
-    let (reach, mut usages) = (Reach::of(module), FxHashMap::<Id, Usage>::default());
+    let (reach, mut usages) = (Reach::of_calls(module), FxHashMap::<Id, Usage>::default());
     let (reads, writes) = (Usage { is_read: true, is_written: false }, Usage { is_read: false, is_written: true });
     let is_loaded_image = |id: Id| module[id].op == Op::Load && module[module[id].ty].op == Op::TypeImage;
     for place in reach.functions_from(module.functions.iter().map(|function| function.id)) {
-        for id in
-            module.functions[place].instructions().filter(|&id| module.chain(id).is_none() && !is_loaded_image(id))
-        {
+        for id in module.functions[place].instructions() {
+            let only_computes = matches!(module[id].op.class(), Class::Arithmetic | Class::Bit)
+                || matches!(module[id].op, Op::CompositeExtract | Op::VectorShuffle);
+            if only_computes || module.chain(id).is_some() || is_loaded_image(id) {
+                continue;
+            }
             let callee = module.call(id).and_then(|call| reach.place(call.function)).map(|at| &module.functions[at]);
             for (position, mut used) in module.uses(id).map(|used| module.resolve(used)).enumerate() {
                 if is_loaded_image(used) {

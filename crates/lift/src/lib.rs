@@ -91,7 +91,7 @@ pub fn lift(module: &mut Module, syntax: &Syntax) -> Result<Program, Refusal> {
     // The first constant that is made would do this, and leave the users of the repeated ones behind.
     module.unify_constants();
     module.resolve_all();
-    let order = Reach::of(module).functions_from(module.entry_points.iter().map(|it| it.function));
+    let order = Reach::of_calls(module).functions_from(module.entry_points.iter().map(|it| it.function));
     let mut functions: Vec<Function> = std::mem::take(&mut module.functions);
     let mut placer = placement::Placer::new(module, *syntax);
     let (mut scopes, mut aliases, mut bodies) = (scopes::Scopes::default(), Table::default(), Vec::new());

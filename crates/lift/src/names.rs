@@ -2,7 +2,6 @@
 //!
 //! Whoever asks first gets a name as it is; a later one gets a suffix. So a back end names what a host sees first.
 
-use std::fmt::Write;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -84,12 +83,19 @@ impl Names {
     }
 
     fn take(&mut self, stem: String) -> Rc<str> {
+        if !(self.is_reserved)(&stem) && !self.taken.contains(&*stem) {
+            return self.keep(&stem);
+        }
         let mut name = stem.clone();
         while (self.is_reserved)(&name) || self.taken.contains(&*name) {
             let suffix = self.suffixes.entry(stem.clone()).or_default();
             *suffix += 1;
             name = format!("{}_{suffix}", stem.trim_end_matches('_'));
         }
+        self.keep(&name)
+    }
+
+    fn keep(&mut self, name: &str) -> Rc<str> {
         let name: Rc<str> = name.into();
         self.taken.insert(name.clone());
         name
@@ -172,7 +178,7 @@ impl Names {
     pub(crate) fn write(&self, id: Id, text: &mut String) {
         match self.by_id.get(id.index()) {
             Some(Name::Text(name)) => text.push_str(name),
-            Some(Name::Temporary(number)) => _ = write!(text, "_{number}"),
+            Some(Name::Temporary(number)) => text.extend(["_", itoa::Buffer::new().format(*number)]),
             _ => {}
         }
     }

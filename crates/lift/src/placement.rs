@@ -104,7 +104,7 @@ impl Placer {
         }
         let (is_named, is_statement, demands, writes, next_write, next_access, callees, laziness, counts) =
             Default::default();
-        Placer {
+        let mut placer = Placer {
             syntax,
             is_named,
             is_statement,
@@ -116,7 +116,11 @@ impl Placer {
             callees,
             laziness,
             counts,
-        }
+        };
+        placer.is_named.reserve(module);
+        placer.is_statement.reserve(module);
+        placer.demands.reserve(module);
+        placer
     }
 
     /// The function's callees must have been placed.
@@ -181,17 +185,20 @@ impl Placer {
         }
     }
 
+    #[inline]
     fn demand(&mut self, id: Id, new: Demand) {
-        let old = self.demands.get(id);
-        let merged = Demand {
+        let old = self.demands.entry(id);
+        if old.count == 0 {
+            return *old = new;
+        }
+        *old = Demand {
             count: old.count.saturating_add(new.count),
-            block: if old.count == 0 || old.block == new.block { new.block } else { BlockId::NONE },
+            block: if old.block == new.block { new.block } else { BlockId::NONE },
             position: old.position.max(new.position),
             depth: old.depth.max(new.depth),
             is_conditional: old.is_conditional | new.is_conditional,
             is_loose: old.is_loose | new.is_loose,
         };
-        self.demands.set(id, merged);
     }
 
     /// The effect of `id`, with what is known of its callee or of its memory.

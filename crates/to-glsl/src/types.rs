@@ -197,14 +197,14 @@ pub fn literal(printer: &mut Printer, scalar: Scalar, bits: u64, context: Preced
         Scalar::U32 | Scalar::U64 => {
             let suffix = if scalar == Scalar::U32 { "u" } else { "ul" };
             // Large numbers are mostly masks and hashes, which are written in hexadecimal.
-            if bits < 0xffff { write!(printer, "{bits}{suffix}") } else { write!(printer, "{bits:#x}{suffix}") }
+            if bits < 0xffff { printer.number(bits, suffix) } else { write!(printer, "{bits:#x}{suffix}") }
         }
         Scalar::I32 | Scalar::I64 => {
             let (value, suffix) = (scalar.to_i64(bits), if scalar == Scalar::I32 { "" } else { "l" });
             // A literal has no sign of its own, and the least number has no opposite.
             match bits == scalar.sign_bit() {
                 true => write!(printer, "({}{suffix} - 1{suffix})", value + 1),
-                false => printer.bracketed(own, context, |printer| write!(printer, "{value}{suffix}")),
+                false => printer.bracketed(own, context, |printer| printer.number(value, suffix)),
             }
         }
         _ if scalar.is_integer() => write!(printer, "{name}({})", scalar.to_i64(bits)),

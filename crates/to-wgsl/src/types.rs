@@ -171,9 +171,9 @@ pub fn literal(printer: &mut Printer, scalar: Scalar, bits: u64, context: Preced
     let own = if bits & scalar.sign_bit() == 0 { Precedence::Postfix } else { Precedence::Prefix };
     match scalar {
         Scalar::Bool => printer.push(if bits == 0 { "false" } else { "true" }),
-        Scalar::U32 => write!(printer, "{bits}u"),
+        Scalar::U32 => printer.number(bits, "u"),
         Scalar::I32 if bits as i32 == i32::MIN => printer.push("i32(-2147483648)"),
-        Scalar::I32 => printer.bracketed(own, context, |printer| write!(printer, "{}i", bits as i32)),
+        Scalar::I32 => printer.bracketed(own, context, |printer| printer.number(bits as i32, "i")),
         // No constant may be infinite or NaN, but a function may return one.
         Scalar::F32 | Scalar::F16 if !scalar.to_f64(bits).is_finite() => {
             let function =
@@ -185,14 +185,14 @@ pub fn literal(printer: &mut Printer, scalar: Scalar, bits: u64, context: Preced
             }
         }
         Scalar::F32 | Scalar::F16 => {
-            let suffix = if scalar == Scalar::F32 { 'f' } else { 'h' };
+            let suffix = if scalar == Scalar::F32 { "f" } else { "h" };
             // The shortest digits of the largest float are a little more than it, which WGSL takes for an overflow.
             let is_largest = scalar.to_f64(bits).abs() == f64::from(f32::MAX);
             let digits = if is_largest { format!("{:?}", scalar.to_f64(bits)) } else { float_digits(scalar, bits) };
             if scalar == Scalar::F16 {
                 printer.language.enable("f16");
             }
-            printer.bracketed(own, context, |printer| write!(printer, "{digits}{suffix}"));
+            printer.bracketed(own, context, |printer| printer.text.extend([&digits, suffix]));
         }
         _ => shape(printer, Shape::scalar(scalar)),
     }

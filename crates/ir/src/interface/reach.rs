@@ -24,12 +24,34 @@ struct Mentions {
 impl Reach {
     /// Looks through every function once.
     pub fn of(module: &Module) -> Reach {
+        Reach::among(module, |op| match op {
+            Op::Load | Op::AccessChain => 1,
+            _ => usize::MAX,
+        })
+    }
+
+    /// The call graph alone, which is quicker to find. What it says of variables is incomplete.
+    pub fn of_calls(module: &Module) -> Reach {
+        Reach::among(module, |op| match op {
+            Op::FunctionCall => 1,
+            // Only the instructions of extensions, and of OpenCL's queues, take functions in other ways.
+            _ if op.0 >= Op::EnqueueMarker.0 => usize::MAX,
+            _ => 0,
+        })
+    }
+
+    /// `count` says how many of an instruction's uses are looked at.
+    #[inline]
+    fn among(module: &Module, count: impl Fn(Op) -> usize) -> Reach {
         let places: FxHashMap<Id, usize> = module.functions.iter().map(|function| function.id).zip(0..).collect();
         let mut last_user = vec![Id::NONE; module.bound()];
         let mentions = module.functions.iter().map(|function| {
             let mut mentions = Mentions::default();
             let mut note = |used: Id| {
                 let used = module.resolve(used);
+                if !matches!(module[used].op, Op::Function | Op::Variable | Op::UntypedVariableKHR) {
+                    return;
+                }
                 let is_function = module[used].op == Op::Function;
                 if (is_function || module.is_global_variable(used))
                     && std::mem::replace(&mut last_user[used], function.id) != function.id
@@ -39,10 +61,11 @@ impl Reach {
                 }
             };
             for id in function.instructions().chain(function.unreachable.iter().copied()) {
-                match module[id].op {
-                    Op::Load | Op::AccessChain => note(module.argument(id, 0)),
-                    Op::ExtInst if module.is_non_semantic(id) => {}
-                    _ => module.uses(id).for_each(&mut note),
+                let (op, count) = (module[id].op, count(module[id].op));
+                if count > 0 && !(op == Op::ExtInst && module.is_non_semantic(id)) {
+                    for used in module.uses(id).take(count) {
+                        note(used);
+                    }
                 }
             }
             function.blocks.iter().flat_map(|block| block.arguments()).for_each(note);

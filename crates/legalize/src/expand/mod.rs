@@ -17,6 +17,9 @@ use shadewright_spirv::Op;
 pub fn expand(module: &mut Module, lacks: impl Fn(&Module, Id) -> bool) -> Result<(), Refusal> {
     let (limit, mut pending) = (module.bound() + EXPANDED_MEMBERS.most, Vec::new());
     module.rewrite_code(|cursor, first| {
+        if !lacks(cursor, first) {
+            return cursor.keep(first);
+        }
         pending.push(first);
         while let Some(id) = pending.pop() {
             let start = cursor.body.len();

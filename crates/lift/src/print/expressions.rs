@@ -34,7 +34,11 @@ impl<L: Language> Printer<'_, L> {
     /// Writes a value where an expression that binds as `context` is needed.
     #[inline]
     pub fn value(&mut self, id: Id, context: Precedence) {
-        if self.is_named(id) { self.name(id) } else { self.compute(id, context) }
+        match self.module[id].op {
+            Op::Constant if !self.names.has(id) => self.constant(id, context),
+            _ if self.is_named(id) => self.name(id),
+            _ => self.compute(id, context),
+        }
     }
 
     /// Writes `values` as the arguments of a call, without the brackets.

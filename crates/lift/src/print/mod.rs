@@ -134,6 +134,13 @@ impl<'a, L: Language> Printer<'a, L> {
         self.text.push_str(text);
     }
 
+    /// Adds an integer in decimal, and then `suffix`.
+    #[inline]
+    pub fn number(&mut self, number: impl itoa::Integer, suffix: &str) {
+        self.text.push_str(itoa::Buffer::new().format(number));
+        self.text.push_str(suffix);
+    }
+
     /// Adds formatted text; this is what `write!(printer, ..)` calls.
     pub fn write_fmt(&mut self, arguments: fmt::Arguments) {
         _ = self.text.write_fmt(arguments);
@@ -178,7 +185,9 @@ impl<'a, L: Language> Printer<'a, L> {
     /// Writes `items` with commas between.
     pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
         for (index, item) in items.into_iter().enumerate() {
-            self.push(if index > 0 { ", " } else { "" });
+            if index > 0 {
+                self.push(", ");
+            }
             write(self, item);
         }
     }
@@ -186,9 +195,13 @@ impl<'a, L: Language> Printer<'a, L> {
     /// Writes an expression that binds as `own` says, in brackets if `context` needs more.
     #[inline]
     pub fn bracketed(&mut self, own: Precedence, context: Precedence, write: impl FnOnce(&mut Self)) {
-        self.text.extend((own < context).then_some('('));
+        if own < context {
+            self.text.push('(');
+        }
         write(self);
-        self.text.extend((own < context).then_some(')'));
+        if own < context {
+            self.text.push(')');
+        }
     }
 
     /// Notes that the language cannot express `what`, at the instruction in hand.

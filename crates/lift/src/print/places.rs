@@ -56,7 +56,10 @@ impl<L: Language> Printer<'_, L> {
         match (self.module[ty].op, COMPONENTS.get(index as usize)) {
             (Op::TypeStruct, _) => self.text.extend([".", self.names.member(ty, index)]),
             (Op::TypeVector, Some(component)) => self.text.extend([".", component]),
-            _ => write!(self, "[{index}]"),
+            _ => {
+                self.push("[");
+                self.number(index, "]");
+            }
         }
         self.module.member_type(ty, index)
     }
@@ -66,7 +69,7 @@ impl<L: Language> Printer<'_, L> {
         self.push("[");
         match self.module.scalar(self.module[index].ty) {
             _ if let Some(fixed) = self.module.index(index).filter(|_| !self.names.has(index)) => {
-                write!(self, "{fixed}")
+                self.number(fixed, "")
             }
             Some(scalar) if scalar.width() != 32 => {
                 self.converted(index, shadewright_eval::Scalar::I32, Precedence::Statement)

@@ -40,6 +40,9 @@ pub fn see_through_insertions(module: &mut Module) {
 /// A variable that starts as a parameter's copy would be written as that parameter, which in a callback is constant.
 /// Gives the callbacks.
 pub fn copy_callback_parameters(module: &mut Module) -> FxHashSet<Id> {
+    if !module.globals.iter().any(|&id| module[id].op == Op::TypeCooperativeMatrixKHR) {
+        return FxHashSet::default();
+    }
     let code = module.functions.iter().flat_map(|function| function.instructions());
     let found: FxHashSet<Id> = code.flat_map(|id| callbacks(module, id)).collect();
     module.edit_functions(|module, function| {

@@ -9,7 +9,7 @@ mod operations;
 mod varyings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{BlockId, Dimension, Id, Module, Qualifiers, Type, TypeId};
+use shadewright_ir::{BlockId, Dimension, Function, Id, Module, Qualifiers, Type, TypeId};
 use shadewright_legalize::{self as legalize, Combination, Initializer, layout::Packing};
 use shadewright_lift::{Refusal, Usage};
 use shadewright_spirv::{BuiltIn, Capability, Decoration, MemoryAccess, Op, StorageClass};
@@ -143,7 +143,11 @@ fn store_initializers(module: &mut Module, target: Target) {
 fn gather(module: &mut Module, facts: &mut Facts) {
     facts.spec_operations = legalize::spec_operations(module);
     facts.has_cooperative_vectors = module.has_capability(Capability::CooperativeVectorNV);
-    facts.usage = shadewright_lift::pointer_usage(module);
+    let takes_pointer = |function: &Function| function.parameters.iter().any(|&id| module.storage_class(id).is_some());
+    let is_storage_image = |id: &Id| module.image_type(id.as_type()).is_some_and(|image| image.is_storage);
+    if module.functions.iter().any(takes_pointer) || module.globals.iter().any(is_storage_image) {
+        facts.usage = shadewright_lift::pointer_usage(module);
+    }
     facts.workgroup_size = module.workgroup_sizes()[0];
     let variables = module.global_variables();
     facts.has_integer_outputs = variables.iter().any(|it| {
@@ -159,7 +163,7 @@ fn gather(module: &mut Module, facts: &mut Facts) {
 
     let (mut is_used, mut coherent) = (vec![false; module.bound()], Vec::new());
     for function in &module.functions {
-        for id in function.instructions().chain(function.all_parameters()).chain([function.id]) {
+        let mut visit = |id: Id| {
             // A pointer into a block does not make the block a structure.
             if module
                 .storage_class(id)
@@ -170,7 +174,8 @@ fn gather(module: &mut Module, facts: &mut Facts) {
             }
             module.uses(id).for_each(|used| is_used[used] = true);
             note_instruction(module, id, facts, &mut coherent);
-        }
+        };
+        function.instructions().chain(function.all_parameters()).chain([function.id]).for_each(&mut visit);
         function.blocks.iter().flat_map(|block| block.arguments()).for_each(|argument| is_used[argument] = true);
     }
     coherent.into_iter().for_each(|variable| module.decorate(variable, Decoration::Coherent, ()));
