@@ -1,89 +1,15 @@
-//! shaderc's C interface, so that a program relinks and changes no source. `include/shaderc/shaderc.h` declares it.
+//! The C interfaces of shaderc, glslang and SPIRV-Tools, so that a program relinks and changes no source. The headers in
+//! `include` declare them, and build the C++ interfaces on top.
 //!
 //! # Safety
 //!
-//! Every function has the contract that the header states: a handle is null or comes from this library and has not
+//! Every function has the contract that its header states: a handle is null or comes from this library and has not
 //! been released, a pointer with a length is valid for that length, and a string without one ends with a zero.
-//! A null handle is ignored. No panic leaves the library.
+//! A null handle is ignored, or gets the interface's own error. No panic leaves the library.
 #![allow(unsafe_code, clippy::missing_safety_doc)]
 #![deny(missing_docs, clippy::undocumented_unsafe_blocks)]
 
-mod compile;
-mod includes;
-mod kind;
-mod options;
-mod result;
-
-use std::borrow::Cow;
-use std::ffi::{CStr, c_char, c_int, c_uint};
-
-use shadewright::glsl::LanguageVersion;
-use shadewright::spirv::Version;
-
-/// The revision of the SPIR-V grammar that the tables were made from.
-const SPIRV_REVISION: c_uint = 7;
-
-/// By `shaderc_profile`.
-const PROFILES: [&str; 4] = ["", "core", "compatibility", "es"];
-
-/// It holds nothing: every compilation stands alone, so one compiler may serve many threads.
-pub struct Compiler(#[allow(dead_code)] u8);
-
-/// Makes a compiler, for [`shaderc_compiler_release`] to free. It is never null.
-#[unsafe(no_mangle)]
-pub extern "C" fn shaderc_compiler_initialize() -> *mut Compiler {
-    Box::into_raw(Box::new(Compiler(0)))
-}
-
-/// Frees a compiler. Its results stay valid.
-#[unsafe(no_mangle)]
-pub extern "C" fn shaderc_compiler_release(_: Option<Box<Compiler>>) {}
-
-/// Gives the newest version of SPIR-V that can be made, as a module's header has it, and its revision.
-#[unsafe(no_mangle)]
-pub extern "C" fn shaderc_get_spv_version(version: Option<&mut c_uint>, revision: Option<&mut c_uint>) {
-    version.into_iter().for_each(|version| *version = Version::LATEST.word());
-    revision.into_iter().for_each(|revision| *revision = SPIRV_REVISION);
-}
-
-/// Reads a text such as `450core` or `310es`. Returns whether it is one, and only then writes the other two.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn shaderc_parse_version_profile(
-    text: *const c_char,
-    version: Option<&mut c_int>,
-    profile: Option<&mut c_int>,
-) -> bool {
-    // SAFETY: the header asks for a terminated string, which outlives this call.
-    let text = unsafe { terminated(text) };
-    let (number, name) = text.split_at_checked(3).unwrap_or_default();
-    let known = LanguageVersion::parse(number).zip(PROFILES.iter().position(|&it| it == name.trim()));
-    let (Some((parsed, index)), Some(version), Some(profile)) = (known, version, profile) else { return false };
-    (*version, *profile) = (parsed.number.into(), index as c_int);
-    true
-}
-
-/// The text at a pointer; empty for null.
-///
-/// # Safety
-///
-/// Unless `text` is null, `length` bytes there must stay readable and unchanged for `'a`.
-unsafe fn counted<'a>(text: *const c_char, length: usize) -> Cow<'a, str> {
-    if text.is_null() {
-        return "".into();
-    }
-    // SAFETY: it is not null, bytes need no alignment, and the caller promises the rest.
-    shadewright::source::decode(unsafe { std::slice::from_raw_parts(text.cast(), length) })
-}
-
-/// The text of a C string; empty for null.
-///
-/// # Safety
-///
-/// Unless `text` is null, it must end with a zero, and stay readable and unchanged for `'a`.
-unsafe fn terminated<'a>(text: *const c_char) -> Cow<'a, str> {
-    if text.is_null() {
-        return "".into();
-    }
-    // SAFETY: it is not null, and the caller promises the rest.
-    unsafe { CStr::from_ptr(text) }.to_string_lossy()
-}
+mod boundary;
+mod glslang;
+mod shaderc;
+mod spirv_tools;

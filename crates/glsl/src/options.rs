@@ -315,6 +315,22 @@ impl Resources {
         Ok(())
     }
 
+    /// The value of each limit, in the order of [`Self::names`].
+    pub fn values(&self) -> impl Iterator<Item = i32> {
+        Resource::ALL.into_iter().map(|resource| self.get(resource))
+    }
+
+    /// The limits with these values, in that order.
+    pub fn from_values(values: impl IntoIterator<Item = i32>) -> Self {
+        Self(
+            Resource::ALL
+                .into_iter()
+                .zip(values)
+                .filter(|&(resource, value)| value != resource.default_value())
+                .collect(),
+        )
+    }
+
     pub(crate) fn are_configured(&self) -> bool {
         !self.0.is_empty()
     }
@@ -362,6 +378,8 @@ pub struct Options {
     pub forced_version: Option<LanguageVersion>,
     /// Text that is read right after `#version`; see [`Self::define`].
     pub preamble: String,
+    /// For each input in turn, text that stands in for `preamble`. An input beyond the last has `preamble`.
+    pub input_preambles: Vec<String>,
     /// Allows `#include` without an `#extension` directive.
     pub always_include: bool,
     /// The entry point's name in the module.
@@ -380,6 +398,8 @@ pub struct Options {
     pub validate_io: bool,
     /// Drops the inputs that a stage never names, and the outputs that the next stage then lacks.
     pub trim_interfaces: bool,
+    /// Refuses `attribute` and `varying` from GLSL 130 on, which deprecates them.
+    pub forward_compatible: bool,
     /// Turns a few errors that drivers tolerate into warnings.
     pub relaxed_errors: bool,
     /// Stands in for glslang. What glslang lets pass against the specification gets no warning. What Vulkan lacks, such
@@ -433,6 +453,7 @@ impl Default for Options {
             default_version: LanguageVersion { number: 110, profile: Profile::Core },
             forced_version: None,
             preamble: String::new(),
+            input_preambles: Vec::new(),
             always_include: true,
             entry_point: None,
             source_entry_point: None,
@@ -442,6 +463,7 @@ impl Default for Options {
             link: true,
             validate_io: false,
             trim_interfaces: false,
+            forward_compatible: false,
             relaxed_errors: false,
             beyond_vulkan: false,
             relaxed_rules: None,

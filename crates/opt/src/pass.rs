@@ -114,6 +114,22 @@ enum Meaning {
     },
 }
 
+impl Pass {
+    /// Whether it is there to repair a module, whose faults a caller should therefore not refuse beforehand.
+    pub fn repairs(&self) -> bool {
+        matches!(
+            self,
+            Pass::LegalizeHlsl
+                | Pass::LegalizeMultidimArrays
+                | Pass::FixStorageClass
+                | Pass::FixFunctionCallParameters
+                | Pass::InterpolateFixup
+                | Pass::ReplaceInvalidOpcodes
+                | Pass::SpreadVolatileSemantics
+        )
+    }
+}
+
 impl NamedPass {
     /// The form of the value that it cannot do without, such as `FROM:TO`.
     pub fn required_value(&self) -> Option<&'static str> {

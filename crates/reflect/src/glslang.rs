@@ -58,19 +58,51 @@ enum Section {
 const TITLES: [&str; 6] =
     ["Uniform", "Uniform block", "Buffer variable", "Buffer block", "Pipeline input", "Pipeline output"];
 
-/// -1 stands for none, as it does in the report.
-#[derive(Clone, Default)]
-struct Line {
-    name: String,
-    offset: i64,
-    gl_type: u32,
-    size: u64,
-    index: i64,
-    binding: i64,
-    stages: u32,
-    members: Option<u64>,
-    array_stride: u32,
-    top_level_stride: u32,
+/// One variable or block of a [`GlslangReport`]. -1 stands for none, as it does in the text.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Line {
+    /// The name that OpenGL would give it.
+    pub name: String,
+    /// Its offset in its block.
+    pub offset: i64,
+    /// OpenGL's number for its type.
+    pub gl_type: u32,
+    /// The length of an array, or the bytes of a block.
+    pub size: u64,
+    /// The place of its block in the list of those.
+    pub index: i64,
+    /// Its binding.
+    pub binding: i64,
+    /// A bit for each stage that uses it.
+    pub stages: u32,
+    /// How many variables a block has.
+    pub members: Option<u64>,
+    /// The bytes from one element to the next.
+    pub array_stride: u32,
+    /// The same, for the outermost array that holds it.
+    pub top_level_stride: u32,
+}
+
+/// What is active in a program. It prints as `glslang -q` does.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GlslangReport {
+    /// Uniforms, uniform blocks, buffer variables, buffer blocks, inputs and outputs.
+    pub sections: [Vec<Line>; 6],
+    /// The size of a compute stage's workgroup.
+    pub workgroup_size: [Size; 3],
+}
+
+impl fmt::Display for GlslangReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (title, lines) in TITLES.iter().zip(&self.sections) {
+            writeln!(f, "{title} reflection:")?;
+            lines.iter().try_for_each(|line| writeln!(f, "{line}"))?;
+            writeln!(f)?;
+        }
+        f.write_str(&local_sizes(self.workgroup_size))
+    }
 }
 
 impl fmt::Display for Line {
@@ -109,6 +141,11 @@ struct Listing<'r> {
 
 /// The report on the stages of one program. Lines are in order of first use in the modules' code.
 pub fn glslang_report(modules: &[Reflection], options: &GlslangOptions) -> Result<String, Error> {
+    glslang_sections(modules, options).map(|report| report.to_string())
+}
+
+/// The same report, as data.
+pub fn glslang_sections(modules: &[Reflection], options: &GlslangOptions) -> Result<GlslangReport, Error> {
     let mut entry_points: Vec<_> = modules
         .iter()
         .flat_map(|module| module.entry_points.iter().map(move |it| (stage_bit(it.stage), module, it)))
@@ -147,7 +184,10 @@ pub fn glslang_report(modules: &[Reflection], options: &GlslangOptions) -> Resul
     }
 
     let compute = entry_points.iter().map(|&(.., entry_point)| entry_point).find(|it| it.stage == E::GLCompute);
-    Ok(report.text() + &local_sizes(compute.and_then(|it| it.workgroup_size).unwrap_or_default()))
+    Ok(GlslangReport {
+        sections: report.sections,
+        workgroup_size: compute.and_then(|it| it.workgroup_size).unwrap_or_default(),
+    })
 }
 
 fn stage_bit(stage: E) -> u32 {
@@ -180,13 +220,6 @@ impl Report {
     fn spend(&mut self) -> Result<(), Error> {
         self.fuel = self.fuel.checked_sub(1).ok_or(Error::Limit(REFLECTED_MEMBERS))?;
         Ok(())
-    }
-
-    fn text(&self) -> String {
-        let section = |(title, lines): (&&str, &Vec<Line>)| {
-            format!("{title} reflection:\n{}\n", lines.iter().map(|line| format!("{line}\n")).collect::<String>())
-        };
-        TITLES.iter().zip(&self.sections).map(section).collect()
     }
 
     /// One that is in no block.

@@ -29,7 +29,7 @@ mod usage;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 
-pub use glslang::{GlslangOptions, glslang_report};
+pub use glslang::{GlslangOptions, GlslangReport, Line as GlslangLine, glslang_report, glslang_sections};
 pub use model::{Access, Constant, EntryPoint, Reflection, Size, Variable};
 pub use read::{Error, reflect};
 pub use shadewright_ir::Kind;

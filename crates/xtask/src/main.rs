@@ -6,6 +6,7 @@ mod compare_validators;
 mod docs;
 mod generated_glsl;
 mod grammar;
+mod install;
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +14,7 @@ use anyhow::{Result, bail};
 
 const USAGE: &str = "usage: cargo xtask TASK
 
+  install PREFIX [PROFILE]                      Install the program, the C library and its headers under the old names
   docs                                          Write the tables of extensions and limits, and the chart, in docs/
   grammar DIR [--check]                         Write the SPIR-V tables from Khronos's grammar files in DIR
   compare-validators SPIRV_VAL DIR COUNT SEED   Compare verdicts on COUNT small changes to the modules in DIR
@@ -35,6 +37,8 @@ fn modules_in(folder: &Path) -> Result<Vec<PathBuf>> {
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["install", prefix] => install::run(Path::new(prefix), "release"),
+        ["install", prefix, profile] => install::run(Path::new(prefix), profile),
         ["docs"] => docs::write(),
         ["grammar", directory] => grammar::write(Path::new(directory)),
         ["grammar", directory, "--check"] => grammar::check(Path::new(directory)),

@@ -27,7 +27,9 @@ pub struct Args {
 
 #[cfg(unix)]
 fn link(program: &Path, name: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(program, name)
+    // Beside the program, the link holds no folder, so that the two can be moved together.
+    let is_beside = name.parent().and_then(|folder| folder.canonicalize().ok()).as_deref() == program.parent();
+    std::os::unix::fs::symlink(program.file_name().filter(|_| is_beside).map_or(program, Path::new), name)
 }
 
 /// Windows lets few users make symbolic links.

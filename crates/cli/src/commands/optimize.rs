@@ -123,18 +123,8 @@ pub fn run(args: Args) -> Outcome {
 }
 
 impl Job {
-    /// A pass that repairs a module also lets the input have the faults that it repairs.
     pub fn add_pass(&mut self, pass: Pass) {
-        self.skip_validation |= matches!(
-            pass,
-            Pass::LegalizeHlsl
-                | Pass::LegalizeMultidimArrays
-                | Pass::FixStorageClass
-                | Pass::FixFunctionCallParameters
-                | Pass::InterpolateFixup
-                | Pass::ReplaceInvalidOpcodes
-                | Pass::SpreadVolatileSemantics
-        );
+        self.skip_validation |= pass.repairs();
         self.options.sequence.push(pass);
     }
 

@@ -63,6 +63,12 @@ impl Checker<'_, '_> {
                         && !matches!(qualifiers.storage, Storage::Local | Storage::In),
                     messages::misplaced_non_uniform,
                 ),
+                (
+                    self.session.options.forward_compatible
+                        && matches!(qualifiers.storage, Storage::Attribute | Storage::Varying)
+                        && self.dialect.version >= 130,
+                    messages::deprecated_storage,
+                ),
             ],
         );
         qualifiers.storage = match qualifiers.storage {

@@ -98,6 +98,7 @@ catalogue! {
     error global_storage_in_function(storage: &str) "qualifier" "`{storage}` is only allowed at global scope";
     error inout_not_on_parameter() "qualifier" "`inout` is only for parameters";
     error only_for_parameters() "qualifier" "this qualifier is only for parameters";
+    error deprecated_storage() "not-available" "`attribute` and `varying` are deprecated: write `in` or `out`";
     error misplaced_non_uniform() "qualifier" "`nonuniformEXT` is only for inputs and plain variables";
     error void_variable() "void" "a variable cannot be `void`";
     warning interpolation_ignored() "lenient" "an interpolation qualifier is ignored, except on inputs and outputs";

@@ -106,8 +106,10 @@ pub fn preprocess(
         depth: 0,
     };
     preprocessor.read_version();
-    if !options.preamble.is_empty() {
-        preprocessor.enter_file(PREAMBLE.to_owned(), options.preamble.as_str().into(), Span::default());
+    let mut own_preambles = preprocessor.session.inputs.iter().zip(&options.input_preambles);
+    let preamble = own_preambles.find(|&(&input, _)| input == file).map_or(&options.preamble, |(_, own)| own);
+    if !preamble.is_empty() {
+        preprocessor.enter_file(PREAMBLE.to_owned(), preamble.as_str().into(), Span::default());
     }
     preprocessor.run();
     preprocessor.unit

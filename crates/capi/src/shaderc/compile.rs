@@ -3,14 +3,14 @@
 //! Each fills one [`Request`], and always returns a result, even after a panic.
 
 use std::ffi::{c_char, c_int};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use shadewright::{Code, CompileOptions, DefaultStage, Error, Input, Language, Request, Target, glsl};
 
-use crate::kind::Kind;
-use crate::options::Options;
-use crate::result::{Outcome, Status};
-use crate::{Compiler, counted, terminated};
+use super::Compiler;
+use super::kind::Kind;
+use super::options::Options;
+use super::result::{Outcome, Status};
+use crate::boundary::{BUG, caught, counted, terminated};
 
 /// Checks the options, and turns a panic into a result.
 fn guarded(name: &str, options: Option<&Options>, job: impl FnOnce(&Options) -> Outcome) -> Box<Outcome> {
@@ -21,14 +21,12 @@ fn guarded(name: &str, options: Option<&Options>, job: impl FnOnce(&Options) -> 
             .problem()
             .map_or_else(|| job(options), |problem| Outcome::failure(Status::ConfigurationError, name, problem))
     };
-    Box::new(catch_unwind(AssertUnwindSafe(checked)).unwrap_or_else(|_| {
-        Outcome::failure(Status::InternalError, name, "a bug in Shadewright stopped the compilation")
-    }))
+    Box::new(caught(checked).unwrap_or_else(|| Outcome::failure(Status::InternalError, name, BUG)))
 }
 
 /// # Safety
 ///
-/// The options' include callbacks must be as [`Callbacks::include`](crate::includes::Callbacks::include) needs them.
+/// The options' include callbacks must be as [`Callbacks::include`](super::includes::Callbacks::include) needs them.
 unsafe fn compile(target: Target, text: &str, kind: Kind, name: &str, options: &Options) -> Outcome {
     let mut input = Input::with_code(name, Code::Glsl(text.into()));
     match kind {

@@ -6,7 +6,7 @@ use std::ffi::{CString, c_char, c_int, c_void};
 
 use shadewright::glsl::{IncludeRequest, Included};
 
-use crate::counted;
+use crate::boundary::counted;
 
 /// `shaderc_include_result`: a file that the caller has found, and owns until it is released.
 #[repr(C)]

@@ -8,9 +8,10 @@ use shadewright::glsl::{BindingShift, LanguageVersion, ResourceKind, Resources};
 use shadewright::spirv::{TargetEnv, Version};
 use shadewright::{CompileOptions, Optimization, Warnings};
 
-use crate::includes::{Callbacks, Release, Resolve};
-use crate::kind::Kind;
-use crate::{PROFILES, counted};
+use super::PROFILES;
+use super::includes::{Callbacks, Release, Resolve};
+use super::kind::Kind;
+use crate::boundary::{counted, setters};
 
 /// What the setters have been given. C sees only a pointer to it.
 #[derive(Clone, Default)]
@@ -37,17 +38,7 @@ pub extern "C" fn shaderc_compile_options_clone(options: Option<&Options>) -> Bo
 #[unsafe(no_mangle)]
 pub extern "C" fn shaderc_compile_options_release(_: Option<Box<Options>>) {}
 
-/// Exports functions that change the options, which are `$options` in each body.
-macro_rules! setters {
-    ($options:ident; $($name:ident($($argument:tt: $type:ty),*) $body:block)*) => {$(
-        #[unsafe(no_mangle)]
-        pub unsafe extern "C" fn $name(options: Option<&mut Options>, $($argument: $type),*) {
-            if let Some($options) = options $body
-        }
-    )*};
-}
-
-setters! { it;
+setters! { it: Options;
     shaderc_compile_options_add_macro_definition(name: *const c_char, name_length: usize, value: *const c_char, value_length: usize) {
         // SAFETY: the header asks that each pointer be null or valid for its length; the text is copied at once.
         let (name, value) = unsafe { (counted(name, name_length), counted(value, value_length)) };
@@ -83,7 +74,7 @@ setters! { it;
 }
 
 // The first raises a limit that our optimiser does not have. The others are meant for HLSL sources, which are refused.
-setters! { _it;
+setters! { _it: Options;
     shaderc_compile_options_set_max_id_bound(_: u32) {}
     shaderc_compile_options_set_hlsl_io_mapping(_: bool) {}
     shaderc_compile_options_set_hlsl_functionality1(_: bool) {}

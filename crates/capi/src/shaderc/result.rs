@@ -44,7 +44,7 @@ impl Outcome {
             status: if output.succeeded() { Status::Success } else { on_error },
             warnings: output.count(Severity::Warning),
             errors: output.count(Severity::Error),
-            messages: CString::new(messages::glslc(&output, name).replace('\0', " ")).unwrap_or_default(),
+            messages: crate::boundary::c_string(&messages::glslc(&output, name)),
             ..Outcome::default()
         };
         match output.artifacts.pop().filter(|_| output.succeeded()) {
