@@ -1,8 +1,10 @@
 //! What a language says once, in a declaration or an index, and SPIR-V says in several places.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_ir::{Id, Ids, Marks, Module, Qualifiers, Type, TypeId};
-use shadewright_spirv::Op;
+use shadewright_spirv::{Decoration, ImageOperands, MemoryAccess, MemoryModel, Op};
 
 /// A compiler declares a structure once for each layout that it is used in. This gives, for each structure and array,
 /// the first that has the same names and types, and whose members agree in the `qualifiers`.
@@ -59,5 +61,22 @@ pub fn note_non_uniform(module: &Module, id: Id, found: &mut FxHashSet<(Id, Id)>
             (Op::SampledImage, _) => work.extend(module.uses(id)),
             _ => {}
         }
+    }
+}
+
+/// Vulkan's memory model says of an access what the languages say of its variable. This decorates that as `Coherent`.
+pub fn mark_coherent(module: &mut Module) {
+    if module.memory_model() != MemoryModel::Vulkan {
+        return;
+    }
+    let pointers = MemoryAccess::MakePointerAvailable | MemoryAccess::MakePointerVisible;
+    let texels = ImageOperands::MakeTexelAvailable | ImageOperands::MakeTexelVisible;
+    let pointer = |id: Id| match module[id].op {
+        Op::Load | Op::Store => module.memory_access(id).intersects(pointers).then(|| module.argument(id, 0)),
+        _ => module.image_access(id).filter(|it| it.mask.intersects(texels)).map(|it| module.argument(it.image, 0)),
+    };
+    let roots = module.code().filter_map(pointer).map(|pointer| module.root(pointer));
+    for variable in roots.filter(|&root| module.is_resource(root)).collect::<BTreeSet<Id>>() {
+        module.decorate(variable, Decoration::Coherent, ());
     }
 }

@@ -33,7 +33,7 @@ mod vendors;
 pub use calls::{inline_where, pass_by_value};
 pub use copies::pass_in_place;
 pub use counters::mark_counters;
-pub use declarations::{match_structures, note_non_uniform};
+pub use declarations::{mark_coherent, match_structures, note_non_uniform};
 pub use entry::{UnusedResources, choose_entry_point, remove_unused_variables, sweep};
 pub use expand::expand;
 pub use globals::{Initializer, spec_operations, store_initializers};

@@ -131,7 +131,7 @@ impl Args {
             }
             Language::Hlsl => {
                 files::check_suffix(&self.output, "HLSL", &["hlsl"])?;
-                Ok(Target::Hlsl(HlslOptions { shader_model: version, bindings, flip_y }))
+                Ok(Target::Hlsl(HlslOptions { shader_model: version, bindings, flip_y, ..Default::default() }))
             }
             Language::Msl => {
                 files::check_suffix(&self.output, "MSL", &["metal", "msl"])?;

@@ -5,13 +5,15 @@
 //! an array of words, and rewrites each access.
 
 mod accesses;
+mod addresses;
 mod padded;
 mod padding;
 mod rules;
 mod words;
 
 use accesses::Buffer;
-pub use rules::{Offsets, Packing, Rules, fits, natural_offsets};
+pub use addresses::{Address, Layouts};
+pub use rules::{Matrices, Offsets, Packing, Rules, fits, natural_offsets};
 use shadewright_ir::{Annotation, Id, Module, TypeId};
 use shadewright_lift::Refusal;
 use words::Words;

@@ -97,13 +97,15 @@ pub(super) fn round_up(size: u64, alignment: u64) -> u64 {
 
 /// How the matrices of one member are stored. SPIR-V says this on the member, however many arrays are in between.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Matrices {
+pub struct Matrices {
+    /// The bytes from one column, or row, to the next.
     pub stride: u32,
+    /// Whether those are rows.
     pub is_row_major: bool,
 }
 
 impl Matrices {
-    pub fn of(member: &Member) -> Matrices {
+    pub(super) fn of(member: &Member) -> Matrices {
         let decorations = member.decorations;
         Matrices {
             stride: decorations.matrix_stride.unwrap_or(0),

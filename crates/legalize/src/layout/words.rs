@@ -1,99 +1,23 @@
 //! A block as one array of 32-bit words, or of vectors of four, which can stand for any layout.
 
-use rustc_hash::FxHashMap;
 use shadewright_eval::Scalar;
-use shadewright_ir::{Cursor, Id, Kind, Module, Qualifiers, Type, TypeId};
+use shadewright_ir::{Cursor, Id, Kind, Module, Qualifiers, TypeId};
 use shadewright_lift::Refusal;
 use shadewright_spirv::{Decoration, GlslStd450, MemoryModel, Op, Scope};
 
 use super::accesses::{Buffer, Site, Storage, allow_arithmetic};
+use super::addresses::{Address, Layouts};
 use super::padding::array_type;
-use super::rules::{Matrices, Packing, scalar_size, stored_vectors};
+use super::rules::Packing;
 
 pub(super) struct Words {
-    old: Contents,
+    old: Layouts,
     old_block: TypeId,
     block: TypeId,
     /// The type of a word.
     scalar: Scalar,
     /// The words in an element of the array: 1 or 4.
     lanes: u32,
-}
-
-/// What a block has in it, at any depth.
-#[derive(Default)]
-struct Contents {
-    structures: FxHashMap<TypeId, Structure>,
-    scalars: Vec<Scalar>,
-    /// What any member has.
-    qualifiers: Qualifiers,
-}
-
-struct Structure {
-    /// Each member's offset, and how its matrices are stored.
-    places: Vec<(u32, Matrices)>,
-    /// Where its last scalar ends, unless the host decides that.
-    end: Option<u32>,
-}
-
-impl Contents {
-    fn of(module: &Module, block: TypeId) -> Contents {
-        let mut contents = Contents::default();
-        contents.measure(module, block, Matrices::default());
-        contents
-    }
-
-    /// The bytes from the start of `ty` to the end of its last scalar, unless the host decides that.
-    fn measure(&mut self, module: &Module, ty: TypeId, matrices: Matrices) -> Option<u32> {
-        let span = |count: u32, stride: u32, last: u32| count.checked_sub(1)?.checked_mul(stride)?.checked_add(last);
-        match module.ty(ty) {
-            Type::Vector { component, count } => Some(count * self.measure(module, component, matrices)?),
-            Type::Matrix { .. } => {
-                let (component, count, length) = stored_vectors(module, ty, matrices.is_row_major);
-                span(count, matrices.stride, length * self.measure(module, component, matrices)?)
-            }
-            Type::Array { element, .. } | Type::RuntimeArray { element } => {
-                let last = self.measure(module, element, matrices)?;
-                span(module.member_count(ty)?, module.array_stride(ty)?, last)
-            }
-            Type::Struct { .. } => {
-                if let Some(known) = self.structures.get(&ty) {
-                    return known.end;
-                }
-                let (mut places, mut end) = (Vec::new(), Some(0));
-                for member in module.members(ty) {
-                    let (offset, matrices) = (member.decorations.offset.unwrap_or(0), Matrices::of(&member));
-                    let own_end = self.measure(module, member.ty, matrices).and_then(|size| size.checked_add(offset));
-                    end = end.zip(own_end).map(|(end, own_end)| own_end.max(end));
-                    self.qualifiers |= member.decorations.qualifiers;
-                    places.push((offset, matrices));
-                }
-                self.structures.insert(ty, Structure { places, end });
-                end
-            }
-            _ => {
-                let new = module.scalar(ty).filter(|scalar| !self.scalars.contains(scalar));
-                self.scalars.extend(new);
-                Some(scalar_size(module, ty))
-            }
-        }
-    }
-}
-
-/// Where a value is, in bytes: `fixed`, and each index times its stride.
-#[derive(Clone, Default)]
-struct Address {
-    fixed: u32,
-    moving: Vec<(Id, u32)>,
-    /// The bytes from one component to the next, if it is a vector.
-    component_stride: u32,
-}
-
-impl Address {
-    /// The largest of 1, 2, 4, 8 and 16 that divides the moving part.
-    fn unit(&self) -> u32 {
-        1 << self.moving.iter().fold(16, |bits, &(_, stride)| bits | stride).trailing_zeros()
-    }
 }
 
 impl Words {
@@ -107,11 +31,11 @@ impl Words {
             (None, _) => Scalar::U32,
         };
         let lanes = if packing.is_roomy() { 4 } else { 1 };
-        Words::declare(module, buffer, Contents::of(module, buffer.block), scalar, lanes)
+        Words::declare(module, buffer, Layouts::of(module, buffer.block), scalar, lanes)
     }
 
     pub fn of_vectors(module: &mut Module, buffer: &Buffer) -> Result<Words, Refusal> {
-        let old = Contents::of(module, buffer.block);
+        let old = Layouts::of(module, buffer.block);
         let scalar = if let [only @ (Scalar::F32 | Scalar::I32)] = old.scalars[..] { only } else { Scalar::U32 };
         Words::declare(module, buffer, old, scalar, 4)
     }
@@ -119,7 +43,7 @@ impl Words {
     fn declare(
         module: &mut Module,
         buffer: &Buffer,
-        old: Contents,
+        old: Layouts,
         scalar: Scalar,
         lanes: u32,
     ) -> Result<Words, Refusal> {
@@ -145,32 +69,6 @@ impl Words {
         let demands = old.qualifiers & (Qualifiers::COHERENT | Qualifiers::VOLATILE | Qualifiers::ALIASED);
         (promises | demands).decorations().for_each(|it| module.decorate_member(block, 0, it, ()));
         Ok(Words { old, old_block: buffer.block, block, scalar, lanes })
-    }
-
-    fn address(&self, module: &Module, path: &[Id]) -> Option<Address> {
-        let (mut ty, mut matrices, mut address) = (self.old_block, Matrices::default(), Address::default());
-        for &index in path {
-            let part = module.indexed_type(ty, &[index]);
-            let packed = module.shape(part).map_or(0, |shape| shape.scalar.width() / 8);
-            let (stride, component_stride) = match module.ty(ty) {
-                Type::Struct { .. } => {
-                    let offset;
-                    (offset, matrices) = self.old.structures[&ty].places[module.index(index)? as usize];
-                    address.fixed = address.fixed.checked_add(offset)?;
-                    (0, packed)
-                }
-                Type::Matrix { .. } if matrices.is_row_major => (packed, matrices.stride),
-                Type::Matrix { .. } => (matrices.stride, packed),
-                Type::Vector { .. } => (address.component_stride, 0),
-                _ => (module.array_stride(ty)?, packed),
-            };
-            match module.index(index) {
-                Some(index) => address.fixed = address.fixed.checked_add(index.checked_mul(stride)?)?,
-                None => address.moving.push((index, stride)),
-            }
-            (ty, address.component_stride) = (part, component_stride);
-        }
-        Some(address)
     }
 
     /// The type that indices are worked out in. Old versions of GLSL have flattened blocks, but nothing unsigned.
@@ -321,7 +219,7 @@ impl Storage for Words {
     }
 
     fn load(&self, cursor: &mut Cursor, site: &mut Site, path: &[Id], ty: TypeId) -> Option<Id> {
-        let address = self.address(cursor, path)?;
+        let address = self.old.address(cursor, self.old_block, path)?;
         let Some(scalar) = cursor.scalar(ty) else { return self.load_vector(cursor, site, &address, ty) };
         if scalar.width() == 64 {
             let words = self.two_words(cursor, site, &address)?.map(|indices| site.load(cursor, &indices));
@@ -340,7 +238,8 @@ impl Storage for Words {
     }
 
     fn store(&self, cursor: &mut Cursor, site: &mut Site, path: &[Id], value: Id) -> Option<()> {
-        let (scalar, address) = (cursor.scalar(cursor.value_type(value))?, self.address(cursor, path)?);
+        let (scalar, address) =
+            (cursor.scalar(cursor.value_type(value))?, self.old.address(cursor, self.old_block, path)?);
         match scalar.width() {
             64 => {
                 let pair = cursor.vector_type(self.scalar, 2);
@@ -367,7 +266,7 @@ impl Storage for Words {
         if scalar.width() != 32 || scalar.is_float() && !only_moves_bits {
             return None;
         }
-        let address = self.address(cursor, path)?;
+        let address = self.old.address(cursor, self.old_block, path)?;
         let indices = self.word(cursor, site, &address);
         let mut operands = cursor.arguments_from(id, 0).to_vec();
         operands[0] = site.pointer(cursor, &indices);
@@ -387,7 +286,7 @@ impl Storage for Words {
 
     fn array_length(&self, cursor: &mut Cursor, site: &mut Site, id: Id) -> Option<()> {
         let (member, size, ty) = (cursor.literal(id, 1), 4 * self.lanes, cursor[id].ty);
-        let (offset, _) = self.old.structures[&self.old_block].places[member as usize];
+        let (offset, _) = self.old.member(self.old_block, member);
         let stride = cursor.array_stride(cursor.member_type(self.old_block, member))?;
         // The new array's length says nothing of a last element that is not whole.
         if !offset.is_multiple_of(size) || !stride.is_multiple_of(size) {

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_ir::{BlockId, Dimension, Function, Id, Module, Qualifiers, Type, TypeId};
 use shadewright_legalize::{self as legalize, Combination, Initializer, layout::Packing};
 use shadewright_lift::{Refusal, Usage};
-use shadewright_spirv::{BuiltIn, Capability, Decoration, MemoryAccess, Op, StorageClass};
+use shadewright_spirv::{BuiltIn, Capability, MemoryAccess, Op, StorageClass};
 
 use crate::Options;
 use crate::features::Target;
@@ -161,7 +161,7 @@ fn gather(module: &mut Module, facts: &mut Facts) {
     facts.built_in_capture =
         captured.map(|it| crate::declarations::capture_layout(module, it.id).join(", ")).find(|it| !it.is_empty());
 
-    let (mut is_used, mut coherent) = (vec![false; module.bound()], Vec::new());
+    let mut is_used = vec![false; module.bound()];
     for function in &module.functions {
         let mut visit = |id: Id| {
             // A pointer into a block does not make the block a structure.
@@ -173,16 +173,16 @@ fn gather(module: &mut Module, facts: &mut Facts) {
                 is_used[module[id].ty] = true;
             }
             module.uses(id).for_each(|used| is_used[used] = true);
-            note_instruction(module, id, facts, &mut coherent);
+            note_instruction(module, id, facts);
         };
         function.instructions().chain(function.all_parameters()).chain([function.id]).for_each(&mut visit);
         function.blocks.iter().flat_map(|block| block.arguments()).for_each(|argument| is_used[argument] = true);
     }
-    coherent.into_iter().for_each(|variable| module.decorate(variable, Decoration::Coherent, ()));
+    legalize::mark_coherent(module);
     facts.is_used = buffers::close_over_types(module, is_used, facts);
 }
 
-fn note_instruction(module: &Module, id: Id, facts: &mut Facts, coherent: &mut Vec<Id>) {
+fn note_instruction(module: &Module, id: Id, facts: &mut Facts) {
     let (op, first) = (module[id].op, module.argument(id, 0));
     facts.has_demotion |= op == Op::DemoteToHelperInvocation;
     legalize::note_non_uniform(module, id, &mut facts.non_uniform);
@@ -191,15 +191,5 @@ fn note_instruction(module: &Module, id: Id, facts: &mut Facts, coherent: &mut V
         let (alignment, address) =
             (module.literal(id, if op == Op::Load { 2 } else { 3 }), module[module.root(first)].ty);
         facts.alignments.entry(address).and_modify(|least| *least = alignment.min(*least)).or_insert(alignment);
-    }
-    // Vulkan's memory model says of an access what GLSL says of its variable.
-    let texels =
-        shadewright_spirv::ImageOperands::MakeTexelAvailable | shadewright_spirv::ImageOperands::MakeTexelVisible;
-    if access.intersects(MemoryAccess::MakePointerAvailable | MemoryAccess::MakePointerVisible) {
-        coherent.extend(Some(module.root(first)).filter(|&root| module.is_resource(root)));
-    } else if op.class() == shadewright_spirv::Class::Image
-        && module.image_access(id).is_some_and(|it| it.mask.intersects(texels))
-    {
-        coherent.extend(Some(module.root(module.argument(first, 0))).filter(|&root| module.is_resource(root)));
     }
 }

@@ -1,0 +1,104 @@
+//! Casts that keep the bits.
+
+use shadewright_eval::{Scalar, Shape};
+use shadewright_ir::Id;
+use shadewright_lift::Precedence;
+
+use crate::helpers::{self, Key};
+use crate::language::{Printer, Target};
+use crate::types;
+
+/// The intrinsic that casts between two types of as many components. It is empty if a conversion does that.
+fn intrinsic(from: Shape, to: Shape, target: Target) -> Option<&'static str> {
+    Some(match to.scalar {
+        _ if from.rows != to.rows => return None,
+        _ if from.scalar == to.scalar || from.scalar.is_integer() && to.scalar.is_integer() => "",
+        Scalar::F32 => "asfloat",
+        Scalar::I32 => "asint",
+        Scalar::U32 => "asuint",
+        Scalar::F16 if target.has_16_bits => "asfloat16",
+        Scalar::I16 if target.has_16_bits => "asint16",
+        Scalar::U16 if target.has_16_bits => "asuint16",
+        _ => return None,
+    })
+}
+
+pub fn has_direct_bitcast(from: Shape, to: Shape, target: Target) -> bool {
+    intrinsic(from, to, target).is_some()
+}
+
+pub fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
+    let (module, value) = (printer.module, printer.module.argument(id, 0));
+    let [Some(from), Some(to)] = [value, id].map(|it| module.shape(module[it].ty)) else { return false };
+    match intrinsic(from, to, printer.language.target) {
+        Some("") => {
+            printer.converted(value, to.scalar, context);
+            return true;
+        }
+        Some(name) => printer.push(name),
+        None => write_regrouping(printer, id, value),
+    }
+    printer.push("(");
+    printer.language.types_literal = module.is_constant(value);
+    printer.value(value, Precedence::Argument);
+    printer.language.types_literal = false;
+    printer.push(")");
+    true
+}
+
+/// Writes the name of a function that takes `value` apart into 32-bit words, and makes the result of `id` from those.
+fn write_regrouping(printer: &mut Printer, id: Id, value: Id) {
+    let module = printer.module;
+    let [Some(from), Some(to)] = [value, id].map(|it| module.shape(module[it].ty)) else { return };
+    let [from_name, to_name] = [from, to].map(|shape| types::shape_text(printer, shape));
+    let key = Key::new("as", module[id].ty).with([module[value].ty.index() as u32, 0, 0]);
+    let has_16_bits = printer.language.target.has_16_bits;
+    helpers::write_name(
+        printer,
+        key,
+        |_| format!("{from_name}_as_{to_name}"),
+        |printer, name| {
+            write!(printer, "{to_name} {name}({from_name} value)");
+            let lines = format!("{}\nreturn {to_name}({});", to_words(from, has_16_bits), from_words(to, has_16_bits));
+            helpers::body(printer, &lines);
+        },
+    );
+}
+
+/// The statements that put the bits of `value` in `low` and, if there are 64, in `high`.
+fn to_words(Shape { scalar, rows, .. }: Shape, has_16_bits: bool) -> String {
+    let half = |component: &str| match scalar {
+        Scalar::F16 if has_16_bits => format!("uint(asuint16(value{component}))"),
+        Scalar::F16 => format!("f32tof16(value{component})"),
+        _ => format!("(uint(value{component}) & 0xffffu)"),
+    };
+    let pair = |low, high| format!("{} | ({} << 16u)", half(low), half(high));
+    match (scalar.width(), rows) {
+        _ if scalar == Scalar::F64 => "uint low, high;\nasuint(value, low, high);".into(),
+        (64, _) => "uint low = uint(value), high = uint(value >> 32u);".into(),
+        (32, 1) => "uint low = asuint(value);".into(),
+        (32, _) => "uint low = asuint(value.x), high = asuint(value.y);".into(),
+        (_, 1) => format!("uint low = {};", half("")),
+        (_, 2) => format!("uint low = {};", pair(".x", ".y")),
+        _ => format!("uint low = {};\nuint high = {};", pair(".x", ".y"), pair(".z", ".w")),
+    }
+}
+
+/// The components of a value with those bits.
+fn from_words(Shape { scalar, rows, .. }: Shape, has_16_bits: bool) -> String {
+    let component = |index: u8| {
+        let word = if index * scalar.width() as u8 >= 32 { "high" } else { "low" };
+        let half = if index % 2 == 0 { format!("{word} & 0xffffu") } else { format!("{word} >> 16u") };
+        match scalar {
+            Scalar::F64 => "asdouble(low, high)".into(),
+            Scalar::I64 | Scalar::U64 => "uint64_t(low) | (uint64_t(high) << 32u)".into(),
+            Scalar::F32 => format!("asfloat({word})"),
+            Scalar::I32 | Scalar::U32 => word.into(),
+            Scalar::F16 if has_16_bits => format!("asfloat16(uint16_t({half}))"),
+            Scalar::F16 => format!("f16tof32({half})"),
+            Scalar::I16 => format!("int(({half}) << 16u) >> 16"),
+            _ => half,
+        }
+    };
+    (0..rows.min(4)).map(component).collect::<Vec<_>>().join(", ")
+}
