@@ -8,6 +8,7 @@ use shadewright::source::{Diagnostic, Sources};
 use shadewright::{Compilation, CompileOptions, Language};
 
 use crate::files::{Files, Search};
+use crate::host::Interface;
 use crate::manifest::folder_of;
 use crate::matrix::Job;
 use crate::{Guard, Manifest, map_in_parallel};
@@ -31,6 +32,8 @@ pub struct Build {
     pub inputs: Vec<PathBuf>,
     /// Paths that were tried in vain. A file that appears at one may change the result.
     pub missing: Vec<PathBuf>,
+    /// One for each module, if the manifest asks for structures.
+    pub(crate) interfaces: Vec<Interface>,
     pub(crate) guard: Guard,
 }
 
@@ -52,11 +55,17 @@ impl Manifest {
                 diagnostics: vec![Diagnostic::error("manifest", message)],
                 ..Compilation::default()
             };
-            let Compilation { words, diagnostics, sources, .. } = compile(job, &files).unwrap_or_else(failure);
+            let Compilation { words, mut diagnostics, sources, .. } =
+                compile(job, &files, Purpose::Module).unwrap_or_else(failure);
+            let interface =
+                (self.outputs.structures && words.is_some()).then(|| interface(job, &files)).and_then(|it| {
+                    it.map_err(|message| diagnostics.push(Diagnostic::error("host-structure", message))).ok()
+                });
             progress();
-            (words, (!diagnostics.is_empty()).then(|| (diagnostics, Arc::new(sources))))
+            ((words, interface), (!diagnostics.is_empty()).then(|| (diagnostics, Arc::new(sources))))
         };
         let (modules, reports): (Vec<_>, Vec<_>) = map_in_parallel(&self.jobs, one).into_iter().unzip();
+        let (modules, interfaces): (Vec<_>, Vec<_>) = modules.into_iter().unzip();
         let (found, missing) = files.into_paths();
         let modules = self.jobs.iter().zip(modules).filter_map(|(job, words)| Some((job.name.clone(), words?)));
         Build {
@@ -64,6 +73,7 @@ impl Manifest {
             problems: problems(self.jobs.iter().zip(reports).filter_map(|(job, report)| Some((job, report?)))),
             inputs: std::iter::once(self.path.clone()).chain(found).collect(),
             missing,
+            interfaces: interfaces.into_iter().flatten().collect(),
             guard,
         }
     }
@@ -89,15 +99,28 @@ fn problems<'a>(reports: impl Iterator<Item = (&'a Job, (Vec<Diagnostic>, Arc<So
     problems.into_iter().map(noted).collect()
 }
 
-fn compile(job: &Job, files: &Files) -> Result<Compilation, String> {
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Module,
+    /// The optimiser would drop names, and what is not used.
+    Reflection,
+}
+
+fn interface(job: &Job, files: &Files) -> Result<Interface, String> {
+    let words = compile(job, files, Purpose::Reflection)?.words.unwrap_or_default();
+    Interface::of(&shadewright::reflect::reflect(&words).map_err(|error| error.to_string())?)
+}
+
+fn compile(job: &Job, files: &Files, purpose: Purpose) -> Result<Compilation, String> {
     let (entry, source) = (&job.entry, &job.source);
     let mut options = CompileOptions {
         target_env: entry.target_env,
         stage: entry.stage,
         entry_point: entry.entry_point.clone(),
-        debug_info: entry.debug == Some(true),
+        debug_info: entry.debug == Some(true) || purpose == Purpose::Reflection,
         validate: entry.validate == Some(true),
-        optimization: entry.optimize.unwrap_or_default(),
+        optimization: entry.optimize.filter(|_| purpose == Purpose::Module).unwrap_or_default(),
+        for_back_end: purpose == Purpose::Reflection,
         ..CompileOptions::default()
     };
     let language = Language::from_file_name(source);

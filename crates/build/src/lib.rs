@@ -19,6 +19,7 @@ mod cargo;
 mod compile;
 mod files;
 mod guard;
+mod host;
 mod manifest;
 mod matrix;
 mod names;

@@ -24,6 +24,8 @@ pub struct Outputs {
     pub header: Option<PathBuf>,
     /// A Rust module with a static for each shader.
     pub rust: Option<PathBuf>,
+    /// Whether those two also declare each block as a structure, and constants for bindings and workgroup sizes.
+    pub structures: bool,
     /// A Make rule from the inputs to the outputs.
     pub depfile: Option<PathBuf>,
     /// Gives an unchanged output today's date if an input is newer. Make would otherwise run the build for ever;
@@ -90,8 +92,11 @@ impl Build {
     fn files(&self, outputs: &Outputs) -> Vec<File<'_>> {
         let file = |name: &PathBuf, bytes: Vec<u8>| File { path: outputs.dir.join(name), contents: bytes.into() };
         let mut files = Vec::new();
-        files.extend(outputs.header.iter().map(|name| file(name, text::header(&self.modules).into())));
-        files.extend(outputs.rust.iter().map(|name| file(name, text::rust_module(&self.modules).into())));
+        files
+            .extend(outputs.header.iter().map(|name| file(name, text::header(&self.modules, &self.interfaces).into())));
+        files.extend(
+            outputs.rust.iter().map(|name| file(name, text::rust_module(&self.modules, &self.interfaces).into())),
+        );
         let embedded = files.len();
         for (name, words) in self.modules.iter().filter(|_| outputs.spv.unwrap_or(embedded == 0)) {
             let path = outputs.dir.join(format!("{name}.spv"));

@@ -7,6 +7,7 @@ mod container;
 mod fuzz;
 mod glslang;
 mod glslc;
+mod host_structures;
 mod link_names;
 mod manual;
 mod optimize;
