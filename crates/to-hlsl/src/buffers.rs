@@ -142,11 +142,10 @@ impl Stored {
     /// The scalar or vector that it is, if one call of a method can move it.
     fn whole(self, printer: &mut Printer) -> Option<Shape> {
         let (shape, target) = (printer.module.shape(self.ty)?, printer.language.target);
-        if shape.scalar.width() == 16 && !target.has_16_bits {
-            printer.refuse("16-bit values in a buffer without the 16-bit types of 6.2");
-        }
+        let is_lacking =
+            shape.scalar.width() == 16 && !target.has_16_bits || shape.scalar == Scalar::F64 && target.is_fxc();
         let is_packed = shape.rows == 1 || self.component_stride * 8 == shape.scalar.width();
-        (shape.columns == 1 && is_packed && !(target.is_fxc() && shape.scalar == Scalar::F64)).then_some(shape)
+        (shape.columns == 1 && is_packed && !is_lacking).then_some(shape)
     }
 
     fn key(self, stem: &'static str, printer: &Printer) -> Key {
@@ -239,8 +238,15 @@ fn load(printer: &mut Printer, stored: Stored, buffer: Write, offset: Write) {
 fn define_load(printer: &mut Printer, stored: Stored, name: &str) {
     let result = types::text(printer, stored.ty);
     write!(printer, "{result} {name}({} _buffer, uint _offset)", stored.view);
-    if printer.module.scalar(stored.ty).is_some() {
-        return helpers::body(printer, "uint2 words = _buffer.Load2(_offset);\nreturn asdouble(words.x, words.y);");
+    if let Some(scalar) = printer.module.scalar(stored.ty) {
+        let word = "uint bits = _buffer.Load(_offset & ~3u) >> (8u * (_offset & 2u));";
+        let lines = match scalar {
+            Scalar::F64 => "uint2 words = _buffer.Load2(_offset);\nreturn asdouble(words.x, words.y);".into(),
+            Scalar::F16 => format!("{word}\nreturn {result}(f16tof32(bits & 0xffffu));"),
+            Scalar::I16 => format!("{word}\nreturn {result}(int(bits << 16u) >> 16);"),
+            _ => format!("{word}\nreturn {result}(bits & 0xffffu);"),
+        };
+        return helpers::body(printer, &lines);
     }
     let parts = printer.capture(|printer| {
         stored.each_part(printer, |printer, part, place, offset| {
@@ -272,11 +278,21 @@ fn define_store(printer: &mut Printer, stored: Stored, name: &str) {
     write!(printer, "void {name}({} _buffer, uint _offset, ", stored.view);
     types::declare(printer, stored.ty, |printer| printer.push("_value"));
     printer.push(")");
-    if printer.module.scalar(stored.ty).is_some() {
-        return helpers::body(
-            printer,
-            "uint2 words;\nasuint(_value, words.x, words.y);\n_buffer.Store2(_offset, words);",
-        );
+    match printer.module.scalar(stored.ty) {
+        Some(Scalar::F64) => {
+            return helpers::body(
+                printer,
+                "uint2 words;\nasuint(_value, words.x, words.y);\n_buffer.Store2(_offset, words);",
+            );
+        }
+        // Other threads may be writing the other half of the word.
+        Some(scalar) => {
+            let bits = if scalar == Scalar::F16 { "f32tof16(_value)" } else { "(uint(_value) & 0xffffu)" };
+            let clear =
+                "uint shift = 8u * (_offset & 2u);\n_buffer.InterlockedAnd(_offset & ~3u, ~(0xffffu << shift));";
+            return helpers::body(printer, &format!("{clear}\n_buffer.InterlockedOr(_offset & ~3u, {bits} << shift);"));
+        }
+        None => {}
     }
     let parts = printer.capture(|printer| {
         stored.each_part(printer, |printer, part, place, offset| {

@@ -29,6 +29,7 @@ pub fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
         Op::CompositeConstruct | Op::SpecConstantComposite if !is_aggregate(module, ty) => {
             return splat(printer, id, context);
         }
+        Op::CompositeInsert => return insertion(printer, id),
         Op::CompositeConstruct if is_initializer => list(printer, id),
         Op::CompositeConstruct => construct(printer, id),
         Op::ConstantComposite | Op::SpecConstantComposite if is_aggregate(module, ty) => {
@@ -43,6 +44,31 @@ pub fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
         }
         _ => return false,
     }
+    true
+}
+
+/// Writes a member of zero or of a specialization constant as just that. DXC cannot take a member of a cast, and does not
+/// see a component of a constructor as a constant.
+pub fn extraction(printer: &mut Printer, id: Id, context: Precedence) -> bool {
+    let (module, whole) = (printer.module, printer.module.argument(id, 0));
+    match (module[whole].op, module.literals_from(id, 1)) {
+        (Op::ConstantNull | Op::Undef, _) => types::zero(printer, module[id].ty, context),
+        (Op::SpecConstantComposite, &[index]) => printer.value(module.argument(whole, index as usize), context),
+        _ => return false,
+    }
+    true
+}
+
+/// Only an operation on specialization constants is still an insertion.
+fn insertion(printer: &mut Printer, id: Id) -> bool {
+    let (module, ty) = (printer.module, printer.module[id].ty);
+    let Some(shape) = module.shape(ty).filter(|it| it.columns == 1) else { return false };
+    printer.construct(shape, |printer| {
+        printer.list(0..u32::from(shape.rows), |printer, index| match index == module.literal(id, 2) {
+            true => printer.value(module.argument(id, 0), Precedence::Argument),
+            false => printer.swizzle(module.argument(id, 1), index..index + 1, Precedence::Argument),
+        })
+    });
     true
 }
 

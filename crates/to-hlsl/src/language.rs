@@ -195,7 +195,8 @@ impl Language for Hlsl {
 
     fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
         match printer.module[id].op {
-            Op::Constant | Op::CompositeExtract | Op::VectorShuffle => false,
+            Op::Constant | Op::VectorShuffle => false,
+            Op::CompositeExtract => composites::extraction(printer, id, context),
             Op::Load | Op::ArrayLength => buffers::expression(printer, id, context),
             Op::FunctionCall => stage::call(printer, id),
             op => match op.class() {

@@ -24,7 +24,8 @@ pub(super) struct Structure {
 }
 
 impl Layouts {
-    pub(super) fn of(module: &Module, block: TypeId) -> Layouts {
+    /// Those of one block.
+    pub fn of(module: &Module, block: TypeId) -> Layouts {
         let mut layouts = Layouts::default();
         layouts.add(module, block);
         layouts

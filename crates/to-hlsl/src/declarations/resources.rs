@@ -194,7 +194,10 @@ fn assign_registers(printer: &mut Printer, resources: &mut [Resource]) {
     for (wish, resource) in displaced {
         resource.slot = Some(registers.take_elsewhere(wish));
         if is_fixed {
-            printer.refuse(format_args!("`{}` in a register that another resource has", resource.name));
+            printer.refuse(format_args!(
+                "`{}` in a register that another resource has; `shadewright translate` moves it",
+                resource.name
+            ));
         }
     }
 }
@@ -239,16 +242,6 @@ pub fn resources(printer: &mut Printer, variables: &[GlobalVariable]) {
     }
 }
 
-fn refuse_minimum_precision(printer: &mut Printer, variable: &GlobalVariable) {
-    if !printer.language.target.has_16_bits {
-        let mut layouts = shadewright_legalize::layout::Layouts::default();
-        layouts.add(printer.module, variable.element);
-        if layouts.scalars().iter().any(|it| it.width() == 16) {
-            printer.refuse("16-bit values in a buffer without the 16-bit types of 6.2");
-        }
-    }
-}
-
 fn constant_buffer(printer: &mut Printer, variable: &GlobalVariable, names: &[String], register: &str) {
     let members = printer.module.members(variable.ty);
     if printer.language.options.flatten_uniform_blocks {
@@ -256,14 +249,12 @@ fn constant_buffer(printer: &mut Printer, variable: &GlobalVariable, names: &[St
         super::member(printer, &members[0], &names[0]);
         return printer.push(";\n");
     }
-    refuse_minimum_precision(printer, variable);
-    // `packoffset` counts words. A block with a member between them has been padded to need none.
-    let offsets: Option<Vec<u32>> = members.iter().map(|it| it.decorations.offset.filter(|it| it % 4 == 0)).collect();
+    let has_offsets = crate::prepare::has_packoffset(printer.module, variable.ty);
     write!(printer, "cbuffer {}{register}", printer.names.get(variable.id));
     printer.braces(|printer| {
-        for (index, (member, name)) in members.iter().zip(names).enumerate() {
+        for (member, name) in members.iter().zip(names) {
             super::member(printer, member, name);
-            if let Some(offset) = offsets.as_ref().map(|it| it[index]) {
+            if let Some(offset) = member.decorations.offset.filter(|_| has_offsets) {
                 write!(printer, " : packoffset(c{}{})", offset / 16, ["", ".y", ".z", ".w"][offset as usize % 16 / 4]);
             }
             printer.push(";\n");
@@ -289,7 +280,6 @@ fn view(printer: &mut Printer, variable: &GlobalVariable, register: &str) {
         }
         Kind::UniformBuffer => {
             require(printer, 51, "an array of uniform buffers");
-            refuse_minimum_precision(printer, variable);
             write!(printer, "ConstantBuffer<{}>", printer.names.get(variable.element));
         }
         _ if module.is_handle(variable.element) => {

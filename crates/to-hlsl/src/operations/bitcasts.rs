@@ -3,6 +3,7 @@
 use shadewright_eval::{Scalar, Shape};
 use shadewright_ir::Id;
 use shadewright_lift::Precedence;
+use shadewright_spirv::Op;
 
 use crate::helpers::{self, Key};
 use crate::language::{Printer, Target};
@@ -32,7 +33,11 @@ pub fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
     let [Some(from), Some(to)] = [value, id].map(|it| module.shape(module[it].ty)) else { return false };
     match intrinsic(from, to, printer.language.target) {
         Some("") => {
-            printer.converted(value, to.scalar, context);
+            // A cast of the sign that this one undoes needs no text.
+            let inner = module.argument(value, 0);
+            let is_undone =
+                module[value].op == Op::Bitcast && !printer.is_named(value) && module[inner].ty == module[id].ty;
+            printer.converted(if is_undone { inner } else { value }, to.scalar, context);
             return true;
         }
         Some(name) => printer.push(name),

@@ -96,7 +96,11 @@ fn select(printer: &mut Printer, id: Id, context: Precedence) {
         module.value(value).is_some_and(|it| it.components().iter().all(|&own| own == bits(it.shape.scalar)))
     };
     let size = module.vector_size(module[condition].ty);
-    if size == module.vector_size(ty) && is_all(chosen, Scalar::one) && is_all(other, |_| 0) {
+    if size == module.vector_size(ty)
+        && module[ty].op != Op::TypeMatrix
+        && is_all(chosen, Scalar::one)
+        && is_all(other, |_| 0)
+    {
         types::name(printer, ty);
         printer.push("(");
         printer.value(condition, Precedence::Argument);

@@ -1,6 +1,7 @@
 //! Signed arithmetic wraps in SPIR-V, GLSL and WGSL, but DXC assumes that it does not overflow. So it is done without a
 //! sign. One unsigned operand makes an operation unsigned, and a whole sum needs only one cast back: `int(i * 4u + j)`.
 
+use shadewright_eval::Scalar;
 use shadewright_ir::{Id, Module};
 use shadewright_lift::Precedence;
 use shadewright_spirv::{Decoration, Op};
@@ -40,6 +41,11 @@ fn unsigned(printer: &mut Printer, id: Id, context: Precedence) {
     };
     printer.bracketed(own, context, |printer| {
         operand(printer, left, !(module.is_constant(right) || is_nested(printer, right)), own);
+        let number = module.bits(right).zip(module.scalar(module[right].ty));
+        if let Some((bits, Scalar::I32)) = number.filter(|&(bits, _)| module[id].op == Op::IAdd && (bits as i32) < 0) {
+            printer.push(" - ");
+            return printer.number((bits as i32).unsigned_abs(), "u");
+        }
         printer.push(symbol);
         operand(printer, right, false, after);
     });

@@ -16,6 +16,8 @@ use crate::{Options, images};
 pub struct Facts {
     /// For each structure and array, the first that is declared alike.
     pub structures: FxHashMap<TypeId, TypeId>,
+    /// The structures and arrays that hold a matrix.
+    pub holds_matrices: FxHashSet<TypeId>,
     /// The type in the text of each storage buffer, and where the values in them are.
     pub buffers: FxHashMap<Id, BufferView>,
     pub layouts: Layouts,
@@ -58,6 +60,14 @@ impl Facts {
         self.is_interlocked =
             target.stage == ExecutionModel::Fragment && interlocks.into_iter().any(|it| module.has_capability(it));
         legalize::mark_coherent(module);
+        for &id in module.globals.iter().filter(|&&id| matches!(module[id].op, Op::TypeStruct | Op::TypeArray)) {
+            if module
+                .uses(id)
+                .any(|part| module[part].op == Op::TypeMatrix || self.holds_matrices.contains(&part.as_type()))
+            {
+                self.holds_matrices.insert(id.as_type());
+            }
+        }
         let variables = module.global_variables();
         let is_coherent = |it: &&GlobalVariable| {
             let shared = Qualifiers::COHERENT | Qualifiers::VOLATILE;

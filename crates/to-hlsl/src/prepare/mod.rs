@@ -6,7 +6,7 @@ mod operations;
 
 pub use facts::Facts;
 use shadewright_ir::{Id, Kind, Module, Qualifiers, Type, TypeId};
-use shadewright_legalize::layout::{self, Offsets, Packing, Rules};
+use shadewright_legalize::layout::{self, Layouts, Offsets, Packing, Rules};
 use shadewright_legalize::{self as legalize, Initializer};
 use shadewright_lift::Refusal;
 use shadewright_opt::Pass;
@@ -40,7 +40,7 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
         StorageClass::Output => Initializer::Stored,
         _ => Initializer::Declared,
     });
-    lay_out_constant_buffers(module, options)?;
+    lay_out_constant_buffers(module, options, target)?;
     let mut facts = Facts::default();
     facts.structures = legalize::match_structures(module, Qualifiers::ROW_MAJOR);
     facts.note_variables(module, options, target);
@@ -105,20 +105,26 @@ fn split_samplers(module: &mut Module, options: &Options) -> Result<(), Refusal>
 }
 
 /// Gives each constant buffer a type that Direct3D lays out as the module does.
-fn lay_out_constant_buffers(module: &mut Module, options: &Options) -> Result<(), Refusal> {
+fn lay_out_constant_buffers(module: &mut Module, options: &Options, target: Target) -> Result<(), Refusal> {
     for variable in module.global_variables() {
         if !matches!(variable.kind, Kind::UniformBuffer | Kind::PushConstant) {
             continue;
-        } else if options.flatten_uniform_blocks && variable.ty == variable.element {
-            layout::flatten_to_vectors(module, variable.id)?;
-            continue;
         }
-        // Only a `cbuffer` has `packoffset`, and it cannot be an array.
-        let explicit_offsets = if variable.ty == variable.element { Offsets::TopLevel } else { Offsets::None };
-        let rules = Rules { packing: Packing::ConstantBuffer, explicit_offsets, has_row_major: true };
-        let is_on_words = module.members(variable.element).iter().all(|it| it.decorations.offset.unwrap_or(0) % 4 == 0);
-        let rules = if is_on_words { rules } else { Rules { explicit_offsets: Offsets::None, ..rules } };
-        layout::relay(module, variable.id, rules)?;
+        let has_halves = Layouts::of(module, variable.element).scalars().iter().any(|it| it.width() == 16);
+        // A type of minimum precision takes 32 bits.
+        if options.flatten_uniform_blocks && variable.ty == variable.element || has_halves && !target.has_16_bits {
+            layout::flatten_to_vectors(module, variable.id)?;
+        } else {
+            let explicit_offsets = if has_packoffset(module, variable.ty) { Offsets::TopLevel } else { Offsets::None };
+            let rules = Rules { packing: Packing::ConstantBuffer, explicit_offsets, has_row_major: true };
+            layout::relay(module, variable.id, rules)?;
+        }
     }
     Ok(())
+}
+
+/// Whether the members of a constant buffer that holds `ty` can say where they are. Those of an array of buffers cannot,
+/// and DXC takes each component as a word when it checks an offset.
+pub fn has_packoffset(module: &Module, ty: TypeId) -> bool {
+    module[ty].op == Op::TypeStruct && Layouts::of(module, ty).scalars().iter().all(|it| it.width() >= 32)
 }

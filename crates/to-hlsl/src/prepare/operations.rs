@@ -55,12 +55,26 @@ fn lacks(module: &Module, id: Id, target: Target, facts: &Facts) -> bool {
 fn is_scattered(module: &Module, pointer: Id, target: Target, facts: &Facts) -> bool {
     let ty = module.pointee(pointer);
     match module[ty].op {
+        Op::TypeStruct if module[pointer].op == Op::CopyObject => {
+            is_scattered(module, module.argument(pointer, 0), target, facts)
+        }
+        // DXC reads past the end when it copies such a thing out of a constant buffer.
+        Op::TypeStruct | Op::TypeArray
+            if facts.holds_matrices.contains(&ty) && is_in_constant_buffer(module, pointer, facts) =>
+        {
+            true
+        }
         Op::TypeStruct | Op::TypeArray if target.stage == ExecutionModel::MeshEXT => {
             module.storage_class(pointer) == Some(StorageClass::Output) || facts.scattered.contains(&pointer)
         }
         Op::TypeStruct => facts.scattered.contains(&pointer),
         _ => false,
     }
+}
+
+fn is_in_constant_buffer(module: &Module, pointer: Id, facts: &Facts) -> bool {
+    matches!(module.storage_class(pointer), Some(StorageClass::Uniform | StorageClass::PushConstant))
+        && !facts.buffers.contains_key(&module.root(pointer))
 }
 
 fn respell(cursor: &mut Cursor, id: Id) {

@@ -114,6 +114,14 @@ fn member_lines(printer: &mut Printer, variables: &[GlobalVariable], is_per_prim
                 (Some(BuiltIn::PointSize), _) => {}
                 (Some(built_in), _) if !is_used && built_in != BuiltIn::Position => {}
                 (Some(built_in), _) => match built_ins::system_value(built_in) {
+                    // The code's indices choose components just as well, and a vector takes only one row.
+                    Some((place, value)) if module.element(member.ty).is_some() => match module.member_count(member.ty)
+                    {
+                        Some(count @ 1..=4) => {
+                            lines.push(((1, place), format!("float{count} {} : {};", member.name, value.semantic)))
+                        }
+                        _ => printer.refuse(format_args!("a {built_in} of that length in a mesh shader")),
+                    },
                     Some((place, value)) if value.ty == "uint" => {
                         lines.push(((1, place), format!("uint {} : {};", member.name, value.semantic)))
                     }

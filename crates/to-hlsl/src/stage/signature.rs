@@ -318,6 +318,8 @@ impl Interface {
         let next = printer.language.options.next_stage.as_ref().filter(|_| !is_input && !is_target);
         if next.is_some_and(|next| !next.locations.contains(&location)) {
             return;
+        } else if part.decorations.has(Qualifiers::PATCH) && variable.is_arrayed(stage) {
+            return printer.refuse("an array of blocks whose members alone say that they belong to the patch");
         } else if shape.scalar.width() == 64 {
             return printer.refuse("an input or output of 64-bit values");
         }
