@@ -132,7 +132,11 @@ fn construct(printer: &mut Printer, id: Id) {
 /// How many scalars, vectors and matrices `ty` holds, if that is known and no more than `most`.
 fn leaves(module: &Module, ty: TypeId, most: u32) -> Option<u32> {
     let count = match module[ty].op {
-        Op::TypeArray => module.member_count(ty)?.checked_mul(leaves(module, module.member_type(ty, 0), most)?)?,
+        Op::TypeArray => u32::try_from(module.default_bits(module.argument(ty, 1))?).ok()?.checked_mul(leaves(
+            module,
+            module.member_type(ty, 0),
+            most,
+        )?)?,
         Op::TypeStruct => (0..module.member_count(ty)?).try_fold(0, |sum, index| {
             Some(sum + leaves(module, module.member_type(ty, index), most - sum)?.max(1)).filter(|&sum| sum <= most)
         })?,

@@ -149,6 +149,10 @@ impl Language for Hlsl {
         self.target.syntax()
     }
 
+    fn frees_loop_counters(&self) -> bool {
+        !self.target.is_fxc()
+    }
+
     fn shape(printer: &mut Printer, shape: Shape) {
         types::shape(printer, shape);
     }

@@ -16,6 +16,7 @@ mod reduce;
 mod reflect;
 mod run;
 mod translate;
+mod translate_hlsl;
 
 use std::ffi::OsString;
 

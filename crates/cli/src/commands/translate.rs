@@ -8,6 +8,7 @@ use shadewright::spirv::words_from_bytes;
 use shadewright::translate::{GlslOptions, HlslOptions, MslOptions, Slot, WgslOptions};
 use shadewright::{Code, CompileOptions, Input, Optimization, Request, Target};
 
+use super::translate_hlsl::HlslArgs;
 use crate::files::Output;
 use crate::heap::Work;
 use crate::report::{self, MessageFormat};
@@ -18,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   shadewright translate scene.frag --to essl --language-version 300 -o webgl.frag
   shadewright translate blur.wgsl --entry-point main -o blur.glsl
+  shadewright translate scene.vert --next-stage scene.frag -o scene.vs.hlsl
   shadewright translate lit.spv --to glsl --bind 1:0=4 --json lit.json -o lit.frag";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -84,6 +86,8 @@ pub struct Args {
     message_format: MessageFormat,
     #[command(flatten)]
     source: SourceOptions,
+    #[command(flatten)]
+    hlsl: HlslArgs,
 }
 
 /// A version's point may be left out.
@@ -91,12 +95,15 @@ fn version(text: &str) -> Result<u32, std::num::ParseIntError> {
     text.replacen('.', "", 1).parse()
 }
 
+/// A set that is left out is 0.
+pub fn slot(text: &str) -> Result<Slot, std::num::ParseIntError> {
+    let (set, binding) = text.split_once(':').unwrap_or(("0", text));
+    Ok(Slot { set: set.parse()?, binding: binding.parse()? })
+}
+
 fn binding(text: &str) -> Result<(Slot, Slot), &'static str> {
-    let slot = |text: &str| {
-        let (set, binding) = text.split_once(':').unwrap_or(("0", text));
-        Some(Slot { set: set.parse().ok()?, binding: binding.parse().ok()? })
-    };
-    text.split_once('=').and_then(|(from, to)| slot(from).zip(slot(to))).ok_or("it must be like 1:0=0:4, or 1:0=4")
+    let slots = text.split_once('=').and_then(|(from, to)| slot(from).ok().zip(slot(to).ok()));
+    slots.ok_or("it must be like 1:0=0:4, or 1:0=4")
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -104,7 +111,7 @@ pub fn run(args: Args) -> Outcome {
     args.json.as_deref().map_or(Ok(()), |path| files::check_suffix(path, "JSON", &["json"]))?;
     let optimization = if args.optimize { Optimization::Performance } else { Optimization::None };
     let options = CompileOptions { optimization, preserve_bindings: true, ..args.source.to_library() };
-    let request = Request::linking([args.read_input()?]).with_target(target).with_options(options);
+    let request = Request::linking([args.read_input(&args.input)?]).with_target(target).with_options(options);
     let output = request.compile_with_includes(&mut args.source.includer()).unwrap_or_else(|it| it.into_output());
     report::to_stderr(&args.message_format.render(&output.diagnostics, &output.sources));
     let Some(translation) = output.translation() else { return Ok(status(false)) };
@@ -131,7 +138,10 @@ impl Args {
             }
             Language::Hlsl => {
                 files::check_suffix(&self.output, "HLSL", &["hlsl"])?;
-                Ok(Target::Hlsl(HlslOptions { shader_model: version, bindings, flip_y, ..Default::default() }))
+                let next_stage =
+                    self.hlsl.next_stage.as_deref().map(|path| self.compile_next_stage(path)).transpose()?;
+                let own = self.hlsl.options(next_stage.as_deref())?;
+                Ok(Target::Hlsl(HlslOptions { shader_model: version, bindings, flip_y, ..own }))
             }
             Language::Msl => {
                 files::check_suffix(&self.output, "MSL", &["metal", "msl"])?;
@@ -164,6 +174,11 @@ impl Args {
             (self.push_constants_as_block, "--push-constants-as-block", glsl),
             (self.fix_clip_space, "--fix-clip-space", glsl),
             (self.flip_y, "--flip-y", not_wgsl),
+            (
+                self.hlsl != HlslArgs::default(),
+                "each flag under \"Writing HLSL\" in --help",
+                (language == Language::Hlsl, "HLSL"),
+            ),
         ];
         for (is_given, flag, (applies, languages)) in flags {
             ensure!(!is_given || applies, "{flag} is only for writing {languages}");
@@ -171,8 +186,20 @@ impl Args {
         Ok(())
     }
 
-    fn read_input(&self) -> Result<Input> {
-        let path: &Path = &self.input;
+    /// It is compiled with the same macros and include folders as the input.
+    fn compile_next_stage(&self, path: &Path) -> Result<Vec<u32>> {
+        let options =
+            CompileOptions { stage: None, entry_point: self.hlsl.next_entry_point.clone(), ..self.source.to_library() };
+        let request = Request::linking([self.read_input(path)?]).with_options(options);
+        let mut output =
+            request.compile_with_includes(&mut self.source.includer()).unwrap_or_else(|it| it.into_output());
+        if !output.succeeded() {
+            report::to_stderr(&self.message_format.render(&output.diagnostics, &output.sources));
+        }
+        output.artifacts.pop().map(|it| it.words).context("the next stage does not compile")
+    }
+
+    fn read_input(&self, path: &Path) -> Result<Input> {
         let name = if files::is_standard_stream(path) { "<stdin>".into() } else { files::name_of(path) };
         let bytes = files::read_for(Work::Optimize, path)?;
         let code = if is_module(path, &bytes) {

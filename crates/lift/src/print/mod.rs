@@ -94,6 +94,11 @@ pub trait Language: Sized {
         printer.construct(shape, |printer| component(printer, Precedence::Argument));
     }
 
+    /// Whether the name that a `for` declares is free again after the loop.
+    fn frees_loop_counters(&self) -> bool {
+        true
+    }
+
     /// The function that copies its second argument to its first, for a type that `=` does not take.
     fn copier(_printer: &mut Printer<Self>, _ty: TypeId) -> Option<String> {
         None

@@ -240,7 +240,9 @@ impl<L: Language> Printer<'_, L> {
             self.test(" while", again);
             self.push(";");
         }
-        self.names.leave_scope(scope);
+        if self.language.frees_loop_counters() {
+            self.names.leave_scope(scope);
+        }
     }
 
     fn switch_statement(&mut self, selector: Id, cases: &[Case]) {

@@ -186,6 +186,10 @@ fn assign_registers(printer: &mut Printer, resources: &mut [Resource]) {
     // Which resources the code uses does not matter, so that stages with the same declarations agree.
     wishes.sort_by_key(|(wish, _)| wish.slot);
     let (mut registers, mut displaced) = (Registers::default(), Vec::new());
+    // In Direct3D 11, a pixel shader's render targets take the first registers of the unordered access views.
+    if let count @ Some(1..) = Some(printer.language.stage.render_targets).filter(|_| !has_spaces && !is_fixed) {
+        registers.take(Wish { class: RegisterClass::Uav, slot: Slot::default(), count });
+    }
     for (mut wish, resource) in wishes {
         wish.slot.set *= u32::from(has_spaces);
         resource.slot = Some(wish.slot);

@@ -6,7 +6,7 @@ use shadewright_ir::{
 };
 use shadewright_legalize::{self as legalize, layout::Layouts};
 use shadewright_lift::Refusal;
-use shadewright_spirv::{Capability, Decoration, ExecutionModel, Op};
+use shadewright_spirv::{Capability, Decoration, ExecutionModel, Op, StorageClass};
 
 use crate::declarations::BufferView;
 use crate::language::Target;
@@ -49,6 +49,11 @@ pub struct Facts {
 impl Facts {
     pub fn declared_type(&self, ty: TypeId) -> TypeId {
         self.structures.get(&ty).copied().unwrap_or(ty)
+    }
+
+    pub(super) fn is_in_constant_buffer(&self, module: &Module, pointer: Id) -> bool {
+        matches!(module.storage_class(pointer), Some(StorageClass::Uniform | StorageClass::PushConstant))
+            && !self.buffers.contains_key(&module.root(pointer))
     }
 
     pub(super) fn note_variables(&mut self, module: &mut Module, options: &Options, target: Target) {

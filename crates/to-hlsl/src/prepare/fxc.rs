@@ -2,24 +2,20 @@
 //! write a component of a vector, a column of a matrix or an element of a structure's array by an index that it does
 //! not know.
 
-use shadewright_ir::{Cursor, Id, Ids, Module};
+use shadewright_ir::{Cursor, Id, Indices, Module};
 use shadewright_spirv::{Op, StorageClass};
 
 /// The first index of a pointer that FXC cannot write through.
 struct Obstacle {
     root: Id,
-    indices: Ids,
+    indices: Indices,
     position: usize,
 }
 
 fn obstacle(module: &Module, pointer: Id) -> Option<Obstacle> {
     let in_registers = [StorageClass::Function, StorageClass::Private, StorageClass::Output];
     module.chain(pointer).filter(|_| module.storage_class(pointer).is_some_and(|it| in_registers.contains(&it)))?;
-    let (mut root, mut indices) = (pointer, Ids::new());
-    while let Some(chain) = module.chain(root) {
-        indices.insert_from_slice(0, chain.indices);
-        root = chain.base;
-    }
+    let (root, indices) = module.path(pointer);
     let (mut ty, mut is_in_structure) = (module.pointee(root), false);
     for position in 0..indices.len() {
         is_in_structure |= module[ty].op == Op::TypeStruct;

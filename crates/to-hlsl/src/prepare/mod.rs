@@ -1,5 +1,6 @@
 //! Rewrites a module until HLSL can spell it.
 
+mod dxc;
 mod facts;
 mod fxc;
 mod operations;
@@ -51,6 +52,7 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
     if target.is_fxc() {
         fxc::avoid_indexed_stores(module);
     } else {
+        dxc::copy_indexed_matrices(module, &facts);
         legalize::mark_counters(module);
     }
     module.sort_globals();

@@ -60,7 +60,7 @@ fn is_scattered(module: &Module, pointer: Id, target: Target, facts: &Facts) -> 
         }
         // DXC reads past the end when it copies such a thing out of a constant buffer.
         Op::TypeStruct | Op::TypeArray
-            if facts.holds_matrices.contains(&ty) && is_in_constant_buffer(module, pointer, facts) =>
+            if facts.holds_matrices.contains(&ty) && facts.is_in_constant_buffer(module, pointer) =>
         {
             true
         }
@@ -70,11 +70,6 @@ fn is_scattered(module: &Module, pointer: Id, target: Target, facts: &Facts) -> 
         Op::TypeStruct => facts.scattered.contains(&pointer),
         _ => false,
     }
-}
-
-fn is_in_constant_buffer(module: &Module, pointer: Id, facts: &Facts) -> bool {
-    matches!(module.storage_class(pointer), Some(StorageClass::Uniform | StorageClass::PushConstant))
-        && !facts.buffers.contains_key(&module.root(pointer))
 }
 
 fn respell(cursor: &mut Cursor, id: Id) {

@@ -42,6 +42,8 @@ pub struct Names {
     mesh_outputs: FxHashMap<Id, mesh::Output>,
     /// The variables that are the entry point's parameters.
     parameters: Vec<Id>,
+    /// One more than the number of the last colour output.
+    pub render_targets: u32,
     /// Declarations of further variables and constant buffers.
     pub globals: String,
     pub buffers: Vec<AddedBuffer>,

@@ -327,6 +327,9 @@ impl Interface {
             part.decorations.component.unwrap_or(0) as u8,
             u64::from(location) + u64::from(part.decorations.index.unwrap_or(0)),
         );
+        if is_target {
+            printer.language.stage.render_targets = printer.language.stage.render_targets.max((number + 1) as u32);
+        }
         let semantic = if is_target {
             format!("SV_Target{number}")
         } else {
