@@ -75,7 +75,7 @@ pub use preamble::{EntryPoint, Import, Mode};
 pub use table::Table;
 pub use types::Type;
 pub use uses::UseCounts;
-pub use views::{AtomicAccess, Call, Chain, Extended, GroupInstruction};
+pub use views::{AtomicAccess, Call, Chain, Extended, GroupInstruction, Indices};
 
 /// Why a module could not be read or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -8,6 +8,9 @@ use shadewright_spirv::{
 
 use crate::{Id, Module, TypeId};
 
+/// The indices of several access chains, one after the other.
+pub type Indices = smallvec::SmallVec<[Id; 8]>;
+
 /// An `OpFunctionCall`.
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a> {
@@ -113,6 +116,17 @@ impl Module {
             pointer = self.argument(pointer, 0);
         }
         pointer
+    }
+
+    /// That [root](Module::root), and all the indices that lead from it to `pointer`.
+    #[inline]
+    pub fn path(&self, mut pointer: Id) -> (Id, Indices) {
+        let mut indices = Indices::new();
+        while let Some(chain) = self.chain(pointer) {
+            indices.insert_from_slice(0, chain.indices);
+            pointer = chain.base;
+        }
+        (pointer, indices)
     }
 
     /// The memory operands of an `OpLoad` or an `OpStore`.

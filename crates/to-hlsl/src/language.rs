@@ -240,8 +240,12 @@ impl Language for Hlsl {
         printer.place(pointer);
     }
 
-    fn once(_: &mut Printer) -> (String, &'static str, bool) {
-        ("do".into(), " while (false);", false)
+    fn once(printer: &mut Printer) -> (String, &'static str, bool) {
+        // FXC can drop the stores of a `do` that returns, when it unrolls that.
+        match printer.language.target.is_fxc() {
+            true => ("for (;;)".into(), "", true),
+            false => ("do".into(), " while (false);", false),
+        }
     }
 }
 

@@ -1,32 +1,21 @@
 //! Pointers, which are written as the places that they point to.
 
-use shadewright_ir::{Id, Module, TypeId};
+use shadewright_ir::{Id, Indices, TypeId};
 use shadewright_spirv::Op;
-use smallvec::SmallVec;
 
 use super::expressions::COMPONENTS;
 use super::{Language, Precedence, Printer};
 
-/// The pointer that access chains start from, and all of their indices.
-fn path(module: &Module, mut pointer: Id) -> (Id, SmallVec<[Id; 8]>) {
-    let mut indices = SmallVec::new();
-    while let Some(chain) = module.chain(pointer) {
-        indices.insert_from_slice(0, chain.indices);
-        pointer = chain.base;
-    }
-    (pointer, indices)
-}
-
 impl<L: Language> Printer<'_, L> {
     /// Writes the place that `pointer` points to.
     pub fn place(&mut self, pointer: Id) {
-        let (root, indices) = path(self.module, pointer);
+        let (root, indices) = self.module.path(pointer);
         self.place_within(root, &indices);
     }
 
     /// The pointer that access chains lead from to `pointer`, and all of their indices.
-    pub fn path(&self, pointer: Id) -> (Id, SmallVec<[Id; 8]>) {
-        path(self.module, pointer)
+    pub fn path(&self, pointer: Id) -> (Id, Indices) {
+        self.module.path(pointer)
     }
 
     /// Writes the place that `indices` lead to from the pointer `root`, which is no access chain.
@@ -81,7 +70,7 @@ impl<L: Language> Printer<'_, L> {
 
     /// Whether two pointers are written alike, with nothing in them that has an effect.
     pub(super) fn is_same_place(&self, one: Id, other: Id) -> bool {
-        let ((root, indices), (other_root, others)) = (path(self.module, one), path(self.module, other));
+        let ((root, indices), (other_root, others)) = (self.module.path(one), self.module.path(other));
         let is_same = |(&a, &b): (&Id, &Id)| {
             let is_read = |id: Id| self.module[id].op == Op::Load && !self.is_named(id);
             a == b || is_read(a) && is_read(b) && self.module.argument(a, 0) == self.module.argument(b, 0)

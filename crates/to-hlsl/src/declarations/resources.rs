@@ -60,7 +60,11 @@ pub fn name(printer: &mut Printer, variables: &[GlobalVariable]) {
             }
         }
         match module.name(variable.element).filter(|_| module.name(variable.id).is_none()) {
-            Some(block) if !printer.language.options.spirv_cross_names => _ = claim(printer, variable.id, &block),
+            // SPIRV-Cross's hosts take a name that starts so as made up.
+            Some(block) if printer.language.options.spirv_cross_names => {
+                _ = claim(printer, variable.id, &format!("_{block}"))
+            }
+            Some(block) => _ = claim(printer, variable.id, &block),
             _ => printer.names.name_global(module, variable.id, "resource"),
         }
         if view.is_none() {

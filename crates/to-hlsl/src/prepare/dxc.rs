@@ -16,7 +16,8 @@ pub fn copy_indexed_matrices(module: &mut Module, facts: &Facts) {
         if cursor[id].op == Op::Load && facts.is_in_constant_buffer(cursor, pointer) {
             let (root, indices) = cursor.path(pointer);
             let is_obstacle = |&(position, &index): &(usize, &Id)| {
-                cursor.index(index).is_none() && is_oblong(cursor, cursor.indexed_type(cursor.pointee(root), &indices[..position]))
+                cursor.index(index).is_none()
+                    && is_oblong(cursor, cursor.indexed_type(cursor.pointee(root), &indices[..position]))
             };
             if let Some((position, _)) = indices.iter().enumerate().find(is_obstacle) {
                 let matrix = cursor.access_chain(root, &indices[..position]);

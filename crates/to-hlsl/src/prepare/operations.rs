@@ -149,6 +149,13 @@ fn atomic(cursor: &mut Cursor, id: Id) {
     let (op, value) = match (cursor[id].op, access.value) {
         (Op::AtomicLoad, _) if is_float => return cursor.keep_as(id, Op::Load, access.pointer),
         (Op::AtomicLoad, _) => (Op::AtomicOr, cursor.zero(ty)),
+        // A store of a word is atomic there, and FXC refuses shared memory that nothing but atomics has set.
+        (Op::AtomicStore, Some(value))
+            if cursor.storage_class(access.pointer) == Some(StorageClass::Workgroup)
+                && cursor.width(ty) == Some(32) =>
+        {
+            return cursor.keep_as(id, Op::Store, [access.pointer, value]);
+        }
         (Op::AtomicStore, Some(value)) => (Op::AtomicExchange, value),
         (Op::AtomicIIncrement, _) => (Op::AtomicIAdd, cursor.scalar_constant(ty, 1)),
         (Op::AtomicIDecrement, _) => (Op::AtomicIAdd, cursor.scalar_constant(ty, u64::MAX)),
