@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use shadewright::source::{Diagnostic, Sources};
-use shadewright::{Compilation, CompileOptions, Language};
+use shadewright::wgsl::is_wesl;
+use shadewright::{Compilation, CompileOptions, Language, Optimization};
 
 use crate::files::{Files, Search};
 use crate::host::Interface;
@@ -44,17 +45,49 @@ impl Build {
     }
 }
 
+/// One permutation of a manifest. Its paths start at the manifest's folder.
+#[non_exhaustive]
+pub struct Shader {
+    /// Its source file.
+    pub source: String,
+    /// How it is compiled.
+    pub options: CompileOptions,
+    /// Its include folders.
+    pub include: Vec<String>,
+}
+
 impl Manifest {
+    /// Each permutation whose settings can be used, in order.
+    pub fn shaders(&self) -> impl Iterator<Item = Shader> {
+        let shader = |job: &Job| {
+            Some(Shader {
+                source: job.source.clone(),
+                options: job.options().ok()?,
+                include: job.entry.include.clone(),
+            })
+        };
+        self.jobs.iter().filter_map(shader)
+    }
+
+    /// The problems of all shaders, when `adjust` has changed the options of each.
+    pub fn check(&self, adjust: impl Fn(CompileOptions) -> CompileOptions + Sync) -> Vec<Problem> {
+        let guard = Guard::new();
+        let files = Files::new(folder_of(&self.path), &guard);
+        let one = |job: &Job| {
+            let result = job.options().and_then(|options| job.compile(adjust(options), &files)).unwrap_or_else(failure);
+            (!result.diagnostics.is_empty()).then(|| (result.diagnostics, Arc::new(result.sources)))
+        };
+        problems(
+            self.jobs.iter().zip(map_in_parallel(&self.jobs, one)).filter_map(|(job, report)| Some((job, report?))),
+        )
+    }
+
     /// Compiles all shaders, on all cores, calling `progress` after each.
     pub fn compile(&self, progress: impl Fn() + Sync) -> Build {
         let guard = Guard::new();
         guard.protect(&self.path);
         let files = Files::new(folder_of(&self.path), &guard);
         let one = |job: &Job| {
-            let failure = |message| Compilation {
-                diagnostics: vec![Diagnostic::error("manifest", message)],
-                ..Compilation::default()
-            };
             let Compilation { words, mut diagnostics, sources, .. } =
                 compile(job, &files, Purpose::Module).unwrap_or_else(failure);
             let interface =
@@ -112,27 +145,53 @@ fn interface(job: &Job, files: &Files) -> Result<Interface, String> {
 }
 
 fn compile(job: &Job, files: &Files, purpose: Purpose) -> Result<Compilation, String> {
-    let (entry, source) = (&job.entry, &job.source);
-    let mut options = CompileOptions {
-        target_env: entry.target_env,
-        stage: entry.stage,
-        entry_point: entry.entry_point.clone(),
-        debug_info: entry.debug == Some(true) || purpose == Purpose::Reflection,
-        validate: entry.validate == Some(true),
-        optimization: entry.optimize.filter(|_| purpose == Purpose::Module).unwrap_or_default(),
-        for_back_end: purpose == Purpose::Reflection,
-        ..CompileOptions::default()
-    };
-    let language = Language::from_file_name(source);
-    for (name, value) in &job.defines {
-        if language == Language::Glsl {
-            options.glsl.define(name, value);
-        } else {
-            let number = value.parse().map_err(|_| format!("the override `{name}` must be a number or a boolean"))?;
-            options.overrides.push((name.clone(), number));
-        }
+    let mut options = job.options()?;
+    if purpose == Purpose::Reflection {
+        (options.debug_info, options.optimization, options.for_back_end) = (true, Optimization::None, true);
     }
-    let text = files.read(source).map_err(|kind| format!("cannot read '{source}': {kind}"))?;
-    let includer = &mut files.includer(&entry.include, Search::Beside);
-    Ok(shadewright::compile_with_includes(language, source, &text, &options, includer))
+    job.compile(options, files)
+}
+
+impl Job {
+    fn options(&self) -> Result<CompileOptions, String> {
+        let entry = &self.entry;
+        let mut options = CompileOptions {
+            target_env: entry.target_env,
+            stage: entry.stage,
+            entry_point: entry.entry_point.clone(),
+            debug_info: entry.debug == Some(true),
+            validate: entry.validate == Some(true),
+            optimization: entry.optimize.unwrap_or_default(),
+            allowed_lints: entry.allow.clone(),
+            ..CompileOptions::default()
+        };
+        (options.wesl.root, options.wesl.packages) =
+            (entry.package_root.clone(), Vec::from_iter(entry.packages.clone()));
+        for (name, value) in &self.defines {
+            if Language::from_file_name(&self.source) == Language::Glsl {
+                options.glsl.define(name, value);
+            } else if is_wesl(&self.source, &options) {
+                options.wesl.defines.push((name.clone(), value.clone()));
+            } else {
+                let number =
+                    value.parse().map_err(|_| format!("the override `{name}` must be a number or a boolean"))?;
+                options.overrides.push((name.clone(), number));
+            }
+        }
+        Ok(options)
+    }
+
+    fn compile(&self, mut options: CompileOptions, files: &Files) -> Result<Compilation, String> {
+        let source = &self.source;
+        let text = files.read(source).map_err(|kind| format!("cannot read '{source}': {kind}"))?;
+        if is_wesl(source, &options) {
+            files.locate_wesl(source, &mut options.wesl)?;
+        }
+        let includer = &mut files.includer(&self.entry.include, Search::Beside);
+        Ok(shadewright::compile_with_includes(Language::from_file_name(source), source, &text, &options, includer))
+    }
+}
+
+fn failure(message: String) -> Compilation {
+    Compilation { diagnostics: vec![Diagnostic::error("manifest", message)], ..Compilation::default() }
 }

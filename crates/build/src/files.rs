@@ -46,6 +46,10 @@ impl<'a> Files<'a> {
         self.load(name).map(|loaded| loaded.text)
     }
 
+    pub(crate) fn path_of(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
     fn load(&self, name: &str) -> Result<Loaded, ErrorKind> {
         let tried = || self.tried.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = tried().get(name) {

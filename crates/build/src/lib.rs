@@ -27,13 +27,14 @@ mod output;
 mod parallel;
 mod terminal;
 mod text;
+mod wesl;
 mod write;
 
 use std::io;
 use std::path::PathBuf;
 
 pub use cargo::for_cargo;
-pub use compile::{Build, Problem};
+pub use compile::{Build, Problem, Shader};
 pub use files::{Files, Search};
 pub use guard::Guard;
 pub use manifest::Manifest;

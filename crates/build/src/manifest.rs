@@ -1,5 +1,6 @@
 //! The format of `shaders.toml`.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -34,6 +35,11 @@ fn optimization<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Optimizati
     })
 }
 
+fn lints<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    let checked = |name: &String| shadewright::source::lints::checked_name(name).map_err(serde::de::Error::custom);
+    Vec::deserialize(input)?.iter().map(checked).collect()
+}
+
 /// A `[[shader]]`, or the `[defaults]` that fill in what it leaves out.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -50,6 +56,10 @@ pub struct Entry {
     pub debug: Option<bool>,
     pub validate: Option<bool>,
     pub include: Vec<String>,
+    pub packages: BTreeMap<String, String>,
+    pub package_root: Option<String>,
+    #[serde(deserialize_with = "lints")]
+    pub allow: Vec<String>,
     pub defines: Table,
     pub matrix: Table,
     pub exclude: Vec<Table>,
@@ -68,6 +78,9 @@ impl Entry {
             debug: self.debug.or(defaults.debug),
             validate: self.validate.or(defaults.validate),
             include: [self.include, defaults.include].concat(),
+            packages: defaults.packages.into_iter().chain(self.packages).collect(),
+            package_root: self.package_root.or(defaults.package_root),
+            allow: [self.allow, defaults.allow].concat(),
             defines: defaults.defines.into_iter().chain(self.defines).collect(),
             matrix: defaults.matrix.into_iter().chain(self.matrix).collect(),
             exclude: [self.exclude, defaults.exclude].concat(),

@@ -59,7 +59,7 @@ fn name(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<Strin
             .fold(pattern.clone(), |name, (axis, choice)| name.replace(&format!("{{{axis}}}"), &choice.label)),
         None => {
             let file = source.rsplit('/').next().unwrap_or(source);
-            let names_language = has_suffix(file, "glsl") || has_suffix(file, "wgsl");
+            let names_language = ["glsl", "wgsl", "wesl"].iter().any(|suffix| has_suffix(file, suffix));
             let stem = file.rsplit_once('.').filter(|_| names_language).map_or(file, |(stem, _)| stem);
             chosen.iter().fold(stem.to_owned(), |name, (_, choice)| format!("{name}_{}", choice.label))
         }
@@ -91,7 +91,12 @@ fn defines(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<Ve
     // To a preprocessor, false is a macro that is not defined.
     let keeps_false = Language::from_file_name(source) == Language::Wgsl;
     let set = all.iter().filter(|(_, value)| keeps_false || value.as_bool() != Some(false));
-    set.map(|(name, value)| Ok((name.clone(), label(value)?))).collect()
+    // To WESL, 0 is a constant, and its feature is on.
+    let text = |value: &Value| match value.as_bool().filter(|_| has_suffix(source, "wesl")) {
+        Some(is_on) => Ok(is_on.to_string()),
+        None => label(value),
+    };
+    set.map(|(name, value)| Ok((name.clone(), text(value)?))).collect()
 }
 
 fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<(), String> {

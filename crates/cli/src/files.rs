@@ -96,7 +96,7 @@ pub fn make_folder(path: &Path) -> Result<()> {
 }
 
 /// Suffixes that tell other programs what is in a file.
-const WELL_KNOWN_SUFFIXES: &str = "spv spvasm glsl wgsl hlsl metal msl metallib dxil dxbc dxo cso bc ll json yaml yml h hpp \
+const WELL_KNOWN_SUFFIXES: &str = "spv spvasm glsl wgsl wesl hlsl metal msl metallib dxil dxbc dxo cso bc ll json yaml yml h hpp \
                                    rs png jpg jpeg exr hdr bmp gif tga tif tiff webp ppm pfm dds ktx ktx2 npy npz csv";
 
 /// The suffix of `path`, if it promises a format.

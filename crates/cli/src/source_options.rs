@@ -1,11 +1,14 @@
 //! The flags of every native command that compiles source.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use shadewright::glsl::{IncludeRequest, Included, LanguageVersion, Stage};
+use shadewright::source::{Diagnostic, decode};
 use shadewright::spirv::{MAGIC, TargetEnv};
-use shadewright::{Compilation, CompileOptions, Language};
+use shadewright::wgsl::is_wesl;
+use shadewright::{Code, Compilation, CompileOptions, Input, Language, Request, Target};
 use shadewright_build::{Files, Search};
 
 use crate::files;
@@ -18,19 +21,19 @@ pub struct SourceOptions {
     /// WGSL: the one entry point to keep. GLSL: the name to give `main`. SPIR-V: the one to translate
     #[arg(long, value_name = "NAME")]
     pub entry_point: Option<String>,
-    /// The language [default: WGSL for a name that ends in .wgsl, otherwise GLSL]
-    #[arg(long, value_name = "glsl|wgsl", value_parser = language)]
-    language: Option<Language>,
+    /// The language [default: WGSL or WESL for a name that ends in .wgsl or .wesl, otherwise GLSL]
+    #[arg(long, value_enum)]
+    language: Option<Dialect>,
     /// GLSL: the stage, such as vert, frag or comp [default: from `#pragma shader_stage` or the name's suffix]
     #[arg(long, value_parser = |name: &str| Stage::from_name(name).ok_or("there is no such stage"))]
     stage: Option<Stage>,
-    /// GLSL: define a macro, as 1 unless a value is given
+    /// GLSL: define a macro. WESL: turn a feature on, and set constants::NAME [default value: 1]
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
     defines: Vec<String>,
-    /// GLSL: look for includes here too
+    /// Look for includes, and for the folders of WESL packages, here too
     #[arg(short = 'I', long = "include", value_name = "FOLDER", value_parser = folder_name())]
     folders: Vec<String>,
-    /// GLSL: refuse `#include`, which can read any file
+    /// Refuse `#include` and `import`, which can read any file
     #[arg(long, conflicts_with = "folders")]
     no_includes: bool,
     /// GLSL: override `#version`, as in 450 or 310es
@@ -40,6 +43,12 @@ pub struct SourceOptions {
     /// GLSL: number what has no binding or location
     #[arg(long)]
     auto_map: bool,
+    /// WESL: the folder of a package that is imported
+    #[arg(long = "package", value_name = "NAME=FOLDER", value_parser = package)]
+    packages: Vec<(String, String)>,
+    /// WESL: the folder that `package::` stands for [default: from wesl.toml, or else the shader's own]
+    #[arg(long, value_name = "FOLDER", value_parser = folder_name())]
+    package_root: Option<String>,
     /// WGSL: give an `override` a value, by name or id
     #[arg(long = "override", value_name = "NAME=VALUE", value_parser = override_value)]
     overrides: Vec<(String, f64)>,
@@ -73,7 +82,10 @@ impl SourceOptions {
         (options.glsl.auto_bindings, options.glsl.auto_locations) = (self.auto_map, self.auto_map);
         for (name, value) in self.defines.iter().map(|it| it.split_once('=').unwrap_or((it, "1"))) {
             options.glsl.define(name, value);
+            options.wesl.defines.push((name.to_owned(), value.to_owned()));
         }
+        options.wesl.is_forced = self.language == Some(Dialect::Wesl);
+        (options.wesl.root, options.wesl.packages) = (self.package_root.clone(), self.packages.clone());
         options
     }
 
@@ -84,14 +96,55 @@ impl SourceOptions {
     }
 
     pub fn language_of(&self, path: &Path) -> Language {
-        self.language.unwrap_or_else(|| Language::from_file_name(&path.to_string_lossy()))
+        self.language.map_or_else(|| Language::from_file_name(&path.to_string_lossy()), Dialect::language)
     }
 
     pub fn compile(&self, path: &Path, bytes: &[u8], options: &CompileOptions) -> Compilation {
-        let name = if files::is_standard_stream(path) { "<stdin>".into() } else { files::name_of(path) };
-        let language = self.language_of(path);
-        let includer = &mut self.includer();
-        shadewright::compile_with_includes(language, &name, &shadewright::source::decode(bytes), options, includer)
+        let (name, language) = (shown_name(path), self.language_of(path));
+        match self.locate(&name, options) {
+            Ok(options) => {
+                shadewright::compile_with_includes(language, &name, &decode(bytes), &options, &mut self.includer())
+            }
+            Err(error) => Compilation { diagnostics: vec![error], ..Compilation::default() },
+        }
+    }
+
+    /// The plain WGSL of an input that compiles: its own text, or what WESL is linked to.
+    pub fn plain_wgsl(&self, path: &Path, bytes: &[u8], options: &CompileOptions) -> anyhow::Result<String> {
+        let name = shown_name(path);
+        let options = self.locate(&name, options)?.into_owned();
+        let request =
+            Request::linking([Input::with_code(name, Code::Wgsl(decode(bytes).into()))]).with_options(options);
+        Ok(request.with_target(Target::Preprocessed).compile_with_includes(&mut self.includer())?.text().to_owned())
+    }
+
+    /// The options for one shader. Those of WESL depend on where it is.
+    pub fn locate<'a>(&self, name: &str, options: &'a CompileOptions) -> Result<Cow<'a, CompileOptions>, Diagnostic> {
+        let mut options = Cow::Borrowed(options);
+        if is_wesl(name, &options) && !self.no_includes {
+            self.includes
+                .locate_wesl(name, &mut options.to_mut().wesl)
+                .map_err(|fault| Diagnostic::error("import", fault))?;
+        }
+        Ok(options)
+    }
+}
+
+fn shown_name(path: &Path) -> Cow<'_, str> {
+    if files::is_standard_stream(path) { "<stdin>".into() } else { files::name_of(path) }
+}
+
+/// What `--language` can name.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Dialect {
+    Glsl,
+    Wgsl,
+    Wesl,
+}
+
+impl Dialect {
+    pub fn language(self) -> Language {
+        if self == Self::Glsl { Language::Glsl } else { Language::Wgsl }
     }
 }
 
@@ -106,12 +159,8 @@ pub fn folder_name() -> impl TypedValueParser<Value = String> {
     OsStringValueParser::new().map(|path| files::name_of(&path).into_owned())
 }
 
-fn language(name: &str) -> Result<Language, &'static str> {
-    match name {
-        "glsl" => Ok(Language::Glsl),
-        "wgsl" => Ok(Language::Wgsl),
-        _ => Err("it must be glsl or wgsl"),
-    }
+fn package(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, folder)| (name.to_owned(), folder.to_owned())).ok_or("it must be NAME=FOLDER")
 }
 
 fn override_value(text: &str) -> Result<(String, f64), &'static str> {

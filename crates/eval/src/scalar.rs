@@ -214,6 +214,16 @@ impl Scalar {
         (bits, Flags::OVERFLOW.when(!(least..beyond).contains(&whole)) | Flags::INEXACT.when(whole != value))
     }
 
+    /// A value as people read it: `true`, `-3` or `0.1`, with the fewest digits that tell it from its neighbours.
+    pub fn show(self, bits: u64) -> String {
+        match self {
+            Scalar::Bool => (bits != 0).to_string(),
+            Scalar::F64 => format!("{:?}", self.to_f64(bits)),
+            _ if self.is_float() => format!("{:?}", self.to_f64(bits) as f32),
+            _ => self.to_i128(bits).to_string(),
+        }
+    }
+
     /// The bits of the number one, or of `true`.
     #[inline]
     pub fn one(self) -> u64 {

@@ -1,5 +1,6 @@
 //! A shader in any of the three languages, and what our own compilers make of it.
 
+use shadewright::wgsl::is_wesl;
 use shadewright::{CompileOptions, Input, Request, Target};
 use shadewright_glsl::{self as glsl, Stage};
 use shadewright_source::decode;
@@ -105,10 +106,8 @@ impl Text {
 
     /// The same shader without macros, conditionals or comments, in which each token stands where its span says.
     fn preprocessed(&self, name: &str, defines: &[(&str, &str)], includer: &mut glsl::Includer) -> Result<Text> {
-        if self.language == Language::Wgsl {
-            return Ok(self.clone());
-        }
         let mut request = self.request(name).with_target(Target::Preprocessed);
+        request.options.wesl.defines = defines.iter().map(|&(name, value)| (name.into(), value.into())).collect();
         request.options.glsl.always_include = true;
         defines.iter().for_each(|(name, value)| request.options.glsl.define(name, value));
         let result = request.compile_with_includes(includer);
@@ -153,10 +152,12 @@ impl Code {
     }
 
     /// The shader in the file `name` with its includes and macros expanded, which is the form that edits work on.
-    /// `defines` are the names and values of further macros. Only GLSL changes.
+    /// `defines` are the names and values of further macros. WESL is linked, and plain WGSL stays as it is.
     pub fn preprocessed(&self, name: &str, defines: &[(&str, &str)], includer: &mut glsl::Includer) -> Result<Code> {
         match self {
-            Code::Text(text) if text.has_macros() || !defines.is_empty() => {
+            Code::Text(text)
+                if text.has_macros() || !defines.is_empty() || is_wesl(name, &CompileOptions::default()) =>
+            {
                 text.preprocessed(name, defines, includer).map(Code::Text)
             }
             _ => Ok(self.clone()),

@@ -1,6 +1,6 @@
 //! The language that is in force at one point of a shader: version, stage, semantics and extensions.
 
-use shadewright_source::Diagnostic;
+use shadewright_source::{Diagnostic, Fix};
 
 use crate::options::{Client, LanguageVersion, Profile, Stage};
 use crate::tables::{Extension, ExtensionList, Feature, Gate, Needs};
@@ -162,10 +162,27 @@ impl Dialect {
             }
         };
         let error = Diagnostic::error("not-available", format!("{what} {reason}"));
-        match self.remedy(gate) {
-            Some(remedy) => error.help(remedy),
-            None => error,
+        self.with_remedy(error, gate)
+    }
+
+    /// Adds to an error what would open a gate, if anything would.
+    #[cold]
+    pub fn with_remedy(&self, error: Diagnostic, gate: Gate) -> Diagnostic {
+        match (self.remedy(gate), self.directive_for(gate)) {
+            (Some(remedy), Some(directive)) => error.help(remedy).fix(Fix::AddDirective(directive)),
+            (Some(remedy), None) => error.help(remedy),
+            (None, _) => error,
         }
+    }
+
+    /// The `#extension` that would open a gate. It prefers one of this profile, and one that is not a single vendor's.
+    fn directive_for(&self, gate: Gate) -> Option<String> {
+        let rank = |it: &Extension| {
+            (!self.status(it.row().defined).is_open(), ["GL_AMD", "GL_NV"].iter().any(|v| it.name().starts_with(v)))
+        };
+        self.missing_prerequisite(gate)
+            .or(gate.row().extensions().iter().min_by_key(rank))
+            .map(|it| format!("#extension {} : enable", it.name()))
     }
 
     /// What would open a gate.
@@ -175,14 +192,7 @@ impl Dialect {
         let from = row.versions[usize::from(self.is_es())][2];
         let profile = if self.is_es() && from > 100 { " es" } else { "" };
         let version = (from <= 460).then(|| format!("use `#version {from}{profile}`"));
-        // Prefer an extension of this profile, and one that is not a single vendor's.
-        let rank = |it: &Extension| {
-            (!self.status(it.row().defined).is_open(), ["GL_AMD", "GL_NV"].iter().any(|v| it.name().starts_with(v)))
-        };
-        let extension = self
-            .missing_prerequisite(gate)
-            .or(row.extensions().iter().min_by_key(rank))
-            .map(|it| format!("add `#extension {} : enable`", it.name()));
+        let extension = self.directive_for(gate).map(|directive| format!("add `{directive}`"));
         let remedies: Vec<_> = version.into_iter().chain(extension).collect();
         Some(remedies.join(", or ")).filter(|text| !text.is_empty() && self.status(gate) == Status::Closed)
     }

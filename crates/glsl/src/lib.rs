@@ -10,12 +10,15 @@
 
 #![deny(missing_docs)]
 
+mod advice;
+mod analysis;
 mod check;
 mod dialect;
 mod emit;
 #[cfg(feature = "generator")]
 pub mod generator;
 mod link;
+mod lint;
 mod memory;
 mod messages;
 mod names;
@@ -31,6 +34,7 @@ mod tables;
 mod types;
 mod word_hash;
 
+pub use analysis::analyse;
 pub use options::*;
 pub use preprocess::PREAMBLE;
 use shadewright_source::{Diagnostic, FileId, Sources, Span};
@@ -81,6 +85,9 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
         });
         let (program, linkage) = &mut programs[index];
         check::check(&mut session, &unit, &tree, program, linkage);
+        if options.lint && inputs.len() == 1 && session.errors == 0 {
+            lint::lint(&mut session, program);
+        }
         session.sort_diagnostics(reported);
     }
     programs.sort_by_key(|(program, _)| program.dialect.stage);
@@ -111,6 +118,9 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
         }
     }
     modules.retain(|_| is_sound(&session) && !options.check_only);
+    if !session.diagnostics.is_empty() && !options.beyond_vulkan {
+        advice::advise(&mut session);
+    }
     Output { modules, texts: Vec::new(), diagnostics: session.diagnostics, sources: session.sources }
 }
 

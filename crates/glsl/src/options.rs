@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+pub use shadewright_source::{IncludeRequest, Included, Includer};
 use shadewright_spirv::{ExecutionModel, Version};
 
 use crate::tables::Resource;
@@ -392,6 +393,8 @@ pub struct Options {
     pub command_line: String,
     /// Reports diagnostics, but makes no module.
     pub check_only: bool,
+    /// Also warn of code that is valid but probably not what was meant.
+    pub lint: bool,
     /// Whether the files of a stage must make a whole program. If not, SPIR-V exports and imports functions.
     pub link: bool,
     /// Whether each stage's inputs must be written by the stage before.
@@ -460,6 +463,7 @@ impl Default for Options {
             debug_info: DebugInfo::Names,
             command_line: String::new(),
             check_only: false,
+            lint: false,
             link: true,
             validate_io: false,
             trim_interfaces: false,
@@ -525,28 +529,3 @@ pub struct Input {
     /// If `None`, a `#pragma shader_stage(...)` or the name's suffix must give it.
     pub stage: Option<Stage>,
 }
-
-/// An `#include` directive.
-#[derive(Clone, Copy, Debug)]
-pub struct IncludeRequest<'a> {
-    /// What is between the quotes or the angle brackets.
-    pub name: &'a str,
-    /// The name of the file that holds the directive.
-    pub includer: &'a str,
-    /// Whether the name was in angle brackets.
-    pub is_system: bool,
-    /// 1 for a directive in an input.
-    pub depth: usize,
-}
-
-/// The file that an [`Includer`] has found.
-#[derive(Clone, Debug)]
-pub struct Included {
-    /// Tells files apart for `#pragma once`, and is the `includer` of the file's own directives.
-    pub name: String,
-    /// Its contents.
-    pub text: Arc<str>,
-}
-
-/// Finds included files. An error is a sentence for the user.
-pub type Includer<'a> = dyn FnMut(IncludeRequest) -> Result<Included, String> + 'a;

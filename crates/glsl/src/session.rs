@@ -4,9 +4,11 @@ use rustc_hash::FxHashMap;
 use shadewright_source::limits::{self, Limit};
 use shadewright_source::{Arena, Diagnostic, FileId, Interner, Name, Sources, Span};
 
+use crate::analysis::{Records, Target};
 use crate::dialect::{Dialect, Status};
 use crate::messages;
 use crate::options::Options;
+use crate::preprocess::Macro;
 use crate::tables::{Feature, Gate, Word, WordId};
 
 /// Tables by name start with this much room.
@@ -26,6 +28,11 @@ pub struct Session<'a> {
     pub errors: usize,
     /// Set once a limit is passed. Every stage then winds down, and nothing more is reported.
     pub is_aborted: bool,
+    /// The macros of the latest input, for messages.
+    pub macros: Vec<Macro>,
+    /// Whether this run is for an editor. Its diagnostics are then not those of a compilation, and go unread.
+    pub is_analysing: bool,
+    pub records: Records,
 }
 
 impl<'a> Session<'a> {
@@ -41,6 +48,9 @@ impl<'a> Session<'a> {
             diagnostics: Vec::new(),
             errors: 0,
             is_aborted: false,
+            macros: Vec::new(),
+            is_analysing: false,
+            records: Records::default(),
         };
         crate::names::ALL.iter().for_each(|text| _ = session.intern(text));
         session
@@ -61,6 +71,20 @@ impl<'a> Session<'a> {
         self.words[name].map(WordId::get)
     }
 
+    /// Notes for an editor that the name at `span` stands for `target`.
+    #[inline(always)]
+    pub fn mention(&mut self, span: Span, target: Target) {
+        if self.is_analysing {
+            self.record_mention(span, target);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn record_mention(&mut self, span: Span, target: Target) {
+        self.records.mentions.push((span, target));
+    }
+
     #[cold]
     pub fn report(&mut self, diagnostic: Diagnostic) {
         if self.is_aborted || self.diagnostics.last() == Some(&diagnostic) {
@@ -78,16 +102,21 @@ impl<'a> Session<'a> {
 
     /// Puts the diagnostics from `start` on in the order of the source, since each stage reports its own in turn.
     pub fn sort_diagnostics(&mut self, start: usize) {
-        // An included file's text comes where its directive is: a place is the way to it, from the input down.
-        let way_to = |span: Span| {
-            let including =
-                |&at: &u32| self.include_sites.get(&self.sources.file_at(at)).copied().filter(|&site| site < at);
-            let mut way: Vec<_> = std::iter::successors(Some(span.start), including).collect();
-            way.reverse();
-            way
-        };
-        self.diagnostics[start..]
-            .sort_by_cached_key(|it| it.span().filter(|_| it.code != "link").map_or(vec![u32::MAX], way_to));
+        let mut diagnostics = std::mem::take(&mut self.diagnostics);
+        diagnostics[start..].sort_by_cached_key(|it| {
+            it.span().filter(|_| it.code != "link").map_or(vec![u32::MAX], |span| self.way_to(span.start))
+        });
+        self.diagnostics = diagnostics;
+    }
+
+    /// The `#include` directives that lead to a position, from the input down, and then the position itself.
+    /// Ways compare in the order in which their text is read.
+    pub fn way_to(&self, position: u32) -> Vec<u32> {
+        let including =
+            |&at: &u32| self.include_sites.get(&self.sources.file_at(at)).copied().filter(|&site| site < at);
+        let mut way: Vec<_> = std::iter::successors(Some(position), including).collect();
+        way.reverse();
+        way
     }
 
     /// Reports an error that many drivers tolerate, and that relaxed checking makes a warning.

@@ -17,13 +17,13 @@ pub enum Language {
 }
 
 impl Language {
-    /// WGSL for a name that ends in `.wgsl`, in any letter case, and GLSL for any other.
+    /// WGSL for a name that ends in `.wgsl` or `.wesl`, in any letter case, and GLSL for any other.
     pub fn from_file_name(name: &str) -> Self {
-        if has_suffix(name, ".wgsl") { Self::Wgsl } else { Self::Glsl }
+        if has_suffix(name, ".wgsl") || has_suffix(name, ".wesl") { Self::Wgsl } else { Self::Glsl }
     }
 }
 
-fn has_suffix(name: &str, suffix: &str) -> bool {
+pub(crate) fn has_suffix(name: &str, suffix: &str) -> bool {
     name.as_bytes()[name.len().saturating_sub(suffix.len())..].eq_ignore_ascii_case(suffix.as_bytes())
 }
 
@@ -34,7 +34,7 @@ fn has_suffix(name: &str, suffix: &str) -> bool {
 pub enum Code {
     /// GLSL or GLSL ES source.
     Glsl(Arc<str>),
-    /// WGSL source.
+    /// WGSL source; or WESL, if the input's name ends in `.wesl`.
     Wgsl(Arc<str>),
     /// SPIR-V as text, in the syntax of spirv-as.
     Assembly(Arc<str>),

@@ -19,6 +19,8 @@
 
 mod front_end;
 mod input;
+#[cfg(feature = "glsl")]
+mod lone;
 pub mod messages;
 mod options;
 mod output;
@@ -59,6 +61,6 @@ pub use shadewright_source as source;
 pub use shadewright_spirv as spirv;
 #[cfg(feature = "validate")]
 pub use shadewright_validate as validate;
-pub use single::{Compilation, compile};
 #[cfg(feature = "glsl")]
-pub use single::{compile_with_includes, preprocess};
+pub use single::preprocess;
+pub use single::{Compilation, compile, compile_with_includes};

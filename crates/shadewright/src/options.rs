@@ -55,6 +55,10 @@ pub struct CompileOptions {
     pub debug_info: bool,
     /// Report diagnostics, but make no module.
     pub check_only: bool,
+    /// Also warn of code that is valid but probably not what was meant.
+    pub lint: bool,
+    /// The codes of the [lints](crate::source::lints::NAMES) to keep quiet about.
+    pub allowed_lints: Vec<String>,
     /// Whether warnings are reported, dropped or made errors.
     pub warnings: Warnings,
     /// Whether to run the optimiser, and what for.
@@ -76,6 +80,11 @@ pub struct CompileOptions {
     /// Macros, automatic bindings and the like. Where a field above covers the same ground, it wins.
     #[cfg(feature = "glsl")]
     pub glsl: glsl::Options,
+    /// Where WESL's modules are, and its features.
+    #[cfg(feature = "wgsl")]
+    pub wesl: crate::wgsl::wesl::Options,
+    /// Read WGSL as Tint does: never as WESL, and with no advice in its messages.
+    pub plain_wgsl: bool,
     /// Values for WGSL's `override` declarations, by name or id. The others become specialisation constants.
     pub overrides: Vec<(String, f64)>,
     /// If set, compile WGSL as WebGPU does when it creates a pipeline with these constants, each given by name or by

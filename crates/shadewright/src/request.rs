@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::front_end::{self, Includes};
-use crate::{CompileOptions, Error, Input, Output, steps};
+use shadewright_source::analysis::Analysis;
+use shadewright_source::{IncludeRequest, Included, Includer, lints};
+
+use crate::{CompileOptions, Error, Input, Output, front_end, steps};
 
 /// What to make of the inputs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,7 +17,7 @@ pub enum Target {
     Spirv,
     /// Each module, and its listing in the style of spirv-dis.
     Listing,
-    /// The text of each input after preprocessing, which changes only GLSL.
+    /// The text of each input after preprocessing, which changes GLSL, and links WESL to plain WGSL.
     Preprocessed,
     /// Each module, and one entry point of it as GLSL or ESSL.
     #[cfg(feature = "to-glsl")]
@@ -91,23 +93,35 @@ impl Request {
 
     /// Carries the request out. An `#include` is an error.
     pub fn compile(&self) -> Result<Output, Error> {
-        run(&self.inputs, &self.target, &self.options, Includes::NONE).into_result()
+        run(&self.inputs, &self.target, &self.options, &mut no_includes).into_result()
     }
 
-    /// Carries the request out, and asks `includer` for each file that GLSL includes.
-    #[cfg(feature = "glsl")]
-    pub fn compile_with_includes(&self, includer: &mut crate::glsl::Includer) -> Result<Output, Error> {
-        run(&self.inputs, &self.target, &self.options, Includes::through(includer)).into_result()
+    /// Carries the request out, and asks `includer` for each file that GLSL includes or WESL imports.
+    pub fn compile_with_includes(&self, includer: &mut Includer) -> Result<Output, Error> {
+        run(&self.inputs, &self.target, &self.options, includer).into_result()
+    }
+
+    /// What an editor wants to know of the first input: its declarations, and every place that names one. The text
+    /// may have errors. There is no answer for an input that is not GLSL or WGSL.
+    pub fn analyse(&self, includer: &mut Includer) -> Option<Analysis> {
+        front_end::analyse(self.inputs.first()?, &self.options, includer)
     }
 }
 
+pub(crate) fn no_includes(_: IncludeRequest) -> Result<Included, String> {
+    Err("no includer was given".to_owned())
+}
+
 /// The whole job: a front end makes modules, and each of those then goes through the same steps.
-pub(crate) fn run(inputs: &[Input], target: &Target, options: &CompileOptions, includes: Includes) -> Output {
+pub(crate) fn run(inputs: &[Input], target: &Target, options: &CompileOptions, includer: &mut Includer) -> Output {
     // A back end wants names for its text, and lines for its refusals.
     let for_back_end =
         target.is_translation().then(|| CompileOptions { for_back_end: true, debug_info: true, ..options.clone() });
     let (options, mut output) = (for_back_end.as_ref().unwrap_or(options), Output::default());
-    let modules = front_end::read(inputs, target, options, includes, &mut output);
+    let modules = front_end::read(inputs, target, options, includer, &mut output);
+    if options.lint {
+        lints::drop_allowed(&mut output.diagnostics, &output.sources, &options.allowed_lints);
+    }
     output.apply(options.warnings);
     if output.succeeded() {
         let finish = |module| steps::finish(module, target, options, &output.sources);

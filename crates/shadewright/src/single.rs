@@ -1,8 +1,7 @@
 //! Short ways to make the [`Request`](crate::Request) for one shader's SPIR-V.
 
-use shadewright_source::{Diagnostic, Sources};
+use shadewright_source::{Diagnostic, Includer, Sources};
 
-use crate::front_end::Includes;
 #[cfg(feature = "glsl")]
 use crate::glsl;
 use crate::{Code, CompileOptions, Input, Language, Output, Target, request};
@@ -30,36 +29,34 @@ fn compile_one(
     name: &str,
     text: &str,
     options: &CompileOptions,
-    includes: Includes,
+    includer: &mut Includer,
 ) -> Compilation {
     let inputs = [Input::with_code(name, Code::source(language, text))];
-    let Output { mut artifacts, diagnostics, sources } = request::run(&inputs, &Target::Spirv, options, includes);
+    let Output { mut artifacts, diagnostics, sources } = request::run(&inputs, &Target::Spirv, options, includer);
     Compilation { words: artifacts.pop().map(|artifact| artifact.words), diagnostics, sources }
 }
 
 /// Compiles one shader, which may include no file. `name` is used in diagnostics and debug information.
 pub fn compile(language: Language, name: &str, text: &str, options: &CompileOptions) -> Compilation {
-    compile_one(language, name, text, options, Includes::NONE)
+    compile_one(language, name, text, options, &mut request::no_includes)
 }
 
 /// As [`compile`], and asks `includer` for each file that a GLSL shader includes.
-#[cfg(feature = "glsl")]
 pub fn compile_with_includes(
     language: Language,
     name: &str,
     text: &str,
     options: &CompileOptions,
-    includer: &mut glsl::Includer,
+    includer: &mut Includer,
 ) -> Compilation {
-    compile_one(language, name, text, options, Includes::through(includer))
+    compile_one(language, name, text, options, includer)
 }
 
 /// Runs GLSL's preprocessor alone.
 #[cfg(feature = "glsl")]
 pub fn preprocess(name: &str, text: &str, options: &CompileOptions, includer: &mut glsl::Includer) -> glsl::Output {
     let inputs = [Input::with_code(name, Code::Glsl(text.into()))];
-    let Output { artifacts, diagnostics, sources } =
-        request::run(&inputs, &Target::Preprocessed, options, Includes::through(includer));
+    let Output { artifacts, diagnostics, sources } = request::run(&inputs, &Target::Preprocessed, options, includer);
     let texts = artifacts.into_iter().map(|artifact| artifact.text).collect();
     glsl::Output { modules: Vec::new(), texts, diagnostics, sources }
 }

@@ -33,6 +33,15 @@ pub struct Label {
     pub message: String,
 }
 
+/// A change to the source that an editor can offer for a diagnostic.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fix {
+    /// Puts this text in place of the span, which may be empty.
+    Replace(Span, String),
+    /// Adds this line at the top of the file, after its `#version` if it has one.
+    AddDirective(String),
+}
+
 /// What is wrong, where, and what to do next. It is boxed, so a `Result` that holds one stays small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
@@ -54,6 +63,8 @@ pub struct Details {
     pub notes: Vec<String>,
     /// What to do next.
     pub help: Option<String>,
+    /// Changes, any one of which may put it right.
+    pub fixes: Vec<Fix>,
 }
 
 impl Diagnostic {
@@ -61,7 +72,16 @@ impl Diagnostic {
     #[cold]
     pub fn new(severity: Severity, code: &'static str, message: impl Into<String>) -> Self {
         let (message, secondary, notes) = (message.into(), Vec::new(), Vec::new());
-        Self(Box::new(Details { severity, code, message, primary: None, secondary, notes, help: None }))
+        Self(Box::new(Details {
+            severity,
+            code,
+            message,
+            primary: None,
+            secondary,
+            notes,
+            help: None,
+            fixes: Vec::new(),
+        }))
     }
 
     /// [`Self::new`] for an error.
@@ -89,8 +109,27 @@ impl Diagnostic {
 
     /// Adds a place that explains the fault.
     pub fn secondary(mut self, span: Span, message: impl Into<String>) -> Self {
-        self.0.secondary.push(Label { span, message: message.into() });
+        self.add_secondary(span, message);
         self
+    }
+
+    /// The same, for a diagnostic that is already in a list.
+    pub fn add_secondary(&mut self, span: Span, message: impl Into<String>) {
+        self.0.secondary.push(Label { span, message: message.into() });
+    }
+
+    /// Offers a change that may put it right.
+    pub fn fix(mut self, fix: Fix) -> Self {
+        self.0.fixes.push(fix);
+        self
+    }
+
+    /// Offers `name` in place of what is blamed.
+    pub fn respelt(self, name: &str) -> Self {
+        match self.span() {
+            Some(span) => self.fix(Fix::Replace(span, name.to_owned())),
+            None => self,
+        }
     }
 
     /// Adds a further fact.

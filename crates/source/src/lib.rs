@@ -15,19 +15,26 @@
 
 #![deny(missing_docs)]
 
+pub mod advice;
+pub mod analysis;
 mod arena;
 mod diagnostic;
+mod explain;
+mod include;
 mod interner;
 pub mod limits;
+pub mod lints;
 mod render;
 mod sources;
 mod span;
 mod spelling;
 
 pub use arena::{Arena, Identified, Idx, List, Pool};
-pub use diagnostic::{Details, Diagnostic, Label, Severity};
+pub use diagnostic::{Details, Diagnostic, Fix, Label, Severity};
+pub use explain::explanations;
+pub use include::{IncludeRequest, Included, Includer, normal_path};
 pub use interner::{Interner, Name};
 pub use render::printable;
-pub use sources::{File, FileId, Location, Sources, decode};
+pub use sources::{COMMAND_LINE, File, FileId, Location, Sources, decode};
 pub use span::Span;
-pub use spelling::{closest, describe_char};
+pub use spelling::{closest, describe_char, words};

@@ -11,6 +11,9 @@ pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     text
 }
 
+/// The name of the pseudo-file that holds the caller's macros or constants.
+pub const COMMAND_LINE: &str = "<command line>";
+
 define_id! {
     /// A file of a [`Sources`]. Files are numbered as they are added.
     pub struct FileId;
@@ -137,8 +140,8 @@ impl Index<FileId> for Sources {
 }
 
 impl File {
-    /// A line ends with LF, CR LF or a lone CR.
-    fn line_starts(&self) -> &[u32] {
+    /// The offset at which each line starts. A line ends with LF, CR LF or a lone CR.
+    pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
@@ -146,7 +149,8 @@ impl File {
         })
     }
 
-    fn line_index(&self, offset: u32) -> u32 {
+    /// The physical line that holds an offset into this file, counting from 0.
+    pub fn line_index(&self, offset: u32) -> u32 {
         self.line_starts().partition_point(|&start| start <= offset) as u32 - 1
     }
 

@@ -42,3 +42,9 @@ pub fn describe_char(character: char) -> String {
     };
     format!("a {name} (U+{:04X})", character as u32)
 }
+
+/// Each run of letters, digits and underscores in a text, with its offset. Comments count like any other text.
+pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let runs = text.split(|character: char| !character.is_alphanumeric() && character != '_');
+    runs.filter(|word| !word.is_empty()).map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+}

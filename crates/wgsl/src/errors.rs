@@ -1,6 +1,6 @@
 //! Every message of this crate but those of the limits. Each is built only once something is wrong.
 
-use shadewright_source::{Diagnostic, Severity, Span, closest, describe_char};
+use shadewright_source::{Diagnostic, Fix, Severity, Span, closest, describe_char};
 
 use crate::builtins::Builtin;
 use crate::syntax::{BinaryOp, UnaryOp};
@@ -150,11 +150,25 @@ catalogue! {
     endless_loop() "control-flow" "this loop has no way out";
     repeated_case(earlier: Span) "switch" "this case selector appears twice" at earlier "first here";
     no_default() "switch" "a `switch` needs a `default` clause";
+
+    late_import() "import" "imports must come before all directives and declarations";
+    no_such_module(path: &str, reason: &str) "import" "cannot find the module `{path}`: {reason}";
+    above_package() "import" "this `super` leads out of the package";
+    package_as_item(name: &str) "import" "`{name}` is imported as a package, and is used as an item"
+        help "name the item's module too, as in `import package::module::{name};`";
+    private_item(name: &str, declaration: Span) "import" "`{name}` is private to its module" at declaration "declared here";
+    ambiguous_import(name: &str) "import" "two wildcard imports have an item named `{name}`" help "import one by name";
+    interface_name_taken(name: &str) "import"
+        "the host knows this as `{name}`, but another module gives that name another meaning" help "rename one of the two";
+    bad_condition() "condition" "expected a feature, `true`, `false`, `!`, `&&`, `||` or parentheses"
+        help "a condition is written as in `@if(A && !(B || C))`";
+    two_conditions() "condition" "only one of `@if`, `@elif` and `@else` can be given" help "join them with `&&`";
+    branch_without_if(word: &str) "condition" "`@{word}` must come straight after something that has `@if` or `@elif`";
 }
 
 fn suggest<'a>(diagnostic: Diagnostic, wrong: &str, names: impl Iterator<Item = &'a str>) -> Diagnostic {
     match closest(wrong, names) {
-        Some(name) => diagnostic.help(format!("did you mean `{name}`?")),
+        Some(name) => diagnostic.help(format!("did you mean `{name}`?")).respelt(name),
         None => diagnostic,
     }
 }
@@ -184,7 +198,34 @@ pub(crate) fn unknown_name<'a>(
     wanted: &str,
     names: impl Iterator<Item = &'a str>,
 ) -> Diagnostic {
-    suggest(Diagnostic::error("unknown-name", format!("cannot find {wanted} named `{name:.80}`")).at(span), name, names)
+    let mut error = Diagnostic::error("unknown-name", format!("cannot find {wanted} named `{name:.80}`")).at(span);
+    error = suggest(error, name, names);
+    // The span has the name's template list too, which a new spelling leaves alone.
+    if let Some(Fix::Replace(replaced, _)) = error.fixes.first_mut() {
+        replaced.end = span.start + name.len() as u32;
+    }
+    error
+}
+
+#[cold]
+pub(crate) fn no_such_item<'a>(
+    span: Span,
+    name: &str,
+    file: &str,
+    is_inactive: bool,
+    names: impl Iterator<Item = &'a str>,
+) -> Diagnostic {
+    if file == shadewright_source::COMMAND_LINE {
+        return Diagnostic::error("import", format!("`constants::{name}` has been given no number"))
+            .at(span)
+            .help(format!("give it one with `-D {name}=VALUE`, or in the manifest's `defines`"));
+    }
+    let error = Diagnostic::error("import", format!("'{file}' has no item named `{name}`")).at(span);
+    suggest(
+        if is_inactive { error.note("a part of it that `@if` leaves out has that name") } else { error },
+        name,
+        names,
+    )
 }
 
 #[cold]
@@ -194,7 +235,8 @@ pub(crate) fn no_member<'a>(span: Span, ty: &str, name: &str, names: impl Iterat
 
 #[cold]
 pub(crate) fn unknown_rule<'a>(span: Span, rule: &str, names: impl Iterator<Item = &'a str>) -> Diagnostic {
-    suggest(Diagnostic::warning("unknown-rule", format!("`{rule:.80}` is not a diagnostic rule")).at(span), rule, names)
+    // The span is the whole filter, so the suggestion comes first and makes no fix.
+    suggest(Diagnostic::warning("unknown-rule", format!("`{rule:.80}` is not a diagnostic rule")), rule, names).at(span)
 }
 
 #[cold]

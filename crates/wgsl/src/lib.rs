@@ -13,6 +13,8 @@
 
 #![deny(missing_docs)]
 
+mod advice;
+mod analysis;
 mod builtins;
 mod check;
 mod constants;
@@ -20,16 +22,19 @@ pub mod declarations;
 mod effects;
 mod emit;
 mod errors;
+mod lint;
 mod module;
 pub mod outline;
 mod resolve;
 pub mod syntax;
 mod types;
 mod uniformity;
+pub mod wesl;
 mod words;
 
+pub use analysis::analyse;
 use shadewright_source::limits::wgsl as limits;
-use shadewright_source::{Diagnostic, FileId, Sources};
+use shadewright_source::{Diagnostic, File, FileId, Sources};
 use shadewright_spirv::TargetEnv;
 
 use crate::check::Settled;
@@ -66,6 +71,10 @@ pub struct Options<'a> {
     pub for_back_end: bool,
     /// Report diagnostics, but make no module.
     pub check_only: bool,
+    /// Also warn of code that is valid but probably not what was meant, and look for more errors after one of syntax.
+    pub lint: bool,
+    /// Say what to do about an error, where that is known.
+    pub advice: bool,
 }
 
 impl Default for Options<'_> {
@@ -81,6 +90,8 @@ impl Default for Options<'_> {
             depth_range_offset: None,
             for_back_end: false,
             check_only: false,
+            lint: false,
+            advice: true,
         }
     }
 }
@@ -93,12 +104,41 @@ pub fn compile(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Vec<u32>> {
     let (tree, mut found) = syntax::parse(&sources[file].text, sources[file].start);
-    let words = if found.is_empty() { translate(&tree, sources, file, options, &mut found) } else { None };
+    let is_readable = found.is_empty();
+    let words = if is_readable { translate(&tree, sources, file, options, &mut found) } else { None };
+    if options.lint && !is_readable {
+        check_readable_functions(&sources[file], &mut found);
+    }
     // The first error must be among those that are kept.
     let first_error = found.iter().position(Diagnostic::is_error).unwrap_or(0);
     found.truncate(limits::ERRORS.most.max(first_error + 1));
+    if options.advice && !found.is_empty() {
+        advice::advise(&mut found, sources);
+    }
     diagnostics.append(&mut found);
     words
+}
+
+/// Adds the errors of the functions that have none of syntax, so that those do not vanish while a line is half typed.
+#[cold]
+fn check_readable_functions(file: &File, found: &mut Vec<Diagnostic>) {
+    let (tree, mut errors) = (syntax::parse_unfinished(&file.text, file.start), Vec::new());
+    let resolution = resolve::resolve(&tree, &mut Vec::new());
+    let mut module = check::check(&tree, &resolution, &Settled { given: &[], frozen: &[] }, &mut errors);
+    advice::advise_with_types(&mut module, &mut errors);
+    let globals = tree.globals.values();
+    let around = |error: &Diagnostic| {
+        let start = error.span()?.start;
+        globals.partition_point(|global| global.span.start <= start).checked_sub(1)
+    };
+    // An error at the start of a declaration may be about the end of the one before it.
+    let broken: Vec<_> = found.iter().filter_map(around).flat_map(|at| [at.saturating_sub(1), at]).collect();
+    let is_sound = |at: usize| matches!(globals[at].kind, syntax::GlobalKind::Function(_)) && !broken.contains(&at);
+    // What is unknown may be what could not be read.
+    let is_sure = |error: &Diagnostic| !matches!(error.code, "unknown-name" | "member" | "extension" | "arguments");
+    found.extend(
+        errors.into_iter().filter(|error| error.is_error() && is_sure(error) && around(error).is_some_and(is_sound)),
+    );
 }
 
 /// Whether `word` means something in WGSL already, so that a declaration of it would be an error or would hide that.
@@ -122,8 +162,14 @@ fn translate(
     let is_sound = |found: &[Diagnostic]| (!found.iter().any(Diagnostic::is_error)).then_some(());
     let resolution = resolve::resolve(tree, found);
     let mut module = check::check(tree, &resolution, &Settled { given: options.overrides, frozen: &[] }, found);
+    if options.advice && is_sound(found).is_none() {
+        advice::advise_with_types(&mut module, found);
+    }
     is_sound(found)?;
     uniformity::analyse(&module, found);
+    if options.lint && is_sound(found).is_some() {
+        lint::lint(&module, found);
+    }
     let entry_points = module.select_entry_points(options.entry_point).map_err(|error| found.push(error)).ok()?;
     is_sound(found).filter(|()| !options.check_only)?;
 

@@ -79,6 +79,10 @@ fn predeclared(name: &str) -> Symbol {
         .unwrap_or(Symbol::None)
 }
 
+/// The usual scalars, vectors and matrices, for suggestions.
+pub(crate) const BASIC_TYPES: &str = "bool i32 u32 f32 f16 vec2 vec3 vec4 vec2f vec3f vec4f vec2i vec3i vec4i vec2u vec3u \
+    vec4u mat2x2 mat3x3 mat4x4 mat2x2f mat3x3f mat4x4f";
+
 /// Every name that an expression could have used, nearest first, for suggestions.
 pub(crate) fn names_in_scope(tree: &Tree, at: ExprId) -> impl Iterator<Item = &str> {
     let visible =
@@ -86,9 +90,8 @@ pub(crate) fn names_in_scope(tree: &Tree, at: ExprId) -> impl Iterator<Item = &s
     let locals = tree.locals.values().iter().rev().filter(visible).map(|local| local.declaration.ident);
     let declared =
         locals.chain(tree.globals.values().iter().filter_map(|global| global.ident())).map(|ident| &tree[ident.name]);
-    let basic = "bool i32 u32 f32 f16 vec2 vec3 vec4 vec2f vec3f vec4f vec2i vec3i vec4i vec2u vec3u vec4u \
-        mat2x2 mat3x3 mat4x4 mat2x2f mat3x3f mat4x4f";
-    let predeclared = basic.split(' ').chain(Builtin::names()).chain(Generator::names()).chain(TextureKind::names());
+    let predeclared =
+        BASIC_TYPES.split(' ').chain(Builtin::names()).chain(Generator::names()).chain(TextureKind::names());
     declared.chain(predeclared.map(|name| -> &str { name }))
 }
 

@@ -7,9 +7,12 @@ mod compile;
 mod completions;
 pub mod container;
 pub mod disassemble;
+mod explain;
+mod format;
 mod fuzz;
 pub mod link;
 mod link_names;
+mod lsp;
 mod man;
 pub mod optimize;
 mod reduce;
@@ -31,8 +34,14 @@ use crate::Outcome;
 enum Command {
     /// Compile GLSL or WGSL to SPIR-V
     Compile(compile::Args),
-    /// Report the errors in GLSL, WGSL or SPIR-V, and write nothing
+    /// Report the errors and likely mistakes in GLSL, WGSL or SPIR-V, and write nothing
     Check(check::Args),
+    /// Say what a diagnostic's code means
+    Explain(explain::Args),
+    /// Lay out GLSL and WGSL sources in one style
+    Format(format::Args),
+    /// Serve an editor, by the Language Server Protocol on standard streams
+    Lsp(lsp::Args),
     /// Turn a SPIR-V listing into a module
     Assemble(assemble::Args),
     /// Print a SPIR-V module as a listing
@@ -77,6 +86,9 @@ pub fn run(mut args: Vec<OsString>) -> Outcome {
     match Command::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.format(&mut parser).exit()) {
         Command::Compile(args) => compile::run(args),
         Command::Check(args) => check::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Format(args) => format::run(args),
+        Command::Lsp(args) => lsp::run(args),
         Command::Assemble(args) => assemble::run(args),
         Command::Disassemble(args) => disassemble::run(args),
         Command::Optimize(args) => optimize::run(args),

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use shadewright::reflect::reflect;
-use shadewright::source::decode;
 use shadewright::spirv::words_from_bytes;
 use shadewright::{Language, wgsl};
 
@@ -55,7 +54,8 @@ pub fn run(args: Args) -> Outcome {
         report::to_stderr(&MessageFormat::Human.render(&result.diagnostics, &result.sources));
         let Some(words) = result.words else { return Ok(status(false)) };
         if args.source.language_of(&args.input) == Language::Wgsl {
-            let declared = wgsl::declared(&decode(&bytes), &options).map_err(|error| anyhow!("{}", error.message))?;
+            let declared = wgsl::declared(&args.source.plain_wgsl(&args.input, &bytes, &options)?, &options)
+                .map_err(|error| anyhow!("{}", error.message))?;
             reflect(&words).map(|facts| facts.with_wgsl(declared))
         } else {
             reflect(&words)

@@ -111,7 +111,9 @@ pub fn run(args: Args) -> Outcome {
     args.json.as_deref().map_or(Ok(()), |path| files::check_suffix(path, "JSON", &["json"]))?;
     let optimization = if args.optimize { Optimization::Performance } else { Optimization::None };
     let options = CompileOptions { optimization, preserve_bindings: true, ..args.source.to_library() };
-    let request = Request::linking([args.read_input(&args.input)?]).with_target(target).with_options(options);
+    let input = args.read_input(&args.input)?;
+    let options = args.source.locate(&input.name, &options)?.into_owned();
+    let request = Request::linking([input]).with_target(target).with_options(options);
     let output = request.compile_with_includes(&mut args.source.includer()).unwrap_or_else(|it| it.into_output());
     report::to_stderr(&args.message_format.render(&output.diagnostics, &output.sources));
     let Some(translation) = output.translation() else { return Ok(status(false)) };

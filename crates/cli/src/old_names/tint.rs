@@ -186,6 +186,7 @@ impl Job {
             "'{}' is SPIR-V, which can only be written as wgsl, glsl, hlsl or msl",
             input.display()
         );
+        self.options.plain_wgsl = true;
         self.options.check_only = format == Format::None && !self.options.validate;
         let bytes = files::read_for(if is_translation { heap::Work::Optimize } else { heap::Work::Compile }, input)?;
         let (name, text) = (input.to_string_lossy(), || shadewright::source::decode(&bytes));

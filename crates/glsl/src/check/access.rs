@@ -5,6 +5,7 @@ use shadewright_eval::Shape;
 use shadewright_source::Span;
 
 use super::Checker;
+use crate::analysis::Target;
 use crate::messages;
 use crate::options::Stage;
 use crate::program::{Binary, NodeId, NodeKind, Traits, Usage};
@@ -144,6 +145,9 @@ impl Checker<'_, '_> {
 
     pub(super) fn field(&mut self, base: ExprId, field: Identifier, span: Span) -> NodeId {
         let mut base = self.expression(base);
+        if self.session.is_analysing {
+            self.record_access(self.ty(base), field);
+        }
         match self.ty(base) {
             Type::Error => NodeId::ERROR,
             ty @ (Type::Struct(id) | Type::Reference(id) | Type::Descriptor(id)) => {
@@ -171,6 +175,16 @@ impl Checker<'_, '_> {
                     NodeId::ERROR
                 }
             },
+        }
+    }
+
+    #[cold]
+    fn record_access(&mut self, base: Type, field: Identifier) {
+        self.session.records.accesses.push((field.span, base));
+        if let Type::Struct(id) | Type::Reference(id) | Type::Descriptor(id) = base
+            && let Some(index) = self.types().find_member(id, field.name)
+        {
+            self.session.mention(field.span, Target::Member(id, index));
         }
     }
 

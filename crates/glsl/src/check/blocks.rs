@@ -8,6 +8,7 @@ use shadewright_source::{List, Span, limits};
 
 use super::Checker;
 use super::scope::Symbol;
+use crate::analysis::Target;
 use crate::memory::{self, Placement};
 use crate::messages;
 use crate::options::BlockBacking;
@@ -98,6 +99,8 @@ impl Checker<'_, '_> {
         if let Some(Symbol::Type(Type::Reference(id))) = self.scopes.get_here(name.name)
             && self.types().structs[id].members.is_empty()
         {
+            self.session.mention(self.types().structs[id].span, Target::Struct(id));
+            self.session.mention(name.span, Target::Struct(id));
             return id;
         }
         let definition =
@@ -131,6 +134,9 @@ impl Checker<'_, '_> {
             _ => _ = self.declare(name, Symbol::Block),
         }
         let id = self.add_global(variable, Some(name.name));
+        if self.session.is_analysing {
+            self.session.records.instances.extend(instance.map(|instance| (id, instance.span)));
+        }
         match (instance, self.types().as_block(self.program.variables[id].ty)) {
             (Some(instance), _) => _ = self.declare(Identifier { span: name.span, ..instance }, Symbol::Variable(id)),
             (None, Some(block)) => {

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::Checker;
 use super::overloads::TypeList;
 use super::scope::Symbol;
+use crate::analysis::Target;
 use crate::dialect::Status;
 use crate::messages;
 use crate::program::{FunctionId, NodeId, NodeKind};
@@ -58,7 +59,12 @@ impl Checker<'_, '_> {
         match (self.tree.exprs[callee].kind, arguments) {
             (ExprKind::Name(name), _) if !matches!(self.scopes.get(name), Some(Symbol::Type(_))) => {
                 let arguments = arguments.iter().map(|&argument| self.expression(argument)).collect();
-                return self.call_named(Identifier { name, span: callee_span }, arguments, span);
+                let name = Identifier { name, span: callee_span };
+                let node = self.call_named(name, arguments, span);
+                if self.session.is_analysing {
+                    self.mention_callee(name, node);
+                }
+                return node;
             }
             (ExprKind::Field(base, method), []) if method.name == crate::names::LENGTH => {
                 return self.length_method(base, span);
@@ -79,6 +85,18 @@ impl Checker<'_, '_> {
             Type::Error
         });
         self.constructor(ty, arguments, span)
+    }
+
+    /// A call that fails is taken for one of the latest overload.
+    #[cold]
+    fn mention_callee(&mut self, name: Identifier, call: NodeId) {
+        let declared = match self.program.nodes[call].kind {
+            NodeKind::Call(id, _) => Some(id),
+            NodeKind::Error => self.overloads(name).next(),
+            _ => None,
+        };
+        let built_in = self.is_built_in_function(name.name).then_some(Target::BuiltIn(name.name, call));
+        declared.map(Target::Function).or(built_in).into_iter().for_each(|it| self.session.mention(name.span, it));
     }
 
     /// Where to report a fault of a whole call. One that spans lines is blamed at its `)`, as other compilers do.
@@ -242,7 +260,10 @@ impl Checker<'_, '_> {
                 .undeclared(Identifier { span: if blame == span { name.span } else { blame }, ..name }, "function");
         }
         let given: Vec<_> = arguments.iter().take(32).map(|&argument| self.type_name(self.ty(argument))).collect();
-        let error = messages::no_overload(blame, self.text(name.name), &given.join(", "));
+        let mut error = messages::no_overload(blame, self.text(name.name), &given.join(", "));
+        if !self.session.options.beyond_vulkan && !self.session.is_analysing {
+            self.add_near_misses(&mut error, name, arguments);
+        }
         let declared = self.overloads(name).take(MOST_SHOWN).map(|id| self.program.functions[id].span);
         self.report(declared.fold(error, |error, span| error.secondary(span, "one is declared here")));
     }

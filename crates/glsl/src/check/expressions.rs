@@ -191,7 +191,7 @@ impl Checker<'_, '_> {
     #[inline]
     fn name(&mut self, name: Identifier) -> NodeId {
         match self.scopes.get(name.name) {
-            Some(Symbol::Variable(id)) => self.variable_node(id, name.span),
+            Some(Symbol::Variable(id)) if !self.session.is_analysing => self.variable_node(id, name.span),
             _ => self.any_name(name),
         }
     }

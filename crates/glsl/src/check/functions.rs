@@ -7,6 +7,7 @@ use shadewright_spirv::{ExecutionMode, FunctionControl};
 
 use super::Checker;
 use super::scope::Symbol;
+use crate::analysis::Target;
 use crate::messages;
 use crate::program::{Function, FunctionId, NodeId, Variable, VariableId};
 use crate::qualifiers::{Flags, Key, Precision, Qualifiers, Storage};
@@ -83,6 +84,7 @@ impl Checker<'_, '_> {
             file: self.file,
         };
         let id = self.declare_function(new, body.is_some());
+        self.session.mention(name.span, Target::Function(id));
         if let Some(body) = body {
             self.define(id, &parameters, body);
         }

@@ -26,6 +26,7 @@ mod layouts;
 mod leniency;
 mod locations;
 mod loop_limits;
+mod near_misses;
 mod operators;
 mod overloads;
 mod precision;

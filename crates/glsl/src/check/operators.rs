@@ -217,12 +217,13 @@ impl Checker<'_, '_> {
 
     #[cold]
     fn bad_operands(&mut self, sign: Sign, left: Type, right: Type) -> NodeId {
-        self.report(messages::bad_operands(
-            sign.span(),
-            sign.kind.text(),
-            &self.type_name(left),
-            &self.type_name(right),
-        ));
+        let mut error =
+            messages::bad_operands(sign.span(), sign.kind.text(), &self.type_name(left), &self.type_name(right));
+        let has_float = [left, right].iter().any(|&ty| self.types().scalar_of(ty).is_some_and(|it| it.is_float()));
+        if has_float && sign.kind.text().starts_with('%') && !self.session.options.beyond_vulkan {
+            error = error.help("`%` is for integers; for floats write `mod(x, y)`, whose result has the sign of `y`");
+        }
+        self.report(error);
         NodeId::ERROR
     }
 

@@ -13,12 +13,12 @@ pub type TypeList = SmallVec<[Type; 8]>;
 /// What a row's patterns stand for in one call.
 #[derive(Clone, Copy)]
 pub struct Binding {
-    scalar: Scalar,
+    pub scalar: Scalar,
     /// The argument that gives the row its size.
-    form: Type,
+    pub form: Type,
     /// The size of a `rowT` argument.
-    columns: u8,
-    image: Option<Image>,
+    pub columns: u8,
+    pub image: Option<Image>,
 }
 
 fn takes_image(row: &Overload) -> bool {

@@ -3,6 +3,7 @@
 use shadewright_source::{Arena, Name, Span, closest};
 
 use super::Checker;
+use crate::analysis::Target;
 use crate::messages;
 use crate::program::VariableId;
 use crate::qualifiers::Precision;
@@ -163,7 +164,25 @@ impl Checker<'_, '_> {
     /// What a name means here: something that the shader declared, or a built-in variable or type.
     #[inline]
     pub(super) fn lookup(&mut self, name: Identifier) -> Option<Symbol> {
-        self.scopes.get(name.name).or_else(|| self.built_in_symbol(name))
+        let symbol = self.scopes.get(name.name).or_else(|| self.built_in_symbol(name));
+        if self.session.is_analysing {
+            symbol.into_iter().for_each(|symbol| self.mention(name, symbol));
+        }
+        symbol
+    }
+
+    #[cold]
+    fn mention(&mut self, name: Identifier, symbol: Symbol) {
+        let target = match symbol {
+            Symbol::Variable(id) => Some(Target::Variable(id)),
+            Symbol::Member(id, index) => {
+                self.types().as_block(self.program.variables[id].ty).map(|block| Target::Member(block, index))
+            }
+            Symbol::Function => self.overloads(name).next().map(Target::Function),
+            Symbol::Type(Type::Struct(id) | Type::Reference(id) | Type::Descriptor(id)) => Some(Target::Struct(id)),
+            _ => None,
+        };
+        target.into_iter().for_each(|target| self.session.mention(name.span, target));
     }
 
     /// The name that a misspelt one is nearest to. Searching is slow, so only the first few errors get one.
@@ -182,8 +201,10 @@ impl Checker<'_, '_> {
             .iter()
             .filter(|it| it.extension.is_none() && it.layouts().is_empty())
             .map(|word| -> &str { word.text() });
-        if let Some(remedy) = word.and_then(|word| self.dialect.remedy(word.keyword?.gate)) {
-            error = error.help(remedy);
+        if let Some(gate) =
+            word.and_then(|word| Some(word.keyword?.gate)).filter(|&it| self.dialect.remedy(it).is_some())
+        {
+            error = self.dialect.with_remedy(error, gate);
         } else {
             error = messages::suggesting(error, self.suggestion(text, declared.chain(built_in)));
         }

@@ -27,6 +27,7 @@ mod declarations;
 mod expressions;
 mod layouts;
 mod linking;
+mod lints;
 mod preprocessor;
 mod syntax;
 
@@ -35,6 +36,7 @@ pub use declarations::*;
 pub use expressions::*;
 pub use layouts::*;
 pub use linking::*;
+pub use lints::*;
 pub use preprocessor::*;
 pub use syntax::*;
 
@@ -44,7 +46,7 @@ pub type Message = fn(Span) -> Diagnostic;
 /// Adds the name that a misspelt one is nearest to, if there is one.
 pub fn suggesting(diagnostic: Diagnostic, nearest: Option<&str>) -> Diagnostic {
     match nearest {
-        Some(name) => diagnostic.help(format!("the nearest name is `{name}`")),
+        Some(name) => diagnostic.help(format!("the nearest name is `{name}`")).respelt(name),
         None => diagnostic,
     }
 }

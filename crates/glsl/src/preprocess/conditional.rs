@@ -18,9 +18,23 @@ impl Preprocessor<'_, '_, '_> {
     /// Carries out a conditional directive, then skips every line that it leaves out.
     pub(super) fn conditional(&mut self, mut name: Token, mut span: Span) {
         while !self.choose(name, span) {
-            let Some(next) = self.skip_branch() else { return };
+            let (first, next) = (span.start, self.skip_branch());
+            if self.session.is_analysing || self.session.options.lint {
+                self.record_inactive(first, next);
+            }
+            let Some(next) = next else { return };
             (name, span) = (next, next.span);
         }
+    }
+
+    /// Notes the lines between the directive at `first` and the one that is named by `next`.
+    #[cold]
+    fn record_inactive(&mut self, first: u32, next: Option<Token>) {
+        let sources = &self.session.sources;
+        let (start, file) = (sources.line_around(first).end, &sources[sources.file_at(first)]);
+        let end = next.map_or(u32::MAX, |name| sources.line_around(name.span.start).start);
+        let file_end = file.start + file.text.len() as u32;
+        self.session.records.inactive.push(Span::new(start, if end < start { file_end } else { end.min(file_end) }));
     }
 
     /// Whether the lines after this directive are read.
@@ -107,6 +121,7 @@ impl Preprocessor<'_, '_, '_> {
         }
         let end = self.next_raw();
         self.expect_line_end(end);
+        self.mention_macro(name);
         self.is_defined(name.name())
     }
 
@@ -195,6 +210,7 @@ impl Preprocessor<'_, '_, '_> {
         if token.kind != Kind::Identifier {
             return self.expected("the name of a macro", token);
         }
+        self.mention_macro(token);
         let is_defined = self.is_defined(token.name());
         if has_parentheses
             && let close = self.next_raw()

@@ -9,13 +9,15 @@ use smallvec::SmallVec;
 use super::bindings::Binding;
 use super::lexer::single_token;
 use super::{Kind, Preprocessor, Spacing, Token};
+use crate::analysis::{MacroRecord, Target};
 use crate::messages;
 use crate::tables::Feature;
 
 /// One `#define`. In its body, each parameter has been replaced by its position.
 #[derive(Clone, Copy)]
-struct Macro {
-    span: Span,
+pub struct Macro {
+    /// Its name.
+    pub span: Span,
     /// `None` if it is not function-like.
     parameters: Option<List<Token>>,
     body: List<Token>,
@@ -30,7 +32,7 @@ struct Macro {
 /// Every definition so far. An `#undef` only unbinds the name.
 #[derive(Default)]
 pub(super) struct Macros {
-    all: Vec<Macro>,
+    pub all: Vec<Macro>,
     tokens: Pool<Token>,
     /// Buffers that are not in use, so that an expansion allocates nothing.
     spare: Vec<Tokens>,
@@ -147,10 +149,41 @@ impl Preprocessor<'_, '_, '_> {
         }
         self.bindings.set(name.name(), Binding::Macro(self.macros.all.len() as u32));
         self.macros.all.push(new);
+        if self.session.is_analysing {
+            self.record_macro(new, token.span.start);
+        }
+    }
+
+    #[cold]
+    fn record_macro(&mut self, definition: Macro, line_end: u32) {
+        let (declared, body) = (definition.parameters.unwrap_or_default(), &self.macros.tokens[definition.body]);
+        let mut parameters: Vec<_> = self.macros.tokens[declared].iter().map(|token| vec![token.span]).collect();
+        for token in body.iter().filter(|token| token.kind == Kind::Parameter) {
+            parameters[token.value as usize].push(token.span);
+        }
+        let end = body.last().map_or(line_end, |last| last.span.end);
+        self.session.records.macros.push(MacroRecord { name: definition.span, parameters, end });
+    }
+
+    /// Notes for an editor that a directive names a macro.
+    #[inline(always)]
+    pub(super) fn mention_macro(&mut self, name: Token) {
+        if self.session.is_analysing
+            && let Binding::Macro(index) = self.binding(name.name())
+        {
+            self.session.mention(name.span, Target::Macro(index));
+        }
+    }
+
+    /// A token of a macro's body as its expansion has it: at the invocation, unless an editor wants to know where it is.
+    #[inline(always)]
+    fn placed(token: Token, invocation: Span, is_analysing: bool) -> Token {
+        if is_analysing { token } else { Token { span: invocation, ..token } }
     }
 
     pub(super) fn undefine(&mut self) {
         let Some(name) = self.macro_name() else { return };
+        self.mention_macro(name);
         self.bindings.set(name.name(), Binding::None);
         let end = self.next_raw();
         self.expect_line_end(end);
@@ -245,9 +278,11 @@ impl Preprocessor<'_, '_, '_> {
         if definition.is_busy {
             return Some(Token { flags: name.flags | Spacing::PAINTED, ..name });
         }
+        let is_analysing = self.session.is_analysing;
         // Most macros are one number or one type, which need not be read again.
         if let (None, &[body @ Token { kind: Kind::Number | Kind::Identifier, .. }]) =
             (definition.parameters, &self.macros.tokens[definition.body])
+            && !is_analysing
             && (body.kind == Kind::Number || !self.is_defined(body.name()) && body.name() != crate::names::DEFINED)
         {
             return Some(Token { flags: name.flags, span: name.span, ..body });
@@ -266,6 +301,10 @@ impl Preprocessor<'_, '_, '_> {
                 self.expand_argument(arguments.get(index), span, &mut Tokens::new());
             }
         }
+        if is_analysing {
+            self.session.mention(name.span, Target::Macro(index));
+            self.session.records.invocations.extend(definition.parameters.map(|_| span));
+        }
         let start = self.pending.len();
         if definition.needs_substitution {
             let expansion = self.substitute(definition, &arguments, span);
@@ -274,7 +313,8 @@ impl Preprocessor<'_, '_, '_> {
             self.macros.recycle(expansion);
         } else {
             self.pending.push(Token::new(Kind::EndOfMacro, index, span));
-            self.pending.extend(self.macros.tokens[definition.body].iter().rev().map(|&token| Token { span, ..token }));
+            let body = self.macros.tokens[definition.body].iter().rev();
+            self.pending.extend(body.map(|&token| Self::placed(token, span, is_analysing)));
         }
         if let Some(first) = self.pending.last_mut().filter(|first| first.kind != Kind::Hash) {
             first.flags = first.flags & Spacing::PAINTED | name.flags;
@@ -332,7 +372,7 @@ impl Preprocessor<'_, '_, '_> {
             position += 1;
             if !is_pasting && !matches!(token.kind, Kind::Parameter | Kind::Hash | Kind::HashHash) {
                 operand = result.len();
-                result.push(Token { span, ..token });
+                result.push(Self::placed(token, span, self.session.is_analysing));
                 continue;
             }
             let next = self.macros.tokens[definition.body].get(position).copied();
@@ -359,7 +399,7 @@ impl Preprocessor<'_, '_, '_> {
                     result.extend_from_slice(arguments.get(token.value));
                 }
                 (Kind::Parameter, _) => self.expand_argument(arguments.get(token.value), span, &mut result),
-                _ => result.push(Token { span, ..token }),
+                _ => result.push(Self::placed(token, span, self.session.is_analysing)),
             }
             if let Some(first) = result.get_mut(start) {
                 first.flags = first.flags & Spacing::PAINTED | token.flags;

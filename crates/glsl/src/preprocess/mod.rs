@@ -12,6 +12,7 @@ mod scan;
 mod token;
 mod version;
 
+pub use macros::Macro;
 pub use print::print;
 use shadewright_source::{FileId, Span, limits};
 pub use token::{Kind, Spacing, Token};
@@ -23,7 +24,7 @@ use crate::session::Session;
 use lexer::Lexer;
 
 /// The name of the pseudo-file that holds the caller's macros.
-pub const PREAMBLE: &str = "<command line>";
+pub const PREAMBLE: &str = shadewright_source::COMMAND_LINE;
 
 /// One preprocessed input.
 pub struct Unit {
@@ -112,6 +113,7 @@ pub fn preprocess(
         preprocessor.enter_file(PREAMBLE.to_owned(), preamble.as_str().into(), Span::default());
     }
     preprocessor.run();
+    preprocessor.session.macros = preprocessor.macros.all;
     preprocessor.unit
 }
 
@@ -190,6 +192,10 @@ impl Preprocessor<'_, '_, '_> {
         match self.session.sources.add(name, text) {
             Ok(file) => {
                 self.session.include_sites.insert(file, directive.start);
+                if self.session.is_analysing && directive != Span::default() {
+                    let line = self.session.sources.line_around(directive.start);
+                    self.session.records.includes.push((Span::new(directive.start, line.end), file));
+                }
                 let includer = std::mem::replace(&mut self.lexer, Lexer::new(self.session, file));
                 self.suspended.push((includer, self.conditionals.len()));
             }

@@ -5,9 +5,9 @@
 use shadewright_eval::Scalar;
 use shadewright_source::{List, Span, limits};
 
-use super::{Expr, ExprId, ExprKind, Failed, Parsed, Parser, Sign, literal};
+use super::{Expr, ExprId, ExprKind, Failed, Identifier, Parsed, Parser, Sign, literal};
 use crate::messages;
-use crate::preprocess::{Kind, Token};
+use crate::preprocess::{Kind, Spacing, Token};
 use crate::qualifiers::Flags;
 use crate::tables::{Extension, Feature, Keyword};
 use crate::types::Type;
@@ -182,6 +182,11 @@ impl Parser<'_, '_> {
                 let kind = ExprKind::Prefix(sign(self.advance()), self.nested(Self::unary)?);
                 return Ok(self.push(kind, start));
             }
+            Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::Comma | Kind::Semicolon | Kind::End
+                if self.session.is_analysing && self.tokens[..self.position].last().is_some_and(awaits_operand) =>
+            {
+                return Ok(self.tree.exprs.push(Expr { kind: ExprKind::Error, span: self.previous }));
+            }
             _ => return Err(self.expected("an expression")),
         };
         let operand = self.push(kind, start);
@@ -214,6 +219,10 @@ impl Parser<'_, '_> {
                     }
                     ExprKind::Call(operand, self.list(Kind::CloseParen, Self::assignment)?)
                 }
+                Kind::Dot if self.session.is_analysing && !self.at_member_name() => {
+                    let span = Span::new(token.span.end, token.span.end);
+                    ExprKind::Field(operand, Identifier { name: crate::names::NONE, span })
+                }
                 Kind::Dot if self.at(Kind::Identifier) => ExprKind::Field(operand, self.word()),
                 Kind::Dot => return Err(self.expected("the name of a member")),
                 _ => ExprKind::Postfix(sign(token), operand),
@@ -224,6 +233,11 @@ impl Parser<'_, '_> {
         }
         self.depth = depth;
         Ok(operand)
+    }
+
+    /// While a member is being typed, the word after its dot may be the start of the next line.
+    fn at_member_name(&self) -> bool {
+        self.at(Kind::Identifier) && !self.token.flags.contains(Spacing::STARTS_LINE)
     }
 
     fn keyword_operand(&mut self) -> Parsed<ExprKind> {
@@ -310,4 +324,9 @@ impl Parser<'_, '_> {
         let operand = self.nested(Self::unary)?;
         Ok(self.push(ExprKind::Cast(ty, operand), start))
     }
+}
+
+/// Whether an operand must follow a token. For an editor, one that is still to be typed becomes an error node.
+fn awaits_operand(token: &Token) -> bool {
+    token.kind.precedence() > 0 || token.kind.is_assignment() || matches!(token.kind, Kind::Comma | Kind::OpenParen)
 }

@@ -8,7 +8,7 @@ pub mod literal;
 mod statements;
 mod tree;
 
-use shadewright_source::{Arena, Pool, Span, limits};
+use shadewright_source::{Arena, Fix, Pool, Span, limits};
 pub use tree::*;
 
 use crate::dialect::{Dialect, ExtensionDirective, Status};
@@ -213,12 +213,16 @@ impl Parser<'_, '_> {
 
     #[inline(always)]
     fn expect(&mut self, kind: Kind) -> Parsed<()> {
-        if self.eat(kind) { Ok(()) } else { Err(self.missing(kind)) }
+        if self.eat(kind) { Ok(()) } else { self.missing(kind) }
     }
 
+    /// For an editor, a closing bracket is supplied, so that the names in half-typed code are still checked.
     #[cold]
-    fn missing(&mut self, kind: Kind) -> Failed {
-        self.expected(&format!("`{}`", kind.text()))
+    fn missing(&mut self, kind: Kind) -> Parsed<()> {
+        if self.session.is_analysing && matches!(kind, Kind::CloseParen | Kind::CloseBracket) {
+            return Ok(());
+        }
+        Err(self.expected(&format!("`{}`", kind.text())))
     }
 
     /// Expects `;`. If one is only missing at the end of a line, parsing goes on as if it were there.
@@ -230,11 +234,14 @@ impl Parser<'_, '_> {
     #[cold]
     fn missing_semicolon(&mut self) -> Parsed<()> {
         let starts_line = self.token.flags.contains(Spacing::STARTS_LINE);
-        if !starts_line {
+        if self.session.is_analysing && (self.at(Kind::CloseBrace) || self.at(Kind::End)) {
+            return Ok(());
+        } else if !starts_line {
             return Err(self.expected("`;`"));
         }
         let found = self.token.describe(&self.session.names);
-        self.session.report(messages::missing_semicolon(self.token.span, &found, self.previous));
+        let fix = Fix::Replace(Span::new(self.previous.end, self.previous.end), ";".to_owned());
+        self.session.report(messages::missing_semicolon(self.token.span, &found, self.previous).fix(fix));
         Ok(())
     }
 

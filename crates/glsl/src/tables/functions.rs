@@ -5,7 +5,7 @@ use shadewright_spirv::{Capability, Dim, GlslStd450, Op};
 
 use super::{Gate, Run, generated};
 use crate::qualifiers::Precision;
-use crate::types::{Family, Image, ImageClass, Type};
+use crate::types::{Family, Image, ImageClass, ImageShape, Type};
 
 /// What `T` can be, in the order in which they win a tie between overloads.
 #[rustfmt::skip]
@@ -76,6 +76,11 @@ impl Overload {
 
     pub fn capabilities(&self) -> &'static [Capability] {
         self.capabilities.of(&generated::CAPABILITIES)
+    }
+
+    /// The shapes that its first parameter can have, if that is an image.
+    pub fn image_shapes(&self) -> impl Iterator<Item = ImageShape> {
+        ImageShape::ALL.into_iter().filter(|&shape| self.set & 1 << shape as u32 != 0)
     }
 
     /// The position of the first parameter with this role.

@@ -31,6 +31,16 @@ pub enum ImageShape {
 }
 
 impl ImageShape {
+    #[rustfmt::skip]
+    pub const ALL: [Self; 23] = {
+        use ImageShape::*;
+        [
+            D1, D2, D3, Cube, Rect, TexelBuffer, D1Array, D2Array, CubeArray, D2MS, D2MSArray,
+            D1Shadow, D2Shadow, CubeShadow, RectShadow, D1ArrayShadow, D2ArrayShadow, CubeArrayShadow,
+            External, Yuv, Subpass, SubpassMS, Attachment,
+        ]
+    };
+
     pub fn dim(self) -> Dim {
         match self.unshadowed() {
             Self::D1 | Self::D1Array => Dim::Dim1D,

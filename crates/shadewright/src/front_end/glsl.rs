@@ -1,6 +1,8 @@
 //! GLSL inputs: which stage each is, and which options apply.
 
-use shadewright_glsl::{self as glsl, Includer, Stage};
+use std::sync::Arc;
+
+use shadewright_glsl::{self as glsl, Stage};
 use shadewright_source::{Severity, Sources, Span};
 
 use super::*;
@@ -55,6 +57,12 @@ pub(super) fn read(
     modules.into_iter().map(module).collect()
 }
 
+pub(super) fn analyse(input: &Input, text: &Arc<str>, options: &CompileOptions, includer: &mut Includer) -> Analysis {
+    let settings = settings(options);
+    let stage = input.choose_stage(options.stage, &settings, includer);
+    glsl::analyse(&glsl::Input { name: input.name.clone(), text: text.clone(), stage }, &settings, includer)
+}
+
 #[cold]
 fn unknown_stage(input: &Input, text: &str, sources: &mut Sources) -> Diagnostic {
     let start = match sources.add(&*input.name, text) {
@@ -73,6 +81,7 @@ fn settings(options: &CompileOptions) -> glsl::Options {
     let (target, mut settings) = (options.target(Language::Glsl), options.glsl.clone());
     settings.spirv_version = target.spirv_version();
     settings.check_only |= options.check_only;
+    settings.lint |= options.lint;
     settings.entry_point = options.entry_point.clone().or(settings.entry_point);
     if target.is_opengl() && settings.client != glsl::Client::None {
         settings.client = glsl::Client::OpenGl;

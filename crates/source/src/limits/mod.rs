@@ -50,6 +50,7 @@ pub const GLOBAL_VARIABLES: Limit = Limit::new(65535, "global variables");
 pub const LOCAL_VARIABLES: Limit = Limit::new(524_287, "variables in a function");
 pub const SWITCH_CASES: Limit = Limit::new(16383, "cases in a switch");
 pub const CONTROL_FLOW_DEPTH: Limit = Limit::new(1023, "nested selections and loops (each `else if` is one)");
+pub const LAYOUT_DEPTH: Limit = Limit::new(256, "levels of brackets or conditionals in a file that is formatted");
 
 /// The limits of this file. Each submodule has a list of its own.
 pub const ALL: &[Limit] = &[
@@ -63,4 +64,5 @@ pub const ALL: &[Limit] = &[
     LOCAL_VARIABLES,
     SWITCH_CASES,
     CONTROL_FLOW_DEPTH,
+    LAYOUT_DEPTH,
 ];

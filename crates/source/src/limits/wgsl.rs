@@ -17,6 +17,8 @@ pub const CONSTANT_SCALARS: Limit = Limit::new(1 << 23, "scalars in the composit
 /// A function is compiled once for each choice of variables that its pointer and texture parameters stand for.
 pub const SPECIALISED_EXPRESSIONS: Limit = Limit::new(1 << 21, "expressions in further copies of WGSL functions");
 pub const ERRORS: Limit = Limit::new(100, "errors in a WGSL module");
+pub const MODULES: Limit = Limit::new(1024, "WESL modules in one shader");
+pub const EXPORT_CHAIN: Limit = Limit::new(64, "`public import`s that lead to one another");
 
 pub const ALL: &[Limit] = &[
     BRACE_DEPTH,
@@ -32,4 +34,6 @@ pub const ALL: &[Limit] = &[
     CONSTANT_SCALARS,
     SPECIALISED_EXPRESSIONS,
     ERRORS,
+    MODULES,
+    EXPORT_CHAIN,
 ];

@@ -9,6 +9,7 @@ pub(crate) mod overload;
 mod value;
 
 use shadewright_eval::Operation;
+use shadewright_source::analysis::Signature;
 use shadewright_spirv::{GroupOperation, Op};
 
 pub(crate) use self::generated::Builtin;
@@ -150,8 +151,8 @@ impl Builtin {
         generated::STARTS[self as usize]..generated::STARTS[self as usize + 1]
     }
 
-    /// Its signatures as the table words them, for messages.
-    pub(crate) fn signatures(self) -> impl Iterator<Item = String> {
+    /// Its rows of the table, in the order of its overloads: each one's signature, and what `T` may be.
+    fn rows(self) -> impl Iterator<Item = (&'static str, &'static str)> {
         include_str!("../../tables/functions.txt").lines().filter_map(move |line| {
             line.strip_prefix(self.name()).filter(|rest| rest.starts_with(['(', '<']))?;
             let mut columns = line.split('|').map(str::trim);
@@ -164,8 +165,31 @@ impl Builtin {
                 "signed" => ", where T is a numeric scalar other than u32",
                 _ => "",
             };
-            let legend = if signature.contains('*') { " (* is a scalar or a vector of it)" } else { "" };
-            Some(format!("{signature}{family}{legend}"))
+            Some((signature, family))
         })
     }
+
+    /// Its signatures as the table words them, for messages.
+    pub(crate) fn signatures(self) -> impl Iterator<Item = String> {
+        self.rows().map(|(signature, family)| format!("{signature}{family}{}", legend(signature)))
+    }
+
+    /// The same with their parameters told apart, for editors.
+    pub(crate) fn spellings(self) -> impl Iterator<Item = Signature> {
+        self.rows().filter_map(|(signature, family)| {
+            let (head, rest) = signature.split_once('(')?;
+            let (list, result) = rest.rsplit_once(')')?;
+            let mut depth = 0;
+            let parameters = list.split(|character| {
+                depth += i32::from(matches!(character, '<' | '{')) - i32::from(matches!(character, '>' | '}'));
+                character == ',' && depth == 0
+            });
+            let parameters = parameters.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+            Some(Signature::function(head, parameters, &format!("{result}{family}{}", legend(signature))))
+        })
+    }
+}
+
+fn legend(signature: &str) -> &'static str {
+    if signature.contains('*') { " (* is a scalar or a vector of it)" } else { "" }
 }

@@ -3,9 +3,12 @@
 //! The overloads of a function differ in the shapes that they take, so at most one fits. Ranking then comes down to
 //! choosing `T`: the most preferred scalar of the family that every argument converts to.
 
+use shadewright_source::advice::NearMiss;
+use shadewright_source::analysis::Signature;
 use smallvec::SmallVec;
 
 use super::{Element, Form, MOST_PARAMETERS, Overload, Pattern, Properties, Role};
+use crate::syntax::Tree;
 use crate::types::{Dimension, Kind, Origin, Texture, Type, Types, family};
 use crate::words::Access;
 
@@ -15,6 +18,7 @@ pub(crate) struct Fit {
     pub result: Type,
 }
 
+#[derive(Clone, Copy)]
 struct Bindings {
     /// The scalars that `T` can still be.
     family: u8,
@@ -60,6 +64,58 @@ impl Overload {
             _ => argument,
         });
         Some(Fit { parameters: wanted.collect(), result: bindings.result(self.result, t, types) })
+    }
+}
+
+impl Overload {
+    /// How a call differs from this overload, whose row of the table is `written`. What the arguments settle is spelt out.
+    #[cold]
+    pub fn near_miss(&self, written: &Signature, arguments: &[Type], types: &mut Types, tree: &Tree) -> NearMiss {
+        let given = arguments
+            .iter()
+            .take(2)
+            .find_map(|&ty| if let Kind::Texture(it) = types.kind(ty) { Some(it) } else { None });
+        let mut bindings = Bindings { family: self.family & !family::ABSTRACT, shape: None, texture: given };
+        let rows = self.parameters.iter().zip(0..written.parameters.len());
+        let parameters: Vec<_> =
+            rows.filter(|&(&(role, _), _)| self.parameters(given).any(|it| it.0 == role)).collect();
+        let mut misfits = Vec::new();
+        for (index, (&(&(_, pattern), _), &argument)) in parameters.iter().zip(arguments).enumerate() {
+            let mut tried = bindings;
+            match tried.bind(pattern, argument, types) && tried.family != 0 {
+                true => bindings = tried,
+                false => misfits.push(index),
+            }
+        }
+        let t = Type::first_of(bindings.family);
+        let mut spell = |pattern: Pattern| match pattern {
+            Pattern::Basic(Form::Coords | Form::Size, _) if given.is_none() => None,
+            Pattern::Basic(Form::Any | Form::VecN | Form::MatNxN | Form::MatCxR | Form::MatRxC, _)
+                if bindings.shape.is_none() =>
+            {
+                None
+            }
+            Pattern::Basic(form, element) => {
+                let element = if element == Element::Int { Element::Is(Type::I32) } else { element };
+                let ty = bindings.result(Pattern::Basic(form, element), t?, types);
+                Some(types.show(ty, tree))
+            }
+            _ => None,
+        };
+        let (head, result) = (written.text.split('(').next().unwrap_or_default(), spell(self.result));
+        let mut texts: Vec<_> = parameters.iter().map(|&(&(_, pattern), at)| (spell(pattern), pattern, at)).collect();
+        for (index, (text, pattern, _)) in texts.iter_mut().enumerate().take(arguments.len()) {
+            if matches!(pattern, Pattern::Texture(..)) && !misfits.contains(&index) {
+                *text = Some(types.show(arguments[index], tree));
+            }
+        }
+        let texts = texts.into_iter().filter_map(|(ty, _, at)| {
+            let (name, general) = written.parameter(at)?.split_once(": ")?;
+            Some(format!("{name}: {}", ty.as_deref().unwrap_or(general)))
+        });
+        let tail = result.map_or(String::new(), |ty| format!(" -> {ty}"));
+        let required = parameters.iter().filter(|&&(&(role, _), _)| role != Role::Offset).count();
+        NearMiss { signature: Signature::function(head, texts, &tail), misfits, required }
     }
 }
 
@@ -126,6 +182,7 @@ impl Bindings {
                 match form {
                     Form::Components(rows) => scalar.vector(rows.into()),
                     Form::Size => scalar.vector(self.dimension().map_or(1, Dimension::extents)),
+                    Form::Coords => scalar.vector(self.dimension().map_or(1, Dimension::coordinates)),
                     Form::MatRxC => scalar.matrix(shape.rows(), shape.columns()),
                     _ => shape.with_scalar(scalar),
                 }

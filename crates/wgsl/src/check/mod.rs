@@ -38,7 +38,7 @@ use std::ops::{Deref, DerefMut};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::limits::{Limit, wgsl as limits};
-use shadewright_source::{Diagnostic, Name, Span};
+use shadewright_source::{Diagnostic, Fix, Name, Span};
 
 use crate::constants::Constant;
 use crate::effects::{Effects, Restricted, Scope};
@@ -153,7 +153,8 @@ impl Checker<'_> {
     }
 
     fn needs(&mut self, extension: Extension, span: Span, what: &str) -> Checked<()> {
-        require!(self, self.is_enabled(extension), errors::not_enabled(span, what, extension));
+        let fix = || Fix::AddDirective(format!("enable {extension};"));
+        require!(self, self.is_enabled(extension), errors::not_enabled(span, what, extension).fix(fix()));
         Ok(())
     }
 

@@ -171,7 +171,9 @@ impl<'a> Emitter<'a> {
     fn locate(&mut self, span: Span) {
         self.b.span = span;
         if let Some((sources, file)) = self.lines {
-            let (_, line) = sources.line_of(span.start);
+            // The lines of linked WESL belong to other files.
+            let (name, line) = sources.line_of(span.start);
+            let file = if name == sources[sources.file_at(span.start)].name { file } else { self.b.string(name) };
             self.b.set_line(file, line, 0);
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! Tokens come in batches, so that the buffer stays in the cache. A batch never ends while a `<` is undecided.
 
+use shadewright_source::limits::wgsl as limits;
 use shadewright_source::{Diagnostic, Idx, Interner, Name, Span};
 use wide::{i8x16, u8x16};
 
@@ -38,14 +39,49 @@ pub(super) struct Lexer<'a> {
     kinds: Vec<Kind>,
     candidates: Vec<Candidate>,
     depth: u32,
+    /// Whether `::` is one token.
+    has_paths: bool,
+}
+
+/// The names of all the files of a WESL shader, and the token kind of each.
+#[derive(Default)]
+pub(crate) struct Words {
+    pub names: Interner,
+    kinds: Vec<Kind>,
+}
+
+impl Words {
+    pub fn intern(&mut self, word: &str) -> Name {
+        let name = self.names.intern(word);
+        self.kinds.resize_with(self.names.len(), || classify(word));
+        name
+    }
+
+    /// All the tokens of one more file. The last is [`Kind::End`].
+    pub fn tokens(&mut self, text: &str, base: u32, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token> {
+        let mut lexer = Lexer { has_paths: true, ..Lexer::knowing(std::mem::take(self), text, base) };
+        let (mut all, mut batch) = (Vec::<Token>::with_capacity(text.len() / 6), Vec::with_capacity(2 * BATCH));
+        while all.last().is_none_or(|last| last.kind != Kind::End) {
+            lexer.refill(&mut batch);
+            all.extend_from_slice(&batch);
+        }
+        diagnostics.extend(lexer.diagnostics.into_iter().take(limits::ERRORS.most));
+        *self = Self { names: lexer.names, kinds: lexer.kinds };
+        all
+    }
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, base: u32) -> Self {
         let expected_names = 32 + text.len().isqrt() * 2;
         let (names, kinds) = (Interner::with_capacity(expected_names), Vec::with_capacity(expected_names));
+        Self::knowing(Words { names, kinds }, text, base)
+    }
+
+    #[inline(always)]
+    fn knowing(Words { names, kinds }: Words, text: &'a str, base: u32) -> Self {
         let (diagnostics, candidates) = Default::default();
-        let mut lexer = Self { text, base, at: 0, names, diagnostics, kinds, candidates, depth: 0 };
+        let mut lexer = Self { text, base, at: 0, names, diagnostics, kinds, candidates, depth: 0, has_paths: false };
         if let Some(at) = memchr::memchr(0, text.as_bytes()) {
             lexer.diagnostics.push(errors::invalid_character(lexer.span(at, at + 1), '\0'));
             lexer.at = text.len();
@@ -55,6 +91,12 @@ impl<'a> Lexer<'a> {
 
     pub fn spelling(&self, span: Span) -> &'a str {
         &self.text[(span.start - self.base) as usize..(span.end - self.base) as usize]
+    }
+
+    pub fn intern(&mut self, word: &str) -> Name {
+        let name = self.names.intern(word);
+        self.kinds.resize(self.names.len(), Kind::Invalid);
+        name
     }
 
     /// Skips the rest of the text.
@@ -246,6 +288,7 @@ impl<'a> Lexer<'a> {
             (b']', _) => (self.close(Kind::CloseBracket), 1),
             (b'{', _) => (self.end_expression(Kind::OpenBrace), 1),
             (b';', _) => (self.end_expression(Kind::Semicolon), 1),
+            (b':', b':') if self.has_paths => (Kind::PathSeparator, 2),
             (b':', _) => (self.end_expression(Kind::Colon), 1),
             (b'}', _) => (Kind::CloseBrace, 1),
             (b',', _) => (Kind::Comma, 1),

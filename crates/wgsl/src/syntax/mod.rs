@@ -6,9 +6,11 @@ mod parser;
 mod token;
 mod tree;
 
+pub(crate) use lexer::Words;
 pub use parser::parse;
+pub(crate) use parser::{UNFINISHED, parse_unfinished};
 pub use shadewright_source::List;
-pub(crate) use token::Keyword;
+pub(crate) use token::{Keyword, Kind, Token};
 pub use tree::*;
 
 pub use crate::words::{

@@ -5,7 +5,7 @@ use shadewright_source::{Name, Span};
 use super::BinaryOp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Ident,
     /// A reserved word, or a name that starts with two underscores.
     Reserved,
@@ -26,6 +26,8 @@ pub(super) enum Kind {
     At,
     Comma,
     Colon,
+    /// `::`, which only WESL has.
+    PathSeparator,
     Semicolon,
     Period,
     OpenParen,
@@ -52,7 +54,7 @@ crate::words::words! {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub kind: Kind,
     /// The spelling of any word, keywords included.
     pub name: Option<Name>,

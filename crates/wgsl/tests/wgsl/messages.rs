@@ -166,9 +166,12 @@ fn a_call_that_fits_no_overload_lists_them() {
      --> test.wgsl:1:11
       |
     1 | const a = cross(vec2(1.0), vec2(1.0));
-      |           ^^^^^^^^^^^^^^^^^^^^^^^^^^^
+      |           ^^^^^^---------^^---------^
+      |                 |          |
+      |                 |          this is `vec2<AbstractFloat>`, but the parameter is `b: vec3<f32>`
+      |                 this is `vec2<AbstractFloat>`, but the parameter is `a: vec3<f32>`
       |
-      = note: cross(a: vec3<T>, b: vec3<T>) -> vec3<T>, where T is f32, f16 or AbstractFloat
+      = note: the nearest overload is `cross(a: vec3<f32>, b: vec3<f32>) -> vec3<f32>`
     ");
 }
 

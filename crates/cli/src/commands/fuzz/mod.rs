@@ -62,10 +62,10 @@ fn range(text: &str) -> Result<Range<u64>> {
 /// The flags for GLSL's macros and includes, which are expanded before a shader is varied or reduced.
 #[derive(clap::Args)]
 pub struct Preprocessor {
-    /// GLSL: define a macro, as 1 unless a value is given
+    /// GLSL: define a macro. WESL: turn a feature on [default value: 1]
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
     defines: Vec<String>,
-    /// GLSL: look for includes here too
+    /// Look for includes, and for the folders of WESL packages, here too
     #[arg(short = 'I', long = "include", value_name = "FOLDER", value_parser = folder_name())]
     folders: Vec<String>,
 }

@@ -125,8 +125,9 @@ impl Parser<'_> {
     fn accessors(&mut self, mut base: ExprId, start: u32) -> Parsed<ExprId> {
         loop {
             base = if self.eat(Kind::Period) {
-                let member = self.ident("a member or swizzle")?;
-                self.node(ExprKind::Member(base, member.name), start, self.height(base))?
+                let member =
+                    if self.is_lenient { self.typed_member() } else { self.ident("a member or swizzle")?.name };
+                self.node(ExprKind::Member(base, member), start, self.height(base))?
             } else if self.eat(Kind::OpenBracket) {
                 let index = self.nested(Self::expression)?;
                 self.expect(Kind::CloseBracket, "`]`")?;
@@ -134,6 +135,19 @@ impl Parser<'_> {
             } else {
                 return Ok(base);
             };
+        }
+    }
+
+    /// While a member is being typed, the word after its dot may be the start of the next line.
+    #[cold]
+    fn typed_member(&mut self) -> Name {
+        let is_on_line = !self.lexer.spelling(Span::new(self.previous_end, self.token.span.start)).contains('\n');
+        match self.token {
+            Token { kind: Kind::Ident, name: Some(name), .. } if is_on_line => {
+                self.bump();
+                name
+            }
+            _ => self.lexer.intern(UNFINISHED),
         }
     }
 
@@ -158,6 +172,9 @@ impl Parser<'_> {
             Kind::Keyword(Keyword::True) => (LiteralType::Bool, 1),
             Kind::Keyword(Keyword::False) => (LiteralType::Bool, 0),
             Kind::Int | Kind::Float => self.number()?,
+            _ if let Some(name) = self.unfinished() => {
+                return self.node(ExprKind::Ident(name, List::EMPTY), self.previous_end, 0);
+            }
             _ => return Err(self.expected("an expression")),
         };
         self.bump();

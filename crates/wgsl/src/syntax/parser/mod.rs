@@ -6,7 +6,7 @@ mod expression;
 mod statement;
 
 use shadewright_source::limits::{Limit, wgsl as limits};
-use shadewright_source::{Diagnostic, Idx, List, Span};
+use shadewright_source::{Diagnostic, Idx, List, Name, Span};
 
 use super::lexer::Lexer;
 use super::token::{Keyword, Kind, Token};
@@ -18,6 +18,18 @@ type Parsed<T> = Result<T, Reported>;
 
 /// Parses `text`, whose first byte has the address `base` in spans. Any diagnostic is an error.
 pub fn parse(text: &str, base: u32) -> (Tree, Vec<Diagnostic>) {
+    read(text, base, false)
+}
+
+/// The name of an error node: an identifier or a member that is still to be typed. Nothing can be declared with it.
+pub(crate) const UNFINISHED: &str = "?";
+
+/// A tree for text that is being typed. What is missing at the end of an expression, a statement or a block is supplied.
+pub(crate) fn parse_unfinished(text: &str, base: u32) -> Tree {
+    read(text, base, true).0
+}
+
+fn read(text: &str, base: u32, is_lenient: bool) -> (Tree, Vec<Diagnostic>) {
     let mut lexer = Lexer::new(text, base);
     let mut tokens = Vec::with_capacity(256);
     lexer.refill(&mut tokens);
@@ -36,6 +48,7 @@ pub fn parse(text: &str, base: u32) -> (Tree, Vec<Diagnostic>) {
         braces: 0,
         branches: 0,
         gave_up: false,
+        is_lenient,
     };
     parser.translation_unit();
     let Parser { mut tree, lexer: Lexer { names, mut diagnostics, .. }, .. } = parser;
@@ -62,6 +75,8 @@ struct Parser<'a> {
     /// How many `else if` clauses enclose this point.
     branches: usize,
     gave_up: bool,
+    /// Set by [`parse_unfinished`].
+    is_lenient: bool,
 }
 
 impl Parser<'_> {
@@ -102,7 +117,23 @@ impl Parser<'_> {
 
     #[inline]
     fn expect(&mut self, kind: Kind, wanted: &str) -> Parsed<()> {
-        if self.eat(kind) { Ok(()) } else { Err(self.expected(wanted)) }
+        if self.eat(kind) { Ok(()) } else { self.missing(kind, wanted) }
+    }
+
+    #[cold]
+    fn missing(&mut self, kind: Kind, wanted: &str) -> Parsed<()> {
+        let is_supplied = match kind {
+            Kind::Semicolon | Kind::CloseParen | Kind::CloseBracket => true,
+            Kind::CloseBrace => matches!(self.token.kind, Kind::End | Kind::At | Kind::Keyword(Keyword::Fn)),
+            _ => false,
+        };
+        if self.is_lenient && is_supplied { Ok(()) } else { Err(self.expected(wanted)) }
+    }
+
+    /// The name of an error node, if this parser makes them.
+    #[cold]
+    fn unfinished(&mut self) -> Option<Name> {
+        self.is_lenient.then(|| self.lexer.intern(UNFINISHED))
     }
 
     /// From `start` to the end of the last token taken.

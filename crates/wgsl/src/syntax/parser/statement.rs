@@ -24,6 +24,10 @@ impl Parser<'_> {
         tail: impl FnOnce(&mut Self) -> Parsed<()>,
     ) -> Parsed<BlockId> {
         let start = self.token.span.start;
+        if self.is_lenient && !self.at(Kind::OpenBrace) {
+            let span = Span::new(self.previous_end, self.previous_end);
+            return Ok(self.tree.blocks.push(Block { attributes, statements: List::EMPTY, span }));
+        }
         self.expect(Kind::OpenBrace, "`{`")?;
         if self.braces >= limits::BRACE_DEPTH.most {
             return Err(self.past_limit(limits::BRACE_DEPTH));
@@ -124,6 +128,7 @@ impl Parser<'_> {
             _ if starts_with_name && matches!(self.tree[target].kind, ExprKind::Call(..)) => {
                 return Ok(StatementKind::Call(target));
             }
+            _ if self.is_lenient => return Ok(StatementKind::Phony(target)),
             _ => return Err(self.expected("`=`, another assignment, or a call")),
         };
         self.bump();
