@@ -37,12 +37,28 @@ fn payload(variables: &[GlobalVariable]) -> Option<&GlobalVariable> {
     variables.iter().find(|it| it.class == StorageClass::TaskPayloadWorkgroupEXT)
 }
 
-/// A payload must be a structure. Gives the name of one that holds nothing but the variable, which it declares.
-fn wrap_payload(printer: &mut Printer, ty: TypeId) -> String {
-    let name = printer.names.claim("Payload");
-    let member = printer.capture(|printer| types::declare(printer, ty, |printer| printer.push("value")));
-    printer.language.stage.globals += &format!("\nstruct {name} {{\n    {member};\n}};\n\n");
-    name
+/// A payload must be a structure, so any other is the member of one.
+pub fn name_payload(printer: &mut Printer, variables: &[GlobalVariable]) {
+    if let Some(payload) = payload(variables).filter(|it| printer.module[it.ty].op != Op::TypeStruct) {
+        printer.names.set(payload.id, &format!("{}.value", printer.names.get(payload.id)));
+    }
+}
+
+/// The type and the name of the whole payload, which is not declared among the other variables. A task shader has one
+/// even if the module does not.
+fn whole_payload(printer: &mut Printer, payload: Option<&GlobalVariable>) -> (String, String) {
+    printer.language.stage.parameters.extend(payload.map(|it| it.id));
+    let (member, name) = match payload {
+        Some(it) if printer.module[it.ty].op == Op::TypeStruct => return (types::text(printer, it.ty), printer.names.get(it.id)),
+        Some(it) => {
+            let member = printer.capture(|printer| types::declare(printer, it.ty, |printer| printer.push("value")));
+            (member, printer.names.get(it.id).trim_end_matches(".value").into())
+        }
+        None => ("uint unused".into(), printer.names.claim("no_payload")),
+    };
+    let ty = printer.names.claim("Payload");
+    printer.language.stage.globals += &format!("\nstruct {ty} {{\n    {member};\n}};\n\n");
+    (ty, name)
 }
 
 pub fn name_outputs(printer: &mut Printer, variables: &[GlobalVariable]) {
@@ -71,9 +87,6 @@ pub fn name_outputs(printer: &mut Printer, variables: &[GlobalVariable]) {
             None => vec![member(&printer.names.get(variable.id), ty, variable.decorations)],
         };
         printer.language.stage.mesh_outputs.insert(variable.id, Output { members, is_block });
-    }
-    if let Some(payload) = payload(variables).filter(|it| module[it.ty].op != Op::TypeStruct) {
-        printer.names.set(payload.id, &format!("{}.value", printer.names.get(payload.id)));
     }
 }
 
@@ -154,11 +167,9 @@ pub fn declare_outputs(printer: &mut Printer, variables: &[GlobalVariable]) -> V
     if printer.language.options.flip_y || printer.language.options.fix_clip_space {
         printer.refuse("a change to the position in a mesh shader");
     }
-    if let Some(payload) = payload(variables) {
-        let is_wrapped = module[payload.ty].op != Op::TypeStruct;
-        let ty = if is_wrapped { wrap_payload(printer, payload.ty) } else { types::text(printer, payload.ty) };
-        parameters.push(format!("in payload {ty} {}", printer.names.get(payload.id).trim_end_matches(".value")));
-        printer.language.stage.parameters.push(payload.id);
+    if let payload @ Some(_) = payload(variables) {
+        let (ty, name) = whole_payload(printer, payload);
+        parameters.push(format!("in payload {ty} {name}"));
     }
     let [vertices, primitives] = [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT]
         .map(|it| mode_value(printer, it).unwrap_or(1));
@@ -205,28 +216,8 @@ pub fn amplification(
     let ((parameters, mut lines), counts) = (interface.loose_inputs(), printer.language.stage.stream.clone());
     _ = writeln!(lines, "{zeroing}{body}();");
     printer.language.stage.globals += &format!("static uint3 {counts};\n");
-    let shared = match payload(variables) {
-        Some(payload) if printer.module[payload.ty].op == Op::TypeStruct => {
-            printer.language.uses[payload.id] = crate::language::Use::Anywhere;
-            printer.names.get(payload.id)
-        }
-        payload => {
-            let (ty, wrapped) = (printer.names.claim("Payload"), printer.names.claim("whole_payload"));
-            let member = payload.map_or("uint value".into(), |it| {
-                printer.capture(|printer| types::declare(printer, it.ty, |it| it.push("value")))
-            });
-            printer.language.stage.globals +=
-                &format!("\nstruct {ty} {{\n    {member};\n}};\n\ngroupshared {ty} {wrapped};\n");
-            if let Some(payload) = payload.filter(|it| printer.language.is_used(it.id)) {
-                _ = writeln!(
-                    lines,
-                    "GroupMemoryBarrierWithGroupSync();\n{wrapped}.value = {};",
-                    printer.names.get(payload.id)
-                );
-            }
-            wrapped
-        }
-    };
+    let (ty, shared) = whole_payload(printer, payload(variables));
+    printer.language.stage.globals += &format!("groupshared {ty} {shared};\n");
     _ = writeln!(lines, "DispatchMesh({counts}.x, {counts}.y, {counts}.z, {shared});");
     compute::thread_counts(printer);
     super::function(printer, "void", name, &parameters, &lines);

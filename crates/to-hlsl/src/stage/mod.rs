@@ -109,14 +109,15 @@ pub fn name_variable(printer: &mut Printer, variable: &GlobalVariable) {
 /// Names what the code of the stage mentions and the module does not have.
 pub fn name_additions(printer: &mut Printer, variables: &[GlobalVariable], entry_point: &str) {
     let stage = printer.language.target.stage;
+    mesh::name_payload(printer, variables);
     let (stream, function) = match stage {
         E::GLCompute => return,
         E::MeshEXT => return mesh::name_outputs(printer, variables),
         E::Geometry => ("stream", "emit_vertex"),
         E::TessellationControl => ("is_second_round", "stops_at_barrier"),
+        E::TaskEXT => ("mesh_count", ""),
         _ => ("", ""),
     };
-    let stream = if stage == E::TaskEXT { "mesh_count" } else { stream };
     let body = format!("{entry_point}_body");
     let [body, input_type, output_type, input, output, stream, function] =
         [&body, "Input", "Output", "input", "output", stream, function]
