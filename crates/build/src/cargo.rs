@@ -25,7 +25,7 @@ fn run(path: &Path) -> Result<(), Error> {
     manifest.outputs.dir = std::env::var_os("OUT_DIR").map(PathBuf::from).ok_or_else(not_cargo)?;
     manifest.outputs.rust.get_or_insert_with(|| "shaders.rs".into());
     let build = manifest.compile(|| {});
-    build.inputs.iter().for_each(|input| tell("rerun-if-changed", &input.to_string_lossy()));
+    build.inputs.iter().chain(&build.folders).for_each(|input| tell("rerun-if-changed", &input.to_string_lossy()));
     for problem in &build.problems {
         let key = if problem.diagnostic.is_error() { "error" } else { "warning" };
         tell(key, &problem.diagnostic.render(&problem.sources, false));

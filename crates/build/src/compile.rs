@@ -6,13 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shadewright::source::{Diagnostic, Sources};
 use shadewright::wgsl::is_wesl;
-use shadewright::{Compilation, CompileOptions, Language, Optimization};
+use shadewright::{Code, Compilation, CompileOptions, Input, Language, Optimization, Output, Request, Target};
 
 use crate::files::{Files, Search};
 use crate::host::Interface;
 use crate::manifest::folder_of;
 use crate::matrix::Job;
-use crate::{Guard, Manifest, map_in_parallel};
+use crate::{Guard, Manifest, Text, map_in_parallel};
 
 /// A diagnostic, once, however many permutations gave it. Its last note names them.
 #[non_exhaustive]
@@ -25,12 +25,18 @@ pub struct Problem {
 
 /// The result of compiling a manifest. Nothing has been written yet.
 pub struct Build {
-    /// The name and words of each shader that compiled, in the manifest's order.
+    /// The name and words of each shader that compiled and has SPIR-V among its targets, in the manifest's order.
     pub modules: Vec<(String, Vec<u32>)>,
+    /// What the shaders are in their other targets.
+    pub texts: Vec<Text>,
+    /// How many shaders have an error.
+    pub failures: usize,
     /// The errors and warnings of all shaders.
     pub problems: Vec<Problem>,
     /// The manifest and every file that was read.
     pub inputs: Vec<PathBuf>,
+    /// The folders in which a pattern was looked for. A new file in one may change the result.
+    pub folders: Vec<PathBuf>,
     /// Paths that were tried in vain. A file that appears at one may change the result.
     pub missing: Vec<PathBuf>,
     /// One for each module, if the manifest asks for structures.
@@ -88,28 +94,61 @@ impl Manifest {
         guard.protect(&self.path);
         let files = Files::new(folder_of(&self.path), &guard);
         let one = |job: &Job| {
-            let Compilation { words, mut diagnostics, sources, .. } =
-                compile(job, &files, Purpose::Module).unwrap_or_else(failure);
-            let interface =
-                (self.outputs.structures && words.is_some()).then(|| interface(job, &files)).and_then(|it| {
-                    it.map_err(|message| diagnostics.push(Diagnostic::error("host-structure", message))).ok()
-                });
+            let outcome = self.build_one(job, &files);
             progress();
-            ((words, interface), (!diagnostics.is_empty()).then(|| (diagnostics, Arc::new(sources))))
+            outcome
         };
-        let (modules, reports): (Vec<_>, Vec<_>) = map_in_parallel(&self.jobs, one).into_iter().unzip();
-        let (modules, interfaces): (Vec<_>, Vec<_>) = modules.into_iter().unzip();
+        let outcomes = map_in_parallel(&self.jobs, one);
         let (found, missing) = files.into_paths();
-        let modules = self.jobs.iter().zip(modules).filter_map(|(job, words)| Some((job.name.clone(), words?)));
+        let (mut modules, mut texts, mut interfaces, mut reports) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let has_error = |outcome: &&Outcome| outcome.reports.iter().flat_map(|it| &it.0).any(Diagnostic::is_error);
+        let failures = outcomes.iter().filter(has_error).count();
+        for (job, outcome) in self.jobs.iter().zip(outcomes) {
+            modules.extend(outcome.words.map(|words| (job.name.clone(), words)));
+            texts.extend(outcome.texts);
+            interfaces.extend(outcome.interface);
+            reports.extend(outcome.reports.into_iter().map(|report| (job, report)));
+        }
         Build {
-            modules: modules.collect(),
-            problems: problems(self.jobs.iter().zip(reports).filter_map(|(job, report)| Some((job, report?)))),
+            modules,
+            texts,
+            failures,
+            problems: problems(reports.into_iter()),
             inputs: std::iter::once(self.path.clone()).chain(found).collect(),
+            folders: self.folders.clone(),
             missing,
-            interfaces: interfaces.into_iter().flatten().collect(),
+            interfaces,
             guard,
         }
     }
+
+    fn build_one(&self, job: &Job, files: &Files) -> Outcome {
+        let Compilation { words, mut diagnostics, sources, .. } =
+            compile(job, files, Purpose::Module).unwrap_or_else(failure);
+        let (texts, refusals) = match words.as_deref().map(|words| job.translate(words, files)).transpose() {
+            Ok(translated) => translated.unwrap_or_default(),
+            Err(message) => {
+                diagnostics.push(Diagnostic::error("manifest", message));
+                Default::default()
+            }
+        };
+        let words = words.filter(|_| job.wants_spirv());
+        let interface = (self.outputs.structures && words.is_some())
+            .then(|| interface(job, files))
+            .and_then(|it| it.map_err(|message| diagnostics.push(Diagnostic::error("host-structure", message))).ok());
+        let own = (!diagnostics.is_empty()).then(|| (diagnostics, Arc::new(sources)));
+        let reports = own.into_iter().chain(refusals.into_iter().map(|it| (it.diagnostics, Arc::new(it.sources))));
+        Outcome { words, interface, texts, reports: reports.collect() }
+    }
+}
+
+/// What became of one permutation.
+struct Outcome {
+    words: Option<Vec<u32>>,
+    interface: Option<Interface>,
+    texts: Vec<Text>,
+    /// The diagnostics of each compilation that had any.
+    reports: Vec<(Vec<Diagnostic>, Arc<Sources>)>,
 }
 
 fn problems<'a>(reports: impl Iterator<Item = (&'a Job, (Vec<Diagnostic>, Arc<Sources>))>) -> Vec<Problem> {
@@ -153,7 +192,7 @@ fn compile(job: &Job, files: &Files, purpose: Purpose) -> Result<Compilation, St
 }
 
 impl Job {
-    fn options(&self) -> Result<CompileOptions, String> {
+    pub(crate) fn options(&self) -> Result<CompileOptions, String> {
         let entry = &self.entry;
         let mut options = CompileOptions {
             target_env: entry.target_env,
@@ -181,14 +220,21 @@ impl Job {
         Ok(options)
     }
 
-    fn compile(&self, mut options: CompileOptions, files: &Files) -> Result<Compilation, String> {
+    fn compile(&self, options: CompileOptions, files: &Files) -> Result<Compilation, String> {
+        let Output { mut artifacts, diagnostics, sources, .. } = self.run(options, Target::Spirv, files)?;
+        Ok(Compilation { words: artifacts.pop().map(|it| it.words), diagnostics, sources })
+    }
+
+    pub(crate) fn run(&self, mut options: CompileOptions, target: Target, files: &Files) -> Result<Output, String> {
         let source = &self.source;
         let text = files.read(source).map_err(|kind| format!("cannot read '{source}': {kind}"))?;
         if is_wesl(source, &options) {
             files.locate_wesl(source, &mut options.wesl)?;
         }
+        let input = Input::with_code(source, Code::source(Language::from_file_name(source), text));
+        let request = Request::linking([input]).with_target(target).with_options(options);
         let includer = &mut files.includer(&self.entry.include, Search::Beside);
-        Ok(shadewright::compile_with_includes(Language::from_file_name(source), source, &text, &options, includer))
+        Ok(request.compile_with_includes(includer).unwrap_or_else(|error| error.into_output()))
     }
 }
 

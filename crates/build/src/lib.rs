@@ -25,8 +25,11 @@ mod matrix;
 mod names;
 mod output;
 mod parallel;
+mod patterns;
+mod targets;
 mod terminal;
 mod text;
+mod translations;
 mod wesl;
 mod write;
 
@@ -43,6 +46,7 @@ pub use output::{Outputs, Written};
 pub use parallel::map_in_parallel;
 pub use terminal::for_terminal;
 pub use text::{escape_for_make, hex_rows};
+pub use translations::Text;
 pub use write::{Output, write};
 
 /// What stops a build before or after its shaders are compiled.

@@ -11,6 +11,8 @@ use shadewright::spirv::TargetEnv;
 use toml::Table;
 
 use crate::matrix::{Job, expand};
+use crate::patterns::Finder;
+use crate::targets::Product;
 use crate::{Error, Outputs};
 
 /// Reads a name with `find`, so that a wrong one is reported with its line.
@@ -60,6 +62,8 @@ pub struct Entry {
     pub package_root: Option<String>,
     #[serde(deserialize_with = "lints")]
     pub allow: Vec<String>,
+    #[serde(deserialize_with = "crate::targets::deserialize")]
+    pub targets: Option<Vec<Product>>,
     pub defines: Table,
     pub matrix: Table,
     pub exclude: Vec<Table>,
@@ -81,6 +85,7 @@ impl Entry {
             packages: defaults.packages.into_iter().chain(self.packages).collect(),
             package_root: self.package_root.or(defaults.package_root),
             allow: [self.allow, defaults.allow].concat(),
+            targets: self.targets.or(defaults.targets),
             defines: defaults.defines.into_iter().chain(self.defines).collect(),
             matrix: defaults.matrix.into_iter().chain(self.matrix).collect(),
             exclude: [self.exclude, defaults.exclude].concat(),
@@ -103,6 +108,8 @@ pub struct Manifest {
     pub outputs: Outputs,
     pub(crate) path: PathBuf,
     pub(crate) jobs: Vec<Job>,
+    /// Those in which a pattern was looked for.
+    pub(crate) folders: Vec<PathBuf>,
 }
 
 impl Manifest {
@@ -118,9 +125,11 @@ impl Manifest {
         let invalid = |message: String| Error::Manifest(path.into(), message.trim_end().to_owned());
         let Document { mut output, defaults, shader } =
             toml::from_str(text).map_err(|error| invalid(error.to_string()))?;
-        let jobs = expand(shader.into_iter().map(|entry| entry.or(&defaults))).map_err(invalid)?;
         output.dir = folder_of(path).join(&output.dir);
-        Ok(Manifest { outputs: output, path: path.into(), jobs })
+        let mut finder = Finder { root: folder_of(path), outputs: &output.dir, folders: Default::default() };
+        let jobs = expand(shader.into_iter().map(|entry| entry.or(&defaults)), &mut finder).map_err(invalid)?;
+        let folders = Vec::from_iter(finder.folders);
+        Ok(Manifest { outputs: output, path: path.into(), jobs, folders })
     }
 
     /// How many modules a build makes: one for each permutation.

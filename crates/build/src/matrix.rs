@@ -9,6 +9,7 @@ use toml::{Table, Value};
 
 use crate::has_suffix;
 use crate::manifest::Entry;
+use crate::patterns::{Finder, Source};
 use crate::text::identifiers;
 
 /// One permutation of one shader.
@@ -26,7 +27,7 @@ struct Choice {
     defines: Table,
 }
 
-fn label(value: &Value) -> Result<String, String> {
+pub fn label(value: &Value) -> Result<String, String> {
     match value {
         Value::String(text) => Ok(text.clone()),
         Value::Integer(number) => Ok(number.to_string()),
@@ -51,18 +52,16 @@ fn choices(axis: &str, values: &Value) -> Result<Vec<Choice>, String> {
     }
 }
 
-/// Fills `{AXIS}` in the entry's name; by default the name is the source's, and then the labels.
-fn name(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<String, String> {
+/// Fills `{AXIS}` and `{source}` in the entry's name; by default the name is the source's, and then the labels.
+fn name(entry: &Entry, file: &str, chosen: &[(&str, &Choice)]) -> Result<String, String> {
+    let names_language = ["glsl", "wgsl", "wesl"].iter().any(|suffix| has_suffix(file, suffix));
+    let stem = file.rsplit_once('.').filter(|_| names_language).map_or(file, |(stem, _)| stem);
     let name = match &entry.name {
         Some(pattern) => chosen
             .iter()
-            .fold(pattern.clone(), |name, (axis, choice)| name.replace(&format!("{{{axis}}}"), &choice.label)),
-        None => {
-            let file = source.rsplit('/').next().unwrap_or(source);
-            let names_language = ["glsl", "wgsl", "wesl"].iter().any(|suffix| has_suffix(file, suffix));
-            let stem = file.rsplit_once('.').filter(|_| names_language).map_or(file, |(stem, _)| stem);
-            chosen.iter().fold(stem.to_owned(), |name, (_, choice)| format!("{name}_{}", choice.label))
-        }
+            .fold(pattern.clone(), |name, (axis, choice)| name.replace(&format!("{{{axis}}}"), &choice.label))
+            .replace("{source}", stem),
+        None => chosen.iter().fold(stem.to_owned(), |name, (_, choice)| format!("{name}_{}", choice.label)),
     };
     let is_plain = |part: &str| {
         !matches!(part, "" | "." | "..") && !part.contains(['{', '}', '\\', ':']) && !part.contains(char::is_control)
@@ -99,7 +98,11 @@ fn defines(entry: &Entry, source: &str, chosen: &[(&str, &Choice)]) -> Result<Ve
     set.map(|(name, value)| Ok((name.clone(), text(value)?))).collect()
 }
 
-fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<(), String> {
+fn permutations(
+    entry: &Arc<Entry>,
+    Source { path: source, matched }: &Source,
+    jobs: &mut Vec<Job>,
+) -> Result<(), String> {
     let axes = entry
         .matrix
         .iter()
@@ -120,7 +123,7 @@ fn permutations(entry: Arc<Entry>, source: &str, jobs: &mut Vec<Job>) -> Result<
         if exclusions.iter().any(|rule| rule.iter().all(is_chosen)) {
             continue;
         }
-        let (defines, name) = (defines(&entry, source, &chosen)?, name(&entry, source, &chosen)?);
+        let (defines, name) = (defines(entry, source, &chosen)?, name(entry, matched, &chosen)?);
         jobs.push(Job { name, source: source.to_owned(), entry: entry.clone(), defines });
     }
     Ok(())
@@ -135,15 +138,16 @@ fn portable(path: &str) -> Result<String, String> {
 }
 
 /// The jobs of a manifest's entries, in order. No two have names that would be one file or one identifier.
-pub fn expand(entries: impl Iterator<Item = Entry>) -> Result<Vec<Job>, String> {
+pub fn expand(entries: impl Iterator<Item = Entry>, finder: &mut Finder) -> Result<Vec<Job>, String> {
     let mut jobs = Vec::new();
     for (number, entry) in (1..).zip(entries) {
         let source = entry.source.as_ref().ok_or_else(|| format!("shader {number} has no `source`"))?;
         let in_shader = |problem| format!("shader {number} ({}): {problem}", source.escape_debug());
         let source = portable(source).map_err(in_shader)?;
         let include = entry.include.iter().map(|it| portable(it)).collect::<Result<_, _>>().map_err(in_shader)?;
-        let entry = Entry { include, ..entry };
-        permutations(Arc::new(entry), &source, &mut jobs)
+        let entry = Arc::new(Entry { include, ..entry });
+        (finder.find(&source))
+            .and_then(|files| files.iter().try_for_each(|file| permutations(&entry, file, &mut jobs)))
             .map_err(|problem| format!("shader {number} ({source}): {problem}"))?;
     }
     // Names must stay apart as identifiers, and on file systems that ignore case.

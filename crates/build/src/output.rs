@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use serde::Deserialize;
 
 use crate::manifest::folder_of;
-use crate::{Build, Error, Output, map_in_parallel, text, with_real_names};
+use crate::{Build, Error, Output, Text, map_in_parallel, text, with_real_names};
 
 /// The `[output]` table of a manifest. The other paths are relative to `dir`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -97,22 +97,31 @@ impl Build {
         files.extend(
             outputs.rust.iter().map(|name| file(name, text::rust_module(&self.modules, &self.interfaces).into())),
         );
-        let embedded = files.len();
-        for (name, words) in self.modules.iter().filter(|_| outputs.spv.unwrap_or(embedded == 0)) {
+        let is_embedded = !files.is_empty();
+        for Text { file: name, translation } in &self.texts {
+            let map = serde_json::to_string_pretty(translation).expect("its keys are strings") + "\n";
+            files.push(File { path: outputs.dir.join(name), contents: translation.text.as_bytes().into() });
+            files.push(file(&format!("{name}.json").into(), map.into()));
+        }
+        let before_modules = files.len();
+        for (name, words) in self.modules.iter().filter(|_| outputs.spv.unwrap_or(!is_embedded)) {
             let path = outputs.dir.join(format!("{name}.spv"));
             files.push(File { path, contents: bytemuck::cast_slice(words).into() });
         }
         if let Some(name) = &outputs.depfile {
-            let targets = if embedded == 0 { &files[..] } else { &files[..embedded] };
+            let targets = if is_embedded { &files[..before_modules] } else { &files[..] };
             let targets: Vec<_> = targets.iter().map(|target| target.path.clone()).collect();
-            files.push(file(name, with_real_names(&text::depfile(&targets, &self.inputs))));
+            files.push(file(
+                name,
+                with_real_names(&text::depfile(&targets, &[&self.inputs[..], &self.folders].concat())),
+            ));
         }
         files
     }
 
     fn renew_dates(&self, files: &[&File]) -> Result<(), Error> {
         let date = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
-        let newest_input = self.inputs.iter().filter_map(|input| date(input)).max();
+        let newest_input = self.inputs.iter().chain(&self.folders).filter_map(|input| date(input)).max();
         for File { path, .. } in files.iter().filter(|file| date(&file.path) < newest_input) {
             let renewed = OpenOptions::new().write(true).open(path).and_then(|it| it.set_modified(SystemTime::now()));
             renewed.map_err(|error| Error::Write(path.clone(), error))?;

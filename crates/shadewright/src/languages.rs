@@ -59,7 +59,8 @@ impl FromStr for Language {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Language, String> {
-        let unknown = || format!("`{name}` is not a language to write: choose {}", Self::ALL.map(Self::name).join(", "));
+        let unknown =
+            || format!("`{name}` is not a language to write: choose {}", Self::ALL.map(Self::name).join(", "));
         Self::ALL.into_iter().find(|it| it.name() == name).ok_or_else(unknown)
     }
 }
@@ -118,7 +119,9 @@ impl Settings {
             (fix_clip_space, "fix_clip_space", glsl),
             (flip_y, "flip_y", not_wgsl),
         ];
-        if let Some((_, setting, (_, languages))) = given.into_iter().find(|&(is_given, _, (applies, _))| is_given && !applies) {
+        if let Some((_, setting, (_, languages))) =
+            given.into_iter().find(|&(is_given, _, (applies, _))| is_given && !applies)
+        {
             return Err(SettingsError::Idle { setting, languages });
         }
         match language {
@@ -136,9 +139,16 @@ impl Settings {
                 ..Default::default()
             })),
             #[cfg(feature = "to-hlsl")]
-            Language::Hlsl => Ok(Target::Hlsl(shadewright_to_hlsl::Options { shader_model: version, bindings, flip_y, ..Default::default() })),
+            Language::Hlsl => Ok(Target::Hlsl(shadewright_to_hlsl::Options {
+                shader_model: version,
+                bindings,
+                flip_y,
+                ..Default::default()
+            })),
             #[cfg(feature = "to-msl")]
-            Language::Msl => Ok(Target::Msl(shadewright_to_msl::Options { version, bindings, flip_y, ..Default::default() })),
+            Language::Msl => {
+                Ok(Target::Msl(shadewright_to_msl::Options { version, bindings, flip_y, ..Default::default() }))
+            }
             #[cfg(feature = "to-wgsl")]
             Language::Wgsl => Ok(Target::Wgsl(shadewright_to_wgsl::Options { bindings })),
             _ => Err(SettingsError::NotBuilt(language)),

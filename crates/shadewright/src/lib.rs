@@ -19,6 +19,8 @@
 
 mod front_end;
 mod input;
+#[cfg(feature = "translate")]
+mod languages;
 #[cfg(feature = "glsl")]
 mod lone;
 pub mod messages;

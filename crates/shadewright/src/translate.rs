@@ -16,6 +16,7 @@ pub use shadewright_to_msl::Options as MslOptions;
 #[cfg(feature = "to-wgsl")]
 pub use shadewright_to_wgsl::Options as WgslOptions;
 
+pub use crate::languages::{Language, Settings, SettingsError};
 use crate::{CompileOptions, Target, steps};
 
 /// Validates a module, with the scalar block layout allowed, and takes it apart.

@@ -65,7 +65,7 @@ fn build(args: &Args, watched: &mut Vec<PathBuf>) -> anyhow::Result<bool> {
     let progress = ProgressBar::new(manifest.shader_count() as u64);
     let build = manifest.compile(|| progress.inc(1));
     progress.finish_and_clear();
-    *watched = [&build.inputs[..], &build.missing].concat();
+    *watched = [&build.inputs[..], &build.folders, &build.missing].concat();
     for problem in &build.problems {
         report::to_stderr(&args.message_format.render(slice::from_ref(&problem.diagnostic), &problem.sources));
     }
@@ -74,7 +74,7 @@ fn build(args: &Args, watched: &mut Vec<PathBuf>) -> anyhow::Result<bool> {
     drop(deferral);
     // A script gets only what went wrong.
     if args.message_format == MessageFormat::Human && !build.succeeded() {
-        report::to_stderr(&format!("{} of {count} shaders failed; nothing was written\n", count - build.modules.len()));
+        report::to_stderr(&format!("{} of {count} shaders failed; nothing was written\n", build.failures));
     } else if args.message_format == MessageFormat::Human && (args.watch || !progress.is_hidden()) {
         report::to_stderr(&format!(
             "shaders: {count}, files written: {}, unchanged: {}\n",

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use shadewright::source::decode;
 use shadewright::spirv::words_from_bytes;
-use shadewright::translate::{GlslOptions, HlslOptions, MslOptions, Slot, WgslOptions};
+use shadewright::translate::{Language, Settings, SettingsError, Slot};
 use shadewright::{Code, CompileOptions, Input, Optimization, Request, Target};
 
 use super::translate_hlsl::HlslArgs;
@@ -22,32 +23,6 @@ Examples:
   shadewright translate scene.vert --next-stage scene.frag -o scene.vs.hlsl
   shadewright translate lit.spv --to glsl --bind 1:0=4 --json lit.json -o lit.frag";
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Language {
-    /// GLSL for OpenGL
-    Glsl,
-    /// GLSL for OpenGL ES and WebGL
-    Essl,
-    /// GLSL for Vulkan
-    VulkanGlsl,
-    /// HLSL, for Direct3D
-    Hlsl,
-    /// The Metal Shading Language
-    Msl,
-    /// WGSL, for WebGPU
-    Wgsl,
-}
-
-/// The language that an output's suffix stands for.
-const SUFFIXES: &[(&str, Language)] = &[
-    ("glsl", Language::Glsl),
-    ("essl", Language::Essl),
-    ("hlsl", Language::Hlsl),
-    ("metal", Language::Msl),
-    ("msl", Language::Msl),
-    ("wgsl", Language::Wgsl),
-];
-
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -55,7 +30,7 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     input: PathBuf,
     /// The language to write [default: from the output's suffix]
-    #[arg(long, value_enum, value_name = "LANGUAGE")]
+    #[arg(long, value_name = "LANGUAGE", value_parser = languages())]
     to: Option<Language>,
     /// Its version, as in 330 for GLSL, 6.0 for HLSL or 2.1 for MSL [default: a common one, or as much later as the shader needs]
     #[arg(long, value_name = "VERSION", value_parser = version)]
@@ -88,6 +63,10 @@ pub struct Args {
     source: SourceOptions,
     #[command(flatten)]
     hlsl: HlslArgs,
+}
+
+fn languages() -> impl TypedValueParser<Value = Language> {
+    PossibleValuesParser::new(Language::ALL.map(Language::name)).try_map(|name| name.parse::<Language>())
 }
 
 /// A version's point may be left out.
@@ -127,72 +106,43 @@ pub fn run(args: Args) -> Outcome {
 
 impl Args {
     fn target(&self) -> Result<Target> {
-        let by_suffix = SUFFIXES.iter().find(|(suffix, _)| files::has_suffix(&self.output, suffix)).map(|row| row.1);
-        let language =
-            self.to.or(by_suffix).context("the output's name does not tell the language: give it with --to")?;
-        self.check_flags(language)?;
-        let Self { language_version: version, flip_y, .. } = *self;
-        let bindings = self.bindings.clone();
+        let has_suffix =
+            |it: &Language| [it.suffix(), it.name()].iter().any(|suffix| files::has_suffix(&self.output, suffix));
+        let language = self.to.or(Language::ALL.into_iter().find(has_suffix));
+        let language = language.context("the output's name does not tell the language: give it with --to")?;
         match language {
-            Language::Wgsl => {
-                files::check_suffix(&self.output, "WGSL", &["wgsl"])?;
-                Ok(Target::Wgsl(WgslOptions { bindings }))
-            }
-            Language::Hlsl => {
-                files::check_suffix(&self.output, "HLSL", &["hlsl"])?;
-                let next_stage =
-                    self.hlsl.next_stage.as_deref().map(|path| self.compile_next_stage(path)).transpose()?;
-                let own = self.hlsl.options(next_stage.as_deref())?;
-                Ok(Target::Hlsl(HlslOptions { shader_model: version, bindings, flip_y, ..own }))
-            }
-            Language::Msl => {
-                files::check_suffix(&self.output, "MSL", &["metal", "msl"])?;
-                Ok(Target::Msl(MslOptions { version, bindings, flip_y }))
-            }
-            Language::Glsl | Language::Essl | Language::VulkanGlsl => {
-                files::check_suffix(&self.output, "GLSL", &["glsl"])?;
-                Ok(Target::Glsl(GlslOptions {
-                    version,
-                    es: language == Language::Essl,
-                    vulkan: language == Language::VulkanGlsl,
-                    bindings,
-                    separate_sets: true,
-                    combined_samplers_inherit_bindings: true,
-                    push_constants_as_block: self.push_constants_as_block,
-                    fix_clip_space: self.fix_clip_space,
-                    flip_y,
-                    ..GlslOptions::default()
-                }))
-            }
+            Language::Hlsl => files::check_suffix(&self.output, "HLSL", &["hlsl"])?,
+            Language::Msl => files::check_suffix(&self.output, "MSL", &["metal", "msl"])?,
+            Language::Wgsl => files::check_suffix(&self.output, "WGSL", &["wgsl"])?,
+            _ => files::check_suffix(&self.output, "GLSL", &["glsl"])?,
         }
-    }
-
-    /// Refuses a flag that would do nothing in `language`.
-    fn check_flags(&self, language: Language) -> Result<()> {
-        let is_glsl = matches!(language, Language::Glsl | Language::Essl | Language::VulkanGlsl);
-        let (glsl, not_wgsl) = ((is_glsl, "GLSL"), (language != Language::Wgsl, "GLSL, HLSL or MSL"));
-        let flags = [
-            (self.language_version.is_some(), "--language-version", not_wgsl),
-            (self.push_constants_as_block, "--push-constants-as-block", glsl),
-            (self.fix_clip_space, "--fix-clip-space", glsl),
-            (self.flip_y, "--flip-y", not_wgsl),
-            (
-                self.hlsl != HlslArgs::default(),
-                "each flag under \"Writing HLSL\" in --help",
-                (language == Language::Hlsl, "HLSL"),
-            ),
-        ];
-        for (is_given, flag, (applies, languages)) in flags {
-            ensure!(!is_given || applies, "{flag} is only for writing {languages}");
-        }
-        Ok(())
+        let Self { language_version, flip_y, fix_clip_space, push_constants_as_block, .. } = *self;
+        let bindings = self.bindings.clone();
+        let settings = Settings { language_version, bindings, flip_y, fix_clip_space, push_constants_as_block };
+        let target = settings.target(language).map_err(|error| match error {
+            SettingsError::Idle { setting, languages } => {
+                anyhow!("--{} is only for writing {languages}", setting.replace('_', "-"))
+            }
+            other => other.into(),
+        })?;
+        let Target::Hlsl(options) = target else {
+            ensure!(
+                self.hlsl == HlslArgs::default(),
+                "a flag that --help lists under \"Writing HLSL\" is only for that"
+            );
+            return Ok(target);
+        };
+        let next_stage = self.hlsl.next_stage.as_deref().map(|path| self.compile_next_stage(path)).transpose()?;
+        self.hlsl.add_to(options, next_stage.as_deref()).map(Target::Hlsl)
     }
 
     /// It is compiled with the same macros and include folders as the input.
     fn compile_next_stage(&self, path: &Path) -> Result<Vec<u32>> {
         let options =
             CompileOptions { stage: None, entry_point: self.hlsl.next_entry_point.clone(), ..self.source.to_library() };
-        let request = Request::linking([self.read_input(path)?]).with_options(options);
+        let input = self.read_input(path)?;
+        let options = self.source.locate(&input.name, &options)?.into_owned();
+        let request = Request::linking([input]).with_options(options);
         let mut output =
             request.compile_with_includes(&mut self.source.includer()).unwrap_or_else(|it| it.into_output());
         if !output.succeeded() {

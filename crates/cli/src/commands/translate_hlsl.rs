@@ -35,7 +35,7 @@ pub struct HlslArgs {
 
 impl HlslArgs {
     /// `next_stage` is the module of the file that the flag names.
-    pub fn options(&self, next_stage: Option<&[u32]>) -> Result<HlslOptions> {
+    pub fn add_to(&self, options: HlslOptions, next_stage: Option<&[u32]>) -> Result<HlslOptions> {
         let expectations = |words| {
             let module = translate::read(words)?;
             let entry_point = translate::find_entry_point(&module, self.next_entry_point.as_deref(), None)?;
@@ -49,7 +49,7 @@ impl HlslArgs {
             first_vertex_slot: self.bind_first_vertex,
             push_constants_slot: self.bind_push_constants,
             num_workgroups_slot: self.bind_num_workgroups,
-            ..HlslOptions::default()
+            ..options
         })
     }
 }

@@ -176,3 +176,88 @@ fn watching_builds_again_when_an_include_changes() {
     child.wait().unwrap();
     assert!(first.is_some() && second.is_some());
 }
+
+const TWO_STAGES: &str = "@group(1) @binding(2) var<uniform> tint: vec4f;
+@vertex fn corner() -> @builtin(position) vec4f { return vec4f(); }
+@fragment fn paint() -> @location(0) vec4f { return tint; }";
+
+#[test]
+fn one_manifest_gives_every_language_with_its_bindings() {
+    let manifest = r#"
+        output = { dir = "out", depfile = "shaders.d" }
+        defaults.targets = ["spirv", "glsl", "hlsl", "wgsl", { to = "hlsl", version = 5.0, suffix = "sm5.hlsl", flip_y = true }]
+        shader = [{ source = "two.wgsl" }, { source = "src/empty.wgsl", targets = [{ to = "essl", version = 320 }] }]
+    "#;
+    let sandbox = project(manifest);
+    sandbox.write("two.wgsl", TWO_STAGES);
+    sandbox.ok("build");
+    assert!(sandbox.exists("out/two.spv") && !sandbox.exists("out/empty.spv"));
+    assert!(sandbox.text("out/empty.essl").starts_with("#version 320 es"));
+    assert!(sandbox.text("out/two.wgsl").contains("fn corner(") && sandbox.text("out/two.wgsl").contains("fn paint("));
+    assert_eq!(sandbox.text("out/two.paint.hlsl"), sandbox.ok("translate two.wgsl --to hlsl --entry-point paint"));
+    let old = sandbox.ok("translate two.wgsl --to hlsl --entry-point corner --language-version 50 --flip-y");
+    assert_eq!(sandbox.text("out/two.corner.sm5.hlsl"), old);
+    let target = |file: &str| {
+        let map: serde_json::Value = serde_json::from_str(&sandbox.text(file)).unwrap();
+        map["bindings"][0]["target"].to_string()
+    };
+    assert_eq!(target("out/two.paint.hlsl.json"), r#"{"set":1,"binding":2}"#);
+    assert_eq!(target("out/two.paint.sm5.hlsl.json"), r#"{"set":0,"binding":2}"#);
+    assert!(sandbox.text("out/shaders.d").contains("out/two.paint.glsl.json"));
+}
+
+#[test]
+fn a_target_that_is_wrong_or_cannot_express_a_shader_writes_nothing() {
+    let failure = |targets: &str| {
+        let sandbox =
+            project(&format!("output.dir = \"out\"\n[[shader]]\nsource = \"src/empty.wgsl\"\ntargets = {targets}"));
+        let message = sandbox.fails("build");
+        assert!(!sandbox.exists("out"));
+        message
+    };
+    for (targets, expected) in [
+        (r#"["metal"]"#, "`metal` is not a language to write"),
+        (r#"[{ to = "hlsl", flip = true }]"#, "hlsl: unknown field `flip`"),
+        (r#"[{ to = "wgsl", version = 1 }]"#, "only for writing GLSL, HLSL or MSL"),
+        (r#"["hlsl", { to = "hlsl", version = 50 }]"#, "give one a `suffix`"),
+        (r#"[{ to = "hlsl", suffix = "../a" }]"#, "a `suffix` is letters"),
+        (r#"["spirv", { to = "essl", version = 300 }]"#, "cannot express compute shaders"),
+        (r#"["spirv", { to = "essl", version = 300 }]"#, "1 of 1 shaders failed"),
+    ] {
+        let message = failure(targets);
+        assert!(message.contains(expected), "{targets}: {message}");
+    }
+}
+
+#[test]
+fn a_pattern_stands_for_each_file_that_fits() {
+    let manifest = r#"
+        output = { dir = "src/out", depfile = "shaders.d" }
+        [[shader]]
+        source = "src/**/*.wgsl"
+        targets = ["spirv", "wgsl"]
+        [[shader]]
+        source = "src/s?ale.*"
+        name = "{source}_{WIDTH}"
+        include = ["lib"]
+        matrix = { WIDTH = [8] }
+        defines = { TYPE = "int" }
+        [[shader]]
+        source = "[odd].wgsl"
+    "#;
+    let sandbox = project(manifest);
+    for file in ["src/post/fill.wgsl", "[odd].wgsl"] {
+        sandbox.write(file, sandbox.text("src/empty.wgsl"));
+    }
+    sandbox.write("src/.#empty.wgsl", "an editor's lock");
+    // The second build must not take the first one's outputs as sources.
+    sandbox.ok("build");
+    sandbox.ok("build");
+    for file in ["empty.spv", "post/fill.spv", "post/fill.wgsl", "scale.comp_8.spv", "[odd].spv"] {
+        assert!(sandbox.exists(&format!("src/out/{file}")), "{file}");
+    }
+    assert!(!sandbox.exists("src/out/out"));
+    assert!(sandbox.text("src/out/shaders.d").ends_with("src \\\n  src/post\n"));
+    sandbox.write("shaders.toml", "[[shader]]\nsource = \"src/*.mesh\"");
+    assert!(sandbox.fails("build").contains("shader 1 (src/*.mesh): no file fits the pattern"));
+}

@@ -101,3 +101,27 @@ fn wgsl_takes_bindings_and_refuses_the_flags_of_glsl() {
     sandbox.ok("check a.wgsl");
     assert!(sandbox.fails("translate a.frag --to wgsl --flip-y").contains("--flip-y is only for writing GLSL"));
 }
+
+#[test]
+fn hlsl_links_with_the_next_stage_under_each_name() {
+    let vertex = "#version 450\nlayout(location = 0) in vec4 corner;\nlayout(location = 0) out float unread;
+layout(location = 1) out vec2 uv;\nvoid main() { gl_Position = corner + gl_VertexIndex; uv = corner.xy; }";
+    let fragment = "#version 450\nlayout(location = 1) in vec2 uv;\nvoid main() {}";
+    let wgsl = "@compute @workgroup_size(1) fn fill() {}";
+    let sandbox = Sandbox::new(&[("a.vert", vertex), ("a.frag", fragment), ("a.wgsl", wgsl)]);
+    sandbox.ok("translate a.vert --next-stage a.frag --add-first-vertex --bind-first-vertex 3:1 -o a.hlsl");
+    let text = sandbox.text("a.hlsl");
+    assert!(text.contains("float2 uv : TEXCOORD1;") && !text.contains("unread :"), "{text}");
+    assert!(text.contains("cbuffer FirstVertex : register(b1, space3)"), "{text}");
+    assert!(sandbox.fails("translate a.vert --to glsl --patch-size 3").contains("Writing HLSL"));
+
+    sandbox.ok("compile a.vert -o a.spv");
+    let flags =
+        "--hlsl --hlsl-support-nonzero-basevertex-baseinstance --set-hlsl-named-vertex-input-semantic corner POSITION";
+    let text = sandbox.ok(&format!("spirv-cross a.spv {flags}"));
+    assert!(text.starts_with("// fxc -T vs_5_0 -E main\n") && text.contains("float4 corner : POSITION;"), "{text}");
+    assert!(text.contains("input.vertex_index + SPIRV_Cross_BaseVertex;"), "{text}");
+    assert!(sandbox.fails("spirv-cross a.spv --hlsl --shader-model 30").contains("shader model 3.0"));
+    assert!(sandbox.ok("tint a.wgsl -f hlsl").starts_with("// dxc -T cs_6_0 -E fill\n"));
+    assert!(sandbox.ok("tint a.wgsl -f hlsl-fxc").starts_with("// fxc -T cs_5_1 -E fill\n"));
+}

@@ -49,7 +49,9 @@ pub fn name_payload(printer: &mut Printer, variables: &[GlobalVariable]) {
 fn whole_payload(printer: &mut Printer, payload: Option<&GlobalVariable>) -> (String, String) {
     printer.language.stage.parameters.extend(payload.map(|it| it.id));
     let (member, name) = match payload {
-        Some(it) if printer.module[it.ty].op == Op::TypeStruct => return (types::text(printer, it.ty), printer.names.get(it.id)),
+        Some(it) if printer.module[it.ty].op == Op::TypeStruct => {
+            return (types::text(printer, it.ty), printer.names.get(it.id));
+        }
         Some(it) => {
             let member = printer.capture(|printer| types::declare(printer, it.ty, |printer| printer.push("value")));
             (member, printer.names.get(it.id).trim_end_matches(".value").into())
