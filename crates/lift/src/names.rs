@@ -24,6 +24,8 @@ enum Name {
 /// The names of one module's ids and members.
 pub struct Names {
     is_reserved: fn(&str) -> bool,
+    /// The same for the members of structures, which in some languages hide nothing.
+    pub is_reserved_member: fn(&str) -> bool,
     by_id: Vec<Name>,
     members: FxHashMap<TypeId, Rc<[String]>>,
     taken: FxHashSet<Rc<str>>,
@@ -79,7 +81,17 @@ impl Names {
     /// No names yet, in a language that keeps these words for itself.
     pub fn new(is_reserved: fn(&str) -> bool) -> Names {
         let (by_id, members, taken, suffixes, locals, renames) = Default::default();
-        Names { is_reserved, by_id, members, taken, suffixes, locals, temporaries: 0, renames }
+        Names {
+            is_reserved,
+            is_reserved_member: is_reserved,
+            by_id,
+            members,
+            taken,
+            suffixes,
+            locals,
+            temporaries: 0,
+            renames,
+        }
     }
 
     fn take(&mut self, stem: String) -> Rc<str> {
@@ -105,6 +117,13 @@ impl Names {
     pub fn claim(&mut self, wanted: &str) -> String {
         let stem = identifier(wanted);
         self.take(if stem.is_empty() { "_unnamed".into() } else { stem }).to_string()
+    }
+
+    /// The same, for a name that is free again when its scope is left.
+    pub fn claim_local(&mut self, wanted: &str) -> String {
+        let name = self.claim(wanted);
+        self.locals.push(name.as_str().into());
+        name
     }
 
     /// Makes `id` be written as `text`, which is not checked: a built-in, or a name that has been claimed.
@@ -133,7 +152,7 @@ impl Names {
 
     /// Names the members of a structure. Those of a block without an instance name are `global`.
     pub fn name_members(&mut self, module: &Module, ty: TypeId, global: bool) {
-        let (mut own, mut names) = (Names::new(self.is_reserved), Vec::new());
+        let (mut own, mut names) = (Names::new(self.is_reserved_member), Vec::new());
         for (index, member) in module.members(ty).iter().enumerate() {
             let stem = Some(identifier(&member.name)).filter(|stem| !stem.is_empty());
             let name = (if global { &mut *self } else { &mut own }).take(stem.unwrap_or_else(|| format!("_m{index}")));

@@ -38,6 +38,16 @@ impl Target {
     pub fn is_translation(&self) -> bool {
         !matches!(self, Self::Spirv | Self::Listing | Self::Preprocessed)
     }
+
+    /// Whether a resource's index in the text may depend on resources that the entry point does not use.
+    #[cfg(feature = "wgsl")]
+    pub(crate) fn counts_resources(&self) -> bool {
+        match self {
+            #[cfg(feature = "to-msl")]
+            Self::Msl(_) => true,
+            _ => false,
+        }
+    }
 }
 
 /// Inputs, what to make of them, and how.

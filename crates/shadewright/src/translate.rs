@@ -12,7 +12,7 @@ pub use shadewright_to_glsl::Options as GlslOptions;
 #[cfg(feature = "to-hlsl")]
 pub use shadewright_to_hlsl::{NextStage, Options as HlslOptions, RegisterClass, Tessellation};
 #[cfg(feature = "to-msl")]
-pub use shadewright_to_msl::Options as MslOptions;
+pub use shadewright_to_msl::{Conventions as MslConventions, Options as MslOptions};
 #[cfg(feature = "to-wgsl")]
 pub use shadewright_to_wgsl::Options as WgslOptions;
 

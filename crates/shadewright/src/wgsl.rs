@@ -9,7 +9,7 @@ use shadewright_wgsl::Options;
 pub use shadewright_wgsl::{declarations, syntax, wesl};
 
 use crate::input::has_suffix;
-use crate::{CompileOptions, Language};
+use crate::{CompileOptions, Language, Target};
 
 /// What `text` declares for its host. Of the options only `entry_point` and `overrides` matter.
 ///
@@ -41,6 +41,7 @@ pub(crate) fn analyse(
 pub(crate) fn compile(
     sources: &mut Sources,
     file: FileId,
+    target: &Target,
     options: &CompileOptions,
     includer: &mut Includer,
     diagnostics: &mut Vec<Diagnostic>,
@@ -52,6 +53,7 @@ pub(crate) fn compile(
         pipeline_constants: options.pipeline_constants.as_deref(),
         depth_range_offset: options.depth_range_offset,
         for_back_end: options.for_back_end,
+        declares_all_resources: target.counts_resources(),
         debug_info: options.debug_info,
         robustness: !options.disable_robustness,
         workgroup_init: !options.disable_workgroup_init,

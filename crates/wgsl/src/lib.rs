@@ -69,6 +69,8 @@ pub struct Options<'a> {
     /// - The guards of division and conversion are functions with names such as `div_i32` and `f32_to_u32`.
     /// - Every `let`, constant, parameter and member has an `OpName`.
     pub for_back_end: bool,
+    /// Declares every resource, used or not, in the source's order, for a target that numbers resources by counting them.
+    pub declares_all_resources: bool,
     /// Report diagnostics, but make no module.
     pub check_only: bool,
     /// Also warn of code that is valid but probably not what was meant, and look for more errors after one of syntax.
@@ -89,6 +91,7 @@ impl Default for Options<'_> {
             workgroup_init: true,
             depth_range_offset: None,
             for_back_end: false,
+            declares_all_resources: false,
             check_only: false,
             lint: false,
             advice: true,

@@ -9,6 +9,7 @@ use shadewright::spirv::words_from_bytes;
 use shadewright::translate::{Language, Settings, SettingsError, Slot};
 use shadewright::{Code, CompileOptions, Input, Optimization, Request, Target};
 
+use super::msl_options::MslArgs;
 use super::translate_hlsl::HlslArgs;
 use crate::files::Output;
 use crate::heap::Work;
@@ -63,6 +64,8 @@ pub struct Args {
     source: SourceOptions,
     #[command(flatten)]
     hlsl: HlslArgs,
+    #[command(flatten)]
+    msl: MslArgs,
 }
 
 fn languages() -> impl TypedValueParser<Value = Language> {
@@ -125,6 +128,11 @@ impl Args {
             }
             other => other.into(),
         })?;
+        let target = match target {
+            Target::Msl(options) => Target::Msl(self.msl.add_to(options)),
+            other if self.msl == MslArgs::default() => other,
+            _ => anyhow::bail!("a flag that --help lists under \"Writing MSL\" is only for that"),
+        };
         let Target::Hlsl(options) = target else {
             ensure!(
                 self.hlsl == HlslArgs::default(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use shadewright::spirv::{Version, words_from_bytes};
-use shadewright::translate::{GlslOptions, HlslOptions, MslOptions, WgslOptions};
+use shadewright::translate::{GlslOptions, HlslOptions, MslConventions, MslOptions, WgslOptions};
 use shadewright::{Code, CompileOptions, Error, Input, Output, Request, Target, messages};
 
 use super::spirv_tools::{print_help, print_version};
@@ -29,6 +29,8 @@ Compiles the WGSL or SPIR-V in FILE to SPIR-V, WGSL, GLSL, HLSL or MSL.
   --disable-workgroup-init   Leave workgroup variables uninitialised
   --depth-range-offset N     Clamp frag_depth to two floats at byte N of the push constants
   --glsl-desktop             Write GLSL 4.6, and not ESSL 3.1
+  --msl-version VERSION      2.0 to 3.2 (default: 2.1, or as much later as the shader needs)
+  --use-argument-buffers     Writing MSL: gather each group in an argument buffer
   --allow-non-uniform-derivatives
                              Accepted: WGSL is always written with that rule turned off
   --input-format FORMAT      wgsl, spirv or spvasm (default: from FILE's extension)
@@ -46,6 +48,8 @@ enum Flag {
     Overrides,
     SpirvVersion,
     DepthRangeOffset,
+    MslVersion,
+
     /// Takes an optional `true` or `false`.
     Switch(fn(&mut Job) -> &mut bool),
     Refused(&'static str),
@@ -64,17 +68,15 @@ const FLAGS: &[Row<Flag>] = &[
     ("--overrides", Takes::EqualsOrSeparate, Flag::Overrides),
     ("--spirv-version", Takes::EqualsOrSeparate, Flag::SpirvVersion),
     ("--depth-range-offset", Takes::EqualsOrSeparate, Flag::DepthRangeOffset),
+    ("--msl-version", Takes::EqualsOrSeparate, Flag::MslVersion),
+    ("--use-argument-buffers", Takes::Joined, Flag::Switch(|job| &mut job.msl.argument_buffers)),
     ("--parse-only", Takes::Joined, Flag::Switch(|job| &mut job.parse_only)),
     ("--validate", Takes::Joined, Flag::Switch(|job| &mut job.options.validate)),
     ("--disable-robustness", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_robustness)),
     ("--disable-workgroup-init", Takes::Joined, Flag::Switch(|job| &mut job.options.disable_workgroup_init)),
     ("--glsl-desktop", Takes::Joined, Flag::Switch(|job| &mut job.is_desktop)),
     ("--allow-non-uniform-derivatives", Takes::Joined, Flag::Switch(|job| &mut job.has_no_effect)),
-    (
-        "--dxc --fxc --xcrun --hlsl- --msl- --glsl- --use-argument-buffers --pixel-local",
-        Takes::Joined,
-        Flag::Refused(OTHER_FORMAT),
-    ),
+    ("--dxc --fxc --xcrun --hlsl- --msl- --glsl- --pixel-local", Takes::Joined, Flag::Refused(OTHER_FORMAT)),
     ("--dump- --print-hash --skip-hash --transform --use-ir --ir- --verbose", Takes::Joined, Flag::Refused(INTERNALS)),
     ("--rename-all --minify", Takes::Joined, Flag::Refused("use `spirv-opt --strip-debug` to drop names")),
     ("--sampler-mapping", Takes::Joined, Flag::Refused("use `shadewright translate --bind` to move a sampler")),
@@ -125,6 +127,7 @@ struct Job {
     options: CompileOptions,
     parse_only: bool,
     is_desktop: bool,
+    msl: MslOptions,
     /// Set by the flags that ask for what always holds.
     has_no_effect: bool,
     input_format: Option<Format>,
@@ -154,6 +157,9 @@ pub fn run(mut flags: Flags) -> Outcome {
             }
             Arg::Flag(Flag::DepthRangeOffset, text) => {
                 job.options.depth_range_offset = Some(text.parse().map_err(|_| flags.invalid(&text))?);
+            }
+            Arg::Flag(Flag::MslVersion, text) => {
+                job.msl.version = Some(text.replacen('.', "", 1).parse().map_err(|_| flags.invalid(&text))?);
             }
             Arg::Flag(Flag::Switch(field), joined) => {
                 *field(&mut job) = match joined.as_str() {
@@ -213,7 +219,7 @@ impl Job {
                 }),
                 Format::Hlsl => Target::Hlsl(HlslOptions::default()),
                 Format::HlslForFxc => Target::Hlsl(HlslOptions { shader_model: Some(51), ..HlslOptions::default() }),
-                Format::Msl => Target::Msl(MslOptions::default()),
+                Format::Msl => Target::Msl(MslOptions { conventions: MslConventions::Tint, ..self.msl }),
                 Format::Binary | Format::None => Target::Spirv,
             };
             let request = Request::linking([Input::with_code(name, code)]).with_options(self.options);

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use shadewright_ir::{Cursor, Id, Module, TypeId};
+use shadewright_spirv::Op;
 
 use super::accesses::{Site, Storage};
 
@@ -31,12 +32,13 @@ pub(super) enum Form {
 }
 
 impl Form {
-    /// Appends the new indices for `path`. Gives `None` if what is there is not of the old type.
-    fn locate(&self, module: &mut Module, path: &[Id], indices: &mut Vec<Id>) -> Option<()> {
+    /// Appends the new indices for `path`, and tells whether they lead to the transpose of the old value. Gives `None`
+    /// if they lead neither to that nor to the value itself.
+    fn locate(&self, module: &mut Module, path: &[Id], indices: &mut Vec<Id>) -> Option<bool> {
         match (self, path) {
             (Form::Same, _) => {
                 indices.extend(path);
-                Some(())
+                Some(false)
             }
             (Form::Members(members), [member, rest @ ..]) => {
                 let (index, form) = &members[module.index(*member)? as usize];
@@ -52,6 +54,7 @@ impl Form {
                 form.locate(module, path, indices)
             }
             (Form::Transposed(form), &[column, row]) => form.locate(module, &[row, column], indices),
+            (Form::Transposed(form), []) => matches!(**form, Form::Same).then_some(true),
             (Form::Split, [part, rest @ ..]) => {
                 let member = module.index(indices.pop()?)?.checked_add(module.index(*part)?)?;
                 indices.push(module.word(member));
@@ -63,9 +66,9 @@ impl Form {
 }
 
 impl Plan {
-    fn locate(&self, module: &mut Module, path: &[Id]) -> Option<Vec<Id>> {
+    fn locate(&self, module: &mut Module, path: &[Id]) -> Option<(Vec<Id>, bool)> {
         let mut indices = Vec::new();
-        self.form.locate(module, path, &mut indices).map(|()| indices)
+        self.form.locate(module, path, &mut indices).map(|is_transposed| (indices, is_transposed))
     }
 }
 
@@ -74,16 +77,23 @@ impl Storage for Plan {
         self.ty
     }
 
-    fn load(&self, cursor: &mut Cursor, site: &mut Site, path: &[Id], _: TypeId) -> Option<Id> {
-        self.locate(cursor, path).map(|indices| site.load(cursor, &indices))
+    fn load(&self, cursor: &mut Cursor, site: &mut Site, path: &[Id], ty: TypeId) -> Option<Id> {
+        let (indices, is_transposed) = self.locate(cursor, path)?;
+        let stored = site.load(cursor, &indices);
+        Some(if is_transposed { cursor.emit(Op::Transpose, ty, stored) } else { stored })
     }
 
-    fn store(&self, cursor: &mut Cursor, site: &mut Site, path: &[Id], value: Id) -> Option<()> {
-        self.locate(cursor, path).map(|indices| site.store(cursor, &indices, value))
+    fn store(&self, cursor: &mut Cursor, site: &mut Site, path: &[Id], mut value: Id) -> Option<()> {
+        let (indices, is_transposed) = self.locate(cursor, path)?;
+        if is_transposed {
+            value = cursor.emit(Op::Transpose, cursor.indexed_type(self.ty, &indices), value);
+        }
+        site.store(cursor, &indices, value);
+        Some(())
     }
 
     fn atomic(&self, cursor: &mut Cursor, site: &mut Site, path: &[Id], id: Id) -> Option<()> {
-        let indices = self.locate(cursor, path)?;
+        let (indices, _) = self.locate(cursor, path)?;
         let pointer = site.pointer(cursor, &indices);
         cursor.set_operand(id, 0, pointer);
         cursor.keep(id);

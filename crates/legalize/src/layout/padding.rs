@@ -79,6 +79,12 @@ impl Planner<'_> {
 
     fn matrix(&mut self, ty: TypeId, matrices: Matrices) -> Option<Plan> {
         let (vector, count) = self.vectors(ty, matrices);
+        if matrices.is_row_major {
+            let transposed = self.module.intern_type(Op::TypeMatrix, (vector, count));
+            if self.ruler.type_fits(self.module, transposed, self.rules, matrices.by_columns(), false) {
+                return Some(Plan { ty: transposed, form: transposed_if(true, Form::Same) });
+            }
+        }
         let length = self.module.word(count);
         let Plan { ty, form } = self.array(vector, Matrices::default(), matrices.stride, length)?;
         Some(Plan { ty, form: transposed_if(matrices.is_row_major, form) })
@@ -119,7 +125,7 @@ impl Planner<'_> {
     }
 
     fn wrapped(&mut self, inner: Plan, matrices: Matrices, size: u32) -> Option<Plan> {
-        let mut draft = Draft::default();
+        let (mut draft, matrices) = (Draft::default(), matrices.by_columns());
         let field = Field { name: "value".into(), ty: inner.ty, offset: 0, matrices, qualifiers: Qualifiers::empty() };
         self.place(&mut draft, field)?;
         let ty = self.finish(draft, Some(size))?;
@@ -158,10 +164,11 @@ impl Planner<'_> {
         let stays = may_be_by_rows && self.ruler.type_fits(self.module, old.ty, self.rules, old.matrices, true);
         let plan = if stays { Some(Plan { ty: old.ty, form: Form::Same }) } else { self.value(old.ty, old.matrices) };
         if let Some(Plan { ty, form }) = plan {
-            let extent = self.ruler.extent(self.module, ty, old.matrices.is_row_major);
+            let matrices = if stays { old.matrices } else { old.matrices.by_columns() };
+            let extent = self.ruler.extent(self.module, ty, matrices.is_row_major);
             let (demands, offset) = (self.ruler.demands(self.module, ty, extent), u64::from(old.offset));
             if self.rules.packing.place(offset, demands) == offset && offset.saturating_add(demands.size) <= limit {
-                return Some((self.place(draft, Field { ty, ..old.clone() })?, form));
+                return Some((self.place(draft, Field { ty, matrices, ..old.clone() })?, form));
             }
         }
         self.split(draft, old)

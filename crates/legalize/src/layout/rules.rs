@@ -20,6 +20,9 @@ pub enum Packing {
     WgslUniform,
     /// WGSL's own layout, which is that of `std430`.
     WgslStorage,
+    /// What Metal can declare with packed vectors and padding: a vector is aligned as its components are, and an array
+    /// has any stride that holds its element. Only matrices have no choice, and are as in `std430`.
+    Metal,
 }
 
 impl Packing {
@@ -50,6 +53,8 @@ pub enum Offsets {
     TopLevel,
     /// All but the first of each structure, as WGSL's `@size` on the member before does.
     Everywhere,
+    /// Each of them, by bytes of padding in front of it.
+    All,
 }
 
 /// What a target can say about the layout of a block.
@@ -70,6 +75,7 @@ impl Rules {
             Offsets::None => false,
             Offsets::TopLevel => is_in_block,
             Offsets::Everywhere => index > 0,
+            Offsets::All => true,
         }
     }
 }
@@ -105,6 +111,11 @@ pub struct Matrices {
 }
 
 impl Matrices {
+    /// The same stride, for matrices whose columns are what is stored.
+    pub fn by_columns(self) -> Matrices {
+        Matrices { is_row_major: false, ..self }
+    }
+
     pub(super) fn of(member: &Member) -> Matrices {
         let decorations = member.decorations;
         Matrices {
@@ -167,6 +178,9 @@ impl Ruler {
 
     /// Whether an array of `element` is allowed, and has this stride.
     pub fn gives_stride(&self, element: Extent, stride: u32) -> bool {
+        if self.packing == Packing::Metal {
+            return u64::from(stride) >= element.size && u64::from(stride).is_multiple_of(element.alignment);
+        }
         self.stride(element) == u64::from(stride) && (self.packing != Packing::WgslUniform || stride.is_multiple_of(16))
     }
 
@@ -180,13 +194,20 @@ impl Ruler {
     /// A structure's members count as being where the module has them, and a runtime array as having one element.
     pub fn extent(&mut self, module: &Module, ty: TypeId, is_row_major: bool) -> Extent {
         match module.ty(ty) {
+            Type::Vector { component, count } if self.packing == Packing::Metal => {
+                let alignment = u64::from(scalar_size(module, component));
+                Extent { size: alignment * u64::from(count), alignment }
+            }
             Type::Vector { component, count } => self.vector(scalar_size(module, component), count),
             Type::Matrix { .. } => {
                 let (component, vectors, length) = stored_vectors(module, ty, is_row_major);
                 self.array(self.vector(scalar_size(module, component), length), vectors.into())
             }
             Type::Array { element, .. } | Type::RuntimeArray { element } => {
-                let element = self.extent(module, element, is_row_major);
+                let mut element = self.extent(module, element, is_row_major);
+                if self.packing == Packing::Metal {
+                    element.size = element.size.max(module.array_stride(ty).unwrap_or(0).into());
+                }
                 let length = module.argument(ty, 1).present().map_or(Some(1), |length| module.default_bits(length));
                 self.has_guessed |= length.is_none();
                 self.array(element, length.unwrap_or(1))

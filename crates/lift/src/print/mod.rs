@@ -77,6 +77,11 @@ pub trait Language: Sized {
     /// that follow, and gives how many.
     fn root(printer: &mut Printer<Self>, root: Id, indices: &[Id]) -> usize;
 
+    /// Writes what selects a part of a place of the type `composite`. False if that is written as in every language.
+    fn select(_printer: &mut Printer<Self>, _composite: TypeId, _index: Id) -> bool {
+        false
+    }
+
     /// Writes an argument for a parameter that is a pointer.
     fn pointer_argument(printer: &mut Printer<Self>, pointer: Id);
 

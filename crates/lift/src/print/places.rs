@@ -30,6 +30,10 @@ impl<L: Language> Printer<'_, L> {
         };
         let mut ty = module.indexed_type(module.pointee(root), &indices[..written]);
         for &index in &indices[written..] {
+            if L::select(self, ty, index) {
+                ty = module.indexed_type(ty, &[index]);
+                continue;
+            }
             ty = match module.index(index).filter(|_| module[ty].op == Op::TypeStruct || !self.names.has(index)) {
                 Some(index) => self.member(ty, index),
                 None => {

@@ -29,7 +29,7 @@ pub(crate) fn read(
         Some(only) if *target == Target::Preprocessed => {
             preprocess_alone(only, options, includer, output).map(|()| Vec::new())
         }
-        Some(only) => read_alone(only, options, includer, output).map(Vec::from_iter),
+        Some(only) => read_alone(only, target, options, includer, output).map(Vec::from_iter),
     };
     modules.map_err(|error| output.diagnostics.push(error)).unwrap_or_default()
 }
@@ -71,6 +71,7 @@ fn preprocess_alone(
 #[cfg_attr(not(feature = "wgsl"), allow(unused_variables))]
 fn read_alone(
     input: &Input,
+    target: &Target,
     options: &CompileOptions,
     includer: &mut Includer,
     output: &mut Output,
@@ -81,7 +82,8 @@ fn read_alone(
         #[cfg(feature = "wgsl")]
         Code::Wgsl(text) => {
             let file = output.sources.add(&*input.name, text.clone())?;
-            let words = crate::wgsl::compile(&mut output.sources, file, options, includer, &mut output.diagnostics);
+            let words =
+                crate::wgsl::compile(&mut output.sources, file, target, options, includer, &mut output.diagnostics);
             Ok(words.map(|words| Module::new(words, options.target(crate::Language::Wgsl), true)))
         }
         #[cfg(feature = "asm")]

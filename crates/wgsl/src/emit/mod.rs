@@ -115,6 +115,11 @@ pub(crate) fn emit(
     let entry_points = &module.entry_points[entry_points];
     emitter.plan_depth_range(entry_points).map_err(Failure::Error)?;
     emitter.declare_overrides();
+    if options.declares_all_resources {
+        let mut resources: Vec<_> = module.variables.iter().filter(|(_, it)| it.binding.is_some()).collect();
+        resources.sort_by_key(|(_, it)| it.ident.span.start);
+        resources.into_iter().for_each(|(id, _)| emitter.keep_variable(id));
+    }
     emitter.entry_points(entry_points);
     emitter.drain_queue();
     let frozen = emitter.overrides_to_freeze();

@@ -43,6 +43,8 @@ pub struct Args {
     pub glsl: GlslOptions,
     pub hlsl: HlslOptions,
     pub msl: MslOptions,
+    /// MSL: texel buffers are texture buffers, and not 2D textures.
+    pub has_texture_buffers: bool,
 }
 
 #[derive(Clone, Copy)]
