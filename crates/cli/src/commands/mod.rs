@@ -14,13 +14,13 @@ pub mod link;
 mod link_names;
 mod lsp;
 mod man;
-pub mod msl_options;
-mod optimize;
+pub mod optimize;
 mod reduce;
 mod reflect;
 mod run;
 mod translate;
 mod translate_hlsl;
+mod translate_msl;
 
 use std::ffi::OsString;
 

@@ -9,8 +9,8 @@ use shadewright::spirv::words_from_bytes;
 use shadewright::translate::{Language, Settings, SettingsError, Slot};
 use shadewright::{Code, CompileOptions, Input, Optimization, Request, Target};
 
-use super::msl_options::MslArgs;
 use super::translate_hlsl::HlslArgs;
+use super::translate_msl::MslArgs;
 use crate::files::Output;
 use crate::heap::Work;
 use crate::report::{self, MessageFormat};
