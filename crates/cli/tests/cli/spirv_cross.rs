@@ -103,3 +103,19 @@ fn reflection_has_spirv_crosss_form() {
     let gain = report["specialization_constants"].as_array().unwrap().iter().find(|it| it["name"] == "GAIN").unwrap();
     assert_eq!([&gain["id"], &gain["type"], &gain["default_value"]], [&json!(1), &json!("float"), &json!(0.5)]);
 }
+
+#[test]
+fn msl_takes_its_flags_under_each_name() {
+    let sandbox = sandbox();
+    let text = sandbox.ok("spirv-cross a.comp.spv --msl --msl-ios --msl-version 020300 --msl-decoration-binding");
+    assert!(text.starts_with("// MSL 2.3 for iOS\n") && text.contains("pictures [[texture(3)]]"), "{text}");
+    let text = sandbox.ok("spirv-cross a.comp.spv --msl --msl-argument-buffers --msl-discrete-descriptor-set 0");
+    assert!(text.contains("spvDescriptorSet1 [[buffer(1)]]") && text.contains("data [[buffer(2)]]"), "{text}");
+    assert!(
+        sandbox.fails("spirv-cross a.comp.spv --msl --msl-multiview").contains("'--msl-multiview' is not supported")
+    );
+    assert!(sandbox.ok("tint a.comp.spv -f msl --msl-version 3.0").starts_with("// MSL 3.0\n"));
+    sandbox.ok("translate a.comp --argument-buffers --ios -o a.metal");
+    assert!(sandbox.text("a.metal").contains("constant Set1& set1 [[buffer(1)]]"));
+    assert!(sandbox.fails("translate a.comp --ios --to glsl").contains("Writing MSL"));
+}

@@ -31,6 +31,9 @@ pub fn lacks(module: &Module, layout: &Layout, id: Id) -> bool {
         Op::ExtInst => {
             matches!(module.glsl_instruction(id), Some((G::Modf | G::ModfStruct | G::Frexp | G::MatrixInverse, _)))
         }
+        op if op.class() == Class::NonUniform => {
+            module.shape(module[id].ty).is_some_and(|shape| shape.rows > 1 && shape.scalar.width() == 64)
+        }
         _ => false,
     }
 }

@@ -137,10 +137,18 @@ fn exchange(printer: &mut Printer, id: Id, context: Precedence) -> Option<()> {
         },
     };
     need(printer, feature);
-    let scalar = lane_scalar(printer, id, value);
+    // 64 bits go from one lane to another as two halves.
+    let long = module.scalar(module[id].ty).filter(|scalar| scalar.width() == 64 && group.operation.is_none());
+    let scalar = long.unwrap_or_else(|| lane_scalar(printer, id, value));
     printer.giving(id, scalar, context, |printer, _| {
-        printer.text.extend([function, stem, "("]);
+        if long.is_some() {
+            printer.push("as_type<");
+            crate::types::name(printer, module[id].ty);
+            printer.push(">(");
+        }
+        printer.text.extend([function, stem, if long.is_some() { "(as_type<uint2>(" } else { "(" }]);
         printer.converted(value, scalar, Precedence::Argument);
+        printer.push(if long.is_some() { ")" } else { "" });
         match second.filter(|_| group.operation.is_none()) {
             // The directions are horizontal, vertical and diagonal.
             Some(direction) if module[id].op == Op::GroupNonUniformQuadSwap => {
@@ -152,7 +160,7 @@ fn exchange(printer: &mut Printer, id: Id, context: Precedence) -> Option<()> {
             }
             None => {}
         }
-        printer.push(")");
+        printer.push(if long.is_some() { "))" } else { ")" });
     });
     Some(())
 }

@@ -20,11 +20,13 @@ var<workgroup> tile: array<i32, 4096>;
 #[test]
 fn narrow_integers_stay_narrow() {
     let source = "#extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_shader_subgroup_extended_types_int64 : require
+#extension GL_KHR_shader_subgroup_shuffle_relative : require
 layout(binding = 0) buffer Data { uint16_t a; int16_t b; float16_t h; int64_t wide; };
 void main() {
     a = a * a >> 1;
     h = int16BitsToFloat16(b / 3s) + tanh(h) * 0.5hf;
-    wide -= 1l;
+    wide -= subgroupShuffleUp(wide, 1);
 }";
     glsl(Stage::Compute, source).snapshot("narrow_integers");
 }
