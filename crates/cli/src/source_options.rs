@@ -8,7 +8,7 @@ use shadewright::glsl::{IncludeRequest, Included, LanguageVersion, Stage};
 use shadewright::source::{Diagnostic, decode};
 use shadewright::spirv::{MAGIC, TargetEnv};
 use shadewright::wgsl::is_wesl;
-use shadewright::{Code, Compilation, CompileOptions, Input, Language, Request, Target};
+use shadewright::{Code, Compilation, CompileOptions, Error, Input, Language, Output, Request, Target};
 use shadewright_build::{Files, Search};
 
 use crate::files;
@@ -111,11 +111,16 @@ impl SourceOptions {
 
     /// The plain WGSL of an input that compiles: its own text, or what WESL is linked to.
     pub fn plain_wgsl(&self, path: &Path, bytes: &[u8], options: &CompileOptions) -> anyhow::Result<String> {
-        let name = shown_name(path);
+        Ok(self.preprocess(path, bytes, options)?.text().to_owned())
+    }
+
+    /// One text that needs no other file: GLSL after its preprocessor, or WESL linked to plain WGSL.
+    pub fn preprocess(&self, path: &Path, bytes: &[u8], options: &CompileOptions) -> anyhow::Result<Output> {
+        let (name, code) = (shown_name(path), Code::source(self.language_of(path), decode(bytes)));
         let options = self.locate(&name, options)?.into_owned();
         let request =
-            Request::linking([Input::with_code(name, Code::Wgsl(decode(bytes).into()))]).with_options(options);
-        Ok(request.with_target(Target::Preprocessed).compile_with_includes(&mut self.includer())?.text().to_owned())
+            Request::linking([Input::with_code(name, code)]).with_options(options).with_target(Target::Preprocessed);
+        Ok(request.compile_with_includes(&mut self.includer()).unwrap_or_else(Error::into_output))
     }
 
     /// The options for one shader. Those of WESL depend on where it is.

@@ -176,7 +176,7 @@ impl Dialect {
     }
 
     /// The `#extension` that would open a gate. It prefers one of this profile, and one that is not a single vendor's.
-    fn directive_for(&self, gate: Gate) -> Option<String> {
+    pub fn directive_for(&self, gate: Gate) -> Option<String> {
         let rank = |it: &Extension| {
             (!self.status(it.row().defined).is_open(), ["GL_AMD", "GL_NV"].iter().any(|v| it.name().starts_with(v)))
         };

@@ -52,6 +52,11 @@ fn describe(cursor: Cursor, declaration: &Declaration) -> Vec<String> {
 /// The `//` comments on the lines straight above a declaration's, as Markdown that shows just that text.
 fn comment_above(cursor: Cursor, span: Span) -> Option<String> {
     let sources = &cursor.analysis.sources;
+    // A comment above a whole function or structure is not about what is inside it on the same line.
+    let before = sources.text(Span::new(sources.line_around(span.start).start, span.start));
+    if before.matches(['{', '(']).count() > before.matches(['}', ')']).count() {
+        return None;
+    }
     let above =
         sources.text(Span::new(sources[sources.file_at(span.start)].start, sources.line_around(span.start).start));
     let lines =

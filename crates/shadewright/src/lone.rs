@@ -1,6 +1,6 @@
 //! GLSL files that come without what a build would say of them: an include by itself, or a shader that has no stage.
 
-use shadewright_source::{Includer, Severity, words};
+use shadewright_source::{Diagnostic, Fix, Includer, Severity, words};
 use shadewright_spirv::TargetEnv;
 
 use crate::glsl::{LanguageVersion, Profile, Stage};
@@ -30,44 +30,59 @@ impl Request {
     pub fn check_alone(&self, includer: &mut Includer) -> (Request, Output) {
         let mut request = self.clone();
         request.options.check_only = true;
-        let mut settings = vec![request.options.clone()];
         let is_include = request.inputs.first().is_some_and(Input::is_include);
         if is_include {
-            let own = &mut settings[0];
-            (own.glsl.link, own.glsl.default_version) =
-                (false, LanguageVersion { number: 460, profile: Profile::Core });
-            own.target_env = own.target_env.or(Some(TargetEnv::VULKAN_1_3));
-            let mut extended = own.clone();
-            extended.glsl.preamble += "#extension all : warn\n";
-            settings.push(extended);
+            let options = &mut request.options;
+            options.target_env = options.target_env.or(Some(TargetEnv::VULKAN_1_3));
+            options.glsl.default_version = LanguageVersion { number: 460, profile: Profile::Core };
+            options.glsl.link = false;
         }
         let stated = request.inputs.first().and_then(|input| input.glsl_stage(&request.options));
-        let stages = stated.map_or(STAGES.to_vec(), |stage| vec![stage]);
-        let mut best: Option<(Request, Output)> = None;
-        for (stage, options) in stages.into_iter().flat_map(|stage| settings.iter().map(move |it| (stage, it))) {
-            request.options = crate::CompileOptions { stage: Some(stage), ..options.clone() };
-            let output = request.compile_with_includes(includer).unwrap_or_else(Error::into_output);
-            if best.as_ref().is_none_or(|(_, least)| output.count(Severity::Error) < least.count(Severity::Error)) {
-                best = Some((request.clone(), output));
-            }
-            // Another stage can only help with what this one lacks.
-            let may_improve = |(_, output): &(Request, Output)| {
-                output
-                    .diagnostics
-                    .iter()
-                    .any(|it| it.is_error() && !matches!(it.code, "syntax" | "undeclared" | "type-mismatch"))
-            };
-            if std::ptr::eq(options, &settings[settings.len() - 1]) && !best.as_ref().is_some_and(may_improve) {
+        let mut attempts = Vec::new();
+        for stage in stated.map_or(STAGES.to_vec(), |stage| vec![stage]) {
+            let mut request = request.clone();
+            request.options.stage = Some(stage);
+            let output = request.check_with_extensions(is_include, includer);
+            let may_be_other_stage = output.diagnostics.iter().any(depends_on_stage);
+            attempts.push((request, output));
+            if !may_be_other_stage {
                 break;
             }
         }
+        let best = attempts.into_iter().min_by_key(|(_, output)| output.count(Severity::Error));
         let (request, mut output) = best.expect("there is a stage to try");
-        if is_include {
-            output.diagnostics.retain(|it| it.code != "extension-used");
-            for error in output.diagnostics.iter_mut().filter(|it| it.code == "undeclared").take(1) {
-                error.notes.push("this file is checked alone; if its includer declares this, check that shader".into());
-            }
+        if let Some(error) = output.diagnostics.iter_mut().find(|it| is_include && it.code == "undeclared") {
+            error.notes.push("this file is checked alone; if its includer declares this, check that shader".into());
         }
         (request, output)
     }
+
+    /// If it `may_enable` them, the request gets each extension that an error asks for.
+    fn check_with_extensions(&mut self, may_enable: bool, includer: &mut Includer) -> Output {
+        loop {
+            let output = self.compile_with_includes(includer).unwrap_or_else(Error::into_output);
+            let (preamble, fixes) =
+                (&mut self.options.glsl.preamble, output.diagnostics.iter().flat_map(|it| &it.fixes));
+            let length = preamble.len();
+            for fix in fixes.filter(|_| may_enable) {
+                if let Fix::AddDirective(directive) = fix
+                    && !preamble.contains(directive)
+                {
+                    preamble.extend([directive, "\n"]);
+                }
+            }
+            if preamble.len() == length {
+                return output;
+            }
+        }
+    }
+}
+
+/// Whether a diagnostic is an error that another stage might not have.
+fn depends_on_stage(diagnostic: &Diagnostic) -> bool {
+    let is_general = match diagnostic.code {
+        "undeclared" => !diagnostic.message.contains("`gl_"),
+        code => matches!(code, "syntax" | "type-mismatch" | "operands" | "include"),
+    };
+    diagnostic.is_error() && !is_general
 }

@@ -69,6 +69,11 @@ pub(crate) fn advise_with_types(module: &mut Module, diagnostics: &mut [Diagnost
                 diagnostic.notes.clear();
                 add_nearest_overloads(diagnostic, &shown, misses);
             }
+            ("type", Some(_))
+                if diagnostic.message.contains("`atomic<") && diagnostic.message.contains("assignment") =>
+            {
+                diagnostic.help = Some("write `atomicStore(&target, value)`".to_owned());
+            }
             ("operator", Some(&ExprKind::Binary(_, left, right))) => {
                 let (from, to) = (module.ty(right), module.ty(left));
                 let is_concrete = |ty: Type| ty.is_scalar_or_vector() && !module.types.is_abstract(ty);

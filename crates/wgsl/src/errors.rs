@@ -151,6 +151,7 @@ catalogue! {
     repeated_case(earlier: Span) "switch" "this case selector appears twice" at earlier "first here";
     no_default() "switch" "a `switch` needs a `default` clause";
 
+    unclosed_group(opening: Span) "syntax" "expected `}}`, found the end of the file" at opening "this is still open";
     late_import() "import" "imports must come before all directives and declarations";
     no_such_module(path: &str, reason: &str) "import" "cannot find the module `{path}`: {reason}";
     above_package() "import" "this `super` leads out of the package";

@@ -42,6 +42,9 @@ pub struct Args {
     /// Record source lines, and keep names when optimising
     #[arg(short = 'g', long)]
     debug_info: bool,
+    /// Write text and no module: GLSL after its preprocessor, or WESL linked to plain WGSL [default output: -]
+    #[arg(short = 'E', long, conflicts_with_all = ["out_dir", "depfile"])]
+    preprocess: bool,
     /// Run the validator on each module
     #[arg(long)]
     validate: bool,
@@ -76,6 +79,9 @@ pub fn run(args: Args) -> Outcome {
         spirv_version: args.target_spv,
         ..args.source.to_library()
     };
+    if args.preprocess {
+        return args.write_text(&options);
+    }
     ensure!(args.output.is_none() || args.inputs.len() == 1, "-o takes one input; use --out-dir for several");
     let mut outputs: Vec<_> = args.inputs.iter().map(|input| args.output_of(input)).collect();
     outputs.sort();
@@ -99,6 +105,18 @@ pub fn run(args: Args) -> Outcome {
 }
 
 impl Args {
+    fn write_text(&self, options: &CompileOptions) -> Outcome {
+        let [input] = &self.inputs[..] else { bail!("-E takes one input") };
+        let path = self.output.as_deref().unwrap_or("-".as_ref());
+        files::check_suffix(path, "source text", &["glsl", "wgsl"])?;
+        let output = self.source.preprocess(input, &files::read(input)?, options)?;
+        report::to_stderr(&self.message_format.render(&output.diagnostics, &output.sources));
+        if output.succeeded() {
+            files::write(path, output.text())?;
+        }
+        Ok(status(output.succeeded()))
+    }
+
     /// The module of one input, and its Make rule.
     fn outputs(&self, input: &Path, compilation: &Compilation) -> Vec<Output<'static>> {
         let Some(words) = &compilation.words else { return Vec::new() };

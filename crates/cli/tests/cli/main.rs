@@ -2,8 +2,10 @@
 
 mod asm;
 mod build;
+mod check;
 mod compile;
 mod container;
+mod format;
 mod fuzz;
 mod glslang;
 mod glslc;
@@ -21,3 +23,4 @@ mod spirv_cross;
 mod tint;
 mod translate;
 mod validate;
+mod wesl;

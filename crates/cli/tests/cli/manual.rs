@@ -19,7 +19,16 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 
 #[test]
 fn commands_succeed() {
-    for name in ["assembly.md", "reflect.md", "switching.md", "translate.md", "validation.md", "wgsl.md"] {
+    for name in [
+        "assembly.md",
+        "checking.md",
+        "formatting.md",
+        "reflect.md",
+        "switching.md",
+        "translate.md",
+        "validation.md",
+        "wgsl.md",
+    ] {
         let sandbox = Sandbox::new(&[("blur.comp", GLSL), ("blur.wgsl", WGSL), ("shader.frag", FRAGMENT)]);
         sandbox.ok("compile blur.comp -o blur.spv");
         let page = page(name);

@@ -147,6 +147,9 @@ impl Checker<'_, '_> {
         let mut base = self.expression(base);
         if self.session.is_analysing {
             self.record_access(self.ty(base), field);
+            if field.name == crate::names::NONE {
+                return NodeId::ERROR;
+            }
         }
         match self.ty(base) {
             Type::Error => NodeId::ERROR,

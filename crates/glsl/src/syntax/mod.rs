@@ -273,10 +273,11 @@ impl Parser<'_, '_> {
             .filter(|it| it.kind == Kind::Identifier);
         let mut keywords =
             recent.filter_map(|token| self.session.word(token.name())).filter_map(|word| Some((word, word.keyword?)));
-        if let Some(help) =
-            keywords.find_map(|(word, row)| Some(format!("for `{}`, {}", word.text(), self.dialect.remedy(row.gate)?)))
+        if let Some((word, gate, remedy)) =
+            keywords.find_map(|(word, row)| Some((word.text(), row.gate, self.dialect.remedy(row.gate)?)))
         {
-            error = error.help(help);
+            error = error.help(format!("for `{word}`, {remedy}"));
+            error.fixes.extend(self.dialect.directive_for(gate).map(Fix::AddDirective));
         }
         self.session.report(error);
         Failed

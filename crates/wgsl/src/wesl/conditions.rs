@@ -106,6 +106,8 @@ pub(super) struct Chosen {
     pub removed: Vec<Span>,
     /// The nodes among those.
     pub inactive: Vec<Span>,
+    /// The positions of the blocks that have a condition, and stay.
+    pub conditional_blocks: FxHashSet<u32>,
 }
 
 pub(super) struct Conditions<'a> {
@@ -118,7 +120,7 @@ impl Conditions<'_> {
     pub fn choose(&mut self, tokens: Tokens) -> Chosen {
         let (mut kept, mut removed, mut inactive) = (Vec::with_capacity(tokens.all.len()), Vec::new(), Vec::new());
         // For the index after each node with an `@if` or an `@elif`, whether its chain has kept a node.
-        let mut chains = FxHashMap::default();
+        let (mut chains, mut conditional_blocks) = (FxHashMap::default(), FxHashSet::default());
         let mut index = 0;
         while let Some(skipped) = tokens.all[index..].iter().position(|token| token.kind == Kind::At) {
             let (start, node) = (index + skipped, tokens.after_attributes(index + skipped));
@@ -142,6 +144,8 @@ impl Conditions<'_> {
             if holds && earlier != Some(true) {
                 kept.extend(tokens.all[index..at].iter().chain(&tokens.all[after..node]));
                 removed.push(tokens.span(at, after));
+                conditional_blocks
+                    .extend((tokens.kind(node) == Kind::OpenBrace).then_some(tokens.get(node).span.start));
                 index = node;
             } else {
                 kept.extend_from_slice(&tokens.all[index..start]);
@@ -151,7 +155,12 @@ impl Conditions<'_> {
             }
         }
         kept.extend_from_slice(&tokens.all[index..]);
-        Chosen { tokens: if removed.is_empty() { tokens } else { Tokens::new(kept) }, removed, inactive }
+        Chosen {
+            tokens: if removed.is_empty() { tokens } else { Tokens::new(kept) },
+            removed,
+            inactive,
+            conditional_blocks,
+        }
     }
 
     /// Which conditional attribute a name is, if it is one.

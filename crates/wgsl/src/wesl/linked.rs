@@ -72,7 +72,8 @@ impl Linker<'_, '_> {
             let (module, item) = (&self.modules[reached.id.module], reached.id.item);
             let span = module.tokens.span(module.items[item].tokens.start, module.items[item].tokens.end);
             let removed = &module.removed[module.removed.partition_point(|it| it.start < span.start)..];
-            let removed = removed.iter().take_while(|it| it.end <= span.end).map(|&it| (it, it, ""));
+            let removed =
+                removed.iter().take_while(|it| it.end <= span.end).chain(&reached.dropped).map(|&it| (it, it, ""));
             let own = module.ident(item).map(|ident| (ident.span, ident.span, reached.id));
             let named = reached.uses.iter().copied().chain(own).map(|(all, last, id)| (all, last, names[&id].as_str()));
             let edits = named.filter(|&(all, _, name)| self.sources.text(all) != name).chain(removed);
@@ -104,6 +105,10 @@ impl Linked {
         self.starts.push(self.text.len() as u32);
         let mut from = span.start;
         for (replaced, origin, text) in edits {
+            // A path may have a condition in its midst, which has gone with it.
+            if replaced.start < from {
+                continue;
+            }
             self.push(Span::new(from, replaced.start), true, sources.text(Span::new(from, replaced.start)));
             self.push(origin, false, if text.is_empty() { " " } else { text });
             // The line breaks stay, so that debug information can count lines from the declaration's first.

@@ -9,7 +9,7 @@ use shadewright_source::{
 use super::Options;
 use super::conditions::{Conditions, Tokens};
 use super::module::{Binding, Module};
-use super::references::references;
+use super::references::{Names, names_in};
 use crate::errors;
 use crate::syntax::{Ident, Keyword, Words};
 
@@ -25,6 +25,8 @@ pub(super) struct Reached {
     pub id: ItemId,
     /// Each path in it that names an item: all of the path, its last name, and the item.
     pub uses: Vec<(Span, Span, ItemId)>,
+    /// The braces that it is written without.
+    pub dropped: Vec<Span>,
 }
 
 pub(super) struct Linker<'a, 'i> {
@@ -120,8 +122,10 @@ impl<'a, 'i> Linker<'a, 'i> {
     pub fn follow(&mut self, mut next: usize) {
         while let Some(&Reached { id, .. }) = self.reached.get(next) {
             let module = &self.modules[id.module];
-            let (references, locals) = references(module, &module.items[id.item], &self.words.names);
-            let locals: FxHashSet<_> = locals.into_iter().collect();
+            let Names { references, locals, dropped_blocks } =
+                names_in(module, &module.items[id.item], &self.words.names);
+            let braces = dropped_blocks.into_iter().flat_map(|opening| [opening, module.tokens.after(opening) - 1]);
+            self.reached[next].dropped = braces.map(|index| module.tokens.get(index).span).collect();
             for reference in references {
                 let (path, last) = (&reference.path[..], reference.path[reference.path.len() - 1]);
                 if let Some(gap) = reference.gap {
@@ -161,7 +165,7 @@ impl<'a, 'i> Linker<'a, 'i> {
     /// The first item that is kept of a module brings the module's assertions with it.
     pub fn keep(&mut self, id: ItemId) {
         if self.is_reached.insert(id) {
-            self.reached.push(Reached { id, uses: Vec::new() });
+            self.reached.push(Reached { id, uses: Vec::new(), dropped: Vec::new() });
         }
         if !self.used_modules.contains(&id.module) {
             self.used_modules.push(id.module);

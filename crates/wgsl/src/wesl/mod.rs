@@ -76,6 +76,7 @@ pub fn link(
     linker.reach();
     let linked = linker.write();
     let is_sound = linker.diagnostics.is_empty();
+    linker.diagnostics.sort_by_key(Diagnostic::span);
     for mut diagnostic in linker.diagnostics {
         linked.show_imports(&mut diagnostic, sources);
         diagnostics.push(diagnostic);

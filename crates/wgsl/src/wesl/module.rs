@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::limits::wgsl as limits;
 use shadewright_source::{Diagnostic, FileId, Name, Sources, Span};
 use smallvec::SmallVec;
@@ -43,6 +43,7 @@ pub(super) struct Module {
     /// The text that WGSL must not see, in order.
     pub removed: Vec<Span>,
     pub inactive: Vec<Span>,
+    pub conditional_blocks: FxHashSet<u32>,
     pub imports: Vec<Import>,
     /// The modules before a `::*`.
     pub wildcards: Vec<Path>,
@@ -75,11 +76,13 @@ struct Reader<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
     /// The index of the next token.
     at: usize,
+    /// The braces that are open around declarations. Bevy writes them to put several under one `@if`.
+    groups: Vec<Span>,
 }
 
 impl Module {
     pub fn read(file: FileId, chosen: Chosen, sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let Chosen { tokens, removed, inactive } = chosen;
+        let Chosen { tokens, removed, inactive, conditional_blocks } = chosen;
         let (path, imports, wildcards, unfinished, directives, items, scope) = Default::default();
         let module = Self {
             file,
@@ -88,6 +91,7 @@ impl Module {
             tokens,
             removed,
             inactive,
+            conditional_blocks,
             imports,
             wildcards,
             unfinished,
@@ -95,10 +99,12 @@ impl Module {
             items,
             scope,
         };
-        let mut reader = Reader { module, sources, diagnostics, at: 0 };
+        let mut reader = Reader { module, sources, diagnostics, at: 0, groups: Vec::new() };
         while reader.kind() != Kind::End {
             reader.statement();
         }
+        let end = reader.module.tokens.get(reader.at).span;
+        reader.diagnostics.extend(reader.groups.last().map(|&open| errors::unclosed_group(end, open)));
         reader.module.removed.sort();
         reader.module
     }
@@ -132,7 +138,10 @@ impl Reader<'_> {
 
     fn statement(&mut self) {
         let start = self.at;
-        if self.eat(Kind::Semicolon) {
+        if self.eat(Kind::OpenBrace) {
+            return self.groups.push(self.module.tokens.get(start).span);
+        } else if self.eat(Kind::Semicolon) || self.kind() == Kind::CloseBrace && self.groups.pop().is_some() {
+            self.at = start + 1;
             return;
         }
         if self.kind() == Kind::At && self.module.tokens.kind(start + 1) == Kind::Bang {

@@ -240,7 +240,8 @@ impl Parser<'_> {
     }
 
     fn for_part(&mut self, end: Kind, wanted: &str) -> Parsed<Option<StatementId>> {
-        if self.eat(end) {
+        if self.eat(end) || self.is_lenient && matches!(self.token.kind, Kind::OpenBrace | Kind::CloseBrace | Kind::End)
+        {
             return Ok(None);
         }
         let start = self.token.span.start;
