@@ -131,3 +131,17 @@ fn plain_wgsl_has_none_of_it() {
     sandbox.ok("check --language wesl a.wgsl");
     sandbox.fails("tint a.wesl -f none");
 }
+
+#[test]
+fn what_wgpu_lets_pass_becomes_valid_wgsl() {
+    let text = "@if(STRICT) diagnostic(error, derivative_uniformity);
+        @fragment fn main(@location(0) x: f32) { package::m::counts[1] = (2u); if x > 0 { _ = dpdx(x); } @if(BAD) _ = y; }";
+    let module = "@group(0) @binding(0) var<storage, read_write> counts: array<atomic<u32>, 2>;";
+    let sandbox = Sandbox::new(&[("main.wesl", text), ("m.wesl", module)]);
+    sandbox.ok("compile -E main.wesl -o plain.wgsl");
+    assert!(sandbox.text("plain.wgsl").contains("{ atomicStore(&counts[1], (2u)); if"));
+    assert!(sandbox.run("compile --validate plain.wgsl").stderr.starts_with("warning[uniformity]"));
+    assert!(sandbox.fails("compile main.wesl -DSTRICT").starts_with("error[uniformity]"));
+    let error = sandbox.fails("check main.wesl -DBAD --message-format short");
+    assert_eq!(error, "main.wesl:2:119: error: cannot find a value named `y`\n");
+}

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::{Diagnostic, FileId, Fix, Sources, Span, words};
 
 use super::linker::{ItemId, Linker};
+use super::wgpu;
 use crate::errors;
 use crate::syntax::Keyword;
 
@@ -68,6 +69,11 @@ impl Linker<'_, '_> {
                 linked.add(self.sources, span, Vec::new());
             }
         }
+        let is_stated = directives.iter().any(|text| text.contains("derivative_uniformity"));
+        if !is_stated && self.free_names.iter().any(|&name| wgpu::takes_derivatives(self.text(name))) {
+            linked.text.push('\n');
+            linked.push(Span::default(), false, wgpu::LAX_DERIVATIVES);
+        }
         for reached in &self.reached {
             let (module, item) = (&self.modules[reached.id.module], reached.id.item);
             let span = module.tokens.span(module.items[item].tokens.start, module.items[item].tokens.end);
@@ -83,6 +89,9 @@ impl Linker<'_, '_> {
             }
         }
         linked.text.push('\n');
+        if self.words.names.get("atomic").is_some_and(|name| self.free_names.contains(&name)) {
+            wgpu::atomic_stores(&linked.text).into_iter().rev().for_each(|(span, text)| linked.splice(span, text));
+        }
         linked
     }
 }
@@ -124,6 +133,18 @@ impl Linked {
             self.pieces.push(Piece { start: self.text.len() as u32, origin, is_copy });
             self.text += text;
         }
+    }
+
+    /// Replaces a span of the linked text, which lies within one piece.
+    fn splice(&mut self, span: Span, text: &str) {
+        let (at, origin) = (self.pieces.partition_point(|piece| piece.start <= span.start), self.origin(span));
+        let (around, end) = (self.pieces[at - 1], span.start + text.len() as u32);
+        let rest = if around.is_copy { Span::new(origin.end, around.origin.end) } else { around.origin };
+        let later = self.pieces[at..].iter_mut().map(|piece| &mut piece.start).chain(&mut self.starts);
+        later.filter(|start| **start > span.start).for_each(|start| *start = (*start).max(span.end) - span.end + end);
+        let new = [Piece { start: span.start, origin, is_copy: false }, Piece { start: end, origin: rest, ..around }];
+        self.pieces.splice(at..at, new);
+        self.text.replace_range(span.range(), text);
     }
 
     /// Where a span of the linked text comes from.

@@ -22,6 +22,7 @@ mod linked;
 mod linker;
 mod module;
 mod references;
+mod wgpu;
 
 pub use editor::analyse;
 pub use linked::Linked;
