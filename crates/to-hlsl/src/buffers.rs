@@ -142,8 +142,7 @@ impl Stored {
     /// The scalar or vector that it is, if one call of a method can move it.
     fn whole(self, printer: &mut Printer) -> Option<Shape> {
         let (shape, target) = (printer.module.shape(self.ty)?, printer.language.target);
-        let is_lacking =
-            shape.scalar.width() == 16 && !target.has_16_bits || shape.scalar == Scalar::F64 && target.is_fxc();
+        let is_lacking = target.pads(shape.scalar) || shape.scalar == Scalar::F64 && target.is_fxc();
         let is_packed = shape.rows == 1 || self.component_stride * 8 == shape.scalar.width();
         (shape.columns == 1 && is_packed && !is_lacking).then_some(shape)
     }
@@ -239,12 +238,12 @@ fn define_load(printer: &mut Printer, stored: Stored, name: &str) {
     let result = types::text(printer, stored.ty);
     write!(printer, "{result} {name}({} _buffer, uint _offset)", stored.view);
     if let Some(scalar) = printer.module.scalar(stored.ty) {
-        let word = "uint bits = _buffer.Load(_offset & ~3u) >> (8u * (_offset & 2u));";
+        let word = "uint bits = _buffer.Load(_offset & ~3u) >> (8u * (_offset & 3u));";
         let lines = match scalar {
             Scalar::F64 => "uint2 words = _buffer.Load2(_offset);\nreturn asdouble(words.x, words.y);".into(),
             Scalar::F16 => format!("{word}\nreturn {result}(f16tof32(bits & 0xffffu));"),
-            Scalar::I16 => format!("{word}\nreturn {result}(int(bits << 16u) >> 16);"),
-            _ => format!("{word}\nreturn {result}(bits & 0xffffu);"),
+            _ if scalar.is_signed() => format!("{word}\nreturn int(bits << {0}u) >> {0};", 32 - scalar.width()),
+            _ => format!("{word}\nreturn bits & {:#x}u;", scalar.mask()),
         };
         return helpers::body(printer, &lines);
     }
@@ -285,11 +284,14 @@ fn define_store(printer: &mut Printer, stored: Stored, name: &str) {
                 "uint2 words;\nasuint(_value, words.x, words.y);\n_buffer.Store2(_offset, words);",
             );
         }
-        // Other threads may be writing the other half of the word.
+        // Other threads may be writing the rest of the word.
         Some(scalar) => {
-            let bits = if scalar == Scalar::F16 { "f32tof16(_value)" } else { "(uint(_value) & 0xffffu)" };
-            let clear =
-                "uint shift = 8u * (_offset & 2u);\n_buffer.InterlockedAnd(_offset & ~3u, ~(0xffffu << shift));";
+            let mask = format!("{:#x}u", scalar.mask());
+            let bits =
+                if scalar == Scalar::F16 { "f32tof16(_value)".into() } else { format!("(uint(_value) & {mask})") };
+            let clear = format!(
+                "uint shift = 8u * (_offset & 3u);\n_buffer.InterlockedAnd(_offset & ~3u, ~({mask} << shift));"
+            );
             return helpers::body(printer, &format!("{clear}\n_buffer.InterlockedOr(_offset & ~3u, {bits} << shift);"));
         }
         None => {}

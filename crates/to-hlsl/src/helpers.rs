@@ -52,7 +52,7 @@ pub fn write_name(
 
 /// Writes the name of a helper that is called `key`'s stem and then its type, as in `load_float4x4`.
 pub fn write_typed_name(printer: &mut Printer, key: Key, define: impl FnOnce(&mut Printer, &str)) {
-    write_name(printer, key, |printer| format!("{}_{}", key.stem, crate::types::text(printer, key.ty)), define);
+    write_name(printer, key, |printer| format!("{}_{}", key.stem, crate::types::word(printer, key.ty)), define);
 }
 
 /// Writes a helper's braces around these lines.

@@ -45,6 +45,16 @@ impl Target {
         self.model < 60
     }
 
+    /// Whether `scalar` is an integer that the text holds in 32 bits, for lack of its own type.
+    pub fn widens(self, scalar: Scalar) -> bool {
+        matches!(scalar, Scalar::I8 | Scalar::U8) || matches!(scalar, Scalar::I16 | Scalar::U16) && !self.has_16_bits
+    }
+
+    /// Whether a value of `scalar` takes more room in the text than in the host's memory.
+    pub fn pads(self, scalar: Scalar) -> bool {
+        self.widens(scalar) || scalar == Scalar::F16 && !self.has_16_bits
+    }
+
     pub fn syntax(self) -> Syntax {
         Syntax {
             has_switch: true,

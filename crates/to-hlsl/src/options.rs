@@ -32,7 +32,7 @@ pub struct Options {
     pub flatten_uniform_blocks: bool,
     /// Leaves out the resources, inputs and outputs that the code does not mention.
     pub remove_unused_variables: bool,
-    /// Writes 16-bit types as `min16float` and its kin, as is always done before shader model 6.2.
+    /// Uses no 16-bit types, as is always so before shader model 6.2. A float is then `min16float`.
     pub minimum_precision: bool,
     /// Negates the position's y.
     pub flip_y: bool,
@@ -52,7 +52,7 @@ pub struct Options {
     /// as the domain has corners.
     pub patch_size: Option<u32>,
     /// Uses the names that SPIRV-Cross's hosts look for, and calls the entry point `main`. Those hosts get no list of
-    /// bindings, so resources that would share a register are refused, and not moved.
+    /// bindings, so no resource is moved, and the compiler refuses any two that are used in one register.
     pub spirv_cross_names: bool,
 }
 

@@ -24,8 +24,8 @@ pub fn shape(printer: &mut Printer, Shape { scalar, columns, rows }: Shape) {
         Scalar::I16 if has_16_bits => "int16_t",
         Scalar::U16 if has_16_bits => "uint16_t",
         Scalar::F16 => "min16float",
-        Scalar::I16 => "min16int",
-        Scalar::U16 => "min16uint",
+        Scalar::I8 | Scalar::I16 => "int",
+        Scalar::U8 | Scalar::U16 => "uint",
         _ if scalar.is_integer() => return printer.refuse(format_args!("{}-bit integers", scalar.width())),
         _ => return printer.refuse(format_args!("floats of the format {scalar:?}")),
     };
@@ -94,6 +94,17 @@ pub fn text(printer: &mut Printer, ty: TypeId) -> String {
     printer.capture(|printer| name(printer, ty))
 }
 
+/// A type as part of a helper's name, where an integer that is widened keeps its own width.
+pub fn word(printer: &mut Printer, ty: TypeId) -> String {
+    match printer.module.shape(ty).filter(|it| printer.language.target.widens(it.scalar)) {
+        Some(Shape { scalar, rows, .. }) => {
+            let count = if rows > 1 { format!("x{rows}") } else { String::new() };
+            format!("{}int{}{count}", if scalar.is_signed() { "" } else { "u" }, scalar.width())
+        }
+        None => text(printer, ty),
+    }
+}
+
 /// Names the structures within `ty` and their members, and has them declared.
 pub fn use_type(printer: &mut Printer, ty: TypeId) {
     let module = printer.module;
@@ -153,6 +164,10 @@ pub fn zero(printer: &mut Printer, ty: TypeId, context: Precedence) {
 }
 
 pub fn literal(printer: &mut Printer, scalar: Scalar, bits: u64, context: Precedence) {
+    if printer.language.target.widens(scalar) {
+        let wide = Scalar::U32.with_sign(scalar.is_signed());
+        return literal(printer, wide, scalar.to_i64(bits) as u64 & wide.mask(), context);
+    }
     let own = if bits & scalar.sign_bit() == 0 { Precedence::Postfix } else { Precedence::Prefix };
     let is_finite = !scalar.is_float() || scalar.to_f64(bits).is_finite();
     match scalar {

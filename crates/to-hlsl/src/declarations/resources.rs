@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_ir::{GlobalVariable, Id, Kind, Qualifiers};
 use shadewright_lift::{Binding, Rename, Slot};
 use shadewright_spirv::Op;
@@ -124,7 +124,6 @@ struct Resource<'a> {
     class: RegisterClass,
     count: Option<u32>,
     slot: Option<Slot>,
-    is_used: bool,
 }
 
 fn class_of(printer: &Printer, variable: &GlobalVariable) -> RegisterClass {
@@ -140,14 +139,12 @@ fn class_of(printer: &Printer, variable: &GlobalVariable) -> RegisterClass {
 }
 
 fn list<'a>(printer: &mut Printer, variables: &'a [GlobalVariable]) -> Vec<Resource<'a>> {
-    let (mut resources, mut places) = (Vec::<Resource>::new(), FxHashMap::default());
+    let (mut resources, mut names) = (Vec::new(), FxHashSet::default());
     let options = &printer.language.options;
     let moves: FxHashMap<Slot, Slot> = options.bindings.iter().rev().copied().collect();
     for variable in variables.iter().filter(|it| it.is_resource()) {
-        let (name, is_used) = (printer.names.get(variable.id), printer.language.is_used(variable.id));
-        let place = *places.entry(name.clone()).or_insert(resources.len());
-        if let Some(same) = resources.get_mut(place) {
-            same.is_used |= is_used;
+        let name = printer.names.get(variable.id);
+        if !names.insert(name.clone()) {
             continue;
         }
         let slot = match variable.kind {
@@ -158,40 +155,33 @@ fn list<'a>(printer: &mut Printer, variables: &'a [GlobalVariable]) -> Vec<Resou
         // An array that a specialization constant sizes is taken at its default.
         let length = || module.default_bits(module.argument(variable.ty, 1)).map(|bits| bits as u32);
         let count = module.element_count(variable.ty).or_else(length);
-        resources.push(Resource {
-            name,
-            variable: Some(variable),
-            members: String::new(),
-            class,
-            count,
-            slot,
-            is_used,
-        });
+        resources.push(Resource { name, variable: Some(variable), members: String::new(), class, count, slot });
     }
     for AddedBuffer { name, members, slot } in std::mem::take(&mut printer.language.stage.buffers) {
         let class = RegisterClass::Cbv;
-        resources.push(Resource { name, variable: None, members, class, count: Some(1), slot, is_used: true });
+        resources.push(Resource { name, variable: None, members, class, count: Some(1), slot });
     }
     resources
 }
 
 /// Leaves each resource's slot so that no two have a register in common.
-fn assign_registers(printer: &mut Printer, resources: &mut [Resource]) {
+fn assign_registers(printer: &Printer, resources: &mut [Resource]) {
     let (has_spaces, options) = (printer.language.target.model >= 51, &printer.language.options);
-    let is_fixed = options.spirv_cross_names;
     for resource in resources.iter_mut() {
         let is_plain = options.flatten_uniform_blocks && resource.class == RegisterClass::Cbv;
         resource.slot = resource.slot.filter(|_| !options.automatic_registers.contains(&resource.class) && !is_plain);
     }
+    if options.spirv_cross_names {
+        return;
+    }
     let mut wishes: Vec<(Wish, &mut Resource)> = (resources.iter_mut())
-        .filter(|it| it.is_used || !is_fixed)
         .filter_map(|it| Some((Wish { class: it.class, slot: it.slot?, count: it.count }, it)))
         .collect();
     // Which resources the code uses does not matter, so that stages with the same declarations agree.
     wishes.sort_by_key(|(wish, _)| wish.slot);
     let (mut registers, mut displaced) = (Registers::default(), Vec::new());
     // In Direct3D 11, a pixel shader's render targets take the first registers of the unordered access views.
-    if let count @ Some(1..) = Some(printer.language.stage.render_targets).filter(|_| !has_spaces && !is_fixed) {
+    if let count @ Some(1..) = Some(printer.language.stage.render_targets).filter(|_| !has_spaces) {
         registers.take(Wish { class: RegisterClass::Uav, slot: Slot::default(), count });
     }
     for (mut wish, resource) in wishes {
@@ -201,12 +191,6 @@ fn assign_registers(printer: &mut Printer, resources: &mut [Resource]) {
     }
     for (wish, resource) in displaced {
         resource.slot = Some(registers.take_elsewhere(wish));
-        if is_fixed {
-            printer.refuse(format_args!(
-                "`{}` in a register that another resource has; `shadewright translate` moves it",
-                resource.name
-            ));
-        }
     }
 }
 

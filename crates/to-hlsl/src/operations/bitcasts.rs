@@ -61,7 +61,7 @@ fn write_regrouping(printer: &mut Printer, id: Id, value: Id) {
     helpers::write_name(
         printer,
         key,
-        |_| format!("{from_name}_as_{to_name}"),
+        |printer| format!("{}_as_{}", types::word(printer, module[value].ty), types::word(printer, module[id].ty)),
         |printer, name| {
             write!(printer, "{to_name} {name}({from_name} value)");
             let lines = format!("{}\nreturn {to_name}({});", to_words(from, has_16_bits), from_words(to, has_16_bits));
@@ -72,38 +72,46 @@ fn write_regrouping(printer: &mut Printer, id: Id, value: Id) {
 
 /// The statements that put the bits of `value` in `low` and, if there are 64, in `high`.
 fn to_words(Shape { scalar, rows, .. }: Shape, has_16_bits: bool) -> String {
-    let half = |component: &str| match scalar {
-        Scalar::F16 if has_16_bits => format!("uint(asuint16(value{component}))"),
-        Scalar::F16 => format!("f32tof16(value{component})"),
-        _ => format!("(uint(value{component}) & 0xffffu)"),
+    let bits = |index: u32| {
+        let component =
+            if rows == 1 { "value".into() } else { format!("value.{}", ["x", "y", "z", "w"][index as usize % 4]) };
+        let low = match scalar {
+            Scalar::F16 if has_16_bits => format!("uint(asuint16({component}))"),
+            Scalar::F16 => format!("f32tof16({component})"),
+            Scalar::F32 => format!("asuint({component})"),
+            Scalar::I8 | Scalar::I16 => format!("(uint({component}) & {:#x}u)", scalar.mask()),
+            _ => format!("uint({component})"),
+        };
+        match index * scalar.width() % 32 {
+            0 => low,
+            shift => format!("({low} << {shift}u)"),
+        }
     };
-    let pair = |low, high| format!("{} | ({} << 16u)", half(low), half(high));
-    match (scalar.width(), rows) {
-        _ if scalar == Scalar::F64 => "uint low, high;\nasuint(value, low, high);".into(),
-        (64, _) => "uint low = uint(value), high = uint(value >> 32u);".into(),
-        (32, 1) => "uint low = asuint(value);".into(),
-        (32, _) => "uint low = asuint(value.x), high = asuint(value.y);".into(),
-        (_, 1) => format!("uint low = {};", half("")),
-        (_, 2) => format!("uint low = {};", pair(".x", ".y")),
-        _ => format!("uint low = {};\nuint high = {};", pair(".x", ".y"), pair(".z", ".w")),
+    match scalar {
+        Scalar::F64 => "uint low, high;\nasuint(value, low, high);".into(),
+        Scalar::I64 | Scalar::U64 => "uint low = uint(value), high = uint(value >> 32u);".into(),
+        _ => {
+            let components: Vec<String> = (0..rows.into()).map(bits).collect();
+            let words = components.chunks(32 / scalar.width().min(32) as usize).zip(["low", "high"]);
+            words.map(|(parts, name)| format!("uint {name} = {};", parts.join(" | "))).collect::<Vec<_>>().join("\n")
+        }
     }
 }
 
-/// The components of a value with those bits.
+/// The components of a value with those bits. Whatever narrows an integer takes its low bits.
 fn from_words(Shape { scalar, rows, .. }: Shape, has_16_bits: bool) -> String {
-    let component = |index: u8| {
-        let word = if index * scalar.width() as u8 >= 32 { "high" } else { "low" };
-        let half = if index % 2 == 0 { format!("{word} & 0xffffu") } else { format!("{word} >> 16u") };
+    let component = |index: u32| {
+        let start = index * scalar.width();
+        let word = if start >= 32 { "high" } else { "low" };
+        let bits = if start.is_multiple_of(32) { word.into() } else { format!("{word} >> {}u", start % 32) };
         match scalar {
             Scalar::F64 => "asdouble(low, high)".into(),
             Scalar::I64 | Scalar::U64 => "uint64_t(low) | (uint64_t(high) << 32u)".into(),
-            Scalar::F32 => format!("asfloat({word})"),
-            Scalar::I32 | Scalar::U32 => word.into(),
-            Scalar::F16 if has_16_bits => format!("asfloat16(uint16_t({half}))"),
-            Scalar::F16 => format!("f16tof32({half})"),
-            Scalar::I16 => format!("int(({half}) << 16u) >> 16"),
-            _ => half,
+            Scalar::F32 => format!("asfloat({bits})"),
+            Scalar::F16 if has_16_bits => format!("asfloat16(uint16_t({bits}))"),
+            Scalar::F16 => format!("f16tof32({bits})"),
+            _ => bits,
         }
     };
-    (0..rows.min(4)).map(component).collect::<Vec<_>>().join(", ")
+    (0..rows.into()).map(component).collect::<Vec<_>>().join(", ")
 }

@@ -2,6 +2,7 @@
 
 mod bitcasts;
 mod functions;
+mod narrow;
 mod ray_queries;
 mod table;
 mod waves;
@@ -20,7 +21,8 @@ use crate::{images, types};
 
 /// The regular spelling of `id`, if it has one.
 pub fn row(module: &Module, id: Id, target: Target) -> Option<Row> {
-    table::row(module, id, target).filter(|_| !wrapping::needs_casts(module, id, target))
+    table::row(module, id, target)
+        .filter(|_| !wrapping::needs_casts(module, id, target) && narrow::overflowing(module, id, target).is_none())
 }
 
 /// Whether the text has any way to say `id`, which is arithmetic, a comparison or an extended instruction.
@@ -29,6 +31,18 @@ pub fn is_spelt(module: &Module, id: Id, target: Target) -> bool {
 }
 
 pub fn expression(printer: &mut Printer, id: Id, context: Precedence) -> bool {
+    let Some(scalar) = narrow::overflowing(printer.module, id, printer.language.target) else {
+        return operation(printer, id, context);
+    };
+    narrow::fitted(printer, scalar, context, |printer| {
+        if !operation(printer, id, Precedence::Prefix) {
+            printer.common_expression(id, Precedence::Prefix);
+        }
+    });
+    true
+}
+
+fn operation(printer: &mut Printer, id: Id, context: Precedence) -> bool {
     let (module, op, target) = (printer.module, printer.module[id].op, printer.language.target);
     match op {
         _ if op.is_constant() => return false,

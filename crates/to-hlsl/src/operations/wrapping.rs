@@ -12,7 +12,9 @@ use crate::language::{Printer, Target};
 pub fn needs_casts(module: &Module, id: Id, target: Target) -> bool {
     matches!(module[id].op, Op::IAdd | Op::ISub | Op::IMul | Op::SNegate)
         && !target.is_fxc()
-        && module.shape(module[id].ty).is_some_and(|it| it.scalar.is_signed() || module[id].op == Op::SNegate)
+        && module
+            .shape(module[id].ty)
+            .is_some_and(|it| (it.scalar.is_signed() || module[id].op == Op::SNegate) && !target.widens(it.scalar))
         && !module.has_decoration(id, Decoration::NoSignedWrap)
 }
 

@@ -112,9 +112,8 @@ fn lay_out_constant_buffers(module: &mut Module, options: &Options, target: Targ
         if !matches!(variable.kind, Kind::UniformBuffer | Kind::PushConstant) {
             continue;
         }
-        let has_halves = Layouts::of(module, variable.element).scalars().iter().any(|it| it.width() == 16);
-        // A type of minimum precision takes 32 bits.
-        if options.flatten_uniform_blocks && variable.ty == variable.element || has_halves && !target.has_16_bits {
+        let is_too_tight = Layouts::of(module, variable.element).scalars().iter().any(|&it| target.pads(it));
+        if options.flatten_uniform_blocks && variable.ty == variable.element || is_too_tight {
             layout::flatten_to_vectors(module, variable.id)?;
         } else {
             let explicit_offsets = if has_packoffset(module, variable.ty) { Offsets::TopLevel } else { Offsets::None };

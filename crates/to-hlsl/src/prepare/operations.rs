@@ -21,7 +21,31 @@ pub fn rewrite(module: &mut Module, target: Target, facts: &Facts) -> Result<(),
     if has_lack {
         shadewright_legalize::expand(module, |module, id| lacks(module, id, target, facts))?;
     }
+    if module
+        .globals
+        .iter()
+        .any(|&id| module[id].op == Op::TypeInt && module.scalar(id.as_type()).is_some_and(|it| target.widens(it)))
+    {
+        module.rewrite_code(|cursor, id| cast_widened_operands(cursor, id, target));
+    }
     Ok(())
+}
+
+/// The printer would give an operand the sign that its operation means by a mere cast. An integer that is held in more
+/// bits must be extended anew, as it is after an instruction of its own.
+fn cast_widened_operands(cursor: &mut Cursor, id: Id, target: Target) {
+    cursor.resolve_uses(id);
+    let is_shift = matches!(cursor[id].op, Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic);
+    if let Some(is_signed) = shadewright_lift::signedness(cursor, id) {
+        for position in 0..if is_shift { 1 } else { cursor[id].operand_count() } {
+            let operand = if cursor[id].is_id(position) { cursor.argument(id, position) } else { continue };
+            if let Some(shape) = cursor.shape(cursor[operand].ty).filter(|it| target.widens(it.scalar)) {
+                let cast = cursor.convert(Op::Bitcast, operand, shape.scalar.with_sign(is_signed));
+                cursor.set_operand(id, position, cast);
+            }
+        }
+    }
+    cursor.keep(id);
 }
 
 fn lacks(module: &Module, id: Id, target: Target, facts: &Facts) -> bool {

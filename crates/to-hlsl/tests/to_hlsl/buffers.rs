@@ -70,3 +70,15 @@ struct Tint { scale: f16, colour: vec3h }
     Wgsl(source).snapshot("halves", &Options::default());
     Wgsl(source).snapshot("halves_for_fxc", &model(51));
 }
+
+#[test]
+fn bytes_are_held_in_words() {
+    let source = "#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(binding = 0) buffer Data { uint8_t a; int8_t b; uint word; float scale; };
+void main() {
+    a += uint8_t(200);
+    b = -int8_t(a) >> 1;
+    scale = float(unpack8(word).z) * float(b);
+}";
+    Glsl(Compute, source).snapshot("bytes", &Options::default());
+}

@@ -147,9 +147,6 @@ fn what_hlsl_lacks_is_refused_by_name() {
     let refusal = |stage, source| Glsl(stage, source).refusal(&Options::default());
     let rays = "#extension GL_EXT_ray_tracing : require\nvoid main() {}";
     assert_eq!(refusal(RayGeneration, rays), "HLSL cannot express a RayGenerationKHR shader");
-    let bytes = "#extension GL_EXT_shader_explicit_arithmetic_types : require
-layout(binding = 0) buffer Data { uint8_t a; };\nvoid main() { a++; }";
-    assert_eq!(refusal(Compute, bytes), "HLSL cannot express 8-bit integers");
     let doubles = "layout(binding = 0) buffer Data { double a; };\nvoid main() { a = sqrt(a); }";
     assert_eq!(refusal(Compute, doubles), "HLSL cannot express the extended instruction Sqrt");
     let old = Glsl(Compute, "void main() {}").refusal(&model(30));

@@ -41,9 +41,9 @@ fn model_5_0_has_one_space_and_its_targets_among_the_views() {
 }
 
 #[test]
-fn a_host_of_spirv_cross_is_told_of_an_overlap() {
-    let refusal = CROWDED.refusal(&Options { spirv_cross_names: true, ..Options::default() });
-    assert!(refusal.contains("`noise_1` in a register that another resource has"), "{refusal}");
+fn a_host_of_spirv_cross_finds_each_resource_at_its_binding() {
+    let options = Options { spirv_cross_names: true, ..Options::default() };
+    assert_eq!(registers(CROWDED, &options)[..2], ["cascades srv 0:0", "noise_1 srv 0:1"]);
 }
 
 #[test]
