@@ -63,12 +63,13 @@ fn identifier(wanted: &str) -> String {
 /// program no pointer for each word.
 pub fn is_listed(words: &str, word: &str) -> bool {
     // A binary search among the bytes, each probe widened to the word that it falls in.
+    let (words, word, is_space) = (words.as_bytes(), word.as_bytes(), |&byte: &u8| byte == b' ');
     let (mut low, mut high) = (0, words.len());
     while low < high {
         let middle = (low + high) / 2;
-        let start = words[..middle].rfind(' ').map_or(0, |space| space + 1);
-        let end = words[middle..].find(' ').map_or(words.len(), |space| middle + space);
-        match words[start..end].cmp(word) {
+        let start = words[..middle].iter().rposition(is_space).map_or(0, |space| space + 1);
+        let end = words[middle..].iter().position(is_space).map_or(words.len(), |space| middle + space);
+        match words[start..end].iter().cmp(word) {
             std::cmp::Ordering::Equal => return true,
             std::cmp::Ordering::Less => low = end + 1,
             std::cmp::Ordering::Greater => high = start.saturating_sub(1),

@@ -51,6 +51,7 @@ fn write(mut module: Module, entry_point: usize, options: &Options) -> Result<Tr
 
     let language = Hlsl::new(&module, options, target, facts);
     let mut printer = Printer::new(&module, &program, language, Names::new(reserved::is_reserved));
+    printer.names.is_reserved_member = reserved::is_keyword;
     let variables = module.global_variables();
     let entry_point = declarations::name_globals(&mut printer, &program, &variables);
     declarations::functions(&mut printer, &program, &variables, &entry_point);

@@ -46,6 +46,7 @@ pub fn row(module: &Module, id: Id, target: Target) -> Option<Row> {
         Op::IsNan if takes(|it| it != Scalar::F64) => Call("isnan"),
         Op::IsInf if takes(|it| it != Scalar::F64) => Call("isinf"),
         Op::Dot if takes(|it| it != Scalar::F64) => Call("dot"),
+        Op::FDot2MixAcc32VALVE | Op::FDot2MixAcc16VALVE => Template("{T}(dot(float2({0}), float2({1})) + {2.})"),
         Op::Transpose => Call("transpose"),
         Op::Any => Call("any"),
         Op::All => Call("all"),

@@ -57,9 +57,9 @@ pub fn entry_point(printer: &mut Printer, interface: &mut Interface, body: &str,
     for signature in [&mut interface.input, &mut interface.output].into_iter().filter(|it| it.elements.is_empty()) {
         signature.add_position(printer);
     }
-    let Names { input_type, output_type, input, output, stream, function, .. } = &printer.language.stage;
+    let Names { input_type, output_type, input, output, stream, emit_vertex, .. } = &printer.language.stage;
     let [input_type, output_type, input, output, stream, emit] =
-        [input_type, output_type, input, output, stream, function].map(String::clone);
+        [input_type, output_type, input, output, stream, emit_vertex].map(String::clone);
     let stream_declaration = stream_declaration(printer);
 
     // The functions before this one need these two.

@@ -64,8 +64,8 @@ fn whole_payload(printer: &mut Printer, payload: Option<&GlobalVariable>) -> (St
 }
 
 pub fn name_outputs(printer: &mut Printer, variables: &[GlobalVariable]) {
-    let (module, mut names) = (printer.module, shadewright_lift::Names::new(crate::reserved::is_reserved));
-    [printer.language.stage.output, printer.language.stage.stream] =
+    let (module, mut names) = (printer.module, shadewright_lift::Names::new(crate::reserved::is_keyword));
+    [printer.language.stage.vertices, printer.language.stage.primitives] =
         ["vertex", "primitive"].map(|it| printer.names.claim(it));
     for variable in variables.iter().filter(|it| it.kind == Kind::Output && !is_indices(it)) {
         let (ty, parts) =
@@ -99,13 +99,17 @@ pub fn place(printer: &mut Printer, variable: Id, indices: &[Id]) -> Option<usiz
     let member = if output.is_block { printer.module.index(*indices.get(1)?)? } else { 0 };
     let member = output.members.get(member as usize)?;
     if member.decorations.built_in == Some(BuiltIn::PointSize) {
-        printer.language.stage.function = printer.names.claim("point_size");
-        printer.language.stage.globals += &format!("static float {};\n", printer.language.stage.function);
-        printer.text.push_str(&printer.language.stage.function);
+        let stage = &mut printer.language.stage;
+        let name = stage.point_size.get_or_insert_with(|| {
+            let name = printer.names.claim("point_size");
+            stage.globals += &format!("static float {name};\n");
+            name
+        });
+        printer.text.push_str(name);
         return Some(written);
     }
     let (name, stage) = (member.name.clone(), &printer.language.stage);
-    printer.text.push_str(if member.is_per_primitive { &stage.stream } else { &stage.output });
+    printer.text.push_str(if member.is_per_primitive { &stage.primitives } else { &stage.vertices });
     printer.index(*indices.first()?);
     printer.text.extend([".", &name]);
     Some(written)
@@ -183,7 +187,7 @@ pub fn declare_outputs(printer: &mut Printer, variables: &[GlobalVariable]) -> V
             let (ty, stage) = (printer.names.claim(wanted), &printer.language.stage);
             parameters.push(format!(
                 "out {kind} {ty} {}[{count}]",
-                if is_per_primitive { &stage.stream } else { &stage.output }
+                if is_per_primitive { &stage.primitives } else { &stage.vertices }
             ));
             writeln!(printer, "struct {ty} {{\n    {}\n}};\n", lines.join("\n    "));
         }
@@ -200,7 +204,7 @@ pub fn declare_outputs(printer: &mut Printer, variables: &[GlobalVariable]) -> V
 
 /// `DispatchMesh` must be called once, outside any branch, so the code only leaves the counts for it.
 pub fn emit_tasks(printer: &mut Printer, id: Id) {
-    printer.text.extend([&printer.language.stage.stream, " = uint3("]);
+    printer.text.extend([&printer.language.stage.mesh_count, " = uint3("]);
     printer.list(0..3, |printer, position| printer.value(printer.module.argument(id, position), Precedence::Argument));
     printer.push(")");
     next_statement(printer);
@@ -215,7 +219,7 @@ pub fn amplification(
     name: &str,
 ) {
     let zeroing = compute::zero_shared_memory(printer, interface, variables);
-    let ((parameters, mut lines), counts) = (interface.loose_inputs(), printer.language.stage.stream.clone());
+    let ((parameters, mut lines), counts) = (interface.loose_inputs(), printer.language.stage.mesh_count.clone());
     _ = writeln!(lines, "{zeroing}{body}();");
     printer.language.stage.globals += &format!("static uint3 {counts};\n");
     let (ty, shared) = whole_payload(printer, payload(variables));

@@ -33,10 +33,17 @@ pub struct Names {
     output_type: String,
     input: String,
     output: String,
-    /// A geometry shader's stream and the function that appends to it; a control shader's barrier; the counts that a
-    /// task shader dispatches.
+    /// A geometry shader's stream, and the function that appends a vertex to it.
     stream: String,
-    function: String,
+    emit_vertex: String,
+    /// The function that stands for a control shader's barrier.
+    barrier: String,
+    /// The variable for how many mesh shaders a task shader starts.
+    mesh_count: String,
+    /// A mesh shader's arrays of outputs, and the variable that takes the point sizes that it writes.
+    vertices: String,
+    primitives: String,
+    point_size: Option<String>,
     first_of_draw: Option<[String; 2]>,
     wave_counter: Option<String>,
     mesh_outputs: FxHashMap<Id, mesh::Output>,
@@ -97,7 +104,7 @@ pub fn name_variable(printer: &mut Printer, variable: &GlobalVariable) {
         members.iter().for_each(|member| types::use_type(printer, member.ty));
     } else if has_built_ins && !printer.names.has(variable.element) {
         let (name, mut names) =
-            (printer.names.claim("PerVertex"), shadewright_lift::Names::new(crate::reserved::is_reserved));
+            (printer.names.claim("PerVertex"), shadewright_lift::Names::new(crate::reserved::is_keyword));
         printer.names.set(variable.element, &name);
         printer.names.set_members(variable.element, members.iter().map(|it| names.claim(&member_name(it))).collect());
         printer.language.uses[Id::from(variable.element)] = crate::language::Use::Anywhere;
@@ -110,20 +117,19 @@ pub fn name_variable(printer: &mut Printer, variable: &GlobalVariable) {
 pub fn name_additions(printer: &mut Printer, variables: &[GlobalVariable], entry_point: &str) {
     let stage = printer.language.target.stage;
     mesh::name_payload(printer, variables);
-    let (stream, function) = match stage {
+    let (names, own) = (&mut printer.names, &mut printer.language.stage);
+    match stage {
         E::GLCompute => return,
         E::MeshEXT => return mesh::name_outputs(printer, variables),
-        E::Geometry => ("stream", "emit_vertex"),
-        E::TessellationControl => ("is_second_round", "stops_at_barrier"),
-        E::TaskEXT => ("mesh_count", ""),
-        _ => ("", ""),
-    };
-    let body = format!("{entry_point}_body");
-    let [body, input_type, output_type, input, output, stream, function] =
-        [&body, "Input", "Output", "input", "output", stream, function]
-            .map(|it| if it.is_empty() { String::new() } else { printer.names.claim(it) });
-    printer.names.set(printer.module.entry_points[0].function, &body);
-    printer.language.stage = Names { input_type, output_type, input, output, stream, function, ..Names::default() };
+        E::Geometry => [own.stream, own.emit_vertex] = ["stream", "emit_vertex"].map(|it| names.claim(it)),
+        E::TessellationControl => own.barrier = names.claim("stops_at_barrier"),
+        E::TaskEXT => own.mesh_count = names.claim("mesh_count"),
+        _ => {}
+    }
+    [own.input_type, own.output_type, own.input, own.output] =
+        ["Input", "Output", "input", "output"].map(|it| names.claim(it));
+    let body = names.claim(&format!("{entry_point}_body"));
+    names.set(printer.module.entry_points[0].function, &body);
 }
 
 pub fn is_member_used(printer: &Printer, variable: Id, member: u32) -> bool {
@@ -146,11 +152,11 @@ pub fn note_write(printer: &mut Printer) {
 
 /// Writes an instruction that belongs to one stage. False if `id` is not one.
 pub fn statement(printer: &mut Printer, id: Id) -> bool {
-    let Names { stream, function, .. } = &printer.language.stage;
+    let Names { stream, emit_vertex, barrier, .. } = &printer.language.stage;
     let text = match printer.module[id].op {
-        Op::EmitVertex => format!("{function}({stream})"),
+        Op::EmitVertex => format!("{emit_vertex}({stream})"),
         Op::EndPrimitive => format!("{stream}.RestartStrip()"),
-        Op::ControlBarrier if printer.language.facts.has_patch_barrier => format!("if ({function}()) return"),
+        Op::ControlBarrier if printer.language.facts.has_patch_barrier => format!("if ({barrier}()) return"),
         Op::EmitMeshTasksEXT => {
             mesh::emit_tasks(printer, id);
             return true;
@@ -165,7 +171,8 @@ pub fn entry_point(printer: &mut Printer, function: &Body, variables: &[GlobalVa
     let stage = printer.language.target.stage;
     require(printer, profile(stage).map_or(0, |(_, model)| model), format_args!("a {stage} shader"));
     for mode in printer.module.modes().map(|it| it.mode) {
-        if matches!(mode, M::PixelCenterInteger | M::PostDepthCoverage | M::OutputPoints if mode != M::OutputPoints || stage == E::MeshEXT)
+        if matches!(mode, M::PixelCenterInteger | M::PostDepthCoverage)
+            || (mode, stage) == (M::OutputPoints, E::MeshEXT)
         {
             printer.refuse(format_args!("the execution mode {mode}"));
         }

@@ -94,7 +94,7 @@ pub struct Signature {
 
 impl Signature {
     fn structure() -> Signature {
-        Signature { elements: Vec::new(), names: Some(Names::new(crate::reserved::is_reserved)) }
+        Signature { elements: Vec::new(), names: Some(Names::new(crate::reserved::is_keyword)) }
     }
 
     /// The element at the place of `element` in the order, which is added if there is none.
@@ -264,9 +264,9 @@ impl Interface {
         } else if let Some(place) = place.as_ref().filter(|_| is_input)
             && let Some(value) = built_ins::computed(printer, built_in, |printer, other| self.ask(printer, other))
         {
-            let repeat = if is_per_vertex { "for (uint _i = 0; _i < {count}; _i++) " } else { "" };
-            let count = module.member_count(variable.ty).unwrap_or(0).to_string();
-            _ = writeln!(self.computed, "{}{place} = {value};", repeat.replace("{count}", &count));
+            let line = format!("{place} = {value};\n");
+            let count = module.member_count(variable.ty).filter(|_| is_per_vertex);
+            self.computed += &count.map_or(line.clone(), |count| super::repeated(count, &line));
             return;
         }
         let signature = match is_input {

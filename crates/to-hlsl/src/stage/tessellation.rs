@@ -122,7 +122,7 @@ pub fn hull(printer: &mut Printer, interface: &mut Interface, variables: &[Globa
 
 /// Adds the function that stands for the barrier, and gives the statements of the round that passes it.
 fn second_round(printer: &mut Printer, variables: &[GlobalVariable], count: u32, run: &str) -> String {
-    let (flag, function) = (printer.language.stage.stream.clone(), printer.language.stage.function.clone());
+    let (flag, function) = (printer.names.claim("is_second_round"), printer.language.stage.barrier.clone());
     let (mut globals, mut saving, mut restoring) =
         (format!("static bool {flag} = false;\n"), String::new(), String::new());
     for variable in variables.iter().filter(|it| it.kind == Kind::Output) {

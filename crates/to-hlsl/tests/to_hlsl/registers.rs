@@ -29,13 +29,13 @@ fn registers(source: Source, options: &Options) -> Vec<String> {
 
 #[test]
 fn a_resource_behind_an_array_moves() {
-    let expected = ["cascades srv 0:0", "noise_1 srv 0:3", "albedo srv 1:0", "smooth_ sampler 1:1", "counts uav 2:0"];
+    let expected = ["cascades srv 0:0", "noise srv 0:3", "albedo srv 1:0", "smooth_ sampler 1:1", "counts uav 2:0"];
     assert_eq!(registers(CROWDED, &Options::default()), expected);
 }
 
 #[test]
 fn model_5_0_has_one_space_and_its_targets_among_the_views() {
-    let expected = ["cascades srv 0:0", "noise_1 srv 0:3", "albedo srv 0:4", "smooth_ sampler 0:1", "counts uav 0:1"];
+    let expected = ["cascades srv 0:0", "noise srv 0:3", "albedo srv 0:4", "smooth_ sampler 0:1", "counts uav 0:1"];
     assert_eq!(registers(CROWDED, &model(50)), expected);
     CROWDED.snapshot("one_space", &model(50));
 }
@@ -43,7 +43,7 @@ fn model_5_0_has_one_space_and_its_targets_among_the_views() {
 #[test]
 fn a_host_of_spirv_cross_finds_each_resource_at_its_binding() {
     let options = Options { spirv_cross_names: true, ..Options::default() };
-    assert_eq!(registers(CROWDED, &options)[..2], ["cascades srv 0:0", "noise_1 srv 0:1"]);
+    assert_eq!(registers(CROWDED, &options)[..2], ["cascades srv 0:0", "noise srv 0:1"]);
 }
 
 #[test]

@@ -116,7 +116,7 @@ const FLAGS: &[Row<Flag>] = &[
 ];
 
 pub fn parse(mut flags: Flags) -> Result<Args> {
-    let mut args = Args::default();
+    let mut args = Args { hlsl: super::hlsl::defaults(), ..Args::default() };
     args.glsl.spirv_cross_names = true;
     let table = [FLAGS, super::hlsl::FLAGS, super::msl::FLAGS].concat();
     while let Some(arg) = flags.next(&table)? {
