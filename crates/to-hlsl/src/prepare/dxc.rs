@@ -1,11 +1,36 @@
-//! DXC makes invalid code when it indexes a matrix of a constant buffer at run time, unless that is square. A copy in a
-//! variable is indexed correctly.
+//! Valid code that DXC gets wrong, said in a way that it gets right.
 
 use shadewright_ir::{Id, Module};
 use shadewright_spirv::Op;
 
 use super::Facts;
 
+/// DXC never ends on a structure or an array that is assigned to itself. A value that may be so goes through a name.
+pub fn avoid_self_assignments(module: &mut Module) {
+    let is_suspect = |module: &Module, id: Id| {
+        let value = if module[id].op == Op::Store { module.argument(id, 1) } else { return false };
+        module[value].op == Op::Load
+            && matches!(module[module[value].ty].op, Op::TypeStruct | Op::TypeArray)
+            && module.root(module.argument(value, 0)) == module.root(module.argument(id, 0))
+    };
+    if !module.code().any(|id| is_suspect(module, id)) {
+        return;
+    }
+    module.rewrite_code(|cursor, id| {
+        if is_suspect(cursor, id) {
+            let value = cursor.argument(id, 1);
+            if cursor.body.last() == Some(&value) && cursor.argument(value, 0) == cursor.argument(id, 0) {
+                return;
+            }
+            let copy = cursor.unary(Op::CopyObject, value);
+            cursor.set_operand(id, 1, copy);
+        }
+        cursor.keep(id);
+    });
+}
+
+/// DXC makes invalid code when it indexes a matrix of a constant buffer at run time, unless that is square. A copy in a
+/// variable is indexed correctly.
 pub fn copy_indexed_matrices(module: &mut Module, facts: &Facts) {
     let is_oblong = |module: &Module, ty| module.shape(ty).is_some_and(|it| it.columns > 1 && it.columns != it.rows);
     if !module.globals.iter().any(|&id| module[id].op == Op::TypeMatrix && is_oblong(module, id.as_type())) {

@@ -42,13 +42,13 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
         _ => Initializer::Declared,
     });
     lay_out_constant_buffers(module, options, target)?;
-    let mut facts = Facts::default();
-    facts.structures = legalize::match_structures(module, Qualifiers::ROW_MAJOR);
+    let mut facts = Facts { structures: legalize::match_structures(module, Qualifiers::ROW_MAJOR), ..Facts::default() };
     facts.note_variables(module, options, target);
     legalize::pass_by_value(module);
     legalize::pass_in_place(module);
     operations::rewrite(module, target, &facts)?;
     legalize::tidy(module);
+    dxc::avoid_self_assignments(module);
     if target.is_fxc() {
         fxc::avoid_indexed_stores(module);
     } else {

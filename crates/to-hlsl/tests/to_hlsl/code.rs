@@ -152,3 +152,13 @@ fn what_hlsl_lacks_is_refused_by_name() {
     let old = Glsl(Compute, "void main() {}").refusal(&model(30));
     assert_eq!(old, "HLSL cannot express shader model 3.0; choose 4.0 to 6.8");
 }
+
+#[test]
+fn no_structure_is_assigned_to_itself() {
+    let source = "struct Pair { a: u32, b: vec3f }
+var<private> one: Pair;
+var<private> two: array<Pair, 2>;
+@group(0) @binding(0) var<storage, read_write> i: u32;
+@compute @workgroup_size(1) fn main() { one.a = i; one = one; two[0] = two[0]; two[1] = two[i]; i = one.a + two[1].a; }";
+    Wgsl(source).snapshot("self_assignment", &Options::default());
+}
