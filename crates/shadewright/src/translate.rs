@@ -10,7 +10,7 @@ use shadewright_spirv::{ExecutionModel, TargetEnv};
 #[cfg(feature = "to-glsl")]
 pub use shadewright_to_glsl::Options as GlslOptions;
 #[cfg(feature = "to-hlsl")]
-pub use shadewright_to_hlsl::{NextStage, Options as HlslOptions, RegisterClass, Tessellation};
+pub use shadewright_to_hlsl::{NextStage, Options as HlslOptions, RegisterClass, Tessellation, Varying};
 #[cfg(feature = "to-msl")]
 pub use shadewright_to_msl::{Conventions as MslConventions, Options as MslOptions};
 #[cfg(feature = "to-wgsl")]

@@ -23,6 +23,7 @@ mod declarations;
 mod helpers;
 mod images;
 mod language;
+mod next_stage;
 mod operations;
 mod options;
 mod prepare;
@@ -32,7 +33,8 @@ mod synchronization;
 mod types;
 
 use language::{Hlsl, Target};
-pub use options::{NextStage, Options, RegisterClass, Tessellation};
+pub use next_stage::{NextStage, Tessellation, Varying};
+pub use options::{Options, RegisterClass};
 use shadewright_ir::Module;
 use shadewright_lift::{Names, Printer, Refusal, Translation};
 

@@ -1,8 +1,8 @@
 //! What a caller can choose.
 
-use shadewright_ir::{Kind, Module};
 use shadewright_lift::Slot;
-use shadewright_spirv::ExecutionMode;
+
+use crate::NextStage;
 
 /// How to write HLSL.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,61 +68,4 @@ pub enum RegisterClass {
     Uav,
     /// `s`: a sampler.
     Sampler,
-}
-
-/// What Direct3D needs one stage to know of the next, and Vulkan does not.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
-pub struct NextStage {
-    /// The locations that it declares as inputs. Stages are matched by position, so other outputs are left out.
-    pub locations: Vec<u32>,
-    /// The modes of an evaluation stage, which Direct3D states in the control stage.
-    pub tessellation: Tessellation,
-}
-
-impl NextStage {
-    /// What the entry point at that index of a valid module expects.
-    pub fn of(module: &Module, entry_point: usize) -> NextStage {
-        let entry_point = &module.entry_points[entry_point];
-        let mut locations = Vec::new();
-        for variable in module.global_variables() {
-            if variable.kind == Kind::Input && entry_point.interface.contains(&variable.id) {
-                let parts = crate::stage::parts(module, &variable, entry_point.model).unwrap_or_default();
-                locations.extend(parts.iter().filter_map(|part| part.decorations.location));
-            }
-        }
-        NextStage { locations, tessellation: Tessellation::default().with_modes(module, entry_point.function) }
-    }
-}
-
-/// How patches are divided. Vulkan lets either tessellation stage say each of these.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
-pub struct Tessellation {
-    /// How many outer levels the domain has: 2 for isolines, 3 for triangles and 4 for quads.
-    pub outer_levels: Option<u32>,
-    /// Whether the spacing is fractional and odd, or fractional and even. `None` is equal spacing.
-    pub fractional_odd: Option<bool>,
-    /// Whether triangles are wound clockwise.
-    pub clockwise: bool,
-    /// Whether points are made, and not lines or triangles.
-    pub points: bool,
-}
-
-impl Tessellation {
-    pub(crate) fn with_modes(mut self, module: &Module, function: shadewright_ir::Id) -> Tessellation {
-        for mode in module.modes().filter(|it| it.function == function) {
-            match mode.mode {
-                ExecutionMode::Isolines => self.outer_levels = Some(2),
-                ExecutionMode::Triangles => self.outer_levels = Some(3),
-                ExecutionMode::Quads => self.outer_levels = Some(4),
-                ExecutionMode::SpacingFractionalOdd => self.fractional_odd = Some(true),
-                ExecutionMode::SpacingFractionalEven => self.fractional_odd = Some(false),
-                ExecutionMode::VertexOrderCw => self.clockwise = true,
-                ExecutionMode::PointMode => self.points = true,
-                _ => {}
-            }
-        }
-        self
-    }
 }

@@ -10,7 +10,7 @@ use shadewright_spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel as E,
 
 use super::built_ins;
 use crate::language::{Printer, Use, require};
-use crate::types;
+use crate::{Varying, types};
 
 /// Direct3D has far fewer. This only bounds the work.
 const MOST_PARTS: usize = 1024;
@@ -21,7 +21,7 @@ const AFTER_LOCATIONS: u64 = 1 << 33;
 pub struct Part {
     /// The indices that lead to it from the variable, or from one vertex of that.
     pub path: Vec<u32>,
-    ty: TypeId,
+    pub ty: TypeId,
     pub decorations: Decorations,
     /// Which column it is, if it is one of a matrix.
     column: Option<u32>,
@@ -316,17 +316,17 @@ impl Interface {
         };
         let (is_attribute, is_target) = (stage == E::Vertex && is_input, stage == E::Fragment && !is_input);
         let next = printer.language.options.next_stage.as_ref().filter(|_| !is_input && !is_target);
-        if next.is_some_and(|next| !next.locations.contains(&location)) {
+        let expected = next.and_then(|next| next.inputs.iter().copied().find(|it| it.location == location));
+        let first = part.decorations.component.unwrap_or(0) as u8;
+        let rows = expected.map_or(shape.rows, |it| it.components.saturating_sub(first).min(shape.rows));
+        if next.is_some() && expected.is_none() || rows == 0 {
             return;
         } else if part.decorations.has(Qualifiers::PATCH) && variable.is_arrayed(stage) {
             return printer.refuse("an array of blocks whose members alone say that they belong to the patch");
         } else if shape.scalar.width() == 64 {
             return printer.refuse("an input or output of 64-bit values");
         }
-        let (first, number) = (
-            part.decorations.component.unwrap_or(0) as u8,
-            u64::from(location) + u64::from(part.decorations.index.unwrap_or(0)),
-        );
+        let number = u64::from(location) + u64::from(part.decorations.index.unwrap_or(0));
         if is_target {
             printer.language.stage.render_targets = printer.language.stage.render_targets.max((number + 1) as u32);
         }
@@ -343,17 +343,20 @@ impl Interface {
         };
         let element = signature.add(printer, Element::new(number, "", &name, &semantic));
         // Variables at other components of the same location share the element.
-        let (was_whole, width) = (element.width, element.width.max(first + shape.rows));
+        let (was_whole, width) = (element.width, expected.map_or(element.width.max(first + rows), |it| it.components));
         element
             .copies
             .iter_mut()
             .filter(|(part, _)| part.is_empty() && width > was_whole)
             .for_each(|(part, _)| *part = swizzle(0, was_whole));
-        let own = if shape.rows == width { String::new() } else { swizzle(first, shape.rows) };
-        element.copies.extend(place.map(|place| (own, place)));
+        let own = if rows == width { String::new() } else { swizzle(first, rows) };
+        let kept = if rows < shape.rows { swizzle(0, rows) } else { String::new() };
+        element.copies.extend(place.map(|place| (own, place + &kept)));
         (element.width, element.ty) = (width, types::shape_text(printer, Shape { rows: width, ..shape }));
         if !is_attribute && !is_target && !part.decorations.has(Qualifiers::PATCH) {
-            element.qualifiers = interpolation(part.decorations.qualifiers, shape.scalar.is_float());
+            element.qualifiers = expected
+                .unwrap_or(Varying::interpolated(part.decorations.qualifiers))
+                .modifiers(shape.scalar.is_float());
         }
         if part.decorations.has(Qualifiers::PER_VERTEX) {
             require(printer, 61, "an input for each vertex");
@@ -385,15 +388,7 @@ fn swizzle(first: u8, count: u8) -> String {
 }
 
 pub fn interpolation(qualifiers: Qualifiers, is_float: bool) -> String {
-    if !is_float || qualifiers.intersects(Qualifiers::FLAT | Qualifiers::PER_VERTEX | Qualifiers::PER_PRIMITIVE) {
-        return "nointerpolation ".into();
-    }
-    let place = match () {
-        () if qualifiers.contains(Qualifiers::SAMPLE) => "sample ",
-        () if qualifiers.contains(Qualifiers::CENTROID) => "centroid ",
-        () => "",
-    };
-    format!("{}{place}", if qualifiers.contains(Qualifiers::NO_PERSPECTIVE) { "noperspective " } else { "" })
+    Varying::interpolated(qualifiers).modifiers(is_float)
 }
 
 fn semantic(

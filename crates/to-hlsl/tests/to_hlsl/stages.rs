@@ -58,6 +58,16 @@ fn outputs_that_the_next_stage_lacks_are_left_out() {
 }
 
 #[test]
+fn outputs_are_as_wide_and_as_flat_as_the_next_stage_takes_them() {
+    let fragment = Glsl(
+        Fragment,
+        "layout(location = 0) flat in float u;\nlayout(location = 1) centroid in vec2 normal;\nvoid main() {}",
+    );
+    VERTEX
+        .snapshot("narrowed_outputs", &Options { next_stage: Some(NextStage::of(&fragment.module(), 0)), ..model(50) });
+}
+
+#[test]
 fn the_first_vertex_and_instance_reach_the_shader() {
     let source =
         Glsl(Vertex, "void main() { gl_Position = vec4(gl_VertexIndex, gl_InstanceIndex, gl_BaseInstance, 1.0); }");
