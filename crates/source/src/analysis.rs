@@ -203,8 +203,9 @@ pub trait Vocabulary {
     fn signatures(&self, name: &str) -> Vec<Signature>;
 }
 
-/// The members of a structure as a Markdown table, from each one's offset, size and declaration.
+/// The members of a structure in Markdown, from each one's offset, size and declaration. It is a block of code, since
+/// editors in a terminal do not line a table up.
 pub fn layout_table<'a>(members: impl Iterator<Item = (u64, u64, &'a str)>) -> String {
-    let rows = members.map(|(offset, size, member)| format!("\n| {offset} | {size} | `{member}` |"));
-    std::iter::once("| Offset | Size | Member |\n|--:|--:|:--|".to_owned()).chain(rows).collect()
+    let rows = members.map(|(offset, size, member)| format!("{offset:>6} {size:>5}  {member}\n"));
+    format!("```text\nOffset  Size  Member\n{}```", String::from_iter(rows))
 }

@@ -1,7 +1,8 @@
 //! WESL to SPIR-V beside the wesl crate followed by naga, in one process, on Bevy's shaders.
 //!
-//! `cargo bench -p shadewright-wgsl --features wesl --bench against_wesl -- BEVY/crates`. Both read the files from
-//! memory and link them afresh each time, as Bevy does for each pipeline. Each time is the best of its rounds.
+//! `cargo bench -p shadewright-wgsl --features wesl --bench against_wesl --ignore-rust-version -- BEVY/crates`. Both
+//! read the files from memory and link them afresh each time, as Bevy does for each pipeline. Each time is the best of
+//! its rounds.
 
 mod naga_route;
 

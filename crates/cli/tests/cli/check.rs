@@ -125,6 +125,12 @@ fn derivatives_are_linted_where_neighbours_may_part() {
 }
 
 #[test]
+fn functions_that_a_define_picks_from_are_not_unused() {
+    let text = "#version 450\nvoid add() {}\nvoid subtract() {}\nvoid main() { OP(); }";
+    assert_eq!(Sandbox::new(&[("a.comp", text)]).run("check -DOP=add a.comp").stderr, "");
+}
+
+#[test]
 fn wgsl_is_linted() {
     let text = "
         var<private> idle: i32; // !unused-variable

@@ -107,7 +107,8 @@ impl Walk<'_> {
             }
             StatementKind::Loop(it) => {
                 let outer = (self.broken.take(), self.continued.take());
-                let cause = it.condition.and_then(|node| self.expression(node, cause)).or(cause);
+                // In divergent flow the counter varies too, so the condition is blamed only if nothing else is.
+                let cause = cause.or(it.condition.and_then(|node| self.expression(node, cause)));
                 self.statement(it.body, cause);
                 // Those who left early are missing from all of the later rounds. One more walk is enough to see that.
                 if let Some(left) = self.broken.or(self.returned).filter(|_| cause.is_none()) {

@@ -25,9 +25,12 @@ impl Linter<'_> {
 
         let calls = program.functions.values().iter().flat_map(|function| &function.calls);
         let called: FxHashSet<_> = calls.chain(&program.initializer_calls).collect();
+        // With `-DOP=add`, the command line picks one of the functions, and another build picks another.
+        let defined: FxHashSet<_> = words(&session.options.preamble).map(|(_, word)| word).collect();
+        let is_picked = program.functions.values().iter().any(|it| defined.contains(&session.names[it.name]));
         for (id, function) in program.functions.iter().filter(|(_, it)| it.body.is_some() && is_own(it.span)) {
             let name = &session.names[function.name];
-            if name != entry_point && !called.contains(&id) && counts(function.name, function.span) {
+            if name != entry_point && !is_picked && !called.contains(&id) && counts(function.name, function.span) {
                 self.found.push(lints::unused_function(function.span, name));
             }
         }
