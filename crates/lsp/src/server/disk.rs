@@ -26,13 +26,16 @@ const SKIPPED_FOLDERS: [&str; 2] = ["node_modules", "target"];
 /// The settings of the first permutation of each shader that a manifest lists; or why it cannot be read.
 type Listed = Result<BTreeMap<String, Settings>, String>;
 
+/// What a manifest listed, and when it had last been changed.
+type Dated = (Option<SystemTime>, Rc<Listed>);
+
 #[derive(Default)]
 pub struct Disk {
     /// The folders that the editor has open.
     pub folders: Vec<String>,
     pub defaults: Settings,
     /// Each manifest is read again when its time changes.
-    pub manifests: RefCell<BTreeMap<PathBuf, (Option<SystemTime>, Rc<Listed>)>>,
+    pub manifests: RefCell<BTreeMap<PathBuf, Dated>>,
 }
 
 fn name_of(path: &Path) -> String {
