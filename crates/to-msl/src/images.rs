@@ -69,8 +69,7 @@ pub fn handle(printer: &mut Printer, value: Id, half: Half) {
 
 fn is_depth(printer: &Printer, image: ImageType, variable: Id) -> bool {
     let can_be = matches!(image.dim, Dim::Dim2D | Dim::Cube) && !image.is_storage;
-    let is_declared = image.is_depth && printer.module.scalar(image.texel) == Some(Scalar::F32);
-    can_be && (is_declared || printer.language.facts.traits.get(variable).contains(Traits::COMPARED))
+    can_be && printer.language.facts.traits.get(variable).contains(Traits::DEPTH)
 }
 
 /// Writes the type of one texture or sampler of `variable`, which may also be a parameter.

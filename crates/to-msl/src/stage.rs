@@ -267,7 +267,11 @@ impl Planner<'_> {
         let (module, options, name) = (printer.module, &printer.language.options, printer.names.get(variable.id));
         let has_mode = |mode| module.modes().any(|it| it.mode == mode);
         let modifier = match built_in {
-            _ if !printer.language.facts.traits.get(variable.id).contains(Traits::USED) => return,
+            _ if built_in != BuiltIn::Position
+                && !printer.language.facts.traits.get(variable.id).contains(Traits::USED) =>
+            {
+                return;
+            }
             BuiltIn::ClipDistance | BuiltIn::CullDistance => return self.distances(printer, variable, built_in),
             // After early tests a depth has no effect, and MSL forbids it.
             BuiltIn::FragDepth if options.no_depth || has_early_tests(module) => return,

@@ -2,8 +2,8 @@
 //! that the text repeats get names.
 
 use rustc_hash::FxHashMap;
-use shadewright_ir::{Cursor, Id, Module, Qualifiers};
-use shadewright_spirv::{Class, Decoration, ExecutionModel, Op, Scope, StorageClass};
+use shadewright_ir::{Cursor, Id, Member, Module, Qualifiers};
+use shadewright_spirv::{BuiltIn, Class, Decoration, ExecutionModel, Op, Scope, StorageClass};
 
 use crate::operations::synchronization::semantics;
 use crate::{Options, images};
@@ -23,6 +23,13 @@ pub fn lower(module: &mut Module, options: &Options) {
     let blocks: Vec<Id> = module.globals.iter().copied().filter(|&id| is_built_in_block(module, id)).collect();
     let model = module.entry_points[0].model;
     let mut members = FxHashMap::default();
+    // A vertex function that returns no position is one that draws nothing.
+    for &block in &blocks {
+        let is_position = |it: &Member| it.decorations.built_in == Some(BuiltIn::Position);
+        if let Some(index) = module.members(module.pointee(block)).iter().position(is_position) {
+            members.insert((block, index as u32), member_variable(module, block, index as u32));
+        }
+    }
     module.rewrite_code(|cursor, id| match cursor[id].op {
         Op::AccessChain | Op::InBoundsAccessChain if blocks.contains(&cursor.argument(id, 0)) => {
             let (block, index) = (cursor.argument(id, 0), cursor.index(cursor.argument(id, 1)).unwrap_or(0));

@@ -30,8 +30,8 @@ bitflags::bitflags! {
         const INDIRECT = 1 << 3;
         /// A variable that only ever holds one constant, which the text reads in its place.
         const TABLE = 1 << 4;
-        /// A texture whose depths are compared.
-        const COMPARED = 1 << 5;
+        /// A texture of depths: one that is compared, or that WGSL declares so. SPIR-V's own flag means nothing.
+        const DEPTH = 1 << 5;
         /// A storage image whose texels are read.
         const READ = 1 << 6;
         /// A storage image whose texels are written.
@@ -225,6 +225,8 @@ fn inline_awkward_calls(module: &mut Module, layout: &Layout) -> Result<(), Refu
 /// The traits that a variable's declaration gives it.
 fn declared_traits(module: &Module, variable: &GlobalVariable, options: &Options) -> Traits {
     let (mut traits, has) = (Traits::empty(), |qualifiers| variable.decorations.qualifiers.intersects(qualifiers));
+    let is_wgsl = module.source_language().is_some_and(|(it, _)| it == shadewright_spirv::SourceLanguage::WGSL);
+    traits.set(Traits::DEPTH, is_wgsl && module.image_type(variable.element).is_some_and(|image| image.is_depth));
     if variable.kind == Kind::StorageBuffer {
         // A pointer that is chosen at run time has one type, whichever buffer it points into.
         let has_choices = [Capability::VariablePointers, Capability::VariablePointersStorageBuffer];
@@ -236,7 +238,7 @@ fn declared_traits(module: &Module, variable: &GlobalVariable, options: &Options
         let has_shared_member =
             || module.members(variable.element).iter().any(|it| it.decorations.qualifiers.intersects(shared));
         // WGSL shares memory only within a workgroup, and there a barrier is enough.
-        let is_wgsl = module.source_language().is_some_and(|(it, _)| it == shadewright_spirv::SourceLanguage::WGSL);
+
         traits.set(Traits::COHERENT, !is_wgsl && (has(shared) || has_shared_member()));
         traits |= Traits::DEVICE;
     }

@@ -184,7 +184,7 @@ impl Survey<'_> {
         let traits = match access.action {
             ImageAction::Read => Traits::READ,
             ImageAction::Write => Traits::WRITTEN,
-            _ if access.reference.is_some() => Traits::COMPARED,
+            _ if access.reference.is_some() => Traits::DEPTH,
             _ => Traits::empty(),
         };
         self.facts.add_traits(images::source(module, access.image), traits);
@@ -200,7 +200,7 @@ impl Survey<'_> {
 /// parameter is `const` if any buffer that is passed for it is.
 fn spread(facts: &mut Facts, bindings: &[(Id, Id)]) {
     let (of_textures, of_buffers) =
-        (Traits::COMPARED | Traits::READ | Traits::WRITTEN, Traits::DEVICE | Traits::READ_ONLY | Traits::COHERENT);
+        (Traits::DEPTH | Traits::READ | Traits::WRITTEN, Traits::DEVICE | Traits::READ_ONLY | Traits::COHERENT);
     let mut neighbours = FxHashMap::<Id, Vec<(Id, Traits)>>::default();
     for &(argument, parameter) in bindings {
         neighbours.entry(argument).or_default().push((parameter, of_textures | of_buffers));

@@ -82,6 +82,13 @@ void main() {
 }
 
 #[test]
+fn a_depth_texture_of_wgsl_stays_one_without_a_comparison() {
+    let source = "@group(0) @binding(0) var depths: texture_depth_2d;
+@fragment fn show(@builtin(position) place: vec4f) -> @location(0) f32 { return textureLoad(depths, vec2u(place.xy), 0); }";
+    wgsl(source).snapshot("depth_texture");
+}
+
+#[test]
 fn a_storage_image_has_the_access_that_is_used() {
     let source = "layout(binding = 0, rgba8) uniform imageCube faces;
 layout(binding = 1, r32f) uniform image2D sums;

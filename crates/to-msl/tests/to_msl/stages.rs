@@ -45,6 +45,11 @@ void main() { gl_Position = vec4(gl_VertexIndex - gl_BaseVertexARB, gl_InstanceI
 }
 
 #[test]
+fn a_position_that_is_declared_is_returned_although_it_is_never_written() {
+    glsl(Stage::Vertex, "void main() { gl_PointSize = 2.0; }").snapshot("unwritten_position");
+}
+
+#[test]
 fn an_input_is_interpolated_where_the_shader_asks() {
     let source = "layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 colour;
