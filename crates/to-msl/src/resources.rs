@@ -238,12 +238,14 @@ impl Planner<'_> {
         let mut arguments: Vec<&Argument> = self.arguments.iter().filter(|it| it.range.table == table).collect();
         arguments.sort_by_key(|it| it.range.first);
         let (attribute, limit) = table.attribute();
+        // SPIRV-Cross leaves the limits to Metal's compiler, and a build may translate shaders that it never uses there.
+        let is_limited = table == Table::Buffers || printer.language.options.conventions != Conventions::SpirvCross;
         if let Some([one, other]) = arguments.windows(2).find(|pair| pair[0].range.end() > pair[1].range.first) {
             printer.refuse(format_args!(
                 "both `{}` and `{}` at [[{attribute}({})]]",
                 one.name, other.name, other.range.first
             ));
-        } else if let Some(last) = arguments.last().filter(|last| last.range.end() > limit) {
+        } else if let Some(last) = arguments.last().filter(|last| is_limited && last.range.end() > limit) {
             let (name, index) = (&last.name, last.range.end() - 1);
             printer.refuse(format_args!("`{name}` at [[{attribute}({index})]]: there are only {limit} such indices"));
         }

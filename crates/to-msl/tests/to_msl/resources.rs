@@ -56,6 +56,19 @@ fn indices_never_overlap() {
 }
 
 #[test]
+fn too_many_samplers_are_refused_but_as_spirv_cross() {
+    let source = "layout(binding = 0) uniform sampler2D maps[17];
+layout(location = 0) out vec4 colour;
+void main() { colour = texture(maps[16], vec2(0)); }";
+    insta::assert_snapshot!(
+        glsl(Stage::Fragment, source).refusal(&Options::default()),
+        @"MSL cannot express `maps_sampler` at [[sampler(16)]]: there are only 16 such indices"
+    );
+    let options = Options { conventions: Conventions::SpirvCross, ..Options::default() };
+    assert!(glsl(Stage::Fragment, source).translate(&options).text.contains("array<sampler, 17> mapsSmplr"));
+}
+
+#[test]
 fn the_entry_points_of_a_wgsl_module_agree_on_indices() {
     let source = "@group(1) @binding(0) var<storage, read_write> later: f32;
 @group(0) @binding(0) var<uniform> unused: f32;
