@@ -101,6 +101,12 @@ pub(crate) fn finish(
     {
         return shadewright_to_wgsl::translate_all(module, settings).map_err(|refusal| diagnostic(refusal, sources));
     }
+    #[cfg(feature = "to-msl")]
+    if let (Target::Msl(settings), None) = (target, &options.entry_point)
+        && (stage.is_none() && !module.entry_points.is_empty())
+    {
+        return shadewright_to_msl::translate_all(module, settings).map_err(|refusal| diagnostic(refusal, sources));
+    }
     let entry_point = find_entry_point(&module, options.entry_point.as_deref(), stage)?;
     write(module, entry_point, target).map_err(|refusal| diagnostic(refusal, sources))
 }

@@ -1,6 +1,6 @@
 //! Literals, and the constants that are declared at program scope: named ones, tables and function constants.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_eval::{Scalar, Shape};
 use shadewright_ir::{Id, Module, TypeId};
 use shadewright_lift::{Precedence, float_digits};
@@ -8,6 +8,14 @@ use shadewright_spirv::Op;
 
 use crate::language::Printer;
 use crate::types;
+
+/// The function constants of a text, which all of its entry points share.
+#[derive(Default)]
+pub struct FunctionConstants {
+    /// For each `SpecId`, its name and the constant that it has the type of.
+    pub by_id: FxHashMap<u32, (String, Id)>,
+    pub text: String,
+}
 
 pub fn literal(printer: &mut Printer, scalar: Scalar, bits: u64, context: Precedence) {
     let is_negative = (scalar.is_signed() || scalar.is_float()) && bits & scalar.sign_bit() != 0;
@@ -125,13 +133,13 @@ fn function_constant(printer: &mut Printer, id: Id, index: u32, ty: &str, defaul
     if index > u16::MAX.into() {
         printer.refuse(format_args!("a specialization constant whose id is {index}"));
     }
-    if !printer.language.specializations.contains_key(&index) {
+    if !printer.language.function_constants.by_id.contains_key(&index) {
         let name = printer.names.claim(&format!("{}_tmp", printer.names.get(id)));
         // The constants that share it may be declared before this one.
-        printer.language.preamble += &format!("constant {ty} {name} [[function_constant({index})]];\n\n");
-        printer.language.specializations.insert(index, (name, id));
+        printer.language.function_constants.text += &format!("constant {ty} {name} [[function_constant({index})]];\n");
+        printer.language.function_constants.by_id.insert(index, (name, id));
     }
-    let (name, owner) = &printer.language.specializations[&index];
+    let (name, owner) = &printer.language.function_constants.by_id[&index];
     let [own, given] = [id, *owner].map(|id| module.width(module[id].ty));
     let value = match module[id].ty == module[*owner].ty {
         true => name.clone(),

@@ -23,6 +23,7 @@ pub struct Shared {
 #[derive(Default)]
 pub struct Entry {
     pub name: String,
+    pub is_in_namespace: bool,
     /// The declarations of its inputs, its outputs and its argument buffers.
     pub structures: String,
     pub result: String,
@@ -117,6 +118,10 @@ impl Entry {
         let is_strict = printer.language.options.conventions != Conventions::SpirvCross;
         if is_strict && module.mode(function.id, ExecutionMode::Xfb).is_some() {
             printer.refuse("transform feedback");
+        }
+        if self.is_in_namespace {
+            crate::versions::need(printer, crate::versions::HOST_NAMES);
+            writeln!(printer, "[[host_name(\"{}\")]]", self.name);
         }
         match module.entry_points[0].model {
             ExecutionModel::Vertex => printer.push("vertex"),

@@ -38,8 +38,7 @@ pub struct Msl {
     pub helpers: Helpers,
     /// A constant's declaration is being written, so its parts need none of their own.
     pub is_in_constant: bool,
-    /// For each `SpecId`, the name of its function constant or macro and the constant that this has the type of.
-    pub specializations: FxHashMap<u32, (String, Id)>,
+    pub function_constants: constants::FunctionConstants,
     /// The name of the sampler of each variable or parameter that is a texture with its sampler.
     pub samplers: FxHashMap<Id, String>,
     /// For each part of an input that is interpolated at a chosen place, its member of the stage's inputs.
@@ -50,12 +49,6 @@ pub struct Msl {
     pub passed: FxHashMap<Id, String>,
     /// The statements that leave the function in hand when the module gives no value to return.
     pub ending: Vec<String>,
-}
-
-impl Msl {
-    pub fn new(facts: Facts, options: &Options) -> Msl {
-        Msl { facts, options: options.clone(), version: options.version.unwrap_or(versions::DEFAULT), ..Msl::default() }
-    }
 }
 
 /// Ends a statement, where one instruction is written as several.

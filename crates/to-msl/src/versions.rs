@@ -29,6 +29,7 @@ pub const FLOAT_ATOMICS: Feature = since(30, 30, "an atomic operation on floats"
 pub const FRAGMENT_SIMD_GROUPS: Feature = since(22, 22, "SIMD-groups in a fragment function");
 pub const FRAMEBUFFER_FETCH: Feature = since(23, 20, "framebuffer fetch");
 pub const HELPER_THREADS: Feature = since(21, 23, "a test for helper invocations");
+pub const HOST_NAMES: Feature = since(22, 22, "several entry points in one text");
 pub const INTERPOLANTS: Feature = since(23, 23, "interpolation at a chosen place");
 pub const INVARIANCE: Feature = since(21, 21, "an invariant position");
 pub const LAYERS: Feature = since(20, 21, "a layer or a viewport's index");

@@ -44,7 +44,7 @@ fn wgsl(source: &str) -> Shader {
 
 impl Shader {
     fn translate(&self, options: &Options) -> Translation {
-        translate(Module::read(&self.words).unwrap(), 0, options).unwrap()
+        shadewright_to_msl::translate_all(Module::read(&self.words).unwrap(), options).unwrap()
     }
 
     fn refusal(&self, options: &Options) -> String {

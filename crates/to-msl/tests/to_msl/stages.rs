@@ -50,6 +50,14 @@ fn a_position_that_is_declared_is_returned_although_it_is_never_written() {
 }
 
 #[test]
+fn several_entry_points_share_a_text_and_its_function_constants() {
+    let source = "@id(4) override gain = 2f;
+@vertex fn place() -> @builtin(position) vec4f { return vec4f(gain); }
+@fragment fn shade() -> @location(0) vec4f { return vec4f(1 / gain); }";
+    wgsl(source).snapshot("library");
+}
+
+#[test]
 fn an_input_is_interpolated_where_the_shader_asks() {
     let source = "layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 colour;
