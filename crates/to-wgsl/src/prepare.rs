@@ -56,7 +56,8 @@ pub fn prepare(module: &mut Module) -> Result<Facts, Refusal> {
     bindings::split_arrays(module, &mut facts.source_slots)?;
     // The next stage or a colour target may need an output that this stage never writes.
     legalize::remove_unused_variables(module, |module, id| {
-        module.kind(id) == Kind::Output && module.has_decoration(id, Decoration::Location)
+        module.kind(id) == Kind::Output
+            && (module.has_decoration(id, Decoration::Location) || module.initializer(id).is_some())
     });
     store_initializers(module);
     legalize::pass_by_value(module);

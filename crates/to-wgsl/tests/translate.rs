@@ -161,6 +161,18 @@ void main() { colour = textureGatherOffsets(map, uv, ivec2[](ivec2(0), ivec2(1, 
 }
 
 #[test]
+fn an_output_that_only_its_initializer_writes_stays() {
+    let listing = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint Fragment %main \"main\" %depth
+        OpExecutionMode %main OriginUpperLeft\nOpExecutionMode %main DepthReplacing\nOpDecorate %depth BuiltIn FragDepth
+        %void = OpTypeVoid\n%action = OpTypeFunction %void\n%float = OpTypeFloat 32\n%half = OpConstant %float 0.5
+        %output = OpTypePointer Output %float\n%depth = OpVariable %output Output %half
+        %main = OpFunction %void None %action\n%entry = OpLabel\nOpReturn\nOpFunctionEnd";
+    let words = shadewright_asm::assemble(listing, &Default::default()).unwrap();
+    let text = translate(Module::read(&words).unwrap(), 0, &Options::default()).unwrap().text;
+    assert!(text.contains("@builtin(frag_depth)") && text.contains("frag_depth = 0.5f;"), "{text}");
+}
+
+#[test]
 fn all_entry_points_share_one_text() {
     let source = "@group(0) @binding(0) var<uniform> scale: vec4f;
 var<private> bias = vec4f(0.5);

@@ -117,24 +117,23 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
     Ok(facts)
 }
 
-/// An output cannot have an initializer, and neither can an array in ESSL 100. Stores take their place.
+/// An output cannot have an initializer. Neither can an array in ESSL 100, nor one whose length is not fixed. Stores take
+/// their place.
 fn store_initializers(module: &mut Module, target: Target) {
-    let has_array_values = target.is_since(120, 300);
-    legalize::store_initializers(module, |_, variable, _| match variable.class {
+    let is_lacking =
+        |module: &Module, value: Id| !target.is_since(120, 300) || module.element_count(module[value].ty).is_none();
+    legalize::store_initializers(module, |module, variable, value| match variable.class {
         StorageClass::Output => Initializer::Stored,
-        StorageClass::Private if !has_array_values => Initializer::Stored,
+        StorageClass::Private if is_lacking(module, value) => Initializer::Stored,
         _ => Initializer::Declared,
     });
-    if has_array_values {
-        return;
-    }
     module.edit_functions(|module, function| {
         let mut stores = Vec::new();
         for &variable in &function.variables {
-            stores.extend(
-                module.initializer(variable).map(|value| module.add(Op::Store, TypeId::NONE, [variable, value])),
-            );
-            module.rewrite(variable, Op::Variable, StorageClass::Function);
+            if let Some(value) = module.initializer(variable).filter(|&value| is_lacking(module, value)) {
+                stores.push(module.add(Op::Store, TypeId::NONE, [variable, value]));
+                module.rewrite(variable, Op::Variable, StorageClass::Function);
+            }
         }
         function[BlockId::ENTRY].body.splice(0..0, stores);
     });

@@ -156,6 +156,14 @@ fn a_name_stays_a_name() {
 }
 
 #[test]
+fn an_array_of_a_specialized_length_starts_at_zero_by_a_loop() {
+    let source = "#extension GL_EXT_null_initializer : require\nlayout(constant_id = 0) const int count = 2;
+        layout(binding = 0) buffer B { int x; };\nvoid main() { int list[count] = {}; x = list[x]; }";
+    let shown = for_vulkan(source, Stage::Compute);
+    assert_eq!(shown.matches("_0 < int(count); _0++)").count(), 2, "{shown}");
+}
+
+#[test]
 fn a_constant_index_stays_within_its_array() {
     let mut module = Module::read(&compiled("float list[3]; void main() { list[2] = 1.0; }", Stage::Compute)).unwrap();
     let chain = module.code().find(|&id| module.chain(id).is_some()).unwrap();
