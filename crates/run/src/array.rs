@@ -28,7 +28,47 @@ pub(crate) fn bits_in(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte))
 }
 
+/// The types that an array in memory can have, by NumPy's names.
+const TYPE_NAMES: [(&str, Scalar); 12] = [
+    ("bool", Scalar::Bool),
+    ("int8", Scalar::I8),
+    ("uint8", Scalar::U8),
+    ("int16", Scalar::I16),
+    ("uint16", Scalar::U16),
+    ("int32", Scalar::I32),
+    ("uint32", Scalar::U32),
+    ("int64", Scalar::I64),
+    ("uint64", Scalar::U64),
+    ("float16", Scalar::F16),
+    ("float32", Scalar::F32),
+    ("float64", Scalar::F64),
+];
+
+pub(crate) fn type_name(scalar: Scalar) -> &'static str {
+    TYPE_NAMES.iter().find(|&&(_, known)| known == scalar).map_or("numbers that no array has", |&(name, _)| name)
+}
+
 impl Array {
+    /// An array of a type such as `float32` or `uint8`. Its bytes are little-endian, and the last axis changes fastest.
+    pub fn new(type_name: &str, shape: Vec<usize>, bytes: Vec<u8>) -> Result<Array> {
+        let known = TYPE_NAMES.iter().find(|&&(name, _)| name == type_name);
+        let &(_, scalar) = known.ok_or_else(|| input!("a shader has no numbers of the type {type_name}"))?;
+        match shape.iter().fold(size_of(scalar), |size, &length| size.saturating_mul(length)) {
+            size if size == bytes.len() => Ok(Array { shape, scalar, bytes }),
+            size => Err(input!("the shape {shape:?} needs {size} bytes, but there are {}", bytes.len())),
+        }
+    }
+
+    /// The name of its type, as [`Array::new`] takes it.
+    pub fn type_name(&self) -> &'static str {
+        type_name(self.scalar)
+    }
+
+    /// Its numbers, as [`Array::new`] takes them.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
     /// An array of zeros, if it is within the limit on buffers.
     pub(crate) fn zeros(shape: Vec<usize>, scalar: Scalar) -> Result<Array> {
         let size = shape.iter().fold(size_of(scalar) as u64, |size, &length| size.saturating_mul(length as u64));

@@ -163,7 +163,12 @@ impl Job {
 
     /// The index of the first resource at `slot`.
     pub fn resource_at(&self, slot: Slot) -> Option<usize> {
-        self.bindings.get(&slot)?.first()?.resource
+        self.resource_in(slot, 0)
+    }
+
+    /// The index of the resource of one element of the array at `slot`.
+    pub(crate) fn resource_in(&self, slot: Slot, element: usize) -> Option<usize> {
+        self.bindings.get(&slot)?.get(element)?.resource
     }
 
     /// The bytes of its resource that a descriptor covers, if they exist.

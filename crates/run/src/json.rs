@@ -39,18 +39,21 @@ impl Shader {
     pub fn bytes_from_json(&self, slot: Option<Slot>, value: &Value) -> Result<Vec<u8>> {
         let layout = self.block(slot)?;
         let mut bytes = vec![0; self.least_bytes(slot)?];
-        let (offset, layout) = match (self.module().member_count(layout.ty), value) {
-            (Some(1), Value::Object(object)) if object.contains_key(&member_names(self.module(), layout.ty)[0]) => {
-                (0, layout)
-            }
-            (Some(1), Value::Array(_)) if self.module().scalar(self.module().member_type(layout.ty, 0)).is_some() => {
-                (0, layout)
-            }
-            (Some(1), _) => self.types.member(layout, 0),
-            _ => (0, layout),
-        };
+        let (offset, layout) =
+            if self.stands_for_only_member(layout, value) { self.types.member(layout, 0) } else { (0, layout) };
         write(&self.types, layout, offset as usize, value, &mut bytes)?;
         Ok(bytes)
+    }
+
+    /// Whether a block has one member, and `value` spells that member rather than the block.
+    pub(crate) fn stands_for_only_member(&self, block: Layout, value: &Value) -> bool {
+        let module = self.module();
+        module.member_count(block.ty) == Some(1)
+            && match value {
+                Value::Object(object) => !object.contains_key(&member_names(module, block.ty)[0]),
+                Value::Array(_) => module.scalar(module.member_type(block.ty, 0)).is_none(),
+                _ => true,
+            }
     }
 
     /// The other way round. Infinities and NaNs, which JSON lacks, are strings.
@@ -71,7 +74,7 @@ impl Shader {
 }
 
 /// A member without a name goes by its number.
-fn member_names(module: &Module, ty: TypeId) -> Vec<String> {
+pub(crate) fn member_names(module: &Module, ty: TypeId) -> Vec<String> {
     let members = module.members(ty).into_iter().enumerate();
     members.map(|(index, member)| if member.name.is_empty() { index.to_string() } else { member.name.into() }).collect()
 }
@@ -81,7 +84,8 @@ pub(crate) fn scalar_of(module: &Module, ty: TypeId) -> Scalar {
     module.scalar(ty).unwrap_or(Scalar::U64)
 }
 
-fn write(types: &Types, layout: Layout, start: usize, value: &Value, bytes: &mut Vec<u8>) -> Result<()> {
+/// Stores a value at the byte `start`. An array of any length makes `bytes` as long as it needs.
+pub(crate) fn write(types: &Types, layout: Layout, start: usize, value: &Value, bytes: &mut Vec<u8>) -> Result<()> {
     let (module, op) = (&types.module, types.module[layout.ty].op);
     let members: Vec<(u32, &Value)> = match (module.member_count(layout.ty), value) {
         (None, Value::Array(items)) if op == Op::TypeRuntimeArray => {
@@ -140,7 +144,7 @@ fn bits(scalar: Scalar, value: &Value) -> Option<u64> {
     (!flags.contains(Flags::OVERFLOW)).then_some(bits)
 }
 
-fn read(types: &Types, layout: Layout, bytes: &[u8]) -> Value {
+pub(crate) fn read(types: &Types, layout: Layout, bytes: &[u8]) -> Value {
     let module = &types.module;
     let member = |index: u32| {
         let (offset, member) = types.member(layout, index);

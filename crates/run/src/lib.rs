@@ -43,6 +43,7 @@ pub mod amber;
 mod array;
 mod buffer_array;
 mod cpu;
+mod data;
 mod error;
 #[cfg(feature = "file-formats")]
 mod file_formats;
@@ -53,6 +54,7 @@ mod layout;
 mod picture;
 mod report;
 mod sampler;
+mod sampler_words;
 mod shader;
 mod specialize;
 #[cfg(feature = "vulkan")]
@@ -61,11 +63,13 @@ mod vulkan;
 
 pub use array::Array;
 pub use cpu::Cpu;
+pub use data::Data;
 pub use error::{Error, Result};
 #[cfg(feature = "file-formats")]
 pub use file_formats::FileFormat;
 pub use format::{Format, Texel};
 pub use job::{Address, Descriptor, Image, Job, Resource, Slot};
+pub use picture::Pictures;
 pub use report::{Fault, Location, Report};
 pub use sampler::{AddressMode, Border, Compare, Filter, Sampler};
 pub use shader::{Binding, BindingKind, Shader};

@@ -4,7 +4,7 @@ use shadewright_eval::Scalar;
 use shadewright_spirv::{Dim, StorageClass};
 
 use crate::error::input;
-use crate::{Array, Binding, Format, Image, Resource, Result, Shader};
+use crate::{Array, Binding, BindingKind, Format, Image, Resource, Result, Shader};
 
 fn format_named(name: &str) -> Format {
     Format::from_name(name).expect("it is a format of Vulkan")
@@ -19,6 +19,40 @@ fn rgba(bits: u32, texel: Scalar) -> Format {
         _ => "SFLOAT",
     };
     format_named(&format!("R{bits}G{bits}B{bits}A{bits}_{numeric}"))
+}
+
+/// How pictures are treated on their way to a shader and back.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pictures {
+    /// A number that the image's format cannot hold is rounded and clamped to it, and is no error.
+    pub may_round: bool,
+    /// Each sampled texture gets all its mipmap levels.
+    pub has_mipmaps: bool,
+    /// The shader counts rows from the bottom, as in WebGL.
+    pub is_bottom_up: bool,
+}
+
+impl Pictures {
+    /// Makes an image of one level, whose first row is its top, ready for `binding`.
+    pub fn arrange(self, binding: &Binding, mut image: Resource) -> Result<Resource> {
+        if self.is_bottom_up && image.image.is_some_and(|image| image.size[2] == 1) {
+            image.flip();
+        }
+        if self.has_mipmaps && matches!(binding.kind, BindingKind::SampledImage | BindingKind::CombinedImageSampler) {
+            image.add_mipmaps()?;
+        }
+        Ok(image)
+    }
+
+    /// What a shader has written to an image, with the top row first.
+    pub fn to_array(self, image: &Resource) -> Result<Array> {
+        if !self.is_bottom_up {
+            return image.to_array();
+        }
+        let mut upright = image.clone();
+        upright.flip();
+        upright.to_array()
+    }
 }
 
 impl Shader {

@@ -200,11 +200,16 @@ impl Shader {
         self.variables.iter().copied().filter(move |&id| self.module().storage_class(id) == Some(class))
     }
 
-    /// The type of the push constants, used or not.
-    pub(crate) fn push_constant_block(&self) -> Option<TypeId> {
+    /// The variable of the push constants, used or not.
+    pub(crate) fn push_constant_variable(&self) -> Option<Id> {
         let module = self.module();
         let is_block = |&id: &Id| module.storage_class(id) == Some(StorageClass::PushConstant);
-        self.variables.iter().chain(&module.globals).copied().find(is_block).map(|variable| module.pointee(variable))
+        self.variables.iter().chain(&module.globals).copied().find(is_block)
+    }
+
+    /// Its type.
+    pub(crate) fn push_constant_block(&self) -> Option<TypeId> {
+        self.push_constant_variable().map(|variable| self.module().pointee(variable))
     }
 
     /// The number of invocations in a workgroup along each axis, with the specialization constants as given.

@@ -4,12 +4,8 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use shadewright::run::{
-    Address, AddressMode, Binding, BindingKind, Compare, Descriptor, FileFormat, Filter, Job, Resource, Sampler,
-    Shader, Slot,
-};
-use shadewright::source::limits::run::DESCRIPTORS;
+use anyhow::{Context, Result};
+use shadewright::run::{Address, Binding, BindingKind, FileFormat, Job, Pictures, Resource, Shader};
 
 use super::data::{self, Form};
 use super::sizes;
@@ -54,37 +50,6 @@ pub fn pair(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("expected an `=`")
 }
 
-const COMPARISONS: [(&str, Compare); 8] = [
-    ("never", Compare::Never),
-    ("less", Compare::Less),
-    ("equal", Compare::Equal),
-    ("less-equal", Compare::LessOrEqual),
-    ("greater", Compare::Greater),
-    ("not-equal", Compare::NotEqual),
-    ("greater-equal", Compare::GreaterOrEqual),
-    ("always", Compare::Always),
-];
-
-fn sampler(words: &str) -> Result<Sampler> {
-    let (mut sampler, mut filter) = (Sampler::default(), Filter::Linear);
-    for word in words.split_terminator(',') {
-        match (word, COMPARISONS.iter().find(|&&(name, _)| name == word)) {
-            (_, Some(&(_, compare))) => sampler.compare = Some(compare),
-            ("nearest", _) => filter = Filter::Nearest,
-            ("linear", _) => filter = Filter::Linear,
-            ("repeat", _) => sampler.address_modes = [AddressMode::Repeat; 3],
-            ("mirror", _) => sampler.address_modes = [AddressMode::MirroredRepeat; 3],
-            ("clamp", _) => sampler.address_modes = [AddressMode::ClampToEdge; 3],
-            ("border", _) => sampler.address_modes = [AddressMode::ClampToBorder; 3],
-            _ => {
-                let comparisons = COMPARISONS.map(|(name, _)| name).join(", ");
-                bail!("`{word}` is none of nearest, linear, repeat, mirror, clamp, border, {comparisons}")
-            }
-        }
-    }
-    Ok(Sampler { magnify: filter, minify: filter, mipmap: filter, ..sampler })
-}
-
 fn resource_at(shader: &Shader, job: &Job, name: &str) -> Result<usize> {
     job.resource_at(shader.slot_named(name)?).with_context(|| format!("no buffer or image was given for {name}"))
 }
@@ -111,7 +76,7 @@ impl Args {
             || !self.print.is_empty()
     }
 
-    /// The job that the flags describe. Shadertoy's textures are stored from the bottom up, and have mipmaps.
+    /// The job that the flags describe.
     pub fn build(&self, shader: &Shader, is_shadertoy: bool) -> Result<Job> {
         let mut job = Job::default();
         for (name, data) in &self.buffer {
@@ -130,7 +95,7 @@ impl Args {
         if let Some(data) = &self.push_constants {
             job.push_constants = data::buffer(shader, None, data).context("--push-constants")?;
         }
-        self.add_samplers(shader, &mut job)?;
+        job.add_samplers(shader, &self.sampler).context("--sampler")?;
         for (place, target) in &self.address {
             let (holder, offset) = place.split_once('+').unwrap_or((place, "0"));
             let holder = (holder != "push").then(|| resource_at(shader, &job, holder)).transpose()?;
@@ -145,37 +110,12 @@ impl Args {
     }
 
     fn image(&self, shader: &Shader, binding: &Binding, data: &str, is_shadertoy: bool) -> Result<Resource> {
-        let mut resource = match data.strip_prefix("zeros:") {
+        let resource = match data.strip_prefix("zeros:") {
             Some(size) => Resource::blank(shader.image(binding, sizes(size).map_err(anyhow::Error::msg)?))?,
             None => shader.texture(binding, &data::picture(data.as_ref())?, self.allow_rounding)?,
         };
-        if is_shadertoy && resource.image.is_some_and(|image| image.size[2] == 1) {
-            resource.flip();
-        }
-        let is_sampled = matches!(binding.kind, BindingKind::SampledImage | BindingKind::CombinedImageSampler);
-        if is_sampled && (self.mipmaps || is_shadertoy) {
-            resource.add_mipmaps()?;
-        }
-        Ok(resource)
-    }
-
-    fn add_samplers(&self, shader: &Shader, job: &mut Job) -> Result<()> {
-        let sampling = || shader.bindings.iter().filter(|binding| binding.kind.has_sampler());
-        let mut given = std::collections::BTreeMap::<Slot, Sampler>::new();
-        for (name, words) in &self.sampler {
-            let slot = shader.slot_named(name)?;
-            ensure!(sampling().any(|it| it.slot == slot), "--sampler {name}: the shader declares no sampler there");
-            given.insert(slot, sampler(words).with_context(|| format!("--sampler {name}"))?);
-        }
-        for binding in sampling() {
-            let sampler = given.get(&binding.slot).map_or_else(|| sampler(""), |&sampler| Ok(sampler))?;
-            let descriptors = job.bindings.entry(binding.slot).or_default();
-            if binding.kind == BindingKind::Sampler && descriptors.is_empty() {
-                descriptors.resize(DESCRIPTORS.most.min(binding.count.unwrap_or(1) as usize), Descriptor::default());
-            }
-            descriptors.iter_mut().for_each(|descriptor| descriptor.sampler = Some(sampler));
-        }
-        Ok(())
+        let pictures = Pictures { may_round: self.allow_rounding, has_mipmaps: self.mipmaps, is_bottom_up: false };
+        Ok(if is_shadertoy { shadewright::shadertoy::pictures(pictures) } else { pictures }.arrange(binding, resource)?)
     }
 
     /// Each slot to be written, with its path and its form.

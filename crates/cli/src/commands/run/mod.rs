@@ -4,14 +4,15 @@ mod data;
 mod isolate;
 mod job;
 mod script;
-mod shadertoy;
 mod sources;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use shadewright::Prepared;
 use shadewright::run::{Cpu, Device, FileFormat, Image, Job, Location, Report, Resource, Shader, Vulkan};
+use shadewright::shadertoy::Moment;
 use shadewright::spirv::ExecutionModel;
 
 use self::data::Form;
@@ -60,7 +61,7 @@ pub struct Args {
     #[command(flatten)]
     job: job::Args,
     #[command(flatten)]
-    shadertoy: shadertoy::Args,
+    shadertoy: ShadertoyArgs,
     /// Also look for data races; this is slow
     #[arg(long, help_heading = "On the CPU")]
     races: bool,
@@ -82,6 +83,28 @@ pub struct Args {
     /// Run only this one of the files, and in this process even on Vulkan
     #[arg(long, hide = true)]
     isolated: Option<usize>,
+}
+
+#[derive(clap::Args)]
+#[group(id = "shadertoy")]
+#[command(next_help_heading = "For a Shadertoy shader")]
+struct ShadertoyArgs {
+    /// iTime, and with it iFrame [default: 0]
+    #[arg(long, value_name = "SECONDS")]
+    time: Option<f64>,
+    /// iMouse, in pixels from the bottom left, with the button held [default: no click]
+    #[arg(long, value_name = "X,Y", value_parser = sizes::<2>)]
+    mouse: Option<[u32; 2]>,
+}
+
+impl ShadertoyArgs {
+    fn is_used(&self) -> bool {
+        self.time.is_some() || self.mouse.is_some()
+    }
+
+    fn moment(&self) -> Moment {
+        Moment { time: self.time.unwrap_or(0.0), mouse: self.mouse.unwrap_or_default() }
+    }
 }
 
 /// Up to `N` numbers, separated by commas or by `x`. Those left out are one.
@@ -167,11 +190,11 @@ impl Args {
             self.check_for_vulkan()?;
             return isolate::run(0, self.timeout());
         }
-        let (shader, is_shadertoy) = sources::from_file(&self.source, path, &self.spec_constant)?;
+        let Some(Prepared { shader, is_shadertoy, .. }) = sources::from_file(&self.source, path, &self.spec_constant)? else { return Ok(false) };
         ensure!(is_shadertoy || !self.shadertoy.is_used(), "--time and --mouse are for a shader with a `mainImage`");
         let mut job = self.job.build(&shader, is_shadertoy)?;
         if is_shadertoy {
-            self.shadertoy.bind(&shader, self.size(), &mut job)?;
+            self.shadertoy.moment().bind(&shader, self.size(), &mut job)?;
         }
         if is_on_vulkan && shader.prints() {
             to_stderr(&format!("{}: warning: debugPrintfEXT prints only with --device cpu\n", path.display()));

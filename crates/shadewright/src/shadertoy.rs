@@ -3,11 +3,11 @@
 //! They are written for WebGL, where rows count from the bottom. So textures are flipped as they are loaded, and the
 //! picture as it is saved; then `gl_FragCoord` and derivatives are right too.
 
-use anyhow::Result;
 use serde_json::json;
-use shadewright::CompileOptions;
-use shadewright::glsl::{LanguageVersion, Stage};
-use shadewright::run::{Job, Resource, Shader};
+
+use crate::CompileOptions;
+use crate::glsl::{LanguageVersion, Stage};
+use crate::run::{Job, Pictures, Resource, Result, Shader};
 
 const FRAMES_A_SECOND: f64 = 60.0;
 
@@ -60,16 +60,18 @@ void main() {
 }
 ";
 
-#[derive(clap::Args)]
-#[group(id = "shadertoy")]
-#[command(next_help_heading = "For a Shadertoy shader")]
-pub struct Args {
-    /// iTime, and with it iFrame [default: 0]
-    #[arg(long, value_name = "SECONDS")]
-    time: Option<f64>,
-    /// iMouse, in pixels from the bottom left, with the button held [default: no click]
-    #[arg(long, value_name = "X,Y", value_parser = super::sizes::<2>)]
-    mouse: Option<[u32; 2]>,
+/// What the site tells a shader of the moment that is drawn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moment {
+    /// `iTime`, in seconds, and with it `iFrame`.
+    pub time: f64,
+    /// `iMouse`, in pixels from the bottom left, with the button held. At zero there was no click.
+    pub mouse: [u32; 2],
+}
+
+/// The site's textures are stored from the bottom up, and have mipmaps.
+pub fn pictures(usual: Pictures) -> Pictures {
+    Pictures { has_mipmaps: true, is_bottom_up: true, ..usual }
 }
 
 /// The names and numbers in GLSL text, outside its comments, each with one space on either side.
@@ -92,13 +94,13 @@ fn words(text: &str) -> String {
 }
 
 /// Whether GLSL text has a `mainImage` and no `main`.
-pub fn is_one(text: &str) -> bool {
+pub(crate) fn is_one(text: &str) -> bool {
     let words = words(text);
     words.contains(" mainImage ") && !words.contains(" void main ")
 }
 
 /// The whole shader. The pasted text stays at its start, so that messages have its lines.
-pub fn complete(text: &str, options: &mut CompileOptions) -> String {
+pub(crate) fn complete(text: &str, options: &mut CompileOptions) -> String {
     options.stage = Some(Stage::Fragment);
     options.glsl.forced_version = LanguageVersion::parse("450");
     options.glsl.zero_variables = true;
@@ -116,13 +118,9 @@ pub fn complete(text: &str, options: &mut CompileOptions) -> String {
     [text, MAIN].concat()
 }
 
-impl Args {
-    pub fn is_used(&self) -> bool {
-        self.time.is_some() || self.mouse.is_some()
-    }
-
-    /// Gives the shader the site's uniforms, unless `--buffer` has.
-    pub fn bind(&self, shader: &Shader, [width, height]: [u32; 2], job: &mut Job) -> Result<()> {
+impl Moment {
+    /// Gives the shader the site's uniforms, unless the job has them already.
+    pub fn bind(self, shader: &Shader, [width, height]: [u32; 2], job: &mut Job) -> Result<()> {
         let Some(slot) = shader.slot_named("Shadertoy").ok().filter(|slot| !job.bindings.contains_key(slot)) else {
             return Ok(());
         };
@@ -130,7 +128,7 @@ impl Args {
             let resource = job.resource_at(shader.slot_named(&format!("iChannel{channel}")).ok()?)?;
             job.resources[resource].image.map(|image| image.size)
         };
-        let (time, [x, y]) = (self.time.unwrap_or(0.0), self.mouse.unwrap_or_default());
+        let Moment { time, mouse: [x, y] } = self;
         let uniforms = json!({
             "iResolution": [width, height, 1],
             "iTime": time,

@@ -1,0 +1,6 @@
+from typing import Any
+
+VERSION: str
+
+def call(operation: object, source: object, options: object, folders: list[str] | None) -> dict[str, Any]: ...
+def text_of(contents: bytes, /) -> str: ...
