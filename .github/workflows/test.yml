@@ -22,3 +22,15 @@ jobs:
         run: |
           xcrun metal --version || xcodebuild -downloadComponent MetalToolchain
           .github/compile-msl
+
+  # All that CI checks without the reference tools.
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: dtolnay/rust-toolchain@stable
+        with:
+          components: clippy, rustfmt
+      - uses: mamba-org/setup-micromamba@v2
+      - run: sudo apt-get update && sudo apt-get install -y cmake pkg-config shellcheck valgrind
+      - run: .ci/run

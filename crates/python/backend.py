@@ -11,7 +11,9 @@ from pathlib import Path
 
 import maturin
 
-DATA = Path(__file__).parent / "data"
+HERE = Path(__file__).resolve().parent
+DATA = HERE / "data"
+LICENCES = ["LICENSE-MIT", "LICENSE-APACHE"]
 
 get_requires_for_build_wheel = maturin.get_requires_for_build_wheel
 
@@ -32,6 +34,10 @@ def build_wheel(
     (DATA / "scripts").mkdir(parents=True, exist_ok=True)
     try:
         shutil.copy(build_command(profile), DATA / "scripts")
+        for licence in LICENCES:
+            shutil.copy(HERE.parent.parent / licence, HERE)
         return str(maturin.build_wheel(wheel_directory, {"build-args": arguments}, metadata_directory))
     finally:
         shutil.rmtree(DATA)
+        for licence in LICENCES:
+            (HERE / licence).unlink(missing_ok=True)

@@ -41,7 +41,7 @@ impl Product {
             Some(_) => return Err("a `suffix` is letters, digits and dots, as in \"sm5.hlsl\"".into()),
         };
         // As on the command line, the point of 6.2 may be left out.
-        let digits = keys.remove("version").map(|it| label(&it).unwrap_or_default().replacen('.', "", 1).parse());
+        let digits = keys.remove("version").map(|it| Settings::parse_version(&label(&it).unwrap_or_default()));
         let language_version = digits.transpose().map_err(|_| "a `version` is a number, such as 330 or 6.2")?;
         let target =
             Settings { language_version, ..Settings::default() }.target(language).map_err(|it| it.to_string())?;

@@ -91,7 +91,9 @@ impl Builder {
     /// Settles the open choices, and writes the `OpCapability` and `OpExtension` instructions.
     pub(crate) fn write_requirements(&mut self, words: &mut Vec<u32>) {
         self.require(Capability::Shader);
-        self.requirements.capabilities.sort_by_key(|&capability| capability != Capability::Shader);
+        shadewright_source::sort_by_number(&mut self.requirements.capabilities, |&it| {
+            (it != Capability::Shader).into()
+        });
         let rows = std::mem::take(&mut self.requirements.rows);
         for row in &rows {
             let choices = row.capabilities();

@@ -93,13 +93,18 @@ pub struct Reply {
     pub product: Product,
     /// Errors and warnings.
     pub diagnostics: Vec<Message>,
-    /// The same as the command prints them.
+    /// The same as the command prints them; without the feature `all`, in its short format.
     pub report: String,
 }
 
 impl Reply {
     fn new(product: Product, output: &Output) -> Reply {
-        Reply { succeeded: output.succeeded(), product, diagnostics: output.messages(), report: output.render() }
+        // Drawing source lines is a fifteenth of the code that compiling GLSL needs.
+        let report = match cfg!(feature = "all") {
+            true => output.render(),
+            false => Vec::from_iter(output.diagnostics.iter().map(|it| it.short(&output.sources))).join("\n"),
+        };
+        Reply { succeeded: output.succeeded(), product, diagnostics: output.messages(), report }
     }
 
     /// An operation that could not begin.

@@ -18,7 +18,11 @@ const USUAL_SIZE: [u32; 2] = [256; 2];
 enum Parcel {
     /// As text, which keeps 64-bit integers whole.
     Json(String),
-    Array { dtype: String, shape: Vec<usize>, bytes: ByteBuf },
+    Array {
+        dtype: String,
+        shape: Vec<usize>,
+        bytes: ByteBuf,
+    },
     Members(Vec<(String, Parcel)>),
     Bytes(ByteBuf),
 }
@@ -46,7 +50,9 @@ impl From<Data> for Parcel {
                 let (dtype, shape) = (array.type_name().into(), array.shape().into());
                 Parcel::Array { dtype, shape, bytes: array.into_bytes().into() }
             }
-            Data::Members(members) => Parcel::Members(members.into_iter().map(|(name, it)| (name, it.into())).collect()),
+            Data::Members(members) => {
+                Parcel::Members(members.into_iter().map(|(name, it)| (name, it.into())).collect())
+            }
             Data::Bytes(bytes) => Parcel::Bytes(bytes.into()),
         }
     }
@@ -133,7 +139,9 @@ impl Run {
         }
         let misplaced = |message: &str| Err(run::Error::Input(message.into()));
         let (reports, picture) = match shader.stage {
-            ExecutionModel::Fragment if self.groups.is_some() => misplaced("a fragment shader takes a size, not groups")?,
+            ExecutionModel::Fragment if self.groups.is_some() => {
+                misplaced("a fragment shader takes a size, not groups")?
+            }
             ExecutionModel::Fragment => {
                 let format = if self.eight_bits { shader.color_format() } else { shader.wide_color_format() };
                 let target = job.resources.len();

@@ -2,8 +2,8 @@
 
 use std::io::{ErrorKind, Write};
 
-use shadewright::Compilation;
 use shadewright::source::{Diagnostic, Sources};
+use shadewright::{Compilation, Error, Output};
 use shadewright_build::for_terminal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -60,6 +60,12 @@ impl Message for Rendered {
     fn has_colors(&self) -> bool {
         self.has_colors
     }
+}
+
+/// Prints a request's warnings, or its errors, for people.
+pub fn diagnostics(outcome: Result<&Output, &Error>) {
+    let output = outcome.unwrap_or_else(Error::output);
+    to_stderr(&MessageFormat::Human.render(&output.diagnostics, &output.sources));
 }
 
 /// The diagnostics of one of a command's files, and whether it went well. An error outside the compiler becomes one.

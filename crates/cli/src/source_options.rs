@@ -3,15 +3,19 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use anyhow::Context;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use shadewright::glsl::{IncludeRequest, Included, LanguageVersion, Stage};
 use shadewright::source::{Diagnostic, decode};
-use shadewright::spirv::{MAGIC, TargetEnv};
+use shadewright::spirv::{MAGIC, TargetEnv, words_from_bytes};
 use shadewright::wgsl::is_wesl;
-use shadewright::{Code, Compilation, CompileOptions, Error, Input, Language, Output, Request, Target};
+use shadewright::{
+    Code, Compilation, CompileOptions, Error, Input, Language, Output, Request, Target, override_number,
+};
 use shadewright_build::{Files, Search};
 
 use crate::files;
+use crate::heap::Work;
 
 #[derive(clap::Args)]
 pub struct SourceOptions {
@@ -81,8 +85,7 @@ impl SourceOptions {
         options.glsl.forced_version = self.version;
         (options.glsl.auto_bindings, options.glsl.auto_locations) = (self.auto_map, self.auto_map);
         for (name, value) in self.defines.iter().map(|it| it.split_once('=').unwrap_or((it, "1"))) {
-            options.glsl.define(name, value);
-            options.wesl.defines.push((name.to_owned(), value.to_owned()));
+            options.define(name, value);
         }
         options.wesl.is_forced = self.language == Some(Dialect::Wesl);
         (options.wesl.root, options.wesl.packages) = (self.package_root.clone(), self.packages.clone());
@@ -109,11 +112,6 @@ impl SourceOptions {
         }
     }
 
-    /// The plain WGSL of an input that compiles: its own text, or what WESL is linked to.
-    pub fn plain_wgsl(&self, path: &Path, bytes: &[u8], options: &CompileOptions) -> anyhow::Result<String> {
-        Ok(self.preprocess(path, bytes, options)?.text().to_owned())
-    }
-
     /// One text that needs no other file: GLSL after its preprocessor, or WESL linked to plain WGSL.
     pub fn preprocess(&self, path: &Path, bytes: &[u8], options: &CompileOptions) -> anyhow::Result<Output> {
         let (name, code) = (shown_name(path), Code::source(self.language_of(path), decode(bytes)));
@@ -121,6 +119,20 @@ impl SourceOptions {
         let request =
             Request::linking([Input::with_code(name, code)]).with_options(options).with_target(Target::Preprocessed);
         Ok(request.compile_with_includes(&mut self.includer()).unwrap_or_else(Error::into_output))
+    }
+
+    /// The request for the SPIR-V of a file, which is source, a listing or a module.
+    pub fn request(&self, path: &Path, work: Work, options: &CompileOptions) -> anyhow::Result<Request> {
+        let (name, bytes) = (shown_name(path), files::read_for(work, path)?);
+        let code = if is_module(path, &bytes) {
+            Code::Spirv(words_from_bytes(&bytes).with_context(|| name.to_string())?.into_owned())
+        } else if files::has_suffix(path, "spvasm") {
+            Code::Assembly(decode(&bytes).into())
+        } else {
+            Code::source(self.language_of(path), decode(&bytes))
+        };
+        let options = self.locate(&name, options)?.into_owned();
+        Ok(Request::linking([Input::with_code(name, code)]).with_options(options))
     }
 
     /// The options for one shader. Those of WESL depend on where it is.
@@ -171,12 +183,4 @@ fn package(text: &str) -> Result<(String, String), &'static str> {
 fn override_value(text: &str) -> Result<(String, f64), &'static str> {
     let (name, value) = text.split_once('=').ok_or("it must be NAME=VALUE")?;
     Ok((name.to_owned(), override_number(value).ok_or("the value must be a number, `true` or `false`")?))
-}
-
-/// The value of a WGSL override: a number, which if it is whole may be in hexadecimal, or `true` or `false`.
-pub fn override_number(text: &str) -> Option<f64> {
-    match text.strip_prefix("0x") {
-        Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
-        None => text.parse().ok().or_else(|| text.parse::<bool>().ok().map(f64::from)),
-    }
 }

@@ -85,12 +85,12 @@ pub fn compile(inputs: &[Input], options: &Options, includer: &mut Includer) -> 
         });
         let (program, linkage) = &mut programs[index];
         check::check(&mut session, &unit, &tree, program, linkage);
-        if options.lint && inputs.len() == 1 && session.errors == 0 {
+        if cfg!(feature = "lint") && options.lint && inputs.len() == 1 && session.errors == 0 {
             lint::lint(&mut session, program);
         }
         session.sort_diagnostics(reported);
     }
-    programs.sort_by_key(|(program, _)| program.dialect.stage);
+    shadewright_source::sort_by_number(&mut programs, |(program, _)| program.dialect.stage as u64);
     let is_sound = |session: &Session| session.errors == 0;
     let mut stages = Vec::new();
     if is_sound(&session) {

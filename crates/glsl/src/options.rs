@@ -393,7 +393,7 @@ pub struct Options {
     pub command_line: String,
     /// Reports diagnostics, but makes no module.
     pub check_only: bool,
-    /// Also warn of code that is valid but probably not what was meant.
+    /// Also warn of code that is valid but probably not what was meant. It needs the Cargo feature `lint`.
     pub lint: bool,
     /// Whether the files of a stage must make a whole program. If not, SPIR-V exports and imports functions.
     pub link: bool,

@@ -18,7 +18,12 @@ fn read<T: DeserializeOwned>(value: &Bound<PyAny>) -> PyResult<T> {
 }
 
 /// With `folders`, includes are read from the disk, as the command reads them.
-fn apply(operation: Operation, source: Source, options: Options, folders: Option<&[String]>) -> Result<Reply, Diagnostic> {
+fn apply(
+    operation: Operation,
+    source: Source,
+    options: Options,
+    folders: Option<&[String]>,
+) -> Result<Reply, Diagnostic> {
     let mut request = options.request(source)?;
     let Some(folders) = folders else {
         return Ok(operation.apply(request, &mut |_| Err("text can include files only with `include_folders`".into())));

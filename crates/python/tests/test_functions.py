@@ -28,11 +28,11 @@ def test_the_command_is_installed_and_gives_the_same_module(tmp_path):
 def test_an_error_prints_as_the_commands_does_and_has_its_place(tmp_path):
     (tmp_path / "lit.frag").write_text(FRAGMENT)
     command = shutil.which("shadewright", path=sysconfig.get_path("scripts"))
-    printed = subprocess.run([command, "compile", "lit.frag"], cwd=tmp_path, capture_output=True, text=True).stderr
+    printed = subprocess.run([command, "compile", "lit.frag"], cwd=tmp_path, capture_output=True, check=False).stderr
     with pytest.raises(shadewright.ShaderError) as caught:
         shadewright.compile(FRAGMENT, name="lit.frag")
     error = pickle.loads(pickle.dumps(caught.value))
-    assert str(error) == printed.strip()
+    assert str(error) == printed.decode().strip()
     place = error.diagnostics[0].primary
     assert (place.file, place.line, place.column, place.end_column) == ("lit.frag", 4, 49, 53)
 
@@ -48,7 +48,11 @@ def test_a_warning_is_issued_at_the_callers_line():
 
 @pytest.mark.parametrize(
     ("options", "words"),
-    [({"optimise": True}, "unknown field `optimise`"), ({"debug_info": "yes"}, "debug_info"), ({"language": "c"}, "glsl")],
+    [
+        ({"optimise": True}, "unknown field `optimise`"),
+        ({"debug_info": "yes"}, "debug_info"),
+        ({"language": "c"}, "glsl"),
+    ],
 )
 def test_a_wrong_option_is_a_type_error(options, words):
     with pytest.raises(TypeError, match=words):

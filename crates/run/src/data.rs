@@ -151,7 +151,10 @@ impl<'a> Part<'a> {
         if let Some((axis, &length)) = self.axes.iter().zip(&lengths).find(|(axis, _)| axis.length.is_none()) {
             let before = *elements.get_or_insert(length);
             if before != length {
-                return Err(input!("`{}` has {length} elements, but the member before it has {before}", self.path));
+                return Err(input!(
+                    "the length of `{}` is {length}, but that of the member before it is {before}",
+                    self.path
+                ));
             }
             let end = axis.start as u64 + length as u64 * axis.stride as u64;
             bytes.resize(within(RESOURCE_BYTES, end)?.max(bytes.len()), 0);
@@ -188,7 +191,11 @@ impl Shader {
                 return Ok(Named { slot: None, element, member: None });
             }
             (Err(error), Some(variable)) => {
-                return Ok(Named { slot: None, element, member: Some(position(module.pointee(variable)).ok_or(error)?) });
+                return Ok(Named {
+                    slot: None,
+                    element,
+                    member: Some(position(module.pointee(variable)).ok_or(error)?),
+                });
             }
             (slot, _) => slot?,
         };

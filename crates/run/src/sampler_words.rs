@@ -25,25 +25,25 @@ impl FromStr for Sampler {
     type Err = Error;
 
     fn from_str(words: &str) -> Result<Sampler> {
-    let (mut sampler, mut filter) = (Sampler::default(), Filter::Linear);
-    for word in words.split_terminator(',') {
-        match (word, COMPARISONS.iter().find(|&&(name, _)| name == word)) {
-            (_, Some(&(_, compare))) => sampler.compare = Some(compare),
-            ("nearest", _) => filter = Filter::Nearest,
-            ("linear", _) => filter = Filter::Linear,
-            ("repeat", _) => sampler.address_modes = [AddressMode::Repeat; 3],
-            ("mirror", _) => sampler.address_modes = [AddressMode::MirroredRepeat; 3],
-            ("clamp", _) => sampler.address_modes = [AddressMode::ClampToEdge; 3],
-            ("border", _) => sampler.address_modes = [AddressMode::ClampToBorder; 3],
-            _ => {
-                let comparisons = COMPARISONS.map(|(name, _)| name).join(", ");
-                let words = "nearest, linear, repeat, mirror, clamp, border";
-return Err(input!("`{word}` is none of {words}, {comparisons}"));
+        let (mut sampler, mut filter) = (Sampler::default(), Filter::Linear);
+        for word in words.split_terminator(',') {
+            match (word, COMPARISONS.iter().find(|&&(name, _)| name == word)) {
+                (_, Some(&(_, compare))) => sampler.compare = Some(compare),
+                ("nearest", _) => filter = Filter::Nearest,
+                ("linear", _) => filter = Filter::Linear,
+                ("repeat", _) => sampler.address_modes = [AddressMode::Repeat; 3],
+                ("mirror", _) => sampler.address_modes = [AddressMode::MirroredRepeat; 3],
+                ("clamp", _) => sampler.address_modes = [AddressMode::ClampToEdge; 3],
+                ("border", _) => sampler.address_modes = [AddressMode::ClampToBorder; 3],
+                _ => {
+                    let comparisons = COMPARISONS.map(|(name, _)| name).join(", ");
+                    let words = "nearest, linear, repeat, mirror, clamp, border";
+                    return Err(input!("`{word}` is none of {words}, {comparisons}"));
+                }
             }
         }
+        Ok(Sampler { magnify: filter, minify: filter, mipmap: filter, ..sampler })
     }
-    Ok(Sampler { magnify: filter, minify: filter, mipmap: filter, ..sampler })
-}
 }
 
 impl Job {

@@ -108,6 +108,11 @@ impl fmt::Display for SettingsError {
 impl std::error::Error for SettingsError {}
 
 impl Settings {
+    /// A [version](Self::language_version) as people write it, with or without its point: `330`, `6.0`.
+    pub fn parse_version(text: &str) -> Result<u32, std::num::ParseIntError> {
+        text.replacen('.', "", 1).parse()
+    }
+
     /// The target that writes `language` with these settings.
     #[allow(unused_variables, unreachable_patterns, reason = "which arms there are depends on the features")]
     pub fn target(self, language: Language) -> Result<Target, SettingsError> {

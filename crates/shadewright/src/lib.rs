@@ -26,7 +26,13 @@ mod lone;
 pub mod messages;
 mod options;
 mod output;
+#[cfg(all(feature = "glsl", feature = "run-cpu"))]
+mod prepare;
+#[cfg(feature = "reflect")]
+mod reflection;
 mod request;
+#[cfg(all(feature = "glsl", feature = "run-cpu"))]
+pub mod shadertoy;
 mod single;
 mod steps;
 #[cfg(feature = "translate")]
@@ -41,8 +47,10 @@ struct Manual;
 #[cfg(feature = "glsl")]
 pub use input::DefaultStage;
 pub use input::{Code, Input, Language};
-pub use options::{CompileOptions, Optimization, Warnings};
+pub use options::{CompileOptions, Optimization, Warnings, override_number};
 pub use output::{Artifact, Error, Output};
+#[cfg(all(feature = "glsl", feature = "run-cpu"))]
+pub use prepare::Prepared;
 pub use request::{Request, Target};
 #[cfg(feature = "asm")]
 pub use shadewright_asm as asm;

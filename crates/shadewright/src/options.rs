@@ -101,6 +101,15 @@ pub struct CompileOptions {
 }
 
 impl CompileOptions {
+    /// What `-D` does: defines a macro of GLSL, and for WESL turns a feature on and sets `constants::NAME`.
+    #[cfg(any(feature = "glsl", feature = "wgsl"))]
+    pub fn define(&mut self, name: &str, value: &str) {
+        #[cfg(feature = "glsl")]
+        self.glsl.define(name, value);
+        #[cfg(feature = "wgsl")]
+        self.wesl.defines.push((name.to_owned(), value.to_owned()));
+    }
+
     /// The environment that a shader in `language` is compiled for.
     pub fn target(&self, language: Language) -> TargetEnv {
         self.target_or(match language {
@@ -118,5 +127,13 @@ impl CompileOptions {
     #[cfg(any(feature = "glsl", feature = "opt"))]
     pub(crate) fn strips_names(&self) -> bool {
         self.optimization != Optimization::None && !self.debug_info && !self.preserve_names
+    }
+}
+
+/// The value of a WGSL override: a number, which if it is whole may be in hexadecimal, or `true` or `false`.
+pub fn override_number(text: &str) -> Option<f64> {
+    match text.strip_prefix("0x") {
+        Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
+        None => text.parse().ok().or_else(|| text.parse::<bool>().ok().map(f64::from)),
     }
 }

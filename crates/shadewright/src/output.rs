@@ -72,6 +72,19 @@ impl Output {
         self.diagnostics.iter().map(|diagnostic| Message::new(diagnostic, &self.sources)).collect()
     }
 
+    /// The diagnostics with their source lines, as the command prints them where there is no colour.
+    pub fn render(&self) -> String {
+        let rendered: Vec<_> = self.diagnostics.iter().map(|it| it.render(&self.sources, false)).collect();
+        rendered.join("\n\n")
+    }
+
+    /// The failure of a further step that a caller has taken: this output with one more diagnostic, which is an error.
+    pub fn fail(mut self, fault: Diagnostic) -> Error {
+        self.artifacts.clear();
+        self.diagnostics.push(fault);
+        Error { output: Box::new(self) }
+    }
+
     pub(crate) fn into_result(self) -> Result<Self, Error> {
         if self.succeeded() { Ok(self) } else { Err(Error { output: Box::new(self) }) }
     }
@@ -123,9 +136,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Output { diagnostics, sources, .. } = self.output();
-        let rendered: Vec<_> = diagnostics.iter().map(|diagnostic| diagnostic.render(sources, false)).collect();
-        formatter.write_str(&rendered.join("\n\n"))
+        formatter.write_str(&self.output.render())
     }
 }
 

@@ -15,7 +15,8 @@ impl Request {
         let facts = match self.inputs[0].code {
             crate::Code::Wgsl(_) => {
                 let plain = request::run(&self.inputs, &Target::Preprocessed, &self.options, includer).into_result()?;
-                let declared = crate::wgsl::declared(plain.text(), &self.options).map_err(|error| error.message);
+                let declared =
+                    crate::wgsl::declared(plain.text(), &self.options).map_err(|error| error.message.clone());
                 facts.and_then(|facts| Ok(facts.with_wgsl(declared?)))
             }
             _ => facts,

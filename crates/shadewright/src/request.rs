@@ -130,6 +130,7 @@ pub(crate) fn run(inputs: &[Input], target: &Target, options: &CompileOptions, i
     let (options, mut output) = (for_back_end.as_ref().unwrap_or(options), Output::default());
     let modules = front_end::read(inputs, target, options, includer, &mut output);
     if options.lint {
+        output.diagnostics.extend((!cfg!(feature = "lint")).then(|| steps::not_built("lint")));
         lints::drop_allowed(&mut output.diagnostics, &output.sources, &options.allowed_lints);
     }
     output.apply(options.warnings);

@@ -5,7 +5,7 @@
 
 use shadewright_ir::{EntryPoint, Module};
 pub use shadewright_lift::{Binding, Refusal, Rename, Slot, Translation};
-use shadewright_source::{Diagnostic, Sources, Span};
+use shadewright_source::{Diagnostic, Sources};
 use shadewright_spirv::{ExecutionModel, TargetEnv};
 #[cfg(feature = "to-glsl")]
 pub use shadewright_to_glsl::Options as GlslOptions;
@@ -114,21 +114,9 @@ pub(crate) fn finish(
 /// Points at the refusal's line if its source is at hand, and otherwise names the line in the message.
 #[cold]
 fn diagnostic(mut refusal: Refusal, sources: &Sources) -> Diagnostic {
-    let Some(line) = refusal.place.as_ref().and_then(|(file, line)| find_line(sources, file, *line)) else {
+    let Some(line) = refusal.place.as_ref().and_then(|(file, line)| sources.find_line(file, *line)) else {
         return Diagnostic::error("translate", refusal.to_string());
     };
     refusal.place = None;
     Diagnostic::error("translate", refusal.to_string()).at(line)
-}
-
-/// The text of a line, without its indentation. A module counts lines as `#line` does, so all are searched.
-fn find_line(sources: &Sources, name: &str, number: u32) -> Option<Span> {
-    let mut starts = sources.files().flat_map(|(_, file)| {
-        let ends = file.text.match_indices(['\n', '\r']).map(|(offset, _)| offset as u32 + 1);
-        std::iter::once(0).chain(ends).map(|offset| file.start + offset)
-    });
-    let line = sources.line_around(starts.find(|&start| sources.line_of(start) == (name, number))?);
-    let text = sources.text(line);
-    let start = line.start + (text.len() - text.trim_start().len()) as u32;
-    Some(Span::new(start, start + text.trim().len() as u32))
 }

@@ -25,7 +25,7 @@ impl NearMiss {
 /// Lists the nearest overloads, and marks what keeps the call from fitting the first. An argument is a span and a type.
 pub fn add_nearest_overloads(error: &mut Diagnostic, arguments: &[(Span, String)], mut overloads: Vec<NearMiss>) {
     const MOST_SHOWN: usize = 3;
-    overloads.sort_by_key(|overload| overload.distance(arguments.len()));
+    crate::sort_by_number(&mut overloads, |overload| overload.distance(arguments.len()) as u64);
     let Some(nearest) = overloads.first() else { return };
     for (index, (span, ty)) in arguments.iter().enumerate().take(nearest.signature.parameters.len() + 1) {
         match nearest.signature.parameter(index) {

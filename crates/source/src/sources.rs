@@ -121,6 +121,18 @@ impl Sources {
         Span::new(file.start + range.start as u32, file.start + range.end as u32)
     }
 
+    /// The text of a line, without its indentation. Lines are counted as `#line` does, so all are searched.
+    pub fn find_line(&self, name: &str, number: u32) -> Option<Span> {
+        let mut starts = self.files().flat_map(|(_, file)| {
+            let ends = file.text.match_indices(['\n', '\r']).map(|(offset, _)| offset as u32 + 1);
+            std::iter::once(0).chain(ends).map(|offset| file.start + offset)
+        });
+        let line = self.line_around(starts.find(|&start| self.line_of(start) == (name, number))?);
+        let text = self.text(line);
+        let start = line.start + (text.len() - text.trim_start().len()) as u32;
+        Some(Span::new(start, start + text.trim().len() as u32))
+    }
+
     /// The file name, line and column of a position.
     pub fn locate(&self, position: u32) -> Location<'_> {
         let (id, (name, line)) = (self.file_at(position), self.line_of(position));

@@ -110,10 +110,10 @@ pub fn globals(printer: &mut Printer, options: &Options) {
     let mut layouts = types::Layouts::default();
     for variable in module.global_variables() {
         printer.origin = variable.id;
-        if matches!(variable.kind, Kind::UniformBuffer | Kind::StorageBuffer | Kind::PushConstant) {
-            if layouts.extent(module, variable.ty, None).is_none() {
-                printer.refuse(format_args!("the layout of the buffer `{}`", printer.names.get(variable.id)));
-            }
+        if matches!(variable.kind, Kind::UniformBuffer | Kind::StorageBuffer | Kind::PushConstant)
+            && layouts.extent(module, variable.ty, None).is_none()
+        {
+            printer.refuse(format_args!("the layout of the buffer `{}`", printer.names.get(variable.id)));
         }
         global_variable(printer, &variable, options);
     }

@@ -24,9 +24,11 @@ pub fn call(operation: JsValue, source: JsValue, options: &Object, include: &Fun
 
 /// Goes by the object's own entries, so that a misspelt name is noticed.
 fn read_options(options: &Object) -> Result<Options, Error> {
-    let entries = Object::entries(options).into_iter().map(Array::unchecked_from_js);
+    let entries = Object::entries(options).into_iter().map(<Array>::unchecked_from_js);
     let given = entries.map(|entry| (entry.get(0), entry.get(1))).filter(|(_, value)| !value.is_undefined());
-    Options::deserialize(MapDeserializer::new(given.map(|(key, value)| (Deserializer::from(key), Deserializer::from(value)))))
+    Options::deserialize(MapDeserializer::new(
+        given.map(|(key, value)| (Deserializer::from(key), Deserializer::from(value))),
+    ))
 }
 
 fn to_javascript(value: &impl Serialize) -> Result<JsValue, JsValue> {

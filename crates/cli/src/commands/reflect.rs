@@ -2,15 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow};
-use shadewright::reflect::reflect;
-use shadewright::spirv::words_from_bytes;
-use shadewright::{Language, wgsl};
-
 use crate::heap::Work;
-use crate::report::{self, MessageFormat};
-use crate::source_options::{SourceOptions, is_module};
-use crate::{Outcome, files, status};
+use crate::source_options::SourceOptions;
+use crate::{Outcome, files, report, status};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -26,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A SPIR-V module, or GLSL or WGSL source
+    /// A SPIR-V module or listing, or GLSL or WGSL source
     input: PathBuf,
     /// How to print the facts [default: json for an output that ends in .json, else table]
     #[arg(long, value_enum)]
@@ -45,23 +39,10 @@ pub fn run(args: Args) -> Outcome {
         Format::Table => files::check_suffix(&args.output, "a table", &[]),
         Format::Json => files::check_suffix(&args.output, "JSON", &["json"]),
     }?;
-    let (bytes, name) = (files::read_for(Work::Inspect, &args.input)?, args.input.to_string_lossy());
-    let reflection = if is_module(&args.input, &bytes) {
-        reflect(&words_from_bytes(&bytes).with_context(|| name.to_string())?)
-    } else {
-        let options = args.source.to_library();
-        let result = args.source.compile(&args.input, &bytes, &options);
-        report::to_stderr(&MessageFormat::Human.render(&result.diagnostics, &result.sources));
-        let Some(words) = result.words else { return Ok(status(false)) };
-        if args.source.language_of(&args.input) == Language::Wgsl {
-            let declared = wgsl::declared(&args.source.plain_wgsl(&args.input, &bytes, &options)?, &options)
-                .map_err(|error| anyhow!("{}", error.message))?;
-            reflect(&words).map(|facts| facts.with_wgsl(declared))
-        } else {
-            reflect(&words)
-        }
-    };
-    let reflection = reflection.with_context(|| name.to_string())?;
+    let request = args.source.request(&args.input, Work::Inspect, &args.source.to_library())?;
+    let outcome = request.reflect(&mut args.source.includer());
+    report::diagnostics(outcome.as_ref().map(|(_, output)| output));
+    let Ok((reflection, _)) = outcome else { return Ok(status(false)) };
     files::write(
         &args.output,
         match format {

@@ -4,17 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use shadewright::source::decode;
-use shadewright::spirv::words_from_bytes;
 use shadewright::translate::{Language, Settings, SettingsError, Slot};
-use shadewright::{Code, CompileOptions, Input, Optimization, Request, Target};
+use shadewright::{CompileOptions, Optimization, Target};
 
 use super::translate_hlsl::HlslArgs;
 use super::translate_msl::MslArgs;
 use crate::files::Output;
 use crate::heap::Work;
 use crate::report::{self, MessageFormat};
-use crate::source_options::{SourceOptions, is_module};
+use crate::source_options::SourceOptions;
 use crate::{Outcome, files, status};
 
 const EXAMPLES: &str = "\
@@ -34,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "LANGUAGE", value_parser = languages())]
     to: Option<Language>,
     /// Its version, as in 330 for GLSL, 6.0 for HLSL or 2.1 for MSL [default: a common one, or as much later as the shader needs]
-    #[arg(long, value_name = "VERSION", value_parser = version)]
+    #[arg(long, value_name = "VERSION", value_parser = Settings::parse_version)]
     language_version: Option<u32>,
     /// Where to write the text
     #[arg(short, long, default_value = "-")]
@@ -72,11 +70,6 @@ fn languages() -> impl TypedValueParser<Value = Language> {
     PossibleValuesParser::new(Language::ALL.map(Language::name)).try_map(|name| name.parse::<Language>())
 }
 
-/// A version's point may be left out.
-fn version(text: &str) -> Result<u32, std::num::ParseIntError> {
-    text.replacen('.', "", 1).parse()
-}
-
 /// A set that is left out is 0.
 pub fn slot(text: &str) -> Result<Slot, std::num::ParseIntError> {
     let (set, binding) = text.split_once(':').unwrap_or(("0", text));
@@ -93,9 +86,7 @@ pub fn run(args: Args) -> Outcome {
     args.json.as_deref().map_or(Ok(()), |path| files::check_suffix(path, "JSON", &["json"]))?;
     let optimization = if args.optimize { Optimization::Performance } else { Optimization::None };
     let options = CompileOptions { optimization, preserve_bindings: true, ..args.source.to_library() };
-    let input = args.read_input(&args.input)?;
-    let options = args.source.locate(&input.name, &options)?.into_owned();
-    let request = Request::linking([input]).with_target(target).with_options(options);
+    let request = args.source.request(&args.input, Work::Optimize, &options)?.with_target(target);
     let output = request.compile_with_includes(&mut args.source.includer()).unwrap_or_else(|it| it.into_output());
     report::to_stderr(&args.message_format.render(&output.diagnostics, &output.sources));
     let Some(translation) = output.translation() else { return Ok(status(false)) };
@@ -148,27 +139,12 @@ impl Args {
     fn compile_next_stage(&self, path: &Path) -> Result<Vec<u32>> {
         let options =
             CompileOptions { stage: None, entry_point: self.hlsl.next_entry_point.clone(), ..self.source.to_library() };
-        let input = self.read_input(path)?;
-        let options = self.source.locate(&input.name, &options)?.into_owned();
-        let request = Request::linking([input]).with_options(options);
+        let request = self.source.request(path, Work::Optimize, &options)?;
         let mut output =
             request.compile_with_includes(&mut self.source.includer()).unwrap_or_else(|it| it.into_output());
         if !output.succeeded() {
             report::to_stderr(&self.message_format.render(&output.diagnostics, &output.sources));
         }
         output.artifacts.pop().map(|it| it.words).context("the next stage does not compile")
-    }
-
-    fn read_input(&self, path: &Path) -> Result<Input> {
-        let name = if files::is_standard_stream(path) { "<stdin>".into() } else { files::name_of(path) };
-        let bytes = files::read_for(Work::Optimize, path)?;
-        let code = if is_module(path, &bytes) {
-            Code::Spirv(words_from_bytes(&bytes).with_context(|| name.to_string())?.into_owned())
-        } else if files::has_suffix(path, "spvasm") {
-            Code::Assembly(decode(&bytes).into())
-        } else {
-            Code::source(self.source.language_of(path), decode(&bytes))
-        };
-        Ok(Input::with_code(name, code))
     }
 }

@@ -9,7 +9,6 @@ use shadewright::{Code, CompileOptions, Error, Input, Output, Request, Target, m
 
 use super::spirv_tools::{print_help, print_version};
 use crate::flags::{Arg, Flags, Row, Takes};
-use crate::source_options::override_number;
 use crate::{Outcome, files, heap, report, status};
 
 const HELP: &str = "\
@@ -159,7 +158,8 @@ pub fn run(mut flags: Flags) -> Outcome {
                 job.options.depth_range_offset = Some(text.parse().map_err(|_| flags.invalid(&text))?);
             }
             Arg::Flag(Flag::MslVersion, text) => {
-                job.msl.version = Some(text.replacen('.', "", 1).parse().map_err(|_| flags.invalid(&text))?);
+                job.msl.version =
+                    Some(shadewright::translate::Settings::parse_version(&text).map_err(|_| flags.invalid(&text))?);
             }
             Arg::Flag(Flag::Switch(field), joined) => {
                 *field(&mut job) = match joined.as_str() {
@@ -178,7 +178,7 @@ pub fn run(mut flags: Flags) -> Outcome {
 
 fn override_value(pair: &str) -> Option<(String, f64)> {
     let (name, value) = pair.split_once('=')?;
-    Some((name.to_owned(), override_number(value)?))
+    Some((name.to_owned(), shadewright::override_number(value)?))
 }
 
 impl Job {

@@ -382,7 +382,7 @@ impl Checker<'_, '_> {
             .collect();
         // SPIR-V lets members come in any order, so long as they do not overlap.
         if self.dialect.makes_spirv() {
-            spans.sort_by_key(|&(offset, ..)| offset);
+            shadewright_source::sort_by_number(&mut spans, |&(offset, ..)| offset);
         }
         let mut end = 0;
         for (offset, extent, member) in spans {

@@ -228,7 +228,7 @@ impl Checker<'_, '_> {
         let redeclare = |new| Some(self.redeclared_member(&old_members[position(new)?], new, qualifiers));
         let mut members: Vec<_> = members.iter().filter_map(redeclare).collect();
         self.place_members(qualifiers, &mut members, span);
-        members.sort_by_key(position);
+        shadewright_source::sort_by_number(&mut members, |member| position(member).unwrap_or(0) as u64);
         self.program.types.structs[block].members = members;
         self.program.types.summarize(block);
     }

@@ -214,7 +214,7 @@ impl Checker<'_, '_> {
             control.0 &= !bit.0;
             parameters.retain(|&(owner, _)| owner != bit);
         }
-        parameters.sort_by_key(|&(bit, _)| bit);
+        shadewright_source::sort_by_number(&mut parameters, |&(bit, _)| bit.0.into());
         (control, self.program.node_lists.add(parameters.into_iter().map(|(_, value)| value)))
     }
 

@@ -79,7 +79,9 @@ fn place_uniforms(session: &Session, stages: &mut [Linked]) {
     for program in stages.iter_mut().map(|it| &mut it.program) {
         // glslang starts with the uniforms that state a binding.
         let mut uniforms = unplaced(program, Storage::Uniform);
-        uniforms.sort_by_key(|&id| !program.variables[id].qualifiers.layout.has(Key::Binding));
+        shadewright_source::sort_by_number(&mut uniforms, |&id| {
+            (!program.variables[id].qualifiers.layout.has(Key::Binding)).into()
+        });
         for id in uniforms {
             let (types, variable) = (&program.types, &mut program.variables[id]);
             if types.as_block(variable.ty).is_none() && !types.contains(variable.ty, Contents::COUNTER) {
@@ -138,7 +140,7 @@ struct Counter {
 
 impl Counter {
     fn new(mut taken: Vec<Range<u32>>) -> Self {
-        taken.sort_unstable_by_key(|it| std::cmp::Reverse(it.start));
+        shadewright_source::sort_by_number(&mut taken, |it| (u32::MAX - it.start).into());
         Self { next: 0, taken }
     }
 

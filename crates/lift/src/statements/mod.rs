@@ -197,7 +197,11 @@ impl Builder<'_> {
 
     fn instruction(&self, id: Id) -> Statement {
         let (module, pointer) = (&*self.module, self.module.argument(id, 0));
+        // No expression spells such a zero, so a back end makes a loop of the store.
+        let is_open_zero =
+            |value: Id| module[value].op == Op::ConstantNull && module.element_count(module[value].ty).is_none();
         match module[id].op {
+            Op::Store if is_open_zero(module.argument(id, 1)) => Statement::Evaluate(id),
             Op::Store if module[pointer].op == Op::Variable && !module.is_global_variable(pointer) => {
                 Statement::Assign { target: pointer, value: module.argument(id, 1) }
             }

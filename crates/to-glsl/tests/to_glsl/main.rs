@@ -160,7 +160,7 @@ fn an_array_of_a_specialized_length_starts_at_zero_by_a_loop() {
     let source = "#extension GL_EXT_null_initializer : require\nlayout(constant_id = 0) const int count = 2;
         layout(binding = 0) buffer B { int x; };\nvoid main() { int list[count] = {}; x = list[x]; }";
     let shown = for_vulkan(source, Stage::Compute);
-    assert_eq!(shown.matches("_0 < int(count); _0++)").count(), 2, "{shown}");
+    assert!(shown.contains("for (int _0 = 0; _0 < int(count); _0++) list[_0] = 0;"), "{shown}");
 }
 
 #[test]

@@ -115,7 +115,8 @@ impl Args {
             None => shader.texture(binding, &data::picture(data.as_ref())?, self.allow_rounding)?,
         };
         let pictures = Pictures { may_round: self.allow_rounding, has_mipmaps: self.mipmaps, is_bottom_up: false };
-        Ok(if is_shadertoy { shadewright::shadertoy::pictures(pictures) } else { pictures }.arrange(binding, resource)?)
+        Ok(if is_shadertoy { shadewright::shadertoy::pictures(pictures) } else { pictures }
+            .arrange(binding, resource)?)
     }
 
     /// Each slot to be written, with its path and its form.

@@ -190,7 +190,10 @@ impl Args {
             self.check_for_vulkan()?;
             return isolate::run(0, self.timeout());
         }
-        let Some(Prepared { shader, is_shadertoy, .. }) = sources::from_file(&self.source, path, &self.spec_constant)? else { return Ok(false) };
+        let Some(Prepared { shader, is_shadertoy, .. }) = sources::from_file(&self.source, path, &self.spec_constant)?
+        else {
+            return Ok(false);
+        };
         ensure!(is_shadertoy || !self.shadertoy.is_used(), "--time and --mouse are for a shader with a `mainImage`");
         let mut job = self.job.build(&shader, is_shadertoy)?;
         if is_shadertoy {
