@@ -23,7 +23,7 @@ const SHADERS: [&str; 7] = [
     "bevy_sprite_render::mesh2d::color_material",
     "bevy_post_process::bloom::bloom",
     "bevy_post_process::dof::dof",
-    "bevy_core_pipeline::tonemapping_frag",
+    "bevy_core_pipeline::tonemapping::tonemapping_frag",
 ];
 const FEATURES: &str = "VERTEX_POSITIONS VERTEX_NORMALS VERTEX_UVS VERTEX_UVS_A VERTEX_OUTPUT_INSTANCE_INDEX \
     AVAILABLE_STORAGE_BUFFER_BINDINGS__GE_3 AVAILABLE_STORAGE_BUFFER_BINDINGS__GE_6 SHADOW_FILTER_METHOD_GAUSSIAN \
