@@ -222,7 +222,18 @@ impl Module {
 
     /// What `OpName` calls `id`, if that is anything.
     pub fn name(&self, id: impl Into<Id>) -> Option<std::borrow::Cow<'_, str>> {
-        let name = unpack_string(self.annotations(id).find(|item| item.op == Op::Name)?.operands);
-        (!name.is_empty()).then_some(name)
+        self.packed_name(id.into()).map(unpack_string)
+    }
+
+    /// Whether [`Module::name`] gives anything.
+    #[inline]
+    pub fn has_name(&self, id: Id) -> bool {
+        self.packed_name(id).is_some()
+    }
+
+    #[inline]
+    fn packed_name(&self, id: Id) -> Option<&[u32]> {
+        let words = self.annotation(self.links(id).find(|link| link.op == Op::Name)?).operands;
+        (words.first()? & 0xff != 0).then_some(words)
     }
 }

@@ -43,8 +43,16 @@ impl<'a> Cursor<'a> {
 
     /// Writes the body of `block` afresh. `rewrite` gets each instruction with the cursor in its place, and must
     /// [keep](Cursor::keep) it if it is to stay.
-    pub fn rewrite_block(&mut self, block: &mut Block, mut rewrite: impl FnMut(&mut Cursor, Id)) {
-        for &id in &block.body {
+    pub fn rewrite_block(&mut self, block: &mut Block, rewrite: impl FnMut(&mut Cursor, Id)) {
+        self.rewrite_from(block, 0, rewrite);
+    }
+
+    /// [`Cursor::rewrite_block`], which keeps the instructions before the position `first` unasked.
+    #[inline]
+    fn rewrite_from(&mut self, block: &mut Block, first: usize, mut rewrite: impl FnMut(&mut Cursor, Id)) {
+        self.body.reserve(block.body.len());
+        self.body.extend_from_slice(&block.body[..first]);
+        for &id in &block.body[first..] {
             self.origin = id;
             rewrite(self, id);
         }
@@ -166,6 +174,21 @@ impl Module {
     /// [`Function::rewrite_code`], for each function.
     pub fn rewrite_code(&mut self, mut rewrite: impl FnMut(&mut Cursor, Id)) {
         self.edit_functions(|module, function| function.rewrite_code(module, &mut rewrite));
+    }
+
+    /// [`Module::rewrite_code`], for the instructions that `is_meant`. The others stay, and a block with none costs only
+    /// a search.
+    pub fn rewrite_where(&mut self, is_meant: impl Fn(&Module, Id) -> bool, mut rewrite: impl FnMut(&mut Cursor, Id)) {
+        self.edit_functions(|module, function| {
+            let mut cursor = Cursor::new(module);
+            for block in &mut function.blocks {
+                let Some(first) = block.body.iter().position(|&id| is_meant(&cursor, id)) else { continue };
+                cursor.rewrite_from(block, first, |cursor, id| {
+                    if is_meant(cursor, id) { rewrite(cursor, id) } else { cursor.keep(id) }
+                });
+            }
+            function.variables.append(&mut cursor.variables);
+        });
     }
 
     /// A new variable. A global one is added to the globals; one of the class `Function` is in no list yet.

@@ -38,6 +38,17 @@ impl Module {
         }
     }
 
+    /// Whether `id` is among the common instructions that only work on values. It is a quick way for
+    /// a search for pointers, functions or effects to pass over much of the code; `false` says nothing.
+    #[inline]
+    pub fn only_computes(&self, id: Id) -> bool {
+        let op = self[id].op;
+        (Op::ConvertFToU.0..=Op::FConvert.0).contains(&op.0)
+            || (Op::SNegate.0..=Op::LogicalNot.0).contains(&op.0)
+            || (Op::IEqual.0..=Op::BitCount.0).contains(&op.0)
+            || matches!(op, Op::CompositeExtract | Op::VectorShuffle)
+    }
+
     /// For the families that grow with each extension, what an instruction is given tells what it can do.
     fn effect_by_operands(&self, id: Id) -> Effect {
         let op = self[id].op;

@@ -101,6 +101,7 @@ bitflags::bitflags! {
     }
 }
 
+#[inline]
 fn classify(op: Op) -> Option<(ImageAction, Variant)> {
     use ImageAction::{Fetch, Gather, Read, Sample, Write};
     let [plain, implicit, dref, proj, sparse] =
@@ -159,8 +160,13 @@ impl Module {
     }
 
     /// What `id` does, if it reads or writes texels.
+    #[inline]
     pub fn image_access(&self, id: Id) -> Option<ImageAccess> {
         let (action, variant) = classify(self[id].op)?;
+        Some(self.read_image_access(id, action, variant))
+    }
+
+    fn read_image_access(&self, id: Id, action: ImageAction, variant: Variant) -> ImageAccess {
         let has_reference = variant.contains(Variant::DREF);
         let (has_component, has_texel) =
             (action == ImageAction::Gather && !has_reference, action == ImageAction::Write);
@@ -182,7 +188,7 @@ impl Module {
         let constant_offsets = value(ImageOperands::ConstOffsets);
         let (sample, min_lod) = (value(ImageOperands::Sample), value(ImageOperands::MinLod));
         let _scopes = (value(ImageOperands::MakeTexelAvailable), value(ImageOperands::MakeTexelVisible));
-        Some(ImageAccess {
+        ImageAccess {
             action,
             is_sparse: variant.contains(Variant::SPARSE),
             is_projective: variant.contains(Variant::PROJ),
@@ -201,6 +207,6 @@ impl Module {
             offsets: constant_offsets.or(value(ImageOperands::Offsets)),
             sample,
             min_lod,
-        })
+        }
     }
 }

@@ -4,7 +4,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_spirv::{
-    self as spirv, Class, Decoder, ExecutionModel, ExtInstSet, Instruction, Op, ShaderDebugInfo, string_words,
+    self as spirv, Class, Decoder, ExecutionModel, ExtInstSet, Instruction, Op, ShaderDebugInfo, StorageClass,
+    string_words,
 };
 
 use crate::{
@@ -30,16 +31,18 @@ impl Module {
         self.pool.reserve(words.len());
         let mut reader = Reader {
             module: self,
+            words: source.words(),
             decoder: Decoder::new(&source),
             base: base as u32,
             dense: dense as u32,
             sparse: FxHashMap::default(),
             function: None,
             block: None,
-            early: Vec::new(),
+            body: Vec::new(),
             forward_pointers: FxHashSet::default(),
             has_functions: false,
             place: Place::default(),
+            place_index: 0,
             incoming: FxHashMap::default(),
             scratch: Vec::new(),
         };
@@ -65,6 +68,7 @@ impl Module {
 
 struct Reader<'a> {
     module: &'a mut Module,
+    words: &'a [u32],
     decoder: Decoder,
     /// An id below `dense` becomes `base + id`. Any other gets a new one.
     base: u32,
@@ -73,11 +77,13 @@ struct Reader<'a> {
     /// Until its end, edges and merges hold the ids of labels, and each `OpLabel` holds its block's index.
     function: Option<Function>,
     block: Option<Block>,
-    /// Debug instructions between the parameters and the first block, which move into it.
-    early: Vec<Id>,
+    /// The body of the block in hand. Debug instructions between the parameters and the first block move into that.
+    body: Vec<Id>,
     forward_pointers: FxHashSet<Id>,
     has_functions: bool,
     place: Place,
+    /// Where `place` is among the module's.
+    place_index: u32,
     /// The value of an `OpPhi` for a label.
     incoming: FxHashMap<(Id, Id), Id>,
     scratch: Vec<u32>,
@@ -135,10 +141,11 @@ impl Reader<'_> {
     }
 
     fn set_place(&mut self, place: Place) {
+        (self.place, self.place_index) = (place, 0);
         if place != Place::default() {
+            self.place_index = self.module.places.len() as u32;
             self.module.places.push(place);
         }
-        self.place = place;
     }
 
     /// Puts an instruction in the arena.
@@ -147,15 +154,21 @@ impl Reader<'_> {
         let (op, words) = (instruction.op(), instruction.words());
         let row = op.row().ok_or_else(|| invalid(instruction, "an opcode is unknown"))?;
         let first = 1 + usize::from(row.has_result_type()) + usize::from(row.has_result());
-        let is_plain =
-            row.takes_only_ids(words.len() - 1) || matches!((op, words.len()), (Op::Load, 4) | (Op::Store, 3));
-        let literals = if is_plain { 0 } else { self.literals(instruction, first)? };
-        self.decoder.observe(instruction)?;
+        self.decoder.observe_lazily(instruction, self.words)?;
+        // The commonest instructions need no look at the grammar.
+        let literals = match (op, &words[1..]) {
+            _ if row.takes_only_ids(words.len() - 1) => 0,
+            (Op::Load | Op::BranchConditional, [_, _, _]) | (Op::Store, [_, _]) => 0,
+            (Op::Variable, &[_, _, class]) if class == StorageClass::Function.0 => 0b1,
+            (Op::CompositeExtract, [_, _, _, _]) | (Op::SelectionMerge, [_, 0]) => 0b10,
+            (Op::Line, [_, _, _]) => 0b110,
+            (Op::VectorShuffle, [_, _, _, _, picks @ ..]) if picks.len() <= 4 => ((1 << picks.len()) - 1) << 2,
+            _ => self.literals(instruction, first)?,
+        };
 
         let ty = if row.has_result_type() { self.id(words[1]).as_type() } else { TypeId::NONE };
-        let place = if self.place == Place::default() { 0 } else { self.module.places.len() as u32 - 1 };
         let (start, len) = (self.module.pool.len() as u32, (words.len() - first) as u16);
-        let inst = Inst { op, len, ty, start, literals, place, ..Inst::default() };
+        let inst = Inst { op, len, ty, start, literals, place: self.place_index, ..Inst::default() };
         // Mostly, ids keep their numbers and have been defined.
         let is_known = |(index, &word): (usize, &u32)| {
             let defined = self.module.insts.get(word as usize).filter(|_| word < self.dense);
@@ -249,11 +262,11 @@ impl Reader<'_> {
         }
         let module = &mut *self.module;
         match (instruction.op(), &mut self.function) {
-            (Op::ExtInst, Some(_)) => self.early.push(id),
+            (Op::ExtInst, Some(_)) => self.body.push(id),
             (Op::FunctionParameter, Some(function)) => function.parameters.push(id),
             (Op::Label, Some(function)) => {
                 module[id].start = function.blocks.len() as u32;
-                self.block = Some(Block { label: id, body: std::mem::take(&mut self.early), ..Block::default() });
+                self.block = Some(Block { label: id, ..Block::default() });
             }
             (_, Some(_)) => return Err(invalid(instruction, "an instruction is in a function but in no block")),
             (Op::Function, function) => {
@@ -354,7 +367,7 @@ impl Reader<'_> {
             Op::Label | Op::Function | Op::FunctionParameter => {
                 return Err(invalid(instruction, "a block has no terminator"));
             }
-            _ => block.body.push(id),
+            _ => self.body.push(id),
         }
         Ok(())
     }
@@ -362,7 +375,8 @@ impl Reader<'_> {
     /// Moves a terminator's labels to the block's edges.
     fn end_block(&mut self, instruction: Instruction, id: Id) -> Result<(), Error> {
         let Some(mut block) = self.block.take() else { return Ok(()) };
-        block.exit = id;
+        (block.body, block.exit) = (self.body.clone(), id);
+        self.body.clear();
         let (labels, literals) = match instruction.op() {
             Op::Branch => (1..2, 0),
             Op::BranchConditional => (2..4, 0),
@@ -390,8 +404,10 @@ impl Reader<'_> {
         if block.construct == Construct::If && instruction.op() != Op::BranchConditional {
             block.construct = Construct::Switch;
         }
-        self.place = Place::default();
-        self.function.iter_mut().for_each(|function| function.blocks.push(std::mem::take(&mut block)));
+        self.set_place(Place::default());
+        if let Some(function) = &mut self.function {
+            function.blocks.push(block);
+        }
         Ok(())
     }
 
@@ -421,11 +437,11 @@ impl Reader<'_> {
             }
         }
         self.incoming = FxHashMap::default();
-        self.place = Place::default();
         let mut unreachable = Vec::new();
         function.arrange_dropping(|block| unreachable.extend(&block.body));
         function.unreachable = unreachable;
         module.functions.push(function);
+        self.set_place(Place::default());
         Ok(())
     }
 }

@@ -105,6 +105,8 @@ impl Module {
     pub fn scalar(&self, ty: TypeId) -> Option<Scalar> {
         match (self[ty].op, self.operands(ty)) {
             (Op::TypeBool, _) => Some(Scalar::Bool),
+            (Op::TypeFloat, [32]) => Some(Scalar::F32),
+            (Op::TypeInt, &[32, signed]) => Some(if signed != 0 { Scalar::I32 } else { Scalar::U32 }),
             (Op::TypeInt, &[width, signed]) => Scalar::integer(width, signed != 0),
             (Op::TypeFloat, &[width, ref encoding @ ..]) => {
                 Scalar::float(width, encoding.first().copied().map(FPEncoding))

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_ir::{BlockId, Id, Module, Reach, TypeId};
-use shadewright_lift::{Refusal, pointer_usage};
+use shadewright_lift::{Refusal, parameter_usage};
 use shadewright_opt::{Options, Pass};
 use shadewright_spirv::{FunctionControl, Op, StorageClass};
 
@@ -34,19 +34,22 @@ pub fn pass_by_value(module: &mut Module) {
     if !module.functions.iter().flat_map(|function| &function.parameters).any(|&id| is_local_pointer(module, id)) {
         return;
     }
-    let (usage, reach, seen_again) = (pointer_usage(module), Reach::of_calls(module), results_of_calls(module));
+    let reach = Reach::of_calls(module);
+    let usage = parameter_usage(module, &reach);
+    let is_written = |parameter: Id| usage.get(&parameter).is_some_and(|usage| usage.is_written);
+    let seen_again = results_of_calls(module, is_written);
     let is_value = |&parameter: &Id| {
         let is_storable = !matches!(
             module[module.pointee(parameter)].op,
             Op::TypeRayQueryKHR | Op::TypeHitObjectNV | Op::TypeHitObjectEXT
         );
-        let is_written = usage.get(&parameter).is_some_and(|usage| usage.is_written);
-        is_local_pointer(module, parameter) && is_storable && !(is_written && seen_again.contains(&parameter))
+        is_local_pointer(module, parameter) && is_storable && !seen_again.contains(&parameter)
     };
     let plans: Vec<Vec<bool>> =
         module.functions.iter().map(|it| it.parameters.iter().map(is_value).collect()).collect();
 
-    module.rewrite_code(|cursor, id| {
+    let is_call = |module: &Module, id: Id| module[id].op == Op::FunctionCall;
+    module.rewrite_where(is_call, |cursor, id| {
         let plan = cursor.call(id).and_then(|call| reach.place(call.function)).map_or(&[][..], |place| &plans[place]);
         for (position, _) in (1..).zip(plan).filter(|&(_, &is_value)| is_value) {
             let value = cursor.load(cursor.argument(id, position));
@@ -75,13 +78,18 @@ pub fn pass_by_value(module: &mut Module) {
     });
 }
 
-/// The parameters for which some caller may look at its argument after the call. A caller does not if the argument is a
+/// The written parameters for which some caller may look at its argument after the call. A caller does not if the argument is a
 /// variable that it stores to in the same block, and uses for nothing else.
-fn results_of_calls(module: &Module) -> FxHashSet<Id> {
-    let parameters: FxHashMap<Id, &[Id]> = module.functions.iter().map(|it| (it.id, &it.parameters[..])).collect();
+fn results_of_calls(module: &Module, is_written: impl Fn(Id) -> bool) -> FxHashSet<Id> {
+    let writers = module.functions.iter().filter(|it| it.parameters.iter().any(|&id| is_written(id)));
+    let parameters: FxHashMap<Id, &[Id]> = writers.map(|it| (it.id, &it.parameters[..])).collect();
+    if parameters.is_empty() {
+        return FxHashSet::default();
+    }
+    let calls_writer = |id: Id| module.call(id).is_some_and(|call| parameters.contains_key(&call.function));
     let (mut counts, mut seen_again) = (shadewright_ir::UseCounts::default(), FxHashSet::default());
     let mut stored_in = shadewright_ir::Table::<Option<BlockId>>::default();
-    for function in &module.functions {
+    for function in module.functions.iter().filter(|it| it.instructions().any(calls_writer)) {
         counts.count(module, function);
         for (block, id) in function.numbered_blocks().flat_map(|(at, block)| block.body.iter().map(move |&id| (at, id)))
         {
@@ -96,7 +104,7 @@ fn results_of_calls(module: &Module) -> FxHashSet<Id> {
                 let is_copy = module[argument].op == Op::Variable
                     && counts.of(argument) == 2
                     && stored_in.get(argument) == Some(block);
-                seen_again.extend((!is_copy).then_some(parameter));
+                seen_again.extend((!is_copy && is_written(parameter)).then_some(parameter));
             }
         }
     }

@@ -7,6 +7,9 @@ use shadewright_spirv::{Op, StorageClass};
 
 /// Turns `copy = x; f(copy); x = copy;`, with or without its first statement, into `f(x);`.
 pub fn pass_in_place(module: &mut Module) {
+    if !module.functions.iter().flat_map(|it| &it.parameters).any(|&id| module.storage_class(id).is_some()) {
+        return;
+    }
     let mut counts = UseCounts::default();
     module.edit_functions(|module, function| {
         let passes_pointer =

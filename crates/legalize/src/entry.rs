@@ -42,8 +42,8 @@ pub fn sweep(module: &mut Module, unused: UnusedResources) {
     }
     let (reached, mut place) = (FxHashSet::from_iter(reach.functions_from(starts)), 0..);
     module.functions.retain(|_| place.next().is_some_and(|place| reached.contains(&place)));
-    module.retain_globals(|module, id| {
-        !module.is_variable(id) || kept.contains(&id) || unused == UnusedResources::Kept && module.is_resource(id)
+    retain_variables(module, |module, id| {
+        kept.contains(&id) || unused == UnusedResources::Kept && module.is_resource(id)
     });
     module.version = module.version.max(Version::V1_4);
 }
@@ -70,5 +70,13 @@ fn remove_remarks(module: &mut Module) {
 /// Removes the global variables that no function mentions, unless `keep` wants them.
 pub fn remove_unused_variables(module: &mut Module, keep: impl Fn(&Module, Id) -> bool) {
     let used: FxHashSet<Id> = Reach::of(module).mentioned_variables().collect();
-    module.retain_globals(|module, id| !module.is_variable(id) || used.contains(&id) || keep(module, id));
+    retain_variables(module, |module, id| used.contains(&id) || keep(module, id));
+}
+
+/// A removal makes the module index its types and constants anew, so it is worth seeing first whether anything goes.
+fn retain_variables(module: &mut Module, keep: impl Fn(&Module, Id) -> bool) {
+    let stays = |module: &Module, id: Id| !module.is_variable(id) || keep(module, id);
+    if !module.globals.iter().all(|&id| stays(module, id)) {
+        module.retain_globals(stays);
+    }
 }

@@ -37,6 +37,6 @@ pub use declarations::{mark_coherent, match_structures, note_non_uniform};
 pub use entry::{UnusedResources, choose_entry_point, remove_unused_variables, sweep};
 pub use expand::expand;
 pub use globals::{Initializer, spec_operations, store_initializers};
-pub use samplers::{Combination, combine_samplers};
+pub use samplers::{Combination, combine_samplers, has_combined_samplers};
 pub use tidy::tidy;
 pub use vendors::replace_vendor_groups;

@@ -129,3 +129,9 @@ fn declare(module: &mut Module, texture: Id, compares: bool) -> Id {
     module[variable].marks = module[texture].marks & shadewright_ir::Marks::RELAXED_PRECISION;
     variable
 }
+
+/// Whether a variable or a parameter may hold a texture with its sampler. Code that pairs the two itself has none.
+pub fn has_combined_samplers(module: &Module) -> bool {
+    let is_combined = |ty: Id| module[ty].op == Op::TypeSampledImage;
+    module.globals.iter().any(|&id| module[id].op.is_type() && module.uses(id).any(is_combined))
+}

@@ -9,8 +9,14 @@ use shadewright_spirv::{MemoryAccess, Op};
 pub fn tidy(module: &mut Module) {
     let mut tidier = Tidier::default();
     module.edit_functions(|module, function| {
-        tidier.counts.count(module, function);
-        tidier.forward_temporaries(module, function);
+        let has_temporaries = tidier.find_temporaries(module, function);
+        let is_insertion = |id: Id| matches!(module[id].op, Op::CompositeInsert | Op::VectorInsertDynamic);
+        if has_temporaries || function.instructions().any(is_insertion) {
+            tidier.counts.count(module, function);
+        }
+        if has_temporaries {
+            tidier.forward_temporaries(module, function);
+        }
         function.rewrite_code(module, |cursor, id| tidier.instruction(cursor, id));
     });
     module.resolve_all();
@@ -19,6 +25,7 @@ pub fn tidy(module: &mut Module) {
 #[derive(Default)]
 struct Tidier {
     counts: UseCounts,
+    is_temporary: Table<bool>,
     /// For a variable that is used twice: the store that was its first use, and that store's block.
     stores: Table<(Id, BlockId)>,
     is_removed: Table<bool>,
@@ -27,21 +34,30 @@ struct Tidier {
 }
 
 impl Tidier {
-    /// A variable without a name of the source's, that is stored once and then loaded once, is just that value.
-    fn forward_temporaries(&mut self, module: &mut Module, function: &mut Function) {
-        let is_temporary = |module: &Module, id: Id| {
+    /// Notes the variables without a name of the source's, and says whether there are any.
+    fn find_temporaries(&mut self, module: &Module, function: &Function) -> bool {
+        let is_temporary = |&&id: &&Id| {
             module[id].op == Op::Variable
-                && !module.is_global_variable(id)
                 && module.name(id).is_none_or(|name| name == "param")
                 && !module[id].marks.intersects(Marks::SHARED | Marks::NO_CONTRACTION)
         };
+        let mut temporaries = function.variables.iter().filter(is_temporary).peekable();
+        let has_temporaries = temporaries.peek().is_some();
+        temporaries.for_each(|&id| self.is_temporary.set(id, true));
+        has_temporaries
+    }
+
+    /// A temporary that is stored once and then loaded once is just that value.
+    fn forward_temporaries(&mut self, module: &mut Module, function: &mut Function) {
         for (block_id, block) in function.numbered_blocks() {
             for &id in &block.body {
                 let variable =
                     if matches!(module[id].op, Op::Store | Op::Load) { module.argument(id, 0) } else { continue };
+                if !self.is_temporary.get(variable) {
+                    continue;
+                }
                 match (module[id].op, self.counts.of(variable), self.stores.get(variable)) {
                     (_, 3.., _) => {}
-                    _ if !is_temporary(module, variable) => {}
                     (Op::Store, 1, _) => [id, variable].into_iter().for_each(|id| self.is_removed.set(id, true)),
                     (Op::Store, ..) => self.stores.set(variable, (id, block_id)),
                     (_, _, (store, stored_in)) if store.is_some() && stored_in == block_id => {
@@ -61,6 +77,9 @@ impl Tidier {
         }
         if cursor.body.is_empty() {
             self.holders.clear();
+        }
+        if matches!(cursor[id].op, Op::Load | Op::Store | Op::AccessChain) {
+            return cursor.keep(id);
         }
         let (first, second) = (cursor.argument(id, 0), cursor.argument(id, 1));
         match cursor[id].op {
@@ -121,7 +140,7 @@ impl Tidier {
 /// The vector and the index of the component that `part` is, if it is one.
 fn component(module: &Module, part: Id) -> Option<(Id, u32)> {
     let vector =
-        (module[part].op == Op::CompositeExtract && module.name(part).is_none()).then(|| module.argument(part, 0))?;
+        (module[part].op == Op::CompositeExtract && !module.has_name(part)).then(|| module.argument(part, 0))?;
     let is_plain = module[vector].op != Op::Load || module.memory_access(vector) == MemoryAccess::NONE;
     (module.vector_size(module[vector].ty).is_some() && is_plain).then(|| (vector, module.literal(part, 1)))
 }
@@ -129,6 +148,9 @@ fn component(module: &Module, part: Id) -> Option<(Id, u32)> {
 /// `vec4(p.x, p.y, p.z, 1.0)` becomes `vec4(p, 1.0)`.
 fn join_extractions(cursor: &mut Cursor, id: Id) {
     let parts: Ids = cursor.uses(id).map(|part| cursor.resolve(part)).collect();
+    if parts.iter().all(|&part| cursor[part].op != Op::CompositeExtract) {
+        return;
+    }
     let source = |part: Id| component(cursor, part).map(|(vector, _)| vector);
     let runs: Vec<&[Id]> = parts.chunk_by(|&a, &b| source(a).is_some() && source(a) == source(b)).collect();
     if runs.len() == parts.len() || parts.iter().all(|&part| part == parts[0]) {

@@ -30,14 +30,16 @@ mod scopes;
 mod short_circuit;
 mod statements;
 mod translation;
+mod word_list;
 
-pub use effects::{Usage, pointer_usage};
-pub use names::{Names, is_listed};
+pub use effects::{Usage, parameter_usage, pointer_usage};
+pub use names::Names;
 pub use print::{Form, Language, Precedence, Printer, Row, float_digits, signedness};
 pub use refusal::Refusal;
 use shadewright_ir::{Function, Id, Module, Reach, Table};
 use statements::Statement;
 pub use translation::{Binding, Rename, Slot, Translation};
+pub use word_list::WordList;
 
 /// What a language's statements and expressions can say.
 #[derive(Clone, Copy)]
@@ -94,7 +96,7 @@ pub fn lift(module: &mut Module, syntax: &Syntax) -> Result<Program, Refusal> {
     let order = Reach::of_calls(module).functions_from(module.entry_points.iter().map(|it| it.function));
     let mut functions: Vec<Function> = std::mem::take(&mut module.functions);
     let mut placer = placement::Placer::new(module, *syntax);
-    let (mut scopes, mut aliases, mut bodies) = (scopes::Scopes::default(), Table::default(), Vec::new());
+    let (mut scopes, mut aliases, mut bodies) = (scopes::Scopes::new(module), Table::default(), Vec::new());
     for place in order {
         let function = &mut functions[place];
         if function.blocks.is_empty() {

@@ -2,6 +2,7 @@
 //!
 //! Whoever asks first gets a name as it is; a later one gets a suffix. So a back end names what a host sees first.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,7 +40,12 @@ pub struct Names {
 }
 
 /// The identifier nearest to `wanted`: letters, digits and single underscores. It may be empty.
-fn identifier(wanted: &str) -> String {
+fn identifier(wanted: &str) -> Cow<'_, str> {
+    let is_kept = |pair: &[u8]| pair[1].is_ascii_alphanumeric() || pair[1] == b'_' && pair[0] != b'_';
+    let starts_well = wanted.starts_with(|first: char| first.is_ascii_alphabetic()) && !has_reserved_start(wanted);
+    if starts_well && wanted.len() <= LONGEST && wanted.as_bytes().windows(2).all(is_kept) {
+        return wanted.into();
+    }
     // glslang puts a function's parameter types after a bracket.
     let stem = wanted.split('(').next().unwrap_or_default();
     let mut name = String::with_capacity(stem.len() + 2);
@@ -50,32 +56,14 @@ fn identifier(wanted: &str) -> String {
     }
     if name.bytes().all(|byte| byte == b'_' || byte.is_ascii_digit()) {
         name.clear();
-    } else if name.starts_with(|first: char| first.is_ascii_digit())
-        || name.starts_with("gl_")
-        || name.starts_with("GL_")
-    {
+    } else if name.starts_with(|first: char| first.is_ascii_digit()) || has_reserved_start(&name) {
         name.insert(0, '_');
     }
-    name
+    name.into()
 }
 
-/// Whether `word` is among `words`, which are sorted, with one space between each and the next. Such a list costs a
-/// program no pointer for each word.
-pub fn is_listed(words: &str, word: &str) -> bool {
-    // A binary search among the bytes, each probe widened to the word that it falls in.
-    let (words, word, is_space) = (words.as_bytes(), word.as_bytes(), |&byte: &u8| byte == b' ');
-    let (mut low, mut high) = (0, words.len());
-    while low < high {
-        let middle = (low + high) / 2;
-        let start = words[..middle].iter().rposition(is_space).map_or(0, |space| space + 1);
-        let end = words[middle..].iter().position(is_space).map_or(words.len(), |space| middle + space);
-        match words[start..end].iter().cmp(word) {
-            std::cmp::Ordering::Equal => return true,
-            std::cmp::Ordering::Less => low = end + 1,
-            std::cmp::Ordering::Greater => high = start.saturating_sub(1),
-        }
-    }
-    false
+fn has_reserved_start(name: &str) -> bool {
+    name.starts_with("gl_") || name.starts_with("GL_")
 }
 
 impl Names {
@@ -95,15 +83,12 @@ impl Names {
         }
     }
 
-    fn take(&mut self, stem: String) -> Rc<str> {
-        if !(self.is_reserved)(&stem) && !self.taken.contains(&*stem) {
-            return self.keep(&stem);
-        }
-        let mut name = stem.clone();
-        while (self.is_reserved)(&name) || self.taken.contains(&*name) {
-            let suffix = self.suffixes.entry(stem.clone()).or_default();
+    fn take(&mut self, stem: &str) -> Rc<str> {
+        let mut name = Cow::Borrowed(stem);
+        while self.taken.contains(&*name) || (self.is_reserved)(&name) {
+            let suffix = self.suffixes.entry(stem.to_owned()).or_default();
             *suffix += 1;
-            name = format!("{}_{suffix}", stem.trim_end_matches('_'));
+            name = [stem.trim_end_matches('_'), "_", itoa::Buffer::new().format(*suffix)].concat().into();
         }
         self.keep(&name)
     }
@@ -117,7 +102,7 @@ impl Names {
     /// A new global name, as near to `wanted` as it can be, for something that has no id.
     pub fn claim(&mut self, wanted: &str) -> String {
         let stem = identifier(wanted);
-        self.take(if stem.is_empty() { "_unnamed".into() } else { stem }).to_string()
+        self.take(if stem.is_empty() { "_unnamed" } else { &stem }).to_string()
     }
 
     /// The same, for a name that is free again when its scope is left.
@@ -144,7 +129,7 @@ impl Names {
         let id = id.into();
         let wanted = module.name(id).unwrap_or_default();
         let stem = Some(identifier(&wanted)).filter(|stem| !stem.is_empty());
-        let name = self.take(stem.unwrap_or_else(|| format!("_{fallback}{}", module.number_as_read(id))));
+        let name = self.take(&stem.unwrap_or_else(|| format!("_{fallback}{}", module.number_as_read(id)).into()));
         if !wanted.is_empty() && wanted.split('(').next() != Some(&name) {
             self.renames.push(Rename { from: wanted.into(), to: name.to_string() });
         }
@@ -154,9 +139,12 @@ impl Names {
     /// Names the members of a structure. Those of a block without an instance name are `global`.
     pub fn name_members(&mut self, module: &Module, ty: TypeId, global: bool) {
         let (mut own, mut names) = (Names::new(self.is_reserved_member), Vec::new());
-        for (index, member) in module.members(ty).iter().enumerate() {
+        let members = module.members(ty);
+        own.taken.reserve(if global { 0 } else { members.len() });
+        for (index, member) in members.iter().enumerate() {
             let stem = Some(identifier(&member.name)).filter(|stem| !stem.is_empty());
-            let name = (if global { &mut *self } else { &mut own }).take(stem.unwrap_or_else(|| format!("_m{index}")));
+            let name =
+                (if global { &mut *self } else { &mut own }).take(&stem.unwrap_or_else(|| format!("_m{index}").into()));
             if !member.name.is_empty() && *member.name != *name {
                 let (from, to) = (module.name(ty).unwrap_or_default(), self.get(ty));
                 self.renames.push(Rename { from: format!("{from}.{}", member.name), to: format!("{to}.{name}") });
@@ -205,9 +193,10 @@ impl Names {
 
     /// Names a parameter, a variable or a value, until its scope is left.
     pub fn name_local(&mut self, module: &Module, id: Id) {
-        let name = match module.name(id).map(|wanted| identifier(&wanted)).filter(|stem| !stem.is_empty()) {
+        let wanted = module.name(id);
+        let name = match wanted.as_deref().map(identifier).filter(|stem| !stem.is_empty()) {
             Some(stem) => {
-                let name = self.take(stem);
+                let name = self.take(&stem);
                 self.locals.push(name.clone());
                 Name::Text(name)
             }

@@ -5,7 +5,7 @@
 //! only if it crosses nothing that could change it. So a derivative never moves into a branch, nor a load past a store.
 
 use rustc_hash::FxHashMap;
-use shadewright_ir::{Block, BlockId, Effect, Function, Id, Kind, Marks, Module, Qualifiers, Table, Type, UseCounts};
+use shadewright_ir::{Block, BlockId, Effect, Function, Id, Kind, Marks, Module, Qualifiers, Table, UseCounts};
 use shadewright_spirv::{BuiltIn, Op, ShaderDebugInfo, StorageClass};
 
 use crate::short_circuit::{self, Laziness};
@@ -75,11 +75,14 @@ pub struct Placer {
 
 /// Whether no variable can hold the value, so that it must be written out at each use.
 fn is_unnameable(module: &Module, id: Id) -> bool {
-    match module.type_of(id) {
-        Type::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => module.chain(id).is_some(),
-        Type::Pointer { .. } | Type::Other(Op::TypeTensorARM) => true,
-        Type::Array { element, .. } => module.is_handle(module.innermost_element(element)),
-        _ => module.is_handle(module[id].ty),
+    let ty = module[id].ty;
+    match module[ty].op {
+        Op::TypePointer | Op::TypeUntypedPointerKHR => {
+            module.chain(id).is_some() || module.storage_class(id) != Some(StorageClass::PhysicalStorageBuffer)
+        }
+        Op::TypeTensorARM => true,
+        Op::TypeArray => module.is_handle(module.innermost_element(ty)),
+        _ => module.is_handle(ty),
     }
 }
 
@@ -120,6 +123,9 @@ impl Placer {
         placer.is_named.reserve(module);
         placer.is_statement.reserve(module);
         placer.demands.reserve(module);
+        placer.writes.reserve(module);
+        placer.next_write.reserve(module);
+        placer.next_access.reserve(module);
         placer
     }
 
@@ -159,7 +165,7 @@ impl Placer {
 
     fn find_writes(&mut self, module: &Module, function: &Function) {
         for (block_id, block) in function.numbered_blocks() {
-            for (position, &id) in (1..).zip(&block.body) {
+            for (position, &id) in (1..).zip(&block.body).filter(|&(_, &id)| !module.only_computes(id)) {
                 for root in Placer::written(module, id) {
                     let Writes { count, block, .. } = self.writes.get(root);
                     let block = if count == 0 || block == block_id { block_id } else { BlockId::NONE };
@@ -170,15 +176,25 @@ impl Placer {
     }
 
     /// A variable that starts as the only copy of a parameter needs no declaration, if the parameter can do its work.
-    fn find_aliases(&mut self, module: &Module, function: &Function, aliases: &mut Table<Id>) {
-        for &store in function[BlockId::ENTRY].body.iter().take_while(|&&id| module[id].op == Op::Store) {
+    fn find_aliases(&mut self, module: &mut Module, function: &Function, aliases: &mut Table<Id>) {
+        for &store in &function[BlockId::ENTRY].body {
+            if module[store].op != Op::Store {
+                return;
+            }
             let (variable, value) = (module.argument(store, 0), module.argument(store, 1));
             let is_copy = is_local(module, variable)
                 && module[value].op == Op::FunctionParameter
                 && self.demands.get(value).count == 1;
             if !is_copy || aliases.get(variable).is_some() {
                 return;
-            } else if self.syntax.has_mutable_parameters || self.writes.get(variable).count == 1 {
+            }
+            // A compiler may give the source's name only to the copy.
+            if !module.has_name(value)
+                && let Some(name) = module.name(variable).map(|name| name.into_owned())
+            {
+                module.set_name(value, &name);
+            }
+            if self.syntax.has_mutable_parameters || self.writes.get(variable).count == 1 {
                 aliases.set(variable, value);
                 self.is_statement.set(store, false);
             }
@@ -276,7 +292,7 @@ impl Placer {
         let is_near = demand.block == own.block;
         let is_single = is_near && demand.count == 1 && demand.depth < MOST_DEPTH;
         let is_asked_for = op == Op::CopyObject || marks.contains(Marks::NO_CONTRACTION) && demand.is_loose;
-        if is_asked_for || module.name(id).is_some() || (self.syntax.is_statement)(module, id) {
+        if is_asked_for || module.has_name(id) || (self.syntax.is_statement)(module, id) {
             return false;
         }
         // Whether nothing at `barrier` comes between the instruction and its use.
@@ -338,12 +354,15 @@ impl Placer {
         position: u32,
         barriers: &mut Barriers,
     ) -> Effect {
-        let (op, mut is_shared) = (module[id].op, true);
-        for root in module.uses(id).filter(|&used| module.storage_class(used).is_some()).map(|used| module.root(used)) {
-            self.next_access.set(root, position);
-            is_shared &= !(matches!(op, Op::Load | Op::Store)
-                && is_local(module, root)
-                && root == module.root(module.argument(id, 0)));
+        let op = module[id].op;
+        let accessed = matches!(op, Op::Load | Op::Store).then(|| module.root(module.argument(id, 0)));
+        let is_shared = !accessed.is_some_and(|root| is_local(module, root));
+        match accessed {
+            Some(root) if op == Op::Load => self.next_access.set(root, position),
+            _ => {
+                let pointers = module.uses(id).filter(|&used| module.storage_class(used).is_some());
+                pointers.for_each(|pointer| self.next_access.set(module.root(pointer), position));
+            }
         }
         if effect == Effect::Impure {
             Placer::written(module, id).for_each(|root| self.next_write.set(root, position));

@@ -64,6 +64,12 @@ struct Context<'a> {
 }
 
 impl Scopes {
+    pub fn new(module: &Module) -> Scopes {
+        let mut scopes = Scopes::default();
+        scopes.homes.reserve(module);
+        scopes
+    }
+
     pub fn declare(
         &mut self,
         module: &Module,
@@ -89,16 +95,22 @@ impl Scopes {
             let statement = self.open[innermost].statements.last().copied().unwrap_or_default();
             home = Home { first: self.number, starts_assigned: is_assigned, statement, depth: innermost, last: 0 };
         }
-        let mut depth =
-            self.open.partition_point(|scope| scope.start <= home.statement).saturating_sub(1).min(home.depth);
+        let holds_home = |scope: &Open| scope.start <= home.statement;
+        let mut depth = match self.open.get(home.depth).is_some_and(holds_home) {
+            true => home.depth,
+            false => self.open.partition_point(holds_home).saturating_sub(1),
+        };
         let is_fresh = home.starts_assigned && home.statement == home.first && depth == home.depth;
         // A value that the text reads before it assigns it comes from the round before.
         if context.module[name].op == Op::Variable && !is_fresh || !home.starts_assigned {
             depth = self.open[depth].outside_loops.unwrap_or(depth);
         }
-        let statements = &self.open[depth].statements;
-        let statement = statements[statements.partition_point(|&number| number <= home.statement).saturating_sub(1)];
-        self.homes.set(name, Home { statement, depth, last: self.number, ..home });
+        if depth != home.depth {
+            let statements = &self.open[depth].statements;
+            let count = statements.partition_point(|&number| number <= home.statement);
+            home.statement = statements[count.saturating_sub(1)];
+        }
+        self.homes.set(name, Home { depth, last: self.number, ..home });
     }
 
     fn read(&mut self, context: Context, value: Id) {

@@ -34,5 +34,7 @@ fn zero_bytes(word: u32) -> u32 {
 
 /// The string at the start of `words`, with bytes that are not UTF-8 replaced.
 pub fn unpack_string(words: &[u32]) -> Cow<'_, str> {
-    String::from_utf8_lossy(string_bytes(words))
+    let bytes = string_bytes(words);
+    // The strict check is several times as quick.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }

@@ -1,9 +1,10 @@
 //! The words that no name may be, for FXC or for DXC. Each list is sorted.
 
-use shadewright_lift::is_listed;
+use shadewright_lift::WordList;
 
 /// Keywords and types.
-const KEYWORDS: &str = "\
+static KEYWORDS: WordList = WordList::new(
+    "\
     AppendStructuredBuffer BlendState Buffer BuiltInTriangleIntersectionAttributes ByteAddressBuffer CompileShader \
     ComputeShader ConstantBuffer ConsumeStructuredBuffer DepthStencilState DepthStencilView DomainShader \
     FeedbackTexture2D FeedbackTexture2DArray GeometryShader HullShader Hullshader InputPatch LineStream NULL \
@@ -25,11 +26,13 @@ const KEYWORDS: &str = "\
     string struct switch tbuffer technique10 technique11 template texture texture1D texture1DArray texture2D \
     texture2DArray texture2DMS texture2DMSArray texture3D textureCUBE textureCube this throw triangle triangleadj \
     true try typedef typeid typename typeof uint8_t4_packed uniform union unorm unsigned using vector vertexfragment \
-    vertexshader virtual void volatile while";
+    vertexshader virtual void volatile while",
+);
 
 /// What a global or a local would hide, and a member does not: intrinsic functions, constants and namespaces. The few
 /// that start with `_` are the locals of helpers that mention the module's types.
-const PREDECLARED: &str = "\
+static PREDECLARED: WordList = WordList::new(
+    "\
     AllMemoryBarrier AllMemoryBarrierWithGroupSync Barrier CANDIDATE_NON_OPAQUE_TRIANGLE \
     CANDIDATE_PROCEDURAL_PRIMITIVE CANDIDATE_TYPE COMMITTED_NOTHING COMMITTED_PROCEDURAL_PRIMITIVE_HIT \
     COMMITTED_STATUS COMMITTED_TRIANGLE_HIT CallShader CheckAccessFullyMapped D3DCOLORtoUBYTE4 DeviceMemoryBarrier \
@@ -56,15 +59,18 @@ const PREDECLARED: &str = "\
     faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth hlsl isfinite isinf isnan isnormal ldexp \
     length lerp log log10 log2 mad max min modf msad4 mul normalize pow printf radians reflect refract reversebits \
     round rsqrt saturate select sign sin sincos sinh smoothstep sqrt std step tan tanh tex1D tex2D tex2Dbias \
-    tex2Dgrad tex2Dlod tex2Dproj tex3D texCUBE transpose trunc vk";
+    tex2Dgrad tex2Dlod tex2Dproj tex3D texCUBE transpose trunc vk",
+);
 
 /// Each of these is a type, and so is each with the size of a vector or a matrix after it.
-const SCALARS: &str = "\
+static SCALARS: WordList = WordList::new(
+    "\
     bool double dword float float16_t float32_t float64_t half int int16_t int32_t int64_t min10float min12int \
-    min16float min16int min16uint uint uint16_t uint32_t uint64_t";
+    min16float min16int min16uint uint uint16_t uint32_t uint64_t",
+);
 
 pub fn is_reserved(word: &str) -> bool {
-    is_keyword(word) || is_listed(PREDECLARED, word)
+    is_keyword(word) || PREDECLARED.contains(word)
 }
 
 /// Whether not even a member may have this name.
@@ -76,6 +82,6 @@ pub fn is_keyword(word: &str) -> bool {
     };
     // FXC takes these in any case.
     ["asm", "decl", "pass", "technique"].iter().any(|it| word.eq_ignore_ascii_case(it))
-        || is_listed(KEYWORDS, word)
-        || is_listed(SCALARS, stem)
+        || KEYWORDS.contains(word)
+        || SCALARS.contains(stem)
 }

@@ -48,9 +48,12 @@ pub fn translate(module: Module, entry_point: usize, options: &Options) -> Resul
 ///
 /// Entry points may disagree on the parameters of a function and on the types of textures. So if there are several,
 /// each has a namespace with its own copy of all that it needs, and an attribute gives the host its plain name.
-pub fn translate_all(module: Module, options: &Options) -> Result<Translation, Refusal> {
+pub fn translate_all(mut module: Module, options: &Options) -> Result<Translation, Refusal> {
     let last = module.entry_points.len().checked_sub(1);
     let last = last.ok_or_else(|| Refusal::new("a module without an entry point").by("MSL"))?;
+    // Each copy would do this for itself.
+    module.unify_constants();
+    module.resolve_all();
     Library::write(options, last > 0, |library| {
         (0..last).try_for_each(|index| library.add(module.clone(), index))?;
         library.add(module, last)

@@ -1,10 +1,11 @@
 //! The words that no name may be. The text uses the namespace `metal`, so the library's names are among them. Each list
 //! is sorted.
 
-use shadewright_lift::is_listed;
+use shadewright_lift::WordList;
 
 /// Keywords of C++ and of MSL, macros, and the types that a member can have.
-const KEYWORDS: &str = "\
+static KEYWORDS: WordList = WordList::new(
+    "\
     CHAR_BIT CHAR_MAX CHAR_MIN DBL_DIG DBL_EPSILON DBL_MANT_DIG DBL_MAX DBL_MAX_10_EXP DBL_MAX_EXP DBL_MIN \
     DBL_MIN_10_EXP DBL_MIN_EXP DBL_RADIX FLT_DIG FLT_EPSILON FLT_MANT_DIG FLT_MAX FLT_MAX_10_EXP FLT_MAX_EXP FLT_MIN \
     FLT_MIN_10_EXP FLT_MIN_EXP FLT_RADIX FP_ILOGB0 FP_ILOGBNAN HALF_DIG HALF_EPSILON HALF_MANT_DIG HALF_MAX \
@@ -25,10 +26,12 @@ const KEYWORDS: &str = "\
     restrict return short signed size_t sizeof static static_assert static_cast struct switch template this thread \
     thread_local threadgroup threadgroup_imageblock throw true try typedef typeid typename typeof uchar uint \
     uint16_t uint32_t uint64_t uint8_t uintptr_t ulong union unsigned ushort using vertex virtual void volatile \
-    wchar_t while xor xor_eq";
+    wchar_t while xor xor_eq",
+);
 
 /// The other types, namespaces and constants of the library.
-const LIBRARY: &str = "\
+static LIBRARY: WordList = WordList::new(
+    "\
     access address array_ref atomic atomic_bool atomic_float atomic_int atomic_uint atomic_ulong bias bool_constant \
     border_color compare_func component conditional conditional_t coord declval depth2d depth2d_array depth2d_ms \
     depth2d_ms_array depthcube depthcube_array enable_if enable_if_t false_type fast filter gradient2d gradient3d \
@@ -38,9 +41,11 @@ const LIBRARY: &str = "\
     numeric_limits packed_vec precise quad_vote r_address raytracing remove_reference s_address sampler simd \
     simd_vote std t_address texture1d texture1d_array texture2d texture2d_array texture2d_ms texture2d_ms_array \
     texture3d texture_buffer texturecube texturecube_array thread_scope thread_scope_device thread_scope_simdgroup \
-    thread_scope_threadgroup true_type uniform vec";
+    thread_scope_threadgroup true_type uniform vec",
+);
 
-const FUNCTIONS: &str = "\
+static FUNCTIONS: WordList = WordList::new(
+    "\
     abs absdiff acos acosh addsat all any as_type asin asinh atan atan2 atanh atomic_compare_exchange_weak_explicit \
     atomic_exchange_explicit atomic_fetch_add_explicit atomic_fetch_and_explicit atomic_fetch_max_explicit \
     atomic_fetch_min_explicit atomic_fetch_or_explicit atomic_fetch_sub_explicit atomic_fetch_xor_explicit \
@@ -58,21 +63,24 @@ const FUNCTIONS: &str = "\
     unpack_snorm2x16_to_float unpack_snorm2x16_to_half unpack_snorm4x8_to_float unpack_snorm4x8_to_half \
     unpack_unorm10a2_to_float unpack_unorm10a2_to_half unpack_unorm2x16_to_float unpack_unorm2x16_to_half \
     unpack_unorm4x8_srgb_to_float unpack_unorm4x8_srgb_to_half unpack_unorm4x8_to_float unpack_unorm4x8_to_half \
-    unpack_unorm565_to_float unpack_unorm565_to_half";
+    unpack_unorm565_to_float unpack_unorm565_to_half",
+);
 
 /// These follow `simd_` or `quad_`.
-const GROUP_FUNCTIONS: &str = "\
+static GROUP_FUNCTIONS: WordList = WordList::new(
+    "\
     active_threads_mask all and any ballot broadcast broadcast_first is_first is_helper_thread max min or \
     prefix_exclusive_product prefix_exclusive_sum prefix_inclusive_product prefix_inclusive_sum product shuffle \
     shuffle_and_fill_down shuffle_and_fill_up shuffle_down shuffle_rotate_down shuffle_rotate_up shuffle_up \
-    shuffle_xor sum xor";
+    shuffle_xor sum xor",
+);
 
-const SCALARS: &str = "bfloat bool char double float half int long short uchar uint ulong ushort";
+static SCALARS: WordList = WordList::new("bfloat bool char double float half int long short uchar uint ulong ushort");
 
 /// Whether the library has a function of that name.
 fn is_function(word: &str) -> bool {
     let of_group = word.strip_prefix("simd_").or_else(|| word.strip_prefix("quad_"));
-    is_listed(FUNCTIONS, word) || of_group.is_some_and(|rest| is_listed(GROUP_FUNCTIONS, rest))
+    FUNCTIONS.contains(word) || of_group.is_some_and(|rest| GROUP_FUNCTIONS.contains(rest))
 }
 
 fn is_vector_or_matrix(word: &str) -> bool {
@@ -81,14 +89,14 @@ fn is_vector_or_matrix(word: &str) -> bool {
         return false;
     };
     matches!(size.as_bytes(), [b'2'..=b'4' | b'8'] | b"16" | [b'2'..=b'4' | b'8', b'x', b'2'..=b'4' | b'8'])
-        && is_listed(SCALARS, scalar)
+        && SCALARS.contains(scalar)
 }
 
 /// Whether not even a member may have that name.
 pub fn is_keyword(word: &str) -> bool {
-    is_listed(KEYWORDS, word) || is_vector_or_matrix(word)
+    KEYWORDS.contains(word) || is_vector_or_matrix(word)
 }
 
 pub fn is_reserved(word: &str) -> bool {
-    is_keyword(word) || is_listed(LIBRARY, word) || is_function(word)
+    is_keyword(word) || LIBRARY.contains(word) || is_function(word)
 }

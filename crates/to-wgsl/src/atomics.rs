@@ -159,10 +159,8 @@ fn semantics(module: &Module, barrier: Id) -> u32 {
 /// Each of WGSL's barriers orders both memory and execution, so a run of barriers becomes one.
 pub fn join_barriers(module: &mut Module) {
     let is_barrier = |module: &Module, id: Id| matches!(module[id].op, Op::ControlBarrier | Op::MemoryBarrier);
-    module.rewrite_code(|cursor, id| {
-        if is_barrier(cursor, id)
-            && let Some(&before) = cursor.body.last().filter(|&&before| is_barrier(cursor, before))
-        {
+    module.rewrite_where(is_barrier, |cursor, id| {
+        if let Some(&before) = cursor.body.last().filter(|&&before| is_barrier(cursor, before)) {
             let (bits, position) =
                 (semantics(cursor, before) | semantics(cursor, id), cursor[before].operand_count() - 1);
             let both = cursor.word(bits);
@@ -181,6 +179,9 @@ pub fn uniform_loads(module: &Module) -> FxHashSet<Id> {
             && chains.all(|chain| chain.indices.iter().all(|&index| module.is_constant(index)))
     };
     let mut found = FxHashSet::default();
+    if !module.globals.iter().any(|&id| module.storage_class(id) == Some(StorageClass::Workgroup)) {
+        return found;
+    }
     for block in module.functions.iter().flat_map(|function| &function.blocks) {
         let mut before = [Id::NONE; 2];
         for &id in block.body.iter().filter(|&&id| module.chain(id).is_none()) {

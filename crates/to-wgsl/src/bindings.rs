@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use shadewright_ir::{GlobalVariable, Id, Module};
 use shadewright_lift::{Refusal, Slot};
 use shadewright_opt::Pass;
-use shadewright_spirv::{Decoration, Op};
+use shadewright_spirv::Decoration;
 
 /// WebGPU's `maxBindingsPerBindGroup`.
 const MOST_ELEMENTS: u32 = 1000;
@@ -23,7 +23,7 @@ fn slot(variable: &GlobalVariable) -> Option<Slot> {
 
 /// A sampler takes the binding after its texture's.
 pub fn split_samplers(module: &mut Module) -> Result<SourceSlots, Refusal> {
-    if module.globals.iter().any(|&id| module[id].op == Op::TypeSampledImage) {
+    if shadewright_legalize::has_combined_samplers(module) {
         apply(module, Pass::SplitCombinedImageSamplers)?;
     }
     let sources: SourceSlots = module.global_variables().iter().filter_map(|it| Some((it.id, slot(it)?))).collect();

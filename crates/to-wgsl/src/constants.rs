@@ -16,6 +16,9 @@ pub fn settle(module: &mut Module) {
     module.rewrite_code(|cursor, id| {
         cursor.resolve_uses(id);
         let op = cursor[id].op;
+        if matches!(op, Op::Load | Op::Store) {
+            return cursor.keep(id);
+        }
         let first = if op == Op::ExtInst { 2 } else { 0 };
         let is_fixed =
             |module: &Module, id: Id| fixed.get(id) || module[id].op.is_constant() || module[id].op == Op::Undef;

@@ -16,7 +16,7 @@ pub struct Facts {
     pub atomics: Atomics,
     /// The textures and samplers that compare depths.
     pub compares: FxHashSet<Id>,
-    /// What is done through each variable.
+    /// What is done to each storage buffer and storage image.
     pub usage: FxHashMap<Id, Usage>,
     /// Each resource's slot before combined samplers were split.
     pub source_slots: bindings::SourceSlots,
@@ -79,6 +79,11 @@ pub fn prepare(module: &mut Module) -> Result<Facts, Refusal> {
 
 /// Inlines the functions whose parameters WGSL lacks, or whose parameters' types would depend on the argument.
 fn inline(module: &mut Module) -> Result<(), Refusal> {
+    let is_plain =
+        |&id: &Id| module.storage_class(id).is_none() && !module.is_handle(module.innermost_element(module[id].ty));
+    if module.functions.iter().all(|it| is_plain(&it.id) && it.parameters.iter().all(is_plain)) {
+        return Ok(());
+    }
     let compares = module.code().any(|id| module.image_access(id).is_some_and(|it| it.reference.is_some()));
     // WGSL forbids two arguments that point into one variable.
     let has_aliases = module.code().filter_map(|id| module.call(id)).any(|call| {
@@ -136,13 +141,22 @@ fn lay_out_buffers(module: &mut Module) -> Result<(), Refusal> {
 
 fn gather(module: &mut Module, mains: &FxHashSet<Id>, facts: &mut Facts) {
     facts.spec_operations = legalize::spec_operations(module);
-    facts.usage = shadewright_lift::pointer_usage(module);
+    let is_writable = |&id: &Id| {
+        module.is_variable(id)
+            && matches!(module.kind(id), Kind::StorageBuffer | Kind::StorageImage | Kind::StorageTexelBuffer)
+    };
+    if module.globals.iter().any(is_writable) {
+        facts.usage = shadewright_lift::pointer_usage(module);
+    }
     facts.uniform_loads = atomics::uniform_loads(module);
     facts.workgroup_sizes = module.workgroup_sizes();
     let is_stage = |&id: &Id| module.is_global_variable(id) && matches!(module.kind(id), Kind::Input | Kind::Output);
     for function in &module.functions {
         facts.has_branches |= function.blocks.iter().any(|block| block.edges.len() > 1);
         for id in function.instructions() {
+            if module.only_computes(id) {
+                continue;
+            }
             for variable in module.uses(id).filter(is_stage) {
                 facts.shared.extend((!mains.contains(&function.id)).then_some(variable));
                 let member = module.chain(id).and_then(|chain| module.index(*chain.indices.first()?));

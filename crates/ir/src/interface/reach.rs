@@ -24,25 +24,26 @@ struct Mentions {
 impl Reach {
     /// Looks through every function once.
     pub fn of(module: &Module) -> Reach {
-        Reach::among(module, |op| match op {
+        Reach::among(module, |id| match module[id].op {
             Op::Load | Op::AccessChain => 1,
+            _ if module.only_computes(id) => 0,
             _ => usize::MAX,
         })
     }
 
     /// The call graph alone, which is quicker to find. What it says of variables is incomplete.
     pub fn of_calls(module: &Module) -> Reach {
-        Reach::among(module, |op| match op {
+        Reach::among(module, |id| match module[id].op {
             Op::FunctionCall => 1,
             // Only the instructions of extensions, and of OpenCL's queues, take functions in other ways.
-            _ if op.0 >= Op::EnqueueMarker.0 => usize::MAX,
+            op if op.0 >= Op::EnqueueMarker.0 => usize::MAX,
             _ => 0,
         })
     }
 
     /// `count` says how many of an instruction's uses are looked at.
     #[inline]
-    fn among(module: &Module, count: impl Fn(Op) -> usize) -> Reach {
+    fn among(module: &Module, count: impl Fn(Id) -> usize) -> Reach {
         let places: FxHashMap<Id, usize> = module.functions.iter().map(|function| function.id).zip(0..).collect();
         let mut last_user = vec![Id::NONE; module.bound()];
         let mentions = module.functions.iter().map(|function| {
@@ -61,7 +62,7 @@ impl Reach {
                 }
             };
             for id in function.instructions().chain(function.unreachable.iter().copied()) {
-                let (op, count) = (module[id].op, count(module[id].op));
+                let (op, count) = (module[id].op, count(id));
                 if count > 0 && !(op == Op::ExtInst && module.is_non_semantic(id)) {
                     for used in module.uses(id).take(count) {
                         note(used);

@@ -138,14 +138,22 @@ impl Module {
             let ty = self.held_type(id);
             let (element, kind, mut decorations) = (self.innermost_element(ty), self.kind(id), self.decorations(id));
             if kind.is_buffer() || kind == Kind::PushConstant {
-                decorations.qualifiers |= *shared_by_members.entry(element).or_insert_with(|| {
-                    let each = self.members(element).into_iter().map(|member| member.decorations.qualifiers);
-                    each.reduce(Qualifiers::intersection).unwrap_or_default() & MEMORY_QUALIFIERS
-                });
+                decorations.qualifiers |=
+                    *shared_by_members.entry(element).or_insert_with(|| self.shared_memory_qualifiers(element));
             }
             GlobalVariable { id, class: StorageClass(self.literal(id, 0)), kind, ty, element, decorations }
         };
         self.globals.iter().filter(|&&id| self.is_variable(id)).map(describe).collect()
+    }
+
+    /// The memory qualifiers that every member of a block has.
+    fn shared_memory_qualifiers(&self, block: TypeId) -> Qualifiers {
+        // The first member mostly settles it.
+        if !self.member_decorations(block.into(), Some(0)).qualifiers.intersects(MEMORY_QUALIFIERS) {
+            return Qualifiers::empty();
+        }
+        let each = self.members(block).into_iter().map(|member| member.decorations.qualifiers);
+        each.reduce(Qualifiers::intersection).unwrap_or_default() & MEMORY_QUALIFIERS
     }
 
     /// Whether a structure is an interface block, of either decoration.

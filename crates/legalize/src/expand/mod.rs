@@ -16,10 +16,7 @@ use shadewright_spirv::Op;
 /// to refuse.
 pub fn expand(module: &mut Module, lacks: impl Fn(&Module, Id) -> bool) -> Result<(), Refusal> {
     let (limit, mut pending) = (module.bound() + EXPANDED_MEMBERS.most, Vec::new());
-    module.rewrite_code(|cursor, first| {
-        if !lacks(cursor, first) {
-            return cursor.keep(first);
-        }
+    module.rewrite_where(&lacks, |cursor, first| {
         pending.push(first);
         while let Some(id) = pending.pop() {
             let start = cursor.body.len();

@@ -10,6 +10,10 @@ use super::{Language, Precedence, Printer};
 pub fn float_digits(scalar: Scalar, bits: u64) -> String {
     let value = scalar.to_f64(bits);
     // `Debug` switches to an exponent for very large and very small numbers, and always has a point otherwise.
+    // Most are small whole numbers, which need no search for their shortest digits.
+    if f64::from(value as u16).to_bits() == value.to_bits() {
+        return [itoa::Buffer::new().format(value as u16), ".0"].concat();
+    }
     if scalar == Scalar::F64 { format!("{value:?}") } else { format!("{:?}", value as f32) }
 }
 

@@ -3,7 +3,7 @@
 use shadewright_ir::{BlockId, Cursor, Id, ImageAccess, ImageAction, ImageType, Kind, Module};
 use shadewright_legalize as legalize;
 use shadewright_lift::Refusal;
-use shadewright_spirv::{Dim, ImageOperands, Op, StorageClass};
+use shadewright_spirv::{Class, Dim, ImageOperands, Op, StorageClass};
 
 use super::Facts;
 use crate::Options;
@@ -15,7 +15,9 @@ pub fn prepare(module: &mut Module, options: &Options, target: Target, facts: &m
         return Ok(());
     }
     find_comparisons(module, facts)?;
-    module.rewrite_code(|cursor, id| {
+    let is_on_image =
+        |module: &Module, id: Id| module[id].op.class() == Class::Image || module[id].op == Op::ImageTexelPointer;
+    module.rewrite_where(is_on_image, |cursor, id| {
         let image = if cursor[id].op == Op::ImageTexelPointer {
             cursor.pointee(cursor.argument(id, 0))
         } else {

@@ -9,7 +9,7 @@ mod operations;
 mod varyings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{BlockId, Dimension, Function, Id, Module, Qualifiers, Type, TypeId};
+use shadewright_ir::{BlockId, Dimension, Id, Module, Qualifiers, Type, TypeId};
 use shadewright_legalize::{self as legalize, Combination, Initializer, layout::Packing};
 use shadewright_lift::{Refusal, Usage};
 use shadewright_spirv::{BuiltIn, Capability, MemoryAccess, Op, StorageClass};
@@ -32,7 +32,7 @@ pub struct Facts {
     pub combinations: Vec<Combination>,
     /// Whether each combined sampler compares depths, where its uses show that.
     pub compares: FxHashMap<Id, bool>,
-    /// What is done through each parameter and to each storage image.
+    /// What is done to each storage image.
     pub usage: FxHashMap<Id, Usage>,
     /// Each array of descriptors with an index into it that is not uniform.
     pub non_uniform: FxHashSet<(Id, Id)>,
@@ -142,9 +142,8 @@ fn store_initializers(module: &mut Module, target: Target) {
 fn gather(module: &mut Module, facts: &mut Facts) {
     facts.spec_operations = legalize::spec_operations(module);
     facts.has_cooperative_vectors = module.has_capability(Capability::CooperativeVectorNV);
-    let takes_pointer = |function: &Function| function.parameters.iter().any(|&id| module.storage_class(id).is_some());
     let is_storage_image = |id: &Id| module.image_type(id.as_type()).is_some_and(|image| image.is_storage);
-    if module.functions.iter().any(takes_pointer) || module.globals.iter().any(is_storage_image) {
+    if module.globals.iter().any(is_storage_image) {
         facts.usage = shadewright_lift::pointer_usage(module);
     }
     facts.workgroup_size = module.workgroup_sizes()[0];
@@ -182,13 +181,13 @@ fn gather(module: &mut Module, facts: &mut Facts) {
 }
 
 fn note_instruction(module: &Module, id: Id, facts: &mut Facts) {
-    let (op, first) = (module[id].op, module.argument(id, 0));
+    let op = module[id].op;
     facts.has_demotion |= op == Op::DemoteToHelperInvocation;
     legalize::note_non_uniform(module, id, &mut facts.non_uniform);
     let access = if matches!(op, Op::Load | Op::Store) { module.memory_access(id) } else { MemoryAccess::NONE };
     if access.contains(MemoryAccess::Aligned) {
         let (alignment, address) =
-            (module.literal(id, if op == Op::Load { 2 } else { 3 }), module[module.root(first)].ty);
+            (module.literal(id, if op == Op::Load { 2 } else { 3 }), module[module.root(module.argument(id, 0))].ty);
         facts.alignments.entry(address).and_modify(|least| *least = alignment.min(*least)).or_insert(alignment);
     }
 }

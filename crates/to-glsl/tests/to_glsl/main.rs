@@ -208,3 +208,14 @@ void main() { colour = texture(nonuniformEXT(sampler2D(maps[which], bilinear)), 
     let text = translated(&compiled(source, Stage::Fragment), &vulkan()).unwrap().text;
     assert!(text.contains("maps[nonuniformEXT(which)]"), "{text}");
 }
+
+#[test]
+fn a_parameter_has_its_name_when_only_its_copy_is_named() {
+    let source = "#version 460
+layout(binding = 0) buffer Data { int values[]; };
+int pick(ivec4 payload, int offset) { return payload[offset >> 5]; }
+void main() { values[0] = pick(ivec4(values[1]), values[2]); }";
+    let words = glsl::compile(source, Stage::Compute, DebugInfo::Lines, Version::V1_3);
+    let text = translated(&words, &vulkan()).unwrap().text;
+    assert!(text.contains("int pick(ivec4 payload, int offset) {\n    return payload[offset >> 5];"), "{text}");
+}

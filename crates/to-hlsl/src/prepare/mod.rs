@@ -89,7 +89,7 @@ fn is_lacking_parameter(module: &Module, ty: TypeId) -> bool {
 
 /// The texture of a combined sampler keeps its name.
 fn split_samplers(module: &mut Module, options: &Options) -> Result<(), Refusal> {
-    if !module.globals.iter().any(|&id| module[id].op == Op::TypeSampledImage) {
+    if !legalize::has_combined_samplers(module) {
         return Ok(());
     }
     let first_new = module.bound();

@@ -121,6 +121,9 @@ impl Survey<'_> {
     }
 
     fn instruction(&mut self, module: &mut Module, id: Id, parameters: &FxHashMap<Id, Vec<Id>>) {
+        if module.only_computes(id) {
+            return;
+        }
         let op = module[id].op;
         for used in module.uses(id) {
             if module.is_global_variable(used) && !self.facts.traits.get(used).contains(Traits::TABLE) {
