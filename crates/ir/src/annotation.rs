@@ -33,11 +33,13 @@ pub struct Annotation<'a> {
 
 impl<'a> Annotation<'a> {
     /// Whether it is an `OpName` or an `OpMemberName`.
+    #[inline]
     pub fn is_name(self) -> bool {
         matches!(self.op, Op::Name | Op::MemberName)
     }
 
     /// The member that it is about, unless it is about the whole.
+    #[inline]
     pub fn member(self) -> Option<u32> {
         let is_for_member =
             matches!(self.op, Op::MemberName | Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT);
@@ -45,18 +47,20 @@ impl<'a> Annotation<'a> {
     }
 
     /// The operands after the member.
+    #[inline]
     pub(crate) fn content(self) -> &'a [u32] {
         &self.operands[usize::from(self.member().is_some())..]
     }
 
     /// Which decoration it is, unless it is a name.
+    #[inline]
     pub fn decoration(self) -> Option<Decoration> {
-        self.content().first().filter(|_| !self.is_name()).map(|&word| Decoration(word))
+        if self.is_name() { None } else { self.content().first().map(|&word| Decoration(word)) }
     }
 
     /// A decoration's parameters, or the words of a name.
     pub fn parameters(self) -> &'a [u32] {
-        &self.content()[usize::from(self.decoration().is_some())..]
+        self.content().get(usize::from(!self.is_name())..).unwrap_or(&[])
     }
 
     /// The parameters, if they are ids.

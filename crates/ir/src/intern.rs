@@ -34,7 +34,8 @@ impl Module {
 
     /// [`Module::intern`], for operands that are the end of the pool from `start` on.
     fn intern_pooled(&mut self, op: Op, ty: TypeId, start: usize) -> Id {
-        if let Some(known) = self.find(op, ty, &self.pool[start..]) {
+        let operands = &self.pool[start..];
+        if let Some(known) = self.find(hash(op, ty, operands), op, ty, operands) {
             self.pool.truncate(start);
             return known;
         }
@@ -45,9 +46,9 @@ impl Module {
         id
     }
 
-    fn find(&self, op: Op, ty: TypeId, operands: &[u32]) -> Option<Id> {
+    fn find(&self, hash: u64, op: Op, ty: TypeId, operands: &[u32]) -> Option<Id> {
         let is_alike = |&id: &Id| self[id].op == op && self[id].ty == ty && self.operands(id) == operands;
-        self.unique.find(hash(op, ty, operands), is_alike).copied()
+        self.unique.find(hash, is_alike).copied()
     }
 
     /// Replaces each constant that repeats an earlier one. Only globals added since the last call are looked at.
@@ -96,13 +97,11 @@ impl Module {
         if !(is_single || marks.is_empty() && (is_value || op == Op::TypePointer)) {
             return;
         }
-        match self.find(op, ty, self.operands(id)) {
+        let hash = hash(op, ty, self.operands(id));
+        match self.find(hash, op, ty, self.operands(id)) {
             Some(earlier) if is_value => self.replace(id, earlier),
             Some(_) => {}
-            None => {
-                let (insts, pool) = (&self.insts, &self.pool);
-                self.unique.insert_unique(hash_of(insts, pool, id), id, |&id| hash_of(insts, pool, id));
-            }
+            None => _ = self.unique.insert_unique(hash, id, |&id| hash_of(&self.insts, &self.pool, id)),
         }
     }
 
@@ -125,6 +124,7 @@ impl Module {
     /// this after it has given old globals new types or operands. Otherwise the order stays.
     pub fn sort_globals(&mut self) {
         let globals = self.take_globals();
+        self.globals.reserve(globals.len());
         let (mut is_waiting, mut is_declared_ahead) = (vec![false; self.bound()], vec![false; self.bound()]);
         for &id in &globals {
             is_waiting[id] = !self.is_replaced(id);
@@ -135,7 +135,16 @@ impl Module {
             if self[id].op == Op::TypeForwardPointer {
                 is_declared_ahead[self.argument(id, 0)] = true;
             }
-            stack.extend(std::mem::take(&mut is_waiting[id]).then_some((id, 0)));
+            if !std::mem::take(&mut is_waiting[id]) {
+                continue;
+            }
+            // Nearly all are in order already.
+            let is_listed = |need: Id| !is_waiting[self.resolve(need)];
+            if is_listed(self[id].ty.into()) && self.uses(id).all(is_listed) {
+                self.globals.push(id);
+                continue;
+            }
+            stack.push((id, 0));
             while let Some((user, next)) = stack.last_mut() {
                 let inst = self[*user];
                 let may_look_ahead = matches!(inst.op, Op::TypeForwardPointer | Op::ExtInstWithForwardRefsKHR);

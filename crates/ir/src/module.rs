@@ -174,12 +174,14 @@ impl Module {
     /// Brings the operands up to date with all replacements.
     #[inline]
     pub fn resolve_uses(&mut self, id: Id) {
-        self.map_uses(id, |used| used);
+        if self.has_replaced {
+            self.map_uses(id, |used| used);
+        }
     }
 
     /// Brings every operand, type and edge up to date, so that nothing needs resolving until the next replacement.
     pub fn resolve_all(&mut self) {
-        if !std::mem::take(&mut self.has_replaced) {
+        if !self.has_replaced {
             debug_assert!(self.code().flat_map(|id| self.uses(id)).all(|used| !self.is_replaced(used)));
             return;
         }
@@ -187,6 +189,7 @@ impl Module {
             self.resolve_uses(id);
             self[id].ty = self.resolve(self[id].ty.into()).as_type();
         }
+        self.has_replaced = false;
         let edges = self.functions.iter_mut().flat_map(|function| &mut function.blocks).flat_map(|it| &mut it.edges);
         let listed = self.entry_points.iter_mut().flat_map(|entry_point| &mut entry_point.interface);
         edges.flat_map(|edge| &mut edge.arguments).chain(listed).for_each(|id| *id = resolve(&self.insts, *id));

@@ -9,10 +9,19 @@ pub struct UseCounts(Table<u32>);
 impl UseCounts {
     /// Forgets the last function, and counts the operands and edge arguments of this one.
     pub fn count(&mut self, module: &Module, function: &Function) {
+        self.count_among(module, function, |_| true);
+    }
+
+    /// As [`UseCounts::count`], but quicker, and right only for pointers.
+    pub fn count_pointers(&mut self, module: &Module, function: &Function) {
+        self.count_among(module, function, |id| !module.only_computes(id));
+    }
+
+    fn count_among(&mut self, module: &Module, function: &Function, is_counted: impl Fn(Id) -> bool) {
         self.0.clear();
         self.0.reserve(module);
         let mut note = |used: Id| *self.0.entry(module.resolve(used)) += 1;
-        for id in function.instructions() {
+        for id in function.instructions().filter(|&id| is_counted(id)) {
             for used in module.uses(id) {
                 note(used);
             }

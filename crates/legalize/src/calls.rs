@@ -90,7 +90,7 @@ fn results_of_calls(module: &Module, is_written: impl Fn(Id) -> bool) -> FxHashS
     let (mut counts, mut seen_again) = (shadewright_ir::UseCounts::default(), FxHashSet::default());
     let mut stored_in = shadewright_ir::Table::<Option<BlockId>>::default();
     for function in module.functions.iter().filter(|it| it.instructions().any(calls_writer)) {
-        counts.count(module, function);
+        counts.count_pointers(module, function);
         for (block, id) in function.numbered_blocks().flat_map(|(at, block)| block.body.iter().map(move |&id| (at, id)))
         {
             if module[id].op == Op::Store {

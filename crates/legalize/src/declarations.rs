@@ -40,7 +40,7 @@ pub fn match_structures(module: &Module, qualifiers: Qualifiers) -> FxHashMap<Ty
 /// to `found` each array of descriptors, with the index into it, that `id` shows to be so.
 pub fn note_non_uniform(module: &Module, id: Id, found: &mut FxHashSet<(Id, Id)>) {
     let mut is_marked = module[id].marks.contains(Marks::NON_UNIFORM);
-    if !is_marked && module.chain(id).is_none() {
+    if !is_marked && !module.chain(id).is_some_and(|chain| module.is_resource(chain.base)) {
         return;
     }
     let mut work = Ids::from_slice(&[id]);

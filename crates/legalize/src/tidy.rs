@@ -2,7 +2,7 @@
 //! does, and turns the instructions that no expression can say into variables.
 
 use shadewright_ir::{BlockId, Cursor, Function, Id, Ids, Marks, Module, Table, UseCounts};
-use shadewright_spirv::{MemoryAccess, Op};
+use shadewright_spirv::{Class, MemoryAccess, Op};
 
 /// Forwards the variables that only hold an argument, joins extractions into swizzles, and replaces each insertion into
 /// a composite and each copy of memory by loads and stores.
@@ -11,8 +11,10 @@ pub fn tidy(module: &mut Module) {
     module.edit_functions(|module, function| {
         let has_temporaries = tidier.find_temporaries(module, function);
         let is_insertion = |id: Id| matches!(module[id].op, Op::CompositeInsert | Op::VectorInsertDynamic);
-        if has_temporaries || function.instructions().any(is_insertion) {
+        if function.instructions().any(is_insertion) {
             tidier.counts.count(module, function);
+        } else if has_temporaries {
+            tidier.counts.count_pointers(module, function);
         }
         if has_temporaries {
             tidier.forward_temporaries(module, function);
@@ -78,7 +80,8 @@ impl Tidier {
         if cursor.body.is_empty() {
             self.holders.clear();
         }
-        if matches!(cursor[id].op, Op::Load | Op::Store | Op::AccessChain) {
+        if matches!(cursor[id].op, Op::Load | Op::Store | Op::AccessChain) || cursor[id].op.class() == Class::Arithmetic
+        {
             return cursor.keep(id);
         }
         let (first, second) = (cursor.argument(id, 0), cursor.argument(id, 1));

@@ -12,6 +12,8 @@ use crate::Rename;
 
 /// WebGL refuses a longer name than 256 characters. This leaves room for a suffix.
 const LONGEST: usize = 240;
+/// How far the table of names grows beyond the id that is needed.
+const SPARE_IDS: usize = 64;
 
 #[derive(Clone, Default)]
 enum Name {
@@ -83,6 +85,12 @@ impl Names {
         }
     }
 
+    /// Makes room at once for the names of `module`.
+    pub(crate) fn reserve(&mut self, module: &Module) {
+        self.by_id.reserve(module.bound() + SPARE_IDS);
+        self.taken.reserve(100);
+    }
+
     fn take(&mut self, stem: &str) -> Rc<str> {
         let mut name = Cow::Borrowed(stem);
         while self.taken.contains(&*name) || (self.is_reserved)(&name) {
@@ -119,7 +127,7 @@ impl Names {
 
     fn put(&mut self, id: Id, name: Name) {
         if id.index() >= self.by_id.len() {
-            self.by_id.resize(id.index() + 64, Name::Missing);
+            self.by_id.resize_with(id.index() + SPARE_IDS, Name::default);
         }
         self.by_id[id] = name;
     }

@@ -258,11 +258,12 @@ impl Placer {
             if is_inline && demand.depth > MOST_FORCED_DEPTH {
                 return Err(Refusal::at(module, id, "so long a chain of pointers"));
             }
-            self.is_statement.set(id, !is_inline);
-            self.is_named.set(
-                id,
-                !is_inline && (demand.count > 0 || module[id].op == Op::Load || (self.syntax.is_statement)(module, id)),
-            );
+            if !is_inline {
+                let needs_name =
+                    demand.count > 0 || module[id].op == Op::Load || (self.syntax.is_statement)(module, id);
+                self.is_statement.set(id, true);
+                self.is_named.set(id, needs_name);
+            }
             self.demand_operands(
                 module,
                 id,
@@ -358,7 +359,9 @@ impl Placer {
         let accessed = matches!(op, Op::Load | Op::Store).then(|| module.root(module.argument(id, 0)));
         let is_shared = !accessed.is_some_and(|root| is_local(module, root));
         match accessed {
-            Some(root) if op == Op::Load => self.next_access.set(root, position),
+            Some(root) if op == Op::Load || module.storage_class(module.argument(id, 1)).is_none() => {
+                self.next_access.set(root, position)
+            }
             _ => {
                 let pointers = module.uses(id).filter(|&used| module.storage_class(used).is_some());
                 pointers.for_each(|pointer| self.next_access.set(module.root(pointer), position));

@@ -155,7 +155,7 @@ impl Target {
 
     /// Whether a feature can be had at all.
     pub fn can_have(self, feature: Feature) -> bool {
-        self.way_to(feature).is_some()
+        self.has(feature) && !feature.is_only_for_vulkan || self.way_to(feature).is_some()
     }
 }
 

@@ -15,27 +15,30 @@ pub fn scalar_names(scalar: Scalar, is_vulkan: bool) -> Option<(&'static str, &'
     let either = |vulkan, opengl| {
         if is_vulkan { Feature::extension(vulkan) } else { Feature::extension(opengl).or_es(features::NEVER, "") }
     };
-    let bytes = Feature::vulkan("GL_EXT_shader_explicit_arithmetic_types_int8 GL_EXT_shader_8bit_storage");
-    let shorts =
-        either("GL_EXT_shader_explicit_arithmetic_types_int16 GL_EXT_shader_16bit_storage", "GL_AMD_gpu_shader_int16");
-    let longs = either("GL_EXT_shader_explicit_arithmetic_types_int64", "GL_ARB_gpu_shader_int64");
-    let halves = either(
-        "GL_EXT_shader_explicit_arithmetic_types_float16 GL_EXT_shader_16bit_storage",
-        "GL_AMD_gpu_shader_half_float",
-    );
+    let bytes = || Feature::vulkan("GL_EXT_shader_explicit_arithmetic_types_int8 GL_EXT_shader_8bit_storage");
+    let shorts = || {
+        either("GL_EXT_shader_explicit_arithmetic_types_int16 GL_EXT_shader_16bit_storage", "GL_AMD_gpu_shader_int16")
+    };
+    let longs = || either("GL_EXT_shader_explicit_arithmetic_types_int64", "GL_ARB_gpu_shader_int64");
+    let halves = || {
+        either(
+            "GL_EXT_shader_explicit_arithmetic_types_float16 GL_EXT_shader_16bit_storage",
+            "GL_AMD_gpu_shader_half_float",
+        )
+    };
     Some(match scalar {
         Scalar::F32 => ("float", "", features::ALWAYS),
         Scalar::I32 => ("int", "i", features::ALWAYS),
         Scalar::U32 => ("uint", "u", features::UNSIGNED),
         Scalar::Bool => ("bool", "b", features::ALWAYS),
         Scalar::F64 => ("double", "d", features::DOUBLES),
-        Scalar::F16 => ("float16_t", "f16", halves),
-        Scalar::I8 => ("int8_t", "i8", bytes),
-        Scalar::U8 => ("uint8_t", "u8", bytes),
-        Scalar::I16 => ("int16_t", "i16", shorts),
-        Scalar::U16 => ("uint16_t", "u16", shorts),
-        Scalar::I64 => ("int64_t", "i64", longs),
-        Scalar::U64 => ("uint64_t", "u64", longs),
+        Scalar::F16 => ("float16_t", "f16", halves()),
+        Scalar::I8 => ("int8_t", "i8", bytes()),
+        Scalar::U8 => ("uint8_t", "u8", bytes()),
+        Scalar::I16 => ("int16_t", "i16", shorts()),
+        Scalar::U16 => ("uint16_t", "u16", shorts()),
+        Scalar::I64 => ("int64_t", "i64", longs()),
+        Scalar::U64 => ("uint64_t", "u64", longs()),
         Scalar::BF16 => ("bfloat16_t", "bf16", Feature::vulkan("GL_EXT_bfloat16")),
         Scalar::E4M3 => ("floate4m3_t", "fe4m3", Feature::vulkan("GL_EXT_float_e4m3")),
         Scalar::E5M2 => ("floate5m2_t", "fe5m2", Feature::vulkan("GL_EXT_float_e5m2")),

@@ -134,17 +134,9 @@ pub struct Member<'a> {
 impl Module {
     /// The decorations of `id` itself.
     pub fn decorations(&self, id: Id) -> Decorations {
-        let mut decorations = self.member_decorations(id, None);
-        if self[id].marks.contains(Marks::RELAXED_PRECISION) {
-            decorations.qualifiers |= Qualifiers::RELAXED_PRECISION;
-        }
-        decorations
-    }
-
-    /// The annotated decorations of one member of `id`, or of the whole.
-    pub(super) fn member_decorations(&self, id: Id, member: Option<u32>) -> Decorations {
         let mut decorations = Decorations::default();
-        for item in self.annotations(id).filter(|item| item.member() == member) {
+        decorations.qualifiers.set(Qualifiers::RELAXED_PRECISION, self[id].marks.contains(Marks::RELAXED_PRECISION));
+        for item in self.annotations(id).filter(|item| item.member().is_none()) {
             if let Some(decoration) = item.decoration() {
                 decorations.add(decoration, item.parameters().first().copied());
             }

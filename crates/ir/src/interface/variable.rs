@@ -148,8 +148,14 @@ impl Module {
 
     /// The memory qualifiers that every member of a block has.
     fn shared_memory_qualifiers(&self, block: TypeId) -> Qualifiers {
-        // The first member mostly settles it.
-        if !self.member_decorations(block.into(), Some(0)).qualifiers.intersects(MEMORY_QUALIFIERS) {
+        // Mostly, the members have only names and a layout.
+        let is_common = |decoration| {
+            matches!(
+                decoration,
+                Decoration::Offset | Decoration::ColMajor | Decoration::MatrixStride | Decoration::Block
+            )
+        };
+        if self.annotations(block).filter_map(|item| item.decoration()).all(is_common) {
             return Qualifiers::empty();
         }
         let each = self.members(block).into_iter().map(|member| member.decorations.qualifiers);

@@ -133,7 +133,8 @@ pub struct Printer<'a, L> {
 
 impl<'a, L: Language> Printer<'a, L> {
     /// A printer with no text yet.
-    pub fn new(module: &'a Module, program: &'a Program, language: L, names: Names) -> Self {
+    pub fn new(module: &'a Module, program: &'a Program, language: L, mut names: Names) -> Self {
+        names.reserve(module);
         let text = String::with_capacity(module.bound() * 12);
         Printer { module, language, names, text, refusal: None, origin: Id::NONE, program, indent: 0 }
     }

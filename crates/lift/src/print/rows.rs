@@ -122,7 +122,7 @@ impl<'a, L: Language> Printer<'a, L> {
 
     fn signed(&mut self, value: Id, is_signed: Option<bool>, context: Precedence) {
         match is_signed.and_then(|is_signed| Some((is_signed, self.module.shape(self.module[value].ty)?.scalar))) {
-            Some((is_signed, scalar)) if scalar.is_integer() => {
+            Some((is_signed, scalar)) if scalar.is_integer() && scalar.is_signed() != is_signed => {
                 self.converted(value, scalar.with_sign(is_signed), context)
             }
             _ => self.value(value, context),
@@ -131,13 +131,13 @@ impl<'a, L: Language> Printer<'a, L> {
 
     /// The components that the text of `row` gives for `id`.
     pub(super) fn natural_scalar(&self, id: Id, row: Row) -> Option<Scalar> {
-        let scalar = self.module.shape(self.module[id].ty)?.scalar;
-        let implied = || {
-            signedness(self.module, id)
-                .filter(|_| scalar.is_integer())
-                .map_or(scalar, |is_signed| scalar.with_sign(is_signed))
-        };
-        Some(row.result.unwrap_or_else(implied))
+        Some(self.natural_scalar_for(id, row, self.module.shape(self.module[id].ty)?.scalar))
+    }
+
+    /// The same, for an instruction whose result is known to be of `scalar`.
+    fn natural_scalar_for(&self, id: Id, row: Row, scalar: Scalar) -> Scalar {
+        let is_signed = || scalar.is_integer().then(|| signedness(self.module, id)).flatten();
+        row.result.unwrap_or_else(|| is_signed().map_or(scalar, |is_signed| scalar.with_sign(is_signed)))
     }
 
     /// Writes the instruction `id` as `row` says.
@@ -148,11 +148,15 @@ impl<'a, L: Language> Printer<'a, L> {
     /// The same, for a function whose name is put together from parts. The row's template has the rest of its text.
     pub fn by_named_row(&mut self, id: Id, name: &[&str], row: Row, context: Precedence) {
         let write = |this: &mut Self, context| {
-            this.text.extend(name.iter().copied());
+            name.iter().for_each(|part| this.push(part));
             this.by_form(id, row, context)
         };
-        match self.natural_scalar(id, row) {
-            Some(scalar) => self.giving(id, scalar, context, write),
+        match self
+            .module
+            .shape(self.module[id].ty)
+            .filter(|it| self.natural_scalar_for(id, row, it.scalar) != it.scalar)
+        {
+            Some(shape) => self.construct(shape, |this| write(this, Precedence::Argument)),
             None => write(self, context),
         }
     }
@@ -175,7 +179,9 @@ impl<'a, L: Language> Printer<'a, L> {
                         && module[operands[0]].op == op
                         && !is_shift;
                 this.signed(operands[0], is_signed, if is_run { own } else { right });
-                this.text.extend([" ", symbol, " "]);
+                this.text.push(' ');
+                this.push(symbol);
+                this.text.push(' ');
                 this.right_operand(id, right);
             }),
             Form::Prefix(symbol) => self.bracketed(Precedence::Prefix, context, |this| {

@@ -3,7 +3,7 @@
 use shadewright_ir::{Kind, Module, Type, TypeId};
 use shadewright_legalize::layout::{self, Offsets, Packing, Rules};
 use shadewright_lift::Refusal;
-use shadewright_spirv::StorageClass;
+use shadewright_spirv::{Op, StorageClass};
 
 use super::Facts;
 use crate::Options;
@@ -57,7 +57,7 @@ pub fn lay_out(module: &mut Module, options: &Options, target: Target, facts: &m
             facts.packings.insert(variable.id, rules.packing);
         }
     }
-    for id in module.globals.clone() {
+    for &id in module.globals.iter().filter(|&&id| module[id].op.is_type()) {
         let Type::Pointer { class: StorageClass::PhysicalStorageBuffer, pointee } = module.ty(id.as_type()) else {
             continue;
         };
@@ -87,6 +87,9 @@ pub fn close_over_types(module: &Module, mut is_used: Vec<bool>, facts: &Facts) 
     work.iter().for_each(|&id| is_used[id] = true);
     let mut parts = Vec::new();
     while let Some(id) = work.pop() {
+        if module[id].op == Op::Constant && is_used[module[id].ty] {
+            continue;
+        }
         let held = if module.is_variable(id) { module.pointee(id) } else { module[id].ty };
         let (block, is_interface) = match module.ty(id.as_type()) {
             Type::Pointer { class: StorageClass::PhysicalStorageBuffer, pointee } => (pointee, true),

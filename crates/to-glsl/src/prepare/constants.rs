@@ -13,10 +13,8 @@ fn is_operation(module: &Module, id: Id, op: Op) -> bool {
 /// Makes each extraction from specialization constants take what was inserted there, so the insertions need no text.
 pub fn see_through_insertions(module: &mut Module) {
     let mut replaced = FxHashSet::default();
-    for id in module.globals.clone() {
-        if !is_operation(module, id, Op::CompositeExtract) {
-            continue;
-        }
+    let extractions = module.globals.iter().copied().filter(|&id| is_operation(module, id, Op::CompositeExtract));
+    for id in extractions.collect::<Vec<Id>>() {
         let (mut whole, mut path) = (module.argument(id, 1), module.literals_from(id, 2));
         while is_operation(module, whole, Op::CompositeInsert) {
             let inserted = module.literals_from(whole, 3);

@@ -154,7 +154,8 @@ fn gather(module: &mut Module, facts: &mut Facts) {
     });
     let captured = variables.into_iter().filter(|variable| {
         let is_built_in = |it: &shadewright_ir::Member| it.decorations.built_in == Some(BuiltIn::Position);
-        variable.decorations.built_in.is_some() || module.members(variable.element).iter().any(is_built_in)
+        variable.decorations.built_in.is_some()
+            || !variable.is_resource() && module.members(variable.element).iter().any(is_built_in)
     });
     facts.built_in_capture =
         captured.map(|it| crate::declarations::capture_layout(module, it.id).join(", ")).find(|it| !it.is_empty());
