@@ -16,6 +16,7 @@ pub enum Work {
     /// Listing, validating or reflecting a module.
     Inspect,
     Optimize,
+    Translate,
     Container,
 }
 
@@ -30,6 +31,7 @@ pub fn prepare(work: Work, size: usize) {
         Work::Assemble | Work::Container => size.saturating_mul(2),
         Work::Inspect => size.saturating_mul(3),
         Work::Optimize => size.saturating_mul(20),
+        Work::Translate => size.saturating_mul(40),
     };
     match JOBS.replace(JOBS.get().saturating_add(if bytes < MUCH { 1 } else { 2 })) {
         0 => populate(bytes),

@@ -164,10 +164,13 @@ impl Module {
     pub fn map_uses(&mut self, id: Id, mut map: impl FnMut(Id) -> Id) {
         let inst = self[id];
         let Some(operands) = self.pool.get_mut(inst.range()) else { return };
-        for (index, word) in operands.iter_mut().enumerate() {
-            if inst.is_id(index) {
+        // It is signed, so that a shift repeats its last bit.
+        let mut literals = inst.literals.cast_signed();
+        for word in operands {
+            if literals & 1 == 0 {
                 *word = map(resolve(&self.insts, Id(*word))).0;
             }
+            literals >>= 1;
         }
     }
 

@@ -36,6 +36,9 @@ fn source(module: &Module, mut handle: Id, part: usize) -> Id {
 
 /// The textures and samplers that compare depths, which in WGSL have types of their own.
 pub fn find_comparisons(module: &Module) -> Result<FxHashSet<Id>, Refusal> {
+    if !module.globals.iter().any(|&id| module[id].op == Op::TypeImage) {
+        return Ok(FxHashSet::default());
+    }
     let samplings = || {
         let accesses = module.code().filter_map(|id| Some((id, module.image_access(id)?)));
         accesses.filter(|(_, it)| matches!(it.action, ImageAction::Sample | ImageAction::Gather))

@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Outcome {
     args.json.as_deref().map_or(Ok(()), |path| files::check_suffix(path, "JSON", &["json"]))?;
     let optimization = if args.optimize { Optimization::Performance } else { Optimization::None };
     let options = CompileOptions { optimization, preserve_bindings: true, ..args.source.to_library() };
-    let request = args.source.request(&args.input, Work::Optimize, &options)?.with_target(target);
+    let request = args.source.request(&args.input, Work::Translate, &options)?.with_target(target);
     let output = request.compile_with_includes(&mut args.source.includer()).unwrap_or_else(|it| it.into_output());
     report::to_stderr(&args.message_format.render(&output.diagnostics, &output.sources));
     let Some(translation) = output.translation() else { return Ok(status(false)) };
@@ -139,7 +139,7 @@ impl Args {
     fn compile_next_stage(&self, path: &Path) -> Result<Vec<u32>> {
         let options =
             CompileOptions { stage: None, entry_point: self.hlsl.next_entry_point.clone(), ..self.source.to_library() };
-        let request = self.source.request(path, Work::Optimize, &options)?;
+        let request = self.source.request(path, Work::Translate, &options)?;
         let mut output =
             request.compile_with_includes(&mut self.source.includer()).unwrap_or_else(|it| it.into_output());
         if !output.succeeded() {

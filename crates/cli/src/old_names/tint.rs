@@ -194,7 +194,7 @@ impl Job {
         );
         self.options.plain_wgsl = true;
         self.options.check_only = format == Format::None && !self.options.validate;
-        let bytes = files::read_for(if is_translation { heap::Work::Optimize } else { heap::Work::Compile }, input)?;
+        let bytes = files::read_for(if is_translation { heap::Work::Translate } else { heap::Work::Compile }, input)?;
         let (name, text) = (input.to_string_lossy(), || shadewright::source::decode(&bytes));
         let mut result = Output::default();
         if self.parse_only {

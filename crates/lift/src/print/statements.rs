@@ -104,7 +104,9 @@ impl<L: Language> Printer<'_, L> {
         let (target, value, is_store) = match *statement {
             Statement::Initialize { target, value } | Statement::Assign { target, value } => (target, value, false),
             // No expression spells a zero of such a type, so the back end writes that store itself.
-            Statement::Evaluate(id) if module[id].op == Op::Store && module[module.argument(id, 1)].op != Op::ConstantNull => {
+            Statement::Evaluate(id)
+                if module[id].op == Op::Store && module[module.argument(id, 1)].op != Op::ConstantNull =>
+            {
                 (module.argument(id, 0), module.argument(id, 1), true)
             }
             _ => return None,

@@ -10,17 +10,11 @@ use crate::language::Target;
 use crate::operations;
 
 pub fn rewrite(module: &mut Module, target: Target, facts: &Facts) -> Result<(), Refusal> {
-    let (mut may_respell, mut has_lack) = (false, false);
-    for id in module.code() {
-        may_respell |= matches!(module[id].op.class(), Class::Image | Class::Atomic | Class::NonUniform);
-        has_lack = has_lack || lacks(module, id, target, facts);
-    }
-    if may_respell || facts.is_interlocked {
+    let may_respell = |id: Id| matches!(module[id].op.class(), Class::Image | Class::Atomic | Class::NonUniform);
+    if facts.is_interlocked || module.code().any(may_respell) {
         module.rewrite_code(respell);
     }
-    if has_lack {
-        shadewright_legalize::expand(module, |module, id| lacks(module, id, target, facts))?;
-    }
+    shadewright_legalize::expand(module, |module, id| lacks(module, id, target, facts))?;
     if module
         .globals
         .iter()

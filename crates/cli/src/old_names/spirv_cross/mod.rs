@@ -28,7 +28,7 @@ pub fn run(flags: Flags) -> Outcome {
         Action::Help => return print_help(include_str!("help.txt")),
         Action::Revision => return print_version(),
         Action::Reflect => (Work::Inspect, |words, _| Ok(reflect::spirv_cross_json(words)?)),
-        Action::Translate => (Work::Optimize, translation),
+        Action::Translate => (Work::Translate, translation),
     };
     let [input] = &args.inputs[..] else { bail!("one input file must be given; see --help") };
     let bytes = files::read_for(work, input)?;
