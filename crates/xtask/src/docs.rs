@@ -34,10 +34,10 @@ fn limits() -> String {
     ];
     let rows = groups
         .iter()
-        .flat_map(|(area, limits)| limits.iter().map(move |it| format!("| {area} | {} | {} |\n", it.most, it.what)));
+        .flat_map(|(area, limits)| limits.iter().map(move |it| format!("| {area} | {} |\n", limit_cells(it))));
     format!(
         "{NOTICE}\n# Limits\n\nPast a limit, input is refused at once, and the message names the limit. The optimiser refuses \
-         nothing: past its\nlimits, a call or a loop stays as it is. Nor do the limits of effort.\n\n| Area | At most | Of |\n|---|---:|---|\n{}",
+         nothing: past its\nlimits, a call or a loop stays as it is. Nor do the limits of effort.\n\n| Area | At most | What |\n|---|---:|---|\n{}",
         rows.collect::<String>()
     )
 }
@@ -80,4 +80,15 @@ fn the_pages_are_current() {
     for (path, text) in pages() {
         assert!(std::fs::read_to_string(&path).unwrap() == text, "{} is stale: run `cargo xtask docs`", path.display());
     }
+}
+
+/// A limit's number and what it counts. Whole mebibytes are given as such, and other numbers have their thousands marked.
+fn limit_cells(limit: &limits::Limit) -> String {
+    const MEBIBYTE: usize = 1 << 20;
+    if let Some(what) = limit.what.strip_prefix("bytes ").filter(|_| limit.most.is_multiple_of(MEBIBYTE)) {
+        return format!("{} MiB | {what}", limit.most / MEBIBYTE);
+    }
+    let digits = limit.most.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{} | {}", groups.join(","), limit.what)
 }

@@ -28,6 +28,13 @@ fn buffers_are_given_and_printed_as_json() {
 }
 
 #[test]
+fn a_block_of_one_number_is_given_as_that_number() {
+    let text = "#version 450\nlayout(binding = 0) buffer Data { float gain; };\nvoid main() { gain *= 2.0; }";
+    let sandbox = Sandbox::new(&[("a.comp", text)]);
+    assert_eq!(sandbox.ok("run a.comp --buffer gain=2.5 --print gain"), "{\"gain\":5.0}\n");
+}
+
+#[test]
 fn a_report_is_a_warning_unless_strict() {
     let sandbox = Sandbox::new(&[("squares.comp", SQUARES)]);
     let line = format!("{RUN} --buffer 0:1=zeros:12 --save 0:1=out.json");

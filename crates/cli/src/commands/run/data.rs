@@ -44,11 +44,16 @@ fn read(path: &Path) -> Result<Contents> {
     Ok(understand().with_context(|| path.display().to_string())?.unwrap_or(Contents::Bytes(bytes)))
 }
 
+/// Whether an argument is a JSON number. A file that is called so comes first.
+fn is_number(data: &str) -> bool {
+    data.parse::<serde_json::Number>().is_ok() && !Path::new(data).exists()
+}
+
 /// The bytes of the buffer at `slot`, or of the push constants, from `zeros:BYTES`, JSON or a file.
 pub fn buffer(shader: &Shader, slot: Option<Slot>, data: &str) -> Result<Vec<u8>> {
     let contents = match data.strip_prefix("zeros:") {
         Some(size) => Contents::Bytes(Resource::zeros(size.parse().context("expected a number of bytes")?)?.bytes),
-        None if data.starts_with(['[', '{']) => Contents::Json(serde_json::from_str(data)?),
+        None if data.starts_with(['[', '{']) || is_number(data) => Contents::Json(serde_json::from_str(data)?),
         None => read(data.as_ref())?,
     };
     Ok(match contents {
