@@ -50,7 +50,7 @@ def test_a_warning_is_issued_at_the_callers_line():
     ("options", "words"),
     [
         ({"optimise": True}, "unknown field `optimise`"),
-        ({"debug_info": "yes"}, "debug_info"),
+        ({"stage": 3}, "stage"),
         ({"language": "c"}, "glsl"),
     ],
 )
@@ -114,7 +114,7 @@ def test_other_threads_run_while_a_shader_does():
     def work():
         has_begun.set()
         with pytest.raises(shadewright.ShaderError) as caught:
-            shadewright.run(endless, {"n": 0}, stage="comp", max_steps=300_000_000)
+            shadewright.run(endless, {"n": 0}, stage="comp", max_steps=50_000_000)
         errors.append(caught.value)
 
     shadewright.run("#version 450\nvoid main() {}", stage="comp")
