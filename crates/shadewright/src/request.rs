@@ -124,10 +124,22 @@ pub(crate) fn no_includes(_: IncludeRequest) -> Result<Included, String> {
 
 /// The whole job: a front end makes modules, and each of those then goes through the same steps.
 pub(crate) fn run(inputs: &[Input], target: &Target, options: &CompileOptions, includer: &mut Includer) -> Output {
-    // A back end wants names for its text, and lines for its refusals.
-    let for_back_end =
-        target.is_translation().then(|| CompileOptions { for_back_end: true, debug_info: true, ..options.clone() });
-    let (options, mut output) = (for_back_end.as_ref().unwrap_or(options), Output::default());
+    if !target.is_translation() {
+        return run_once(inputs, target, options, includer);
+    }
+    // A back end wants names for its text. Only a refusal needs lines, which are worth compiling again for.
+    let mut options = CompileOptions { for_back_end: true, preserve_names: true, ..options.clone() };
+    let output = run_once(inputs, target, &options, includer);
+    let is_refused = output.diagnostics.last().is_some_and(|last| last.code == "translate");
+    if !is_refused || options.debug_info || output.sources.files().next().is_none() {
+        return output;
+    }
+    options.debug_info = true;
+    run_once(inputs, target, &options, includer)
+}
+
+fn run_once(inputs: &[Input], target: &Target, options: &CompileOptions, includer: &mut Includer) -> Output {
+    let mut output = Output::default();
     let modules = front_end::read(inputs, target, options, includer, &mut output);
     if options.lint {
         output.diagnostics.extend((!cfg!(feature = "lint")).then(|| steps::not_built("lint")));
