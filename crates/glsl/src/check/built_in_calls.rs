@@ -39,6 +39,10 @@ impl Checker<'_, '_> {
         let mut is_pure = !arguments.is_empty();
         for (index, argument) in arguments.iter_mut().enumerate() {
             let (parameter, at) = (row.parameter(index), self.program.nodes[*argument].span);
+            if matches!(parameter.pattern, Pattern::Role(role) if role.is_half_in(row)) {
+                let is_wide = self.types().scalar_of(self.ty(*argument)) == Some(Scalar::F32);
+                self.forbid(is_wide, at, messages::wide_beside_half_coordinates);
+            }
             match parameter.mode {
                 Mode::In | Mode::Const => {
                     self.unchecked_read(*argument);

@@ -72,6 +72,10 @@ impl Call {
             return match pattern {
                 Pattern::Exact(ty) => Some(ty),
                 Pattern::Image(_) => self.image.map(Type::Image),
+                Pattern::Role(Role::DP) if Role::DP.is_half_in(self.row) => {
+                    Some(Type::vector(Scalar::F16, self.image?.shape.rank()))
+                }
+                Pattern::Role(role) if role.is_half_in(self.row) => Some(Type::scalar(Scalar::F16)),
                 Pattern::Role(role) => role.numeric_type(self.image?),
                 _ => None,
             };

@@ -1,6 +1,7 @@
 //! The rules of built-in functions and variables, and of SPIR-V intrinsics.
 
 catalogue! {
+    error wide_beside_half_coordinates() "argument" "beside 16-bit coordinates this argument must be of `float16_t` too";
     error argument_not_constant(position: usize) "not-constant" "argument {position} must be a constant expression";
     error derivative_without_group() "not-available" "a derivative here needs a `derivative_group` layout";
     error no_variable_at_location(storage: &str) "argument" "no `{storage}` variable is declared at this location";

@@ -199,6 +199,12 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether it is 16 bits wide in a row whose coordinates are. The checker widens it, as SPIR-V wants.
+    pub fn is_half_in(self, row: &Overload) -> bool {
+        matches!(self, Self::Bias | Self::Lod | Self::DP | Self::Clamp)
+            && row.position(Self::HalfP).or(row.position(Self::HalfProjP)).is_some()
+    }
+
     /// Its type for an image, if that is a scalar or a vector and the image has such an operand.
     #[inline]
     pub fn numeric_type(self, Image { class, shape, texel }: Image) -> Option<Type> {

@@ -65,6 +65,31 @@ fn a_configuration_can_limit_loops_and_indices() {
 }
 
 #[test]
+fn a_call_must_have_the_types_of_an_overload_that_is_specified() {
+    let is_accepted = |call: &str| {
+        let text = format!(
+            "#version 450
+            #extension GL_ARB_sparse_texture2 : enable
+            #extension GL_AMD_gpu_shader_half_float_fetch : enable
+            #extension GL_EXT_shader_explicit_arithmetic_types : enable
+            layout(binding = 0) uniform sampler1D line;
+            layout(binding = 1) uniform sampler2D map;
+            layout(binding = 2) uniform f16sampler2DShadow depths;
+            layout(location = 0) in float16_t shade;
+            void main() {{ vec4 texel; {call}; }}"
+        );
+        !compile(&[("a.frag", &text)], &Options::default()).modules.is_empty()
+    };
+    for (specified, other) in [
+        ("sparseTextureARB(map, vec2(0), texel)", "sparseTextureARB(line, 0.0, texel)"),
+        ("textureLod(depths, f16vec2(0), 0.5, 1.0hf)", "textureLod(depths, f16vec2(0), 0.5, 1.0)"),
+        ("interpolateAtOffset(shade, f16vec2(0))", "interpolateAtOffset(shade, vec2(0))"),
+    ] {
+        assert_eq!([specified, other].map(is_accepted), [true, false], "{specified}");
+    }
+}
+
+#[test]
 fn an_overload_that_needs_two_extensions_names_the_missing_one() {
     let text = "#version 450
         #extension GL_AMD_texture_gather_bias_lod : enable
