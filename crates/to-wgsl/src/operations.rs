@@ -2,8 +2,8 @@
 
 use shadewright_eval::{Scalar, Shape};
 use shadewright_ir::{Id, Module};
-use shadewright_lift::Form::{Call, Infix, Prefix, Template};
-use shadewright_lift::Precedence::{self, Bitwise, Comparison, Logical, Product, Statement, Sum};
+use shadewright_lift::Form::{self, Call, Infix, Template};
+use shadewright_lift::Precedence::{self, Bitwise, Product, Statement};
 use shadewright_lift::Row;
 use shadewright_spirv::{Class, GlslStd450 as G, GroupOperation, Op};
 
@@ -26,40 +26,17 @@ pub fn lacks(module: &Module, id: Id) -> bool {
 
 #[rustfmt::skip]
 pub fn row(module: &Module, id: Id) -> Option<Row> {
-    let is_scalar = module.scalar(module[id].ty).is_some();
+    let is_scalar = || module.scalar(module[id].ty).is_some();
     Some(match module[id].op {
-        Op::IAdd | Op::FAdd => Infix("+", Sum),
-        Op::ISub | Op::FSub => Infix("-", Sum),
-        Op::IMul | Op::FMul | Op::VectorTimesScalar | Op::MatrixTimesScalar | Op::VectorTimesMatrix
-        | Op::MatrixTimesVector | Op::MatrixTimesMatrix => Infix("*", Product),
-        Op::SDiv | Op::UDiv | Op::FDiv => Infix("/", Product),
-        Op::SRem | Op::UMod | Op::FRem => Infix("%", Product),
-        Op::SNegate | Op::FNegate => Prefix("-"),
-        Op::Not => Prefix("~"),
-        Op::LogicalNot => Prefix("!"),
-        Op::LogicalAnd if is_scalar => Infix("&&", Logical),
-        Op::LogicalOr if is_scalar => Infix("||", Logical),
-        Op::BitwiseAnd | Op::LogicalAnd => Infix("&", Bitwise),
-        Op::BitwiseOr | Op::LogicalOr => Infix("|", Bitwise),
-        Op::BitwiseXor => Infix("^", Bitwise),
-        Op::ShiftLeftLogical => Infix("<<", Bitwise),
-        Op::ShiftRightLogical | Op::ShiftRightArithmetic => Infix(">>", Bitwise),
-        Op::IEqual | Op::FOrdEqual | Op::LogicalEqual => Infix("==", Comparison),
-        Op::INotEqual | Op::FUnordNotEqual | Op::LogicalNotEqual => Infix("!=", Comparison),
+        Op::MatrixTimesScalar | Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix => Infix("*", Product),
+        Op::FRem => Infix("%", Product),
+        Op::LogicalAnd if !is_scalar() => Infix("&", Bitwise),
+        Op::LogicalOr if !is_scalar() => Infix("|", Bitwise),
         // Without brackets, `f(a < b, c > d)` would hold a template list.
         Op::SLessThan | Op::ULessThan | Op::FOrdLessThan => Infix("<", Statement),
-        Op::SLessThanEqual | Op::ULessThanEqual | Op::FOrdLessThanEqual => Infix("<=", Comparison),
-        Op::SGreaterThan | Op::UGreaterThan | Op::FOrdGreaterThan => Infix(">", Comparison),
-        Op::SGreaterThanEqual | Op::UGreaterThanEqual | Op::FOrdGreaterThanEqual => Infix(">=", Comparison),
         Op::Select => Template("select({2}, {1}, {0})"),
-        Op::ConvertFToS | Op::ConvertFToU | Op::ConvertSToF | Op::ConvertUToF | Op::FConvert | Op::SConvert
-        | Op::UConvert => Template("{T}({0})"),
         Op::Bitcast if module.shape(module[id].ty).is_some() => Template("bitcast<{T}>({0})"),
         Op::QuantizeToF16 => Call("quantizeToF16"),
-        Op::Dot => Call("dot"),
-        Op::Transpose => Call("transpose"),
-        Op::Any => Call("any"),
-        Op::All => Call("all"),
         Op::BitReverse => Call("reverseBits"),
         Op::BitCount => return Some(Template("countOneBits({0u})").giving(Scalar::U32)),
         Op::BitFieldInsert => Template("insertBits({0}, {1}, {2u}, {3u})"),
@@ -73,39 +50,27 @@ pub fn row(module: &Module, id: Id) -> Option<Row> {
         Op::DPdxCoarse => Call("dpdxCoarse"),
         Op::DPdyCoarse => Call("dpdyCoarse"),
         Op::FwidthCoarse => Call("fwidthCoarse"),
-        Op::ExtInst => return extended_row(module.glsl_instruction(id)?.0, is_scalar),
+        Op::ExtInst => return extended_row(module.glsl_instruction(id)?.0, is_scalar()),
         op if op.class() == Class::NonUniform => return subgroup_row(module, id),
-        _ => return None,
+        op => Form::usual(op)?,
     }.row())
 }
 
 #[rustfmt::skip]
 fn extended_row(function: G, is_scalar: bool) -> Option<Row> {
     Some(match function {
-        G::Round | G::RoundEven => Call("round"),
-        G::Trunc => Call("trunc"), G::Floor => Call("floor"), G::Ceil => Call("ceil"), G::Fract => Call("fract"),
-        G::FAbs | G::SAbs => Call("abs"),
+        G::Fract => Call("fract"),
         G::FSign | G::SSign => Call("sign"),
         G::Radians => Call("radians"), G::Degrees => Call("degrees"),
-        G::Sin => Call("sin"), G::Cos => Call("cos"), G::Tan => Call("tan"),
-        G::Asin => Call("asin"), G::Acos => Call("acos"), G::Atan => Call("atan"), G::Atan2 => Call("atan2"),
-        G::Sinh => Call("sinh"), G::Cosh => Call("cosh"), G::Tanh => Call("tanh"),
         G::Asinh => Call("asinh"), G::Acosh => Call("acosh"), G::Atanh => Call("atanh"),
-        G::Pow => Call("pow"), G::Exp => Call("exp"), G::Log => Call("log"), G::Exp2 => Call("exp2"), G::Log2 => Call("log2"),
-        G::Sqrt => Call("sqrt"), G::InverseSqrt => Call("inverseSqrt"),
-        G::Determinant => Call("determinant"),
-        G::FMin | G::SMin | G::UMin | G::NMin => Call("min"),
-        G::FMax | G::SMax | G::UMax | G::NMax => Call("max"),
-        G::FClamp | G::SClamp | G::UClamp | G::NClamp => Call("clamp"),
-        G::FMix => Call("mix"), G::Step => Call("step"), G::SmoothStep => Call("smoothstep"),
+        G::InverseSqrt => Call("inverseSqrt"),
+        G::FMix => Call("mix"),
         G::Fma => Call("fma"), G::Ldexp => Call("ldexp"),
-        G::Length => Call("length"), G::Distance => Call("distance"), G::Cross => Call("cross"),
         // WGSL has these only for vectors.
         G::Normalize if is_scalar => Call("sign"),
         G::Reflect if is_scalar => Template("reflect(vec2({0}, 0), vec2({1}, 0)).x"),
         G::Refract if is_scalar => Template("refract(vec2({0}, 0), vec2({1}, 0), {2}).x"),
         G::FaceForward if is_scalar => Template("faceForward(vec2({0}, 0), vec2({1}, 0), vec2({2}, 0)).x"),
-        G::Normalize => Call("normalize"), G::Reflect => Call("reflect"), G::Refract => Call("refract"),
         G::FaceForward => Call("faceForward"),
         G::FindSMsb | G::FindUMsb => Call("firstLeadingBit"),
         G::FindILsb => return Some(Template("firstTrailingBit({0i})").giving(Scalar::I32)),
@@ -119,7 +84,7 @@ fn extended_row(function: G, is_scalar: bool) -> Option<Row> {
         G::UnpackSnorm2x16 => Template("unpack2x16snorm({0u})"),
         G::UnpackUnorm2x16 => Template("unpack2x16unorm({0u})"),
         G::UnpackHalf2x16 => Template("unpack2x16float({0u})"),
-        _ => return None,
+        _ => Form::usual_function(function)?,
     }.row())
 }
 

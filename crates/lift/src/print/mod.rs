@@ -4,6 +4,7 @@ mod expressions;
 mod places;
 mod rows;
 mod statements;
+mod usual;
 
 use std::fmt::{self, Write};
 

@@ -2,8 +2,7 @@
 
 use shadewright_eval::Scalar;
 use shadewright_ir::{Id, Module};
-use shadewright_lift::Form::{Call, Infix, Prefix, Template};
-use shadewright_lift::Precedence::{Bitwise, Comparison, Logical, Product, Sum};
+use shadewright_lift::Form::{self, Call, Template};
 use shadewright_lift::Row;
 use shadewright_spirv::{GlslStd450 as G, Op};
 
@@ -18,36 +17,12 @@ pub fn row(module: &Module, id: Id) -> Option<Row> {
 pub fn plain_row(module: &Module, id: Id) -> Option<Row> {
     let scalar_of = |value: Id| module.shape(module[value].ty).map(|shape| shape.scalar);
     Some(match module[id].op {
-        Op::IAdd | Op::FAdd => Infix("+", Sum),
-        Op::ISub | Op::FSub => Infix("-", Sum),
-        Op::IMul | Op::FMul | Op::VectorTimesScalar => Infix("*", Product),
-        Op::SDiv | Op::UDiv | Op::FDiv => Infix("/", Product),
-        Op::SRem | Op::UMod => Infix("%", Product),
         Op::FRem => Call("fmod"),
-        Op::SNegate | Op::FNegate => Prefix("-"),
-        Op::Not => Prefix("~"),
-        Op::LogicalNot => Prefix("!"),
-        Op::LogicalAnd => Infix("&&", Logical),
-        Op::LogicalOr => Infix("||", Logical),
-        Op::BitwiseAnd => Infix("&", Bitwise),
-        Op::BitwiseOr => Infix("|", Bitwise),
-        Op::BitwiseXor => Infix("^", Bitwise),
-        Op::ShiftLeftLogical => Infix("<<", Bitwise),
-        Op::ShiftRightLogical | Op::ShiftRightArithmetic => Infix(">>", Bitwise),
-        Op::IEqual | Op::FOrdEqual | Op::LogicalEqual => Infix("==", Comparison),
-        Op::INotEqual | Op::FUnordNotEqual | Op::LogicalNotEqual => Infix("!=", Comparison),
-        Op::SLessThan | Op::ULessThan | Op::FOrdLessThan => Infix("<", Comparison),
-        Op::SLessThanEqual | Op::ULessThanEqual | Op::FOrdLessThanEqual => Infix("<=", Comparison),
-        Op::SGreaterThan | Op::UGreaterThan | Op::FOrdGreaterThan => Infix(">", Comparison),
-        Op::SGreaterThanEqual | Op::UGreaterThanEqual | Op::FOrdGreaterThanEqual => Infix(">=", Comparison),
         Op::Select => Template("select({2}, {1}, {0})"),
-        Op::ConvertFToS | Op::ConvertFToU | Op::ConvertSToF | Op::ConvertUToF | Op::FConvert | Op::SConvert
-        | Op::UConvert => Template("{T}({0})"),
         Op::Bitcast => match (scalar_of(id)?, scalar_of(module.argument(id, 0))?) {
             (to, from) if to.is_integer() && to.with_sign(from.is_signed()) == from => Template("{T}({0})"),
             _ => Template("as_type<{T}>({0})"),
         },
-        Op::Dot => Call("dot"), Op::Transpose => Call("transpose"), Op::Any => Call("any"), Op::All => Call("all"),
         Op::IsNan => Call("isnan"), Op::IsInf => Call("isinf"),
         Op::BitReverse => Call("reverse_bits"),
         Op::BitCount => return Some(Call("popcount").giving(scalar_of(module.argument(id, 0))?)),
@@ -59,7 +34,7 @@ pub fn plain_row(module: &Module, id: Id) -> Option<Row> {
         Op::FDot2MixAcc32VALVE => Template("(dot(float2({0}), float2({1})) + {2.})"),
         Op::FDot2MixAcc16VALVE => Template("{T}(dot(float2({0}), float2({1})) + float({2}))"),
         Op::ExtInst => return extended_row(module, id),
-        _ => return None,
+        op => Form::usual(op)?,
     }.row())
 }
 
@@ -69,28 +44,18 @@ fn extended_row(module: &Module, id: Id) -> Option<Row> {
     let own = module.shape(module[*arguments.first()?].ty)?;
     let (is_scalar, is_float) = (own.rows == 1, own.scalar == Scalar::F32);
     Some(match function {
-        G::Round => Call("round"), G::RoundEven => Call("rint"),
-        G::Trunc => Call("trunc"), G::Floor => Call("floor"), G::Ceil => Call("ceil"), G::Fract => Call("fract"),
-        G::FAbs => Call("abs"), G::FSign => Call("sign"),
+        G::RoundEven => Call("rint"), G::Fract => Call("fract"), G::FSign => Call("sign"),
         // `abs` of the least integer would overflow.
         G::SAbs => Template("{T}(absdiff({0}, {T}(0)))"),
         G::SSign => Template("clamp({0}, {T}(-1), {T}(1))"),
-        G::Sin => Call("sin"), G::Cos => Call("cos"), G::Tan => Call("tan"),
-        G::Asin => Call("asin"), G::Acos => Call("acos"), G::Atan => Call("atan"),
-        G::Sinh => Call("sinh"), G::Cosh => Call("cosh"),
         G::Asinh => Call("asinh"), G::Acosh => Call("acosh"), G::Atanh => Call("atanh"),
         // With fast maths, which is Metal's default, these are not defined for every number, or for a NaN.
         G::Atan2 if is_float => Call("precise::atan2"), G::Tanh if is_float => Call("precise::tanh"),
         G::NMin if is_float => Call("precise::min"), G::NMax if is_float => Call("precise::max"),
         G::NClamp if is_float => Call("precise::clamp"),
-        G::Atan2 => Call("atan2"), 
-        G::Pow => Call("pow"), G::Exp => Call("exp"), G::Log => Call("log"), G::Exp2 => Call("exp2"), G::Log2 => Call("log2"),
-        G::Sqrt => Call("sqrt"), G::InverseSqrt => Call("rsqrt"),
-        G::Determinant => Call("determinant"),
-        G::FMin | G::SMin | G::UMin | G::NMin => Call("min"),
-        G::FMax | G::SMax | G::UMax | G::NMax => Call("max"),
-        G::FClamp | G::SClamp | G::UClamp | G::NClamp => Call("clamp"),
-        G::FMix => Call("mix"), G::Step => Call("step"), G::SmoothStep => Call("smoothstep"),
+        G::Tanh => return None,
+        G::InverseSqrt => Call("rsqrt"),
+        G::FMix => Call("mix"),
         G::Fma => Call("fma"), G::Ldexp => Template("ldexp({0}, {1i})"),
         // MSL has these only for vectors.
         G::Length if is_scalar => Call("abs"), G::Normalize if is_scalar => Call("sign"),
@@ -98,8 +63,6 @@ fn extended_row(module: &Module, id: Id) -> Option<Row> {
         G::Reflect if is_scalar => Template("reflect({T}2({0}, 0), {T}2({1}, 0)).x"),
         G::Refract if is_scalar => Template("refract({T}2({0}, 0), {T}2({1}, 0), {2}).x"),
         G::FaceForward if is_scalar => Template("faceforward({T}2({0}, 0), {T}2({1}, 0), {T}2({2}, 0)).x"),
-        G::Length => Call("length"), G::Distance => Call("distance"), G::Cross => Call("cross"),
-        G::Normalize => Call("normalize"), G::Reflect => Call("reflect"), G::Refract => Call("refract"),
         G::FaceForward => Call("faceforward"),
         G::PackSnorm4x8 => return Some(Call("pack_float_to_snorm4x8").giving(Scalar::U32)),
         G::PackUnorm4x8 => return Some(Call("pack_float_to_unorm4x8").giving(Scalar::U32)),
@@ -111,6 +74,6 @@ fn extended_row(module: &Module, id: Id) -> Option<Row> {
         G::UnpackSnorm2x16 => Template("unpack_snorm2x16_to_float({0u})"),
         G::UnpackUnorm2x16 => Template("unpack_unorm2x16_to_float({0u})"),
         G::UnpackHalf2x16 => Template("float2(as_type<half2>({0}))"),
-        _ => return None,
+        _ => Form::usual_function(function)?,
     }.row())
 }
