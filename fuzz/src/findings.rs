@@ -18,10 +18,12 @@ static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
 /// Runs `job`. If `FINDINGS` names a folder, a panic leaves its input and message there; if not, it ends the run.
 pub fn record<T: AsRef<[u8]> + ?Sized>(input: &T, job: impl FnOnce(&T)) {
     let Some(folder) = &*FOLDER else { return job(input) };
-    if panic::catch_unwind(AssertUnwindSafe(|| job(input))).is_ok() {
+    // The server and the C interfaces catch their own panics, so the hook's message is what tells of one.
+    let _ = panic::catch_unwind(AssertUnwindSafe(|| job(input)));
+    let (message, bytes) = (std::mem::take(&mut *LAST_PANIC.lock().unwrap()), input.as_ref());
+    if message.is_empty() {
         return;
     }
-    let (message, bytes) = (LAST_PANIC.lock().unwrap(), input.as_ref());
     // The place, and the words that are not names or numbers.
     let (place, text) = message.split_once('\n').unwrap_or_default();
     let words = text.lines().take(1).flat_map(|line| line.split(' '));
@@ -31,6 +33,6 @@ pub fn record<T: AsRef<[u8]> + ?Sized>(input: &T, job: impl FnOnce(&T)) {
     if shortest.get(&kind).is_none_or(|&length| bytes.len() < length) {
         shortest.insert(kind, bytes.len());
         let path = folder.join(format!("panic-{:08x}", kind as u32));
-        std::fs::write(&path, bytes).and(std::fs::write(path.with_extension("txt"), &*message)).unwrap();
+        std::fs::write(&path, bytes).and(std::fs::write(path.with_extension("txt"), &message)).unwrap();
     }
 }

@@ -1,8 +1,10 @@
 //! What the targets share. Every target also fails on a panic, a hang or runaway memory.
 
+mod back_ends;
 mod findings;
 pub mod mutate;
 
+pub use back_ends::{compile_again, is_module, translate_shader};
 pub use findings::record;
 use shadewright::glsl::{self, Client, DebugInfo, Included, Input, RelaxedRules};
 use shadewright::opt::{Options, optimize};
