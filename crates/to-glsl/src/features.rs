@@ -74,6 +74,7 @@ pub const BIT_FIELDS: Feature =
 pub const DOUBLES: Feature = Feature::since("double precision", 400, NEVER).or(150, "GL_ARB_gpu_shader_fp64");
 pub const PRECISE: Feature =
     Feature::since("`precise`", 400, 320).or(150, "GL_ARB_gpu_shader5").or_es(310, "GL_EXT_gpu_shader5");
+pub const INDEXED_RESOURCES: Feature = Feature { name: "a variable index into an array of resources", ..PRECISE };
 pub const NESTED_ARRAYS: Feature = Feature::since("arrays of arrays", 430, 310).or(120, "GL_ARB_arrays_of_arrays");
 pub const ARRAY_VALUES: Feature = Feature::since("arrays as values", 120, 300);
 pub const STORAGE_BUFFERS: Feature =
@@ -101,6 +102,7 @@ pub const NON_UNIFORM: Feature = Feature::vulkan("GL_EXT_nonuniform_qualifier");
 pub const SCOPES: Feature = Feature::vulkan("GL_KHR_memory_scope_semantics");
 pub const SECOND_MATRICES: Feature = Feature::vulkan("GL_KHR_cooperative_matrix GL_NV_cooperative_matrix2");
 pub const BARYCENTRICS: Feature = Feature::extension("GL_EXT_fragment_shader_barycentric");
+pub const EXPLICIT_INTERPOLATION: Feature = Feature::extension("GL_AMD_shader_explicit_vertex_parameter");
 pub const INTERLOCK: Feature =
     Feature::extension("GL_ARB_fragment_shader_interlock").or_es(310, "GL_NV_fragment_shader_interlock");
 
@@ -160,12 +162,15 @@ impl Target {
 }
 
 /// Gets a feature for the text, or refuses the shader.
-#[inline]
+#[inline(always)]
 pub fn need(printer: &mut Printer, feature: Feature) {
-    let language = &mut printer.language;
-    if language.target.has(feature) {
-        return;
+    if !printer.language.target.has(feature) {
+        acquire(printer, feature);
     }
+}
+
+fn acquire(printer: &mut Printer, feature: Feature) {
+    let language = &mut printer.language;
     let Some((version, extensions)) = language.target.way_to(feature) else {
         let prefix = if feature.name.starts_with("GL_") { "what needs " } else { "" };
         return printer.refuse(format_args!("{prefix}{}", feature.name));

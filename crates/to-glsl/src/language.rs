@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_eval::{Scalar, Shape};
-use shadewright_ir::{Id, Marks, Module, TypeId};
+use shadewright_ir::{Id, Kind, Marks, Module, TypeId};
 use shadewright_lift::{Binding, Language, Precedence, Row, Syntax};
 use shadewright_spirv::{ExecutionModel, Op, StorageClass};
 
@@ -64,6 +64,23 @@ impl<'a> Glsl<'a> {
             demoted: None,
             is_in_main: false,
         }
+    }
+}
+
+/// Asks for what it takes to choose from an array of resources at run time. The oldest versions have no rule against it.
+fn check_resource_index(printer: &mut Printer, root: Id, indices: &[Id]) {
+    let (module, target) = (printer.module, printer.language.target);
+    let is_variable = indices.first().is_some_and(|&index| !module[index].op.is_constant());
+    if !is_variable || target.is_legacy() || !module.is_variable(root) || module.element(module.pointee(root)).is_none()
+    {
+        return;
+    }
+    match module.kind(root) {
+        Kind::StorageBuffer if target.is_es => printer.refuse("a variable index into an array of storage buffers"),
+        Kind::UniformBuffer | Kind::CombinedImageSampler | Kind::UniformTexelBuffer => {
+            need(printer, features::INDEXED_RESOURCES)
+        }
+        _ => {}
     }
 }
 
@@ -155,6 +172,7 @@ impl Language for Glsl<'_> {
             }
             _ => {
                 printer.name(root);
+                check_resource_index(printer, root, indices);
                 if let Some(&index) =
                     indices.first().filter(|&&index| printer.language.facts.non_uniform.contains(&(root, index)))
                 {

@@ -55,6 +55,7 @@ fn qualifier(mode: &Mode, stage: E) -> Option<(String, &'static str, Feature)> {
     let number = |name: &str| format!("{name} = {}", mode.parameters.first().unwrap_or(&0));
     let depth = Feature::since("conservative depth", 420, NEVER).or(130, "GL_ARB_conservative_depth").or_es(300, "GL_EXT_conservative_depth");
     let derivatives = Feature::extension("GL_NV_compute_shader_derivatives");
+    let mesh_derivatives = Feature::extension("GL_KHR_compute_shader_derivatives");
     let (text, what, feature) = match (mode.mode, stage) {
         (M::OutputVertices, E::TessellationControl) => return Some((number("vertices"), "out", ALWAYS)),
         (M::OutputVertices, E::Geometry | E::MeshEXT) => return Some((number("max_vertices"), "out", ALWAYS)),
@@ -88,6 +89,8 @@ fn qualifier(mode: &Mode, stage: E) -> Option<(String, &'static str, Feature)> {
         (M::PixelInterlockUnorderedEXT, _) => ("pixel_interlock_unordered", "in", features::INTERLOCK),
         (M::SampleInterlockOrderedEXT, _) => ("sample_interlock_ordered", "in", features::INTERLOCK),
         (M::SampleInterlockUnorderedEXT, _) => ("sample_interlock_unordered", "in", features::INTERLOCK),
+        (M::DerivativeGroupQuadsKHR, E::TaskEXT | E::MeshEXT) => ("derivative_group_quadsKHR", "in", mesh_derivatives),
+        (M::DerivativeGroupLinearKHR, E::TaskEXT | E::MeshEXT) => ("derivative_group_linearKHR", "in", mesh_derivatives),
         (M::DerivativeGroupQuadsKHR, _) => ("derivative_group_quadsNV", "in", derivatives),
         (M::DerivativeGroupLinearKHR, _) => ("derivative_group_linearNV", "in", derivatives),
         (M::QuadDerivativesKHR, _) => ("quad_derivatives", "in", Feature::vulkan("GL_EXT_shader_quad_control")),

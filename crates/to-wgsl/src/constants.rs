@@ -28,7 +28,7 @@ pub fn settle(module: &mut Module) {
         if is_constant && let Some(constant) = fold(cursor, id, first) {
             return cursor.replace(id, constant);
         }
-        if is_constant && computes {
+        if is_constant && computes && first < cursor[id].operand_count() {
             defer(cursor, id, first);
         }
         for position in 0..cursor[id].operand_count() {

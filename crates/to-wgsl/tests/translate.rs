@@ -225,3 +225,11 @@ fn a_layout_that_wgsl_lacks_keeps_its_bytes() {
         }",
     );
 }
+
+#[test]
+fn a_function_without_arguments_that_wgsl_lacks_is_refused() {
+    let source = "#extension GL_AMD_gcn_shader : require
+#extension GL_ARB_gpu_shader_int64 : require
+void main() { timeAMD(); }";
+    assert!(wgsl(Stage::Compute, source, &Options::default()).unwrap_err().contains("cannot express"));
+}

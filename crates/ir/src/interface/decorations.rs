@@ -42,10 +42,12 @@ bitflags::bitflags! {
         const ROW_MAJOR = 1 << 14;
         /// Half precision is enough.
         const RELAXED_PRECISION = 1 << 15;
+        /// A fragment's input that is read at each vertex, through AMD's function.
+        const EXPLICIT_INTERPOLATION = 1 << 16;
     }
 }
 
-const QUALIFIERS: [(Decoration, Qualifiers); 16] = [
+const QUALIFIERS: [(Decoration, Qualifiers); 17] = [
     (Decoration::Flat, Qualifiers::FLAT),
     (Decoration::NoPerspective, Qualifiers::NO_PERSPECTIVE),
     (Decoration::Centroid, Qualifiers::CENTROID),
@@ -62,6 +64,7 @@ const QUALIFIERS: [(Decoration, Qualifiers); 16] = [
     (Decoration::Aliased, Qualifiers::ALIASED),
     (Decoration::RowMajor, Qualifiers::ROW_MAJOR),
     (Decoration::RelaxedPrecision, Qualifiers::RELAXED_PRECISION),
+    (Decoration::ExplicitInterpAMD, Qualifiers::EXPLICIT_INTERPOLATION),
 ];
 
 impl Qualifiers {

@@ -142,6 +142,7 @@ fn qualify(
         (Qualifiers::PATCH, "patch ", true, ALWAYS),
         (Qualifiers::PER_PRIMITIVE, "perprimitiveEXT ", true, features::MESHES),
         (Qualifiers::PER_VERTEX, "pervertexEXT ", true, features::BARYCENTRICS),
+        (Qualifiers::EXPLICIT_INTERPOLATION, "__explicitInterpAMD ", true, features::EXPLICIT_INTERPOLATION),
     ];
     for (_, word, _, feature) in words.into_iter().filter(|&(flag, _, applies, _)| applies && decorations.has(flag)) {
         need(printer, feature);

@@ -41,6 +41,12 @@ fn part(printer: &mut Printer, id: Id, index: u32) {
 pub fn statement(printer: &mut Printer, id: Id) -> bool {
     let module = printer.module;
     let (function, outputs): (&str, &[u32]) = match (module[id].op, module.glsl_instruction(id)) {
+        (op @ (Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended), _)
+            if module.shape(module.member_type(module[id].ty, 0)).is_some_and(|it| it.scalar.width() != 32) =>
+        {
+            printer.refuse(format_args!("{op} on integers that are not of 32 bits"));
+            return true;
+        }
         (Op::IAddCarry, _) => ("uaddCarry(", &[1]),
         (Op::ISubBorrow, _) => ("usubBorrow(", &[1]),
         (Op::UMulExtended, _) => ("umulExtended(", &[1, 0]),

@@ -30,8 +30,19 @@ const OLD_BALLOTS: Feature = Feature::extension("GL_ARB_shader_ballot GL_ARB_gpu
 pub fn look_up(module: &Module, id: Id) -> Option<(Row, Feature)> {
     match module.extended(id) {
         None => core(module, id),
-        Some(extended) if extended.set == ExtInstSet::GlslStd450 => standard(G(extended.number)),
+        Some(extended) if extended.set == ExtInstSet::GlslStd450 => match G(extended.number) {
+            G::InterpolateAtOffset => Some((interpolation_at_offset(module, id), has::INTERPOLATION)),
+            instruction => standard(instruction),
+        },
         Some(extended) => vendor(extended.set, extended.number),
+    }
+}
+
+/// SPIR-V's offset is of 32 bits, and GLSL's as wide as what is interpolated.
+fn interpolation_at_offset(module: &Module, id: Id) -> Row {
+    match module.shape(module[id].ty).map(|shape| shape.scalar) {
+        Some(Scalar::F16) => Template("interpolateAtOffset({0}, f16vec2({1}))").row(),
+        _ => Call("interpolateAtOffset").row(),
     }
 }
 
@@ -239,7 +250,6 @@ fn standard(instruction: G) -> Option<(Row, Feature)> {
         G::Reflect => ("reflect", ALWAYS),
         G::Refract => ("refract", ALWAYS),
         G::InterpolateAtCentroid => ("interpolateAtCentroid", has::INTERPOLATION),
-        G::InterpolateAtOffset => ("interpolateAtOffset", has::INTERPOLATION),
         _ => return standard_with_casts(instruction),
     };
     Some((Call(name).row(), feature))

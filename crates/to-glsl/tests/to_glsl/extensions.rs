@@ -105,3 +105,24 @@ fn a_remainder_of_specialization_constants_keeps_the_sign_of_the_dividend() {
     assert!(text.contains(" = n - n / 3 * 3;"), "{text}");
     glsl::compile(&text, Stage::Compute, DebugInfo::Names, Version::V1_3);
 }
+
+#[test]
+fn interpolation_by_hand() {
+    let source = "layout(location = 0) in f16vec2 uv; layout(location = 1) __explicitInterpAMD in int corner;
+        layout(location = 0) out vec4 color;
+        void main() { color = vec4(interpolateAtOffset(uv, f16vec2(0.25)), interpolateAtVertexAMD(corner, 1), 1); }";
+    let extensions = "AMD_gpu_shader_half_float AMD_shader_explicit_vertex_parameter";
+    check(
+        Stage::Fragment,
+        extensions,
+        source,
+        &["interpolateAtOffset(uv, f16vec2(", "__explicitInterpAMD in int corner"],
+    );
+}
+
+#[test]
+fn derivatives_in_a_task_shader() {
+    let source = "layout(local_size_x = 4, derivative_group_linearKHR) in;
+        void main() { EmitMeshTasksEXT(uint(dFdx(float(gl_LocalInvocationIndex))), 1, 1); }";
+    check(Stage::Task, "EXT_mesh_shader KHR_compute_shader_derivatives", source, &["derivative_group_linearKHR"]);
+}

@@ -219,3 +219,20 @@ void main() { values[0] = pick(ivec4(values[1]), values[2]); }";
     let text = translated(&words, &vulkan()).unwrap().text;
     assert!(text.contains("int pick(ivec4 payload, int offset) {\n    return payload[offset >> 5];"), "{text}");
 }
+
+#[test]
+fn a_variable_index_into_resources_needs_a_version_that_has_it() {
+    let shader = |array: &str, element: &str| {
+        let index = "layout(location = 0) flat in int which; layout(location = 0) out vec4 colour;";
+        compiled(
+            &format!("{index} layout(binding = 0) {array}; void main() {{ colour = {element}; }}"),
+            Stage::Fragment,
+        )
+    };
+    let samplers = shader("uniform sampler2D maps[2]", "texture(maps[which], vec2(0))");
+    assert!(translated(&samplers, &essl(310)).unwrap().text.contains("#extension GL_EXT_gpu_shader5"));
+    let refusal = |words, version| translated(words, &essl(version)).unwrap_err().to_string();
+    assert!(refusal(&samplers, 300).ends_with("cannot express a variable index into an array of resources"));
+    let buffers = shader("buffer Tint { vec4 value; } tints[2]", "tints[which].value");
+    assert!(refusal(&buffers, 320).ends_with("cannot express a variable index into an array of storage buffers"));
+}
