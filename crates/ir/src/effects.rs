@@ -21,13 +21,21 @@ pub enum Effect {
 
 impl Module {
     /// The effect of an instruction in a block's body. A load's also depends on what it points to.
-    #[inline]
+    #[inline(always)]
     pub fn effect(&self, id: Id) -> Effect {
         match self[id].op {
             Op::Load if self.memory_access(id).intersects(ORDERED_ACCESS) => Effect::Impure,
             Op::Load => Effect::Read,
             Op::Store => Effect::Impure,
             Op::AccessChain => Effect::Pure,
+            _ if self.only_computes(id) => Effect::Pure,
+            _ => self.rarer_effect(id),
+        }
+    }
+
+    #[inline(never)]
+    fn rarer_effect(&self, id: Id) -> Effect {
+        match self[id].op {
             Op::ExtInst => self.extended_effect(id),
             Op::ImageRead | Op::ImageSparseRead
                 if self.image_access(id).is_some_and(|access| access.mask.intersects(ORDERED_TEXEL)) =>

@@ -114,9 +114,20 @@ impl Module {
 
     /// Removes the globals that `keep` refuses, also from the lists of the entry points.
     pub fn retain_globals(&mut self, keep: impl Fn(&Module, Id) -> bool) {
-        let (mut globals, mut entry_points) = (self.take_globals(), std::mem::take(&mut self.entry_points));
-        let interfaces = entry_points.iter_mut().map(|entry_point| &mut entry_point.interface);
-        interfaces.chain([&mut globals]).for_each(|list| list.retain(|&id| keep(self, id)));
+        let (mut globals, mut entry_points) =
+            (std::mem::take(&mut self.globals), std::mem::take(&mut self.entry_points));
+        entry_points.iter_mut().for_each(|entry_point| entry_point.interface.retain(|&id| keep(self, id)));
+        // Mostly only variables go. Those are not in the index, which then need not be made again.
+        let mut is_indexed = self.interned == globals.len();
+        globals.retain(|&id| {
+            let stays = keep(self, id);
+            is_indexed &= stays || self.is_variable(id);
+            stays
+        });
+        if !is_indexed {
+            self.unique.clear();
+        }
+        self.interned = if is_indexed { globals.len() } else { 0 };
         (self.globals, self.entry_points) = (globals, entry_points);
     }
 

@@ -51,7 +51,10 @@ impl Module {
         for instruction in source.instructions() {
             match instruction.op() {
                 Op::GroupDecorate | Op::GroupMemberDecorate => groups.push(instruction),
-                _ => reader.instruction(instruction)?,
+                _ => instruction.specialised(
+                    #[inline(always)]
+                    |instruction| reader.instruction(instruction),
+                )?,
             }
         }
         let targets: FxHashSet<Id> =
@@ -114,6 +117,7 @@ impl Reader<'_> {
         BlockId(self.id(word).0)
     }
 
+    #[inline(always)]
     fn instruction(&mut self, instruction: Instruction) -> Result<(), Error> {
         match instruction.op() {
             Op::Nop | Op::DecorationGroup => {}
@@ -128,14 +132,16 @@ impl Reader<'_> {
             }
             Op::DecorateId | Op::MemberDecorateIdEXT => self.decorate_with_ids(instruction),
             Op::EntryPoint => self.entry_point(instruction)?,
-            Op::Line => {
-                let line = self.define(instruction)?;
-                self.set_place(Place { line, ..self.place });
-            }
             Op::NoLine => self.set_place(Place { line: Id::NONE, ..self.place }),
             Op::FunctionEnd => self.end_function(instruction)?,
-            _ if self.block.is_some() => self.in_block(instruction)?,
-            _ => self.outside_blocks(instruction)?,
+            _ => {
+                let id = self.define(instruction)?;
+                match instruction.op() {
+                    Op::Line => self.set_place(Place { line: id, ..self.place }),
+                    _ if self.block.is_some() => self.in_block(instruction, id)?,
+                    _ => self.outside_blocks(instruction, id)?,
+                }
+            }
         }
         Ok(())
     }
@@ -162,6 +168,11 @@ impl Reader<'_> {
             (Op::Variable, &[_, _, class]) if class == StorageClass::Function.0 => 0b1,
             (Op::CompositeExtract, [_, _, _, _]) | (Op::SelectionMerge, [_, 0]) => 0b10,
             (Op::Line, [_, _, _]) => 0b110,
+            (Op::Constant, [_, _, _])
+                if self.decoder.literal_type(instruction).is_some_and(|it| it.word_count() == 1) =>
+            {
+                0b1
+            }
             (Op::VectorShuffle, [_, _, _, _, picks @ ..]) if picks.len() <= 4 => ((1 << picks.len()) - 1) << 2,
             _ => self.literals(instruction, first)?,
         };
@@ -169,12 +180,13 @@ impl Reader<'_> {
         let ty = if row.has_result_type() { self.id(words[1]).as_type() } else { TypeId::NONE };
         let (start, len) = (self.module.pool.len() as u32, (words.len() - first) as u16);
         let inst = Inst { op, len, ty, start, literals, place: self.place_index, ..Inst::default() };
-        // Mostly, ids keep their numbers and have been defined.
+        // Mostly, ids keep their numbers and have been defined. A branch's label is not known yet, and need not be.
         let is_known = |(index, &word): (usize, &u32)| {
             let defined = self.module.insts.get(word as usize).filter(|_| word < self.dense);
             defined.is_some_and(|it| it.op != Op::Nop) || !inst.is_id(index)
         };
-        if self.base == 0 && words[first..].iter().enumerate().all(is_known) {
+        let is_branch = op == Op::Branch && words[1] < self.dense;
+        if self.base == 0 && (is_branch || words[first..].iter().enumerate().all(is_known)) {
             self.module.pool.extend_from_slice(&words[first..]);
         } else {
             self.renumber_operands(instruction, &inst, first)?;
@@ -255,9 +267,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn outside_blocks(&mut self, instruction: Instruction) -> Result<(), Error> {
-        let id = self.define(instruction)?;
-        if self.function.is_some() && self.moves_place(id) {
+    fn outside_blocks(&mut self, instruction: Instruction, id: Id) -> Result<(), Error> {
+        if instruction.op() != Op::Label && self.function.is_some() && self.moves_place(id) {
             return Ok(());
         }
         let module = &mut *self.module;
@@ -337,8 +348,9 @@ impl Reader<'_> {
         true
     }
 
-    fn in_block(&mut self, instruction: Instruction) -> Result<(), Error> {
-        let (op, id) = (instruction.op(), self.define(instruction)?);
+    #[inline(always)]
+    fn in_block(&mut self, instruction: Instruction, id: Id) -> Result<(), Error> {
+        let op = instruction.op();
         if op.is_terminator() {
             return self.end_block(instruction, id);
         } else if op == Op::ExtInst && self.moves_place(id) {

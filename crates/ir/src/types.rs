@@ -101,12 +101,18 @@ impl Module {
     }
 
     /// What `ty` is, if it is a Boolean or a number.
-    #[inline]
+    #[inline(always)]
     pub fn scalar(&self, ty: TypeId) -> Option<Scalar> {
         match (self[ty].op, self.operands(ty)) {
-            (Op::TypeBool, _) => Some(Scalar::Bool),
             (Op::TypeFloat, [32]) => Some(Scalar::F32),
             (Op::TypeInt, &[32, signed]) => Some(if signed != 0 { Scalar::I32 } else { Scalar::U32 }),
+            _ => self.rarer_scalar(ty),
+        }
+    }
+
+    fn rarer_scalar(&self, ty: TypeId) -> Option<Scalar> {
+        match (self[ty].op, self.operands(ty)) {
+            (Op::TypeBool, _) => Some(Scalar::Bool),
             (Op::TypeInt, &[width, signed]) => Scalar::integer(width, signed != 0),
             (Op::TypeFloat, &[width, ref encoding @ ..]) => {
                 Scalar::float(width, encoding.first().copied().map(FPEncoding))

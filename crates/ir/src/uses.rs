@@ -17,6 +17,7 @@ impl UseCounts {
         self.count_among(module, function, |id| !module.only_computes(id));
     }
 
+    #[inline]
     fn count_among(&mut self, module: &Module, function: &Function, is_counted: impl Fn(Id) -> bool) {
         self.0.clear();
         self.0.reserve(module);

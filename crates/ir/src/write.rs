@@ -68,14 +68,22 @@ impl Writer<'_> {
         self.bound - count as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn id(&mut self, id: impl Into<Id>) -> u32 {
-        let id = self.module.resolve(id.into());
-        if self.numbers[id] == 0 {
-            self.numbers[id] = self.fresh(1);
-        }
-        self.words.push(self.numbers[id]);
-        self.numbers[id]
+        let id = id.into();
+        // What has a number has not been replaced.
+        let number = match self.numbers.get(id.index()) {
+            Some(&number @ 1..) => number,
+            _ => {
+                let id = self.module.resolve(id);
+                if self.numbers[id] == 0 {
+                    self.numbers[id] = self.fresh(1);
+                }
+                self.numbers[id]
+            }
+        };
+        self.words.push(number);
+        number
     }
 
     #[inline]
@@ -99,7 +107,7 @@ impl Writer<'_> {
         self.words[start] = op.word(count);
     }
 
-    #[inline]
+    #[inline(always)]
     fn operands(&mut self, id: Id) {
         let inst = self.module[id];
         for (index, &word) in self.module.operands(id).iter().enumerate() {
@@ -132,11 +140,14 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_to(&mut self, place: Place) {
-        if place == self.place {
-            return;
+        if place != self.place {
+            self.change_place(place);
         }
+    }
+
+    fn change_place(&mut self, place: Place) {
         let (module, old) = (self.module, std::mem::replace(&mut self.place, place));
         let differs = |new: Id, old: Id| module.operands(new) != module.operands(old);
         for (new, old, ending) in [

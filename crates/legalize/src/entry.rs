@@ -73,10 +73,6 @@ pub fn remove_unused_variables(module: &mut Module, keep: impl Fn(&Module, Id) -
     retain_variables(module, |module, id| used.contains(&id) || keep(module, id));
 }
 
-/// A removal makes the module index its types and constants anew, so it is worth seeing first whether anything goes.
 fn retain_variables(module: &mut Module, keep: impl Fn(&Module, Id) -> bool) {
-    let stays = |module: &Module, id: Id| !module.is_variable(id) || keep(module, id);
-    if !module.globals.iter().all(|&id| stays(module, id)) {
-        module.retain_globals(stays);
-    }
+    module.retain_globals(|module, id| !module.is_variable(id) || keep(module, id));
 }

@@ -5,19 +5,27 @@
 //! round. That is harmless only if its first use assigns it whole; any other is declared outside every loop.
 
 use shadewright_ir::{Id, Module, Table};
-use shadewright_spirv::Op;
+use shadewright_spirv::{Class, Op};
 
 use crate::statements::{Loop, Statement};
 
 /// Calls `visit` for each local name in the expression for `value`.
+#[inline(always)]
 pub fn each_name(module: &Module, is_named: &Table<bool>, value: Id, visit: &mut impl FnMut(Id)) {
     match module[value].op {
         Op::Variable if module.is_global_variable(value) => {}
         Op::Variable | Op::Phi => visit(value),
         _ if is_named.get(value) => visit(value),
         Op::Function | Op::FunctionParameter | Op::Constant => {}
-        op if op.is_constant() || op.is_type() => {}
-        _ => module.uses(value).for_each(|used| each_name(module, is_named, used, visit)),
+        _ => each_name_in_operands(module, is_named, value, visit),
+    }
+}
+
+fn each_name_in_operands(module: &Module, is_named: &Table<bool>, value: Id, visit: &mut impl FnMut(Id)) {
+    if !matches!(module[value].op.class(), Class::ConstantCreation | Class::TypeDeclaration) {
+        for used in module.uses(value) {
+            each_name(module, is_named, used, visit);
+        }
     }
 }
 
@@ -39,8 +47,8 @@ struct Home {
 struct Open {
     /// The number of its first statement.
     start: u32,
-    /// The numbers of its statements so far. The last is, or holds, the statement in hand.
-    statements: Vec<u32>,
+    /// Where its statements start in [`Scopes::statements`].
+    first: usize,
     /// The depth of the scope that holds the outermost loop around it, if there is one.
     outside_loops: Option<usize>,
 }
@@ -50,6 +58,8 @@ pub struct Scopes {
     homes: Table<Home>,
     names: Vec<Id>,
     open: Vec<Open>,
+    /// The numbers of the statements so far of each open scope. The last of each is, or holds, the statement in hand.
+    statements: Vec<u32>,
     number: u32,
     /// Each name with the statement that it is declared before, the last first.
     declarations: Vec<(u32, Id)>,
@@ -92,7 +102,7 @@ impl Scopes {
         let (mut home, innermost) = (self.homes.get(name), self.open.len() - 1);
         if home.first == 0 {
             self.names.push(name);
-            let statement = self.open[innermost].statements.last().copied().unwrap_or_default();
+            let statement = self.statements[self.open[innermost].first..].last().copied().unwrap_or_default();
             home = Home { first: self.number, starts_assigned: is_assigned, statement, depth: innermost, last: 0 };
         }
         let holds_home = |scope: &Open| scope.start <= home.statement;
@@ -106,7 +116,8 @@ impl Scopes {
             depth = self.open[depth].outside_loops.unwrap_or(depth);
         }
         if depth != home.depth {
-            let statements = &self.open[depth].statements;
+            let end = self.open.get(depth + 1).map_or(self.statements.len(), |inner| inner.first);
+            let statements = &self.statements[self.open[depth].first..end];
             let count = statements.partition_point(|&number| number <= home.statement);
             home.statement = statements[count.saturating_sub(1)];
         }
@@ -124,17 +135,15 @@ impl Scopes {
     fn scan(&mut self, context: Context, statements: &[Statement], is_loop: bool) {
         let outside_loops =
             self.open.last().and_then(|outer| outer.outside_loops.or(is_loop.then(|| self.open.len() - 1)));
-        self.open.push(Open {
-            start: self.number + 1,
-            statements: Vec::with_capacity(statements.len()),
-            outside_loops,
-        });
+        let first = self.statements.len();
+        self.open.push(Open { start: self.number + 1, first, outside_loops });
         for statement in statements {
             self.number += 1;
-            self.open.last_mut().expect("it was pushed above").statements.push(self.number);
+            self.statements.push(self.number);
             self.scan_statement(context, statement);
         }
         self.open.pop();
+        self.statements.truncate(first);
     }
 
     fn scan_statement(&mut self, context: Context, statement: &Statement) {

@@ -182,7 +182,7 @@ impl Liveness<'_> {
             .unwrap_or(BlockId::NONE)
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&mut self, id: Id, lanes: Lanes) {
         let id = self.module.resolve(id);
         let before = self.lanes.get(id);
@@ -198,7 +198,7 @@ impl Liveness<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn need(&mut self, block: BlockId) {
         if !std::mem::replace(&mut self.needed[block], true) {
             self.decide(self.function[block].parent);

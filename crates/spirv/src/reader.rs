@@ -137,7 +137,8 @@ impl<'a> Module<'a> {
     /// The instruction at `offset`, which must be an [`Instruction::offset`].
     #[inline]
     pub fn instruction_at(&self, offset: usize) -> Instruction<'a> {
-        Instruction { words: &self.words[offset..offset + (self.words[offset] >> 16) as usize], offset }
+        let first = self.words[offset];
+        Instruction { words: &self.words[offset..offset + (first >> 16) as usize], offset, op: Op(first as u16) }
     }
 }
 
@@ -153,8 +154,9 @@ impl<'a> Iterator for Instructions<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Instruction<'a>> {
-        let (words, rest) = self.rest.split_at_checked((self.rest.first()? >> 16) as usize)?;
-        let instruction = Instruction { words, offset: self.offset };
+        let first = *self.rest.first()?;
+        let (words, rest) = self.rest.split_at_checked((first >> 16) as usize)?;
+        let instruction = Instruction { words, offset: self.offset, op: Op(first as u16) };
         (self.rest, self.offset) = (rest, self.offset + words.len());
         Some(instruction)
     }
@@ -165,19 +167,38 @@ impl<'a> Iterator for Instructions<'a> {
 pub struct Instruction<'a> {
     words: &'a [u32],
     offset: usize,
+    op: Op,
 }
 
 impl<'a> Instruction<'a> {
     /// An instruction that stands outside any module.
     #[inline]
     pub const fn new(words: &'a [u32]) -> Self {
-        Instruction { words, offset: 0 }
+        Instruction { words, offset: 0, op: if let [first, ..] = words { Op(*first as u16) } else { Op::Nop } }
+    }
+
+    /// Gives this instruction to `visit`, which must be inlined.
+    ///
+    /// Half of a real module has one of the opcodes and lengths below. For each of those the compiler makes a copy of
+    /// `visit` in which they are constants, so that one jump answers all of its questions to the grammar. More copies
+    /// save instructions, but a short-lived process loses as much in fetching them.
+    #[inline(always)]
+    pub fn specialised<T>(self, visit: impl FnOnce(Self) -> T) -> T {
+        macro_rules! among {
+            ($($op:ident $length:pat,)*) => {
+                match (self.op, self.words.len()) {
+                    $((Op::$op, $length) => visit(Instruction { op: Op::$op, ..self }),)*
+                    _ => visit(self),
+                }
+            };
+        }
+        among! { Load 4, Store 3, AccessChain 5.., Variable 4, Constant 4, Label 2, Branch 2, }
     }
 
     /// The opcode.
     #[inline]
     pub fn op(self) -> Op {
-        Op(self.word(0) as u16)
+        self.op
     }
 
     /// The index of word 0 in the module.

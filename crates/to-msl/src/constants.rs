@@ -23,10 +23,10 @@ pub fn literal(printer: &mut Printer, scalar: Scalar, bits: u64, context: Preced
     match scalar {
         Scalar::Bool => printer.push(if bits != 0 { "true" } else { "false" }),
         Scalar::U32 if bits > 0xffff => write!(printer, "{bits:#x}u"),
-        Scalar::U32 => write!(printer, "{bits}u"),
+        Scalar::U32 => printer.number(bits, "u"),
         // The digits of the least integer would have a wider type.
         Scalar::I32 if bits == scalar.sign_bit() => printer.push("(-2147483647 - 1)"),
-        Scalar::I32 => printer.bracketed(own, context, |printer| write!(printer, "{}", bits as i32)),
+        Scalar::I32 => printer.bracketed(own, context, |printer| printer.number(bits as i32, "")),
         Scalar::F16 | Scalar::F32 if scalar.to_f64(bits).is_finite() => printer.bracketed(own, context, |printer| {
             printer.text.extend([float_digits(scalar, bits).as_str(), if scalar == Scalar::F16 { "h" } else { "f" }]);
         }),

@@ -50,13 +50,13 @@ impl Reach {
             let mut mentions = Mentions::default();
             let mut note = |used: Id| {
                 let used = module.resolve(used);
-                if !matches!(module[used].op, Op::Function | Op::Variable | Op::UntypedVariableKHR) {
+                if !matches!(module[used].op, Op::Function | Op::Variable | Op::UntypedVariableKHR)
+                    || std::mem::replace(&mut last_user[used], function.id) == function.id
+                {
                     return;
                 }
                 let is_function = module[used].op == Op::Function;
-                if (is_function || module.is_global_variable(used))
-                    && std::mem::replace(&mut last_user[used], function.id) != function.id
-                {
+                if is_function || module.is_global_variable(used) {
                     mentions.functions.extend(places.get(&used).filter(|_| is_function));
                     mentions.variables.extend((!is_function).then_some(used));
                 }

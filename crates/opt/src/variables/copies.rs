@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use shadewright_ir::{BlockId, Function, Id, Ids, Module, Table, TypeId};
 use shadewright_spirv::{MemoryAccess, Op, StorageClass};
 
-use super::{Access, Path, access, escaping, escaping_at_exit, is_ordinary};
+use super::{Access, Path, access, escaping, escaping_at_exit, is_ordinary, pointer_users};
 use crate::analysis::Analysis;
 use crate::facts::{Facts, Memory, is_chain};
 use crate::pipeline::Context;
@@ -83,7 +83,7 @@ fn scan(
     }
     let mut position = 0;
     for (block_id, block) in function.numbered_blocks() {
-        for &id in &block.body {
+        for id in pointer_users(module, block) {
             position += 1;
             let access = access(module, id);
             escaping(module, id, access, |used| usages[owners.get(used) as usize].escapes = true);

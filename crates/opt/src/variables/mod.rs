@@ -38,7 +38,7 @@ impl Access {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn access(module: &Module, id: Id) -> Access {
     let is_plain = || !module.memory_access(id).contains(MemoryAccess::Volatile);
     match module[id].op {
@@ -48,6 +48,12 @@ fn access(module: &Module, id: Id) -> Access {
         op if is_chain(op) => Access::Chain,
         _ => Access::Other,
     }
+}
+
+/// The instructions of a block that may have a pointer among their operands.
+#[inline(always)]
+fn pointer_users<'a>(module: &'a Module, block: &'a Block) -> impl Iterator<Item = Id> + 'a {
+    block.body.iter().copied().filter(|&id| !module.only_computes(id))
 }
 
 /// Calls `escape` for each operand of `id` that would escape if it were a pointer.

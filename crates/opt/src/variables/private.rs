@@ -4,7 +4,7 @@
 use shadewright_ir::{Function, Id, Marks, Module, Table};
 use shadewright_spirv::{Op, StorageClass};
 
-use super::{Access, access, escaping, escaping_at_exit};
+use super::{Access, access, escaping, escaping_at_exit, pointer_users};
 use crate::Passes;
 use crate::pipeline::Context;
 
@@ -31,6 +31,7 @@ pub fn localize(context: &mut Context, functions: &mut [Function]) {
         if candidates.get(function.id).is_none() {
             function
                 .instructions()
+                .filter(|&id| !module.only_computes(id))
                 .flat_map(|id| module.uses(id))
                 .for_each(|used| candidates.set(module.resolve(used), Id::NONE));
             function
@@ -44,7 +45,7 @@ pub fn localize(context: &mut Context, functions: &mut [Function]) {
     for function in functions.iter_mut().filter(|function| candidates.get(function.id).is_some()) {
         copies.clear();
         for id in function.blocks.iter().flat_map(|block| &block.body).copied() {
-            for index in 0..module.operands(id).len() {
+            for index in 0..if module.only_computes(id) { 0 } else { module.operands(id).len() } {
                 let used = if module[id].is_id(index) { module.argument(id, index) } else { Id::NONE };
                 if candidates.get(used).is_some() && module[used].op == Op::Variable {
                     if copies.get(used).is_none() {
@@ -68,7 +69,7 @@ pub fn localize(context: &mut Context, functions: &mut [Function]) {
 fn refuse_escaping(module: &Module, function: &Function, candidates: &mut Table<Id>, owners: &mut Table<Id>) {
     owners.clear();
     for block in &function.blocks {
-        for &id in &block.body {
+        for id in pointer_users(module, block) {
             let access = access(module, id);
             let op = module[id].op;
             if access == Access::Chain {

@@ -6,7 +6,7 @@
 use shadewright_ir::{BlockId, Function, Id, Marks, Module, Operands, Table, TypeId};
 use shadewright_spirv::{Op, ShaderDebugInfo};
 
-use super::{Access, Path, access, escaping, escaping_at_exit, is_ordinary};
+use super::{Access, Path, access, escaping, escaping_at_exit, is_ordinary, pointer_users};
 use crate::analysis::Analysis;
 use crate::facts::{is_chain, substitute};
 use crate::pipeline::Context;
@@ -93,7 +93,7 @@ impl Promoter<'_> {
     fn scan(&mut self, function: &Function) {
         let module = &*self.module;
         for (block_id, block) in function.numbered_blocks() {
-            for &id in &block.body {
+            for id in pointer_users(module, block) {
                 let access = access(module, id);
                 escaping(module, id, access, |used| self.variables[self.owners.get(used) as usize].is_promoted = false);
                 let pointer = access.pointer(module, id);
@@ -180,6 +180,10 @@ impl Promoter<'_> {
                 self.promoted(parameter).into_iter().for_each(|index| self.write(index, block, parameter));
             }
             for &id in &function[block].body {
+                if self.module.only_computes(id) {
+                    body.push(id);
+                    continue;
+                }
                 let access = access(self.module, id);
                 let pointer = access.pointer(self.module, id);
                 match (access, self.promoted(pointer)) {

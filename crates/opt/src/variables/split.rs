@@ -125,6 +125,9 @@ impl Splitter<'_> {
     fn scan(&mut self, function: &Function) {
         for block in &function.blocks {
             for &id in &block.body {
+                if self.module.only_computes(id) {
+                    continue;
+                }
                 let access = access(self.module, id);
                 escaping(self.module, id, access, |used| self.parts[self.pointers.get(used) as usize].is_pinned = true);
                 let mut part = self.pointers.get(self.module.argument(id, 0));
@@ -195,6 +198,9 @@ impl Splitter<'_> {
     }
 
     fn rewrite(&mut self, id: Id) {
+        if self.module.only_computes(id) {
+            return self.body.push(id);
+        }
         let access = access(self.module, id);
         let pointer = access.pointer(self.module, id);
         match (access, self.split_part(pointer)) {

@@ -3,7 +3,7 @@
 use shadewright_ir::{Function, Id, Marks, Module};
 use shadewright_spirv::{Op, StorageClass};
 
-use super::{Access, access, escaping, escaping_at_exit};
+use super::{Access, access, escaping, escaping_at_exit, pointer_users};
 use crate::facts::Memory;
 use crate::pipeline::Context;
 
@@ -28,7 +28,7 @@ pub fn remove_unread(context: &mut Context, functions: &mut [Function]) -> Vec<u
         .filter(|&id| module[id].op == Op::Variable)
         .for_each(|id| unread.set(id, Id::NONE));
     for block in functions.iter().flat_map(|function| &function.blocks) {
-        for &id in &block.body {
+        for id in pointer_users(module, block) {
             let access = if is_shared_store(module[id].op) { Access::Store } else { access(module, id) };
             escaping(module, id, access, |used| unread.set(owners.map(used), Id::NONE));
             match access {

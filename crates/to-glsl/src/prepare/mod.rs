@@ -164,15 +164,15 @@ fn gather(module: &mut Module, facts: &mut Facts) {
     for function in &module.functions {
         let mut visit = |id: Id| {
             // A pointer into a block does not make the block a structure.
-            if module
-                .storage_class(id)
-                .is_none_or(|class| matches!(class, StorageClass::Function | StorageClass::PhysicalStorageBuffer))
-                && module.chain(id).is_none()
-            {
+            let is_own = |class| matches!(class, StorageClass::Function | StorageClass::PhysicalStorageBuffer);
+            let only_computes = module.only_computes(id);
+            if only_computes || module.storage_class(id).is_none_or(is_own) && module.chain(id).is_none() {
                 is_used[module[id].ty] = true;
             }
             module.uses(id).for_each(|used| is_used[used] = true);
-            note_instruction(module, id, facts);
+            if !only_computes {
+                note_instruction(module, id, facts);
+            }
         };
         function.instructions().chain(function.all_parameters()).chain([function.id]).for_each(&mut visit);
         function.blocks.iter().flat_map(|block| block.arguments()).for_each(|argument| is_used[argument] = true);

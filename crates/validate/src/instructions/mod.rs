@@ -67,6 +67,7 @@ pub fn check(context: &Context) -> Result {
             Op::SourceContinued => misc::source_continued(&at, index)?,
             Op::Load => memory::load(&at)?,
             Op::Store => memory::store(&at)?,
+            Op::Constant => constant::check(&at)?,
             Op::Label | Op::Name => {}
             op if op.is_type() => type_declaration::check(&at, &mut declared_types)?,
             _ => operation(&at)?,

@@ -57,7 +57,7 @@ pub struct Layout {
 }
 
 /// The section of an instruction that cannot be in a function.
-#[inline]
+#[inline(always)]
 fn section_of(op: Op, row: &Row) -> Option<Section> {
     Some(match op {
         Op::Capability | Op::ConditionalCapabilityINTEL => Section::Capabilities,
@@ -80,18 +80,17 @@ fn section_of(op: Op, row: &Row) -> Option<Section> {
     })
 }
 
-/// Whether the instruction is of a common class that belongs in blocks and shapes none.
-#[inline]
-fn is_ordinary(row: &Row) -> bool {
-    matches!(
-        row.class(),
-        Class::Memory
-            | Class::Arithmetic
-            | Class::Composite
-            | Class::RelationalLogical
-            | Class::Bit
-            | Class::Conversion
-    )
+/// Whether the instruction is a common one that belongs only in blocks.
+#[inline(always)]
+fn is_ordinary(op: Op, row: &Row) -> bool {
+    use Class::{Arithmetic, Bit, Composite, Conversion, Memory, RelationalLogical};
+    op == Op::Branch || matches!(row.class(), Memory | Arithmetic | Composite | RelationalLogical | Bit | Conversion)
+}
+
+/// Whether the instruction is of a common class for which the layout asks only that it be in its section.
+#[inline(always)]
+fn is_listed(row: &Row) -> bool {
+    matches!(row.class(), Class::Debug | Class::Annotation | Class::TypeDeclaration | Class::ConstantCreation)
 }
 
 /// For a debug instruction, whether it belongs in a function.
@@ -115,7 +114,8 @@ impl Layout {
     #[inline(always)]
     pub fn advance<'a>(&mut self, context: &mut Context<'a>, it: Instruction<'a>, index: usize, row: &Row) -> Result {
         match self.place {
-            Place::Block if is_ordinary(row) => self.in_block(context, it, index, row),
+            Place::Block if is_ordinary(it.op(), row) => self.in_block(context, it, index, row),
+            Place::Module if is_listed(row) && section_of(it.op(), row) == Some(self.section) => Ok(()),
             Place::Module => self.in_module(context, it, index, row),
             Place::Graph => self.in_graph(&context.at(it)),
             _ => self.in_function(context, it, index, row),

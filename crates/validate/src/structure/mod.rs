@@ -39,7 +39,7 @@ pub fn read<'a>(words: &'a [u32], options: &'a Options) -> Result<Context<'a>> {
     let mut context = Context::new(Module::new(words)?, options);
     check_header(&context)?;
     let mut reader = Reader { forwards: Vec::with_capacity(words.len() / 8), ..Reader::default() };
-    let read = context.module.instructions().try_for_each(|it| reader.instruction(&mut context, it));
+    let read = reader.all(&mut context);
     // Before the memory model, not all that is declared is known.
     let read = if reader.layout.has_memory_model { read } else { Ok(read?) };
     let forwards = ids::check_forwards(&mut context, &reader.forwards);
@@ -87,6 +87,17 @@ impl Conditional {
 }
 
 impl<'a> Reader<'a> {
+    #[inline(never)]
+    fn all(&mut self, context: &mut Context<'a>) -> Result {
+        for it in context.module.instructions() {
+            it.specialised(
+                #[inline(always)]
+                |it| self.instruction(context, it),
+            )?;
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     fn instruction(&mut self, context: &mut Context<'a>, it: Instruction<'a>) -> Result {
         let (op, offset, near) = (it.op(), it.offset() as u32, self.layout.near_blocks());
@@ -103,7 +114,7 @@ impl<'a> Reader<'a> {
         };
         if row.has_result() {
             marks |= define(context, it, row)?;
-        } else if !matches!(row.class(), Class::Memory | Class::ControlFlow) {
+        } else if !matches!(row.class(), Class::Memory | Class::ControlFlow | Class::Debug | Class::Annotation) {
             declare(context, it);
         }
         if row.class() == Class::Annotation || op == Op::MemberDecorateIdEXT {

@@ -12,6 +12,7 @@ impl Checker<'_> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn index(&mut self, base_id: ExprId, index_id: ExprId) -> Checked<Info> {
         let (base, index) = (self.base(base_id), self.value(index_id));
         let (mut base, index) = (base?, index?);
@@ -58,6 +59,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn member(&mut self, id: ExprId, base_id: ExprId, name: Name) -> Checked<Info> {
         let base = self.base(base_id)?;
         if base.ty.is_vector() {

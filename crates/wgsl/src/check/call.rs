@@ -14,6 +14,7 @@ struct PointerArgument {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn call(&mut self, id: ExprId, callee: ExprId, list: List<ExprId>) -> Checked<Info> {
         let (phase, arguments) = (self.values(list), &self.tree[list]);
         match (self.symbol(callee), self.meaning(callee)) {

@@ -56,6 +56,7 @@ fn matrix_product(left: Type, right: Type) -> Option<Type> {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn unary(&mut self, id: ExprId, op: UnaryOp, operand: ExprId) -> Checked<Info> {
         let allowed = match op {
             UnaryOp::AddressOf => return self.address_of(id, operand),
@@ -81,6 +82,7 @@ impl Checker<'_> {
         Some(self.constants.add(value.components()))
     }
 
+    #[inline(never)]
     pub(super) fn binary(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> Checked<Info> {
         let checked = self.value(left);
         let short_circuits = matches!(op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr);

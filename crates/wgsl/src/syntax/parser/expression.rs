@@ -31,15 +31,21 @@ impl Parser<'_> {
         !matches!(self.token.kind, Kind::Semicolon | Kind::CloseBrace)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expression(&mut self) -> Parsed<ExprId> {
         self.binary(0, None)
     }
 
     /// Operators of at least precedence `least`, as the right operand of `outer`.
+    #[inline(always)]
     fn binary(&mut self, least: u8, outer: Option<BinaryOp>) -> Parsed<ExprId> {
-        let start = self.token.span.start;
-        let mut left = self.unary()?;
+        let (start, left) = (self.token.span.start, self.unary()?);
+        let has_operator = matches!(self.token.kind, Kind::Operator(_) | Kind::Decrement);
+        if has_operator { self.operators(left, start, least, outer) } else { Ok(left) }
+    }
+
+    /// The rest of [`Self::binary`], after the operand `left`, which began at `start`.
+    fn operators(&mut self, mut left: ExprId, start: u32, least: u8, outer: Option<BinaryOp>) -> Parsed<ExprId> {
         let mut previous = None;
         loop {
             let op = match self.token.kind {
@@ -156,7 +162,7 @@ impl Parser<'_> {
         let Token { kind, span, .. } = self.token;
         let (ty, bits) = match kind {
             Kind::Ident => {
-                let name = self.type_specifier()?;
+                let name = self.name_and_template()?;
                 if !self.eat(Kind::OpenParen) {
                     return Ok(name);
                 }
@@ -188,8 +194,12 @@ impl Parser<'_> {
     }
 
     /// A name and its template list, whatever it names.
-    #[inline]
     pub(super) fn type_specifier(&mut self) -> Parsed<ExprId> {
+        self.name_and_template()
+    }
+
+    #[inline(always)]
+    fn name_and_template(&mut self) -> Parsed<ExprId> {
         let ident = self.ident("a type")?;
         if !self.at(Kind::OpenTemplate) {
             return self.node(ExprKind::Ident(ident.name, List::EMPTY), ident.span.start, 0);
