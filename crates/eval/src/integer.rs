@@ -11,7 +11,7 @@ fn plain(bits: impl Into<u64>) -> Flagged {
 }
 
 /// The wrapped bits, and whether they differ from the exact result.
-#[inline]
+#[inline(always)]
 fn wrapped(scalar: Scalar, bits: u64, exact: Option<i128>) -> Flagged {
     let bits = bits & scalar.mask();
     (bits, Flags::OVERFLOW.when(exact != Some(scalar.to_i128(bits))))
@@ -69,9 +69,11 @@ pub(crate) fn visit<V: Visitor>(operation: Operation, from: impl Type, to: impl 
         Operation::Core(Op::ISub | Op::ISubBorrow) => {
             v.visit(move |[a, b]| wrapped(to.get(), a.wrapping_sub(b), Some(exact(a) - exact(b))))
         }
-        Operation::Core(Op::IMul | Op::UMulExtended | Op::SMulExtended) => {
-            v.visit(move |[a, b]| wrapped(to.get(), a.wrapping_mul(b), exact(a).checked_mul(exact(b))))
-        }
+        // Inlined, the product of 128 bits vanishes for a caller that ignores the flags.
+        Operation::Core(Op::IMul | Op::UMulExtended | Op::SMulExtended) => v.visit(
+            #[inline(always)]
+            move |[a, b]| wrapped(to.get(), a.wrapping_mul(b), exact(a).checked_mul(exact(b))),
+        ),
         Operation::Core(Op::SNegate) => v.visit(move |[a]| wrapped(to.get(), a.wrapping_neg(), Some(-exact(a)))),
         Operation::Core(Op::UDiv) => v.visit(move |[a, b]| unsigned_division(to.get(), a.checked_div(b))),
         Operation::Core(Op::UMod) => v.visit(move |[a, b]| unsigned_division(to.get(), a.checked_rem(b))),

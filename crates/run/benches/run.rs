@@ -8,11 +8,14 @@ use shadewright_glsl::{DebugInfo, Stage};
 use shadewright_run::{Cpu, Device, Job, Resource, Shader, Slot, Vulkan};
 use shadewright_spirv::Version;
 
-const JOBS: [(&str, &str, [u32; 3], usize); 4] = [
+const JOBS: [(&str, &str, [u32; 3], usize); 7] = [
     ("small job", include_str!("shaders/small.comp"), [4, 1, 1], 256),
     ("512 x 512 product", include_str!("shaders/product.comp"), [32, 32, 1], 512 * 512),
     ("512 x 512 tiled product", include_str!("shaders/tiled.comp"), [32, 32, 1], 512 * 512),
     ("1024 x 1024 Mandelbrot set", include_str!("shaders/mandelbrot.comp"), [128, 128, 1], 1024 * 1024),
+    ("17 million functions", include_str!("shaders/functions.comp"), [4096, 1, 1], 64 * 4096),
+    ("8 million rounds of 16-bit floats", include_str!("shaders/halves.comp"), [4096, 1, 1], 16 * 4096),
+    ("8 million rounds of a 64-bit hash", include_str!("shaders/hash.comp"), [4096, 1, 1], 64 * 4096),
 ];
 
 fn run(device: &mut dyn Device, source: &str, groups: [u32; 3], numbers: &[u8]) -> Job {

@@ -207,7 +207,11 @@ impl Resource {
         let (format, [width, height, depth]) = (image.format, image.size.map(|length| length as usize));
         let shape = Some(depth).filter(|&depth| depth > 1).into_iter().chain([height, width, channels]).collect();
         let (mut array, bytes) = (Array::zeros(shape, scalar)?, &self.bytes[image.level_bytes(0)]);
-        if format.is_rgba8() && (scalar, channels, image.samples) == (Scalar::U8, 4, 1) {
+        let is_stored_so = match scalar {
+            Scalar::U8 => format.is_rgba8(),
+            _ => scalar == Scalar::F32 && Some(format) == Format::from_name("R32G32B32A32_SFLOAT"),
+        };
+        if is_stored_so && (channels, image.samples) == (4, 1) {
             array.bytes.copy_from_slice(bytes);
             return Ok(array);
         }

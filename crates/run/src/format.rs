@@ -266,6 +266,9 @@ impl Channel {
     }
 
     pub fn write(self, texel: &mut [u8], bits: u64) {
+        if let (32, Ok(word)) = (self.bits, <&mut [u8; 4]>::try_from(&mut texel[self.bytes()])) {
+            return *word = (bits as u32).to_le_bytes();
+        }
         let (bits, mask) = ((bits & self.mask()) << (self.shift % 8), self.mask() << (self.shift % 8));
         for (index, byte) in texel[self.bytes()].iter_mut().enumerate() {
             *byte = *byte & !(mask >> (8 * index)) as u8 | (bits >> (8 * index)) as u8;

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shadewright_eval::{FloatControls, Kernel};
+use shadewright_eval::{FloatControls, Kernel, Operation, Scalar};
 use shadewright_ir::Id;
 use shadewright_spirv::{Dim, GroupOperation};
 use smallvec::SmallVec;
@@ -189,6 +189,11 @@ pub enum Action {
 }
 
 impl Action {
+    /// An operation on 32-bit integers or Booleans.
+    pub fn on_words(operation: impl Into<Operation>) -> Action {
+        Action::Narrow(Kernel { operation: operation.into(), from: Scalar::U32, to: Scalar::U32 })
+    }
+
     /// The segments that may follow, if this ends one.
     pub fn targets(&self) -> Option<&[u32]> {
         match self {
@@ -199,7 +204,7 @@ impl Action {
         }
     }
 
-    pub fn map_targets(&mut self, map: impl Fn(u32) -> u32) {
+    pub fn map_targets(&mut self, mut map: impl FnMut(u32) -> u32) {
         match self {
             Action::Jump(target) => *target = map(*target),
             Action::Branch(targets) => *targets = targets.map(map),
@@ -282,9 +287,21 @@ impl Program {
         }
     }
 
+    /// Adds a step with one new output, and gives that.
+    pub fn compute(&mut self, action: Action, inputs: &[Row], origin: Id) -> Row {
+        let output = self.temporary();
+        self.push(action, &[output], inputs, origin);
+        output
+    }
+
     pub fn push(&mut self, action: Action, outputs: &[Row], inputs: &[Row], origin: Id) {
         self.steps.push(Step { action, outputs: outputs.into(), inputs: inputs.into(), origin });
     }
+}
+
+/// What an [`Action::Index`] of constants gives.
+pub fn element_offset(base: u32, index: u32, stride: u32, count: u32) -> u32 {
+    if index < count { base.saturating_add(index.saturating_mul(stride)) } else { u32::MAX }
 }
 
 /// Each segment's steps, its jump last.

@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shadewright_eval::{Kernel, Operation, Scalar};
+use shadewright_eval::{Kernel, Operation};
 use shadewright_flow::{DepthFirst, Dominators, Graph};
 use shadewright_ir::Id;
 use shadewright_spirv::{GlslStd450, Op};
@@ -128,19 +128,13 @@ impl Instrumenter<'_> {
         self.shadow(rows.start)..self.shadow(rows.start) + rows.len() as Row
     }
 
-    fn compute(&mut self, action: Action, inputs: &[Row], origin: Id) -> Row {
-        let output = self.program.temporary();
-        self.program.push(action, &[output], inputs, origin);
-        output
-    }
-
     /// A shadow that is spoilt where any of these is.
     fn any(&mut self, mut shadows: Rows, origin: Id) -> Row {
         shadows.retain(|&mut shadow| shadow != ZERO);
         shadows.dedup();
         shadows
             .into_iter()
-            .reduce(|any, next| self.compute(word_kernel(GlslStd450::UMax), &[any, next], origin))
+            .reduce(|any, next| self.program.compute(Action::on_words(GlslStd450::UMax), &[any, next], origin))
             .unwrap_or(ZERO)
     }
 
@@ -171,16 +165,20 @@ impl Instrumenter<'_> {
             }
             (Action::Copy, _) => {
                 let shadow = self.variable_shadow(step.inputs[0]);
-                Some(self.compute(Action::Copy, &[shadow], origin))
+                Some(self.program.compute(Action::Copy, &[shadow], origin))
             }
-            (Action::Gather { variable, offset }, _) => Some(self.compute(
+            (Action::Gather { variable, offset }, _) => Some(self.program.compute(
                 Action::Gather { variable: self.shadow_range(variable), offset: *offset },
                 &step.inputs,
                 origin,
             )),
-            (Action::Shuffle, _) => Some(self.compute(Action::Shuffle, &[shadows[0], step.inputs[1]], origin)),
+            (Action::Shuffle, _) => Some(self.program.compute(Action::Shuffle, &[shadows[0], step.inputs[1]], origin)),
             (Action::Narrow(kernel), _) if kernel.operation == Op::Select.into() => {
-                let chosen = self.compute(word_kernel(Op::Select), &[step.inputs[0], shadows[1], shadows[2]], origin);
+                let chosen = self.program.compute(
+                    Action::on_words(Op::Select),
+                    &[step.inputs[0], shadows[1], shadows[2]],
+                    origin,
+                );
                 Some(self.any(Rows::from_slice(&[chosen, shadows[0]]), origin))
             }
             (&Action::Narrow(Kernel { operation: Operation::Core(op @ (Op::LogicalAnd | Op::LogicalOr)), .. }), _) => {
@@ -201,10 +199,13 @@ impl Instrumenter<'_> {
         if shadow == ZERO {
             return ZERO;
         }
-        let is_open =
-            if op == Op::LogicalAnd { other } else { self.compute(word_kernel(Op::LogicalNot), &[other], origin) };
+        let is_open = if op == Op::LogicalAnd {
+            other
+        } else {
+            self.program.compute(Action::on_words(Op::LogicalNot), &[other], origin)
+        };
         let matters = self.any(Rows::from_slice(&[is_open, other_shadow]), origin);
-        self.compute(word_kernel(Op::Select), &[matters, shadow, ZERO], origin)
+        self.program.compute(Action::on_words(Op::Select), &[matters, shadow, ZERO], origin)
     }
 
     /// The rows of block parameters and results are not declared, and get their shadows when first met.
@@ -227,8 +228,4 @@ impl Instrumenter<'_> {
             self.program.push(Action::Fill(shadows), &[], &[self.shadows[UNDEFINED as usize]], origin);
         }
     }
-}
-
-fn word_kernel(op: impl Into<Operation>) -> Action {
-    Action::Narrow(Kernel { operation: op.into(), from: Scalar::U32, to: Scalar::U32 })
 }

@@ -14,6 +14,7 @@ mod optimizer;
 mod peers;
 mod programs;
 mod reports;
+mod short_loops;
 mod translator;
 mod undefined;
 

@@ -9,7 +9,7 @@ use shadewright_spirv::{GlslStd450, Op};
 use super::emit::number;
 use super::{Decoder, Meaning};
 use crate::Result;
-use crate::cpu::program::{Access, Action, Atomic, Row, Rows, ZERO};
+use crate::cpu::program::{Access, Action, Atomic, Row, Rows, ZERO, element_offset};
 use crate::layout::Layout;
 
 #[derive(Clone)]
@@ -73,11 +73,7 @@ impl Decoder<'_> {
 
     fn index(&mut self, base: Row, index: Row, stride: u32, count: u32) -> Row {
         match (self.program.constant_in(base), self.program.constant_in(index)) {
-            (Some(base), Some(index)) => self.program.constant(if index < count {
-                base.saturating_add(index.saturating_mul(stride))
-            } else {
-                u32::MAX
-            }),
+            (Some(base), Some(index)) => self.program.constant(element_offset(base, index, stride, count)),
             _ => self.compute(
                 Action::Index { stride, count: count.min(i32::MAX as u32 / stride.max(1) + 1) },
                 &[base, index],

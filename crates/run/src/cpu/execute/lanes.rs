@@ -14,6 +14,8 @@ pub struct Lanes {
     masks: Vec<Mask>,
     /// The same, as a word of ones for each active lane.
     spread: Box<[Line]>,
+    /// Room for the condition of a branch, as masks.
+    truths: Vec<Mask>,
     /// From the first to the last chunk with an active lane.
     span: Range<usize>,
 }
@@ -26,6 +28,7 @@ impl Lanes {
             pitch: chunks | 1,
             masks: vec![0; chunks],
             spread: vec![Line::default(); chunks].into(),
+            truths: vec![0; chunks],
             span: 0..0,
         }
     }
@@ -33,6 +36,9 @@ impl Lanes {
     /// Makes the lanes in `waiting` the active ones, and empties it.
     #[inline(always)]
     pub fn activate(&mut self, waiting: &mut [Mask]) {
+        if self.masks == waiting {
+            return waiting.fill(0);
+        }
         for ((mask, words), waiting) in self.masks.iter_mut().zip(&self.spread).zip(waiting) {
             if *mask != *waiting {
                 words.set(spread(*waiting));
@@ -158,6 +164,9 @@ impl Lanes {
 
     #[inline(always)]
     pub fn assign(&self, to: Row, from: Row) {
+        if self.masks[self.span.clone()].iter().fold(Mask::MAX, |all, mask| all & mask) == Mask::MAX {
+            return self.copy(to, from);
+        }
         for ((to, from), active) in self.part(to).iter().zip(self.part(from)).zip(&self.spread[self.span.clone()]) {
             let (old, new, active) = (to.get(), from.get(), active.get());
             to.set(from_fn(|lane| old[lane] & !active[lane] | new[lane] & active[lane]));
@@ -167,18 +176,21 @@ impl Lanes {
     /// Adds the active lanes where `condition` is true to the masks from `first[0]` on, and the rest to those from
     /// `first[1]` on. Says whether there were any of each.
     #[inline(always)]
-    pub fn split(&self, condition: Row, waiting: &mut [Mask], first: [usize; 2]) -> [bool; 2] {
-        let mut any = [0; 2];
-        for ((chunk, condition), &active) in
-            self.span.clone().zip(self.part(condition)).zip(&self.masks[self.span.clone()])
-        {
-            let truths = truths(condition.get());
-            for (side, mask) in [active & truths, active & !truths].into_iter().enumerate() {
-                waiting[first[side] + chunk] |= mask;
-                any[side] |= mask;
-            }
-        }
-        any.map(|mask| mask != 0)
+    pub fn split(&mut self, condition: Row, waiting: &mut [Mask], first: [usize; 2]) -> [bool; 2] {
+        let (active, truths_by_chunk) = (&self.masks[self.span.clone()], &mut self.truths[self.span.clone()]);
+        let conditions = &self.words[condition as usize * self.pitch + self.span.start..];
+        truths_by_chunk.iter_mut().zip(conditions).for_each(|(mask, condition)| *mask = truths(condition.get()));
+        [(first[0], 0), (first[1], Mask::MAX)].map(
+            #[inline(always)]
+            |(first, negation)| {
+                let mut any = 0;
+                let sides = active.iter().zip(&*truths_by_chunk).map(|(active, truths)| active & (truths ^ negation));
+                for (waiting, side) in waiting[first + self.span.start..].iter_mut().zip(sides) {
+                    (*waiting, any) = (*waiting | side, any | side);
+                }
+                any != 0
+            },
+        )
     }
 
     pub fn first_true(&self, row: Row) -> Option<usize> {

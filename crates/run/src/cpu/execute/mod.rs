@@ -187,7 +187,7 @@ impl<'a> Batch<'a> {
             Action::Jump(target) => self.send(target),
             Action::Branch([chosen, other]) => {
                 let first = [chosen, other].map(|target| target as usize * self.plan.chunks);
-                let any = lanes.split(step.inputs[0], &mut self.waiting, first);
+                let any = self.lanes.split(step.inputs[0], &mut self.waiting, first);
                 for (target, any) in [chosen, other].into_iter().zip(any) {
                     self.awaited[target as usize / 64] |= u64::from(any) << (target % 64);
                 }

@@ -1,31 +1,6 @@
-//! Does away with the jumps and the copies that a front end's plain code is full of.
+//! Does away with the moves to and from variables.
 
-use super::program::{Action, FIXED_ROWS, Program, Row, RowKind};
-
-pub fn simplify(program: &mut Program) {
-    join_segments(program);
-    bypass_variables(program);
-    forward_copies(program);
-}
-
-/// Joins each segment to the one before it, if nothing else leads there.
-fn join_segments(program: &mut Program) {
-    let endings: Vec<&Action> =
-        program.steps.iter().map(|step| &step.action).filter(|it| it.targets().is_some()).collect();
-    let mut ways_in = vec![0; endings.len() + 1];
-    endings.iter().filter_map(|ending| ending.targets()).flatten().for_each(|&target| ways_in[target as usize] += 1);
-    // By segment, its new number.
-    let mut numbers = vec![0];
-    for (next, ending) in (1..).zip(endings) {
-        let falls_through = matches!(*ending, Action::Jump(target) if target == next) && ways_in[next as usize] == 1;
-        numbers.push(numbers[next as usize - 1] + u32::from(!falls_through));
-    }
-    let mut pairs = numbers.windows(2);
-    program.steps.retain_mut(|step| {
-        step.action.map_targets(|target| numbers[target as usize]);
-        step.action.targets().is_none() || pairs.next().is_some_and(|pair| pair[0] != pair[1])
-    });
-}
+use crate::cpu::program::{Action, FIXED_ROWS, Program, Row, RowKind};
 
 /// How the steps change a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +38,7 @@ fn survey(program: &mut Program) -> (Vec<Writes>, Vec<bool>) {
 /// within the segment. A variable that only ever gets one constant, such as a table, becomes that constant.
 ///
 /// A variable that may be read before it is assigned has been given a `Fill`, so here an assignment always comes first.
-fn bypass_variables(program: &mut Program) {
+pub fn bypass_variables(program: &mut Program) {
     let (writes, is_spanned) = survey(program);
     let rows = &mut program.rows;
     for (row, &writes) in writes.iter().enumerate() {
@@ -98,8 +73,29 @@ fn bypass_variables(program: &mut Program) {
     });
 }
 
+/// Drops an assignment that a later one in its segment replaces, with no read between them.
+pub fn drop_overwritten(program: &mut Program) {
+    let (_, is_spanned) = survey(program);
+    // By row, the segment in which it is assigned further on. Segments count backwards, from one.
+    let (mut overwritten_in, mut segment) = (vec![0; program.rows.len()], 0);
+    program.steps.reverse();
+    program.steps.retain(|step| {
+        segment += u32::from(step.action.targets().is_some());
+        if let (Action::Assign, &[row]) = (&step.action, &step.outputs[..])
+            && row >= FIXED_ROWS
+            && !is_spanned[row as usize]
+            && std::mem::replace(&mut overwritten_in[row as usize], segment) == segment
+        {
+            return false;
+        }
+        step.inputs.iter().for_each(|&row| overwritten_in[row as usize] = 0);
+        true
+    });
+    program.steps.reverse();
+}
+
 /// Reads a variable in place of a copy of it, within one segment and until the variable changes.
-fn forward_copies(program: &mut Program) {
+pub fn forward_copies(program: &mut Program) {
     // By row: what it is a copy of, and the step that last wrote it, counted from one.
     let (mut sources, mut written) = (vec![0; program.rows.len()], vec![0; program.rows.len()]);
     let mut forgotten = 0;
