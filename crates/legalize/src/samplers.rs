@@ -1,6 +1,6 @@
 //! OpenGL has only combined samplers. Each pair of a texture and a sampler that is used together becomes one variable.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_ir::{Cursor, Id, ImageType, Kind, Module, TypeId};
 use shadewright_lift::Refusal;
 use shadewright_spirv::{Dim, Op, StorageClass};
@@ -40,9 +40,7 @@ pub fn combine_samplers(module: &mut Module, shares_fetches: bool) -> Result<Vec
         return Ok(Vec::new());
     }
     crate::inline_where(module, is_separate)?;
-    // Whether a pair compares depths shows only where it is sampled.
-    let compared = module.code().filter_map(|id| module.image_access(id)).filter(|access| access.reference.is_some());
-    let compared: rustc_hash::FxHashSet<Id> = compared.map(|access| access.image).collect();
+    let compared = find_comparisons(module);
     let mut combiner = Combiner { shares_fetches, ..Combiner::default() };
     module.rewrite_code(|cursor, id| {
         if cursor[id].op == Op::SampledImage {
@@ -76,6 +74,22 @@ pub fn combine_samplers(module: &mut Module, shares_fetches: bool) -> Result<Vec
     module.retain_globals(|module, id| !(module.is_variable(id) && is_separate(module, module[id].ty)));
     module.complete_interfaces();
     combiner.refusal.map_or(Ok(combiner.combinations), Err)
+}
+
+/// The `OpSampledImage`s that stand for a shadow sampler. That shows only where a pair is sampled, so one that is only
+/// measured goes with the others of its texture and sampler. A host then has one uniform to set, not two.
+fn find_comparisons(module: &Module) -> FxHashSet<Id> {
+    let (mut compared, mut read) = (FxHashSet::default(), FxHashSet::default());
+    for access in module.code().filter_map(|id| module.image_access(id)) {
+        let pair = if module[access.image].op == Op::Image { module.argument(access.image, 0) } else { access.image };
+        if access.reference.is_some() { &mut compared } else { &mut read }.insert(pair);
+    }
+    let is_pair = |&id: &Id| module[id].op == Op::SampledImage;
+    let variables = |pair| [0, 1].map(|part| origin(module, module.argument(pair, part)).map(|(variable, _)| variable));
+    let comparing: FxHashSet<_> = compared.iter().copied().filter(is_pair).map(variables).collect();
+    let unread = module.code().filter(is_pair).filter(|pair| !read.contains(pair));
+    compared.extend(unread.filter(|&pair| comparing.contains(&variables(pair))));
+    compared
 }
 
 /// The variable that `value` is loaded from, with its index if that is an array.

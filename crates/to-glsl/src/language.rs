@@ -23,6 +23,8 @@ pub struct Glsl<'a> {
     pub bindings: Vec<Binding>,
     /// The definitions of the macros that stand for specialization constants.
     pub macros: String,
+    /// By specialization id, the constant whose default the macro has.
+    pub macro_owners: FxHashMap<u32, Id>,
     pub built_ins: FxHashMap<Id, BuiltInVariable>,
     /// The variables whose members are globals of their own, with the name of each.
     pub members: FxHashMap<Id, Vec<String>>,
@@ -52,6 +54,7 @@ impl<'a> Glsl<'a> {
             extensions: Vec::new(),
             bindings: Vec::new(),
             macros: String::new(),
+            macro_owners: FxHashMap::default(),
             built_ins: FxHashMap::default(),
             members: FxHashMap::default(),
             block_names: FxHashMap::default(),

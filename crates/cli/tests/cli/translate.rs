@@ -125,3 +125,31 @@ layout(location = 1) out vec2 uv;\nvoid main() { gl_Position = corner + gl_Verte
     assert!(sandbox.ok("tint a.wgsl -f hlsl").starts_with("// dxc -T cs_6_0 -E fill\n"));
     assert!(sandbox.ok("tint a.wgsl -f hlsl-fxc").starts_with("// fxc -T cs_5_1 -E fill\n"));
 }
+
+#[test]
+fn a_copy_of_a_patch_takes_as_many_vertices_as_the_module_says() {
+    let listing = r#"OpCapability Tessellation
+OpMemoryModel Logical GLSL450
+OpEntryPoint TessellationControl %main "main" %heights
+OpExecutionMode %main OutputVertices 3
+OpName %heights "heights"
+OpDecorate %heights Location 0
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%float = OpTypeFloat 32
+%uint = OpTypeInt 32 0
+%three = OpConstant %uint 3
+%patch = OpTypeArray %float %three
+%input = OpTypePointer Input %patch
+%private = OpTypePointer Private %patch
+%heights = OpVariable %input Input
+%copy = OpVariable %private Private
+%main = OpFunction %void None %signature
+%entry = OpLabel
+OpCopyMemory %copy %heights
+OpReturn
+OpFunctionEnd
+"#;
+    let text = Sandbox::new(&[("a.spvasm", listing)]).ok("translate a.spvasm --to glsl");
+    assert!(text.contains("(heights[0], heights[1], heights[2])"), "{text}");
+}

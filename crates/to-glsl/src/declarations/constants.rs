@@ -67,21 +67,15 @@ pub fn declare(printer: &mut Printer, id: Id) {
     if !printer.names.has(id) || !printer.language.facts.is_used[id] {
         return;
     }
-    let name = is_settable(printer, id).filter(|_| !is_vulkan).map(|spec_id| macro_name(printer, spec_id));
-    match (is_settable(printer, id), &name) {
-        (Some(spec_id), None) => write!(printer, "layout(constant_id = {spec_id}) "),
-        (_, Some(name)) => {
-            let default = printer.capture(|printer| printer.constant(id, Precedence::Postfix));
-            // These come before the layout qualifiers, which may use them.
-            printer.language.macros += &format!("#ifndef {name}\n#define {name} {default}\n#endif\n");
-        }
-        (None, None) => {}
+    let spec_id = is_settable(printer, id);
+    if let Some(spec_id) = spec_id.filter(|_| is_vulkan) {
+        write!(printer, "layout(constant_id = {spec_id}) ");
     }
     printer.push("const ");
     types::declarator(printer, module[id].ty, false, |printer| printer.name(id));
     printer.push(" = ");
-    match (name, printer.language.facts.spec_operations.get(&id).copied(), module[id].op) {
-        (Some(name), ..) => printer.push(&name),
+    match (spec_id.filter(|_| !is_vulkan), printer.language.facts.spec_operations.get(&id).copied(), module[id].op) {
+        (Some(spec_id), ..) => use_macro(printer, id, spec_id),
         (_, Some(operation), _) => operations::specialization::initializer(printer, operation),
         (.., Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT) => {
             operations::replicate(printer, id)
@@ -89,4 +83,19 @@ pub fn declare(printer: &mut Printer, id: Id) {
         _ => printer.constant(id, Precedence::Statement),
     }
     printer.push(";\n");
+}
+
+/// Writes the macro that stands for the constant `id`. The first constant with that id defines it, and gives it its type.
+fn use_macro(printer: &mut Printer, id: Id, spec_id: u32) {
+    let (module, name) = (printer.module, macro_name(printer, spec_id));
+    let first = *printer.language.macro_owners.entry(spec_id).or_insert(id);
+    if first == id {
+        let default = printer.capture(|printer| printer.constant(id, Precedence::Postfix));
+        // These come before the layout qualifiers, which may use them.
+        printer.language.macros += &format!("#ifndef {name}\n#define {name} {default}\n#endif\n");
+    }
+    match module.shape(module[id].ty).filter(|_| module[first].ty != module[id].ty) {
+        Some(shape) => printer.construct(shape, |printer| printer.push(&name)),
+        None => printer.push(&name),
+    }
 }

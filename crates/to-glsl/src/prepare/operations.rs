@@ -103,6 +103,7 @@ fn lacks(module: &Module, id: Id, options: &Options, target: Target, facts: &Fac
     let (op, ty) = (module[id].op, module[id].ty);
     match op {
         Op::Load | Op::Store => is_scattered(module, module.argument(id, 0), options, target),
+        Op::CopyMemory => true,
         Op::AccessChain | Op::CompositeExtract | Op::CompositeConstruct | Op::FAdd | Op::FMul | Op::IAdd => false,
         Op::CopyLogical => {
             let [one, other] = [ty, module[module.argument(id, 0)].ty].map(|ty| module.innermost_element(ty));

@@ -236,3 +236,25 @@ fn a_variable_index_into_resources_needs_a_version_that_has_it() {
     let buffers = shader("buffer Tint { vec4 value; } tints[2]", "tints[which].value");
     assert!(refusal(&buffers, 320).ends_with("cannot express a variable index into an array of storage buffers"));
 }
+
+#[test]
+fn a_shadow_map_that_is_also_measured_stays_one_uniform() {
+    let source = "layout(binding = 0) uniform texture2D map; layout(binding = 1) uniform samplerShadow test;
+        layout(location = 0) out float lit;
+        void main() {
+            vec2 size = vec2(textureSize(sampler2DShadow(map, test), 0));
+            lit = texture(sampler2DShadow(map, test), vec3(1.0 / size, 0.5));
+        }";
+    let text = translated(&compiled(source, Stage::Fragment), &Options::default()).unwrap().text;
+    assert_eq!((text.matches("uniform ").count(), text.matches("uniform sampler2DShadow").count()), (1, 1), "{text}");
+}
+
+#[test]
+fn constants_of_two_types_share_one_macro() {
+    let source = "layout(constant_id = 0) const int WIDTH = 8; layout(local_size_x_id = 0) in;
+        layout(binding = 0) buffer Data { int signed_width; uint width; };
+        void main() { signed_width = WIDTH; width = gl_WorkGroupSize.x; }";
+    let text = translated(&compiled(source, Stage::Compute), &essl(310)).unwrap().text;
+    assert_eq!(text.matches("#define CONSTANT_ID_0").count(), 1, "{text}");
+    assert!(text.contains(" = uint(CONSTANT_ID_0);") || text.contains(" = int(CONSTANT_ID_0);"), "{text}");
+}
