@@ -31,7 +31,9 @@ pub fn settle(module: &mut Module) {
         if is_constant && computes && first < cursor[id].operand_count() {
             defer(cursor, id, first);
         }
-        for position in 0..cursor[id].operand_count() {
+        // No operand of a comparison, a construction or plain float arithmetic is refused by itself.
+        let is_harmless = selects && op != Op::VectorExtractDynamic || matches!(op, Op::FAdd | Op::FSub | Op::FMul);
+        for position in 0..if is_harmless { 0 } else { cursor[id].operand_count() } {
             if cursor[id].is_id(position)
                 && is_fixed(cursor, cursor.argument(id, position))
                 && may_be_refused(cursor, id, position, |id| is_fixed(cursor, id))

@@ -33,6 +33,10 @@ impl Reach {
 
     /// The call graph alone, which is quicker to find. What it says of variables is incomplete.
     pub fn of_calls(module: &Module) -> Reach {
+        // An optimised module has one function, and nothing to call.
+        if let [only] = &module.functions[..] {
+            return Reach { places: FxHashMap::from_iter([(only.id, 0)]), mentions: vec![Mentions::default()] };
+        }
         Reach::among(module, |id| match module[id].op {
             Op::FunctionCall => 1,
             // Only the instructions of extensions, and of OpenCL's queues, take functions in other ways.
