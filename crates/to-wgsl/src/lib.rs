@@ -67,7 +67,9 @@ fn write(mut module: Module, options: &Options) -> Result<Translation, Refusal> 
     let directives = printer.capture(declarations::directives);
     let sections = [&directives, &structures, &globals, &printer.language.helper_text, &functions];
     let sections: Vec<&str> = sections.iter().map(|it| it.trim_end()).filter(|it| !it.is_empty()).collect();
-    printer.text = sections.join("\n\n") + "\n";
+    // The printer's buffer is empty again, and large enough for the longest.
+    printer.text.extend(sections.iter().flat_map(|&section| [section, "\n\n"]));
+    printer.text.pop();
 
     let (entry_point, renames) = (printer.names.get(main), std::mem::take(&mut printer.names.renames));
     let bindings = std::mem::take(&mut printer.language.bindings);

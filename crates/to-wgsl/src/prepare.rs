@@ -154,7 +154,9 @@ fn gather(module: &mut Module, mains: &FxHashSet<Id>, facts: &mut Facts) {
     for function in &module.functions {
         facts.has_branches |= function.blocks.iter().any(|block| block.edges.len() > 1);
         for id in function.instructions() {
-            if module.only_computes(id) {
+            let is_plain_access = matches!(module[id].op, Op::Load | Op::Store | Op::AccessChain)
+                && !module.is_global_variable(module.argument(id, 0));
+            if is_plain_access || module.only_computes(id) {
                 continue;
             }
             for variable in module.uses(id).filter(is_stage) {

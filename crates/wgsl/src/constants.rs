@@ -55,6 +55,8 @@ impl Constants {
         let start = constant.0.get() as usize;
         if constant == Constant::ZERO {
             self.0.resize(self.0.len() + scalars as usize, 0);
+        } else if scalars == 1 {
+            self.0.push(self.0[start]);
         } else {
             self.0.extend_from_within(start..start + scalars as usize);
         }
