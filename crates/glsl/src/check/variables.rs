@@ -237,6 +237,9 @@ impl Checker<'_, '_> {
     /// `invariant x;`, `precise x;`, or the forward declaration of a buffer reference.
     pub(super) fn requalify(&mut self, qualifiers: &Qualifiers, name: Identifier) {
         if qualifiers.layout.has(Key::BufferReference) {
+            if qualifiers.layout.has(Key::ReferenceAlign) {
+                self.session.report(messages::alignment_in_forward_declaration(name.span));
+            }
             self.reference_type(name);
             return;
         }

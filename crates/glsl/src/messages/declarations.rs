@@ -94,6 +94,7 @@ catalogue! {
     error counter_precision() "precision" "an atomic counter can only be `highp`";
     error precision_not_allowed() "precision" "this type cannot have a precision";
 
+    warning alignment_in_forward_declaration() "layout" "`buffer_reference_align` is ignored here; give it where the block is defined";
     warning layout_without_variable() "layout" "this layout has no variable to apply to";
     error global_storage_in_function(storage: &str) "qualifier" "`{storage}` is only allowed at global scope";
     error inout_not_on_parameter() "qualifier" "`inout` is only for parameters";

@@ -41,6 +41,8 @@ catalogue! {
     error macro_ends_with_hash() "paste" "a macro cannot end with `#`";
     error bad_paste(text: &str) "paste" "`##` makes `{text}`, which is not one token";
 
+    warning comment_takes_next_line() "directive" "this `\\` makes the next line part of the comment";
+
     warning conditional_leaves_file() "lenient" "this conditional should end in its own file";
 
     error stray_hash() "directive" "`#` can only start a line";

@@ -301,7 +301,14 @@ impl Lexer {
             if at == bytes.len() || bytes[at - 1] != b'\\' || !dialect.has(Feature::LineContinuation) {
                 return at;
             }
+            let backslash = self.span(at - 1, at);
             at += continuation(&bytes[at - 1..]) - 1;
+            // No harm is done to a line that is empty, or a comment itself.
+            let next =
+                bytes[at..].iter().position(|byte| !matches!(byte, b' ' | b'\t')).map(|indent| &bytes[at + indent..]);
+            if !matches!(next, None | Some([b'\n' | b'\r', ..] | [b'/', b'/', ..])) {
+                session.report(messages::comment_takes_next_line(backslash));
+            }
         }
     }
 

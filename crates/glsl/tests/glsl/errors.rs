@@ -105,3 +105,27 @@ fn bit_fields_of_64_bits_belong_to_long_vectors() {
     let output = compile(&[("a.comp", &text)], &Options::default());
     assert_has(&format!("{:?}", output.diagnostics), &["add `#extension GL_EXT_long_vector : enable`"]);
 }
+
+/// The warnings of a compute shader that has `text` before its `main`.
+fn warnings(text: &str) -> Vec<String> {
+    let text = format!("#version 460\n#extension GL_EXT_buffer_reference : require\n{text}\nvoid main() {{}}");
+    let output = crate::compile(&[("a.comp", &text)], &crate::recent());
+    assert_eq!(output.modules.len(), 1);
+    output.diagnostics.iter().map(|it| it.message.clone()).collect()
+}
+
+#[test]
+fn a_comment_that_swallows_code_is_warned_of() {
+    assert_eq!(warnings("// C:\\\n  const int lost = 1;"), ["this `\\` makes the next line part of the comment"]);
+    assert_eq!(warnings("// a drawing \\\n   //  \\\r\n\r\nconst int kept = 1;"), [""; 0]);
+}
+
+#[test]
+fn an_alignment_that_a_forward_declaration_drops_is_warned_of() {
+    let node = |early: &str| {
+        format!("layout(buffer_reference{early}) buffer Node; layout(buffer_reference) buffer Node {{ int i; }};")
+    };
+    assert_eq!(warnings(&node("")), [""; 0]);
+    let expected = "`buffer_reference_align` is ignored here; give it where the block is defined";
+    assert_eq!(warnings(&node(", buffer_reference_align = 4")), [expected]);
+}
