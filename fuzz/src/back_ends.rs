@@ -62,11 +62,14 @@ pub fn translate_shader(
     }
 }
 
-/// Text that a back end wrote must compile, unless it needs an extension that only drivers know.
+/// Text that a back end wrote must compile, unless it needs an extension that only drivers know, or a larger device.
 pub fn compile_again(request: Request, text: &str) {
     if let Err(error) = request.compile() {
         let first = error.output().diagnostics.iter().find(|it| it.severity == shadewright::source::Severity::Error);
         let (code, message) = first.map_or(("", ""), |it| (it.code, &it.message));
-        assert!(code == "unknown-extension", "the text does not compile: {message}\n{error}\n{text}");
+        assert!(
+            matches!(code, "unknown-extension" | "resource"),
+            "the text does not compile: {message}\n{error}\n{text}"
+        );
     }
 }

@@ -28,7 +28,7 @@ shadewright_fuzz_targets::shader_target!(|bytes: &[u8]| translate_shader(bytes, 
         target_env: is_for_vulkan.then_some(TargetEnv::VULKAN_1_3),
         stage: Stage::from_model(model),
         check_only: true,
-        glsl: glsl::Options { client, ..glsl::Options::default() },
+        glsl: glsl::Options { client, relax_binding_limits: true, ..glsl::Options::default() },
         ..CompileOptions::default()
     };
     // Drivers have GL_ARB_compute_shader in versions where compilers do not.
