@@ -130,7 +130,7 @@ layout(location = 1) out vec2 uv;\nvoid main() { gl_Position = corner + gl_Verte
 fn a_copy_of_a_patch_takes_as_many_vertices_as_the_module_says() {
     let listing = r#"OpCapability Tessellation
 OpMemoryModel Logical GLSL450
-OpEntryPoint TessellationControl %main "main" %heights
+OpEntryPoint TessellationControl %main "main" %heights %copy
 OpExecutionMode %main OutputVertices 3
 OpName %heights "heights"
 OpDecorate %heights Location 0
@@ -152,4 +152,29 @@ OpFunctionEnd
 "#;
     let text = Sandbox::new(&[("a.spvasm", listing)]).ok("translate a.spvasm --to glsl");
     assert!(text.contains("(heights[0], heights[1], heights[2])"), "{text}");
+}
+
+#[test]
+fn a_compute_shader_with_an_input_of_its_own_is_refused() {
+    let listing = r#"OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main" %given %copy
+OpExecutionMode %main LocalSize 1 1 1
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%input = OpTypePointer Input %uint
+%private = OpTypePointer Private %uint
+%given = OpVariable %input Input
+%copy = OpVariable %private Private
+%main = OpFunction %void None %signature
+%entry = OpLabel
+OpCopyMemory %copy %given
+OpReturn
+OpFunctionEnd
+"#;
+    for target in ["glsl", "vulkan-glsl", "wgsl", "hlsl", "msl"] {
+        let error = Sandbox::new(&[("a.spvasm", listing)]).fails(&format!("translate a.spvasm --to {target}"));
+        assert!(error.contains("cannot express an input or output"), "{error}");
+    }
 }

@@ -9,10 +9,10 @@ mod operations;
 mod varyings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadewright_ir::{BlockId, Dimension, Id, Module, Qualifiers, Type, TypeId};
+use shadewright_ir::{BlockId, Dimension, GlobalVariable, Id, Kind, Module, Qualifiers, Type, TypeId};
 use shadewright_legalize::{self as legalize, Combination, Initializer, layout::Packing};
 use shadewright_lift::{Refusal, Usage};
-use shadewright_spirv::{BuiltIn, Capability, MemoryAccess, Op, StorageClass};
+use shadewright_spirv::{BuiltIn, Capability, ExecutionModel, MemoryAccess, Op, StorageClass};
 
 use crate::Options;
 use crate::features::Target;
@@ -80,6 +80,11 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options, targe
     }
     if module.has_capability(Capability::UntypedPointersKHR) {
         return Err(Refusal::new("untyped pointers"));
+    }
+    let is_varying =
+        |it: &GlobalVariable| matches!(it.kind, Kind::Input | Kind::Output) && it.decorations.built_in.is_none();
+    if module.entry_points[0].model == ExecutionModel::GLCompute && module.global_variables().iter().any(is_varying) {
+        return Err(Refusal::new("an input or output of a compute shader that is not a built-in"));
     }
     legalize::replace_vendor_groups(module)?;
     legalize::inline_where(module, is_lacking_parameter)?;
