@@ -92,18 +92,13 @@ impl Names {
     }
 
     fn take(&mut self, stem: &str) -> Rc<str> {
-        let is_free = |name: &str| !self.taken.contains(name) && !(self.is_reserved)(name);
-        if is_free(stem) {
-            return self.keep(stem);
-        }
-        let suffix = self.suffixes.entry(stem.to_owned()).or_default();
-        loop {
+        let mut name = Cow::Borrowed(stem);
+        while self.taken.contains(&*name) || (self.is_reserved)(&name) {
+            let suffix = self.suffixes.entry(stem.to_owned()).or_default();
             *suffix += 1;
-            let name = [stem.trim_end_matches('_'), "_", itoa::Buffer::new().format(*suffix)].concat();
-            if is_free(&name) {
-                return self.keep(&name);
-            }
+            name = [stem.trim_end_matches('_'), "_", itoa::Buffer::new().format(*suffix)].concat().into();
         }
+        self.keep(&name)
     }
 
     fn keep(&mut self, name: &str) -> Rc<str> {

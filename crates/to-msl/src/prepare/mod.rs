@@ -83,10 +83,10 @@ pub fn prepare(module: &mut Module, entry_point: usize, options: &Options) -> Re
     let mut facts = Facts { indices: Indices::assign(module, &used, options), ..Facts::default() };
     let is_argument =
         |it: &GlobalVariable| options.whole_argument_buffers && indices::argument_buffer(it, options).is_some();
-    if module.globals.iter().any(|&id| module.is_variable(id) && !used.contains(&id)) {
-        let variables = module.global_variables().into_iter();
-        let unused = variables.filter(|it| it.is_resource() && !used.contains(&it.id) && !is_argument(it));
-        let unused: FxHashSet<Id> = unused.map(|it| it.id).collect();
+    let mut unused = module.global_variables();
+    unused.retain(|it| it.is_resource() && !used.contains(&it.id) && !is_argument(it));
+    if !unused.is_empty() {
+        let unused: FxHashSet<Id> = unused.iter().map(|it| it.id).collect();
         module.retain_globals(|_, id| !unused.contains(&id));
     }
     legalize::replace_vendor_groups(module)?;

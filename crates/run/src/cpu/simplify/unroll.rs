@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::jumps::count_ways_in;
 use super::values::{Folded, fold};
 use crate::cpu::program::{Action, Program, Row, RowKind, Step, segments};
 
@@ -17,9 +18,9 @@ const MOST_TRIED: usize = 4000;
 
 /// Unrolls the loops that have none inside. Says whether there was any.
 pub fn unroll_loops(program: &mut Program) -> bool {
-    let steps = std::mem::take(&mut program.steps);
+    let (ways_in, steps) = (count_ways_in(program), std::mem::take(&mut program.steps));
     let segments: Vec<&[Step]> = segments(&steps).collect();
-    let ends = innermost_loops(&segments, program);
+    let ends = innermost_loops(&segments, &ways_in, program);
     let standing = (0..program.rows.len() as Row).collect();
     let mut unroller = Unroller { program, standing, places: vec![0; segments.len() + 1], written: 0, tried: 0 };
     let (mut next, mut has_changed) = (0, false);
@@ -44,11 +45,10 @@ fn targets(segment: &[Step]) -> impl Iterator<Item = usize> {
 
 /// By segment, the end of the loop that it heads, if that can be copied: only the segment before it leads into it, only
 /// its last leads back, and its temporaries stay inside.
-fn innermost_loops(segments: &[&[Step]], program: &Program) -> Vec<Option<usize>> {
-    let (mut last_reads, mut ways_in) = (vec![0; program.rows.len()], vec![0; segments.len() + 1]);
+fn innermost_loops(segments: &[&[Step]], ways_in: &[u32], program: &Program) -> Vec<Option<usize>> {
+    let mut last_reads = vec![0; program.rows.len()];
     for (index, steps) in segments.iter().enumerate() {
         steps.iter().flat_map(|step| &step.inputs).for_each(|&row| last_reads[row as usize] = index);
-        targets(steps).for_each(|target| ways_in[target] += 1);
     }
     let (mut ends, mut after_last_loop) = (vec![None; segments.len()], 1);
     for (last, steps) in segments.iter().enumerate() {
@@ -86,10 +86,8 @@ impl Unroller<'_> {
         let (start, written) = (self.program.steps.len(), self.written);
         let (body, mut known) = (&segments[range.clone()], Known::default());
         segments[range.start - 1].iter().for_each(|step| self.note(step, &mut known));
-        while self.program.steps.len() - start <= MOST_STEPS && self.tried <= MOST_TRIED {
-            if known.is_empty() {
-                break;
-            } else if !self.round(body, range.clone(), &mut known) {
+        while !known.is_empty() && self.program.steps.len() - start <= MOST_STEPS && self.tried <= MOST_TRIED {
+            if !self.round(body, range.clone(), &mut known) {
                 return true;
             }
         }
