@@ -231,6 +231,7 @@ impl Job {
         if is_wesl(source, &options) {
             files.locate_wesl(source, &mut options.wesl)?;
         }
+        options.glsl.lexed_files = Some(files.lexed.clone());
         let input = Input::with_code(source, Code::source(Language::from_file_name(source), text));
         let request = Request::linking([input]).with_target(target).with_options(options);
         let includer = &mut files.includer(&self.entry.include, Search::Beside);

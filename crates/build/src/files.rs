@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use shadewright::glsl::{IncludeRequest, Included};
+use shadewright::glsl::{IncludeRequest, Included, LexedFiles};
 
 use crate::Guard;
 use crate::guard::FileId;
@@ -33,12 +33,13 @@ pub struct Files<'a> {
     root: &'a Path,
     guard: &'a Guard,
     tried: Mutex<BTreeMap<String, Result<Loaded, ErrorKind>>>,
+    pub(crate) lexed: LexedFiles,
 }
 
 impl<'a> Files<'a> {
     /// Names start at `root`, and `guard` learns of each file that is read.
     pub fn new(root: &'a Path, guard: &'a Guard) -> Self {
-        Files { root, guard, tried: Mutex::default() }
+        Files { root, guard, tried: Mutex::default(), lexed: LexedFiles::default() }
     }
 
     /// The text of a file.

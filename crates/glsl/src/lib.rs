@@ -36,7 +36,7 @@ mod word_hash;
 
 pub use analysis::analyse;
 pub use options::*;
-pub use preprocess::PREAMBLE;
+pub use preprocess::{LexedFiles, PREAMBLE};
 use shadewright_source::{Diagnostic, FileId, Sources, Span};
 pub use stage_pragma::stated_stage;
 pub use tables::is_taken;

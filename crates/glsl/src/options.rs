@@ -446,6 +446,9 @@ pub struct Options {
     pub hlsl_offsets: bool,
     /// Makes textures combined samplers, and drops sampler variables.
     pub combine_samplers: bool,
+    /// Compilations that share this lex a file once between them, if they are given the same `Arc` for its text.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub lexed_files: Option<crate::LexedFiles>,
 }
 
 impl Default for Options {
@@ -489,6 +492,7 @@ impl Default for Options {
             discard_is_terminate: false,
             hlsl_offsets: false,
             combine_samplers: false,
+            lexed_files: None,
         }
     }
 }

@@ -14,6 +14,13 @@ use crate::tables::{Feature, Gate, Word, WordId};
 /// Tables by name start with this much room.
 pub const USUAL_NAMES: usize = 680;
 
+/// Names that belong to no session, and what the language means by each.
+#[derive(Default)]
+pub struct Vocabulary {
+    pub names: Interner,
+    words: Arena<Name, Option<WordId>>,
+}
+
 /// One compilation, of any number of inputs.
 pub struct Session<'a> {
     pub options: &'a Options,
@@ -63,6 +70,12 @@ impl<'a> Session<'a> {
             self.words.push(WordId::find(text));
         }
         name
+    }
+
+    /// Exchanges this session's names with others, for lexing tokens that are to outlive it.
+    pub fn swap_vocabulary(&mut self, other: &mut Vocabulary) {
+        std::mem::swap(&mut self.names, &mut other.names);
+        std::mem::swap(&mut self.words, &mut other.words);
     }
 
     /// What the language itself means by a name.

@@ -46,6 +46,11 @@ impl Lexer {
         self.base + self.at as u32
     }
 
+    /// Moves to a position where a token ends.
+    pub fn seek(&mut self, position: u32) {
+        self.at = (position - self.base) as usize;
+    }
+
     pub fn rewind(&mut self) {
         (self.at, self.in_directive) = (0, false);
     }

@@ -5,6 +5,7 @@ mod block;
 mod conditional;
 mod directives;
 mod integer;
+mod lexed;
 mod lexer;
 mod macros;
 mod print;
@@ -12,6 +13,7 @@ mod scan;
 mod token;
 mod version;
 
+pub use lexed::LexedFiles;
 pub use macros::Macro;
 pub use print::print;
 use shadewright_source::{FileId, Span, limits};
@@ -21,6 +23,7 @@ use crate::dialect::{Dialect, ExtensionDirective};
 use crate::messages;
 use crate::options::{Includer, Stage};
 use crate::session::Session;
+use lexed::Replay;
 use lexer::Lexer;
 
 /// The name of the pseudo-file that holds the caller's macros.
@@ -60,6 +63,8 @@ struct Preprocessor<'a, 'o, 'i> {
     unit: Unit,
     dialect: Dialect,
     lexer: Lexer,
+    /// Set if tokens are shared with other compilations.
+    replay: Option<Replay>,
     /// The files whose `#include` is being read, each with the number of conditionals that were open then.
     suspended: Vec<(Lexer, usize)>,
     included_once: rustc_hash::FxHashSet<String>,
@@ -90,6 +95,7 @@ pub fn preprocess(
         Unit { file, tokens: Vec::with_capacity(1 << 15), dialect, extensions: Vec::new(), pragmas: Pragmas::empty() };
     let mut preprocessor = Preprocessor {
         lexer: Lexer::new(session, file),
+        replay: options.lexed_files.as_ref().map(Replay::begin),
         bindings: Default::default(),
         session,
         includer,
@@ -113,6 +119,9 @@ pub fn preprocess(
         preprocessor.enter_file(PREAMBLE.to_owned(), preamble.as_str().into(), Span::default());
     }
     preprocessor.run();
+    if let Some((replay, files)) = preprocessor.replay.zip(options.lexed_files.as_ref()) {
+        replay.end(files);
+    }
     preprocessor.session.macros = preprocessor.macros.all;
     preprocessor.unit
 }
@@ -153,13 +162,15 @@ impl Preprocessor<'_, '_, '_> {
     /// Most tokens go from the lexer to the unit unchanged. One that was read and does not is left pending.
     #[inline(never)]
     fn copy_plain_tokens(&mut self) {
-        let Self { unit, lexer, bindings, dialect, session, .. } = self;
-        let special = lexer.copy_plain(
-            session,
-            &mut unit.tokens,
-            #[inline(always)]
-            |name, session| bindings.is_macro(name, session, dialect),
-        );
+        let Self { unit, lexer, replay, bindings, dialect, session, .. } = self;
+        let is_macro = |name, session: &Session| bindings.is_macro(name, session, dialect);
+        let special = match replay {
+            // No two compilations have one preamble.
+            Some(replay) if session.sources[lexer.file].name != PREAMBLE => {
+                replay.copy_plain(lexer, session, &mut unit.tokens, is_macro)
+            }
+            _ => lexer.copy_plain(session, &mut unit.tokens, is_macro),
+        };
         if let Some(token) = special {
             self.pending.push(token);
         }

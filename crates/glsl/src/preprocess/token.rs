@@ -115,6 +115,11 @@ impl Token {
         Name::at(self.value as usize)
     }
 
+    #[inline]
+    pub fn rename(&mut self, name: Name) {
+        self.value = name.index() as u32;
+    }
+
     /// The name of an identifier; [`names::NONE`](crate::names::NONE) for any other token.
     #[inline]
     pub fn identifier(self) -> Name {

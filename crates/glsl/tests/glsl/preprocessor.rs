@@ -141,3 +141,47 @@ fn only_a_check_in_glslangs_place_keeps_to_its_depth_of_conditionals() {
     assert_eq!(errors(Client::Vulkan), [""; 0]);
     assert_eq!(errors(Client::None), ["67: glslang nests at most 65 conditionals"]);
 }
+
+#[test]
+fn permutations_that_share_lexed_files_compile_as_they_do_alone() {
+    let header: std::sync::Arc<str> = "
+        // Long enough for whole blocks of plain tokens, which macros and comments then interrupt.
+        #ifdef WIDE
+        float scaled(float value) { return SUM(value * 2.5e0, /* between the arguments */ GAIN) + float(0x10u); }
+        #else
+        float scaled(float value) { float SUM = value, twice = SUM * 2.; return SUM(twice,
+        #if GAIN > 1
+            unknown_name
+        #else
+            GAIN
+        #endif
+            ) + float(__LINE__); }
+        #endif
+        const float padding_that_fills_the_last_block_of_this_file_with_one_long_name_and_a_number = 1.0;
+    "
+    .into();
+    let input = Input {
+        name: "shared.frag".into(),
+        text: "#version 450
+            #define SUM(a, b) ((a) + (b))
+            #include \"scaled.h\"
+            layout(location = 0) out vec4 colour;
+            void main() { colour = vec4(scaled(gl_FragCoord.x), GAIN, SUM(1.0, 2), GAIN); colour.w *= GAIN; }
+            // The end of a file is read a token at a time, so this keeps the code above away from it."
+            .into(),
+        stage: None,
+    };
+    let shared = shadewright_glsl::LexedFiles::default();
+    for (is_wide, gain) in [(true, "1"), (false, "1"), (false, "2"), (true, "3"), (false, "1")] {
+        let [alone, sharing] = [None, Some(shared.clone())].map(|lexed_files| {
+            let mut options = Options { lexed_files, debug_info: shadewright_glsl::DebugInfo::Lines, ..recent() };
+            options.define("GAIN", gain);
+            options.define(if is_wide { "WIDE" } else { "NARROW" }, "1");
+            let include = &mut |_: IncludeRequest| Ok(Included { name: "scaled.h".into(), text: header.clone() });
+            let output = shadewright_glsl::compile(std::slice::from_ref(&input), &options, include);
+            (errors_of(&output).len(), output.diagnostics, output.modules.into_iter().next().map(|it| it.words))
+        });
+        assert_eq!(alone.0, usize::from(!is_wide && gain == "2"), "{:?}", alone.1);
+        assert_eq!(sharing, alone);
+    }
+}
