@@ -29,7 +29,7 @@ pub fn prepare(work: Work, size: usize) {
         Work::Compile => size.saturating_mul(16),
         Work::CompileWithIncludes => MUCH,
         Work::Assemble | Work::Container => size.saturating_mul(2),
-        Work::Inspect => size.saturating_mul(3),
+        Work::Inspect => size.saturating_mul(4),
         Work::Optimize => size.saturating_mul(20),
         Work::Translate => size.saturating_mul(40),
     };

@@ -105,13 +105,18 @@ impl Dominators {
         for index in 0..self.predecessors.successors(node).len() {
             let predecessor = self.walk.numbers[self.predecessors.successors(node)[index] as usize];
             if predecessor != NONE {
-                let best = self.best_above(predecessor);
+                // One that comes earlier is not in the forest yet.
+                let best = if predecessor <= vertex { predecessor } else { self.best_above(predecessor) };
                 least = least.min(self.vertices[best as usize].semidominator);
             }
         }
-        let next_in_bucket = std::mem::replace(&mut self.vertices[least as usize].bucket, vertex);
         let this = &mut self.vertices[vertex as usize];
-        (this.semidominator, this.ancestor, this.next_in_bucket) = (least, parent, next_in_bucket);
+        (this.semidominator, this.ancestor, this.dominator) = (least, parent, parent);
+        // Most often the semidominator is the parent, which is then the dominator too.
+        if least != parent {
+            let next_in_bucket = std::mem::replace(&mut self.vertices[least as usize].bucket, vertex);
+            self.vertices[vertex as usize].next_in_bucket = next_in_bucket;
+        }
 
         let mut waiting = std::mem::replace(&mut self.vertices[parent as usize].bucket, NONE);
         while waiting != NONE {
@@ -123,7 +128,7 @@ impl Dominators {
     }
 
     /// The vertex with the least semidominator between `vertex` and the root of its tree in the forest.
-    #[inline]
+    #[inline(always)]
     fn best_above(&mut self, vertex: u32) -> u32 {
         let vertices = &mut self.vertices;
         let mut at = vertex;

@@ -57,7 +57,7 @@ impl Graph {
 
     /// Adds the next node. Its successors need not have been added yet.
     pub fn push(&mut self, successors: impl IntoIterator<Item = u32>) {
-        self.targets.extend(successors);
+        successors.into_iter().for_each(|target| self.targets.push(target));
         self.ends.push(self.targets.len() as u32);
     }
 
@@ -74,7 +74,8 @@ impl Graph {
     /// The nodes that `node` has an edge to.
     #[inline]
     pub fn successors(&self, node: u32) -> &[u32] {
-        let start = node.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);
+        // The first node has none before it.
+        let start = self.ends.get((node as usize).wrapping_sub(1)).copied().unwrap_or(0);
         &self.targets[start as usize..self.ends[node as usize] as usize]
     }
 

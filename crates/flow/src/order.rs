@@ -27,9 +27,11 @@ impl DepthFirst {
 
     /// Walks afresh from `root`.
     pub fn compute(&mut self, graph: &Graph, root: u32) {
-        self.preorder.clear();
-        self.postorder.clear();
-        self.parents.clear();
+        for list in [&mut self.preorder, &mut self.postorder, &mut self.parents] {
+            list.clear();
+            list.reserve(graph.len());
+        }
+        self.stack.reserve(graph.len());
         self.numbers.clear();
         self.numbers.resize(graph.len(), NONE);
         self.finishes.resize(graph.len(), NONE);

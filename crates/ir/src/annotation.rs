@@ -215,6 +215,7 @@ impl Module {
     }
 
     /// Whether `id` itself has a decoration.
+    #[inline]
     pub fn has_decoration(&self, id: impl Into<Id>, decoration: Decoration) -> bool {
         self.decoration(id, decoration).is_some()
     }

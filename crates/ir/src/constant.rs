@@ -37,7 +37,7 @@ impl Module {
     }
 
     /// The bits of a constant scalar.
-    #[inline]
+    #[inline(always)]
     pub fn bits(&self, id: Id) -> Option<u64> {
         match self[id].op {
             Op::Constant => Some(self.number_bits(id)),

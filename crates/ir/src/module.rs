@@ -256,7 +256,7 @@ impl Module {
     }
 
     /// A copy with its own operands.
-    #[inline]
+    #[inline(always)]
     pub fn duplicate(&mut self, id: Id) -> Id {
         let inst = self[id];
         self.insts.push(Inst { start: self.pool.len() as u32, ..inst });

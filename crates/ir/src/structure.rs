@@ -35,7 +35,8 @@ impl Function {
         let count = pending.iter().filter(|&&kept| kept).count();
         let mut places = vec![BlockId::NONE; self.blocks.len()];
         let mut next = count;
-        let mut stack = vec![(BlockId::ENTRY, self[BlockId::ENTRY].edges.len() + 2)];
+        let mut stack = Vec::with_capacity(count);
+        stack.push((BlockId::ENTRY, self[BlockId::ENTRY].edges.len() + 2));
         pending[0] = false;
         while let Some((id, remaining)) = stack.last_mut() {
             let block = &self[*id];

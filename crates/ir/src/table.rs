@@ -51,9 +51,9 @@ impl<T: Copy + Default> Table<T> {
         &mut entry.1
     }
 
-    /// Makes room at once for the ids that `module` has, so that the table is not moved as it fills.
+    /// Makes room at once for the ids that `module` has or has room for, so that the table is not moved as it fills.
     pub fn reserve(&mut self, module: &Module) {
-        self.entries.reserve((module.bound() + SPARE).saturating_sub(self.entries.len()));
+        self.entries.reserve((module.insts.capacity() + SPARE).saturating_sub(self.entries.len()));
     }
 
     #[cold]

@@ -25,7 +25,7 @@ impl Marker<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark_uses(&mut self, id: Id) {
         let module = self.module;
         self.mark(module[id].ty.into());

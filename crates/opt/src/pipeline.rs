@@ -80,7 +80,7 @@ impl<'a> Context<'a> {
     fn new(module: &'a mut Module, passes: Passes, effort: Effort) -> (Context<'a>, Vec<Function>) {
         module.unify_constants();
         let (facts, functions) = (Facts::of(module), std::mem::take(&mut module.functions));
-        let context = Context {
+        let mut context = Context {
             module,
             passes,
             effort,
@@ -93,6 +93,9 @@ impl<'a> Context<'a> {
             fuel: effort.copy_limit().most,
             shortfall: None,
         };
+        context.ids.iter_mut().for_each(|table| table.reserve(context.module));
+        context.numbers.iter_mut().for_each(|table| table.reserve(context.module));
+        context.numbering.reserve(context.module);
         (context, functions)
     }
 

@@ -79,7 +79,7 @@ impl<'a> Context<'a> {
             globals: Vec::new(),
             workgroup_size: None,
             functions: Vec::new(),
-            blocks: Vec::new(),
+            blocks: Vec::with_capacity(module.words().len() / 32),
             graph_ends: Vec::new(),
         }
     }
@@ -205,7 +205,7 @@ impl<'a> Context<'a> {
     }
 
     /// The bits of a scalar integer constant that cannot be specialized.
-    #[inline]
+    #[inline(always)]
     pub fn constant(&self, id: Id) -> Option<u64> {
         let def = self.def(id);
         match def.op() {

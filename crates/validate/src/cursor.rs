@@ -103,18 +103,19 @@ impl<'c> Cursor<'c> {
         Named(*self, index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn result_is(&self, allowed: TypeSet) -> Result<&'c Type> {
         let ty = self.result();
         if ty.is(allowed) { Ok(ty) } else { Err(self.not_allowed(1, allowed)) }
     }
 
+    #[inline(always)]
     pub fn result_is_a(&self, op: Op) -> Result<&'c Type> {
         ensure!(self, self.result().op == op, "the result type must be an {op}");
         Ok(self.result())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&self, index: usize, allowed: TypeSet) -> Result<&'c Type> {
         let ty = self.operand(index);
         if ty.is(allowed) { Ok(ty) } else { Err(self.not_allowed(index, allowed)) }
@@ -132,6 +133,7 @@ impl<'c> Cursor<'c> {
     }
 
     /// The operand's type is declared by `op`.
+    #[inline(always)]
     pub fn expect_a(&self, index: usize, op: Op) -> Result<&'c Type> {
         let ty = self.operand(index);
         ensure!(self, ty.op == op, "the type of {} must be an {op}", self.named(index));
@@ -152,6 +154,7 @@ impl<'c> Cursor<'c> {
     }
 
     /// The operand is the result of an `op`.
+    #[inline(always)]
     pub fn expect_def(&self, index: usize, op: Op) -> Result<Instruction<'c>> {
         ensure!(self, self.op_of(self.word(index)) == op, "{} must be an {op}", self.named(index));
         Ok(self.def(self.word(index)))

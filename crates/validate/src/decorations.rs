@@ -51,15 +51,18 @@ pub struct Decorations<'a> {
 const SOUGHT_ON_MEMBERS: [Decoration; 3] = [Decoration::BuiltIn, Decoration::Invariant, Decoration::Location];
 
 impl<'a> Decorations<'a> {
-    pub fn new(module: &Module<'a>, annotations: &[Instruction<'a>]) -> Result<Self> {
-        let mut all: Vec<_> = annotations.iter().copied().filter_map(Applied::by).collect();
+    /// Those of the annotation instructions at `offsets`.
+    pub fn new(module: &Module<'a>, offsets: &[u32]) -> Result<Self> {
+        let annotations = || offsets.iter().map(|&offset| module.instruction_at(offset as usize));
+        let mut all = Vec::with_capacity(offsets.len());
+        all.extend(annotations().filter_map(Applied::by));
         let mut groups: FxHashMap<Id, Vec<Applied>> =
-            annotations.iter().filter(|it| it.op() == Op::DecorationGroup).map(|it| (it.word(1), Vec::new())).collect();
+            annotations().filter(|it| it.op() == Op::DecorationGroup).map(|it| (it.word(1), Vec::new())).collect();
         if !groups.is_empty() {
             all.retain(|applied| groups.get_mut(&applied.target).map(|group| group.push(*applied)).is_none());
         }
         let direct = all.len();
-        for it in annotations.iter().filter(|it| matches!(it.op(), Op::GroupDecorate | Op::GroupMemberDecorate)) {
+        for it in annotations().filter(|it| matches!(it.op(), Op::GroupDecorate | Op::GroupMemberDecorate)) {
             for target in it.words_from(2).chunks(if it.op() == Op::GroupDecorate { 1 } else { 2 }) {
                 let group = groups.get(&it.word(1)).into_iter().flatten();
                 all.extend(group.map(|applied| Applied {
@@ -81,7 +84,8 @@ impl<'a> Decorations<'a> {
             });
         }
         all.sort_by_key(|applied| (applied.target, applied.member, applied.decoration));
-        let mut ranges = IdMap::for_module(module);
+        let mut ranges =
+            IdMap::with_dense_ids(all.last().map_or(0, |it| it.target as usize + 1).min(module.words().len()));
         let mut start = 0;
         for run in all.chunk_by(|a, b| a.target == b.target) {
             ranges.set(run[0].target, (start, start + run.len() as u32));
@@ -106,7 +110,10 @@ impl<'a> Decorations<'a> {
     #[inline]
     pub fn find(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<u32> {
         let all = self.of(id);
-        let found = all.binary_search_by_key(&(member, decoration), |applied| (applied.member, applied.decoration));
+        let key = |member: Option<u32>, decoration: Decoration| {
+            u128::from(member.map_or(0, |member| u64::from(member) + 1)) << 32 | u128::from(decoration.0)
+        };
+        let found = all.binary_search_by_key(&key(member, decoration), |it| key(it.member, it.decoration));
         found.ok().map(|index| all[index].value())
     }
 

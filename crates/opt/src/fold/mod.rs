@@ -84,6 +84,7 @@ impl Folder<'_> {
     }
 
     /// The operands of `id`, if it is the binary operation `op` and may be looked through.
+    #[inline(always)]
     fn binary(&self, id: Id, op: Op) -> Option<(Id, Id)> {
         let module = &*self.module;
         let is_free = module[id].op == op && !module[id].marks.intersects(Marks::DECORATED | Marks::NO_CONTRACTION);

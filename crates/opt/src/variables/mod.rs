@@ -68,7 +68,12 @@ fn escaping(module: &Module, id: Id, access: Access, mut escape: impl FnMut(Id))
 
 /// The same, for the way that a block ends.
 fn escaping_at_exit(module: &Module, block: &Block, mut escape: impl FnMut(Id)) {
-    block.arguments().chain(module.uses(block.exit)).for_each(|used| escape(module.resolve(used)));
+    for edge in &block.edges {
+        edge.arguments.iter().for_each(|&argument| escape(module.resolve(argument)));
+    }
+    if block.exit.is_some() {
+        module.uses(block.exit).for_each(|used| escape(module.resolve(used)));
+    }
 }
 
 fn is_ordinary(module: &Module, variable: Id) -> bool {

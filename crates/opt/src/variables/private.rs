@@ -45,7 +45,10 @@ pub fn localize(context: &mut Context, functions: &mut [Function]) {
     for function in functions.iter_mut().filter(|function| candidates.get(function.id).is_some()) {
         copies.clear();
         for id in function.blocks.iter().flat_map(|block| &block.body).copied() {
-            for index in 0..if module.only_computes(id) { 0 } else { module.operands(id).len() } {
+            if module.only_computes(id) {
+                continue;
+            }
+            for index in 0..module.operands(id).len() {
                 let used = if module[id].is_id(index) { module.argument(id, index) } else { Id::NONE };
                 if candidates.get(used).is_some() && module[used].op == Op::Variable {
                     if copies.get(used).is_none() {

@@ -43,7 +43,7 @@ pub fn check(at: &Cursor) -> Result {
 }
 
 /// The type of the pointer in word `index`, which must be one that can be dereferenced.
-#[inline]
+#[inline(always)]
 pub fn pointer<'c>(at: &Cursor<'c>, index: usize) -> Result<&'c Type> {
     let ty = at.expect_pointer(index)?;
     let is_usable = match at.op_of(at.word(index)) {
@@ -61,7 +61,7 @@ pub fn pointer<'c>(at: &Cursor<'c>, index: usize) -> Result<&'c Type> {
     Ok(ty)
 }
 
-#[inline]
+#[inline(always)]
 pub fn load(at: &Cursor) -> Result {
     let (result, pointer) = (at.result(), pointer(at, 3)?);
     ensure!(
@@ -112,7 +112,7 @@ fn whole_small_types(at: &Cursor, ty: &Type) -> Result {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 pub fn store(at: &Cursor) -> Result {
     let (pointer, object) = (pointer(at, 1)?, at.operand(2));
     if pointer.storage != Some(S::Function) {

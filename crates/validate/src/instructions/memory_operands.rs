@@ -21,7 +21,7 @@ const SHARED: [S; 8] = [
 
 /// Checks the memory operands at word `index`, if there are any, and returns the index after them.
 /// Each of `accesses` is a pointer's type and the type moved through it.
-#[inline]
+#[inline(always)]
 pub fn check(at: &Cursor, index: usize, accesses: &[(&Type, &Type)], forbidden: M) -> Result<usize> {
     let is_physical = accesses.iter().any(|(pointer, _)| pointer.storage == Some(S::PhysicalStorageBuffer));
     if index >= at.len() && !is_physical { Ok(index) } else { check_present(at, index, accesses, forbidden) }

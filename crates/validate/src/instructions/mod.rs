@@ -56,11 +56,12 @@ pub fn check(context: &Context) -> Result {
     let (mut functions, mut function) = (context.functions.iter(), None);
     for index in 0..context.records.len() {
         let mut at = context.record(index);
-        if at.op() == Op::Function {
-            function = functions.next();
-        }
         at.function = function;
         match at.op() {
+            Op::Function => {
+                function = functions.next();
+                function::definition(&Cursor { function, ..at })?
+            }
             Op::FunctionEnd => function = None,
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => extended::check(&at, &mut sources)?,
             Op::FunctionParameter => function::parameter(&at, index)?,
@@ -68,6 +69,8 @@ pub fn check(context: &Context) -> Result {
             Op::Load => memory::load(&at)?,
             Op::Store => memory::store(&at)?,
             Op::Constant => constant::check(&at)?,
+            Op::AccessChain => access_chain::check(&at, Chain { is_untyped: false, has_element: false })?,
+            Op::Variable => variable::check(&at)?,
             Op::Label | Op::Name => {}
             op if op.is_type() => type_declaration::check(&at, &mut declared_types)?,
             _ => operation(&at)?,
@@ -90,7 +93,6 @@ fn operation(at: &Cursor) -> Result {
         Op::Variable | Op::UntypedVariableKHR => variable::check(at),
         Op::Select => composite::select(at),
         Op::TypeForwardPointer => type_declaration::forward_pointer(at),
-        Op::Function => function::definition(at),
         Op::FunctionCall => function::call(at),
         _ => match signature::of(op) {
             Some(signature) => signature::check(at, signature),

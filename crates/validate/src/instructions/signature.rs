@@ -161,7 +161,7 @@ pub fn check_from(at: &Cursor, signature: Signature, first: usize) -> Result {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 pub fn same_count(at: &Cursor, index: usize, operand: &Type, model: &Type) -> Result {
     if operand.is_cooperative_matrix() || model.is_cooperative_matrix() {
         return cooperative_matrix_type::same_shape(at, model, operand);
@@ -170,7 +170,7 @@ pub fn same_count(at: &Cursor, index: usize, operand: &Type, model: &Type) -> Re
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn same_shape(at: &Cursor, index: usize, operand: &Type, model: &Type) -> Result {
     same_count(at, index, operand, model)?;
     ensure!(at, operand.width == model.width, "{} must be {} bits wide", at.named(index), model.width);

@@ -48,6 +48,7 @@ impl<'c> Blocks<'c> {
     }
 
     /// The labels that the block's terminator names.
+    #[inline(always)]
     pub fn targets(&self, node: u32) -> impl Iterator<Item = Id> + use<'c> {
         let it = self.terminator(node);
         let (labels, step) = match it.op() {
@@ -60,6 +61,7 @@ impl<'c> Blocks<'c> {
     }
 
     /// The merge block, then a loop's continue target.
+    #[inline(always)]
     pub fn merge_targets(&self, node: u32) -> &'c [Id] {
         self.merge(node).map_or(&[], |it| &it.words()[1..if it.op() == Op::LoopMerge { 3 } else { 2 }])
     }

@@ -26,9 +26,10 @@ struct Conditional {
 
 /// What is gathered on the way through the module.
 #[derive(Default)]
-struct Reader<'a> {
+struct Reader {
     layout: layout::Layout,
-    annotations: Vec<Instruction<'a>>,
+    /// Their offsets.
+    annotations: Vec<u32>,
     conditionals: Vec<Conditional>,
     forwards: Vec<ids::Forward>,
     /// The words of the current instruction that use ids.
@@ -38,7 +39,12 @@ struct Reader<'a> {
 pub fn read<'a>(words: &'a [u32], options: &'a Options) -> Result<Context<'a>> {
     let mut context = Context::new(Module::new(words)?, options);
     check_header(&context)?;
-    let mut reader = Reader { forwards: Vec::with_capacity(words.len() / 8), ..Reader::default() };
+    let mut reader = Reader {
+        forwards: Vec::with_capacity(words.len() / 16),
+        annotations: Vec::with_capacity(words.len() / 64),
+        conditionals: Vec::with_capacity(words.len() / 48),
+        ..Reader::default()
+    };
     let read = reader.all(&mut context);
     // Before the memory model, not all that is declared is known.
     let read = if reader.layout.has_memory_model { read } else { Ok(read?) };
@@ -86,9 +92,9 @@ impl Conditional {
     }
 }
 
-impl<'a> Reader<'a> {
+impl Reader {
     #[inline(never)]
-    fn all(&mut self, context: &mut Context<'a>) -> Result {
+    fn all(&mut self, context: &mut Context) -> Result {
         for it in context.module.instructions() {
             it.specialised(
                 #[inline(always)]
@@ -99,7 +105,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn instruction(&mut self, context: &mut Context<'a>, it: Instruction<'a>) -> Result {
+    fn instruction<'a>(&mut self, context: &mut Context<'a>, it: Instruction<'a>) -> Result {
         let (op, offset, near) = (it.op(), it.offset() as u32, self.layout.near_blocks());
         let Some(row) = op.row() else { fail!(context.at(it), "{}", ReadErrorKind::UnknownOpcode(op.into())) };
         context.decoder.observe_lazily(it, context.module.words())?;
@@ -118,7 +124,7 @@ impl<'a> Reader<'a> {
             declare(context, it);
         }
         if row.class() == Class::Annotation || op == Op::MemberDecorateIdEXT {
-            self.annotations.push(it);
+            self.annotations.push(offset);
         }
         context.records.push(Record { offset, op, marks });
         self.layout.advance(context, it, context.records.len() - 1, row)

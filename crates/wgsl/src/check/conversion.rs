@@ -4,7 +4,7 @@ use super::*;
 
 impl Checker<'_> {
     /// Applies a feasible automatic conversion to a checked expression.
-    #[inline]
+    #[inline(always)]
     pub(super) fn convert(&mut self, id: ExprId, to: Type) -> Checked<()> {
         if self.ty(id) == to { Ok(()) } else { self.convert_abstract(id, to) }
     }

@@ -20,7 +20,7 @@ impl Checker<'_> {
     }
 
     /// Checks an expression that must give a value, or a reference or pointer to one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand(&mut self, id: ExprId) -> Checked<Info> {
         let info = self.expression(id)?;
         require!(self, info.ty != Type::VOID, errors::no_value(self.span(id)));
@@ -28,7 +28,7 @@ impl Checker<'_> {
     }
 
     /// Checks an expression and applies the load rule. The result says nothing more of a reference.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, id: ExprId) -> Checked<Info> {
         let info = self.operand(id)?;
         if info.view.is_some() { self.load(id, info) } else { Ok(info) }

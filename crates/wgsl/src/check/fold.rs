@@ -49,7 +49,7 @@ impl Machine for Folder {
 }
 
 /// One scalar as another type, as a value constructor converts it; `None` if it is out of range.
-#[inline]
+#[inline(always)]
 pub(super) fn convert_scalar(bits: u64, from: Type, to: Type) -> Option<u64> {
     let (source, target) = (from.format(), to.format());
     if from.scalar() == Type::ABSTRACT_INT && to.is_in(family::INT32) {

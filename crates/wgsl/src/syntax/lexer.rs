@@ -254,6 +254,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Takes the longest text that looks like a number. The parser reads it, and reports a malformed one.
+    #[inline(always)]
     fn number(&mut self) -> Kind {
         let is_hex = self.peek(0) == b'0' && self.peek(1) | 0x20 == b'x';
         self.at += 2 * usize::from(is_hex);

@@ -32,7 +32,7 @@ impl Types {
     }
 
     /// Whether the conversion rank from one type to the other is finite (section 6.1.2).
-    #[inline]
+    #[inline(always)]
     pub fn converts(&mut self, from: Type, to: Type) -> bool {
         if from.is_basic() {
             return to.is_in(from.conversions()) && from.with_scalar(to) == to;

@@ -69,7 +69,7 @@ impl Graph {
     }
 
     /// A node that is uniform if both of these are.
-    #[inline]
+    #[inline(always)]
     pub fn both(&mut self, a: Node, b: Node) -> Node {
         if a == b || b == Node::UNIFORM {
             return a;
