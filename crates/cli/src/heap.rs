@@ -18,9 +18,11 @@ pub enum Work {
     Optimize,
     Translate,
     Container,
+    /// Drawing a picture of that size, which the executor has a copy of.
+    Draw,
 }
 
-/// Prepares this thread's heap for reading a file of `size` bytes and doing `work` on it.
+/// Prepares this thread's heap for `work` on a file of `size` bytes.
 pub fn prepare(work: Work, size: usize) {
     const MUCH: usize = 2 << 20;
     thread_local!(static JOBS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
@@ -28,7 +30,7 @@ pub fn prepare(work: Work, size: usize) {
         Work::Little => return,
         Work::Compile => size.saturating_mul(16),
         Work::CompileWithIncludes => MUCH,
-        Work::Assemble | Work::Container => size.saturating_mul(2),
+        Work::Assemble | Work::Container | Work::Draw => size.saturating_mul(2),
         Work::Inspect => size.saturating_mul(4),
         Work::Optimize => size.saturating_mul(20),
         Work::Translate => size.saturating_mul(40),

@@ -5,7 +5,7 @@
 
 use shadewright_spirv::{GlslStd450, Op};
 
-use crate::typed::{Float, Type, Word};
+use crate::typed::{DoubleWord, Float, Type, Word};
 use crate::{Flagged, Flags, Scalar, convert, float, integer};
 
 /// An instruction that computes a value from values.
@@ -125,6 +125,7 @@ impl Kernel {
             }
             (operation, Scalar::F16) => float::visit(operation, Float::<16>, visitor),
             (operation, Scalar::F64) => float::visit(operation, Float::<64>, visitor),
+            (operation, Scalar::U64 | Scalar::I64) => integer::visit(operation, DoubleWord, DoubleWord, visitor),
             _ => None,
         };
         compiled.or_else(|| self.visit(visitor))

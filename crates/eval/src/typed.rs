@@ -25,6 +25,16 @@ impl Type for Word {
 }
 
 #[derive(Clone, Copy)]
+pub struct DoubleWord;
+
+impl Type for DoubleWord {
+    #[inline]
+    fn get(self) -> Scalar {
+        Scalar::U64
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Float<const WIDTH: u32>;
 
 impl<const WIDTH: u32> Type for Float<WIDTH> {

@@ -74,6 +74,17 @@ fn a_kernel_that_is_compiled_for_other_widths_agrees() {
         (Op::FConvert.into(), F64, F16),
         (Op::ConvertUToF.into(), U8, F16),
         (Op::ConvertUToF.into(), U32, F16),
+        (Op::IMul.into(), I64, I64),
+        (Op::ISub.into(), U64, U64),
+        (Op::SDiv.into(), I64, I64),
+        (Op::UMod.into(), U64, U64),
+        (Op::ShiftLeftLogical.into(), I64, I64),
+        (Op::ShiftRightArithmetic.into(), I64, I64),
+        (Op::SLessThan.into(), I64, Bool),
+        (Op::BitCount.into(), U64, I32),
+        (Operation::CoreSecond(Op::SMulExtended), I64, I64),
+        (Glsl::SMax.into(), I64, I64),
+        (Glsl::FindSMsb.into(), I64, I32),
     ];
     for (operation, from, to) in kernels {
         let kernel = Kernel { operation, from, to };

@@ -78,6 +78,8 @@ pub(crate) struct Channel {
 const UNORM8: Channel = Channel { letter: b'R', shift: 0, bits: 8, numeric: Numeric::Unorm };
 /// `VK_FORMAT_R8G8B8A8_UNORM`.
 const RGBA8_NUMBER: u8 = 37;
+/// `VK_FORMAT_R32G32B32A32_SFLOAT`, the format of a picture that is kept exactly.
+const RGBA32F_NUMBER: u8 = 109;
 
 #[inline(always)]
 pub(crate) fn decode_rgba8(bytes: [u8; 4]) -> Texel {
@@ -218,6 +220,9 @@ impl Format {
                     *byte = UNORM8.encode(value) as u8;
                 }
             }
+            _ if self.number == RGBA32F_NUMBER => {
+                bytes[..16].copy_from_slice(texel.map(|value| (value as f32).to_le_bytes()).as_flattened())
+            }
             _ => self.encode_channels(texel, bytes),
         }
     }
@@ -266,9 +271,6 @@ impl Channel {
     }
 
     pub fn write(self, texel: &mut [u8], bits: u64) {
-        if let (32, Ok(word)) = (self.bits, <&mut [u8; 4]>::try_from(&mut texel[self.bytes()])) {
-            return *word = (bits as u32).to_le_bytes();
-        }
         let (bits, mask) = ((bits & self.mask()) << (self.shift % 8), self.mask() << (self.shift % 8));
         for (index, byte) in texel[self.bytes()].iter_mut().enumerate() {
             *byte = *byte & !(mask >> (8 * index)) as u8 | (bits >> (8 * index)) as u8;

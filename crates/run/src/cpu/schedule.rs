@@ -16,6 +16,14 @@ const SHARES: u64 = 64;
 
 /// Runs every batch. If it stops early, the job's resources are as they were.
 pub fn run(plan: &Plan, job: &mut Job) -> Result<Vec<Report>, Stop> {
+    match attempt(plan, job, plan.is_parallel)? {
+        Some(reports) => Ok(reports),
+        None => Ok(attempt(plan, job, false)?.expect("timing does not matter to one thread")),
+    }
+}
+
+/// Gives `None`, with the job as it was, if it must be done again on one thread.
+fn attempt(plan: &Plan, job: &mut Job, is_parallel: bool) -> Result<Option<Vec<Report>>, Stop> {
     let contents = job.resources.iter().map(|resource| &resource.bytes).chain([&job.push_constants]);
     let is_reached = plan.objects.reached_stores(job.resources.len() + 1);
     let stores: Vec<_> = contents
@@ -24,33 +32,36 @@ pub fn run(plan: &Plan, job: &mut Job) -> Result<Vec<Report>, Stop> {
         .collect();
 
     let mut batch = Batch::new(plan, &stores, false);
-    let outcome = run_batches(plan, &stores, &mut batch);
+    let outcome = run_batches(plan, &stores, &mut batch, is_parallel);
     // What was printed before a failure may explain it.
-    if !matches!(outcome, Err(Stop::Undefined)) {
+    if !matches!(outcome, Ok(false) | Err(Stop::Undefined)) {
         job.printed.extend(batch.findings.take_printed());
     }
-    outcome?;
+    if !outcome? {
+        return Ok(None);
+    }
 
     for (index, (resource, store)) in job.resources.iter_mut().zip(&stores).enumerate() {
         if plan.writes(index) {
             put_back(store, &mut resource.bytes);
         }
     }
-    Ok(batch.findings.into_reports())
+    Ok(Some(batch.findings.into_reports()))
 }
 
-/// Leaves what all threads found in `batch`.
-fn run_batches(plan: &Plan, stores: &[Vec<AtomicU32>], batch: &mut Batch) -> Result<(), Stop> {
+/// Leaves what all threads found in `batch`. False if their timing may have mattered.
+fn run_batches(plan: &Plan, stores: &[Vec<AtomicU32>], batch: &mut Batch, is_parallel: bool) -> Result<bool, Stop> {
     let mut next = 0;
-    while next < plan.batches && (batch.work < WORK_BEFORE_THREADS || !plan.is_parallel) {
+    while next < plan.batches && (batch.work < WORK_BEFORE_THREADS || !is_parallel) {
         batch.run(next)?;
         next += 1;
     }
-    match in_parallel(plan, stores, next)? {
-        Some(findings) => batch.findings.merge(findings),
-        None => (next..plan.batches).try_for_each(|index| batch.run(index))?,
+    let left = plan.batches - next;
+    let threads = if left > 1 { left.min(thread_count(plan)) } else { 1 };
+    if threads <= 1 {
+        return (next..plan.batches).try_for_each(|index| batch.run(index)).map(|()| true);
     }
-    Ok(())
+    Ok(in_parallel(plan, stores, next, threads)?.map(|findings| batch.findings.merge(findings)).is_some())
 }
 
 /// The most threads that are worth starting.
@@ -73,16 +84,9 @@ fn put_back(words: &[AtomicU32], bytes: &mut [u8]) {
     rest.iter_mut().zip(words.flatten()).for_each(|(old, new)| *old = new);
 }
 
-/// Runs the batches from `first` on. Gives `None`, with the stores as they were, if they are to be run in order.
-fn in_parallel(plan: &Plan, stores: &[Vec<AtomicU32>], first: u64) -> Result<Option<Findings>, Stop> {
+/// Runs the batches from `first` on. Gives `None` if they are to be run in order.
+fn in_parallel(plan: &Plan, stores: &[Vec<AtomicU32>], first: u64, threads: u64) -> Result<Option<Findings>, Stop> {
     let left = plan.batches - first;
-    let threads = if left > 1 { left.min(thread_count(plan)) } else { 1 };
-    if threads <= 1 {
-        return Ok(None);
-    }
-    let written = || stores.iter().enumerate().filter(|&(index, _)| plan.writes(index)).flat_map(|(_, store)| store);
-    let before: Vec<u32> = written().map(|word| word.load(Relaxed)).collect();
-
     let (next, share) = (AtomicU64::new(first), (left / (threads * SHARES)).max(1));
     let work = || {
         let mut batch = Batch::new(plan, stores, true);
@@ -114,9 +118,5 @@ fn in_parallel(plan: &Plan, stores: &[Vec<AtomicU32>], first: u64) -> Result<Opt
             .all(|(all, other): (&mut Footprint, _)| all.absorb(other))
             .then_some((findings, footprints))
     });
-    let findings = merged.flatten().map(|(findings, _)| findings);
-    if findings.is_none() {
-        written().zip(before).for_each(|(word, old)| word.store(old, Relaxed));
-    }
-    Ok(findings)
+    Ok(merged.flatten().map(|(findings, _)| findings))
 }

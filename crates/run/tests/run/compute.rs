@@ -127,6 +127,19 @@ fn results_do_not_depend_on_the_number_of_threads() {
 }
 
 #[test]
+fn each_invocation_gets_its_own_quotient_whether_or_not_the_operands_are_alike() {
+    let source = "layout(local_size_x = 40) in; $ void main() {
+        uint i = gl_LocalInvocationIndex, seven = v[40], alike = i < 30 ? 100 : i;
+        if (i < 30) v[i] = alike / seven + 1000 * (alike % seven) + 10000 * uint(-int(alike) / int(seven) + 20);
+        else v[i] = alike / seven + 1000 * (100 % (i - 29));
+    }";
+    let mut given = [0; 41];
+    given[40] = 7;
+    let expected = (0..40).map(|i| if i < 30 { 62_014 } else { i / 7 + 1000 * (100 % (i - 29)) }).chain([7]);
+    assert_eq!(dispatch(&mut Cpu::default(), source, 1, &given), (Vec::from_iter(expected), Vec::new()));
+}
+
+#[test]
 fn what_is_missing_or_cannot_run_is_named() {
     let error = |source: &str, given: &[u32]| {
         let mut job = Job::default();

@@ -19,7 +19,7 @@ use self::data::Form;
 use crate::files::Output;
 use crate::report::to_stderr;
 use crate::source_options::SourceOptions;
-use crate::{Outcome, files, status};
+use crate::{Outcome, files, heap, status};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum DeviceKind {
@@ -241,6 +241,7 @@ impl Args {
         let (narrow, wide) = (shader.color_format(), shader.wide_color_format());
         let ([width, height], target) = (self.size(), job.resources.len());
         let format = if form == PNG && !narrow.is_integer() { narrow } else { wide };
+        heap::prepare(heap::Work::Draw, (width as usize).saturating_mul(height as usize).saturating_mul(format.size()));
         job.resources.push(Resource::blank(Image::new(format, width, height))?);
         let reports = device.render(shader, target, job)?;
         let Some(path) = &self.output else { return Ok((reports, None)) };

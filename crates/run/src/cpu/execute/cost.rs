@@ -3,8 +3,8 @@
 //! The unit is about a nanosecond. It is counted and not measured, so every machine gives up at the same place.
 
 use shadewright_eval::Operation;
-use shadewright_spirv::Op;
 
+use super::kernels::is_division;
 use super::lanes::Lanes;
 use crate::cpu::program::{Action, Step};
 
@@ -31,7 +31,7 @@ impl Cost {
         for step in steps {
             let (per_chunk, per_lane) = match &step.action {
                 Action::Narrow(kernel) | Action::Wide(kernel) => match kernel.operation {
-                    Operation::Core(Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod) => (32, 0),
+                    _ if is_division(*kernel) => (32, 0),
                     Operation::Core(_) if kernel.is_narrow() => (1, 0),
                     _ => (12, 0),
                 },

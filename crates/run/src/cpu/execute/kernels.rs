@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 
-use shadewright_eval::{Closure, Flagged, Visitor, unflagged};
+use shadewright_eval::{Closure, Flagged, Kernel, Operation, Visitor, unflagged};
+use shadewright_spirv::Op;
 
 use super::chunk::{Chunk, LANES, set_bits, vectorised};
 use super::lanes::Lanes;
@@ -23,6 +24,7 @@ fn compiled(work: impl Fn(&Lanes) + Closure) -> Compiled {
 /// A step as a loop, if it applies a kernel.
 pub fn compile(step: &Step) -> Option<Compiled> {
     match step.action {
+        Action::Narrow(kernel) if is_division(kernel) => division(kernel, step),
         Action::Narrow(kernel) => kernel.specialise(Narrow { step }),
         Action::Wide(kernel) => kernel.specialise_wide(Wide { step, mask: kernel.to.mask() }),
         Action::Controlled(kernel, arithmetic) => {
@@ -42,6 +44,21 @@ pub fn compile(step: &Step) -> Option<Compiled> {
         }
         _ => None,
     }
+}
+
+/// Whether a kernel divides integers, which no vector instruction does.
+pub fn is_division(kernel: Kernel) -> bool {
+    matches!(kernel.operation, Operation::Core(Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod))
+}
+
+/// Loop counters and sizes are alike in all invocations, and are then divided only once.
+fn division(kernel: Kernel, step: &Step) -> Option<Compiled> {
+    let (once, each) = (kernel.specialise(Once)?, kernel.specialise(Narrow { step })?);
+    let (output, [dividend, divisor]) = (step.outputs[0], rows(&step.inputs, 0));
+    Some(Box::new(move |lanes| match lanes.common(dividend).and_then(|word| Some((word, lanes.common(divisor)?))) {
+        Some((dividend, divisor)) => lanes.splat(output, once(dividend.into(), divisor.into()) as u32),
+        None => each(lanes),
+    }))
 }
 
 type Binary = Box<dyn Fn(u64, u64) -> u64 + Send + Sync>;

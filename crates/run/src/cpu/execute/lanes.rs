@@ -193,6 +193,7 @@ impl Lanes {
         )
     }
 
+    #[inline(always)]
     pub fn first_true(&self, row: Row) -> Option<usize> {
         self.active_chunks()
             .find_map(|(chunk, mask)| Some(chunk * LANES + set_bits(mask & truths(self.row(row)[chunk].get())).next()?))

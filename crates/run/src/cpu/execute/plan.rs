@@ -17,7 +17,7 @@ use crate::cpu::{Cpu, Launch};
 use crate::error::within;
 
 /// Small workgroups share a batch of this many lanes: the more, the less it costs to choose each step.
-const WANTED_LANES: RangeInclusive<u64> = 128..=1024;
+const WANTED_LANES: RangeInclusive<u64> = 128..=768;
 /// Within that range, batches are kept small enough for there to be this many to spread over the cores.
 const WANTED_BATCHES: u64 = 256;
 /// A dispatch of no more workgroups than this runs them one at a time, as a reader of its results would expect.
