@@ -20,6 +20,7 @@ mod reflect;
 mod run;
 mod sandbox;
 mod spirv_cross;
+mod stored;
 mod tint;
 mod translate;
 mod validate;
