@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 use shadewright_ir::{Block, BlockId, Effect, Function, Id, Kind, Marks, Module, Qualifiers, Table, UseCounts};
+use shadewright_source::limits::translate::POINTER_DEPTH;
 use shadewright_spirv::{BuiltIn, Op, ShaderDebugInfo, StorageClass};
 
 use crate::short_circuit::{self, Laziness};
@@ -15,8 +16,6 @@ use crate::{Refusal, Syntax};
 const MOST_DEPTH: u8 = 16;
 /// An access chain, or a value that is as cheap to read as a name, may nest a little further.
 const MOST_CHEAP_DEPTH: u8 = 2 * MOST_DEPTH;
-/// Past this, pointers and handles are made from one another in so long a line that it cannot be printed.
-const MOST_FORCED_DEPTH: u8 = 200;
 
 /// Where a value would be evaluated if it had no name.
 #[derive(Clone, Copy, Default)]
@@ -255,7 +254,7 @@ impl Placer {
                 continue;
             }
             let is_inline = demand.count > 0 && self.can_inline(module, id, effect, demand, at(position), barriers);
-            if is_inline && demand.depth > MOST_FORCED_DEPTH {
+            if is_inline && usize::from(demand.depth) > POINTER_DEPTH.most {
                 return Err(Refusal::at(module, id, "so long a chain of pointers"));
             }
             if !is_inline {

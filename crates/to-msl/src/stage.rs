@@ -5,6 +5,7 @@
 use shadewright_eval::{Scalar, Shape};
 use shadewright_ir::{Decorations, GlobalVariable, Id, Kind, Module, Qualifiers, TypeId};
 use shadewright_lift::{Names, Precedence};
+use shadewright_source::limits::translate::STAGE_VALUES;
 use shadewright_spirv::{BuiltIn, ExecutionMode, ExecutionModel, GlslStd450 as G, Op};
 
 use crate::entry::{Entry, reference};
@@ -13,8 +14,6 @@ use crate::prepare::Traits;
 use crate::versions::{self, need};
 use crate::{Conventions, built_ins, places, reserved, types};
 
-/// Metal has far fewer. This only bounds the work.
-const MOST_VALUES: usize = 1024;
 const ATTRIBUTES: u32 = 31;
 const COLOURS: u32 = 8;
 
@@ -112,7 +111,8 @@ fn take_apart(printer: &mut Printer, ty: TypeId, whole: Value, location: &mut Op
         return;
     }
     let members = module.members(ty);
-    let Some(count) = module.member_count(ty).filter(|&count| values.len() + count as usize <= MOST_VALUES) else {
+    let Some(count) = module.member_count(ty).filter(|&count| values.len() + count as usize <= STAGE_VALUES.most)
+    else {
         return printer.refuse("an input or output of that type or length");
     };
     for index in 0..count {
@@ -202,7 +202,7 @@ impl Planner<'_> {
     fn distances(&mut self, printer: &mut Printer, variable: &GlobalVariable, built_in: BuiltIn) {
         let (name, is_clip) = (printer.names.get(variable.id), built_in == BuiltIn::ClipDistance);
         let count =
-            printer.module.member_count(variable.ty).filter(|&count| count as usize <= MOST_VALUES).unwrap_or(0);
+            printer.module.member_count(variable.ty).filter(|&count| count as usize <= STAGE_VALUES.most).unwrap_or(0);
         if count == 0 || !is_clip && printer.language.options.conventions != Conventions::SpirvCross {
             return printer.refuse(format_args!("the built-in {built_in}"));
         }

@@ -3,10 +3,8 @@
 
 use shadewright_ir::{Cursor, Id, Module, TypeId};
 use shadewright_lift::Refusal;
+use shadewright_source::limits::translate::IMMEDIATE_PARTS;
 use shadewright_spirv::{Decoration, Op, StorageClass};
-
-/// No device has nearly so much immediate data.
-const MOST_LEAVES: usize = 256;
 
 /// A scalar, vector or matrix in the block.
 #[derive(Clone, Default)]
@@ -22,10 +20,10 @@ struct Leaf {
 fn find_leaves(module: &Module, part: Leaf, leaves: &mut Vec<Leaf>) -> Option<bool> {
     if module.shape(part.ty).is_some() {
         leaves.push(part);
-        return (leaves.len() <= MOST_LEAVES).then_some(false);
+        return (leaves.len() <= IMMEDIATE_PARTS.most).then_some(false);
     }
     let (members, mut has_array) = (module.members(part.ty), module[part.ty].op == Op::TypeArray);
-    for index in 0..module.member_count(part.ty).filter(|&count| count as usize <= MOST_LEAVES)? {
+    for index in 0..module.member_count(part.ty).filter(|&count| count as usize <= IMMEDIATE_PARTS.most)? {
         let mut inner = Leaf { ty: module.member_type(part.ty, index), ..part.clone() };
         let member = members.get(index as usize);
         let distance =

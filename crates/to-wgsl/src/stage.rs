@@ -5,13 +5,11 @@ use rustc_hash::FxHashSet;
 use shadewright_eval::{Scalar, Shape};
 use shadewright_ir::{Decorations, Dimension, EntryPoint, GlobalVariable, Id, Kind, Qualifiers, TypeId};
 use shadewright_lift::{Body, Names, Precedence};
+use shadewright_source::limits::translate::STAGE_VALUES;
 use shadewright_spirv::{BuiltIn, ExecutionMode, ExecutionModel, Op};
 
 use crate::language::Printer;
 use crate::{declarations, types};
-
-/// WebGPU has far fewer. This only bounds the work.
-const MOST_VALUES: usize = 1024;
 
 /// A parameter of the entry point, or a member of its result.
 struct Value {
@@ -86,7 +84,7 @@ impl Walk<'_> {
                 }
             }
             _ => match module.member_count(ty) {
-                Some(count) if self.values.len() + count as usize <= MOST_VALUES => {
+                Some(count) if self.values.len() + count as usize <= STAGE_VALUES.most => {
                     for index in 0..count {
                         let rest = Decorations { location: None, ..decorations };
                         self.part(printer, module.member_type(ty, 0), format!("{place}[{index}]"), rest);

@@ -21,7 +21,7 @@ fn extensions() -> String {
 }
 
 fn limits() -> String {
-    let groups: [(&str, &[Limit]); 9] = [
+    let groups: [(&str, &[Limit]); 10] = [
         ("All", limits::ALL),
         ("GLSL", limits::glsl::ALL),
         ("WGSL", limits::wgsl::ALL),
@@ -31,13 +31,16 @@ fn limits() -> String {
         ("Translating", limits::translate::ALL),
         ("Running", limits::run::ALL),
         ("DirectX", limits::dx::ALL),
+        ("Language server", limits::editor::ALL),
     ];
     let rows = groups
         .iter()
         .flat_map(|(area, limits)| limits.iter().map(move |it| format!("| {area} | {} |\n", limit_cells(it))));
     format!(
-        "{NOTICE}\n# Limits\n\nPast a limit, input is refused at once, and the message names the limit. The optimiser refuses \
-         nothing: past its\nlimits, a call or a loop stays as it is. Nor do the limits of effort.\n\n| Area | At most | What |\n|---|---:|---|\n{}",
+        "{NOTICE}\n# Limits\n\nThese hold for the commands, the old names, the Rust, C and C++ libraries, and the packages. \
+         Past a limit, input is\nrefused at once, and the message names the limit or what is too large. The optimiser refuses \
+         nothing: past its limits,\na call or a loop stays as it is. Nor do the limits of effort.\n\n\
+         | Area | At most | What |\n|---|---:|---|\n{}",
         rows.collect::<String>()
     )
 }

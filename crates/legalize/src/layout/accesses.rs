@@ -4,10 +4,8 @@ use rustc_hash::FxHashSet;
 use shadewright_eval::Scalar;
 use shadewright_ir::{Cursor, Id, Marks, Module, Type, TypeId};
 use shadewright_lift::Refusal;
+use shadewright_source::limits::translate::ACCESS_PARTS;
 use shadewright_spirv::{Capability, MemoryAccess, Op};
-
-/// The most parts that one load or store is taken apart into.
-const MAX_PARTS: u32 = 1 << 16;
 
 /// A new block, and the way to the old one's values in it. A `path` has the indices that led to a value in the old block.
 pub(super) trait Storage {
@@ -258,7 +256,7 @@ impl<S: Storage> Mover<'_, S> {
 fn count_parts(module: &mut Module, site: &mut Site, ty: TypeId) -> Option<u32> {
     let count = module.member_count(ty)?;
     site.parts = site.parts.saturating_add(count);
-    if site.parts >= MAX_PARTS {
+    if site.parts as usize >= ACCESS_PARTS.most {
         return None;
     }
     for index in 0..if matches!(module.ty(ty), Type::Struct { .. }) { count } else { 1 } {

@@ -17,9 +17,6 @@ use crate::{Project, Settings};
 
 const MANIFEST: &str = "shaders.toml";
 
-/// A search of the editor's folders gives up after this many entries.
-const MOST_ENTRIES: usize = 50_000;
-
 /// The folders of tools, whose shaders are copies or strangers'.
 const SKIPPED_FOLDERS: [&str; 2] = ["node_modules", "target"];
 
@@ -114,7 +111,7 @@ impl Project for Disk {
         // Outside the editor's folders, only the file's own is looked at.
         let root = self.folders.iter().find(is_within).map(Path::new);
         let mut pending = Vec::from_iter(root.or(Path::new(path).parent()).map(Path::to_owned));
-        let mut fuel = MOST_ENTRIES;
+        let mut fuel = limits::editor::SEARCHED_ENTRIES.most;
         while let Some(folder) = pending.pop() {
             for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(fuel) {
                 let name = entry.file_name().to_string_lossy().into_owned();

@@ -11,7 +11,7 @@ const LENGTH_HEADER: &str = "content-length:";
 ///
 /// Text that is no header is skipped, so after a wrong length the stream is picked up again at a later message.
 pub fn read(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
-    let (mut line, mut length, most) = (Vec::new(), None, limits::SOURCE_BYTES.most as u64);
+    let (mut line, mut length, most) = (Vec::new(), None, limits::editor::MESSAGE_BYTES.most as u64);
     loop {
         line.clear();
         if input.by_ref().take(most).read_until(b'\n', &mut line)? == 0 {

@@ -3,6 +3,7 @@
 #![allow(missing_docs, reason = "a limit's own text says what it counts")]
 
 pub mod dx;
+pub mod editor;
 pub mod glsl;
 pub mod opt;
 pub mod run;

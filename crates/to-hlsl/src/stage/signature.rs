@@ -6,14 +6,13 @@ use std::fmt::Write;
 use shadewright_eval::Shape;
 use shadewright_ir::{Decorations, GlobalVariable, Kind, Module, Qualifiers, TypeId};
 use shadewright_lift::Names;
+use shadewright_source::limits::translate::STAGE_VALUES;
 use shadewright_spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel as E, Op};
 
 use super::built_ins;
 use crate::language::{Printer, Use, require};
 use crate::{Varying, types};
 
-/// Direct3D has far fewer. This only bounds the work.
-const MOST_PARTS: usize = 1024;
 /// Where system values start in the order of a signature: after every location.
 const AFTER_LOCATIONS: u64 = 1 << 33;
 
@@ -42,8 +41,9 @@ pub fn parts(module: &Module, variable: &GlobalVariable, stage: E) -> Option<Vec
             parts.push(part);
         } else {
             let (members, own) = (module.members(part.ty), part.decorations);
-            let count =
-                module.member_count(part.ty).filter(|&it| parts.len() + pending.len() + it as usize <= MOST_PARTS)?;
+            let count = module
+                .member_count(part.ty)
+                .filter(|&it| parts.len() + pending.len() + it as usize <= STAGE_VALUES.most)?;
             pending.extend((0..count).rev().map(|index| Part {
                 path: [&part.path[..], &[index]].concat(),
                 ty: module.member_type(part.ty, index),
