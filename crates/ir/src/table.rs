@@ -5,37 +5,40 @@ use crate::{Id, Module};
 /// How many entries a table grows by beyond the one that is needed.
 const SPARE: usize = 256;
 
-/// Maps every id to a value, at first the default. It grows as needed, and clearing it takes constant time.
+/// After more writes than one for this many entries, it is quicker to clear all entries than to go through the writes.
+const ENTRIES_FOR_A_WRITE: usize = 32;
+
+/// Maps every id to a value, at first the default. It grows as needed, and clearing it costs no more than filling it did.
 #[derive(Clone, Default)]
 pub struct Table<T> {
-    /// Each value, with the generation that wrote it.
-    entries: Vec<(u32, T)>,
-    generation: u32,
+    entries: Vec<T>,
+    /// How many writes there have been since it was cleared, and the ids of as many of them as `written` has room for.
+    writes: usize,
+    written: Vec<Id>,
 }
 
 impl<T: Copy + Default> Table<T> {
     /// Maps every id to the default again.
-    #[inline]
     pub fn clear(&mut self) {
-        self.generation += 1;
+        match self.written.get(..std::mem::take(&mut self.writes)) {
+            Some(written) => written.iter().for_each(|&id| self.entries[id] = T::default()),
+            None => {
+                self.entries.fill(T::default());
+                self.written.resize(self.entries.len() / ENTRIES_FOR_A_WRITE, Id::NONE);
+            }
+        }
     }
 
     /// The value for `id`.
     #[inline]
     pub fn get(&self, id: Id) -> T {
-        match self.entries.get(id.index()) {
-            Some(&(generation, value)) if generation == self.generation => value,
-            _ => T::default(),
-        }
+        self.entries.get(id.index()).copied().unwrap_or_default()
     }
 
     /// Changes the value for `id`.
     #[inline]
     pub fn set(&mut self, id: Id, value: T) {
-        if id.index() >= self.entries.len() {
-            self.grow(id);
-        }
-        self.entries[id] = (self.generation, value);
+        *self.entry(id) = value;
     }
 
     /// The value for `id`, to be changed.
@@ -44,11 +47,11 @@ impl<T: Copy + Default> Table<T> {
         if id.index() >= self.entries.len() {
             self.grow(id);
         }
-        let entry = &mut self.entries[id];
-        if entry.0 != self.generation {
-            *entry = (self.generation, T::default());
+        if let Some(slot) = self.written.get_mut(self.writes) {
+            *slot = id;
         }
-        &mut entry.1
+        self.writes += 1;
+        &mut self.entries[id]
     }
 
     /// Makes room at once for the ids that `module` has or has room for, so that the table is not moved as it fills.
@@ -58,7 +61,7 @@ impl<T: Copy + Default> Table<T> {
 
     #[cold]
     fn grow(&mut self, id: Id) {
-        self.entries.resize(id.index() + SPARE, (0, T::default()));
+        self.entries.resize(id.index() + SPARE, T::default());
     }
 }
 

@@ -48,7 +48,9 @@ pub fn settle(module: &mut Module) {
                 defer(cursor, id, 1);
             }
         }
-        fixed.set(id, is_constant && selects);
+        if is_constant && selects {
+            fixed.set(id, true);
+        }
         cursor.keep(id);
     });
     module.resolve_all();

@@ -2,6 +2,7 @@
 
 mod editing;
 mod interface;
+mod table;
 mod views;
 
 use shadewright_asm::{DisassembleOptions, assemble, disassemble};
