@@ -24,7 +24,7 @@ fn a_manifest_gives_the_same_names() {
     sandbox.ok("build");
     let header = sandbox.text("build/shaders/shaders.h");
     let arrays: Vec<_> = header.split([' ', '[']).filter(|word| word.ends_with("_spv")).collect();
-    assert_eq!(arrays, ["scale_f32_32_spv", "scale_f32_64_spv", "scale_i32_64_spv", "blur_wgsl_spv"]);
+    assert_eq!(arrays, ["scale_f32_32_spv", "scale_f32_64_spv", "scale_i32_64_spv", "blur_spv"]);
     assert!(sandbox.text("build/shaders/shaders.d").contains("lib/size.glsl"));
 }
 
