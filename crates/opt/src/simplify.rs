@@ -3,11 +3,11 @@
 //! Nothing is undone on leaving a subtree: each remembered value carries its block and the time that it was seen, and
 //! counts only while that block dominates and nothing has been written since.
 
-use std::hash::Hasher;
+use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::FxHasher;
+use rustc_hash::FxBuildHasher;
 use shadewright_ir::{BlockId, Effect, Function, Id, Ids, Incoming, Marks, Module, Table};
 use shadewright_spirv::Op;
 
@@ -143,41 +143,35 @@ impl Simplifier<'_> {
     }
 
     fn body(&mut self, body: &mut Vec<Id>) {
-        body.retain(
-            #[inline(always)]
-            |&id| {
-                self.module.resolve_uses(id);
-                let value = match self.module.effect(id) {
-                    Effect::Pure => {
-                        Folder { module: self.module, facts: self.facts }.fold(id).or_else(|| self.number(id, false))
-                    }
-                    Effect::Read if self.module[id].op == Op::Load => self.load(id),
-                    Effect::Read if self.facts.unknown_memory != Memory::Unknown => None,
-                    Effect::Read | Effect::Convergent => self.number(id, true),
-                    Effect::Debug => None,
-                    Effect::Impure => return self.impure(id),
-                };
-                match value {
-                    Some(value) => substitute(self.module, id, value),
-                    None => self.numbering.definitions.set(id, self.here()),
+        body.retain(|&id| {
+            self.module.resolve_uses(id);
+            let value = match self.module.effect(id) {
+                Effect::Pure => {
+                    Folder { module: self.module, facts: self.facts }.fold(id).or_else(|| self.number(id, false))
                 }
-                value.is_none()
-            },
-        );
+                Effect::Read if self.module[id].op == Op::Load => self.load(id),
+                Effect::Read if self.facts.unknown_memory != Memory::Unknown => None,
+                Effect::Read | Effect::Convergent => self.number(id, true),
+                Effect::Debug => None,
+                Effect::Impure => return self.impure(id),
+            };
+            match value {
+                Some(value) => substitute(self.module, id, value),
+                None => self.numbering.definitions.set(id, self.here()),
+            }
+            value.is_none()
+        });
     }
 
     /// An earlier instruction that gives the same result. One that is `fleeting` holds only within its block and
     /// until something is written.
-    #[inline(always)]
     fn number(&mut self, id: Id, fleeting: bool) -> Option<Id> {
         let module = &*self.module;
         if module[id].marks.contains(Marks::DECORATED) {
             return None;
         }
         let key = |id: Id| (module[id].op, module[id].ty, module[id].marks - Marks::NON_UNIFORM, module.operands(id));
-        let mut hasher = FxHasher::with_seed(usize::from(module[id].op.0) << 16 ^ module[id].ty.index());
-        module.operands(id).iter().for_each(|&word| hasher.write_u32(word));
-        let hash = hasher.finish() as u32;
+        let hash = FxBuildHasher.hash_one(key(id)) as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         match self.numbering.values.entry(
             spread(hash),

@@ -110,10 +110,7 @@ impl<'a> Decorations<'a> {
     #[inline]
     pub fn find(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<u32> {
         let all = self.of(id);
-        let key = |member: Option<u32>, decoration: Decoration| {
-            u128::from(member.map_or(0, |member| u64::from(member) + 1)) << 32 | u128::from(decoration.0)
-        };
-        let found = all.binary_search_by_key(&key(member, decoration), |it| key(it.member, it.decoration));
+        let found = all.binary_search_by_key(&(member, decoration), |applied| (applied.member, applied.decoration));
         found.ok().map(|index| all[index].value())
     }
 
