@@ -178,3 +178,19 @@ OpFunctionEnd
         assert!(error.contains("cannot express an input or output"), "{error}");
     }
 }
+
+#[test]
+fn textures_from_wgsl_are_bound_as_webgpu_binds_them() {
+    let shader = "@group(0) @binding(0) var stored: texture_storage_2d<rgba8unorm, read>;
+        @group(0) @binding(1) var depths: texture_depth_2d;
+        @fragment fn main() -> @location(0) vec4f {
+            return textureLoad(stored, vec2(0)) * textureLoad(depths, vec2(0), 0);
+        }";
+    let sandbox = Sandbox::new(&[("a.wgsl", shader)]);
+    for flags in ["", " -O"] {
+        let hlsl = sandbox.ok(&format!("translate a.wgsl --to hlsl{flags}"));
+        assert!(hlsl.contains("stored : register(t0") && !hlsl.contains("RWTexture"), "{flags}: {hlsl}");
+        let msl = sandbox.ok(&format!("translate a.wgsl --to msl{flags}"));
+        assert!(msl.contains("depth2d<float> depths"), "{flags}: {msl}");
+    }
+}

@@ -33,7 +33,7 @@ impl Source<'_> {
             Source::Wgsl(text) => {
                 let (mut sources, mut found) = (Sources::default(), Vec::new());
                 let file = sources.add("shader.wgsl", text).unwrap();
-                let options = shadewright_wgsl::Options { for_back_end: true, debug_info: true, ..Default::default() };
+                let options = shadewright_wgsl::Options { for_back_end: true, ..Default::default() };
                 shadewright_wgsl::compile(&sources, file, &options, &mut found).unwrap_or_else(|| panic!("{found:?}"))
             }
         };

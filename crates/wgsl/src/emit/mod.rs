@@ -111,6 +111,9 @@ pub(crate) fn emit(
     let mut emitter = Emitter::new(module, options);
     if options.debug_info {
         emitter.embed_source(sources, file);
+    } else if options.for_back_end {
+        // Back ends give WGSL's resources the registers and types that WebGPU expects.
+        emitter.b.source(SourceLanguage::WGSL, 100, None);
     }
     let entry_points = &module.entry_points[entry_points];
     emitter.plan_depth_range(entry_points).map_err(Failure::Error)?;
