@@ -22,6 +22,12 @@ pub enum Work {
     Draw,
 }
 
+/// Prepares the heap for reading a native command's flags, whose parser is built afresh in each process. It gains
+/// about 0.07 ms.
+pub fn prepare_for_flags() {
+    populate(92 << 10);
+}
+
 /// Prepares this thread's heap for `work` on a file of `size` bytes.
 pub fn prepare(work: Work, size: usize) {
     const MUCH: usize = 2 << 20;

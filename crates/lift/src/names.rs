@@ -5,8 +5,9 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use shadewright_ir::{Id, Module, TypeId};
+use shadewright_source::{Arena, Interner, Name as Word};
 
 use crate::Rename;
 
@@ -14,14 +15,16 @@ use crate::Rename;
 const LONGEST: usize = 240;
 /// How far the table of names grows beyond the id that is needed.
 const SPARE_IDS: usize = 64;
+/// Most shaders have fewer different names than this.
+const USUAL_WORDS: usize = 160;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 enum Name {
     #[default]
     Missing,
     /// `_1`, `_2` and so on, counted within a function, so that an edit changes few lines.
     Temporary(u32),
-    Text(Rc<str>),
+    Text(Word),
 }
 
 /// The names of one module's ids and members.
@@ -31,11 +34,13 @@ pub struct Names {
     pub is_reserved_member: fn(&str) -> bool,
     by_id: Vec<Name>,
     members: FxHashMap<TypeId, Rc<[String]>>,
-    taken: FxHashSet<Rc<str>>,
+    words: Interner,
+    /// Whether a word is taken or reserved; `None` until it is first asked for.
+    is_taken: Arena<Word, Option<bool>>,
     /// The last suffix that each stem was given.
-    suffixes: FxHashMap<String, u32>,
+    suffixes: FxHashMap<Word, u32>,
     /// The local names that are in scope, the innermost last.
-    locals: Vec<Rc<str>>,
+    locals: Vec<Word>,
     temporaries: u32,
     /// The globals and members that could not keep their names.
     pub renames: Vec<Rename>,
@@ -71,13 +76,18 @@ fn has_reserved_start(name: &str) -> bool {
 impl Names {
     /// No names yet, in a language that keeps these words for itself.
     pub fn new(is_reserved: fn(&str) -> bool) -> Names {
-        let (by_id, members, taken, suffixes, locals, renames) = Default::default();
+        Names::with_room(is_reserved, USUAL_WORDS)
+    }
+
+    fn with_room(is_reserved: fn(&str) -> bool, words: usize) -> Names {
+        let (by_id, members, suffixes, locals, renames) = Default::default();
         Names {
             is_reserved,
             is_reserved_member: is_reserved,
             by_id,
             members,
-            taken,
+            words: Interner::with_capacity(words),
+            is_taken: Arena::with_capacity(words),
             suffixes,
             locals,
             temporaries: 0,
@@ -88,41 +98,42 @@ impl Names {
     /// Makes room at once for the names of `module`.
     pub(crate) fn reserve(&mut self, module: &Module) {
         self.by_id.reserve(module.bound() + SPARE_IDS);
-        self.taken.reserve(100);
     }
 
-    fn take(&mut self, stem: &str) -> Rc<str> {
-        let mut name = Cow::Borrowed(stem);
-        while self.taken.contains(&*name) || (self.is_reserved)(&name) {
-            let suffix = self.suffixes.entry(stem.to_owned()).or_default();
+    /// Takes `stem`, or else `stem` with the next suffix that makes it free.
+    fn take(&mut self, stem: &str) -> Word {
+        let plain = self.words.intern(stem);
+        let mut word = plain;
+        while self.is_taken.slot(word).replace(true).unwrap_or_else(|| (self.is_reserved)(&self.words[word])) {
+            let suffix = self.suffixes.entry(plain).or_default();
             *suffix += 1;
-            name = [stem.trim_end_matches('_'), "_", itoa::Buffer::new().format(*suffix)].concat().into();
+            word = self.words.intern(&[stem.trim_end_matches('_'), "_", itoa::Buffer::new().format(*suffix)].concat());
         }
-        self.keep(&name)
+        word
     }
 
-    fn keep(&mut self, name: &str) -> Rc<str> {
-        let name: Rc<str> = name.into();
-        self.taken.insert(name.clone());
-        name
+    fn take_nearest(&mut self, wanted: &str) -> Word {
+        let stem = identifier(wanted);
+        self.take(if stem.is_empty() { "_unnamed" } else { &stem })
     }
 
     /// A new global name, as near to `wanted` as it can be, for something that has no id.
     pub fn claim(&mut self, wanted: &str) -> String {
-        let stem = identifier(wanted);
-        self.take(if stem.is_empty() { "_unnamed" } else { &stem }).to_string()
+        let word = self.take_nearest(wanted);
+        self.words[word].to_owned()
     }
 
     /// The same, for a name that is free again when its scope is left.
     pub fn claim_local(&mut self, wanted: &str) -> String {
-        let name = self.claim(wanted);
-        self.locals.push(name.as_str().into());
-        name
+        let word = self.take_nearest(wanted);
+        self.locals.push(word);
+        self.words[word].to_owned()
     }
 
     /// Makes `id` be written as `text`, which is not checked: a built-in, or a name that has been claimed.
     pub fn set(&mut self, id: impl Into<Id>, text: &str) {
-        self.put(id.into(), Name::Text(text.into()));
+        let word = self.words.intern(text);
+        self.put(id.into(), Name::Text(word));
     }
 
     fn put(&mut self, id: Id, name: Name) {
@@ -137,27 +148,29 @@ impl Names {
         let id = id.into();
         let wanted = module.name(id).unwrap_or_default();
         let stem = Some(identifier(&wanted)).filter(|stem| !stem.is_empty());
-        let name = self.take(&stem.unwrap_or_else(|| format!("_{fallback}{}", module.number_as_read(id)).into()));
-        if !wanted.is_empty() && wanted.split('(').next() != Some(&name) {
-            self.renames.push(Rename { from: wanted.into(), to: name.to_string() });
+        let word = self.take(&stem.unwrap_or_else(|| format!("_{fallback}{}", module.number_as_read(id)).into()));
+        let name = &self.words[word];
+        if !wanted.is_empty() && wanted.split('(').next() != Some(name) {
+            self.renames.push(Rename { from: wanted.into(), to: name.to_owned() });
         }
-        self.put(id, Name::Text(name));
+        self.put(id, Name::Text(word));
     }
 
     /// Names the members of a structure. Those of a block without an instance name are `global`.
     pub fn name_members(&mut self, module: &Module, ty: TypeId, global: bool) {
-        let (mut own, mut names) = (Names::new(self.is_reserved_member), Vec::new());
         let members = module.members(ty);
-        own.taken.reserve(if global { 0 } else { members.len() });
+        let mut own = (!global).then(|| Names::with_room(self.is_reserved_member, members.len()));
+        let mut names = Vec::with_capacity(members.len());
         for (index, member) in members.iter().enumerate() {
             let stem = Some(identifier(&member.name)).filter(|stem| !stem.is_empty());
-            let name =
-                (if global { &mut *self } else { &mut own }).take(&stem.unwrap_or_else(|| format!("_m{index}").into()));
+            let scope = own.as_mut().unwrap_or(self);
+            let word = scope.take(&stem.unwrap_or_else(|| format!("_m{index}").into()));
+            let name = scope.words[word].to_owned();
             if !member.name.is_empty() && *member.name != *name {
                 let (from, to) = (module.name(ty).unwrap_or_default(), self.get(ty));
                 self.renames.push(Rename { from: format!("{from}.{}", member.name), to: format!("{to}.{name}") });
             }
-            names.push(name.to_string());
+            names.push(name);
         }
         self.members.insert(ty, names.into());
     }
@@ -169,7 +182,7 @@ impl Names {
 
     /// Makes a type be written as another that is declared alike.
     pub fn alias_type(&mut self, ty: TypeId, declared: TypeId) {
-        self.put(ty.into(), self.by_id.get(declared.index()).cloned().unwrap_or_default());
+        self.put(ty.into(), self.by_id.get(declared.index()).copied().unwrap_or_default());
         self.members.extend(self.members.get(&declared).cloned().map(|names| (ty, names)));
     }
 
@@ -193,7 +206,7 @@ impl Names {
     #[inline]
     pub(crate) fn write(&self, id: Id, text: &mut String) {
         match self.by_id.get(id.index()) {
-            Some(Name::Text(name)) => text.push_str(name),
+            Some(&Name::Text(word)) => text.push_str(&self.words[word]),
             Some(Name::Temporary(number)) => text.extend(["_", itoa::Buffer::new().format(*number)]),
             _ => {}
         }
@@ -204,9 +217,9 @@ impl Names {
         let wanted = module.name(id);
         let name = match wanted.as_deref().map(identifier).filter(|stem| !stem.is_empty()) {
             Some(stem) => {
-                let name = self.take(&stem);
-                self.locals.push(name.clone());
-                Name::Text(name)
+                let word = self.take(&stem);
+                self.locals.push(word);
+                Name::Text(word)
             }
             None => {
                 self.temporaries += 1;
@@ -223,7 +236,7 @@ impl Names {
 
     /// Frees the local names that were given since `scope`.
     pub(crate) fn leave_scope(&mut self, scope: usize) {
-        self.locals.drain(scope..).for_each(|name| _ = self.taken.remove(&name));
+        self.locals.drain(scope..).for_each(|word| self.is_taken[word] = Some(false));
     }
 
     pub(crate) fn leave_function(&mut self) {

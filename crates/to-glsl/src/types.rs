@@ -200,7 +200,7 @@ pub fn literal(printer: &mut Printer, scalar: Scalar, bits: u64, context: Preced
         Scalar::U32 | Scalar::U64 => {
             let suffix = if scalar == Scalar::U32 { "u" } else { "ul" };
             // Large numbers are mostly masks and hashes, which are written in hexadecimal.
-            if bits < 0xffff { printer.number(bits, suffix) } else { write!(printer, "{bits:#x}{suffix}") }
+            if bits < 0xffff { printer.number(bits, suffix) } else { printer.hexadecimal(bits, suffix) }
         }
         Scalar::I32 | Scalar::I64 => {
             let (value, suffix) = (scalar.to_i64(bits), if scalar == Scalar::I32 { "" } else { "l" });

@@ -22,7 +22,7 @@ pub fn literal(printer: &mut Printer, scalar: Scalar, bits: u64, context: Preced
     let own = if is_negative { Precedence::Prefix } else { Precedence::Postfix };
     match scalar {
         Scalar::Bool => printer.push(if bits != 0 { "true" } else { "false" }),
-        Scalar::U32 if bits > 0xffff => write!(printer, "{bits:#x}u"),
+        Scalar::U32 if bits > 0xffff => printer.hexadecimal(bits, "u"),
         Scalar::U32 => printer.number(bits, "u"),
         // The digits of the least integer would have a wider type.
         Scalar::I32 if bits == scalar.sign_bit() => printer.push("(-2147483647 - 1)"),

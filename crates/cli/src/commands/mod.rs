@@ -80,6 +80,7 @@ pub fn run(mut args: Vec<OsString>) -> Outcome {
             *arg = arg.to_string_lossy().replace('O', "O=").into();
         }
     }
+    crate::heap::prepare_for_flags();
     // The parser is never freed, which saves about 15,000 machine instructions of a short run.
     let mut parser = std::mem::ManuallyDrop::new(Command::command());
     let mut matches =

@@ -153,6 +153,14 @@ impl<'a, L: Language> Printer<'a, L> {
         self.text.push_str(suffix);
     }
 
+    /// Adds an integer in hexadecimal, and then `suffix`. Tables have thousands, for which `write!` is slow.
+    pub fn hexadecimal(&mut self, number: u64, suffix: &str) {
+        let digit = |place: u32| char::from(b"0123456789abcdef"[(number >> (4 * place) & 0xf) as usize]);
+        self.text.push_str("0x");
+        self.text.extend((0..=number.max(1).ilog(16)).rev().map(digit));
+        self.text.push_str(suffix);
+    }
+
     /// Adds formatted text; this is what `write!(printer, ..)` calls.
     pub fn write_fmt(&mut self, arguments: fmt::Arguments) {
         _ = self.text.write_fmt(arguments);

@@ -6,7 +6,7 @@ use super::variable_pointers;
 use crate::context::Context;
 use crate::cursor::Cursor;
 use crate::fault::Result;
-use crate::index::{Marks, Record};
+use crate::index::Marks;
 use crate::opcodes::{is_from_extension, makes_variable_pointers};
 
 pub fn check(context: &Context) -> Result {
@@ -15,9 +15,6 @@ pub fn check(context: &Context) -> Result {
     }
     let mut variable = Vec::new();
     for index in context.marked(Marks::LOGICAL_POINTER | Marks::GIVES_POINTER) {
-        if is_plain(context.records[index]) {
-            continue;
-        }
         let at = context.record(index);
         let op = at.op();
         if !takes_pointers(op) {
@@ -53,12 +50,6 @@ fn operands(at: &Cursor) -> Result {
         );
     }
     Ok(())
-}
-
-/// Nearly every use of a pointer is one of these, which need no look.
-fn is_plain(record: Record) -> bool {
-    matches!(record.op, Op::Store | Op::AccessChain | Op::Variable)
-        || matches!(record.op, Op::Load | Op::FunctionCall) && !record.marks.contains(Marks::GIVES_POINTER)
 }
 
 #[inline]

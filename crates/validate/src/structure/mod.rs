@@ -126,6 +126,12 @@ impl Reader {
         if row.class() == Class::Annotation || op == Op::MemberDecorateIdEXT {
             self.annotations.push(offset);
         }
+        // Nearly every use of a pointer is one of these, which the rules of logical addressing need not look at.
+        match op {
+            Op::Store | Op::AccessChain | Op::Variable => marks -= Marks::LOGICAL_POINTER | Marks::GIVES_POINTER,
+            Op::Load | Op::FunctionCall => marks -= Marks::LOGICAL_POINTER,
+            _ => {}
+        }
         context.records.push(Record { offset, op, marks });
         self.layout.advance(context, it, context.records.len() - 1, row)
     }
